@@ -1,0 +1,8 @@
+//! Generated meshes and brute-force references for pick3d's tests and benchmarks.
+//!
+//! Nothing here depends on `pick3d`, so a fault there cannot hide in its own reference.
+
+pub mod meshes;
+mod random;
+
+pub use random::Random;

@@ -1,0 +1,3 @@
+//! Rays against single shapes, with no scene.
+
+pub(crate) mod ray;
