@@ -1,0 +1,110 @@
+//! Planes, with coordinates in them.
+
+use glam::{DVec2, DVec3, DVec4};
+
+use super::argument;
+use super::crossing::{Contact, Crossing, Extent};
+use crate::math::magnitude::{ROUNDING, length, unit};
+use crate::math::{Scalar, finite_vec3};
+use crate::{Error, Ray, Side};
+
+/// An endless plane with a front, an origin and two axes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Plane {
+    pub(super) origin: DVec3,
+    pub(super) normal: DVec3,
+    axes: [DVec3; 2],
+}
+
+impl Plane {
+    /// The plane through a point, whose front faces along `normal`. The normal may have any length but zero.
+    ///
+    /// The axes are perpendicular, and are x and y if the normal is z. To choose them, use [`Plane::from_axes`].
+    pub fn new<S: Scalar>(point: impl Into<[S; 3]>, normal: impl Into<[S; 3]>) -> Result<Self, Error> {
+        let origin = finite_vec3(point, "the plane's point")?;
+        let normal = argument::direction(normal, "the plane's normal")?;
+        Ok(Self { origin, normal, axes: normal.any_orthonormal_pair().into() })
+    }
+
+    /// The plane `a x + b y + c z + d = 0`, from `[a, b, c, d]`. The sum is positive in front of it.
+    ///
+    /// Its origin is its nearest point to (0, 0, 0).
+    pub fn from_equation<S: Scalar>(equation: impl Into<[S; 4]>) -> Result<Self, Error> {
+        let equation = DVec4::from_array(equation.into().map(Into::into));
+        Error::unless_finite(equation.is_finite(), "the plane's equation")?;
+        let normal = argument::direction(equation.truncate(), "the plane's normal")?;
+        Self::new(normal * (-equation.w / length(equation.truncate())), normal)
+    }
+
+    /// The plane with this origin and these axes, whose front faces along `u × v`.
+    ///
+    /// The axes may be skewed. Their lengths do not matter: coordinates are distances along them.
+    pub fn from_axes<S: Scalar>(
+        origin: impl Into<[S; 3]>,
+        u: impl Into<[S; 3]>,
+        v: impl Into<[S; 3]>,
+    ) -> Result<Self, Error> {
+        let origin = finite_vec3(origin, "the plane's origin")?;
+        let u = argument::direction(u, "the plane's first axis")?;
+        let v = argument::direction(v, "the plane's second axis")?;
+        Self::spanned(origin, [u, v], "the plane's axes")
+    }
+
+    pub(super) fn spanned(origin: DVec3, [u, v]: [DVec3; 2], what: &'static str) -> Result<Self, Error> {
+        let normal = unit(u.cross(v)).filter(|_| u.cross(v).length() > ROUNDING);
+        Ok(Self { origin, normal: normal.ok_or(Error::Invalid { what, why: "are parallel" })?, axes: [u, v] })
+    }
+
+    /// The point whose coordinates are (0, 0).
+    pub fn origin(&self) -> [f64; 3] {
+        self.origin.into()
+    }
+
+    /// The unit normal of the front.
+    pub fn normal(&self) -> [f64; 3] {
+        self.normal.into()
+    }
+
+    /// The unit vectors along which coordinates are measured.
+    pub fn axes(&self) -> [[f64; 3]; 2] {
+        self.axes.map(Into::into)
+    }
+
+    /// `[a, b, c, d]`, such that `a x + b y + c z + d` is a point's distance in front of the plane.
+    pub fn equation(&self) -> [f64; 4] {
+        self.normal.extend(-self.normal.dot(self.origin)).into()
+    }
+
+    /// The vectors whose dot products with an offset from the origin are its coordinates.
+    pub(super) fn dual_axes(&self) -> [DVec3; 2] {
+        let [u, v] = self.axes;
+        let area = u.cross(v).dot(self.normal);
+        [v.cross(self.normal) / area, self.normal.cross(u) / area]
+    }
+
+    /// Where the ray's line meets the plane, unless it is parallel as far as rounding can tell.
+    pub(super) fn contact(&self, ray: &Ray) -> Option<Contact> {
+        let rate = self.normal.dot(ray.heading);
+        (rate.abs() > ROUNDING * self.normal.abs().dot(ray.heading.abs()))
+            .then(|| Contact { step: self.normal.dot(self.origin - ray.origin) / rate, normal: self.normal })
+    }
+
+    pub(super) fn coordinates(&self, ray: &Ray, step: f64) -> DVec2 {
+        let offset = (ray.origin - self.origin) + ray.heading * step;
+        self.dual_axes().map(|dual| dual.dot(offset) + 0.0).into()
+    }
+
+    pub(super) fn side(&self, ray: &Ray) -> Side {
+        if self.normal.dot(ray.heading) < 0.0 { Side::Front } else { Side::Back }
+    }
+
+    pub(super) fn extent(&self) -> Extent {
+        Extent { magnitude: self.origin.abs(), width: f64::INFINITY }
+    }
+
+    pub(super) fn crossing(&self, ray: &Ray) -> Option<Crossing> {
+        let crossing = self.extent().admit(ray, self.contact(ray)?, self.side(ray))?;
+        let coordinates = self.coordinates(ray, crossing.distance / ray.speed);
+        Some(Crossing { coordinates: Some(coordinates.into()), ..crossing })
+    }
+}

@@ -1,0 +1,52 @@
+//! Spheres.
+
+use glam::DVec3;
+
+use super::argument;
+use super::chord::Chord;
+use super::crossing::Extent;
+use crate::math::magnitude::{length, unit};
+use crate::math::{Scalar, finite_vec3, vec3};
+use crate::{Error, Ray};
+
+/// A solid ball.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sphere {
+    pub(crate) center: DVec3,
+    pub(crate) radius: f64,
+}
+
+impl Sphere {
+    /// A sphere. With a radius of zero it is a point, met only by a ray exactly through it.
+    pub fn new<S: Scalar>(center: impl Into<[S; 3]>, radius: S) -> Result<Self, Error> {
+        let center = finite_vec3(center, "the sphere's centre")?;
+        Ok(Self { center, radius: argument::size(radius, "the sphere's radius")? })
+    }
+
+    /// The centre.
+    pub fn center(&self) -> [f64; 3] {
+        self.center.into()
+    }
+
+    /// The radius.
+    pub fn radius(&self) -> f64 {
+        self.radius
+    }
+
+    /// Whether the point is inside or on the surface.
+    pub fn contains<S: Scalar>(&self, point: impl Into<[S; 3]>) -> bool {
+        length(vec3(point) - self.center) <= self.radius
+    }
+
+    pub(super) fn extent(&self) -> Extent {
+        Extent { magnitude: self.center.abs() + self.radius, width: self.radius }
+    }
+
+    pub(super) fn support(&self, direction: DVec3) -> DVec3 {
+        self.center + unit(direction).unwrap_or_default() * self.radius
+    }
+
+    pub(super) fn chord(&self, ray: &Ray) -> Option<Chord> {
+        Chord::of_ball(self.center - ray.origin, ray.heading, self.radius)
+    }
+}

@@ -1,0 +1,36 @@
+//! Lengths and directions of vectors whose squares would overflow or underflow.
+
+use glam::DVec3;
+
+use crate::intersect::ray::inverse_power_of_two;
+
+/// Bounds the error of a short formula, relative to the sum of the sizes of its terms.
+///
+/// Each operation is off by at most half an epsilon, and no term passes through more than sixteen, counting those
+/// that made a unit normal and the caller's own in placing a point on a surface.
+pub(crate) const ROUNDING: f64 = 8.0 * f64::EPSILON;
+
+/// The power of two that brings a vector's largest component near 1.
+#[inline]
+pub(crate) fn rescale_factor(vector: DVec3) -> f64 {
+    inverse_power_of_two(vector.abs().max_element())
+}
+
+/// Exactly the same direction, with a length near 1.
+#[inline]
+pub(crate) fn rescaled(vector: DVec3) -> DVec3 {
+    vector * rescale_factor(vector)
+}
+
+#[inline]
+pub(crate) fn length(vector: DVec3) -> f64 {
+    rescaled(vector).length() / rescale_factor(vector)
+}
+
+/// The unit vector along one of any length, or `None` if it has no direction.
+#[inline]
+pub(crate) fn unit(vector: DVec3) -> Option<DVec3> {
+    let scaled = rescaled(vector);
+    let length = scaled.length();
+    (length > 0.0 && length.is_finite()).then(|| scaled / length)
+}
