@@ -94,3 +94,76 @@ impl Shape {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use pick3d_testkit::Random;
+
+    use super::*;
+    use crate::Side;
+
+    fn bounded_shapes(random: &mut Random) -> [Shape; 6] {
+        let [a, b, c, d] = [(); 4].map(|()| random.point(1.0));
+        let radius = random.between(0.1, 1.0);
+        [
+            Rectangle::new(a, b, c).unwrap().into(),
+            Sphere::new(a, radius).unwrap().into(),
+            Aabb::new(a.min(b), a.max(b)).unwrap().into(),
+            OrientedBox::new(a, [b, c, d], a.abs()).unwrap().into(),
+            Cylinder::new(a, b, radius).unwrap().into(),
+            Capsule::new(a, b, radius).unwrap().into(),
+        ]
+    }
+
+    #[test]
+    fn an_object_space_ray_keeps_world_distances() {
+        let mut random = Random::new(1);
+        for shape in (0..300).flat_map(|_| bounded_shapes(&mut random)).collect::<Vec<_>>() {
+            let ray = Ray::segment(random.point(2.0), random.point(1.0)).unwrap();
+            for scale in [1e-20, 1e20] {
+                let local = Ray { heading: ray.heading / scale, length: ray.length * scale, ..ray };
+                for (local, world) in shape.crossings(&local).into_iter().zip(shape.crossings(&ray)) {
+                    assert_eq!(local.map(|crossing| crossing.side), world.map(|crossing| crossing.side));
+                    let error =
+                        local.zip(world).map(|(local, world)| local.distance / scale - world.distance);
+                    assert!(error.is_none_or(|error| error.abs() < 1e-9), "{shape:?}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_ray_through_a_solid_crosses_twice_and_a_tangent_once() {
+        let sides = |shape: Shape, x: f64| {
+            let ray = Ray::new([x, 0.0, 5.0], [0.0, 0.0, -1.0]).unwrap();
+            shape.crossings(&ray).map(|crossing| crossing.map(|crossing| (crossing.distance, crossing.side)))
+        };
+        let sphere = Sphere::new([0.0; 3], 1.0).unwrap().into();
+        assert_eq!(sides(sphere, 0.0), [Some((4.0, Side::Front)), Some((6.0, Side::Back))]);
+        assert_eq!(sides(sphere, 1.0), [Some((5.0, Side::Front)), None]);
+        let sheet = Aabb::new([-1.0, -1.0, 0.0], [1.0, 1.0, 0.0]).unwrap().into();
+        assert_eq!(sides(sheet, 0.0), [Some((5.0, Side::Front)), None]);
+    }
+
+    #[test]
+    fn supports_are_on_the_shape_and_nothing_lies_beyond_them_or_the_bounds() {
+        let mut random = Random::new(2);
+        for shape in (0..100).flat_map(|_| bounded_shapes(&mut random)).collect::<Vec<_>>() {
+            let (direction, bounds) = (random.direction(), shape.bounds().unwrap());
+            let support = shape.support(direction * 1e-200).unwrap();
+            let middle = support.midpoint(shape.support(-direction).unwrap());
+            let just_inside = support.lerp(middle, 1e-9);
+            assert!(shape.crossings(&Ray::segment(support + direction, just_inside).unwrap())[0].is_some());
+            for _ in 0..100 {
+                let ray = Ray::segment(random.point(4.0), random.point(1.0)).unwrap();
+                for point in
+                    shape.crossings(&ray).iter().flatten().map(|crossing| DVec3::from(crossing.point))
+                {
+                    assert!((point - support).dot(direction) < 1e-12, "{shape:?}");
+                    assert!(point.distance(point.clamp(bounds.min, bounds.max)) < 1e-12, "{shape:?}");
+                }
+            }
+        }
+        assert_eq!(Shape::from(Plane::new([0.0; 3], [1.0; 3]).unwrap()).bounds(), None);
+    }
+}

@@ -66,3 +66,6 @@ fn is_convex_fan(outline: &[DVec2]) -> bool {
     (0..outline.len()).all(|index| turn(corner(index), corner(index + 1), corner(index + 2)) >= 0.0)
         && outline[1..].windows(2).all(|edge| turn(outline[0], edge[0], edge[1]) > 0.0)
 }
+
+#[cfg(test)]
+mod tests;
