@@ -20,6 +20,28 @@ pub enum Error {
         /// The rule that it breaks.
         why: &'static str,
     },
+    /// An element names a vertex that does not exist.
+    #[non_exhaustive]
+    VertexOutOfRange {
+        /// The number of the face or line.
+        element: usize,
+        /// The vertex that it names.
+        vertex: i128,
+        /// How many vertices there are.
+        vertex_count: usize,
+    },
+    /// A polygon has fewer than three corners.
+    #[non_exhaustive]
+    TooFewCorners {
+        /// The number of the polygon.
+        face: usize,
+        /// How many corners it has.
+        corners: usize,
+    },
+    /// An [`ObjectId`](crate::ObjectId) names nothing in this scene.
+    UnknownObject,
+    /// A [`GeometryId`](crate::GeometryId) names nothing in this scene.
+    UnknownGeometry,
 }
 
 impl Error {
@@ -38,6 +60,14 @@ impl fmt::Display for Error {
         match self {
             Self::NotFinite { what } => write!(f, "{what} is not finite"),
             Self::Invalid { what, why } => write!(f, "{what} {why}"),
+            Self::VertexOutOfRange { element, vertex, vertex_count } => {
+                write!(f, "element {element} names vertex {vertex}, but there are only {vertex_count}")
+            }
+            Self::TooFewCorners { face, corners } => {
+                write!(f, "face {face} has {corners} corners, but needs at least 3")
+            }
+            Self::UnknownObject => f.write_str("the object is not in this scene"),
+            Self::UnknownGeometry => f.write_str("the geometry is not in this scene"),
         }
     }
 }

@@ -1,9 +1,38 @@
-//! Exact, fast picking for any 3D engine.
+//! Exact, fast picking for any 3D engine: what is under the cursor?
+//!
+//! Put meshes in a [`Scene`], describe the camera as a [`View`], and ask through a [`Query`].
+//!
+//! ```
+//! use pick3d::{Lens, Mesh, Object, Scene, View};
+//!
+//! let positions = [[-1.0, -1.0, 0.0], [1.0, -1.0, 0.0], [0.0, 1.0, 0.0]];
+//! let mut scene = Scene::new();
+//! let mesh = scene.add_geometry(Mesh::new(&positions, &[[0, 1, 2]])?);
+//! scene.add(Object::new(mesh).tag(42))?;
+//!
+//! let lens = Lens::perspective(45_f64.to_radians(), 0.1, 100.0);
+//! let view = View::look_at([0.0, 0.0, 5.0], [0.0, 0.0, 0.0], [0.0, 1.0, 0.0], lens, [800.0, 600.0])?;
+//! let hit = scene.query(&view).pick([400.0, 300.0])?.expect("the triangle is in the middle");
+//! assert_eq!((hit.tag, hit.face), (42, Some(0)));
+//! # Ok::<(), pick3d::Error>(())
+//! ```
+//!
+//! Points and matrices go in as the types of any maths crate (see [`Scalar`]) and come out as `f64` arrays.
+//! The `rayon` feature builds indexes on all cores.
 
+mod bvh;
 mod error;
+mod geometry;
 pub mod intersect;
 mod math;
+mod query;
+mod scene;
+mod view;
 
 pub use error::Error;
+pub use geometry::{Geometry, Index, Mesh, Triangle};
 pub use intersect::ray::{Ray, Side};
 pub use math::Scalar;
+pub use query::{Accuracy, Candidate, Cull, Explanation, Hit, Outcome, Query};
+pub use scene::{GeometryId, Object, ObjectId, ObjectRef, Scene};
+pub use view::{DepthRange, Lens, ScreenPoint, View, Viewport};

@@ -30,6 +30,7 @@ pub(crate) mod ray;
 mod rectangle;
 mod shape;
 mod sphere;
+pub(crate) mod triangle;
 
 pub use aabb::Aabb;
 pub use capsule::Capsule;
@@ -43,3 +44,4 @@ pub use plane::Plane;
 pub use rectangle::Rectangle;
 pub use shape::Shape;
 pub use sphere::Sphere;
+pub use triangle::{TriangleCrossing, ray_triangle};

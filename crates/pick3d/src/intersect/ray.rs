@@ -3,7 +3,8 @@
 use glam::DVec3;
 
 use crate::Error;
-use crate::math::{Scalar, finite_vec3};
+use crate::math::magnitude::{rescale_factor, rescaled};
+use crate::math::{Placement, Scalar, finite_vec3};
 
 /// The side of a surface that a ray meets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -78,8 +79,17 @@ impl Ray {
     /// An endless ray with a finite heading that is not zero.
     #[inline]
     pub(crate) fn along(origin: DVec3, heading: DVec3) -> Self {
-        let heading = heading * inverse_power_of_two(heading.abs().max_element());
+        let heading = rescaled(heading);
         Self { origin, heading, speed: heading.length(), length: f64::INFINITY }
+    }
+
+    /// The same ray in an object's own space, where distances along it keep their meaning.
+    #[inline]
+    pub(crate) fn in_space_of(&self, placement: &Placement) -> Self {
+        let heading = placement.vector_to_object(self.heading);
+        let scale = rescale_factor(heading);
+        let origin = placement.point_to_object(self.origin);
+        Self { origin, heading: heading * scale, speed: self.speed * scale, length: self.length }
     }
 
     /// The change of position for each unit of distance: a unit vector, except in object space.
@@ -101,12 +111,4 @@ impl Ray {
         let on_ray = distance.is_finite() && distance >= -error && distance <= self.length + error;
         on_ray.then(|| if distance > 0.0 { distance.min(self.length) } else { 0.0 })
     }
-}
-
-/// The power of two that brings a positive magnitude near 1. Multiplying by it rounds nothing.
-#[inline]
-pub(crate) fn inverse_power_of_two(magnitude: f64) -> f64 {
-    const EXPONENT_OF_ONE: u64 = 1023;
-    let exponent = (magnitude.to_bits() >> 52 & 0x7ff).clamp(1, 2 * EXPONENT_OF_ONE - 1);
-    f64::from_bits((2 * EXPONENT_OF_ONE - exponent) << 52)
 }

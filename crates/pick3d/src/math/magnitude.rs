@@ -2,13 +2,19 @@
 
 use glam::DVec3;
 
-use crate::intersect::ray::inverse_power_of_two;
-
 /// Bounds the error of a short formula, relative to the sum of the sizes of its terms.
 ///
 /// Each operation is off by at most half an epsilon, and no term passes through more than sixteen, counting those
 /// that made a unit normal and the caller's own in placing a point on a surface.
 pub(crate) const ROUNDING: f64 = 8.0 * f64::EPSILON;
+
+/// The power of two that brings a positive magnitude into 1..2. Multiplying by it rounds nothing.
+#[inline]
+pub(crate) fn inverse_power_of_two(magnitude: f64) -> f64 {
+    const EXPONENT_OF_ONE: u64 = 1023;
+    let exponent = ((magnitude.to_bits() >> 52) & 0x7ff).clamp(1, 2 * EXPONENT_OF_ONE - 1);
+    f64::from_bits((2 * EXPONENT_OF_ONE - exponent) << 52)
+}
 
 /// The power of two that brings a vector's largest component near 1.
 #[inline]

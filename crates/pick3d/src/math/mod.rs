@@ -1,8 +1,17 @@
 //! Numbers, boxes and transforms, below everything else.
 
+mod bounds;
+mod exact;
 mod input;
 pub(crate) mod magnitude;
+mod parallel;
+mod placement;
+pub(crate) mod simd;
 pub(crate) mod triangulate;
 
+pub(crate) use bounds::Bounds;
+pub(crate) use exact::{triple_product, turn};
 pub use input::Scalar;
-pub(crate) use input::{finite_vec3, vec3};
+pub(crate) use input::{affine, columns, finite_vec2, finite_vec3, mat4, vec2, vec3};
+pub(crate) use parallel::Threads;
+pub(crate) use placement::Placement;

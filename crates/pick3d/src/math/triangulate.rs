@@ -3,6 +3,7 @@
 mod corner_tree;
 mod ears;
 
+use super::turn;
 use glam::{DVec2, DVec3};
 
 use super::magnitude::{ROUNDING, rescale_factor, unit};
@@ -53,12 +54,6 @@ impl Triangulator {
         self.outline.extend(offsets.map(|offset| DVec2::new(offset[x], offset[y]) - lean * offset[z]));
         Some(())
     }
-}
-
-/// Twice the area of a triangle, positive if it is anticlockwise. The sign is exact (Shewchuk 1997).
-fn turn(a: DVec2, b: DVec2, c: DVec2) -> f64 {
-    let [a, b, c] = [a, b, c].map(|point| robust::Coord { x: point.x, y: point.y });
-    robust::orient2d(a, b, c)
 }
 
 fn is_convex_fan(outline: &[DVec2]) -> bool {

@@ -1,0 +1,54 @@
+//! The space in which a tree's f32 boxes are measured.
+
+use glam::{DVec3, Vec3};
+
+use super::Item;
+use crate::math::Bounds;
+use crate::math::magnitude::inverse_power_of_two;
+
+/// An f64 anchor and a power-of-two scale, which bring anything at any place and of any size within f32's reach.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Frame {
+    pub(crate) anchor: DVec3,
+    pub(crate) scale: f64,
+}
+
+impl Frame {
+    /// No coordinate of a box is larger than this.
+    pub(crate) const REACH: f64 = 2.0;
+
+    /// A frame that holds the bounds, and is finest round the anchor.
+    pub(crate) fn new(bounds: &Bounds, anchor: DVec3) -> Self {
+        let reach = (bounds.min - anchor).abs().max((bounds.max - anchor).abs()).max_element();
+        let has_size = bounds.is_proper() && reach > 0.0;
+        let size = if has_size { reach } else { anchor.abs().max_element().max(1.0) };
+        Self { anchor, scale: inverse_power_of_two(size) }
+    }
+
+    /// An anchor among most of these points, whatever a few strays do: the median of a sample.
+    pub(crate) fn anchor_among(count: usize, point: impl Fn(usize) -> DVec3) -> DVec3 {
+        const SAMPLES: usize = 32;
+        let sample = (0..count).step_by(count.div_ceil(SAMPLES).max(1)).map(point);
+        let mut sample: Vec<DVec3> = sample.filter(|point| point.is_finite()).collect();
+        DVec3::from_array([0, 1, 2].map(|axis| {
+            sample.sort_unstable_by(|a, b| a[axis].total_cmp(&b[axis]));
+            sample.get(sample.len() / 2).map_or(0.0, |median| median[axis])
+        }))
+    }
+
+    #[inline(always)]
+    pub(crate) fn local(&self, point: DVec3) -> DVec3 {
+        (point - self.anchor) * self.scale
+    }
+
+    /// A box that holds the bounds.
+    #[inline]
+    pub(crate) fn enclose(&self, bounds: &Bounds) -> Item {
+        if !bounds.is_proper() {
+            return Item::EMPTY;
+        }
+        let (min, max) = (self.local(bounds.min).as_vec3(), self.local(bounds.max).as_vec3());
+        let rounding = |corner: Vec3| corner.abs() * f32::EPSILON;
+        Item::new((min - rounding(min)).into(), (max + rounding(max)).into())
+    }
+}

@@ -1,0 +1,82 @@
+//! An eight-wide bounding volume hierarchy. It knows boxes, and nothing of what is in them.
+
+mod build;
+mod frame;
+mod nearest;
+mod node;
+mod ray_probe;
+mod split;
+
+use crate::math::Bounds;
+pub(crate) use frame::Frame;
+pub(crate) use nearest::{STOP, Visits};
+pub(crate) use node::{Item, Node, WIDTH};
+pub(crate) use ray_probe::RayProbe;
+
+/// No path from the root has more nodes than this, so a walk needs only a small, fixed stack.
+const MAX_DEPTH: usize = 20;
+
+/// The most elements that one tree can number.
+pub(crate) const MAX_ELEMENTS: usize = (1 << 31) - 1;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Bvh {
+    /// The root is first, and is there even in an empty tree.
+    nodes: Vec<Node>,
+    pub(crate) frame: Frame,
+}
+
+impl Bvh {
+    /// Makes each leaf of one element carry that element's own number, and not its place in the order.
+    pub(crate) fn number_leaves(&mut self, order: &[Item]) {
+        for node in &mut self.nodes {
+            for lane in 0..WIDTH {
+                if let node::Child::Leaf(range) = node.child(lane)
+                    && !range.is_empty()
+                {
+                    node.link_leaf(lane, order[range.start as usize].number(), 1);
+                }
+            }
+        }
+    }
+
+    /// The union of the elements' exact bounds, asking only for those that may lie on its surface.
+    pub(crate) fn tight_bounds(&self, element: impl Fn(u32) -> Bounds) -> Bounds {
+        let root = self.nodes[0].bounds();
+        let mut bounds = Bounds::EMPTY;
+        let mut pending = vec![0];
+        while let Some(index) = pending.pop() {
+            let node = &self.nodes[index as usize];
+            for lane in (0..WIDTH).filter(|&lane| node.lane(lane).shares_a_side_with(&root)) {
+                match node.child(lane) {
+                    node::Child::Node(child) => pending.push(child),
+                    node::Child::Leaf(places) => bounds = places.map(&element).fold(bounds, Bounds::union),
+                }
+            }
+        }
+        bounds
+    }
+
+    /// Panics unless every box holds those below it and every count is right. Returns the depth.
+    #[cfg(test)]
+    pub(crate) fn validate(&self, item_at: &dyn Fn(u32) -> Item) -> usize {
+        fn check(nodes: &[Node], node: &Node, item_at: &dyn Fn(u32) -> Item) -> usize {
+            let depths = (0..WIDTH).map(|lane| {
+                let (inner, depth) = match node.child(lane) {
+                    node::Child::Leaf(range) => (range.map(item_at).fold(Item::EMPTY, Item::union), 0),
+                    node::Child::Node(index) => {
+                        let child = &nodes[index as usize];
+                        assert_eq!(child.counts.iter().sum::<u32>(), node.counts[lane]);
+                        (child.bounds(), check(nodes, child, item_at))
+                    }
+                };
+                assert_eq!(node.lane(lane).union(inner), node.lane(lane));
+                depth
+            });
+            1 + depths.max().unwrap()
+        }
+        let depth = check(&self.nodes, &self.nodes[0], item_at);
+        assert!(depth <= MAX_DEPTH);
+        depth
+    }
+}

@@ -1,0 +1,144 @@
+//! Boxes as they lie in memory.
+
+use std::ops::Range;
+
+use fearless_simd::{f32x8, prelude::*};
+
+/// How many children a node has.
+pub(crate) const WIDTH: usize = 8;
+
+/// A box in a tree's frame, with the number of the element in it.
+///
+/// The lanes are the minimum, the number, the negated maximum and a spare, so that one SIMD `min` is a union.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C, align(32))]
+pub(crate) struct Item(pub(crate) [f32; 8]);
+
+impl Item {
+    /// Inside out, but finite, so that its centre is 0 and not NaN.
+    pub(crate) const EMPTY: Self = Self::new([f32::MAX; 3], [f32::MIN; 3]);
+
+    #[inline(always)]
+    pub(crate) const fn new(min: [f32; 3], max: [f32; 3]) -> Self {
+        Self([min[0], min[1], min[2], 0.0, -max[0], -max[1], -max[2], 0.0])
+    }
+
+    #[inline(always)]
+    pub(crate) fn numbered(mut self, number: u32) -> Self {
+        self.0[3] = f32::from_bits(number);
+        self
+    }
+
+    #[inline(always)]
+    pub(crate) fn number(&self) -> u32 {
+        self.0[3].to_bits()
+    }
+
+    #[inline(always)]
+    pub(super) fn load<S: Simd>(&self, simd: S) -> f32x8<S> {
+        f32x8::load_array_ref(simd, &self.0)
+    }
+
+    /// Twice the centre along one axis.
+    #[inline(always)]
+    pub(super) fn middle(&self, axis: usize) -> f32 {
+        self.0[axis & 3] - self.0[(axis & 3) + 4]
+    }
+
+    #[inline(always)]
+    pub(crate) fn union(self, other: Self) -> Self {
+        let least = |lane: usize| if self.0[lane] < other.0[lane] { self.0[lane] } else { other.0[lane] };
+        Self([least(0), least(1), least(2), 0.0, least(4), least(5), least(6), 0.0])
+    }
+
+    pub(super) fn shares_a_side_with(&self, other: &Self) -> bool {
+        [0, 1, 2, 4, 5, 6].into_iter().any(|side| self.0[side] == other.0[side])
+    }
+
+    /// Half the surface area, to which the chance that a ray enters is proportional.
+    #[inline(always)]
+    pub(super) fn area(&self) -> f32 {
+        let size = |axis: usize| (-self.0[axis + 4] - self.0[axis]).max(0.0);
+        size(0) * size(1) + size(2) * (size(0) + size(1))
+    }
+}
+
+pub(super) enum Child {
+    Node(u32),
+    /// Places in the tree's order. An unused lane is a leaf with none.
+    Leaf(Range<u32>),
+}
+
+/// Eight boxes side by side, in four cache lines.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, align(64))]
+pub(crate) struct Node {
+    /// The minimum x, y and z, and then the maximum.
+    pub(crate) planes: [[f32; WIDTH]; 6],
+    /// A node's index, or `LEAF` and a leaf's first place.
+    links: [u32; WIDTH],
+    /// How many elements are below each lane.
+    pub(super) counts: [u32; WIDTH],
+}
+
+const LEAF: u32 = 1 << 31;
+
+impl Node {
+    pub(super) const EMPTY: Self = {
+        let (min, max) = ([f32::MAX; WIDTH], [f32::MIN; WIDTH]);
+        Self { planes: [min, min, min, max, max, max], links: [LEAF; WIDTH], counts: [0; WIDTH] }
+    };
+
+    #[inline(always)]
+    pub(super) fn child(&self, lane: usize) -> Child {
+        let link = self.links[lane];
+        let first = link & !LEAF;
+        if link == first {
+            Child::Node(link)
+        } else {
+            Child::Leaf(first..first.wrapping_add(self.counts[lane]))
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn link_leaf(&mut self, lane: usize, first: u32, count: u32) {
+        (self.links[lane], self.counts[lane]) = (LEAF | first, count);
+    }
+
+    #[inline(always)]
+    pub(super) fn link_node(&mut self, lane: usize, index: u32, count: u32) {
+        (self.links[lane], self.counts[lane]) = (index, count);
+    }
+
+    /// The same node, for when it and its descendants move this far along the array.
+    pub(super) fn shifted(mut self, offset: u32) -> Self {
+        self.links = self.links.map(|link| if link & LEAF == 0 { link + offset } else { link });
+        self
+    }
+
+    #[inline(always)]
+    pub(crate) fn lane(&self, lane: usize) -> Item {
+        let plane = |index: usize| self.planes[index][lane];
+        Item::new([plane(0), plane(1), plane(2)], [plane(3), plane(4), plane(5)])
+    }
+
+    #[inline(always)]
+    pub(super) fn set_lane(&mut self, lane: usize, bounds: Item) {
+        for axis in 0..3 {
+            self.planes[axis][lane] = bounds.0[axis];
+            self.planes[axis + 3][lane] = -bounds.0[axis + 4];
+        }
+    }
+
+    pub(super) fn half_diagonals(&self) -> [f32; WIDTH] {
+        std::array::from_fn(|lane| {
+            let size =
+                |axis: usize| f64::from((self.planes[axis + 3][lane] - self.planes[axis][lane]).max(0.0));
+            (glam::DVec3::new(size(0), size(1), size(2)).length() / 2.0) as f32
+        })
+    }
+
+    pub(super) fn bounds(&self) -> Item {
+        (0..WIDTH).map(|lane| self.lane(lane)).fold(Item::EMPTY, Item::union)
+    }
+}

@@ -1,0 +1,143 @@
+//! Triangle and polygon meshes.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::DVec3;
+
+use super::elements::{Elements, Index, check_count, checked_corners, vertex_index};
+use super::positions::Positions;
+use crate::Error;
+use crate::math::triangulate::Triangulator;
+use crate::math::{Scalar, Threads};
+
+/// A surface of triangles or polygons, with its index. Cloning one is cheap, and shares its data.
+///
+/// Vertices keep their precision, and faces and vertices keep their numbers. A face with no area or a non-finite
+/// vertex is accepted, and never hit.
+///
+/// ```
+/// let corners = [[0.0_f32, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, 1.0, 0.0], [0.0, 1.0, 0.0]];
+/// let triangles = pick3d::Mesh::new(&corners, &[[0, 1, 2], [0, 2, 3]])?;
+/// let quad = pick3d::Mesh::from_polygons(&corners, [[0, 1, 2, 3]])?;
+/// assert_eq!((triangles.face_count(), quad.face_count()), (2, 1));
+/// # Ok::<(), pick3d::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Mesh(Arc<Surface>);
+
+#[derive(Clone, Debug)]
+struct Surface {
+    /// Numbered by face, so a polygon's triangles share a number.
+    triangles: Elements<3>,
+    face_count: usize,
+    places_by_face: OnceLock<Vec<u32>>,
+}
+
+/// One triangle of a [`Mesh`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Triangle {
+    /// The face that it is, or is part of.
+    pub face: u32,
+    /// Its corners, anticlockwise from the front.
+    pub vertices: [u32; 3],
+}
+
+impl Mesh {
+    /// From vertices and three vertex numbers for each face. A flat index list converts with `as_chunks`.
+    ///
+    /// This builds the index, in O(n log n), on all cores with the `rayon` feature.
+    pub fn new<S: Scalar>(
+        positions: &[impl Copy + Into<[S; 3]>],
+        triangles: &[[impl Index; 3]],
+    ) -> Result<Self, Error> {
+        let corners = checked_corners(triangles, positions.len())?;
+        Ok(Self::of(Elements::new(Positions::new(positions), &corners, Threads::All), corners.len()))
+    }
+
+    /// From three vertices for each face.
+    pub fn unindexed<S: Scalar>(positions: &[impl Copy + Into<[S; 3]>]) -> Result<Self, Error> {
+        Error::unless(positions.len().is_multiple_of(3), "the number of vertices", "is not a multiple of 3")?;
+        let triangles: Vec<_> = (0..positions.len()).step_by(3).map(|a| [a, a + 1, a + 2]).collect();
+        Self::new(positions, &triangles)
+    }
+
+    /// From vertices and a loop of vertex numbers for each face. Faces may be concave.
+    pub fn from_polygons<S: Scalar, I: Index>(
+        positions: &[impl Copy + Into<[S; 3]>],
+        polygons: impl IntoIterator<Item = impl AsRef<[I]>>,
+    ) -> Result<Self, Error> {
+        check_count(positions.len(), "the vertices")?;
+        let stored = Positions::new(positions);
+        let mut triangulator = Triangulator::default();
+        let (mut corners, mut faces) = (Vec::new(), Vec::new());
+        let (mut vertices, mut points) = (Vec::new(), Vec::new());
+        for (face, polygon) in polygons.into_iter().enumerate() {
+            vertices.clear();
+            for &vertex in polygon.as_ref() {
+                vertices.push(vertex_index(vertex, face, positions.len())?);
+            }
+            match vertices[..] {
+                [] | [_] | [_, _] => return Err(Error::TooFewCorners { face, corners: vertices.len() }),
+                [a, b, c] => corners.push([a, b, c]),
+                _ => {
+                    points.clear();
+                    points.extend(vertices.iter().map(|&vertex| stored.get(vertex)));
+                    triangulator
+                        .triangulate(&points, |triangle| corners.push(triangle.map(|at| vertices[at])));
+                }
+            }
+            check_count(corners.len(), "the triangles")?;
+            faces.resize(corners.len(), face as u32);
+        }
+        let mut triangles = Elements::new(stored, &corners, Threads::All);
+        triangles.numbers.iter_mut().for_each(|number| *number = faces[*number as usize]);
+        Ok(Self::of(triangles, faces.last().map_or(0, |&last| last as usize + 1)))
+    }
+
+    pub(crate) fn of(triangles: Elements<3>, face_count: usize) -> Self {
+        Self(Arc::new(Surface { triangles, face_count, places_by_face: OnceLock::new() }))
+    }
+
+    /// How many vertices it has.
+    pub fn vertex_count(&self) -> usize {
+        self.elements().positions.len()
+    }
+
+    /// How many faces it has. A polygon is one.
+    pub fn face_count(&self) -> usize {
+        self.0.face_count
+    }
+
+    /// How many triangles its faces make.
+    pub fn triangle_count(&self) -> usize {
+        self.elements().corners.len()
+    }
+
+    /// Where a vertex is, in the mesh's own space.
+    pub fn position(&self, vertex: u32) -> Option<[f64; 3]> {
+        ((vertex as usize) < self.vertex_count()).then(|| self.elements().positions.get(vertex).into())
+    }
+
+    /// Its triangles, in the order of their faces.
+    pub fn triangles(&self) -> impl ExactSizeIterator<Item = Triangle> {
+        let Elements { corners, numbers, .. } = self.elements();
+        let places = self.0.places_by_face.get_or_init(|| {
+            let mut places: Vec<u32> = (0..numbers.len() as u32).collect();
+            places.sort_by_key(|&place| numbers[place as usize]);
+            places
+        });
+        places
+            .iter()
+            .map(|&place| Triangle { face: numbers[place as usize], vertices: corners[place as usize] })
+    }
+
+    #[inline]
+    pub(crate) fn elements(&self) -> &Elements<3> {
+        &self.0.triangles
+    }
+
+    pub(crate) fn mapped(&self, moved: impl Fn(DVec3) -> DVec3) -> Self {
+        Self::of(self.elements().mapped(moved), self.face_count())
+    }
+}

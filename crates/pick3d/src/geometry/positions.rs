@@ -1,0 +1,142 @@
+//! Vertices, in the precision in which they came.
+
+use fearless_simd::{f32x4, f32x8, f64x4, prelude::*};
+use glam::DVec3;
+
+use crate::bvh::{Frame, Item};
+use crate::math::{Bounds, Scalar};
+
+/// Three coordinates for each vertex and a spare one at the end, so that any vertex loads as four lanes.
+#[derive(Clone, Debug)]
+pub(crate) enum Positions {
+    Single(Vec<f32>),
+    Double(Vec<f64>),
+}
+
+/// Evaluates an expression with the coordinates as a slice of their own type.
+macro_rules! with_coordinates {
+    ($positions:expr, $coordinates:ident => $body:expr) => {
+        match $positions {
+            $crate::geometry::positions::Positions::Single($coordinates) => $body,
+            $crate::geometry::positions::Positions::Double($coordinates) => $body,
+        }
+    };
+}
+pub(super) use with_coordinates;
+
+impl Positions {
+    pub(crate) fn new<S: Scalar>(points: &[impl Copy + Into<[S; 3]>]) -> Self {
+        fn flatten<S: Scalar, C: Coordinate>(points: &[impl Copy + Into<[S; 3]>]) -> Vec<C> {
+            let mut flat = vec![C::default(); 3 * points.len() + 1];
+            for (target, &point) in flat.as_chunks_mut::<3>().0.iter_mut().zip(points) {
+                *target = point.into().map(|coordinate| C::narrow(coordinate.into()));
+            }
+            flat
+        }
+        if S::IS_DOUBLE { Self::Double(flatten(points)) } else { Self::Single(flatten(points)) }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        with_coordinates!(self, coordinates => coordinates.len() / 3)
+    }
+
+    /// NaN for a vertex that does not exist.
+    #[inline]
+    pub(crate) fn get(&self, vertex: u32) -> DVec3 {
+        with_coordinates!(self, coordinates => Coordinate::point(coordinates, vertex))
+    }
+
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = DVec3> {
+        (0..self.len() as u32).map(|vertex| self.get(vertex))
+    }
+
+    /// A frame that holds every finite vertex.
+    pub(crate) fn frame(&self) -> Frame {
+        let bounds = Bounds::of(self.iter());
+        match self {
+            // With no anchor, f32 vertices enter the frame unrounded, as long as its scale is an f32 too.
+            Self::Single(_) => {
+                let Frame { anchor, scale } = Frame::new(&bounds, DVec3::ZERO);
+                Frame { anchor, scale: scale.min(1.0 / f64::from(f32::MIN_POSITIVE)) }
+            }
+            Self::Double(_) => Frame::new(&bounds, Frame::anchor_among(self.len(), |at| self.get(at as u32))),
+        }
+    }
+}
+
+/// `f32` or `f64`, as stored.
+pub(super) trait Coordinate: Copy + Default + Into<f64> + 'static {
+    const MISSING: &'static [Self; 4];
+    /// The relative error of a vertex in its frame.
+    const ROUNDING: f32;
+
+    fn narrow(value: f64) -> Self;
+
+    /// Two vertices in the frame. The fourth lane of each means nothing.
+    fn pair<S: Simd>(simd: S, coordinates: &[Self], vertices: [u32; 2], frame: &Frame) -> f32x8<S>;
+
+    #[inline(always)]
+    fn lanes(coordinates: &[Self], vertex: u32) -> &[Self; 4] {
+        let start = (vertex as usize).saturating_mul(3);
+        let lanes = coordinates.get(start..start.saturating_add(4));
+        lanes.and_then(|lanes| lanes.try_into().ok()).unwrap_or(Self::MISSING)
+    }
+
+    #[inline(always)]
+    fn point(coordinates: &[Self], vertex: u32) -> DVec3 {
+        let &[x, y, z, _] = Self::lanes(coordinates, vertex);
+        DVec3::new(x.into(), y.into(), z.into())
+    }
+
+    /// The box round some vertices, which is empty if any of them is not finite.
+    #[inline(always)]
+    fn enclose<S: Simd>(simd: S, coordinates: &[Self], vertices: &[u32], frame: &Frame) -> Item {
+        let mirror = f32x8::load_array(simd, [1.0, 1.0, 1.0, 0.0, -1.0, -1.0, -1.0, 0.0]);
+        let empty = f32x8::load_array(simd, Item::EMPTY.0);
+        let (mut bounds, mut poison) = (empty, f32x8::splat(simd, 0.0));
+        for &vertex in vertices {
+            let point = Self::pair(simd, coordinates, [vertex; 2], frame) * mirror;
+            (bounds, poison) = (bounds.min(point), poison + point);
+        }
+        if Self::ROUNDING > 0.0 {
+            bounds -= bounds.abs() * Self::ROUNDING;
+        }
+        let is_finite = poison.is_finite().to_bitmask() & 0b111 == 0b111;
+        Item(if is_finite { mirror.simd_eq(0.0).select(empty, bounds) } else { empty }.to_array())
+    }
+}
+
+impl Coordinate for f32 {
+    const MISSING: &'static [Self; 4] = &[Self::NAN; 4];
+    const ROUNDING: f32 = 0.0;
+
+    #[inline(always)]
+    fn narrow(value: f64) -> Self {
+        value as Self
+    }
+
+    #[inline(always)]
+    fn pair<S: Simd>(simd: S, coordinates: &[Self], [a, b]: [u32; 2], frame: &Frame) -> f32x8<S> {
+        let a = f32x4::load_array_ref(simd, Self::lanes(coordinates, a));
+        let b = f32x4::load_array_ref(simd, Self::lanes(coordinates, b));
+        a.combine(b) * frame.scale as f32
+    }
+}
+
+impl Coordinate for f64 {
+    const MISSING: &'static [Self; 4] = &[Self::NAN; 4];
+    const ROUNDING: f32 = f32::EPSILON;
+
+    #[inline(always)]
+    fn narrow(value: f64) -> Self {
+        value
+    }
+
+    #[inline(always)]
+    fn pair<S: Simd>(simd: S, coordinates: &[Self], [a, b]: [u32; 2], frame: &Frame) -> f32x8<S> {
+        let anchor = f64x4::load_array(simd, frame.anchor.extend(0.0).to_array());
+        let a = (f64x4::load_array_ref(simd, Self::lanes(coordinates, a)) - anchor) * frame.scale;
+        let b = (f64x4::load_array_ref(simd, Self::lanes(coordinates, b)) - anchor) * frame.scale;
+        simd.narrow_f64x4(a, b)
+    }
+}

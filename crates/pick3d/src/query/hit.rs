@@ -1,0 +1,76 @@
+//! What a ray found.
+
+use crate::intersect::triangle::{Passage, Spot};
+use crate::scene::Placed;
+use crate::{ObjectId, Ray, Side, Triangle};
+
+/// Where a ray crosses a surface.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The object.
+    pub object: ObjectId,
+    /// The caller's own id for the object.
+    pub tag: u64,
+    /// In world units from the ray's origin, which for a cursor is on the near plane.
+    pub distance: f64,
+    /// In world space.
+    pub point: [f64; 3],
+    /// The unit geometric normal of the surface's front, in world space, whichever side was hit.
+    pub normal: [f64; 3],
+    /// The side that the ray meets.
+    pub side: Side,
+    /// The caller's number for the face. `None` for a shape or a bounding volume, as are the next two.
+    pub face: Option<u32>,
+    /// The corners of the face or, for a polygon, of the triangle in it that was hit.
+    pub vertices: Option<[u32; 3]>,
+    /// The weight of each of those vertices in the point.
+    pub barycentric: Option<[f64; 3]>,
+}
+
+/// A hit before its details are worked out, which most never need.
+#[derive(Clone, Copy)]
+pub(super) struct Contact<'a> {
+    pub(super) placed: &'a Placed,
+    pub(super) triangle: Option<Triangle>,
+    /// In the space of the object's asset.
+    pub(super) passage: Passage,
+}
+
+impl Contact<'_> {
+    #[inline]
+    pub(super) fn distance(&self) -> f64 {
+        self.passage.distance
+    }
+
+    /// Orders contacts at one distance: by object, then by face.
+    pub(super) fn rank(&self) -> impl Ord + use<> {
+        (
+            self.placed.id,
+            self.triangle.map(|triangle| (triangle.face, triangle.vertices)),
+            self.passage.side == Side::Back,
+        )
+    }
+
+    pub(super) fn is_on_border(&self) -> bool {
+        self.passage.spot != Spot::Interior
+    }
+
+    #[inline]
+    pub(super) fn hit(&self, ray: &Ray) -> Hit {
+        let Self { placed, triangle, passage } = self;
+        let normal = passage.unit_normal(placed.placement.normal_to_world(passage.normal), ray);
+        Hit {
+            object: placed.id,
+            tag: placed.tag,
+            distance: passage.distance,
+            point: ray.at(passage.distance),
+            // Adding zero turns -0 into 0.
+            normal: (normal + 0.0).into(),
+            side: passage.side,
+            face: triangle.map(|triangle| triangle.face),
+            vertices: triangle.map(|triangle| triangle.vertices),
+            barycentric: triangle.map(|_| passage.weights),
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Objects as the caller describes them, and the handles that name them.
+
+use glam::DMat4;
+
+use super::slots::Key;
+use crate::math::{Scalar, mat4};
+
+/// Names an object in a [`Scene`](super::Scene). Ties between hits go to the lesser.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ObjectId(pub(crate) Key);
+
+impl ObjectId {
+    /// A small number that no other object now in the scene has, for tables of the caller's. Objects are numbered
+    /// from 0 as they are added.
+    pub fn index(self) -> usize {
+        self.0.slot as usize
+    }
+}
+
+/// Names a [`Geometry`](crate::Geometry) in a [`Scene`](super::Scene).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct GeometryId(pub(crate) Key);
+
+/// An object to [add](super::Scene::add) to a scene.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Object {
+    pub(crate) geometry: Option<GeometryId>,
+    pub(crate) transform: DMat4,
+    pub(crate) parent: Option<ObjectId>,
+    pub(crate) name: String,
+    pub(crate) tag: u64,
+    pub(crate) layers: u32,
+    pub(crate) hidden: bool,
+}
+
+impl Object {
+    /// An instance of some geometry.
+    pub fn new(geometry: GeometryId) -> Self {
+        Self { geometry: Some(geometry), ..Self::group() }
+    }
+
+    /// An object with nothing to hit, to be the parent of others.
+    pub fn group() -> Self {
+        let transform = DMat4::IDENTITY;
+        Self {
+            geometry: None,
+            transform,
+            parent: None,
+            name: String::new(),
+            tag: 0,
+            layers: 1,
+            hidden: false,
+        }
+    }
+
+    /// Any affine transform, as four columns, from the object's space to its parent's or the world's.
+    pub fn transform<S: Scalar>(self, columns: impl Into<[[S; 4]; 4]>) -> Self {
+        Self { transform: mat4(columns), ..self }
+    }
+
+    /// The object with which it moves and hides.
+    pub fn parent(self, parent: ObjectId) -> Self {
+        Self { parent: Some(parent), ..self }
+    }
+
+    /// A name for people. It need not be unique.
+    pub fn name(self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    /// The caller's own id, which comes back in every hit.
+    pub fn tag(self, tag: u64) -> Self {
+        Self { tag, ..self }
+    }
+
+    /// A bit for each layer that it is in. The default is the first alone. Children do not inherit it.
+    pub fn layers(self, layers: u32) -> Self {
+        Self { layers, ..self }
+    }
+
+    /// No query sees a hidden object or its descendants.
+    pub fn hidden(self, hidden: bool) -> Self {
+        Self { hidden, ..self }
+    }
+}

@@ -1,0 +1,85 @@
+//! Reading an object that is in a scene.
+
+use std::fmt;
+
+use glam::DAffine3;
+
+use super::{GeometryId, Object, ObjectId, Scene};
+use crate::intersect::Aabb;
+use crate::math::{Bounds, columns};
+
+/// An object in a scene, to read.
+#[derive(Clone, Copy)]
+pub struct ObjectRef<'a> {
+    pub(crate) scene: &'a Scene,
+    pub(crate) slot: u32,
+}
+
+impl<'a> ObjectRef<'a> {
+    fn object(&self) -> &'a Object {
+        &self.scene.objects[self.slot].object
+    }
+
+    /// Its handle.
+    pub fn id(&self) -> ObjectId {
+        ObjectId(self.scene.objects.key(self.slot))
+    }
+
+    /// Its name, which is empty if it was given none.
+    pub fn name(&self) -> &'a str {
+        &self.object().name
+    }
+
+    /// The caller's own id for it.
+    pub fn tag(&self) -> u64 {
+        self.object().tag
+    }
+
+    /// A bit for each layer that it is in.
+    pub fn layers(&self) -> u32 {
+        self.object().layers
+    }
+
+    /// Whether it or an ancestor is hidden.
+    pub fn is_hidden(&self) -> bool {
+        self.scene.index().placed[self.slot as usize].hidden
+    }
+
+    /// What it is an instance of, unless it is a group.
+    pub fn geometry(&self) -> Option<GeometryId> {
+        self.object().geometry
+    }
+
+    /// The object with which it moves.
+    pub fn parent(&self) -> Option<ObjectId> {
+        self.object().parent
+    }
+
+    /// The objects that move with it.
+    pub fn children(&self) -> impl ExactSizeIterator<Item = ObjectId> + use<'a> {
+        let objects = &self.scene.objects;
+        objects[self.slot].children.iter().map(|&child| ObjectId(objects.key(child)))
+    }
+
+    /// From its space to its parent's, as four columns.
+    pub fn transform(&self) -> [[f64; 4]; 4] {
+        columns(DAffine3::from_mat4(self.object().transform))
+    }
+
+    /// From its space to the world's, as four columns.
+    pub fn world_transform(&self) -> [[f64; 4]; 4] {
+        columns(self.scene.index().worlds[self.slot as usize])
+    }
+
+    /// A world box round its own geometry. `None` for a group, an empty mesh and a plane.
+    pub fn bounds(&self) -> Option<Aabb> {
+        let bounds = self.scene.index().world_bounds(self.scene, self.slot)?;
+        bounds.is_proper().then_some(bounds).map(|Bounds { min, max }| Aabb { min, max })
+    }
+}
+
+impl fmt::Debug for ObjectRef<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.object().fmt(f)
+    }
+}

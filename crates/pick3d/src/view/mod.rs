@@ -1,0 +1,9 @@
+//! Cameras: between the screen and the world.
+
+mod camera;
+mod lens;
+mod viewport;
+
+pub use camera::{ScreenPoint, View};
+pub use lens::{DepthRange, Lens};
+pub use viewport::Viewport;
