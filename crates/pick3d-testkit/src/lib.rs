@@ -4,5 +4,6 @@
 
 pub mod meshes;
 mod random;
+pub mod reference;
 
 pub use random::Random;

@@ -90,17 +90,12 @@ impl Builder {
         let mut parts = [Part::default(); WIDTH];
         parts[0].count = items.len();
         for used in 1..WIDTH {
-            let mut largest = (f32::NEG_INFINITY, 0);
-            for (index, part) in parts[..used].iter().enumerate() {
-                let size = if must_halve { part.count as f32 } else { part.area };
-                if part.count > self.leaf_size && size > largest.0 {
-                    largest = (size, index);
-                }
-            }
-            let (size, index) = largest;
-            if size == f32::NEG_INFINITY {
-                break;
-            }
+            // Areas are not negative, so their bits order as they do. Equal ones go by count, to stay balanced.
+            let size = |part: &Part| {
+                (u64::from(if must_halve { 0 } else { part.area.abs().to_bits() }) << 32) | part.count as u64
+            };
+            let splittable = (0..used).filter(|&index| parts[index].count > self.leaf_size);
+            let Some(index) = splittable.max_by_key(|&index| size(&parts[index])) else { break };
             let Part { start, count, .. } = parts[index];
             let run = &mut items[start..start + count];
             let split::Halves { first_count, areas } =

@@ -29,6 +29,7 @@ pub struct Mesh(Arc<Surface>);
 struct Surface {
     /// Numbered by face, so a polygon's triangles share a number.
     triangles: Elements<3>,
+    /// Zero for the outline of a flattened shape, which has no faces to name.
     face_count: usize,
     places_by_face: OnceLock<Vec<u32>>,
 }

@@ -91,7 +91,8 @@ impl<'a> Tracer<'_, 'a> {
                     let place = place as usize;
                     let triangle =
                         Triangle { face: elements.numbers[place], vertices: elements.corners[place] };
-                    self.offer(&Contact { placed, triangle: Some(triangle), passage: *passage });
+                    let triangle = (mesh.face_count() > 0).then_some(triangle);
+                    self.offer(&Contact { placed, triangle, passage: *passage });
                     self.cutoff
                 });
                 self.visits += visits;
