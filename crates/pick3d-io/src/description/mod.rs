@@ -1,0 +1,100 @@
+//! What every reader produces: a model in plain arrays, with nothing of its format left in it.
+
+mod polygons;
+mod runs;
+mod split;
+
+pub(crate) use polygons::{Polygons, TOO_FEW_CORNERS};
+pub(crate) use runs::{Colors, Numbering};
+pub(crate) use split::Part;
+
+use crate::error::{Result, fault};
+
+#[derive(Debug, Default)]
+pub(crate) struct Description {
+    pub(crate) meshes: Vec<MeshData>,
+    /// Parents come before their children.
+    pub(crate) nodes: Vec<Node>,
+    pub(crate) animations: Vec<Animation>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Node {
+    pub(crate) name: String,
+    pub(crate) parent: Option<usize>,
+    /// Columns, relative to the parent.
+    pub(crate) transform: Option<[[f64; 4]; 4]>,
+    pub(crate) mesh: Option<usize>,
+}
+
+/// Readers check that every corner is one of the positions.
+#[derive(Debug)]
+pub(crate) struct MeshData {
+    pub(crate) positions: Positions,
+    pub(crate) polygons: Polygons,
+    pub(crate) labels: Labels,
+}
+
+/// Positions in the precision in which they came.
+#[derive(Debug)]
+pub(crate) enum Positions {
+    Single(Vec<[f32; 3]>),
+    Double(Vec<[f64; 3]>),
+}
+
+impl Positions {
+    pub(crate) fn len(&self) -> usize {
+        match self {
+            Self::Single(all) => all.len(),
+            Self::Double(all) => all.len(),
+        }
+    }
+
+    pub(crate) fn first_not_finite(&self) -> Option<usize> {
+        match self {
+            Self::Single(all) => all.iter().position(|p| !p.iter().all(|x| x.is_finite())),
+            Self::Double(all) => all.iter().position(|p| !p.iter().all(|x| x.is_finite())),
+        }
+    }
+
+    fn select(&self, vertices: &[u32]) -> Self {
+        match self {
+            Self::Single(all) => Self::Single(vertices.iter().map(|&v| all[v as usize]).collect()),
+            Self::Double(all) => Self::Double(vertices.iter().map(|&v| all[v as usize]).collect()),
+        }
+    }
+}
+
+/// What a file says about a mesh's elements that the scene does not keep.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Labels {
+    pub(crate) faces: Numbering,
+    pub(crate) vertices: Numbering,
+    pub(crate) colors: Colors,
+}
+
+/// An animation that a file holds.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Animation {
+    pub(crate) name: String,
+    pub(crate) duration: f64,
+}
+
+impl Animation {
+    /// Its name in the file, or `animation N` if it has none.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The time of its last key frame, in seconds.
+    pub fn duration(&self) -> f64 {
+        self.duration
+    }
+}
+
+/// Narrows a count or a number of elements to the 32 bits that a scene has for it.
+#[inline]
+pub(crate) fn element_number(count: usize) -> Result<u32> {
+    u32::try_from(count)
+        .map_err(|_| fault!("{count} elements are more than the {} that a mesh can hold", u32::MAX))
+}

@@ -1,0 +1,67 @@
+//! Why a file is refused, and where in it.
+
+use std::fmt::{self, Write};
+use std::path::{Path, PathBuf};
+
+/// A file that cannot be read. It displays as `file: place: cause`, with control characters escaped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    file: PathBuf,
+    fault: Fault,
+}
+
+impl Error {
+    /// The path or name that the loader was given.
+    pub fn file(&self) -> &Path {
+        &self.file
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_escaped(f, &self.file.to_string_lossy())?;
+        write!(f, ": {}", self.fault)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Something wrong in a file: its places, from the widest to the narrowest, and then its cause.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Fault(Box<str>);
+
+pub(crate) type Result<T, E = Fault> = std::result::Result<T, E>;
+
+impl Fault {
+    #[cold]
+    pub(crate) fn new(cause: impl fmt::Display) -> Self {
+        Self(cause.to_string().into())
+    }
+
+    #[cold]
+    pub(crate) fn at(self, place: impl fmt::Display) -> Self {
+        Self::new(format_args!("{place}: {}", self.0))
+    }
+
+    pub(crate) fn in_file(self, file: &Path) -> Error {
+        Error { file: file.to_owned(), fault: self }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_escaped(f, &self.0)
+    }
+}
+
+/// Makes a [`Fault`] from a format string.
+macro_rules! fault {
+    ($($cause:tt)*) => { $crate::error::Fault::new(format_args!($($cause)*)) };
+}
+pub(crate) use fault;
+
+/// Messages quote files, which must not be able to drive a terminal.
+fn write_escaped(f: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
+    text.chars()
+        .try_for_each(|c| if c.is_control() { write!(f, "{}", c.escape_debug()) } else { f.write_char(c) })
+}

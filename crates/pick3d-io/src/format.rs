@@ -1,0 +1,143 @@
+//! Recognises a file by its content.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use crate::error::{Fault, Result, fault};
+use crate::source::Source;
+use crate::text::{self, Keyword, Scanner, starts_with_ignoring_case};
+use crate::{ply, stl};
+
+/// A file format that can be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// Wavefront OBJ.
+    Obj,
+    /// STL, as text or binary.
+    Stl,
+    /// PLY, as text or binary.
+    Ply,
+    /// glTF 2 as JSON.
+    Gltf,
+    /// glTF 2 in its binary container.
+    Glb,
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Obj => "OBJ",
+            Self::Stl => "STL",
+            Self::Ply => "PLY",
+            Self::Gltf => "glTF",
+            Self::Glb => "GLB",
+        })
+    }
+}
+
+/// A file's bytes, decoded if they are text, and the reader that they are for.
+pub(crate) enum Content<'a> {
+    Obj(Cow<'a, [u8]>),
+    TextStl(Cow<'a, [u8]>),
+    BinaryStl(&'a [u8]),
+    Ply(Cow<'a, [u8]>),
+    Gltf(Cow<'a, [u8]>),
+    Glb(&'a [u8]),
+}
+
+const CONVERT: &str = "export it as glTF, OBJ, STL or PLY";
+const UNPACK: &str = "unpack it, or export the model as glTF, OBJ, STL or PLY";
+const DOWNLOAD: &str = "download the raw file, not the page that shows it";
+const CHOOSE: &str = "give a glTF, OBJ, STL or PLY file";
+
+/// How other files begin, what they are, and what to do about it. The first match counts.
+const OTHER_FILES: &[(&str, &str, &str)] = &[
+    ("version https://git-lfs", "a Git LFS pointer, not the model", "fetch it with `git lfs pull`"),
+    ("<!doctype html", "an HTML page, not a model", DOWNLOAD),
+    ("<html", "an HTML page, not a model", DOWNLOAD),
+    ("<?xml", "an XML document, such as COLLADA or a server's error page", CHOOSE),
+    ("<", "an HTML or XML document, not a model", DOWNLOAD),
+    ("Kaydara FBX", "an FBX file, which is not read", CONVERT),
+    ("; FBX", "an FBX file, which is not read", CONVERT),
+    ("ISO-10303-21", "a STEP or IFC file, which is not read", CONVERT),
+    ("BLENDER-v", "a Blender file, which is not read", CONVERT),
+    ("PXR-USDC", "a USD file, which is not read", CONVERT),
+    ("#usda", "a USD file, which is not read", CONVERT),
+    ("#VRML", "a VRML file, which is not read", CONVERT),
+    ("DRACO\x02", "a Draco file, which is not read", CONVERT),
+    ("LASF", "a LAS or LAZ point cloud, which is not read", CHOOSE),
+    ("%PDF-", "a PDF document, not a model", CHOOSE),
+    ("PK\x03\x04", "a ZIP archive, such as 3MF or USDZ", UNPACK),
+];
+
+pub(crate) fn recognise<'a>(bytes: &'a [u8], source: &Source) -> Result<Content<'a>> {
+    // A binary STL has no signature, and its header may begin like any other file. Its size gives it away.
+    if stl::has_exact_binary_size(bytes) {
+        return Ok(Content::BinaryStl(bytes));
+    }
+    match bytes {
+        [b'g', b'l', b'T', b'F', _, 0, ..] => return Ok(Content::Glb(bytes)),
+        [0x1F, 0x8B, ..] => return Err(fault!("is compressed with gzip; {UNPACK}")),
+        [0x89, b'P', b'N', b'G', ..] | [0xFF, 0xD8, 0xFF, ..] => {
+            return Err(fault!("is an image, not a model; {CHOOSE}"));
+        }
+        _ if ply::is_binary(bytes) => return Ok(Content::Ply(Cow::Borrowed(bytes))),
+        _ => {}
+    }
+    match text::decode(bytes) {
+        Ok(text) => recognise_text(text, source),
+        Err(not_text) => match other_file(bytes) {
+            Some(other) => Err(other),
+            None if stl::may_be_binary(bytes, source.has_extension("stl")) => Ok(Content::BinaryStl(bytes)),
+            // It starts as text, so the place where it stops being text is worth knowing.
+            None if bytes.iter().take(32).all(|&byte| byte >= b'\t') => Err(not_text),
+            None => Err(unknown()),
+        },
+    }
+}
+
+fn recognise_text<'a>(text: Cow<'a, [u8]>, source: &Source) -> Result<Content<'a>> {
+    let start = text.trim_ascii_start();
+    if start.is_empty() {
+        return Err(fault!("is empty"));
+    }
+    if let Some(other) = other_file(start) {
+        return Err(other);
+    }
+    if start.starts_with(b"{") {
+        return Ok(Content::Gltf(text));
+    }
+    // The first line that only one format could have decides, so a title above it does no harm.
+    let mut scanner = Scanner::new(&text);
+    while scanner.seek_word() {
+        match Keyword::new(scanner.word()).as_bytes() {
+            b"ply" if !scanner.has_word() => return Ok(Content::Ply(text)),
+            b"facet" | b"endsolid" => return Ok(Content::TextStl(text)),
+            b"v" if scanner.number().is_ok() => return Ok(Content::Obj(text)),
+            b"off" if !scanner.has_word() => {
+                return Err(fault!("is an OFF file, which is not read; {CONVERT}"));
+            }
+            b"newmtl" if !source.has_extension("obj") => {
+                return Err(fault!("is a material library; give the OBJ file that uses it"));
+            }
+            _ => scanner.skip_comment(),
+        }
+    }
+    if starts_with_ignoring_case(start, "solid") {
+        Ok(Content::TextStl(text))
+    } else if source.has_extension("obj") {
+        Ok(Content::Obj(text))
+    } else {
+        Err(unknown())
+    }
+}
+
+fn other_file(start: &[u8]) -> Option<Fault> {
+    let (_, what, advice) = OTHER_FILES.iter().find(|other| starts_with_ignoring_case(start, other.0))?;
+    Some(fault!("is {what}; {advice}"))
+}
+
+fn unknown() -> Fault {
+    fault!("is not an OBJ, STL, PLY, glTF or GLB file, to judge by its content")
+}

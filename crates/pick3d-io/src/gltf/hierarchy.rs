@@ -1,0 +1,94 @@
+//! The order of glTF's nodes and their transforms. Nothing here recurses, so depth is no danger.
+
+use glam::{DMat4, DQuat, DVec3, DVec4};
+
+use super::schema::{Document, Node, Whole};
+use crate::error::{Fault, Result, fault};
+use crate::warning::Warnings;
+
+/// A node of the document, and where its parent is in the list that this is part of.
+pub(super) struct Placed {
+    pub(super) node: usize,
+    pub(super) parent: Option<usize>,
+}
+
+/// The nodes of the default scene, depth first. With no scene, those of the whole document.
+pub(super) fn place_nodes(document: &Document, warnings: &mut Warnings) -> Result<Vec<Placed>> {
+    let nodes = &document.nodes;
+    let parents = parents(nodes)?;
+    let all = walk(nodes, (0..nodes.len()).filter(|&node| parents[node].is_none()));
+    if all.len() < nodes.len() {
+        return Err(fault!("is its own ancestor").at(format_args!("node {}", node_in_cycle(&parents, &all))));
+    }
+    if document.scenes.is_empty() {
+        return Ok(all);
+    }
+
+    let index = document.scene.unwrap_or(Whole(0));
+    let scene = index.find(&document.scenes, "scene")?;
+    let mut listed = vec![false; nodes.len()];
+    for &root in &scene.nodes {
+        let in_scene = |fault: Fault| fault.at(format_args!("scene {index}"));
+        if let Some(parent) = root.find(&parents, "node").map_err(in_scene)? {
+            return Err(in_scene(fault!("lists node {root} as a root, but it is a child of node {parent}")));
+        }
+        if std::mem::replace(&mut listed[root.0], true) {
+            return Err(in_scene(fault!("lists node {root} twice")));
+        }
+    }
+    if document.scenes.len() > 1 {
+        warnings.add("scenes", || fault!("read scene {index} only, of the file's {}", document.scenes.len()));
+    }
+    Ok(walk(nodes, scene.nodes.iter().map(|root| root.0)))
+}
+
+fn parents(nodes: &[Node]) -> Result<Vec<Option<usize>>> {
+    let mut parents = vec![None; nodes.len()];
+    for (parent, node) in nodes.iter().enumerate() {
+        for &child in &node.children {
+            child.find(nodes, "node").map_err(|fault| fault.at(format_args!("node {parent}")))?;
+            if let Some(other) = parents[child.0].replace(parent) {
+                return Err(fault!("is a child of node {other}, and again of node {parent}")
+                    .at(format!("node {child}")));
+            }
+        }
+    }
+    Ok(parents)
+}
+
+/// Ends, because no node has two parents and the roots have none.
+fn walk(nodes: &[Node], roots: impl DoubleEndedIterator<Item = usize>) -> Vec<Placed> {
+    let mut pending: Vec<Placed> = roots.rev().map(|node| Placed { node, parent: None }).collect();
+    let mut placed = Vec::new();
+    while let Some(next) = pending.pop() {
+        let parent = Some(placed.len());
+        pending.extend(nodes[next.node].children.iter().rev().map(|child| Placed { node: child.0, parent }));
+        placed.push(next);
+    }
+    placed
+}
+
+/// A node that no root reaches is in a cycle or below one, so climbing far enough from it ends in one.
+fn node_in_cycle(parents: &[Option<usize>], placed: &[Placed]) -> usize {
+    let mut reached = vec![false; parents.len()];
+    placed.iter().for_each(|placed| reached[placed.node] = true);
+    let start = reached.iter().position(|&reached| !reached);
+    std::iter::successors(start, |&node| parents[node]).nth(parents.len()).unwrap_or_default()
+}
+
+pub(super) fn transform(node: &Node) -> Result<[[f64; 4]; 4]> {
+    let matrix = node.matrix.as_deref().map_or(DMat4::IDENTITY, DMat4::from_cols_array);
+    if matrix.row(3) != DVec4::W {
+        return Err(fault!("its matrix is not affine; glTF lists a matrix by columns"));
+    }
+    // A file must not give both forms. Those that do write the identity for the one that they do not use.
+    if matrix != DMat4::IDENTITY {
+        return Ok(matrix.to_cols_array_2d());
+    }
+    // Quaternions are written with a few digits, so they are only nearly of unit length.
+    let rotation = node.rotation.map_or(DVec4::W, DVec4::from).try_normalize();
+    let rotation = DQuat::from_vec4(rotation.ok_or_else(|| fault!("its rotation is not a unit quaternion"))?);
+    let scale = node.scale.map_or(DVec3::ONE, DVec3::from);
+    let translation = node.translation.map_or(DVec3::ZERO, DVec3::from);
+    Ok(DMat4::from_scale_rotation_translation(scale, rotation, translation).to_cols_array_2d())
+}

@@ -1,0 +1,199 @@
+//! The parts of a glTF document that picking needs.
+//!
+//! These are our own types because the `gltf` crate rounds node transforms to `f32`, which moves a model
+//! placed at map coordinates by decimetres.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use crate::error::{Result, fault};
+use crate::scalar::whole_number;
+
+/// A count, offset or index. glTF allows `3.0` for 3.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(try_from = "f64")]
+pub(super) struct Whole(pub(super) usize);
+
+impl TryFrom<f64> for Whole {
+    type Error = String;
+
+    fn try_from(value: f64) -> Result<Self, String> {
+        whole_number(value).map(Self).ok_or_else(|| format!("{value} is not a count or an index"))
+    }
+}
+
+impl fmt::Display for Whole {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl Whole {
+    /// The item with this index in the document's list of each `what`.
+    pub(super) fn find<'a, T>(self, list: &'a [T], what: &str) -> Result<&'a T> {
+        list.get(self.0).ok_or_else(|| fault!("there is no {what} {self}; the file has {}", list.len()))
+    }
+}
+
+pub(super) type Extensions = BTreeMap<String, IgnoredAny>;
+
+/// All that every version of glTF agrees on.
+#[derive(Deserialize)]
+pub(super) struct Preamble {
+    pub(super) asset: Option<Asset>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Asset {
+    #[serde(default)]
+    pub(super) version: serde_json::Value,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Document {
+    pub(super) asset: Option<Asset>,
+    pub(super) extensions_used: Vec<String>,
+    pub(super) extensions_required: Vec<String>,
+    pub(super) scene: Option<Whole>,
+    pub(super) scenes: Vec<Scene>,
+    pub(super) nodes: Vec<Node>,
+    pub(super) meshes: Vec<Mesh>,
+    pub(super) materials: Vec<Material>,
+    pub(super) animations: Vec<Animation>,
+    pub(super) accessors: Vec<Accessor>,
+    pub(super) buffer_views: Vec<BufferView>,
+    pub(super) buffers: Vec<Buffer>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Scene {
+    pub(super) nodes: Vec<Whole>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Node {
+    pub(super) name: Option<String>,
+    pub(super) children: Vec<Whole>,
+    pub(super) mesh: Option<Whole>,
+    pub(super) skin: Option<Whole>,
+    pub(super) weights: Option<Vec<f64>>,
+    pub(super) matrix: Option<Box<[f64; 16]>>,
+    pub(super) translation: Option<[f64; 3]>,
+    pub(super) rotation: Option<[f64; 4]>,
+    pub(super) scale: Option<[f64; 3]>,
+    pub(super) extensions: Extensions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Mesh {
+    pub(super) name: Option<String>,
+    pub(super) primitives: Vec<Primitive>,
+    pub(super) weights: Vec<f64>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Primitive {
+    pub(super) attributes: Attributes,
+    pub(super) indices: Option<Whole>,
+    pub(super) mode: Option<Whole>,
+    pub(super) material: Option<Whole>,
+    pub(super) extensions: Extensions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub(super) struct Attributes {
+    pub(super) position: Option<Whole>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Material {
+    pub(super) pbr_metallic_roughness: Option<MetallicRoughness>,
+    pub(super) alpha_mode: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct MetallicRoughness {
+    pub(super) base_color_factor: Option<Vec<f32>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Animation {
+    pub(super) name: Option<String>,
+    pub(super) samplers: Vec<Sampler>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Sampler {
+    pub(super) input: Whole,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Accessor {
+    pub(super) buffer_view: Option<Whole>,
+    #[serde(default)]
+    pub(super) byte_offset: Whole,
+    pub(super) component_type: Whole,
+    #[serde(default)]
+    pub(super) normalized: bool,
+    pub(super) count: Whole,
+    #[serde(rename = "type")]
+    pub(super) shape: String,
+    pub(super) sparse: Option<Sparse>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Sparse {
+    pub(super) count: Whole,
+    pub(super) indices: SparseIndices,
+    pub(super) values: SparseValues,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct SparseIndices {
+    pub(super) buffer_view: Whole,
+    #[serde(default)]
+    pub(super) byte_offset: Whole,
+    pub(super) component_type: Whole,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct SparseValues {
+    pub(super) buffer_view: Whole,
+    #[serde(default)]
+    pub(super) byte_offset: Whole,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct BufferView {
+    pub(super) buffer: Whole,
+    #[serde(default)]
+    pub(super) byte_offset: Whole,
+    pub(super) byte_length: Whole,
+    #[serde(default)]
+    pub(super) byte_stride: Whole,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Buffer {
+    pub(super) uri: Option<String>,
+    pub(super) byte_length: Whole,
+    #[serde(default)]
+    pub(super) extensions: Extensions,
+}

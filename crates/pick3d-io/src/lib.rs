@@ -1,0 +1,37 @@
+//! Reads OBJ, STL, PLY and glTF files into a [`pick3d::Scene`].
+//!
+//! ```
+//! use pick3d::Ray;
+//!
+//! let obj = "o sail\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+//! let model = pick3d_io::Loader::new().load_bytes(obj.as_bytes(), "boat.obj")?;
+//!
+//! let ray = Ray::new([0.25, 0.25, 5.0], [0.0, 0.0, -1.0])?;
+//! let hit = model.scene().query_world().cast(&ray).expect("the ray meets the sail");
+//! assert_eq!(model.scene().object(hit.object)?.name(), "sail");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The format is recognised by content. What cannot be read right is an [`Error`], and what is left out
+//! is a [`Warning`].
+
+mod description;
+mod error;
+mod format;
+mod gltf;
+mod loader;
+mod model;
+mod obj;
+mod ply;
+mod scalar;
+mod source;
+mod stl;
+mod text;
+mod warning;
+
+pub use description::Animation;
+pub use error::Error;
+pub use format::Format;
+pub use loader::{Loader, load};
+pub use model::Model;
+pub use warning::Warning;

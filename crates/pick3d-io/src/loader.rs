@@ -1,0 +1,83 @@
+//! From a path or bytes to a model.
+
+use std::path::Path;
+
+use crate::description::Description;
+use crate::error::{Error, Result};
+use crate::format::{self, Content, Format};
+use crate::model::Model;
+use crate::source::{self, Source};
+use crate::warning::Warnings;
+use crate::{gltf, obj, ply, stl};
+
+/// Reads a model file and builds its scene. Short for `Loader::new().load(path)`.
+///
+/// ```no_run
+/// let model = pick3d_io::load("engine.glb")?;
+/// for warning in model.warnings() {
+///     eprintln!("warning: {warning}");
+/// }
+/// let scene = model.into_scene();
+/// # Ok::<(), pick3d_io::Error>(())
+/// ```
+pub fn load(path: impl AsRef<Path>) -> Result<Model, Error> {
+    Loader::new().load(path)
+}
+
+/// Reads models from files or from memory.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Loader {}
+
+impl Loader {
+    /// A loader with the default options.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Reads the file at `path`, with the buffers and material libraries that it names by relative paths.
+    ///
+    /// ```
+    /// let error = pick3d_io::Loader::new().load("missing.obj").unwrap_err();
+    /// assert!(error.to_string().starts_with("missing.obj: cannot be read"));
+    /// ```
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Model, Error> {
+        let source = Source { path: path.as_ref(), on_disk: true };
+        let bytes = source::read_file(source.path, usize::MAX);
+        bytes.and_then(|bytes| self.build(bytes, &source)).map_err(|fault| fault.in_file(source.path))
+    }
+
+    /// Reads a model from memory, and never touches the file system. `name` stands for the file's name in
+    /// errors and in the names of unnamed objects.
+    ///
+    /// ```
+    /// use pick3d_io::{Format, Loader};
+    ///
+    /// let model = Loader::new().load_bytes(b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3", "upload")?;
+    /// assert_eq!(model.format(), Format::Obj);
+    /// # Ok::<(), pick3d_io::Error>(())
+    /// ```
+    pub fn load_bytes(&self, bytes: &[u8], name: impl AsRef<Path>) -> Result<Model, Error> {
+        let source = Source { path: name.as_ref(), on_disk: false };
+        self.build(bytes, &source).map_err(|fault| fault.in_file(source.path))
+    }
+
+    fn build(&self, bytes: impl AsRef<[u8]>, source: &Source) -> Result<Model> {
+        let mut warnings = Warnings::default();
+        let (format, description) = read(bytes.as_ref(), source, &mut warnings)?;
+        // Free the file before the indexes need their memory.
+        drop(bytes);
+        Model::new(format, description, warnings)
+    }
+}
+
+fn read(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Result<(Format, Description)> {
+    Ok(match format::recognise(bytes, source)? {
+        Content::Obj(text) => (Format::Obj, obj::read(&text, source, warnings)?),
+        Content::TextStl(text) => (Format::Stl, stl::read_text(&text, source, warnings)?),
+        Content::BinaryStl(bytes) => (Format::Stl, stl::read_binary(bytes, source, warnings)?),
+        Content::Ply(bytes) => (Format::Ply, ply::read(&bytes, source, warnings)?),
+        Content::Gltf(json) => (Format::Gltf, gltf::read(&json, None, source, warnings)?),
+        Content::Glb(bytes) => (Format::Glb, gltf::read_glb(bytes, source, warnings)?),
+    })
+}

@@ -1,0 +1,77 @@
+//! Diffuse colours from MTL files. They only shade, so nothing here stops a load.
+
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+
+use super::Heading;
+use crate::description::Colors;
+use crate::error::{Fault, Result};
+use crate::source::Source;
+use crate::text::{self, Keyword, Scanner, quote, to_name};
+use crate::warning::Warnings;
+
+/// Diffuse colours by material name.
+type Palette = HashMap<String, [f32; 3]>;
+
+pub(super) fn colors(
+    libraries: &[Cow<[u8]>],
+    uses: &[Heading],
+    source: &Source,
+    warnings: &mut Warnings,
+) -> Colors {
+    let mut palette = Palette::new();
+    let mut seen = HashSet::new();
+    for line in libraries.iter().map(|line| to_name(line)) {
+        for name in library_names(&line).filter(|name| seen.insert(name.to_string())) {
+            if let Err(fault) = read_library(name, source, &mut palette, warnings) {
+                warnings.add("material library", || fault.at("skipped a material library"));
+            }
+        }
+    }
+    let mut colors = Colors::default();
+    for Heading { first_face, name } in uses {
+        colors.set_from(*first_face as u32, palette.get(&to_name(name)).copied());
+    }
+    colors
+}
+
+/// Blanks part the names of libraries, but exporters also leave them within a name. So a name ends only at
+/// a blank after `.mtl`.
+fn library_names(line: &str) -> impl Iterator<Item = &str> {
+    let mut start = 0;
+    let blanks = line.match_indices([' ', '\t']).map(|(at, _)| at);
+    let ends = blanks.filter(|&at| at >= 4 && line.as_bytes()[at - 4..at].eq_ignore_ascii_case(b".mtl"));
+    ends.chain([line.len()])
+        .map(move |end| line[std::mem::replace(&mut start, end)..end].trim().trim_matches('"'))
+        .filter(|name| !name.is_empty())
+}
+
+fn read_library(name: &str, source: &Source, palette: &mut Palette, warnings: &mut Warnings) -> Result<()> {
+    let in_library = |fault: Fault| fault.at(quote(name.as_bytes()));
+    let bytes = source.read_companion(name, usize::MAX)?;
+    let text = text::decode(&bytes).map_err(in_library)?;
+    let mut scanner = Scanner::new(&text);
+    let mut material = String::new();
+    while scanner.seek_word() {
+        match Keyword::new(scanner.word()).as_bytes() {
+            b"newmtl" => material = to_name(&scanner.name()),
+            b"kd" => match color(&mut scanner) {
+                Some(color) => _ = palette.insert(material.clone(), color),
+                None => warnings.add("colour", || {
+                    in_library(Fault::new("skipped a `Kd` that is not an RGB colour").at(scanner.place()))
+                }),
+            },
+            _ => {}
+        }
+        scanner.skip_comment();
+    }
+    Ok(())
+}
+
+/// Three numbers, or one for a grey.
+fn color(scanner: &mut Scanner) -> Option<[f32; 3]> {
+    let red = scanner.number().ok()?;
+    let color =
+        if scanner.has_word() { [red, scanner.number().ok()?, scanner.number().ok()?] } else { [red; 3] };
+    Some(color.map(|channel| channel as f32)).filter(|color| color.iter().all(|channel| channel.is_finite()))
+}

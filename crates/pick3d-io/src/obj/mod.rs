@@ -1,0 +1,180 @@
+//! Wavefront OBJ: one pass over the bytes, which allocates only to grow its arrays.
+
+mod materials;
+mod objects;
+
+use std::borrow::Cow;
+
+use crate::description::{
+    Description, Labels, MeshData, Polygons, Positions, TOO_FEW_CORNERS, element_number,
+};
+use crate::error::{Result, fault};
+use crate::source::Source;
+use crate::text::{Keyword, Scanner, quote};
+use crate::warning::Warnings;
+
+pub(crate) fn read(text: &[u8], source: &Source, warnings: &mut Warnings) -> Result<Description> {
+    let mut scanner = Scanner::new(text);
+    let mut obj = Obj::default();
+    while scanner.seek_word() {
+        obj.statement(&mut scanner, warnings).map_err(|fault| fault.at(scanner.place()))?;
+    }
+    scanner.warn_of_decimal_commas(warnings);
+
+    let vertex_count = obj.positions.len();
+    if obj.furthest_ahead.number > vertex_count {
+        let Reference { number, offset } = obj.furthest_ahead;
+        let fault = fault!("a face uses vertex {number}, but the file has {vertex_count} vertices");
+        return Err(fault.at(scanner.place_of(offset)));
+    }
+    if vertex_count == 0 {
+        return Err(fault!("has no vertices (`v` lines), so it is not an OBJ model"));
+    }
+
+    obj.labels.colors = materials::colors(&obj.libraries, &obj.materials, source, warnings);
+    let parts = objects::parts(&obj.objects, &obj.groups, obj.polygons.len(), &source.stem());
+    let whole =
+        MeshData { positions: Positions::Double(obj.positions), polygons: obj.polygons, labels: obj.labels };
+    Description::from_parts(whole, parts)
+}
+
+/// A name that holds for the faces after it.
+struct Heading<'a> {
+    first_face: usize,
+    name: Cow<'a, [u8]>,
+}
+
+/// A face's use of a vertex, numbered from 1, and where it is in the text.
+#[derive(Clone, Copy, Default)]
+struct Reference {
+    number: usize,
+    offset: usize,
+}
+
+#[derive(Default)]
+struct Obj<'a> {
+    positions: Vec<[f64; 3]>,
+    polygons: Polygons,
+    labels: Labels,
+    /// Faces may come before their vertices, so the highest such number is checked at the end.
+    furthest_ahead: Reference,
+    objects: Vec<Heading<'a>>,
+    groups: Vec<Heading<'a>>,
+    materials: Vec<Heading<'a>>,
+    libraries: Vec<Cow<'a, [u8]>>,
+}
+
+impl<'a> Obj<'a> {
+    #[inline]
+    fn statement(&mut self, scanner: &mut Scanner<'a>, warnings: &mut Warnings) -> Result<()> {
+        match scanner.word() {
+            b"v" | b"V" => self.vertex(scanner),
+            b"f" | b"F" | b"fo" => self.face(scanner, warnings),
+            b"vt" | b"vn" => {
+                scanner.skip_line();
+                Ok(())
+            }
+            word => self.rare_statement(word, scanner, warnings),
+        }
+    }
+
+    #[inline]
+    fn vertex(&mut self, scanner: &mut Scanner) -> Result<()> {
+        self.positions.push(scanner.position()?);
+        // A weight or a colour may follow. Anything else is a sign of a lost line end.
+        while scanner.has_word() {
+            scanner.number()?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn face(&mut self, scanner: &mut Scanner, warnings: &mut Warnings) -> Result<()> {
+        while scanner.has_word() {
+            let vertex = self.corner(scanner)?;
+            self.polygons.push_corner(vertex);
+        }
+        if !self.polygons.close() {
+            warnings.add_at(TOO_FEW_CORNERS, || scanner.place());
+            self.labels.faces.skip_before(element_number(self.polygons.len())?);
+        }
+        Ok(())
+    }
+
+    /// Reads `v`, `v/vt`, `v//vn` or `v/vt/vn`, and gives the vertex, from 0.
+    #[inline]
+    fn corner(&mut self, scanner: &mut Scanner) -> Result<u32> {
+        // More digits than these could overflow, and are no vertex's number.
+        const MOST_DIGITS: usize = 18;
+        let text = scanner.rest();
+        let first_digit = usize::from(matches!(text[0], b'-' | b'+'));
+        let (mut number, mut length) = (0u64, first_digit);
+        while let Some(digit @ b'0'..=b'9') = text.get(length) {
+            number = number.wrapping_mul(10).wrapping_add(u64::from(digit - b'0'));
+            length += 1;
+        }
+        let digits = length - first_digit;
+        if text.get(length) == Some(&b'/') {
+            length += text[length..].iter().take_while(|byte| matches!(byte, b'-' | b'/'..=b'9')).count();
+        }
+        if !(1..=MOST_DIGITS).contains(&digits) || !scanner.number_ends_after(length) {
+            return Err(scanner.expected("a vertex number"));
+        }
+        scanner.advance(length);
+
+        let (number, known) = (usize::try_from(number).unwrap_or(usize::MAX), self.positions.len());
+        if number == 0 {
+            return Err(fault!("a face uses vertex 0, but OBJ counts vertices from 1"));
+        }
+        if text[0] == b'-' {
+            let before = || fault!("a face uses vertex -{number}, but only {known} vertices come before it");
+            return element_number(known.checked_sub(number).ok_or_else(before)?);
+        }
+        if number > known && number > self.furthest_ahead.number {
+            self.furthest_ahead = Reference { number, offset: scanner.offset() };
+        }
+        // A number that this cuts short is past the end, and is refused there.
+        Ok((number - 1) as u32)
+    }
+
+    fn rare_statement(
+        &mut self,
+        word: &[u8],
+        scanner: &mut Scanner<'a>,
+        warnings: &mut Warnings,
+    ) -> Result<()> {
+        let first_face = self.polygons.len();
+        let mut skip = |cause| warnings.add_at(cause, || scanner.place());
+        match Keyword::new(word).as_bytes() {
+            b"o" => self.objects.push(Heading { first_face, name: scanner.name() }),
+            b"g" => self.groups.push(Heading { first_face, name: scanner.name() }),
+            b"usemtl" => self.materials.push(Heading { first_face, name: scanner.name() }),
+            b"mtllib" => self.libraries.push(scanner.name()),
+            b"l" => skip("skipped a line element (`l`), as only faces are read"),
+            b"p" => skip("skipped a point element (`p`), as only faces are read"),
+            b"curv" | b"curv2" | b"surf" => {
+                skip("skipped a free-form curve or surface; export it as polygons")
+            }
+            // These only shade faces, or describe the curves and surfaces above.
+            b"vt" | b"vn" | b"vp" | b"s" | b"mg" | b"usemap" | b"maplib" | b"bevel" | b"c_interp"
+            | b"d_interp" | b"lod" | b"shadow_obj" | b"trace_obj" | b"cstype" | b"deg" | b"bmat"
+            | b"step" | b"parm" | b"trim" | b"hole" | b"scrv" | b"sp" | b"end" | b"con" | b"ctech"
+            | b"stech" => {}
+            _ if is_damaged_element(word) => {
+                return Err(fault!("expected `v` or `f`, found {}", quote(word)));
+            }
+            _ => warnings.add("unknown statement", || {
+                fault!("skipped the unknown statement {}", quote(word)).at(scanner.place())
+            }),
+        }
+        scanner.skip_line();
+        Ok(())
+    }
+}
+
+/// Whether a word is `v` or `f` with something stuck to it, as in `"v` or `v1.5`. To skip such a line would
+/// renumber every element after it.
+fn is_damaged_element(word: &[u8]) -> bool {
+    let mut runs = word.split(|byte| !byte.is_ascii_alphabetic()).filter(|letters| !letters.is_empty());
+    matches!(runs.next(), Some(b"v" | b"f" | b"V" | b"F"))
+}

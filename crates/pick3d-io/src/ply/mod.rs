@@ -1,0 +1,64 @@
+//! PLY, as text and in both byte orders.
+
+mod body;
+mod header;
+mod rows;
+
+use header::{Encoding, Header};
+use rows::{BinaryRows, Rows};
+
+use crate::description::{Description, Part};
+use crate::error::{Result, fault};
+use crate::source::Source;
+use crate::text::Scanner;
+use crate::warning::Warnings;
+
+/// Whether this is a PLY file that does not say that it is text, and so must not be decoded as such.
+pub(crate) fn is_binary(bytes: &[u8]) -> bool {
+    let mut scanner = Scanner::new(bytes);
+    scanner.seek_word()
+        && scanner.word().eq_ignore_ascii_case(b"ply")
+        && !Header::read(&mut scanner, &mut Warnings::default())
+            .is_ok_and(|header| header.encoding == Some(Encoding::Text))
+}
+
+pub(crate) fn read(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Result<Description> {
+    let mut scanner = Scanner::new(bytes);
+    let header = Header::read(&mut scanner, warnings).map_err(|fault| fault.at(scanner.place()))?;
+    let (mesh, surplus) = match header.encoding.ok_or_else(|| fault!("the header has no `format` line"))? {
+        Encoding::Text => {
+            let mesh = body::read(&mut scanner, &header.elements, warnings)?;
+            scanner.warn_of_decimal_commas(warnings);
+            (mesh, scanner.seek_word().then(|| scanner.place()))
+        }
+        Encoding::Binary(order) => {
+            scanner.skip_comment();
+            let mut rows = BinaryRows { file: bytes, offset: body_offset(bytes, scanner.offset()), order };
+            let mesh = body::read(&mut rows, &header.elements, warnings)?;
+            (mesh, (!bytes[rows.offset..].trim_ascii().is_empty()).then(|| rows.place()))
+        }
+    };
+
+    let faces = 0..mesh.polygons.len();
+    match surplus {
+        // Faces that made sense show that the header describes the rows. Without any, nothing does.
+        Some(place) if faces.is_empty() => {
+            return Err(fault!("more data than the header describes").at(place));
+        }
+        Some(place) => warnings.add_at("skipped data after the rows that the header counts", || place),
+        None => {}
+    }
+    if faces.is_empty() && mesh.positions.len() > 0 {
+        warnings.add("points", || fault!("skipped {} points, as only faces are read", mesh.positions.len()));
+    }
+    Description::from_parts(mesh, vec![Part::new(source.stem(), faces)])
+}
+
+/// Steps over the header's last line end. Where lines end in a lone CR, an LF after it is data.
+fn body_offset(bytes: &[u8], line_end: usize) -> usize {
+    match bytes[line_end..] {
+        [b'\r', b'\n', ..] if bytes[..line_end].contains(&b'\n') => line_end + 2,
+        [] => line_end,
+        _ => line_end + 1,
+    }
+}

@@ -1,0 +1,114 @@
+//! The values of a PLY body, from text or binary alike.
+
+use super::header::{Element, Property};
+use crate::error::{Fault, Result, fault};
+use crate::scalar::{ByteOrder, ScalarType, whole_number};
+use crate::text::Scanner;
+
+pub(super) trait Rows {
+    /// Moves to the next row. False if the body has ended.
+    fn begin_row(&mut self) -> bool;
+
+    fn end_row(&mut self) -> Result<()>;
+
+    fn value(&mut self, kind: ScalarType) -> Result<f64>;
+
+    fn coordinate(&mut self, kind: ScalarType) -> Result<f64> {
+        self.value(kind)
+    }
+
+    /// Whether an `f32` holds every value that a property of this type can have here.
+    fn fits_f32(kind: ScalarType) -> bool;
+
+    fn place(&self) -> String;
+
+    /// How many values `property` has in this row.
+    fn length(&mut self, property: &Property) -> Result<usize> {
+        let Some(kind) = property.length else { return Ok(1) };
+        let length = self.value(kind)?;
+        whole_number(length).ok_or_else(|| fault!("{length} is not the length of a list"))
+    }
+
+    fn skip(&mut self, property: &Property) -> Result<()> {
+        (0..self.length(property)?).try_for_each(|_| self.value(property.value).map(drop))
+    }
+
+    /// Has `read` take each row of `element`. The count is only a promise, so nothing is sized by it.
+    fn each_row(&mut self, element: &Element, mut read: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        let Element { name, count, properties } = element;
+        // Rows of nothing take no bytes, so the end of the file would never stop them.
+        if properties.is_empty() {
+            return Ok(());
+        }
+        for row in 0..*count {
+            if !self.begin_row() {
+                return Err(
+                    fault!("the file is cut short: it has {row} of its {count} {name} rows").at(self.place())
+                );
+            }
+            let in_row = |fault: Fault| fault.at(format_args!("{name} {row}"));
+            read(self).and_then(|()| self.end_row()).map_err(|fault| in_row(fault).at(self.place()))?;
+        }
+        Ok(())
+    }
+}
+
+/// A row is a line. Were it only a run of words, one missing value would shift all after it.
+impl Rows for Scanner<'_> {
+    fn begin_row(&mut self) -> bool {
+        self.seek_word()
+    }
+
+    fn end_row(&mut self) -> Result<()> {
+        if self.has_word() { Err(self.expected("no more values than the header lists")) } else { Ok(()) }
+    }
+
+    fn value(&mut self, _: ScalarType) -> Result<f64> {
+        self.number()
+    }
+
+    fn coordinate(&mut self, _: ScalarType) -> Result<f64> {
+        Scanner::coordinate(self)
+    }
+
+    fn fits_f32(_: ScalarType) -> bool {
+        false
+    }
+
+    fn place(&self) -> String {
+        Scanner::place(self)
+    }
+}
+
+pub(super) struct BinaryRows<'a> {
+    pub(super) file: &'a [u8],
+    pub(super) offset: usize,
+    pub(super) order: ByteOrder,
+}
+
+impl Rows for BinaryRows<'_> {
+    fn begin_row(&mut self) -> bool {
+        self.offset < self.file.len()
+    }
+
+    fn end_row(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    #[inline]
+    fn value(&mut self, kind: ScalarType) -> Result<f64> {
+        let value = kind
+            .read(&self.file[self.offset..], self.order)
+            .ok_or_else(|| fault!("the file is cut short"))?;
+        self.offset += kind.size();
+        Ok(value)
+    }
+
+    fn fits_f32(kind: ScalarType) -> bool {
+        kind.fits_f32()
+    }
+
+    fn place(&self) -> String {
+        format!("byte {}", self.offset)
+    }
+}

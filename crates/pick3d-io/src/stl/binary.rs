@@ -1,0 +1,68 @@
+//! Binary STL: a comment, a count, and records of a normal, three corners and two spare bytes.
+
+use super::weld::Welder;
+use crate::description::{Description, Part};
+use crate::error::{Result, fault};
+use crate::scalar::length_at;
+use crate::source::Source;
+use crate::text::starts_with_ignoring_case;
+use crate::warning::Warnings;
+
+const COUNT_OFFSET: usize = 80;
+const HEADER_SIZE: usize = 84;
+const RECORD_SIZE: usize = 50;
+
+/// How many bytes follow the promised triangles, if those are all there.
+fn surplus(bytes: &[u8]) -> Option<usize> {
+    let count = length_at(bytes, COUNT_OFFSET)?;
+    (bytes.len() - HEADER_SIZE).checked_sub(count.checked_mul(RECORD_SIZE)?)
+}
+
+pub(crate) fn has_exact_binary_size(bytes: &[u8]) -> bool {
+    surplus(bytes) == Some(0)
+}
+
+/// Whether a file that is not text, and not of the exact size, is still best read as binary STL.
+pub(crate) fn may_be_binary(bytes: &[u8], named_stl: bool) -> bool {
+    let damaged_text = memchr::memmem::find(&bytes[..bytes.len().min(1024)], b"endfacet").is_some();
+    let nearly_exact =
+        bytes.len() >= HEADER_SIZE + RECORD_SIZE && surplus(bytes).is_some_and(|n| n < RECORD_SIZE);
+    !damaged_text && (named_stl || nearly_exact || starts_with_ignoring_case(bytes, "solid"))
+}
+
+pub(crate) fn read_binary(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Result<Description> {
+    let end = || format!("byte {}", bytes.len());
+    let promised = length_at(bytes, COUNT_OFFSET).ok_or_else(|| {
+        fault!("the file ends within the {HEADER_SIZE} bytes of a binary STL header").at(end())
+    })?;
+    let (mut records, remainder) = bytes[HEADER_SIZE..].as_chunks::<RECORD_SIZE>();
+    match surplus(bytes) {
+        None => {
+            let held = records.len();
+            return Err(fault!("the file is cut short: it has {held} of its {promised} triangles").at(end()));
+        }
+        Some(0) => {}
+        // A program that streams its output cannot go back to fill in the count.
+        Some(_) if promised == 0 && remainder.is_empty() => warnings.add("count", || {
+            fault!("the header counts no triangles, so the {} that follow it were read", records.len())
+        }),
+        Some(_) if promised == 0 => {
+            return Err(fault!("the header counts no triangles, and what follows it is not whole triangles"));
+        }
+        Some(surplus) => {
+            records = &records[..promised];
+            warnings
+                .add("surplus", || fault!("skipped {surplus} bytes after the last of {promised} triangles"));
+        }
+    }
+
+    let mut welder = Welder::default();
+    for record in records {
+        let (vectors, _) = record.as_chunks::<4>().0.as_chunks::<3>();
+        for corner in &vectors[1..] {
+            welder.push_corner(corner.map(f32::from_le_bytes))?;
+        }
+        welder.polygons.close();
+    }
+    Description::from_parts(welder.into_mesh(), vec![Part::new(source.stem(), 0..records.len())])
+}

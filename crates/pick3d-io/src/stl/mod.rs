@@ -1,0 +1,8 @@
+//! STL, as text and binary.
+
+mod binary;
+mod text;
+mod weld;
+
+pub(crate) use binary::{has_exact_binary_size, may_be_binary, read_binary};
+pub(crate) use text::read_text;

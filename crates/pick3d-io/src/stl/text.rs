@@ -1,0 +1,90 @@
+//! ASCII STL: solids of facets of vertices.
+
+use super::weld::Welder;
+use crate::description::{Description, Part};
+use crate::error::{Result, fault};
+use crate::source::Source;
+use crate::text::{Keyword, Scanner, quote, to_name};
+use crate::warning::Warnings;
+
+pub(crate) fn read_text(text: &[u8], source: &Source, warnings: &mut Warnings) -> Result<Description> {
+    let mut scanner = Scanner::new(text);
+    let mut welder = Welder::default();
+    let parts = solids(&mut scanner, &mut welder, &source.stem(), warnings);
+    let parts = parts.map_err(|fault| fault.at(scanner.place()))?;
+    scanner.warn_of_decimal_commas(warnings);
+    Description::from_parts(welder.into_mesh(), parts)
+}
+
+fn solids(
+    scanner: &mut Scanner,
+    welder: &mut Welder<f64>,
+    unnamed: &str,
+    warnings: &mut Warnings,
+) -> Result<Vec<Part>> {
+    let mut parts = vec![Part::new(unnamed.into(), 0..0)];
+    let mut ended = false;
+    while scanner.seek_word() {
+        let word = scanner.word();
+        match Keyword::new(word).as_bytes() {
+            b"solid" => {
+                let name = scanner.name();
+                if memchr::memmem::find(&name.to_ascii_lowercase(), b"facet normal").is_some() {
+                    return Err(fault!("the solid's name runs into its facets; put a line end after it"));
+                }
+                let first = welder.polygons.len();
+                parts.push(Part::new(
+                    if name.is_empty() { unnamed.into() } else { to_name(&name) },
+                    first..first,
+                ));
+                ended = false;
+            }
+            b"facet" => {
+                facet(scanner, welder)?;
+                let last = parts.len() - 1;
+                parts[last].faces[0].end += 1;
+                ended = false;
+            }
+            b"endsolid" | b"end" => {
+                scanner.skip_comment();
+                ended = true;
+            }
+            b"vertex" | b"outer" | b"endloop" | b"endfacet" => {
+                return Err(fault!("expected `facet`, found {}", quote(word)));
+            }
+            _ => {
+                warnings.add("stray line", || {
+                    fault!("skipped a line that starts with {}", quote(word)).at(scanner.place())
+                });
+                scanner.skip_comment();
+            }
+        }
+    }
+    if !ended {
+        warnings.add_at("there is no `endsolid`, so the file may be cut short", || scanner.place());
+    }
+    Ok(parts)
+}
+
+/// Reads what follows `facet`, through `endfacet`.
+fn facet(scanner: &mut Scanner, welder: &mut Welder<f64>) -> Result<()> {
+    let mut begun = false;
+    while scanner.seek_word() {
+        let word = scanner.word();
+        match Keyword::new(word).as_bytes() {
+            b"vertex" => {
+                welder.push_corner(scanner.position()?)?;
+                begun = true;
+            }
+            b"endfacet" if welder.polygons.close() => return Ok(()),
+            b"endfacet" => return Err(fault!("a facet has fewer than three vertices")),
+            b"endloop" => {}
+            b"outer" | b"loop" | b"normal" if !begun => {}
+            // The order of the corners gives the normal, so it does not matter how its numbers are spelled.
+            [b'+'..=b'9', ..] | [b'n', b'a', b'n', ..] | [b'i', b'n', b'f', ..] if !begun => {}
+            _ if scanner.rest().is_empty() => break,
+            _ => return Err(fault!("expected `vertex` or `endfacet`, found {}", quote(word))),
+        }
+    }
+    Err(fault!("the file is cut short: it ends within a facet"))
+}

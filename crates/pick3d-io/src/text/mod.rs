@@ -1,0 +1,37 @@
+//! What the text formats share: encodings, lines, words and numbers.
+
+mod encoding;
+mod number;
+mod scanner;
+
+pub(crate) use encoding::{UTF8_MARK, decode, quote, to_name};
+pub(crate) use scanner::Scanner;
+
+pub(crate) fn starts_with_ignoring_case(text: &[u8], prefix: &str) -> bool {
+    text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
+}
+
+/// A word in lower case, for matching against keywords, without allocating.
+pub(crate) struct Keyword {
+    letters: [u8; Self::LONGEST],
+    length: usize,
+}
+
+impl Keyword {
+    /// Longer than every keyword, so a word that is cut to this length matches none.
+    const LONGEST: usize = 24;
+
+    #[inline]
+    pub(crate) fn new(word: &[u8]) -> Self {
+        let mut letters = [0; Self::LONGEST];
+        for (letter, byte) in letters.iter_mut().zip(word) {
+            *letter = byte.to_ascii_lowercase();
+        }
+        Self { letters, length: word.len().min(Self::LONGEST) }
+    }
+
+    #[inline]
+    pub(crate) fn as_bytes(&self) -> &[u8] {
+        &self.letters[..self.length]
+    }
+}
