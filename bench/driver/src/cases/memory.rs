@@ -1,0 +1,23 @@
+//! The bytes that a built mesh retains for each triangle, beyond its positions and indices.
+
+use anyhow::Result;
+
+use super::Bench;
+use crate::contender::Threads;
+use crate::lineup::Lineup;
+use crate::report::{Comparison, Measure, Target};
+
+const MEMORY: Measure = Measure {
+    name: "memory",
+    unit: "bytes",
+    target: Some(Target { peer: "embree", required: 1.0, goal: 0.5 }),
+};
+
+pub fn run(bench: &Bench) -> Result<Vec<Comparison>> {
+    let mesh = &bench.mesh;
+    let input = (size_of_val(mesh.positions.as_slice()) + size_of_val(mesh.triangles.as_slice())) as f64;
+    let mut lineup = Lineup::checked(&bench.peers, Threads::One, mesh)?;
+    let figures =
+        lineup.best_of(1, |worker| Ok((worker.measure("memory")? - input) / mesh.triangles.len() as f64))?;
+    Ok(vec![Comparison::new(&MEMORY, figures)])
+}

@@ -1,0 +1,51 @@
+//! The workloads. Each is a module with a `run`, and a line in [`CASES`].
+
+mod build;
+mod instances;
+mod leaks;
+mod memory;
+mod ray;
+
+use anyhow::{Context, Result};
+use bench_protocol::Arrays;
+
+use crate::contender::Contender;
+use crate::mesh;
+use crate::options::Options;
+use crate::report::Comparison;
+
+pub struct Case {
+    pub name: &'static str,
+    pub run: fn(&Bench) -> Result<Vec<Comparison>>,
+}
+
+pub const CASES: &[Case] = &[
+    Case { name: "ray", run: ray::run },
+    Case { name: "build", run: build::run },
+    Case { name: "memory", run: memory::run },
+    Case { name: "instances", run: instances::run },
+    Case { name: "leaks", run: leaks::run },
+];
+
+const TRIANGLES: usize = 1_100_000;
+
+/// What the cases share.
+pub struct Bench {
+    pub mesh: Arrays,
+    peers: Vec<&'static Contender>,
+    /// How many times the usual size the scenes are.
+    size: usize,
+}
+
+impl Bench {
+    pub fn new(options: &Options) -> Result<Self> {
+        let size = if options.large { 10 } else { 1 };
+        let mesh = match &options.mesh {
+            Some(path) => {
+                mesh::from_file(path, size * TRIANGLES).with_context(|| format!("--mesh {path:?}"))?
+            }
+            None => mesh::generated(size * TRIANGLES),
+        };
+        Ok(Self { mesh: mesh::arrays(&mesh), peers: options.peers.clone(), size })
+    }
+}

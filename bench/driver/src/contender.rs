@@ -1,0 +1,56 @@
+//! The libraries, and how each is compiled and started.
+
+use std::process::Command;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Threads {
+    One,
+    AllCores,
+}
+
+pub struct Contender {
+    pub name: &'static str,
+    package: &'static str,
+    arguments: &'static [&'static str],
+    /// A cargo feature for using all cores. It is off otherwise, as it could slow a single thread.
+    parallel_feature: Option<&'static str>,
+}
+
+pub const PICK3D: Contender = Contender::new("pick3d", "worker-pick3d");
+
+pub const PEERS: &[Contender] = &[
+    Contender::new("embree", "worker-embree"),
+    Contender { arguments: &["--robust"], ..Contender::new("embree-robust", "worker-embree") },
+    Contender { arguments: &["--low-quality"], ..Contender::new("embree-low", "worker-embree") },
+    Contender { parallel_feature: Some("parallel"), ..Contender::new("obvhs", "worker-obvhs") },
+    Contender::new("parry3d", "worker-parry3d"),
+];
+
+impl Contender {
+    const fn new(name: &'static str, package: &'static str) -> Self {
+        Self { name, package, arguments: &[], parallel_feature: None }
+    }
+
+    /// The command that compiles this library's worker, if need be, and becomes it.
+    pub fn command(&self, threads: Threads) -> Command {
+        let mut command = if self.package == PICK3D.package {
+            cargo_run(self.package, "release", "")
+        } else {
+            cargo_run(self.package, "peer", "-Ctarget-cpu=native")
+        };
+        if let (Threads::AllCores, Some(feature)) = (threads, self.parallel_feature) {
+            command.args(["--features", feature]);
+        }
+        command.arg("--").args(self.arguments).args((threads == Threads::AllCores).then_some("--all-cores"));
+        command
+    }
+}
+
+/// Runs a package of this workspace, compiled with only this flag, whatever the caller's own flags are.
+pub fn cargo_run(package: &str, profile: &str, rustc_flag: &str) -> Command {
+    let manifest = concat!(env!("CARGO_MANIFEST_DIR"), "/../Cargo.toml");
+    let mut command = Command::new("cargo");
+    command.args(["run", "--quiet", "--manifest-path", manifest, "--package", package, "--profile", profile]);
+    command.env("CARGO_ENCODED_RUSTFLAGS", rustc_flag);
+    command
+}

@@ -1,0 +1,47 @@
+//! Measures pick3d beside its peers. Start it with `bench/run`.
+
+mod cases;
+mod contender;
+mod lineup;
+mod mesh;
+mod options;
+mod report;
+mod view;
+mod worker;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+
+use crate::cases::Bench;
+use crate::options::Options;
+use crate::report::Report;
+
+fn run() -> Result<()> {
+    let Some(options) = Options::parse(std::env::args_os().skip(1))? else {
+        return Ok(writeln!(io::stdout(), "{}", options::usage())?);
+    };
+    let bench = Bench::new(&options)?;
+    eprintln!(
+        "The mesh has {} triangles. Each library is compiled when first needed.",
+        bench.mesh.triangles.len()
+    );
+    let mut report = Report::new(io::stdout(), options.json);
+    for case in &options.cases {
+        for comparison in (case.run)(&bench).with_context(|| format!("case `{}`", case.name))? {
+            report.add(&comparison)?;
+        }
+    }
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    match run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("bench/run: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! The command line.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use lexopt::prelude::*;
+
+use crate::cases::{CASES, Case};
+use crate::contender::{Contender, PEERS};
+
+#[derive(Default)]
+pub struct Options {
+    pub cases: Vec<&'static Case>,
+    pub peers: Vec<&'static Contender>,
+    pub mesh: Option<PathBuf>,
+    pub large: bool,
+    pub json: bool,
+}
+
+impl Options {
+    /// `None` is a request for help.
+    pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Option<Self>> {
+        let mut options = Self::default();
+        let mut parser = lexopt::Parser::from_args(arguments);
+        while let Some(argument) = parser.next()? {
+            match argument {
+                Value(name) => options.cases.push(find("case", &name, CASES, |case| case.name)?),
+                Long("peer") => options.peers.push(find("peer", &parser.value()?, PEERS, |peer| peer.name)?),
+                Long("mesh") => options.mesh = Some(parser.value()?.into()),
+                Long("large") => options.large = true,
+                Long("json") => options.json = true,
+                Short('h') | Long("help") => return Ok(None),
+                _ => return Err(argument.unexpected().into()),
+            }
+        }
+        if options.cases.is_empty() {
+            options.cases.extend(CASES);
+        }
+        if options.peers.is_empty() {
+            options.peers.extend(PEERS);
+        }
+        Ok(Some(options))
+    }
+}
+
+pub fn usage() -> String {
+    format!(
+        "Usage: bench/run [CASE ...] [--json] [--mesh FILE] [--large] [--peer NAME ...]
+
+  CASE         {} (default: all)
+  --json       Print each comparison as a line of JSON
+  --mesh FILE  Use this model, subdivided, in place of the generated mesh
+  --large      Ten times the triangles, and ten times the instances
+  --peer NAME  Compare only with this peer; may be repeated
+               {}",
+        list(CASES, |case| case.name),
+        list(PEERS, |peer| peer.name),
+    )
+}
+
+fn find<'a, T>(kind: &str, wanted: &OsString, all: &'a [T], name: fn(&T) -> &str) -> Result<&'a T> {
+    let found = all.iter().find(|item| wanted == name(item));
+    found.with_context(|| format!("there is no {kind} {wanted:?}; choose from {}", list(all, name)))
+}
+
+fn list<T>(all: &[T], name: fn(&T) -> &str) -> String {
+    all.iter().map(name).collect::<Vec<_>>().join(", ")
+}

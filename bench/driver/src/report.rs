@@ -1,0 +1,89 @@
+//! The results, as a table or as lines of JSON.
+
+use std::io::{self, Write};
+
+use crate::lineup::Figures;
+
+/// What a case measures.
+pub struct Measure {
+    pub name: &'static str,
+    pub unit: &'static str,
+    pub target: Option<Target>,
+}
+
+/// The ratios, pick3d's figure over this peer's, that pick3d must reach and that it aims for.
+pub struct Target {
+    pub peer: &'static str,
+    pub required: f64,
+    pub goal: f64,
+}
+
+pub struct Comparison {
+    measure: &'static Measure,
+    /// The scale of the scene, where a case tries several.
+    scale: Option<f64>,
+    figures: Figures,
+}
+
+impl Comparison {
+    pub fn new(measure: &'static Measure, figures: Figures) -> Self {
+        Self { measure, scale: None, figures }
+    }
+
+    pub fn at_scale(self, scale: f64) -> Self {
+        Self { scale: Some(scale), ..self }
+    }
+}
+
+pub struct Report<W> {
+    output: W,
+    json: bool,
+    has_heading: bool,
+}
+
+impl<W: Write> Report<W> {
+    pub fn new(output: W, json: bool) -> Self {
+        Self { output, json, has_heading: false }
+    }
+
+    pub fn add(&mut self, comparison: &Comparison) -> io::Result<()> {
+        if self.json { self.add_json(comparison) } else { self.add_rows(comparison) }
+    }
+
+    fn add_json(&mut self, Comparison { measure, scale, figures }: &Comparison) -> io::Result<()> {
+        let (Measure { name, unit, .. }, ours) = (measure, figures.ours);
+        let scale = scale.map(|scale| format!(r#","scale":{scale:e}"#)).unwrap_or_default();
+        for (peer, theirs) in &figures.theirs {
+            let pair = format!(r#""ours":{ours:.3},"theirs":{theirs:.3}"#);
+            writeln!(self.output, r#"{{"case":"{name}","peer":"{peer}",{pair},"unit":"{unit}"{scale}}}"#)?;
+        }
+        Ok(())
+    }
+
+    fn add_rows(&mut self, Comparison { measure, scale, figures }: &Comparison) -> io::Result<()> {
+        if !self.has_heading {
+            self.has_heading = true;
+            self.row(["case", "peer", "ours", "theirs", "unit", "ratio", "required", "goal"])?;
+        }
+        writeln!(self.output)?;
+        let case = scale.map_or(measure.name.to_owned(), |scale| format!("{} at {scale:e}", measure.name));
+        for &(peer, theirs) in &figures.theirs {
+            // Losing no rays is perfect even beside a peer that loses none.
+            let ratio = if figures.ours == 0.0 { 0.0 } else { figures.ours / theirs };
+            let verdict = |limit: f64| format!("{limit} {}", if ratio <= limit { "met" } else { "missed" });
+            let target = measure.target.as_ref().filter(|target| target.peer == peer);
+            let [required, goal] =
+                target.map(|target| [target.required, target.goal].map(verdict)).unwrap_or_default();
+            let [ours, theirs] = [figures.ours, theirs].map(|figure| format!("{figure:.1}"));
+            self.row([&case, peer, &ours, &theirs, measure.unit, &format!("{ratio:.3}"), &required, &goal])?;
+        }
+        Ok(())
+    }
+
+    fn row(&mut self, [case, peer, ours, theirs, unit, ratio, required, goal]: [&str; 8]) -> io::Result<()> {
+        let row = format!(
+            "{case:<16} {peer:<14} {ours:>9} {theirs:>9}  {unit:<5} {ratio:>7}  {required:<11} {goal}"
+        );
+        writeln!(self.output, "{}", row.trim_end())
+    }
+}

@@ -1,0 +1,55 @@
+//! What the benchmark driver and its workers say to each other, and the workers' side of it.
+//!
+//! Each library runs in a process of its own, with its own compiler flags, heap and threads. The driver sends a
+//! [message] and the worker replies with one of the same name. A pass is timed inside the worker.
+//!
+//! | name | request | reply |
+//! |---|---|---|
+//! | `positions`, `triangles`, `transforms` | that field of [`Arrays`] | empty |
+//! | `rays` | a list of [`Ray`] | empty |
+//! | `build` | empty | the seconds from arrays to a first answer |
+//! | `memory` | empty | the bytes that a new build retains |
+//! | `cast` | empty | the seconds to cast every ray |
+//! | `answers` | empty | an [`Answer`] for each ray |
+
+mod heap;
+pub mod message;
+mod serve;
+
+pub use heap::count_foreign_bytes;
+pub use serve::{Library, serve, wants_all_cores};
+
+/// An origin and a unit direction.
+pub type Ray = [[f32; 3]; 2];
+
+/// A mesh and where it stands.
+#[derive(Default)]
+pub struct Arrays {
+    pub positions: Vec<[f32; 3]>,
+    pub triangles: Vec<[u32; 3]>,
+    /// Four columns for each instance. With none, the mesh stands alone in world space.
+    pub transforms: Vec<[[f32; 4]; 4]>,
+}
+
+/// A ray's first hit.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Answer {
+    pub distance: f32,
+    /// Zero for a mesh that stands alone.
+    pub instance: u32,
+    pub face: u32,
+}
+
+impl Answer {
+    pub const MISS: Self = Self { distance: f32::INFINITY, instance: u32::MAX, face: u32::MAX };
+
+    pub fn is_hit(&self) -> bool {
+        self.distance.is_finite()
+    }
+}
+
+// SAFETY: all its fields are numbers.
+unsafe impl bytemuck::Zeroable for Answer {}
+// SAFETY: it is `repr(C)` with three 4-byte numbers, so it has no padding and any bits are valid.
+unsafe impl bytemuck::Pod for Answer {}

@@ -1,0 +1,96 @@
+//! A worker's loop. Every library is timed by this same code.
+
+use std::hint::black_box;
+use std::io;
+use std::time::Instant;
+
+use anyhow::{Context, Result, bail};
+
+use crate::{Answer, Arrays, Ray, heap, message};
+
+/// A library under measurement.
+pub trait Library {
+    type Scene;
+    type Ray;
+
+    /// Converts a ray to the library's own type. This is not timed.
+    fn prepare(ray: Ray) -> Result<Self::Ray>;
+
+    /// Makes a queryable scene. A library that can adopt the arrays takes them, and so pays for no copy.
+    fn build(&self, arrays: &mut Arrays) -> Result<Self::Scene>;
+
+    fn cast(scene: &Self::Scene, ray: &Self::Ray) -> Answer;
+}
+
+/// Whether the driver started this worker to use every core, and not one.
+pub fn wants_all_cores() -> bool {
+    std::env::args().any(|argument| argument == "--all-cores")
+}
+
+/// Answers the driver's requests until it hangs up.
+pub fn serve<L: Library>(library: &L) -> Result<()> {
+    let (mut input, mut output) = (io::stdin().lock(), io::stdout().lock());
+    let mut arrays = Arrays::default();
+    let mut rays = Vec::new();
+    let mut scene = None;
+    while let Some(request) = message::read(&mut input)? {
+        let name = request.name.as_str();
+        let mut figure = None;
+        match name {
+            "positions" => arrays.positions = request.items()?,
+            "triangles" => arrays.triangles = request.items()?,
+            "transforms" => arrays.transforms = request.items()?,
+            "rays" => rays = request.items()?.into_iter().map(L::prepare).collect::<Result<_>>()?,
+            "build" => {
+                drop(scene.take());
+                let mut arrays = padded_copy(&arrays);
+                let start = Instant::now();
+                scene = Some(build_and_cast(library, &mut arrays)?);
+                figure = Some(start.elapsed().as_secs_f64());
+            }
+            "memory" => {
+                drop(scene.take());
+                let (built, bytes) = heap::retained_by(|| build_and_cast(library, &mut padded_copy(&arrays)));
+                scene = Some(built?);
+                figure = Some(bytes as f64);
+            }
+            "cast" => figure = Some(time_casts::<L>(scene.as_ref().context("nothing is built")?, &rays)),
+            "answers" => {
+                let scene = scene.as_ref().context("nothing is built")?;
+                let answers: Vec<_> = rays.iter().map(|ray| L::cast(scene, ray)).collect();
+                message::write(&mut output, name, &answers)?;
+                continue;
+            }
+            _ => bail!("there is no request `{name}`"),
+        }
+        message::write(&mut output, name, figure.as_slice())?;
+    }
+    Ok(())
+}
+
+/// A copy with room for one more vertex, which Embree needs in order to share the buffer.
+fn padded_copy(arrays: &Arrays) -> Arrays {
+    let mut positions = Vec::with_capacity(arrays.positions.len() + 1);
+    positions.extend_from_slice(&arrays.positions);
+    Arrays { positions, triangles: arrays.triangles.clone(), transforms: arrays.transforms.clone() }
+}
+
+/// Casts one ray from the mesh too, so that work put off until the first query counts as building.
+fn build_and_cast<L: Library>(library: &L, arrays: &mut Arrays) -> Result<L::Scene> {
+    let [first, ..] = arrays.triangles.first().context("the mesh is empty")?;
+    let ray = L::prepare([arrays.positions[*first as usize], [0.0, 0.6, 0.8]])?;
+    let scene = library.build(arrays)?;
+    black_box(L::cast(&scene, &ray));
+    Ok(scene)
+}
+
+// Not inlined, so that a profiler shows it by name.
+#[inline(never)]
+fn time_casts<L: Library>(scene: &L::Scene, rays: &[L::Ray]) -> f64 {
+    let start = Instant::now();
+    for ray in rays {
+        // The scene is opaque too, so that no set-up is hoisted out of the loop.
+        black_box(L::cast(black_box(scene), ray));
+    }
+    start.elapsed().as_secs_f64()
+}
