@@ -136,13 +136,13 @@ mod tests {
     fn every_box_is_in_the_tree_once() {
         let mut random = Random::new(1);
         for count in [0, 1, 2, 8, 9, 65, 1000, 40_000] {
-            let mut random_box = |_| {
-                let min = random.point(1.0).as_vec3();
-                if random.chance(0.01) { Item::EMPTY } else { Item::new(min.into(), (min + 0.01).into()) }
-            };
-            let items: Vec<Item> = (0..count).map(&mut random_box).collect();
-            assert!(depth_of(items.clone(), 1) <= 9);
-            assert!(depth_of(items, 8) <= 8);
+            let corners = (0..count).map(|_| random.point(1.0).as_vec3());
+            let mut items: Vec<Item> =
+                corners.map(|min| Item::new(min.into(), (min + 0.01).into())).collect();
+            assert!(depth_of(items.clone(), 1) <= 8 && depth_of(items.clone(), 8) <= 7);
+            // Empty boxes gather at the origin, in a subtree of their own.
+            items.iter_mut().step_by(100).for_each(|item| *item = Item::EMPTY);
+            assert!(depth_of(items, 1) <= 8 + 3);
         }
     }
 
