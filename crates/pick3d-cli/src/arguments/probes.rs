@@ -1,0 +1,118 @@
+//! Where to pick, from flags or standard input, and how much to report.
+
+use std::io::{self, BufRead, BufReader, Read};
+
+use pick3d::{Accuracy, Ray};
+
+use super::numbers;
+use crate::failure::Failure;
+
+/// Far more than two numbers need. It stops a stream without line ends from filling the memory.
+const LONGEST_LINE: usize = 1024;
+
+/// One place to pick.
+#[derive(Clone, Copy)]
+pub(crate) enum Probe {
+    Screen([f64; 2]),
+    World(Ray),
+}
+
+pub(crate) enum ProbeEvent {
+    Probe(Probe),
+    /// Standard input has nothing more yet. Whoever feeds it may be waiting for the answers so far.
+    Waiting,
+}
+
+#[derive(Clone, Copy)]
+enum At {
+    Position([f64; 2]),
+    StandardInput,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum AccuracyFlag {
+    Exact,
+    Bounds,
+    Spheres,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Picking")]
+pub(crate) struct ProbeArguments {
+    /// A screen position, from the top left; repeatable. With '-', one a line from standard input
+    #[arg(long, value_name = "X,Y", value_parser = parse_at, allow_hyphen_values = true)]
+    at: Vec<At>,
+    /// A world ray's origin and direction, in place of a screen position; repeatable
+    #[arg(long, value_name = "OX,OY,OZ,DX,DY,DZ", value_parser = parse_ray, allow_hyphen_values = true)]
+    #[arg(conflicts_with = "at")]
+    ray: Vec<Ray>,
+    /// Report every hit from near to far, not only the first
+    #[arg(long)]
+    pub(crate) all: bool,
+    /// Hit surfaces, or only the objects' bounding boxes or spheres
+    #[arg(long, value_name = "LEVEL", default_value = "exact")]
+    accuracy: AccuracyFlag,
+    /// Say which objects passed the bounds test, and what became of each
+    #[arg(long)]
+    pub(crate) explain: bool,
+}
+
+impl ProbeArguments {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.at.is_empty() && self.ray.is_empty()
+    }
+
+    pub(crate) fn accuracy(&self) -> Accuracy {
+        match self.accuracy {
+            AccuracyFlag::Exact => Accuracy::Exact,
+            AccuracyFlag::Bounds => Accuracy::BoundingBox,
+            AccuracyFlag::Spheres => Accuracy::BoundingSphere,
+        }
+    }
+
+    /// Hands over each probe in order, as soon as it is known.
+    pub(crate) fn for_each(
+        &self,
+        mut visit: impl FnMut(ProbeEvent) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        for at in &self.at {
+            match *at {
+                At::Position(position) => visit(ProbeEvent::Probe(Probe::Screen(position)))?,
+                At::StandardInput => read_positions(&mut visit)?,
+            }
+        }
+        self.ray.iter().try_for_each(|&ray| visit(ProbeEvent::Probe(Probe::World(ray))))
+    }
+}
+
+fn read_positions(visit: &mut impl FnMut(ProbeEvent) -> Result<(), Failure>) -> Result<(), Failure> {
+    let mut input = BufReader::new(io::stdin());
+    let mut line = Vec::new();
+    for number in 1_u64.. {
+        let failure = |cause: String| Failure::Input(format!("standard input, line {number}: {cause}"));
+        if !input.buffer().contains(&b'\n') {
+            visit(ProbeEvent::Waiting)?;
+        }
+        line.clear();
+        let read = input.by_ref().take(LONGEST_LINE as u64 + 1).read_until(b'\n', &mut line);
+        match read.map_err(|error| failure(error.to_string()))? {
+            0 => break,
+            1..=LONGEST_LINE => {}
+            _ => return Err(failure(format!("longer than {LONGEST_LINE} bytes"))),
+        }
+        let text = String::from_utf8_lossy(&line);
+        if !text.trim().is_empty() {
+            visit(ProbeEvent::Probe(Probe::Screen(numbers::list(&text).map_err(failure)?)))?;
+        }
+    }
+    Ok(())
+}
+
+fn parse_at(text: &str) -> Result<At, String> {
+    if text == "-" { Ok(At::StandardInput) } else { numbers::list(text).map(At::Position) }
+}
+
+fn parse_ray(text: &str) -> Result<Ray, String> {
+    let [x, y, z, dx, dy, dz] = numbers::list(text)?;
+    Ray::new([x, y, z], [dx, dy, dz]).map_err(|error| error.to_string())
+}

@@ -1,0 +1,5 @@
+//! One module for each command, with its `Arguments` and its `run`.
+
+pub(crate) mod info;
+pub(crate) mod pick;
+pub(crate) mod render;

@@ -1,0 +1,37 @@
+//! `pick3d pick`: what lies under screen positions, or along rays.
+
+use crate::arguments::{CameraArguments, ModelArguments, Probe, ProbeArguments, ProbeEvent, RuleArguments};
+use crate::failure::Failure;
+use crate::output::OutputArguments;
+use crate::picker::Picker;
+
+#[derive(clap::Args)]
+#[command(after_help = "With neither --at nor --ray, the centre of the view is picked.")]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    model: ModelArguments,
+    #[command(flatten)]
+    probes: ProbeArguments,
+    #[command(flatten)]
+    rules: RuleArguments,
+    #[command(flatten)]
+    camera: CameraArguments,
+    #[command(flatten)]
+    output: OutputArguments,
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let model = arguments.model.load()?;
+    let camera = arguments.camera.frame(model.scene())?;
+    let mut picker = Picker::new(&model, &camera, &arguments.rules, &arguments.probes);
+    let mut output = arguments.output.open(model.scene());
+    if arguments.probes.is_empty() {
+        output.add(&picker.answer(Probe::Screen(camera.size.map(|side| f64::from(side) / 2.0)))?);
+    }
+    let answered = arguments.probes.for_each(|event| match event {
+        ProbeEvent::Probe(probe) => picker.answer(probe).map(|answer| output.add(&answer)),
+        ProbeEvent::Waiting => output.flush(),
+    });
+    // The positions before a bad one still get their answers.
+    answered.and(output.flush())
+}

@@ -1,0 +1,9 @@
+//! End-to-end tests, which run the `pick3d` binary as a user would.
+
+mod camera;
+mod harness;
+mod info;
+mod pick;
+mod refusals;
+mod render;
+mod streams;
