@@ -27,12 +27,14 @@ pub mod intersect;
 mod math;
 mod query;
 mod scene;
+mod selection;
 mod view;
 
 pub use error::Error;
-pub use geometry::{Geometry, Index, Mesh, Triangle};
+pub use geometry::{Geometry, Index, Marker, Mesh, PointCloud, Polylines, Triangle};
 pub use intersect::ray::{Ray, Side};
 pub use math::Scalar;
 pub use query::{Accuracy, Candidate, Cull, Explanation, Hit, Outcome, Query};
 pub use scene::{GeometryId, Object, ObjectId, ObjectRef, Scene};
+pub use selection::{Mode, Selection, Target};
 pub use view::{DepthRange, Lens, ScreenPoint, View, Viewport};

@@ -15,10 +15,13 @@ use crate::math::magnitude::unit;
 const OUTLINE_CORNERS: u32 = 4096;
 
 impl Geometry {
-    /// `None` if nothing with an area is left.
+    /// `None` if a shape has no area left.
     pub(crate) fn flattened(&self, matrix: DMat3) -> Option<Self> {
         match self {
             Self::Mesh(mesh) => Some(mesh.mapped(|point| matrix * point).into()),
+            Self::PointCloud(cloud) => Some(cloud.mapped(|point| matrix * point).into()),
+            Self::Polylines(lines) => Some(lines.mapped(|point| matrix * point).into()),
+            Self::Marker(_) => Some(self.clone()),
             Self::Shape(Shape::Plane(plane)) => {
                 let [origin, u, v] =
                     [plane.origin(), plane.axes()[0], plane.axes()[1]].map(|v| matrix * DVec3::from(v));
@@ -43,5 +46,5 @@ fn shadow(shape: &Shape, matrix: DMat3) -> Option<Mesh> {
     let fan: Vec<[u32; 3]> = (2..outline.len() as u32).map(|corner| [0, corner - 1, corner]).collect();
     let mut triangles = Elements::new(Positions::new(&outline), &fan, Threads::One);
     triangles.numbers.fill(0);
-    Some(Mesh::of(triangles, 0))
+    Some(Mesh::of(triangles, 0, vec![0; fan.len()]))
 }

@@ -1,11 +1,12 @@
 //! Triangle and polygon meshes.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use glam::DVec3;
 
 use super::elements::{Elements, Index, check_count, checked_corners, vertex_index};
 use super::positions::Positions;
+use super::topology::{ALL_SIDES, Topology};
 use crate::Error;
 use crate::math::triangulate::Triangulator;
 use crate::math::{Scalar, Threads};
@@ -29,9 +30,7 @@ pub struct Mesh(Arc<Surface>);
 struct Surface {
     /// Numbered by face, so a polygon's triangles share a number.
     triangles: Elements<3>,
-    /// Zero for the outline of a flattened shape, which has no faces to name.
-    face_count: usize,
-    places_by_face: OnceLock<Vec<u32>>,
+    topology: Arc<Topology>,
 }
 
 /// One triangle of a [`Mesh`].
@@ -53,7 +52,11 @@ impl Mesh {
         triangles: &[[impl Index; 3]],
     ) -> Result<Self, Error> {
         let corners = checked_corners(triangles, positions.len())?;
-        Ok(Self::of(Elements::new(Positions::new(positions), &corners, Threads::All), corners.len()))
+        Ok(Self::of(
+            Elements::new(Positions::new(positions), &corners, Threads::All),
+            corners.len(),
+            Vec::new(),
+        ))
     }
 
     /// From three vertices for each face.
@@ -71,7 +74,7 @@ impl Mesh {
         check_count(positions.len(), "the vertices")?;
         let stored = Positions::new(positions);
         let mut triangulator = Triangulator::default();
-        let (mut corners, mut faces) = (Vec::new(), Vec::new());
+        let (mut corners, mut faces, mut sides) = (Vec::new(), Vec::new(), Vec::new());
         let (mut vertices, mut points) = (Vec::new(), Vec::new());
         for (face, polygon) in polygons.into_iter().enumerate() {
             vertices.clear();
@@ -80,24 +83,31 @@ impl Mesh {
             }
             match vertices[..] {
                 [] | [_] | [_, _] => return Err(Error::TooFewCorners { face, corners: vertices.len() }),
-                [a, b, c] => corners.push([a, b, c]),
+                [a, b, c] => {
+                    corners.push([a, b, c]);
+                    sides.push(ALL_SIDES);
+                }
                 _ => {
                     points.clear();
                     points.extend(vertices.iter().map(|&vertex| stored.get(vertex)));
-                    triangulator
-                        .triangulate(&points, |triangle| corners.push(triangle.map(|at| vertices[at])));
+                    triangulator.triangulate(&points, |triangle| {
+                        corners.push(triangle.map(|at| vertices[at]));
+                        sides.push(sides_on_outline(triangle, vertices.len()));
+                    });
                 }
             }
             check_count(corners.len(), "the triangles")?;
             faces.resize(corners.len(), face as u32);
         }
         let mut triangles = Elements::new(stored, &corners, Threads::All);
+        let sides = triangles.numbers.iter().map(|&number| sides[number as usize]).collect();
         triangles.numbers.iter_mut().for_each(|number| *number = faces[*number as usize]);
-        Ok(Self::of(triangles, faces.last().map_or(0, |&last| last as usize + 1)))
+        Ok(Self::of(triangles, faces.last().map_or(0, |&last| last as usize + 1), sides))
     }
 
-    pub(crate) fn of(triangles: Elements<3>, face_count: usize) -> Self {
-        Self(Arc::new(Surface { triangles, face_count, places_by_face: OnceLock::new() }))
+    /// `sides` has the mask of [`Self::sides`] for each place, or is empty if every face is a triangle.
+    pub(crate) fn of(triangles: Elements<3>, face_count: usize, sides: Vec<u8>) -> Self {
+        Self(Arc::new(Surface { triangles, topology: Arc::new(Topology::new(face_count, sides)) }))
     }
 
     /// How many vertices it has.
@@ -107,7 +117,7 @@ impl Mesh {
 
     /// How many faces it has. A polygon is one.
     pub fn face_count(&self) -> usize {
-        self.0.face_count
+        self.topology().face_count
     }
 
     /// How many triangles its faces make.
@@ -123,12 +133,8 @@ impl Mesh {
     /// Its triangles, in the order of their faces.
     pub fn triangles(&self) -> impl ExactSizeIterator<Item = Triangle> {
         let Elements { corners, numbers, .. } = self.elements();
-        let places = self.0.places_by_face.get_or_init(|| {
-            let mut places: Vec<u32> = (0..numbers.len() as u32).collect();
-            places.sort_by_key(|&place| numbers[place as usize]);
-            places
-        });
-        places
+        self.places_by_face()
+            .items()
             .iter()
             .map(|&place| Triangle { face: numbers[place as usize], vertices: corners[place as usize] })
     }
@@ -138,7 +144,24 @@ impl Mesh {
         &self.0.triangles
     }
 
-    pub(crate) fn mapped(&self, moved: impl Fn(DVec3) -> DVec3) -> Self {
-        Self::of(self.elements().mapped(moved), self.face_count())
+    #[inline]
+    pub(super) fn topology(&self) -> &Topology {
+        &self.0.topology
     }
+
+    /// The same mesh with every vertex moved. Its triangles have new places.
+    pub(crate) fn mapped(&self, moved: impl Fn(DVec3) -> DVec3) -> Self {
+        let Elements { positions, corners, numbers, .. } = self.elements();
+        let points: Vec<DVec3> = positions.iter().map(moved).collect();
+        let mut triangles = Elements::new(Positions::new(&points), corners, Threads::One);
+        let sides = triangles.numbers.iter().map(|&old_place| self.sides(old_place)).collect();
+        triangles.numbers.iter_mut().for_each(|number| *number = numbers[*number as usize]);
+        Self::of(triangles, self.face_count(), sides)
+    }
+}
+
+/// The mask of the sides of a triangle that join consecutive corners of its polygon.
+fn sides_on_outline([a, b, c]: [usize; 3], corner_count: usize) -> u8 {
+    let follows = |from: usize, to| u8::from((from + 1) % corner_count == to);
+    follows(a, b) | follows(b, c) << 1 | follows(c, a) << 2
 }

@@ -1,19 +1,28 @@
 //! What objects are made of, each in its own space.
 
+mod cloud;
 mod elements;
 mod flatten;
+mod marker;
 mod mesh;
+mod polylines;
 mod positions;
+pub(crate) mod topology;
 mod trace;
 
 use glam::DVec3;
 
 use crate::intersect::{Aabb, Capsule, Cylinder, OrientedBox, Plane, Rectangle, Shape, Sphere};
 use crate::math::Bounds;
+pub use cloud::PointCloud;
+pub(crate) use elements::Elements;
 pub use elements::Index;
+pub use marker::Marker;
 pub use mesh::{Mesh, Triangle};
+pub use polylines::Polylines;
+use positions::Positions;
 
-/// Something to pick, which any number of objects can share. Meshes and shapes convert into it.
+/// Something to pick, which any number of objects can share. Each of its kinds converts into it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Geometry {
@@ -21,13 +30,103 @@ pub enum Geometry {
     Mesh(Mesh),
     /// An exact shape.
     Shape(Shape),
+    /// Points.
+    PointCloud(PointCloud),
+    /// Lines.
+    Polylines(Polylines),
+    /// A point with a radius in pixels.
+    Marker(Marker),
+}
+
+/// Geometry that is made of vertices, by the number of them in an element.
+#[derive(Clone, Copy)]
+pub(crate) enum Simplices<'a> {
+    Points(&'a Elements<1>),
+    Lines(&'a Elements<2>),
+    Triangles(&'a Mesh),
 }
 
 impl Geometry {
+    /// How many vertices or points it has. A marker has one, and a shape none.
+    pub fn vertex_count(&self) -> usize {
+        self.positions().map_or(0, Positions::len)
+    }
+
+    /// Where a vertex is, in the geometry's own space.
+    pub fn position(&self, vertex: u32) -> Option<[f64; 3]> {
+        let positions = self.positions()?;
+        ((vertex as usize) < positions.len()).then(|| positions.get(vertex).into())
+    }
+
+    /// How many [edges](Self::edge) it has.
+    pub fn edge_count(&self) -> usize {
+        self.edges().len()
+    }
+
+    /// The two vertices of an edge, lower first.
+    ///
+    /// Edges are the sides of faces, but not the diagonals of polygons, or the segments of polylines. Each pair of
+    /// different vertex numbers counts once, and the pairs are numbered in sorted order. A mesh numbers its edges
+    /// when they are first asked for, in about linear time.
+    ///
+    /// ```
+    /// let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, 1.0, 0.0], [0.0, 1.0, 0.0]];
+    /// let quad = pick3d::Geometry::from(pick3d::Mesh::from_polygons(&corners, [[0, 1, 2, 3]])?);
+    /// let edges: Vec<_> = (0..).map_while(|edge| quad.edge(edge)).collect();
+    /// assert_eq!(edges, [[0, 1], [0, 3], [1, 2], [2, 3]]);
+    /// # Ok::<(), pick3d::Error>(())
+    /// ```
+    pub fn edge(&self, edge: u32) -> Option<[u32; 2]> {
+        self.edges().get(edge as usize).copied()
+    }
+
+    /// How many faces it has. Only a mesh has any.
+    pub fn face_count(&self) -> usize {
+        if let Self::Mesh(mesh) = self { mesh.face_count() } else { 0 }
+    }
+
+    /// The vertices of each edge.
+    pub(crate) fn edges(&self) -> &[[u32; 2]] {
+        match self {
+            Self::Mesh(mesh) => mesh.edges(),
+            Self::Polylines(lines) => lines.edges(),
+            Self::Shape(_) | Self::PointCloud(_) | Self::Marker(_) => &[],
+        }
+    }
+
+    /// `None` for a shape.
+    #[inline]
+    pub(crate) fn simplices(&self) -> Option<Simplices<'_>> {
+        match self {
+            Self::Mesh(mesh) => Some(Simplices::Triangles(mesh)),
+            Self::Shape(_) => None,
+            Self::PointCloud(cloud) => Some(Simplices::Points(cloud.elements())),
+            Self::Polylines(lines) => Some(Simplices::Lines(lines.elements())),
+            Self::Marker(_) => Some(Simplices::Points(Marker::elements())),
+        }
+    }
+
+    /// Whether a ray can hit it.
+    #[inline]
+    pub(crate) fn is_surface(&self) -> bool {
+        matches!(self, Self::Mesh(_) | Self::Shape(_))
+    }
+
+    fn positions(&self) -> Option<&Positions> {
+        self.simplices().map(|simplices| match simplices {
+            Simplices::Points(points) => &points.positions,
+            Simplices::Lines(lines) => &lines.positions,
+            Simplices::Triangles(mesh) => &mesh.elements().positions,
+        })
+    }
+
     /// `None` if it has no end.
     pub(crate) fn bounds(&self) -> Option<Bounds> {
         match self {
             Self::Mesh(mesh) => Some(mesh.elements().bounds()),
+            Self::PointCloud(cloud) => Some(cloud.elements().bounds()),
+            Self::Polylines(lines) => Some(lines.elements().bounds()),
+            Self::Marker(_) => Some(Bounds::of([DVec3::ZERO])),
             Self::Shape(shape) => shape.bounds().map(|Aabb { min, max }| Bounds { min, max }),
         }
     }
@@ -42,16 +141,22 @@ impl Geometry {
             Self::Shape(Shape::Cylinder(cylinder)) => {
                 (distance(cylinder.ends()) / 2.0).hypot(cylinder.radius())
             }
-            Self::Shape(_) => bounds.half_size().length(),
+            _ => bounds.half_size().length(),
         }
     }
 }
 
-impl From<Mesh> for Geometry {
-    fn from(mesh: Mesh) -> Self {
-        Self::Mesh(mesh)
-    }
+macro_rules! geometry_from_kinds {
+    ($($kind:ident),*) => {$(
+        impl From<$kind> for Geometry {
+            fn from(kind: $kind) -> Self {
+                Self::$kind(kind)
+            }
+        }
+    )*};
 }
+
+geometry_from_kinds!(Mesh, PointCloud, Polylines, Marker);
 
 macro_rules! geometry_from_shapes {
     ($($shape:ty),*) => {$(

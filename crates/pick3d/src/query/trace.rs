@@ -78,7 +78,7 @@ impl<'a> Tracer<'_, 'a> {
         self.collector.note(placed, Outcome::Missed);
         let Some(asset) = index.asset(scene, slot) else { return };
         let local = self.ray.in_space_of(&placed.placement);
-        if accuracy != Accuracy::Exact && asset.bounds.is_some() {
+        if accuracy != Accuracy::Exact && asset.bounds.is_some() && asset.geometry.is_surface() {
             if let Some(crossing) = self.scope.cross_bounds(slot, asset, self.ray, &local) {
                 self.collect(&Contact { placed, triangle: None, passage: crossing.into() });
             }
@@ -102,6 +102,7 @@ impl<'a> Tracer<'_, 'a> {
                     self.offer(&Contact { placed, triangle: None, passage: crossing.into() });
                 }
             }
+            Geometry::PointCloud(_) | Geometry::Polylines(_) | Geometry::Marker(_) => {}
         }
     }
 

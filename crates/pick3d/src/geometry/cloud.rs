@@ -1,0 +1,40 @@
+//! Point clouds.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use super::elements::{Elements, check_count};
+use super::positions::Positions;
+use crate::Error;
+use crate::math::{Scalar, Threads};
+
+/// Points, with their index. Cloning a cloud is cheap, and shares its data.
+///
+/// Points keep their precision and their numbers, and count as vertices. Rays pass through them; snapping, clicks
+/// and regions find them. A non-finite point is accepted, and never found.
+///
+/// ```
+/// let cloud = pick3d::PointCloud::new(&[[0.0, 0.0, 0.0], [1.0, 2.0, 3.0]])?;
+/// assert_eq!(pick3d::Geometry::from(cloud).position(1), Some([1.0, 2.0, 3.0]));
+/// # Ok::<(), pick3d::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct PointCloud(Arc<Elements<1>>);
+
+impl PointCloud {
+    /// This builds the index, in O(n log n), on all cores with the `rayon` feature.
+    pub fn new<S: Scalar>(positions: &[impl Copy + Into<[S; 3]>]) -> Result<Self, Error> {
+        check_count(positions.len(), "the points")?;
+        let corners: Vec<[u32; 1]> = (0..positions.len() as u32).map(|point| [point]).collect();
+        Ok(Self(Arc::new(Elements::new(Positions::new(positions), &corners, Threads::All))))
+    }
+
+    pub(crate) fn elements(&self) -> &Elements<1> {
+        &self.0
+    }
+
+    pub(crate) fn mapped(&self, moved: impl Fn(DVec3) -> DVec3) -> Self {
+        Self(Arc::new(self.0.mapped(moved)))
+    }
+}

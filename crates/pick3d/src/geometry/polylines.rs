@@ -1,0 +1,74 @@
+//! Chains of straight segments.
+
+use std::sync::Arc;
+
+use glam::DVec3;
+
+use super::elements::{Elements, Index, check_count, vertex_index};
+use super::positions::Positions;
+use super::topology::Edges;
+use crate::Error;
+use crate::math::{Scalar, Threads};
+
+/// Lines through vertices, with their index. Cloning them is cheap, and shares their data.
+///
+/// Each segment is an [edge](crate::Geometry::edge). Rays pass through them; snapping, clicks and regions find
+/// them. A segment with a non-finite vertex is accepted, and never found.
+///
+/// ```
+/// let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
+/// let outline = pick3d::Geometry::from(pick3d::Polylines::new(&corners, [[0, 1, 2, 0]])?);
+/// assert_eq!((outline.edge_count(), outline.edge(1)), (3, Some([0, 2])));
+/// # Ok::<(), pick3d::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Polylines {
+    /// Numbered by edge.
+    segments: Arc<Elements<2>>,
+    network: Arc<Network>,
+}
+
+/// What stays true when the vertices move.
+#[derive(Debug)]
+struct Network {
+    edges: Vec<[u32; 2]>,
+}
+
+impl Polylines {
+    /// From vertices and a chain of vertex numbers for each line. A loop repeats its first vertex at its end, and
+    /// a line of fewer than two vertices has no segments.
+    ///
+    /// This builds the index, in O(n log n), on all cores with the `rayon` feature.
+    pub fn new<S: Scalar, I: Index>(
+        positions: &[impl Copy + Into<[S; 3]>],
+        lines: impl IntoIterator<Item = impl AsRef<[I]>>,
+    ) -> Result<Self, Error> {
+        check_count(positions.len(), "the vertices")?;
+        let mut given = Vec::new();
+        for (line, vertices) in lines.into_iter().enumerate() {
+            let mut previous = None;
+            for &vertex in vertices.as_ref() {
+                let vertex = vertex_index(vertex, line, positions.len())?;
+                given.extend(previous.replace(vertex).map(|previous| [previous, vertex]));
+            }
+            check_count(given.len(), "the segments")?;
+        }
+        let edges = Edges::new(positions.len(), given.iter().copied()).ends;
+        let segments = Arc::new(Elements::new(Positions::new(positions), &edges, Threads::All));
+        Ok(Self { segments, network: Arc::new(Network { edges }) })
+    }
+
+    pub(crate) fn elements(&self) -> &Elements<2> {
+        &self.segments
+    }
+
+    /// The vertices of each edge.
+    pub(crate) fn edges(&self) -> &[[u32; 2]] {
+        &self.network.edges
+    }
+
+    pub(crate) fn mapped(&self, moved: impl Fn(DVec3) -> DVec3) -> Self {
+        let network = Arc::new(Network { edges: self.edges().to_vec() });
+        Self { segments: Arc::new(self.segments.mapped(moved)), network }
+    }
+}

@@ -1,0 +1,61 @@
+//! The set in which a query gathers the elements of one object.
+
+/// One bit for each number from zero up.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct BitSet {
+    words: Vec<u64>,
+}
+
+impl BitSet {
+    /// Empty, with room for the numbers below `len`. It grows if it is given a greater one.
+    pub(crate) fn with_len(len: usize) -> Self {
+        Self { words: vec![0; len.div_ceil(64)] }
+    }
+
+    /// Returns whether the number is new.
+    #[inline]
+    pub(crate) fn insert(&mut self, number: u32) -> bool {
+        let (index, bit) = (number as usize / 64, 1 << (number % 64));
+        if index >= self.words.len() {
+            self.words.resize(index + 1, 0);
+        }
+        let is_new = self.words[index] & bit == 0;
+        self.words[index] |= bit;
+        is_new
+    }
+
+    #[inline]
+    pub(crate) fn contains(&self, number: u32) -> bool {
+        self.words.get(number as usize / 64).is_some_and(|word| word >> (number % 64) & 1 == 1)
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.words.iter().all(|&word| word == 0)
+    }
+
+    pub(crate) fn union_with(&mut self, other: &Self) {
+        self.words.resize(self.words.len().max(other.words.len()), 0);
+        self.words.iter_mut().zip(&other.words).for_each(|(word, other)| *word |= other);
+    }
+
+    /// Ascending.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = u32> + Clone {
+        members(0, &self.words)
+    }
+
+    pub(super) fn words(&self) -> &[u64] {
+        &self.words
+    }
+}
+
+/// The numbers of the bits that are set, where the lowest bit of the first word stands for `first`.
+pub(super) fn members(first: u32, words: &[u64]) -> impl Iterator<Item = u32> + Clone {
+    words.iter().zip(0..).flat_map(move |(&word, index): (_, u32)| {
+        let mut left = word;
+        std::iter::from_fn(move || {
+            let bit = (left != 0).then(|| left.trailing_zeros())?;
+            left &= left - 1;
+            Some(first + 64 * index + bit)
+        })
+    })
+}
