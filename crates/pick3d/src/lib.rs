@@ -26,6 +26,7 @@ mod geometry;
 pub mod intersect;
 mod math;
 mod query;
+mod region;
 mod scene;
 mod selection;
 mod view;
@@ -35,6 +36,7 @@ pub use geometry::{Geometry, Index, Marker, Mesh, PointCloud, Polylines, Triangl
 pub use intersect::ray::{Ray, Side};
 pub use math::Scalar;
 pub use query::{Accuracy, Candidate, Cull, Explanation, Hit, Outcome, Query};
+pub use region::Region;
 pub use scene::{GeometryId, Object, ObjectId, ObjectRef, Scene};
 pub use selection::{Mode, Selection, Target};
 pub use view::{DepthRange, Lens, ScreenPoint, View, Viewport};

@@ -12,7 +12,7 @@ pub(super) fn direction<S: Scalar>(value: impl Into<[S; 3]>, what: &'static str)
 }
 
 /// A length that is finite and not negative.
-pub(super) fn size(value: impl Scalar, what: &'static str) -> Result<f64, Error> {
+pub(crate) fn size(value: impl Scalar, what: &'static str) -> Result<f64, Error> {
     let value: f64 = value.into();
     Error::unless_finite(value.is_finite(), what)?;
     Error::unless(value >= 0.0, what, "must be zero or more")?;

@@ -16,7 +16,7 @@
 //! ```
 
 mod aabb;
-mod argument;
+pub(crate) mod argument;
 mod capsule;
 mod cast;
 mod chord;

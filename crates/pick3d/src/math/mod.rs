@@ -1,9 +1,11 @@
 //! Numbers, boxes and transforms, below everything else.
 
 mod bounds;
+pub(crate) mod convex;
 mod exact;
 mod input;
 pub(crate) mod magnitude;
+mod overlap;
 mod parallel;
 mod placement;
 pub(crate) mod simd;
@@ -13,5 +15,6 @@ pub(crate) use bounds::Bounds;
 pub(crate) use exact::{triple_product, turn};
 pub use input::Scalar;
 pub(crate) use input::{affine, columns, finite_vec2, finite_vec3, mat4, vec2, vec3};
+pub(crate) use overlap::Overlap;
 pub(crate) use parallel::Threads;
 pub(crate) use placement::Placement;

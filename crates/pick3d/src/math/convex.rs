@@ -1,0 +1,52 @@
+//! Convex polygons in the plane, of either winding. One or two corners are a point or a segment.
+
+use glam::{DVec2, DVec3};
+
+/// Replaces `kept` with the part of `polygon` where `line · (x, y, 1) >= 0` (Sutherland and Hodgman 1974).
+pub(crate) fn clip(polygon: &[DVec2], line: DVec3, kept: &mut Vec<DVec2>) {
+    kept.clear();
+    let Some(&last) = polygon.last() else { return };
+    let with_height = |corner: DVec2| (corner, line.x * corner.x + line.y * corner.y + line.z);
+    // A segment has one side, not one there and one back.
+    let mut previous = with_height(if polygon.len() == 2 { polygon[0] } else { last });
+    for current in polygon.iter().copied().map(with_height) {
+        let (low, high) = if previous.1 < current.1 { (previous, current) } else { (current, previous) };
+        if low.1 < 0.0 && high.1 > 0.0 {
+            // From the nearer end, which is more accurate, and the same whichever way the side runs.
+            let (near, far) = if -low.1 < high.1 { (low, high) } else { (high, low) };
+            kept.push(near.0 + (far.0 - near.0) * (near.1 / (near.1 - far.1)));
+        }
+        if current.1 >= 0.0 {
+            kept.push(current.0);
+        }
+        previous = current;
+    }
+}
+
+/// The least and greatest coordinates of the corners.
+#[inline]
+pub(crate) fn extremes(corners: &[DVec2]) -> [DVec2; 2] {
+    let widen = |[min, max]: [DVec2; 2], &corner: &DVec2| [min.min(corner), max.max(corner)];
+    corners.iter().fold([DVec2::INFINITY, DVec2::NEG_INFINITY], widen)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn right_of_one(corners: &[[f64; 2]]) -> Vec<[f64; 2]> {
+        let polygon: Vec<_> = corners.iter().copied().map(DVec2::from).collect();
+        let mut kept = vec![DVec2::NAN];
+        clip(&polygon, DVec3::new(1.0, 0.0, -1.0), &mut kept);
+        kept.into_iter().map(Into::into).collect()
+    }
+
+    #[test]
+    fn clipping_keeps_the_border_and_repeats_no_corner() {
+        assert_eq!(right_of_one(&[[0.0, 0.0], [2.0, 0.0], [2.0, 2.0]]).len(), 4);
+        assert_eq!(right_of_one(&[[0.0, 0.0], [1.0, 0.0], [0.0, 2.0]]), [[1.0, 0.0]]);
+        assert_eq!(right_of_one(&[[0.0, 0.0], [4.0, 4.0]]), [[1.0, 1.0], [4.0, 4.0]]);
+        assert_eq!(right_of_one(&[[4.0, 4.0], [0.0, 0.0]]), [[4.0, 4.0], [1.0, 1.0]]);
+        assert!(right_of_one(&[[0.0, 0.0]]).is_empty() && right_of_one(&[]).is_empty());
+    }
+}

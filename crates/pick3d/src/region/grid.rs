@@ -1,0 +1,155 @@
+//! Which cells are inside or outside a region, and which strokes pass through the others.
+
+use glam::DVec2;
+
+use super::lattice::Lattice;
+use super::stroke::Stroke;
+use crate::math::Overlap;
+
+/// The first and last cells of a rectangle of them.
+pub(super) type Block = [[usize; 2]; 2];
+
+#[derive(Clone, Debug)]
+pub(super) struct Grid {
+    lattice: Lattice,
+    /// For each cell, the winding number at its top due to the strokes that are not listed in it, plus the number
+    /// of strokes that cover it. If it lists none, it is inside unless this is zero.
+    backdrops: Vec<i32>,
+    /// Where each cell's strokes begin in `listed`.
+    starts: Vec<usize>,
+    listed: Vec<u32>,
+    /// A summed-area table (Crow 1984), a row and a column larger than the lattice, of `SOME_IN` and `SOME_OUT`.
+    sums: Vec<u64>,
+}
+
+const SOME_IN: u64 = 1;
+const SOME_OUT: u64 = 1 << 32;
+
+impl Grid {
+    /// If `filled`, the strokes are a closed loop of no radius.
+    pub(super) fn new(strokes: &[Stroke], radius: f64, filled: bool, bounds: [DVec2; 2]) -> Self {
+        let lattice = Lattice::new(strokes, radius, bounds);
+        let Lattice { columns, rows, .. } = lattice;
+
+        // Each stroke leaves only the places where the backdrop changes along a row.
+        let mut backdrops = vec![0; columns * rows];
+        let mut fringes = Vec::new();
+        for (number, stroke) in (0_u32..).zip(strokes) {
+            let [from, to] = stroke.ends.map(|end| lattice.cell(end)[1]);
+            for run in lattice.runs(stroke, radius) {
+                let first = run.row * columns;
+                if filled && run.touched.end < columns {
+                    backdrops[first + run.touched.end] += i32::from(from < run.row) - i32::from(to < run.row);
+                }
+                if !run.covered.is_empty() {
+                    backdrops[first + run.covered.start] += 1;
+                    backdrops[first + run.covered.end] -= 1;
+                }
+                let sides = [run.touched.start..run.covered.start, run.covered.end..run.touched.end];
+                let sides = sides.into_iter().filter(|side| !side.is_empty());
+                fringes.extend(
+                    sides.map(|side| (number, (first + side.start) as u32..(first + side.end) as u32)),
+                );
+            }
+        }
+        for row in backdrops.chunks_mut(columns) {
+            accumulate(row);
+        }
+
+        let entries = || {
+            let all =
+                fringes.iter().flat_map(|(number, cells)| cells.clone().map(|cell| (*number, cell as usize)));
+            all.filter(|&(_, cell)| filled || backdrops[cell] == 0)
+        };
+        let mut starts = vec![0; columns * rows + 1];
+        entries().for_each(|(_, cell)| starts[cell] += 1);
+        accumulate(&mut starts);
+        let mut listed = vec![0; starts[columns * rows]];
+        entries().for_each(|(number, cell)| {
+            starts[cell] -= 1;
+            listed[starts[cell]] = number;
+        });
+
+        let sums = summed_areas(columns, &backdrops, &starts);
+        Self { lattice, backdrops, starts, listed, sums }
+    }
+
+    #[inline]
+    pub(super) fn block(&self, min: DVec2, max: DVec2) -> Block {
+        let (first, last) = (self.lattice.cell(min), self.lattice.cell(max));
+        [first, [last[0].max(first[0]), last[1].max(first[1])]]
+    }
+
+    #[inline]
+    pub(super) fn overlap(&self, [[left, top], [right, bottom]]: Block) -> Overlap {
+        let up_to = |row: usize| {
+            let first = row * (self.lattice.columns + 1);
+            self.sums[first + right + 1] - self.sums[first + left]
+        };
+        match up_to(bottom + 1) - up_to(top) {
+            sum if sum % SOME_OUT == 0 => Overlap::Outside,
+            sum if sum < SOME_OUT => Overlap::Inside,
+            _ => Overlap::Partly,
+        }
+    }
+
+    /// For each row of a block, the numbers of the strokes listed in it, with repeats.
+    #[inline]
+    pub(super) fn lists(&self, [[left, top], [right, bottom]]: Block) -> impl Iterator<Item = &[u32]> {
+        (top..bottom + 1).map(move |row| {
+            let first = row * self.lattice.columns;
+            &self.listed[self.starts[first + left]..self.starts[first + right + 1]]
+        })
+    }
+
+    /// The strokes listed in the cell of a position, and that cell's backdrop.
+    #[inline]
+    pub(super) fn at(&self, position: DVec2) -> (&[u32], i32) {
+        let [column, row] = self.lattice.cell(position);
+        let cell = row * self.lattice.columns + column;
+        (&self.listed[self.starts[cell]..self.starts[cell + 1]], self.backdrops[cell])
+    }
+
+    /// What a stroke listed in a position's cell adds to the backdrop, to give the winding number there.
+    ///
+    /// Unlisted strokes to the left count differently here than at the cell's top only if their chain ends between
+    /// the two. It can end only where it joins a listed stroke, which therefore makes up the difference.
+    #[inline]
+    pub(super) fn winding(&self, stroke: &Stroke, position: DVec2) -> i32 {
+        let [column, row] = self.lattice.cell(position);
+        let is_beside = |end: DVec2| {
+            end.y <= position.y && end.x < position.x && {
+                let cell = self.lattice.cell(end);
+                cell[1] == row && cell[0] < column
+            }
+        };
+        stroke.crossing(position) - i32::from(is_beside(stroke.ends[0]))
+            + i32::from(is_beside(stroke.ends[1]))
+    }
+}
+
+fn accumulate<T: Copy + Default + std::ops::AddAssign>(values: &mut [T]) {
+    let mut sum = T::default();
+    for value in values {
+        sum += *value;
+        *value = sum;
+    }
+}
+
+fn summed_areas(columns: usize, backdrops: &[i32], starts: &[usize]) -> Vec<u64> {
+    let mut sums = vec![0; (columns + 1) * (backdrops.len() / columns + 1)];
+    for (row, backdrops) in backdrops.chunks(columns).enumerate() {
+        let (above, below) = sums[row * (columns + 1)..].split_at_mut(columns + 1);
+        let cells = backdrops.iter().zip(starts[row * columns..].windows(2));
+        let mut in_row = 0;
+        for ((&backdrop, list), (sum, above)) in cells.zip(below[1..].iter_mut().zip(&above[1..])) {
+            in_row += match (list[0] == list[1], backdrop) {
+                (false, _) => SOME_IN + SOME_OUT,
+                (true, 0) => SOME_OUT,
+                (true, _) => SOME_IN,
+            };
+            *sum = above + in_row;
+        }
+    }
+    sums
+}

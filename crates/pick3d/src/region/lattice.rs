@@ -1,0 +1,85 @@
+//! Square cells laid over a region, and which of them a stroke passes through.
+
+use std::ops::{Range, RangeInclusive};
+
+use glam::DVec2;
+
+use super::stroke::Stroke;
+
+/// Cells along the longer side. The least keeps a build quick, and the most keeps the tables in the cache.
+const RESOLUTION: RangeInclusive<f64> = 48.0..=512.0;
+/// How far, in pixels, cells go from the screen's corner. A stray point a long way off must not make them coarse.
+const WINDOW: f64 = 16384.0;
+/// A little more than half a cell's diagonal, in cells.
+const CELL_RADIUS: f64 = 0.72;
+
+/// Every position is in one cell: those of the outermost rows and columns go on for ever.
+#[derive(Clone, Debug)]
+pub(super) struct Lattice {
+    origin: DVec2,
+    cells_per_pixel: f64,
+    pub(super) columns: usize,
+    pub(super) rows: usize,
+}
+
+/// What a stroke does to one row of cells.
+pub(super) struct Run {
+    pub(super) row: usize,
+    /// Holds every column that it touches.
+    pub(super) touched: Range<usize>,
+    /// A part of `touched` that it covers completely.
+    pub(super) covered: Range<usize>,
+}
+
+impl Lattice {
+    pub(super) fn new(strokes: &[Stroke], radius: f64, [min, max]: [DVec2; 2]) -> Self {
+        let anchor = DVec2::ZERO.max(min).min(max);
+        let (min, max) = (min.max(anchor - WINDOW), max.min(anchor + WINDOW));
+        // Cells stay far larger than the rounding of their coordinates.
+        let size = (max - min).max_element().max(1.0).max(anchor.abs().max_element() * 1e-6);
+        // Finer cells pay only until a typical stroke spans several.
+        let total: f64 = strokes.iter().map(|stroke| ((stroke.length() + radius) / size).min(1.0)).sum();
+        let count = strokes.len() as f64;
+        let wanted = (2.0 * count / total).min(4.0 * count.sqrt());
+        let cells_per_pixel = wanted.clamp(*RESOLUTION.start(), *RESOLUTION.end()) / size;
+        let [columns, rows] = ((max - min) * cells_per_pixel).to_array().map(|cells| cells as usize + 4);
+        Self { origin: min - 1.5 / cells_per_pixel, cells_per_pixel, columns, rows }
+    }
+
+    /// The column and the row.
+    #[inline]
+    pub(super) fn cell(&self, position: DVec2) -> [usize; 2] {
+        let DVec2 { x, y } = (position - self.origin) * self.cells_per_pixel;
+        [(x as u32 as usize).min(self.columns - 1), (y as u32 as usize).min(self.rows - 1)]
+    }
+
+    /// The runs of a stroke, from its top row to its bottom one.
+    pub(super) fn runs(&self, stroke: &Stroke, radius: f64) -> impl Iterator<Item = Run> {
+        let cell_size = self.cells_per_pixel.recip();
+        let [start, end] = stroke.ends;
+        let margin = radius + cell_size * 0.01;
+        let ([left, top], [right, bottom]) =
+            (self.cell(start.min(end) - margin), self.cell(start.max(end) + margin));
+        (top..bottom + 1).map(move |row| {
+            if row == 0 || row == self.rows - 1 {
+                return Run { row, touched: left..right + 1, covered: left..left };
+            }
+            let first_centre = self.origin + DVec2::new(0.5, row as f64 + 0.5) * cell_size;
+            let centres_within = |reach: f64| {
+                let chord = if reach > 0.0 { stroke.chord(reach, first_centre, DVec2::X) } else { None };
+                let [from, to] = chord?.map(|x| x * self.cells_per_pixel + 1.0);
+                Some(from as usize..to as usize)
+            };
+            let touched = centres_within(radius + CELL_RADIUS * cell_size).map_or(left..left, |columns| {
+                columns.start.clamp(left, right)..columns.end.clamp(left + 1, right + 1)
+            });
+            let covered = centres_within(radius - CELL_RADIUS * cell_size)
+                .map(|columns| {
+                    columns.start.max(touched.start).max(1)
+                        ..columns.end.min(touched.end).min(self.columns - 1)
+                })
+                .filter(|columns| !columns.is_empty());
+            Run { row, covered: covered.unwrap_or(touched.start..touched.start), touched }
+        })
+    }
+}
