@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use pick3d::Marker;
+
 use crate::description::Description;
 use crate::error::{Error, Result};
 use crate::format::{self, Content, Format};
@@ -26,13 +28,29 @@ pub fn load(path: impl AsRef<Path>) -> Result<Model, Error> {
 
 /// Reads models from files or from memory.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Loader {}
+pub struct Loader {
+    marker: Option<Marker>,
+}
 
 impl Loader {
     /// A loader with the default options.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Gives glTF's cameras, lights and joints a [`Marker`] of this radius in pixels, so that they can be
+    /// clicked, snapped to and selected. Rays pass through markers, and objects keep their ids.
+    ///
+    /// ```
+    /// let gltf = r#"{"asset": {"version": "2.0"}, "nodes": [{"camera": 0}]}"#;
+    /// let model = pick3d_io::Loader::new().markers(6.0)?.load_bytes(gltf.as_bytes(), "set.gltf")?;
+    /// let camera = model.scene().objects().next().unwrap();
+    /// assert!(model.scene().object(camera)?.geometry().is_some());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn markers(mut self, radius: f64) -> Result<Self, pick3d::Error> {
+        self.marker = Some(Marker::new(radius)?);
+        Ok(self)
     }
 
     /// Reads the file at `path`, with the buffers and material libraries that it names by relative paths.
@@ -67,7 +85,7 @@ impl Loader {
         let (format, description) = read(bytes.as_ref(), source, &mut warnings)?;
         // Free the file before the indexes need their memory.
         drop(bytes);
-        Model::new(format, description, warnings)
+        Model::new(format, description, self.marker, warnings)
     }
 }
 

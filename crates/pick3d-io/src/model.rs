@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use pick3d::{GeometryId, Mesh, Object, ObjectId, Scalar, Scene};
+use pick3d::{Geometry, GeometryId, Marker, Mesh, Object, ObjectId, PointCloud, Polylines, Scalar, Scene};
 
-use crate::description::{Animation, Description, Labels, MeshData, Polygons, Positions};
+use crate::description::{Animation, Description, Elements, Labels, MeshData, Node, Positions};
 use crate::error::{Fault, Result, fault};
 use crate::format::Format;
 use crate::text::quote;
@@ -27,41 +27,76 @@ pub struct Model {
     scene: Scene,
     format: Format,
     labels: HashMap<GeometryId, Labels>,
+    /// The pieces that are not the first of their owner.
+    further_pieces: HashMap<ObjectId, Vec<ObjectId>>,
+    owners: HashMap<ObjectId, ObjectId>,
     animations: Vec<Animation>,
     warnings: Vec<Warning>,
 }
 
 impl Model {
-    pub(crate) fn new(format: Format, description: Description, mut warnings: Warnings) -> Result<Self> {
+    pub(crate) fn new(
+        format: Format,
+        description: Description,
+        marker: Option<Marker>,
+        mut warnings: Warnings,
+    ) -> Result<Self> {
         warn_of_unpickable(&description, &mut warnings);
-        let Description { meshes, nodes, animations } = description;
-        let mut scene = Scene::new();
-        let mut labels = HashMap::new();
+        let mut model = Self {
+            scene: Scene::new(),
+            format,
+            labels: HashMap::new(),
+            further_pieces: HashMap::new(),
+            owners: HashMap::new(),
+            animations: description.animations,
+            warnings: warnings.into_vec(),
+        };
+        let meshes = description.meshes.into_iter().map(|data| model.add_mesh(data));
+        let meshes = meshes.collect::<Result<Vec<_>>>()?;
+        let marker = marker.map(|marker| model.scene.add_geometry(marker));
+        let geometries = |node: &Node| {
+            let kinds = node.mesh.map_or(&[][..], |mesh| &meshes[mesh]);
+            kinds.iter().copied().chain(marker.filter(|_| node.has_marker))
+        };
 
-        let mut geometries = Vec::with_capacity(meshes.len());
-        for data in meshes {
-            let mesh = match &data.positions {
-                Positions::Single(positions) => build_mesh(positions, &data.polygons),
-                Positions::Double(positions) => build_mesh(positions, &data.polygons),
-            };
-            let geometry = scene.add_geometry(mesh.map_err(Fault::new)?);
-            labels.insert(geometry, data.labels);
-            geometries.push(geometry);
-        }
-
-        let mut objects = Vec::with_capacity(nodes.len());
-        for node in nodes {
-            let mut object = node.mesh.map_or_else(Object::group, |mesh| Object::new(geometries[mesh]));
+        let mut objects = Vec::with_capacity(description.nodes.len());
+        for node in &description.nodes {
+            let mut object = geometries(node).next().map_or_else(Object::group, Object::new);
             if let Some(transform) = node.transform {
                 object = object.transform(transform);
             }
             if let Some(parent) = node.parent {
                 object = object.parent(objects[parent]);
             }
-            let added = scene.add(object.name(node.name.as_str()));
-            objects.push(added.map_err(|error| Fault::new(error).at(object_place(&node.name)))?);
+            objects.push(model.add_object(object, &node.name)?);
         }
-        Ok(Self { scene, format, labels, animations, warnings: warnings.into_vec() })
+        // These come last, so that the file's objects have the same ids with markers as without.
+        for (node, owner) in description.nodes.iter().zip(objects) {
+            for geometry in geometries(node).skip(1) {
+                let piece = model.add_object(Object::new(geometry).parent(owner), &node.name)?;
+                model.further_pieces.entry(owner).or_default().push(piece);
+                model.owners.insert(piece, owner);
+            }
+        }
+        Ok(model)
+    }
+
+    /// Adds a geometry for each kind of element.
+    fn add_mesh(&mut self, data: MeshData) -> Result<Vec<GeometryId>> {
+        let add = |MeshData { positions, elements, labels }| {
+            let geometry = match &positions {
+                Positions::Single(positions) => build(positions, &elements),
+                Positions::Double(positions) => build(positions, &elements),
+            };
+            let geometry = self.scene.add_geometry(geometry.map_err(Fault::new)?);
+            self.labels.insert(geometry, labels);
+            Ok(geometry)
+        };
+        data.into_kinds().into_iter().map(add).collect()
+    }
+
+    fn add_object(&mut self, object: Object, name: &str) -> Result<ObjectId> {
+        self.scene.add(object.name(name)).map_err(|error| Fault::new(error).at(object_place(name)))
     }
 
     /// The file's objects, ready to be queried.
@@ -94,6 +129,30 @@ impl Model {
         &self.animations
     }
 
+    /// The file's object that `piece` is part of, which is usually `piece` itself.
+    ///
+    /// An object of a scene has one kind of geometry. Where the file's object mixes faces, lines, points or a
+    /// marker, it keeps the first of those, and each other kind is a child of the same name.
+    ///
+    /// ```
+    /// let obj = "o kite\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 -5 0\nf 1 2 3\nl 1 4\n";
+    /// let model = pick3d_io::Loader::new().load_bytes(obj.as_bytes(), "kite.obj")?;
+    ///
+    /// let kite = model.scene().objects().next().unwrap();
+    /// let string = model.pieces(kite).nth(1).unwrap();
+    /// assert_eq!(model.owner(string), kite);
+    /// assert_eq!(model.vertex_number(string, 1), 3);
+    /// # Ok::<(), pick3d_io::Error>(())
+    /// ```
+    pub fn owner(&self, piece: ObjectId) -> ObjectId {
+        self.owners.get(&piece).copied().unwrap_or(piece)
+    }
+
+    /// `object`, and then the others that have it as their [owner](Self::owner).
+    pub fn pieces(&self, object: ObjectId) -> impl Iterator<Item = ObjectId> {
+        [object].into_iter().chain(self.further_pieces.get(&object).into_iter().flatten().copied())
+    }
+
     /// The file's number, from 0, for a face of `object`'s mesh, as a hit reports it.
     ///
     /// OBJ, STL and PLY count polygons through the whole file, and glTF counts triangles through a mesh's
@@ -102,7 +161,7 @@ impl Model {
         self.labels(object).map_or(face, |labels| labels.faces.get(face))
     }
 
-    /// The file's number, from 0, for a vertex of `object`'s mesh.
+    /// The file's number, from 0, for a vertex of `object`'s mesh, polylines or cloud.
     ///
     /// Vertices are counted as [faces](Self::face_number) are. In STL, which repeats them, a vertex has the
     /// number of the first corner at its position.
@@ -129,23 +188,28 @@ impl fmt::Debug for Model {
     }
 }
 
-fn build_mesh<S: Scalar>(positions: &[[S; 3]], polygons: &Polygons) -> Result<Mesh, pick3d::Error> {
-    match polygons.as_triangles() {
-        Some(triangles) => Mesh::new(positions, triangles),
-        None => Mesh::from_polygons(positions, polygons.iter()),
-    }
+/// The elements are all of one kind.
+fn build<S: Scalar>(positions: &[[S; 3]], elements: &Elements) -> Result<Geometry, pick3d::Error> {
+    Ok(match (elements.counts(), elements.polygons.as_triangles()) {
+        ([0, 0, _], _) => PointCloud::new(positions)?.into(),
+        ([0, _, _], _) => Polylines::new(positions, &elements.lines)?.into(),
+        (_, Some(triangles)) => Mesh::new(positions, triangles)?.into(),
+        (_, None) => Mesh::from_polygons(positions, elements.polygons.iter())?.into(),
+    })
 }
 
 fn warn_of_unpickable(description: &Description, warnings: &mut Warnings) {
     if description.meshes.is_empty() {
-        warnings.add("no faces", || fault!("the file has no faces, so there is nothing to pick"));
+        warnings.add("no elements", || {
+            fault!("the file has no faces, lines or points, so there is nothing to pick")
+        });
     }
     for (index, MeshData { positions, labels, .. }) in description.meshes.iter().enumerate() {
         if let Some(vertex) = positions.first_not_finite() {
             warnings.add("not finite", || {
                 let owner = description.nodes.iter().find(|node| node.mesh == Some(index));
                 fault!(
-                    "vertex {} is not finite, so its faces are never hit",
+                    "vertex {} is not finite, so nothing that uses it can be picked",
                     labels.vertices.get(vertex as u32)
                 )
                 .at(object_place(owner.map_or("", |node| &node.name)))

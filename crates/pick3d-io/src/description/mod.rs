@@ -1,9 +1,12 @@
 //! What every reader produces: a model in plain arrays, with nothing of its format left in it.
 
+mod elements;
 mod polygons;
 mod runs;
 mod split;
+mod subset;
 
+pub(crate) use elements::Elements;
 pub(crate) use polygons::{Polygons, TOO_FEW_CORNERS};
 pub(crate) use runs::{Colors, Numbering};
 pub(crate) use split::Part;
@@ -25,13 +28,15 @@ pub(crate) struct Node {
     /// Columns, relative to the parent.
     pub(crate) transform: Option<[[f64; 4]; 4]>,
     pub(crate) mesh: Option<usize>,
+    /// Whether it is a camera, a light or a joint.
+    pub(crate) has_marker: bool,
 }
 
 /// Readers check that every corner is one of the positions.
 #[derive(Debug)]
 pub(crate) struct MeshData {
     pub(crate) positions: Positions,
-    pub(crate) polygons: Polygons,
+    pub(crate) elements: Elements,
     pub(crate) labels: Labels,
 }
 

@@ -60,6 +60,10 @@ impl Polygons {
         (0..self.count).map(|polygon| self.get(polygon))
     }
 
+    pub(super) fn corners_mut(&mut self) -> &mut [u32] {
+        &mut self.corners
+    }
+
     pub(crate) fn as_triangles(&self) -> Option<&[[u32; 3]]> {
         self.ends.is_empty().then(|| self.corners.as_chunks().0)
     }

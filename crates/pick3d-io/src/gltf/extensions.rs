@@ -8,6 +8,7 @@ use crate::warning::Warnings;
 const READ: &[&str] = &["KHR_mesh_quantization"];
 const DRACO: &str = "KHR_draco_mesh_compression";
 const MESHOPT: &[&str] = &["EXT_meshopt_compression", "KHR_meshopt_compression"];
+pub(super) const LIGHTS: &str = "KHR_lights_punctual";
 const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 
 /// How the names of extensions for shading, sound and metadata go on after their vendor's prefix.

@@ -1,19 +1,21 @@
-//! Joins the primitives of a glTF mesh into one list of triangles.
+//! Joins the primitives of a glTF mesh into one list each of triangles, lines and points.
 
 use super::accessor::Accessor;
 use super::buffers::Buffers;
 use super::schema::{Material, Primitive, Whole};
-use crate::description::{Labels, MeshData, Polygons, Positions, element_number};
+use crate::description::{Elements, Labels, MeshData, Positions, element_number};
 use crate::error::{Result, fault};
 use crate::warning::Warnings;
 
 const POINTS: usize = 0;
+const LINES: usize = 1;
+const LINE_LOOP: usize = 2;
 const LINE_STRIP: usize = 3;
 const TRIANGLES: usize = 4;
 const TRIANGLE_STRIP: usize = 5;
 const TRIANGLE_FAN: usize = 6;
 
-/// Gives nothing for a mesh without triangles.
+/// Gives nothing for a mesh without elements.
 pub(super) fn read(buffers: &Buffers, index: usize, warnings: &mut Warnings) -> Result<Option<MeshData>> {
     let mut mesh = Joined::default();
     for (number, primitive) in buffers.document.meshes[index].primitives.iter().enumerate() {
@@ -21,14 +23,18 @@ pub(super) fn read(buffers: &Buffers, index: usize, warnings: &mut Warnings) -> 
         let mut warn = |cause| warnings.add_at(cause, place);
         mesh.add(buffers, primitive, &mut warn).map_err(|fault| fault.at(place()))?;
     }
-    let Joined { positions, polygons, labels, .. } = mesh;
-    Ok((polygons.len() > 0).then_some(MeshData { positions: Positions::Single(positions), polygons, labels }))
+    let Joined { positions, elements, labels, .. } = mesh;
+    Ok((!elements.is_empty()).then_some(MeshData {
+        positions: Positions::Single(positions),
+        elements,
+        labels,
+    }))
 }
 
 #[derive(Default)]
 struct Joined {
     positions: Vec<[f32; 3]>,
-    polygons: Polygons,
+    elements: Elements,
     labels: Labels,
     /// How many vertices the primitives so far have, kept or not.
     vertices_in_file: usize,
@@ -53,38 +59,60 @@ impl Joined {
         self.vertices_in_file = element_number(first_number.saturating_add(positions.len()))? as usize;
 
         let mode = primitive.mode.map_or(TRIANGLES, |mode| mode.0);
-        match mode {
-            POINTS..=LINE_STRIP => {
-                warn("skipped a primitive of points or lines, as only triangles are read");
-                return Ok(());
-            }
-            TRIANGLES..=TRIANGLE_FAN => {}
-            _ => return Err(fault!("{mode} is not a glTF primitive mode")),
+        if mode > TRIANGLE_FAN {
+            return Err(fault!("{mode} is not a glTF primitive mode"));
         }
         let mut corners = match primitive.indices {
             Some(indices) => read_indices(buffers, indices, positions.len())?,
             None => (0..positions.len() as u32).collect(),
         };
         self.add_vertices(&positions, first_number as u32, &mut corners);
+        match mode {
+            POINTS => self.elements.points.extend(corners),
+            LINES..=LINE_STRIP => self.add_lines(mode, corners, warn),
+            _ => {
+                let materials = &buffers.document.materials;
+                let material =
+                    primitive.material.map(|index| index.find(materials, "material")).transpose()?;
+                self.add_triangles(mode, &corners, material, warn)?;
+            }
+        }
+        Ok(())
+    }
 
-        let material = primitive
-            .material
-            .map(|index| index.find(&buffers.document.materials, "material"))
-            .transpose()?;
+    fn add_lines(&mut self, mode: usize, mut ends: Vec<u32>, warn: &mut impl FnMut(&'static str)) {
+        if ends.len() < 2 || (mode == LINES && !ends.len().is_multiple_of(2)) {
+            warn("skipped a vertex that does not make a whole line");
+        }
+        if mode == LINE_LOOP && ends.len() > 2 {
+            ends.push(ends[0]);
+        }
+        match mode {
+            LINES => self.elements.lines.extend(ends.as_chunks().0),
+            _ => self.elements.push_polyline(&ends),
+        }
+    }
+
+    fn add_triangles(
+        &mut self,
+        mode: usize,
+        corners: &[u32],
+        material: Option<&Material>,
+        warn: &mut impl FnMut(&'static str),
+    ) -> Result<()> {
+        let polygons = &mut self.elements.polygons;
         if material.is_some_and(|material| material.alpha_mode.as_deref() == Some("MASK")) {
             warn("its alpha mask is not applied, so its cut-outs are hit");
         }
-        self.labels.colors.set_from(element_number(self.polygons.len())?, material.map(base_color));
+        self.labels.colors.set_from(element_number(polygons.len())?, material.map(base_color));
 
-        if corners.len() < 3 || (mode == TRIANGLES && corners.len() % 3 != 0) {
+        if corners.len() < 3 || (mode == TRIANGLES && !corners.len().is_multiple_of(3)) {
             warn("skipped corners that do not make a whole triangle");
         }
-        match (mode, &corners[..]) {
-            (TRIANGLE_STRIP, strip) => self.polygons.push_strip(strip),
-            (TRIANGLE_FAN, [hub, rim @ ..]) => {
-                rim.windows(2).for_each(|v| self.polygons.push([v[0], v[1], *hub]))
-            }
-            (_, list) => list.as_chunks::<3>().0.iter().for_each(|&triangle| self.polygons.push(triangle)),
+        match (mode, corners) {
+            (TRIANGLE_STRIP, strip) => polygons.push_strip(strip),
+            (TRIANGLE_FAN, [hub, rim @ ..]) => rim.windows(2).for_each(|v| polygons.push([v[0], v[1], *hub])),
+            (_, list) => list.as_chunks::<3>().0.iter().for_each(|&triangle| polygons.push(triangle)),
         }
         Ok(())
     }

@@ -8,6 +8,8 @@ mod hierarchy;
 mod mesh;
 mod schema;
 
+use std::collections::HashSet;
+
 use accessor::Accessor;
 use buffers::Buffers;
 use hierarchy::Placed;
@@ -37,8 +39,9 @@ pub(crate) fn read(
 
     let mut description = Description::default();
     let mut used = vec![false; document.meshes.len()];
+    let joints = document.skins.iter().flat_map(|skin| &skin.joints).map(|joint| joint.0).collect();
     for placed in &placed {
-        let node = describe_node(&document, placed, warnings);
+        let node = describe_node(&document, placed, &joints, warnings);
         let node = node.map_err(|fault| fault.at(format_args!("node {}", placed.node)))?;
         node.mesh.inspect(|&mesh| used[mesh] = true);
         description.nodes.push(node);
@@ -91,7 +94,12 @@ fn check_version(asset: Option<&Asset>) -> Result<()> {
 }
 
 /// Its `mesh` is still the document's index.
-fn describe_node(document: &Document, placed: &Placed, warnings: &mut Warnings) -> Result<Node> {
+fn describe_node(
+    document: &Document,
+    placed: &Placed,
+    joints: &HashSet<usize>,
+    warnings: &mut Warnings,
+) -> Result<Node> {
     let node = &document.nodes[placed.node];
     let place = || format!("node {}", placed.node);
     let mesh = node.mesh.map(|index| index.find(&document.meshes, "mesh")).transpose()?;
@@ -108,6 +116,9 @@ fn describe_node(document: &Document, placed: &Placed, warnings: &mut Warnings) 
         parent: placed.parent,
         transform: Some(hierarchy::transform(node)?),
         mesh: node.mesh.map(|index| index.0),
+        has_marker: node.camera.is_some()
+            || node.extensions.contains_key(extensions::LIGHTS)
+            || joints.contains(&placed.node),
     })
 }
 

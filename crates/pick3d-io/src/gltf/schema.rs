@@ -62,6 +62,7 @@ pub(super) struct Document {
     pub(super) scenes: Vec<Scene>,
     pub(super) nodes: Vec<Node>,
     pub(super) meshes: Vec<Mesh>,
+    pub(super) skins: Vec<Skin>,
     pub(super) materials: Vec<Material>,
     pub(super) animations: Vec<Animation>,
     pub(super) accessors: Vec<Accessor>,
@@ -82,12 +83,19 @@ pub(super) struct Node {
     pub(super) children: Vec<Whole>,
     pub(super) mesh: Option<Whole>,
     pub(super) skin: Option<Whole>,
+    pub(super) camera: Option<Whole>,
     pub(super) weights: Option<Vec<f64>>,
     pub(super) matrix: Option<Box<[f64; 16]>>,
     pub(super) translation: Option<[f64; 3]>,
     pub(super) rotation: Option<[f64; 4]>,
     pub(super) scale: Option<[f64; 3]>,
     pub(super) extensions: Extensions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Skin {
+    pub(super) joints: Vec<Whole>,
 }
 
 #[derive(Default, Deserialize)]

@@ -29,7 +29,7 @@ pub(super) fn colors(
         }
     }
     let mut colors = Colors::default();
-    for Heading { first_face, name } in uses {
+    for Heading { before: [first_face, ..], name, .. } in uses {
         colors.set_from(*first_face as u32, palette.get(&to_name(name)).copied());
     }
     colors

@@ -6,7 +6,7 @@ mod objects;
 use std::borrow::Cow;
 
 use crate::description::{
-    Description, Labels, MeshData, Polygons, Positions, TOO_FEW_CORNERS, element_number,
+    Description, Elements, Labels, MeshData, Positions, TOO_FEW_CORNERS, element_number,
 };
 use crate::error::{Result, fault};
 use crate::source::Source;
@@ -24,27 +24,35 @@ pub(crate) fn read(text: &[u8], source: &Source, warnings: &mut Warnings) -> Res
     let vertex_count = obj.positions.len();
     if obj.furthest_ahead.number > vertex_count {
         let Reference { number, offset } = obj.furthest_ahead;
-        let fault = fault!("a face uses vertex {number}, but the file has {vertex_count} vertices");
+        let fault = fault!("uses vertex {number}, but the file has {vertex_count} vertices");
         return Err(fault.at(scanner.place_of(offset)));
     }
     if vertex_count == 0 {
         return Err(fault!("has no vertices (`v` lines), so it is not an OBJ model"));
     }
 
+    if obj.elements.is_empty() {
+        warnings
+            .add("points", || fault!("the file has no faces or lines, so its vertices are read as points"));
+        obj.read_vertices_as_points()?;
+    }
+
     obj.labels.colors = materials::colors(&obj.libraries, &obj.materials, source, warnings);
-    let parts = objects::parts(&obj.objects, &obj.groups, obj.polygons.len(), &source.stem());
+    let parts = objects::parts(&obj.objects, &obj.groups, obj.elements.counts(), &source.stem());
     let whole =
-        MeshData { positions: Positions::Double(obj.positions), polygons: obj.polygons, labels: obj.labels };
+        MeshData { positions: Positions::Double(obj.positions), elements: obj.elements, labels: obj.labels };
     Description::from_parts(whole, parts)
 }
 
-/// A name that holds for the faces after it.
+/// A name that holds for the elements after it.
 struct Heading<'a> {
-    first_face: usize,
+    /// How many faces, lines and points come before it.
+    before: [usize; 3],
+    vertices_before: usize,
     name: Cow<'a, [u8]>,
 }
 
-/// A face's use of a vertex, numbered from 1, and where it is in the text.
+/// An element's use of a vertex, numbered from 1, and where it is in the text.
 #[derive(Clone, Copy, Default)]
 struct Reference {
     number: usize,
@@ -54,9 +62,9 @@ struct Reference {
 #[derive(Default)]
 struct Obj<'a> {
     positions: Vec<[f64; 3]>,
-    polygons: Polygons,
+    elements: Elements,
     labels: Labels,
-    /// Faces may come before their vertices, so the highest such number is checked at the end.
+    /// Elements may come before their vertices, so the highest such number is checked at the end.
     furthest_ahead: Reference,
     objects: Vec<Heading<'a>>,
     groups: Vec<Heading<'a>>,
@@ -70,6 +78,8 @@ impl<'a> Obj<'a> {
         match scanner.word() {
             b"v" | b"V" => self.vertex(scanner),
             b"f" | b"F" | b"fo" => self.face(scanner, warnings),
+            b"l" | b"L" => self.polyline(scanner, warnings),
+            b"p" | b"P" => self.points(scanner),
             b"vt" | b"vn" => {
                 scanner.skip_line();
                 Ok(())
@@ -92,11 +102,41 @@ impl<'a> Obj<'a> {
     fn face(&mut self, scanner: &mut Scanner, warnings: &mut Warnings) -> Result<()> {
         while scanner.has_word() {
             let vertex = self.corner(scanner)?;
-            self.polygons.push_corner(vertex);
+            self.elements.polygons.push_corner(vertex);
         }
-        if !self.polygons.close() {
+        if !self.elements.polygons.close() {
             warnings.add_at(TOO_FEW_CORNERS, || scanner.place());
-            self.labels.faces.skip_before(element_number(self.polygons.len())?);
+            self.labels.faces.skip_before(element_number(self.elements.polygons.len())?);
+        }
+        Ok(())
+    }
+
+    fn polyline(&mut self, scanner: &mut Scanner, warnings: &mut Warnings) -> Result<()> {
+        let known = self.elements.lines.len();
+        let mut previous = None;
+        while scanner.has_word() {
+            let vertex = self.corner(scanner)?;
+            self.elements.lines.extend(previous.replace(vertex).map(|previous| [previous, vertex]));
+        }
+        if self.elements.lines.len() == known {
+            warnings.add_at("skipped a line with fewer than two vertices", || scanner.place());
+        }
+        Ok(())
+    }
+
+    fn points(&mut self, scanner: &mut Scanner) -> Result<()> {
+        while scanner.has_word() {
+            let vertex = self.corner(scanner)?;
+            self.elements.points.push(vertex);
+        }
+        Ok(())
+    }
+
+    /// Scanners' software writes a cloud as bare vertices. Each belongs to the heading above it.
+    fn read_vertices_as_points(&mut self) -> Result<()> {
+        self.elements.points.extend(0..element_number(self.positions.len())?);
+        for heading in self.objects.iter_mut().chain(&mut self.groups) {
+            heading.before = [0, 0, heading.vertices_before];
         }
         Ok(())
     }
@@ -124,10 +164,10 @@ impl<'a> Obj<'a> {
 
         let (number, known) = (usize::try_from(number).unwrap_or(usize::MAX), self.positions.len());
         if number == 0 {
-            return Err(fault!("a face uses vertex 0, but OBJ counts vertices from 1"));
+            return Err(fault!("uses vertex 0, but OBJ counts vertices from 1"));
         }
         if text[0] == b'-' {
-            let before = || fault!("a face uses vertex -{number}, but only {known} vertices come before it");
+            let before = || fault!("uses vertex -{number}, but only {known} vertices come before it");
             return element_number(known.checked_sub(number).ok_or_else(before)?);
         }
         if number > known && number > self.furthest_ahead.number {
@@ -143,18 +183,15 @@ impl<'a> Obj<'a> {
         scanner: &mut Scanner<'a>,
         warnings: &mut Warnings,
     ) -> Result<()> {
-        let first_face = self.polygons.len();
-        let mut skip = |cause| warnings.add_at(cause, || scanner.place());
+        let (before, vertices_before) = (self.elements.counts(), self.positions.len());
+        let mut heading = || Heading { before, vertices_before, name: scanner.name() };
         match Keyword::new(word).as_bytes() {
-            b"o" => self.objects.push(Heading { first_face, name: scanner.name() }),
-            b"g" => self.groups.push(Heading { first_face, name: scanner.name() }),
-            b"usemtl" => self.materials.push(Heading { first_face, name: scanner.name() }),
+            b"o" => self.objects.push(heading()),
+            b"g" => self.groups.push(heading()),
+            b"usemtl" => self.materials.push(heading()),
             b"mtllib" => self.libraries.push(scanner.name()),
-            b"l" => skip("skipped a line element (`l`), as only faces are read"),
-            b"p" => skip("skipped a point element (`p`), as only faces are read"),
-            b"curv" | b"curv2" | b"surf" => {
-                skip("skipped a free-form curve or surface; export it as polygons")
-            }
+            b"curv" | b"curv2" | b"surf" => warnings
+                .add_at("skipped a free-form curve or surface; export it as polygons", || scanner.place()),
             // These only shade faces, or describe the curves and surfaces above.
             b"vt" | b"vn" | b"vp" | b"s" | b"mg" | b"usemap" | b"maplib" | b"bevel" | b"c_interp"
             | b"d_interp" | b"lod" | b"shadow_obj" | b"trace_obj" | b"cstype" | b"deg" | b"bmat"

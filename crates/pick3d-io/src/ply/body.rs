@@ -1,12 +1,14 @@
-//! Takes vertices and faces from the rows of a PLY file.
+//! Takes vertices, faces and edges from the rows of a PLY file.
 
 use super::header::Element;
 use super::rows::Rows;
-use crate::description::{Labels, MeshData, Polygons, Positions, TOO_FEW_CORNERS, element_number};
+use crate::description::{Elements, Labels, MeshData, Positions, TOO_FEW_CORNERS, element_number};
 use crate::error::{Result, fault};
-use crate::scalar::whole_number;
+use crate::scalar::{ScalarType, whole_number};
 use crate::text::quote;
 use crate::warning::Warnings;
+
+const END_NAMES: [&str; 2] = ["vertex1", "vertex2"];
 
 pub(super) fn read(rows: &mut impl Rows, elements: &[Element], warnings: &mut Warnings) -> Result<MeshData> {
     let mut vertex_elements = elements.iter().filter(|element| element.name == "vertex");
@@ -14,13 +16,20 @@ pub(super) fn read(rows: &mut impl Rows, elements: &[Element], warnings: &mut Wa
         return Err(fault!("the header must have one `element vertex`"));
     };
     let mut positions = Positions::Single(Vec::new());
-    let mut faces = Faces { vertex_count: vertices.count, ..Faces::default() };
+    let mut body = Body { vertex_count: vertices.count, ..Body::default() };
     for element in elements {
         match element.name.as_str() {
             "vertex" => positions = read_positions(rows, element)?,
             _ if element.count == 0 => {}
-            "face" => each_corner_list(rows, element, |list, rows| faces.polygon(list, rows, warnings))?,
-            "tristrips" => each_corner_list(rows, element, |list, _| faces.strips(list))?,
+            "face" => each_corner_list(rows, element, |list, rows| body.polygon(list, rows, warnings))?,
+            "tristrips" => each_corner_list(rows, element, |list, _| body.strips(list))?,
+            "edge" if corner_column(element).is_some() => {
+                each_corner_list(rows, element, |list, _| body.polyline(list))?
+            }
+            "edge" if END_NAMES.iter().all(|name| element.properties.iter().any(|it| it.name == *name)) => {
+                let columns = Columns::find(element, END_NAMES)?;
+                rows.each_row(element, |rows| body.polyline(&columns.read(rows, Rows::value)?))?
+            }
             name => {
                 warnings.add("element", || fault!("skipped the element {}", quote(name.as_bytes())));
                 rows.each_row(element, |rows| {
@@ -29,31 +38,58 @@ pub(super) fn read(rows: &mut impl Rows, elements: &[Element], warnings: &mut Wa
             }
         }
     }
-    Ok(MeshData { positions, polygons: faces.polygons, labels: faces.labels })
+    Ok(MeshData { positions, elements: body.elements, labels: body.labels })
 }
 
-fn read_positions<R: Rows>(rows: &mut R, element: &Element) -> Result<Positions> {
-    let mut axes = vec![None; element.properties.len()];
-    let mut single = true;
-    for (axis, name) in ["x", "y", "z"].into_iter().enumerate() {
-        let mut columns = element.properties.iter().enumerate().filter(|(_, property)| property.name == name);
-        match (columns.next(), columns.next()) {
-            (Some((column, property)), None) if property.length.is_none() => {
-                axes[column] = Some(axis);
-                single &= R::fits_f32(property.value);
+/// Where the wanted numbers are in an element's rows.
+struct Columns<'a, const N: usize> {
+    element: &'a Element,
+    /// For each property, which of the numbers it is.
+    wanted: Vec<Option<usize>>,
+}
+
+impl<'a, const N: usize> Columns<'a, N> {
+    fn find(element: &'a Element, names: [&str; N]) -> Result<Self> {
+        let mut wanted = vec![None; element.properties.len()];
+        for (index, name) in names.into_iter().enumerate() {
+            let mut columns = element.properties.iter().enumerate().filter(|(_, it)| it.name == name);
+            match (columns.next(), columns.next()) {
+                (Some((column, property)), None) if property.length.is_none() => wanted[column] = Some(index),
+                _ => {
+                    return Err(fault!("the header must give `{}` one number called `{name}`", element.name));
+                }
             }
-            _ => return Err(fault!("the header must give a vertex one number called `{name}`")),
         }
+        Ok(Self { element, wanted })
     }
-    let mut positions = if single { Positions::Single(Vec::new()) } else { Positions::Double(Vec::new()) };
-    rows.each_row(element, |rows| {
-        let mut position = [0.0; 3];
-        for (property, axis) in element.properties.iter().zip(&axes) {
-            match *axis {
-                Some(axis) => position[axis] = rows.coordinate(property.value)?,
+
+    fn types(&self) -> impl Iterator<Item = ScalarType> {
+        self.element.properties.iter().zip(&self.wanted).filter_map(|(it, wanted)| wanted.map(|_| it.value))
+    }
+
+    #[inline]
+    fn read<R: Rows>(
+        &self,
+        rows: &mut R,
+        value: impl Fn(&mut R, ScalarType) -> Result<f64>,
+    ) -> Result<[f64; N]> {
+        let mut numbers = [0.0; N];
+        for (property, wanted) in self.element.properties.iter().zip(&self.wanted) {
+            match *wanted {
+                Some(index) => numbers[index] = value(rows, property.value)?,
                 None => rows.skip(property)?,
             }
         }
+        Ok(numbers)
+    }
+}
+
+fn read_positions<R: Rows>(rows: &mut R, element: &Element) -> Result<Positions> {
+    let axes = Columns::find(element, ["x", "y", "z"])?;
+    let single = axes.types().all(R::fits_f32);
+    let mut positions = if single { Positions::Single(Vec::new()) } else { Positions::Double(Vec::new()) };
+    rows.each_row(element, |rows| {
+        let position = axes.read(rows, R::coordinate)?;
         match &mut positions {
             Positions::Single(all) => all.push(position.map(|x| x as f32)),
             Positions::Double(all) => all.push(position),
@@ -63,17 +99,22 @@ fn read_positions<R: Rows>(rows: &mut R, element: &Element) -> Result<Positions>
     Ok(positions)
 }
 
+fn corner_column(element: &Element) -> Option<usize> {
+    let mut properties = element.properties.iter();
+    properties.position(|it| it.length.is_some() && matches!(&*it.name, "vertex_indices" | "vertex_index"))
+}
+
 /// Gives `take` each row's list of vertex numbers, as they were written.
 fn each_corner_list<R: Rows>(
     rows: &mut R,
     element: &Element,
     mut take: impl FnMut(&[f64], &R) -> Result<()>,
 ) -> Result<()> {
-    let corners = element
-        .properties
-        .iter()
-        .position(|list| list.length.is_some() && matches!(&*list.name, "vertex_indices" | "vertex_index"))
-        .ok_or_else(|| fault!("the header must give `{}` a list called `vertex_indices`", element.name))?;
+    let corners = corner_column(element).ok_or_else(|| {
+        let names: Vec<_> = element.properties.iter().map(|property| property.name.as_str()).collect();
+        let found = quote(names.join(", ").as_bytes());
+        fault!("the header must give `{}` a list called `vertex_indices`, but gives it {found}", element.name)
+    })?;
     let mut list = Vec::new();
     rows.each_row(element, |rows| {
         list.clear();
@@ -91,20 +132,20 @@ fn each_corner_list<R: Rows>(
 }
 
 #[derive(Default)]
-struct Faces {
+struct Body {
     vertex_count: usize,
-    polygons: Polygons,
+    elements: Elements,
     labels: Labels,
 }
 
-impl Faces {
+impl Body {
     fn polygon(&mut self, list: &[f64], rows: &impl Rows, warnings: &mut Warnings) -> Result<()> {
         for &number in list {
-            self.polygons.push_corner(self.vertex(number)?);
+            self.elements.polygons.push_corner(self.vertex(number)?);
         }
-        if !self.polygons.close() {
+        if !self.elements.polygons.close() {
             warnings.add_at(TOO_FEW_CORNERS, || rows.place());
-            self.labels.faces.skip_before(element_number(self.polygons.len())?);
+            self.labels.faces.skip_before(element_number(self.elements.polygons.len())?);
         }
         Ok(())
     }
@@ -112,10 +153,18 @@ impl Faces {
     /// Strips are parted by -1.
     fn strips(&mut self, list: &[f64]) -> Result<()> {
         for strip in list.split(|&number| number == -1.0) {
-            let strip = strip.iter().map(|&number| self.vertex(number)).collect::<Result<Vec<_>>>()?;
-            self.polygons.push_strip(&strip);
+            self.elements.polygons.push_strip(&self.vertices(strip)?);
         }
         Ok(())
+    }
+
+    fn polyline(&mut self, list: &[f64]) -> Result<()> {
+        self.elements.push_polyline(&self.vertices(list)?);
+        Ok(())
+    }
+
+    fn vertices(&self, list: &[f64]) -> Result<Vec<u32>> {
+        list.iter().map(|&number| self.vertex(number)).collect()
     }
 
     fn vertex(&self, number: f64) -> Result<u32> {

@@ -7,7 +7,7 @@ mod rows;
 use header::{Encoding, Header};
 use rows::{BinaryRows, Rows};
 
-use crate::description::{Description, Part};
+use crate::description::{Description, MeshData, element_number};
 use crate::error::{Result, fault};
 use crate::source::Source;
 use crate::text::Scanner;
@@ -25,33 +25,40 @@ pub(crate) fn is_binary(bytes: &[u8]) -> bool {
 pub(crate) fn read(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Result<Description> {
     let mut scanner = Scanner::new(bytes);
     let header = Header::read(&mut scanner, warnings).map_err(|fault| fault.at(scanner.place()))?;
-    let (mesh, surplus) = match header.encoding.ok_or_else(|| fault!("the header has no `format` line"))? {
-        Encoding::Text => {
-            let mesh = body::read(&mut scanner, &header.elements, warnings)?;
-            scanner.warn_of_decimal_commas(warnings);
-            (mesh, scanner.seek_word().then(|| scanner.place()))
-        }
-        Encoding::Binary(order) => {
-            scanner.skip_comment();
-            let mut rows = BinaryRows { file: bytes, offset: body_offset(bytes, scanner.offset()), order };
-            let mesh = body::read(&mut rows, &header.elements, warnings)?;
-            (mesh, (!bytes[rows.offset..].trim_ascii().is_empty()).then(|| rows.place()))
-        }
-    };
+    let (mut mesh, surplus) =
+        match header.encoding.ok_or_else(|| fault!("the header has no `format` line"))? {
+            Encoding::Text => {
+                let mesh = body::read(&mut scanner, &header.elements, warnings)?;
+                scanner.warn_of_decimal_commas(warnings);
+                (mesh, scanner.seek_word().then(|| scanner.place()))
+            }
+            Encoding::Binary(order) => {
+                scanner.skip_comment();
+                let mut rows =
+                    BinaryRows { file: bytes, offset: body_offset(bytes, scanner.offset()), order };
+                let mesh = body::read(&mut rows, &header.elements, warnings)?;
+                (mesh, (!bytes[rows.offset..].trim_ascii().is_empty()).then(|| rows.place()))
+            }
+        };
 
-    let faces = 0..mesh.polygons.len();
     match surplus {
-        // Faces that made sense show that the header describes the rows. Without any, nothing does.
-        Some(place) if faces.is_empty() => {
+        // Elements that made sense show that the header describes the rows. Without any, nothing does.
+        Some(place) if mesh.elements.is_empty() => {
             return Err(fault!("more data than the header describes").at(place));
         }
         Some(place) => warnings.add_at("skipped data after the rows that the header counts", || place),
         None => {}
     }
-    if faces.is_empty() && mesh.positions.len() > 0 {
-        warnings.add("points", || fault!("skipped {} points, as only faces are read", mesh.positions.len()));
+    if mesh.elements.polygons.len() == 0 {
+        mesh.elements.points = vertices_of_no_line(&mesh)?;
     }
-    Description::from_parts(mesh, vec![Part::new(source.stem(), faces)])
+    Description::from_whole(mesh, source.stem())
+}
+
+fn vertices_of_no_line(mesh: &MeshData) -> Result<Vec<u32>> {
+    let mut in_line = vec![false; mesh.positions.len()];
+    mesh.elements.lines.iter().flatten().for_each(|&vertex| in_line[vertex as usize] = true);
+    Ok((0..element_number(in_line.len())?).filter(|&vertex| !in_line[vertex as usize]).collect())
 }
 
 /// Steps over the header's last line end. Where lines end in a lone CR, an LF after it is data.

@@ -1,7 +1,7 @@
 //! Binary STL: a comment, a count, and records of a normal, three corners and two spare bytes.
 
 use super::weld::Welder;
-use crate::description::{Description, Part};
+use crate::description::Description;
 use crate::error::{Result, fault};
 use crate::scalar::length_at;
 use crate::source::Source;
@@ -64,5 +64,5 @@ pub(crate) fn read_binary(bytes: &[u8], source: &Source, warnings: &mut Warnings
         }
         welder.polygons.close();
     }
-    Description::from_parts(welder.into_mesh(), vec![Part::new(source.stem(), 0..records.len())])
+    Description::from_whole(welder.into_mesh(), source.stem())
 }

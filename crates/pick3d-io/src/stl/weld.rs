@@ -65,6 +65,10 @@ impl<C: Coordinate> Welder<C> {
     }
 
     pub(super) fn into_mesh(self) -> MeshData {
-        MeshData { positions: C::positions(self.positions), polygons: self.polygons, labels: self.labels }
+        MeshData {
+            positions: C::positions(self.positions),
+            elements: self.polygons.into(),
+            labels: self.labels,
+        }
     }
 }

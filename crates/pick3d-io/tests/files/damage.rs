@@ -7,6 +7,8 @@ fn damaged_files_never_panic() {
         &[b"-", b"9", b"4294967295", b"1e99", b"\\\n", b"#", b"\r", b" ", b"\0", b"\xFF", b"\x1B"];
     let samples = [
         obj::TEXT.into(),
+        lines_and_points::OBJ.into(),
+        lines_and_points::PLY.into(),
         stl::TEXT.into(),
         stl::binary("solid", 2),
         ply::TEXT.into(),

@@ -50,7 +50,7 @@ fn edited<const N: usize>(edits: [(&str, Value); N]) -> Value {
     document
 }
 
-fn with<const N: usize>(edits: [(&str, Value); N]) -> String {
+pub(super) fn with<const N: usize>(edits: [(&str, Value); N]) -> String {
     edited(edits).to_string()
 }
 
@@ -95,7 +95,7 @@ fn quantised_positions_are_scaled_only_if_normalised() {
 }
 
 #[test]
-fn numbers_count_through_strips_skipped_lines_and_fans() {
+fn numbers_count_through_strips_lines_and_fans() {
     let primitive = |mode| json!({"attributes": {"POSITION": 0}, "mode": mode});
     let model = load(with([
         ("meshes/0/primitives", json!([primitive(5), primitive(1), primitive(6)])),
@@ -104,7 +104,7 @@ fn numbers_count_through_strips_skipped_lines_and_fans() {
     ]));
     assert_eq!(numbers(&model), [(0, [0, 1, 2]), (1, [1, 3, 2]), (2, [9, 10, 8]), (3, [10, 11, 8])]);
     assert_eq!([triangles(&model)[1].color, triangles(&model)[2].color], [None, Some([1.0, 0.5, 0.0])]);
-    assert_mentions(&warnings(&model), &["primitive 1", "lines"]);
+    assert_eq!(lines(&model), [[4, 5], [6, 7]]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod damage;
 mod gltf;
+mod lines_and_points;
 mod obj;
 mod ply;
 mod recognition;
@@ -36,9 +37,25 @@ fn names(model: &Model) -> Vec<String> {
     model.scene().objects().map(|id| model.scene().object(id).unwrap().name().to_owned()).collect()
 }
 
-fn meshes(model: &Model) -> impl Iterator<Item = (ObjectId, &Mesh)> {
+fn geometries(model: &Model) -> impl Iterator<Item = (ObjectId, &Geometry)> {
     let scene = model.scene();
-    scene.objects().filter_map(|id| match scene.geometry(scene.object(id).unwrap().geometry()?).unwrap() {
+    scene
+        .objects()
+        .filter_map(|id| Some((id, scene.geometry(scene.object(id).unwrap().geometry()?).unwrap())))
+}
+
+/// The segments of all polylines, in the file's numbers.
+fn lines(model: &Model) -> Vec<[u32; 2]> {
+    let polylines = geometries(model).filter(|(_, geometry)| matches!(geometry, Geometry::Polylines(_)));
+    let segments = polylines.flat_map(|(id, lines)| {
+        let ends = move |edge| lines.edge(edge).unwrap().map(|vertex| model.vertex_number(id, vertex));
+        (0..lines.edge_count() as u32).map(ends)
+    });
+    segments.collect()
+}
+
+fn meshes(model: &Model) -> impl Iterator<Item = (ObjectId, &Mesh)> {
+    geometries(model).filter_map(|(id, geometry)| match geometry {
         Geometry::Mesh(mesh) => Some((id, mesh)),
         _ => None,
     })

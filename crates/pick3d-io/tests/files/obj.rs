@@ -30,6 +30,8 @@ fn bad_lines_are_refused_with_their_number() {
         ("f 1 2 4294967297", "4294967297"),
         ("f 1 2 18446744073709551617", "18446744073709551617"),
         ("f 1 2 -5", "-5"),
+        ("l 1 977", "977"),
+        ("p -5", "-5"),
         ("f 0 1 2", "from 1"),
         ("f 1 2 3.5", "3.5"),
         ("v 1 2", "line ends"),
@@ -86,9 +88,12 @@ fn microsofts_infinity_is_not_one_and_a_comment() {
 
 #[test]
 fn each_kind_of_skipped_line_makes_one_warning() {
-    let model = load(format!("{TEXT}l 1 2\nl 2 3\nl 3 4\np 1\nsurf 0 1\nwhat\x1B[2J\n"));
-    assert_eq!(model.warnings().len(), 4);
-    assert_mentions(&warnings(&model), &["line 8", "2 more", "`p`", "free-form", "what\\u{1b}[2J"]);
+    let model = load(format!("{TEXT}l 1\nl 2\nl\nsurf 0 1\nwhat\x1B[2J\n"));
+    assert_eq!(model.warnings().len(), 3);
+    assert_mentions(
+        &warnings(&model),
+        &["line 8", "2 more", "fewer than two", "free-form", "what\\u{1b}[2J"],
+    );
 }
 
 #[test]

@@ -75,9 +75,3 @@ fn endless_rows_of_nothing_do_not_hang() {
     let model = load(TEXT.replace("end_header", "element void 4000000000\nend_header"));
     assert_eq!(corners(&model), SQUARE_TRIANGLES);
 }
-
-#[test]
-fn a_point_cloud_is_not_silently_empty() {
-    let model = load(TEXT.replace("face 2", "face 0").replace("3 0 1 2\n3 0 2 3\n", ""));
-    assert_mentions(&warnings(&model), &["4 points", "nothing to pick"]);
-}
