@@ -18,7 +18,7 @@
 //! ```
 //!
 //! Points and matrices go in as the types of any maths crate (see [`Scalar`]) and come out as `f64` arrays.
-//! The `rayon` feature builds indexes on all cores.
+//! The `rayon` feature builds indexes on all cores, and `serde` makes a [`Selection`] storable.
 
 mod bvh;
 mod error;
@@ -38,5 +38,5 @@ pub use math::Scalar;
 pub use query::{Accuracy, Candidate, Cull, Explanation, Hit, Outcome, Query};
 pub use region::Region;
 pub use scene::{GeometryId, Object, ObjectId, ObjectRef, Scene};
-pub use selection::{Mode, Selection, Target};
+pub use selection::{Changes, Mode, Operation, Selection, SelectionHistory, Target};
 pub use view::{DepthRange, Lens, ScreenPoint, View, Viewport};

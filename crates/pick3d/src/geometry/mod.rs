@@ -94,6 +94,15 @@ impl Geometry {
         }
     }
 
+    /// For each vertex, the lowest-numbered one at its position. `None` if nothing joins its vertices.
+    pub(crate) fn welded(&self) -> Option<&[u32]> {
+        match self {
+            Self::Mesh(mesh) => Some(mesh.welded()),
+            Self::Polylines(lines) => Some(lines.welded()),
+            Self::Shape(_) | Self::PointCloud(_) | Self::Marker(_) => None,
+        }
+    }
+
     /// `None` for a shape.
     #[inline]
     pub(crate) fn simplices(&self) -> Option<Simplices<'_>> {

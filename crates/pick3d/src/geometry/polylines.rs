@@ -1,12 +1,12 @@
 //! Chains of straight segments.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::DVec3;
 
 use super::elements::{Elements, Index, check_count, vertex_index};
 use super::positions::Positions;
-use super::topology::Edges;
+use super::topology::{Edges, Graph, weld};
 use crate::Error;
 use crate::math::{Scalar, Threads};
 
@@ -29,9 +29,11 @@ pub struct Polylines {
 }
 
 /// What stays true when the vertices move.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Network {
     edges: Vec<[u32; 2]>,
+    welded: OnceLock<Vec<u32>>,
+    graph: OnceLock<Graph>,
 }
 
 impl Polylines {
@@ -55,7 +57,7 @@ impl Polylines {
         }
         let edges = Edges::new(positions.len(), given.iter().copied()).ends;
         let segments = Arc::new(Elements::new(Positions::new(positions), &edges, Threads::All));
-        Ok(Self { segments, network: Arc::new(Network { edges }) })
+        Ok(Self { segments, network: Arc::new(Network { edges, ..Network::default() }) })
     }
 
     pub(crate) fn elements(&self) -> &Elements<2> {
@@ -67,8 +69,26 @@ impl Polylines {
         &self.network.edges
     }
 
+    /// The ends of the straight run of segments that this one is in, once equal positions are welded.
+    ///
+    /// Each is the lowest-numbered vertex at its position, lower first. A segment of no length keeps its own.
+    pub(crate) fn run(&self, place: u32) -> [u32; 2] {
+        let Elements { positions, corners, .. } = self.elements();
+        let welded = |ends: &[u32; 2]| ends.map(|vertex| self.welded()[vertex as usize]);
+        let graph =
+            self.network.graph.get_or_init(|| Graph::new(positions.len(), corners.iter().map(welded)));
+        let own = corners[place as usize];
+        let [a, b] = welded(&own);
+        if a == b { own } else { graph.run(positions, [a, b], |_| true) }
+    }
+
+    /// For each vertex, the lowest-numbered one at its position.
+    pub(super) fn welded(&self) -> &[u32] {
+        self.network.welded.get_or_init(|| weld(&self.segments.positions))
+    }
+
     pub(crate) fn mapped(&self, moved: impl Fn(DVec3) -> DVec3) -> Self {
-        let network = Arc::new(Network { edges: self.edges().to_vec() });
+        let network = Arc::new(Network { edges: self.edges().to_vec(), ..Network::default() });
         Self { segments: Arc::new(self.segments.mapped(moved)), network }
     }
 }

@@ -17,6 +17,8 @@ use hierarchy::Subtrees;
 pub(crate) use index::{Index, Placed};
 pub use object::{GeometryId, Object, ObjectId};
 pub use object_ref::ObjectRef;
+#[cfg(feature = "serde")]
+pub(crate) use slots::Key;
 use slots::Slots;
 
 /// The objects that can be picked.

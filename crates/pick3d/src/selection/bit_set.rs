@@ -48,6 +48,14 @@ impl BitSet {
     }
 }
 
+impl FromIterator<u32> for BitSet {
+    fn from_iter<I: IntoIterator<Item = u32>>(numbers: I) -> Self {
+        let mut set = Self::default();
+        numbers.into_iter().for_each(|number| _ = set.insert(number));
+        set
+    }
+}
+
 /// The numbers of the bits that are set, where the lowest bit of the first word stands for `first`.
 pub(super) fn members(first: u32, words: &[u64]) -> impl Iterator<Item = u32> + Clone {
     words.iter().zip(0..).flat_map(move |(&word, index): (_, u32)| {

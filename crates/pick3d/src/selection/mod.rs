@@ -1,13 +1,21 @@
 //! Sets of objects or of their elements, and what an editor does with them.
 
 mod bit_set;
+mod combine;
+mod convert;
+mod history;
 mod sparse_set;
+mod spread;
+#[cfg(feature = "serde")]
+mod stored;
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use crate::ObjectId;
+use crate::{Error, Geometry, ObjectId};
 pub(crate) use bit_set::BitSet;
+pub use combine::{Changes, Operation};
+pub use history::SelectionHistory;
 use sparse_set::SparseSet;
 
 /// The kind of thing that is selected.
@@ -24,6 +32,18 @@ pub enum Target {
     Vertex,
 }
 
+impl Target {
+    /// How many elements of this kind there are.
+    fn count_in(self, geometry: &Geometry) -> usize {
+        match self {
+            Self::Object => 0,
+            Self::Face => geometry.face_count(),
+            Self::Edge => geometry.edge_count(),
+            Self::Vertex => geometry.vertex_count(),
+        }
+    }
+}
+
 /// How much of a thing must be covered for it to be selected.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -36,6 +56,22 @@ pub enum Mode {
 }
 
 /// A set of objects, or of the faces, edges or vertices of any number of objects.
+///
+/// It takes about a bit for each element where they are dense, and holds only numbers, so it may outlive what it
+/// names. The methods that take a scene leave out the objects and elements that the scene does not have.
+///
+/// ```
+/// use pick3d::{Object, PointCloud, Scene, Selection, Target};
+///
+/// let mut scene = Scene::new();
+/// let cloud = scene.add_geometry(PointCloud::new(&[[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [2.0, 0.0, 0.0]])?);
+/// let cloud = scene.add(Object::new(cloud))?;
+///
+/// let mut points = Selection::new(Target::Vertex);
+/// points.insert(cloud, 1)?;
+/// assert!(points.inverted(&scene).elements(cloud).eq([0, 2]));
+/// # Ok::<(), pick3d::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Selection {
     target: Target,
@@ -85,6 +121,38 @@ impl Selection {
     /// Whether an element is selected. In a selection of objects, none is.
     pub fn contains(&self, object: ObjectId, element: u32) -> bool {
         self.objects.get(&object).is_some_and(|elements| elements.contains(element))
+    }
+
+    /// Selects an element, and returns whether it is new. The target must not be objects.
+    pub fn insert(&mut self, object: ObjectId, element: u32) -> Result<bool, Error> {
+        Error::unless(self.target != Target::Object, "an element", "cannot go in a selection of objects")?;
+        Ok(self.objects.entry(object).or_default().insert(element))
+    }
+
+    /// Selects an object, and returns whether it is new. The target must be objects.
+    pub fn insert_object(&mut self, object: ObjectId) -> Result<bool, Error> {
+        Error::unless(self.target == Target::Object, "an object", "cannot go in a selection of elements")?;
+        Ok(self.objects.insert(object, SparseSet::default()).is_none())
+    }
+
+    /// Deselects an element, and returns whether it was selected.
+    pub fn remove(&mut self, object: ObjectId, element: u32) -> bool {
+        let Some(elements) = self.objects.get_mut(&object) else { return false };
+        let was_selected = elements.remove(element);
+        if was_selected && elements.is_empty() {
+            self.objects.remove(&object);
+        }
+        was_selected
+    }
+
+    /// Deselects an object or all its elements, and returns whether there was anything to deselect.
+    pub fn remove_object(&mut self, object: ObjectId) -> bool {
+        self.objects.remove(&object).is_some()
+    }
+
+    fn of(target: Target, objects: impl Iterator<Item = (ObjectId, SparseSet)>) -> Self {
+        let objects = objects.filter(|(_, elements)| target == Target::Object || !elements.is_empty());
+        Self { target, objects: objects.collect() }
     }
 
     /// Adds these elements of an object, or the object itself to a selection of objects.

@@ -21,6 +21,17 @@ fn locate(number: u32) -> (u32, usize, u64) {
 }
 
 impl SparseSet {
+    /// Every number below this one.
+    pub(super) fn below(count: usize) -> Self {
+        let word = |first: usize| match count.saturating_sub(first) {
+            left @ ..64 => (1 << left) - 1,
+            _ => u64::MAX,
+        };
+        let blocks =
+            (0..count).step_by(BITS as usize).map(|first| std::array::from_fn(|at| word(first + 64 * at)));
+        Self { blocks: (0..).zip(blocks).collect() }
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.blocks.is_empty()
     }
@@ -32,6 +43,26 @@ impl SparseSet {
     pub(super) fn contains(&self, number: u32) -> bool {
         let (block, word, bit) = locate(number);
         self.blocks.get(&block).is_some_and(|block| block[word] & bit != 0)
+    }
+
+    /// Returns whether the number is new.
+    pub(super) fn insert(&mut self, number: u32) -> bool {
+        let (block, word, bit) = locate(number);
+        let word = &mut self.blocks.entry(block).or_insert(EMPTY)[word];
+        std::mem::replace(word, *word | bit) & bit == 0
+    }
+
+    /// Returns whether the number was there.
+    pub(super) fn remove(&mut self, number: u32) -> bool {
+        let (index, word, bit) = locate(number);
+        let Some(block) = self.blocks.get_mut(&index).filter(|block| block[word] & bit != 0) else {
+            return false;
+        };
+        block[word] &= !bit;
+        if *block == EMPTY {
+            self.blocks.remove(&index);
+        }
+        true
     }
 
     /// Ascending.
@@ -47,6 +78,25 @@ impl SparseSet {
             if *ours == EMPTY {
                 self.blocks.remove(&index);
             }
+        }
+    }
+}
+
+/// The set as words of 32 bits, where word `n` starts at the number `32 * n`.
+#[cfg(feature = "serde")]
+impl SparseSet {
+    /// Those that are not zero, ascending, each after its `n`.
+    pub(super) fn short_words(&self) -> impl Iterator<Item = (u32, u32)> {
+        let words = self.blocks.iter().flat_map(|(index, block)| {
+            (index * (BITS / 32)..).zip(block.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]))
+        });
+        words.filter(|&(_, word)| word != 0)
+    }
+
+    pub(super) fn insert_short_word(&mut self, n: u32, bits: u32) {
+        if bits != 0 {
+            let (block, word, lowest_bit) = locate(32 * n);
+            self.blocks.entry(block).or_insert(EMPTY)[word] |= u64::from(bits) * lowest_bit;
         }
     }
 }

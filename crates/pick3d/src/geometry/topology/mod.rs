@@ -1,13 +1,23 @@
 //! How elements join up. Each table is flat, and is built on one thread when it is first asked for.
 
 mod edges;
+mod features;
+mod graph;
 mod groups;
+mod hinges;
+mod partition;
+mod rounding;
+mod weld;
 
 use std::sync::OnceLock;
 
 use super::Mesh;
 pub(crate) use edges::{Edges, NO_EDGE};
+pub(super) use graph::Graph;
 pub(crate) use groups::Groups;
+use hinges::Hinges;
+pub(crate) use partition::Partition;
+pub(super) use weld::weld;
 
 /// The mask of a triangle that is a whole face.
 pub(super) const ALL_SIDES: u8 = 0b111;
@@ -21,6 +31,9 @@ pub(super) struct Topology {
     sides: Vec<u8>,
     places_by_face: OnceLock<Groups<u32>>,
     edges: OnceLock<NumberedSides>,
+    /// This and the hinges are read from the positions that the mesh was made with.
+    welded: OnceLock<Vec<u32>>,
+    hinges: OnceLock<Hinges>,
 }
 
 #[derive(Debug)]
@@ -62,6 +75,19 @@ impl Mesh {
         self.topology().places_by_face.get_or_init(|| {
             Groups::new(self.face_count().max(1), self.elements().numbers.iter().copied().zip(0..))
         })
+    }
+
+    /// For each vertex, the lowest-numbered one at its position.
+    pub(super) fn welded(&self) -> &[u32] {
+        self.topology().welded.get_or_init(|| weld(&self.elements().positions))
+    }
+
+    /// The welded ends of each side of a triangle, diagonals included.
+    #[inline]
+    fn welded_sides(&self, place: u32) -> [[u32; 2]; 3] {
+        let welded = self.welded();
+        let [a, b, c] = self.elements().corners[place as usize].map(|vertex| welded[vertex as usize]);
+        [[a, b], [b, c], [c, a]]
     }
 
     /// The ends of each side of a triangle. A diagonal is given no length, which makes it no edge.

@@ -1,0 +1,157 @@
+//! Which triangles meet along each edge of a welded mesh.
+
+use std::collections::BTreeSet;
+
+use glam::DVec3;
+
+use super::rounding::Rounding;
+use super::{Graph, NO_EDGE, Partition};
+use crate::Mesh;
+use crate::math::magnitude::unit;
+
+/// The triangles with an area that lie along an edge.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Hinge {
+    /// The places of the first two.
+    pub(super) wings: [u32; 2],
+    /// It stops counting at 255.
+    pub(super) wing_count: u8,
+    /// Whether it is a side of some face, and not only a diagonal.
+    pub(super) is_side: bool,
+}
+
+impl Hinge {
+    fn add_wing(&mut self, place: u32) {
+        if let Some(wing) = self.wings.get_mut(usize::from(self.wing_count)) {
+            *wing = place;
+        }
+        self.wing_count = self.wing_count.saturating_add(1);
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Hinges {
+    pub(super) graph: Graph,
+    /// One for each edge of the graph.
+    pub(super) by_edge: Vec<Hinge>,
+    /// The places of the finite triangles that have no area, ascending.
+    pub(super) slivers: Vec<u32>,
+}
+
+impl Hinges {
+    pub(super) fn of(mesh: &Mesh) -> Self {
+        let places = 0..mesh.triangle_count() as u32;
+        let graph =
+            Graph::new(mesh.vertex_count(), places.clone().flat_map(|place| mesh.welded_sides(place)));
+        let by_edge = vec![Hinge::default(); graph.edges.ends.len()];
+        let mut hinges = Self { graph, by_edge, slivers: Vec::new() };
+        let rounding = Rounding::of(&mesh.elements().positions);
+        for place in places {
+            let points = mesh.elements().points(place);
+            if !points.iter().all(|point| point.is_finite()) {
+                continue;
+            }
+            let (base, apex) = longest_side(points);
+            let is_sliver = base[0] == base[1] || rounding.deviation(apex, base) <= 1.0;
+            hinges.slivers.extend(is_sliver.then_some(place));
+            for (side, edge) in hinges.edges_of(mesh, place) {
+                let hinge = &mut hinges.by_edge[edge as usize];
+                hinge.is_side |= mesh.sides(place) >> side & 1 == 1;
+                if !is_sliver {
+                    hinge.add_wing(place);
+                }
+            }
+        }
+        hinges.bridge_slivers(mesh);
+        hinges
+    }
+
+    /// Each side of a triangle that has a length, and its edge.
+    pub(super) fn edges_of(&self, mesh: &Mesh, place: u32) -> impl Iterator<Item = (usize, u32)> + use<> {
+        let edges = mesh.welded_sides(place).map(|side| self.graph.edges.number(side));
+        edges.into_iter().enumerate().filter(|&(_, edge)| edge != NO_EDGE)
+    }
+
+    pub(super) fn points(&self, mesh: &Mesh, edge: u32) -> [DVec3; 2] {
+        self.graph.edges.ends[edge as usize].map(|vertex| mesh.elements().positions.get(vertex))
+    }
+
+    /// A sliver often seals a T-junction, where one long side faces several short ones. Those are not boundaries,
+    /// so the edges that slivers tie into one line share their wings.
+    fn bridge_slivers(&mut self, mesh: &Mesh) {
+        /// The sine above which a side is the blunt end of a needle, and not along it.
+        const ACROSS: f64 = 0.125;
+        if self.slivers.is_empty() {
+            return;
+        }
+        let direction = |[a, b]: [DVec3; 2]| unit(b - a).unwrap_or(DVec3::NAN);
+        let mut lines = Partition::new(self.by_edge.len());
+        let mut tied = Vec::new();
+        for &place in &self.slivers {
+            let along = direction(longest_side(mesh.elements().points(place)).0);
+            let first = tied.len();
+            for (_, edge) in self.edges_of(mesh, place) {
+                if direction(self.points(mesh, edge)).cross(along).length() < ACROSS {
+                    tied.push(edge);
+                    lines.join(tied[first], edge);
+                }
+            }
+        }
+        let mut tied: Vec<[u32; 2]> = tied.into_iter().map(|edge| [lines.part(edge), edge]).collect();
+        tied.sort_unstable();
+        tied.dedup();
+        for line in tied.chunk_by(|a, b| a[0] == b[0]) {
+            let axis = direction(self.points(mesh, line[0][1])).abs().max_position();
+            self.share_wings(mesh, line.iter().map(|&[_, edge]| edge), axis);
+        }
+    }
+
+    /// Gives each edge of a line the wings of all those that pass its middle, in one sweep along an axis.
+    fn share_wings(&mut self, mesh: &Mesh, line: impl Iterator<Item = u32>, axis: usize) {
+        /// In the order in which they apply at one coordinate.
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+        enum Event {
+            Start,
+            End,
+            Middle,
+        }
+        let mut events = Vec::new();
+        for edge in line {
+            let [a, b] = self.points(mesh, edge).map(|point| point[axis] + 0.0);
+            events.push((a.midpoint(b), Event::Middle, edge));
+            if self.by_edge[edge as usize].wing_count > 0 {
+                events.extend([(a.min(b), Event::Start, edge), (a.max(b), Event::End, edge)]);
+            }
+        }
+        events.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        let (mut passing, mut shared) = (BTreeSet::new(), Vec::new());
+        for (_, event, edge) in events {
+            match event {
+                Event::Start => _ = passing.insert(edge),
+                Event::End => _ = passing.remove(&edge),
+                Event::Middle => {
+                    let mut hinge = Hinge { wing_count: 0, ..self.by_edge[edge as usize] };
+                    // Three wings are already too many for a surface, so the rest need not be seen.
+                    for other in passing.iter().take(3).map(|&other| self.by_edge[other as usize]) {
+                        (0..usize::from(other.wing_count).min(3))
+                            .for_each(|at| hinge.add_wing(other.wings[at % 2]));
+                    }
+                    shared.push((edge, hinge));
+                }
+            }
+        }
+        shared.into_iter().for_each(|(edge, hinge)| self.by_edge[edge as usize] = hinge);
+    }
+}
+
+/// The ends of that side of a triangle, and the third corner.
+fn longest_side([a, b, c]: [DVec3; 3]) -> ([DVec3; 2], DVec3) {
+    let [ab, bc, ca] = [b - a, c - b, a - c].map(DVec3::length_squared);
+    if ab >= bc.max(ca) {
+        ([a, b], c)
+    } else if bc >= ca {
+        ([b, c], a)
+    } else {
+        ([c, a], b)
+    }
+}

@@ -1,0 +1,120 @@
+//! The algebra of selections.
+
+use std::collections::btree_map::Entry;
+
+use super::{Selection, SparseSet, Target};
+use crate::{Error, Scene};
+
+/// How one selection changes another.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Operation {
+    /// Keeps only the other.
+    #[default]
+    Replace,
+    /// Keeps what is in either.
+    Add,
+    /// Keeps what is not in the other.
+    Subtract,
+    /// Keeps what is in just one.
+    Toggle,
+    /// Keeps what is in both.
+    Intersect,
+}
+
+/// The difference between two selections, from [`Selection::changes_since`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Changes {
+    /// What is only in the later.
+    pub entered: Selection,
+    /// What is only in the earlier.
+    pub left: Selection,
+}
+
+impl Selection {
+    /// Everything of one kind, in the objects that have geometry and are not hidden.
+    pub fn all(scene: &Scene, target: Target) -> Self {
+        let objects = scene.objects().filter_map(|id| {
+            let object = scene.object(id).ok().filter(|object| !object.is_hidden())?;
+            let geometry = scene.geometry(object.geometry()?).ok()?;
+            Some((id, SparseSet::below(target.count_in(geometry))))
+        });
+        Self::of(target, objects)
+    }
+
+    /// What is in [`all`](Self::all) and not in this.
+    #[must_use]
+    pub fn inverted(&self, scene: &Scene) -> Self {
+        Self::all(scene, self.target).with(self, Operation::Subtract)
+    }
+
+    /// Changes this selection by another. If their targets differ, that is an error and nothing changes.
+    ///
+    /// ```
+    /// use pick3d::{Object, Operation, Scene, Selection, Target};
+    ///
+    /// let object = Scene::new().add(Object::group())?;
+    /// let (mut selected, mut clicked) = (Selection::new(Target::Object), Selection::new(Target::Object));
+    /// clicked.insert_object(object)?;
+    /// selected.combine(&clicked, Operation::Toggle)?;
+    /// assert!(selected.contains_object(object));
+    /// selected.combine(&clicked, Operation::Toggle)?;
+    /// assert!(selected.is_empty());
+    /// # Ok::<(), pick3d::Error>(())
+    /// ```
+    pub fn combine(&mut self, other: &Self, operation: Operation) -> Result<(), Error> {
+        self.check_target_of(other)?;
+        self.apply(other, operation);
+        Ok(())
+    }
+
+    /// What entered and left since an earlier selection, so that a highlight can be updated and not redrawn.
+    ///
+    /// The two must have the same target.
+    pub fn changes_since(&self, earlier: &Self) -> Result<Changes, Error> {
+        self.check_target_of(earlier)?;
+        let entered = self.clone().with(earlier, Operation::Subtract);
+        Ok(Changes { entered, left: earlier.clone().with(self, Operation::Subtract) })
+    }
+
+    fn check_target_of(&self, other: &Self) -> Result<(), Error> {
+        Error::unless(self.target == other.target, "the two selections", "must have the same target")
+    }
+
+    pub(super) fn with(mut self, other: &Self, operation: Operation) -> Self {
+        self.apply(other, operation);
+        self
+    }
+
+    /// The targets must be the same.
+    pub(super) fn apply(&mut self, other: &Self, operation: Operation) {
+        match operation {
+            Operation::Replace => self.clone_from(other),
+            Operation::Add => self.merge(other, |ours, theirs| ours | theirs),
+            Operation::Subtract => self.merge(other, |ours, theirs| ours & !theirs),
+            Operation::Toggle => self.merge(other, |ours, theirs| ours ^ theirs),
+            Operation::Intersect => {
+                let outside = self.clone().with(other, Operation::Subtract);
+                self.apply(&outside, Operation::Subtract);
+            }
+        }
+    }
+
+    /// Visits only what the other has, so a small change to a large selection is cheap.
+    fn merge(&mut self, other: &Self, merge: impl Fn(u64, u64) -> u64 + Copy) {
+        for (&object, theirs) in &other.objects {
+            match self.objects.entry(object) {
+                Entry::Vacant(entry) if merge(0, 1) == 1 => _ = entry.insert(theirs.clone()),
+                Entry::Vacant(_) => {}
+                Entry::Occupied(mut entry) => {
+                    entry.get_mut().merge(theirs, merge);
+                    let is_whole = self.target == Target::Object && merge(1, 1) == 1;
+                    if entry.get().is_empty() && !is_whole {
+                        entry.remove();
+                    }
+                }
+            }
+        }
+    }
+}

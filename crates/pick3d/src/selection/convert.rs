@@ -1,0 +1,114 @@
+//! From one kind of target to another.
+
+use super::{BitSet, Mode, Selection, SparseSet, Target};
+use crate::geometry::topology::NO_EDGE;
+use crate::{Geometry, ObjectRef, Scene};
+
+impl Selection {
+    /// The same selection as objects, faces, edges or vertices.
+    ///
+    /// A thing meets its own parts and whatever it is part of. [`Mode::Touch`] takes what meets something selected,
+    /// and [`Mode::Enclose`] what also meets nothing unselected. So vertices enclose the faces whose corners are
+    /// all selected, and faces enclose the vertices inside their outline. Equal positions are not welded.
+    ///
+    /// ```
+    /// use pick3d::{Mesh, Mode, Object, Scene, Selection, Target};
+    ///
+    /// let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, 1.0, 0.0], [0.0, 1.0, 0.0]];
+    /// let mut scene = Scene::new();
+    /// let square = scene.add_geometry(Mesh::new(&corners, &[[0, 1, 2], [0, 2, 3]])?);
+    /// let square = scene.add(Object::new(square))?;
+    ///
+    /// let mut faces = Selection::new(Target::Face);
+    /// faces.insert(square, 1)?;
+    /// let vertices = faces.converted(&scene, Target::Vertex, Mode::Touch);
+    /// assert!(vertices.elements(square).eq([0, 2, 3]));
+    /// assert_eq!(vertices.converted(&scene, Target::Face, Mode::Enclose), faces);
+    /// # Ok::<(), pick3d::Error>(())
+    /// ```
+    #[must_use]
+    pub fn converted(&self, scene: &Scene, target: Target, mode: Mode) -> Self {
+        match (self.target, target) {
+            (from, to) if from == to => self.pruned(scene),
+            (Target::Object, _) => {
+                let parts = self.parts(scene);
+                Self::of(
+                    target,
+                    parts.map(|part| (part.object.id(), SparseSet::below(target.count_in(part.geometry)))),
+                )
+            }
+            (from, Target::Object) => {
+                let taken = self.parts(scene).filter(|part| {
+                    let count = part.selected.iter().count();
+                    count > 0 && (mode == Mode::Touch || count == from.count_in(part.geometry))
+                });
+                Self::of(target, taken.map(|part| (part.object.id(), SparseSet::default())))
+            }
+            (from, to) => self.mapped(scene, to, |Part { geometry, selected, .. }| {
+                let (mut touched, mut spoiled) = (BitSet::default(), BitSet::default());
+                for_each_meeting(geometry, [from, to], |source, element| {
+                    if selected.contains(source) { &mut touched } else { &mut spoiled }.insert(element);
+                });
+                touched.iter().filter(|&element| mode == Mode::Touch || !spoiled.contains(element)).collect()
+            }),
+        }
+    }
+
+    /// Without the objects that are not in this scene, and the elements that their geometry does not have.
+    #[must_use]
+    pub fn pruned(&self, scene: &Scene) -> Self {
+        if self.target == Target::Object {
+            let present = self.objects().filter(|&id| scene.object(id).is_ok());
+            return Self::of(self.target, present.map(|id| (id, SparseSet::default())));
+        }
+        self.mapped(scene, self.target, |part| part.selected)
+    }
+
+    /// The selected objects that are in the scene and have geometry.
+    fn parts<'a>(&self, scene: &'a Scene) -> impl Iterator<Item = Part<'a>> {
+        self.objects.iter().filter_map(|(&id, elements)| {
+            let object = scene.object(id).ok()?;
+            let geometry = scene.geometry(object.geometry()?).ok()?;
+            let count = self.target.count_in(geometry);
+            let selected = elements.iter().take_while(|&element| (element as usize) < count).collect();
+            Some(Part { object, geometry, selected })
+        })
+    }
+
+    /// Makes new elements of each object's selected ones. Neither target may be objects.
+    pub(super) fn mapped(&self, scene: &Scene, target: Target, map: impl Fn(Part) -> BitSet) -> Self {
+        Self::of(target, self.parts(scene).map(|part| (part.object.id(), (&map(part)).into())))
+    }
+}
+
+/// One object's share of a selection.
+pub(super) struct Part<'a> {
+    pub(super) object: ObjectRef<'a>,
+    pub(super) geometry: &'a Geometry,
+    /// Only elements that exist.
+    pub(super) selected: BitSet,
+}
+
+/// Visits, at least once, each pair of elements of two kinds of which one is part of the other.
+pub(super) fn for_each_meeting(geometry: &Geometry, kinds: [Target; 2], mut visit: impl FnMut(u32, u32)) {
+    use Target::{Edge, Face, Vertex};
+    let is_upward = matches!(kinds, [Vertex, _] | [Edge, Face]);
+    let mut whole_and_parts = |whole: u32, parts: &[u32]| {
+        for &part in parts.iter().filter(|&&part| part != NO_EDGE) {
+            if is_upward { visit(part, whole) } else { visit(whole, part) }
+        }
+    };
+    match (kinds, geometry) {
+        ([Vertex, Vertex], _) => {
+            (0..geometry.vertex_count() as u32).for_each(|at| whole_and_parts(at, &[at]))
+        }
+        ([Edge, Vertex] | [Vertex, Edge], _) => {
+            (0..).zip(geometry.edges()).for_each(|(edge, ends)| whole_and_parts(edge, ends));
+        }
+        ([Face, part] | [part, Face], Geometry::Mesh(mesh)) => {
+            let parts = if part == Edge { mesh.edge_numbers() } else { &mesh.elements().corners };
+            mesh.elements().numbers.iter().zip(parts).for_each(|(&face, parts)| whole_and_parts(face, parts));
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,124 @@
+//! Selections that follow the way in which elements join up, once equal positions are welded.
+
+use glam::{DMat3, DMat4};
+
+use super::convert::{Part, for_each_meeting};
+use super::{BitSet, Selection, Target};
+use crate::geometry::topology::Partition;
+use crate::{Error, Geometry, Scene};
+
+impl Selection {
+    /// With its neighbours: the faces or edges that share a position with a selected one, or the vertices that are
+    /// at most an edge away. Objects, markers and the points of a cloud have no neighbours.
+    ///
+    /// ```
+    /// use pick3d::{Object, Polylines, Scene, Selection, Target};
+    ///
+    /// let stops: Vec<_> = (0..5).map(|x| [f64::from(x), 0.0, 0.0]).collect();
+    /// let mut scene = Scene::new();
+    /// let path = scene.add_geometry(Polylines::new(&stops, [[0, 1, 2, 3, 4]])?);
+    /// let path = scene.add(Object::new(path))?;
+    ///
+    /// let mut middle = Selection::new(Target::Vertex);
+    /// middle.insert(path, 2)?;
+    /// assert!(middle.grown(&scene).elements(path).eq([1, 2, 3]));
+    /// assert_eq!(middle.grown(&scene).shrunk(&scene), middle);
+    /// assert_eq!(middle.connected(&scene).len(), 5);
+    /// # Ok::<(), pick3d::Error>(())
+    /// ```
+    #[must_use]
+    pub fn grown(&self, scene: &Scene) -> Self {
+        self.spread(scene, |joints, selected| joints.neighbourhood(|element| selected.contains(element)))
+    }
+
+    /// Without the elements that have an unselected [neighbour](Self::grown). The rim of a mesh does not count as one.
+    #[must_use]
+    pub fn shrunk(&self, scene: &Scene) -> Self {
+        self.spread(scene, |joints, selected| {
+            let exposed = joints.neighbourhood(|element| !selected.contains(element));
+            selected.iter().filter(|&element| !exposed.contains(element)).collect()
+        })
+    }
+
+    /// With all that it would reach if it were [grown](Self::grown) again and again.
+    #[must_use]
+    pub fn connected(&self, scene: &Scene) -> Self {
+        self.spread(scene, |joints, selected| {
+            let mut pieces = Partition::new(joints.welded.len());
+            joints.edges().for_each(|[a, b]| pieces.join(a, b));
+            let seeds = joints.vertices_of(|element| selected.contains(element));
+            let reached: BitSet = seeds.iter().map(|vertex| pieces.part(vertex)).collect();
+            joints.elements_at(|vertex| reached.contains(pieces.part(vertex)))
+        })
+    }
+
+    /// With the faces that can be reached without crossing a feature edge: a crease above `angle`, in radians and
+    /// measured in the world, or an edge where more than two faces meet.
+    ///
+    /// The selection must be of faces, and the angle finite and not negative.
+    pub fn flooded(&self, scene: &Scene, angle: f64) -> Result<Self, Error> {
+        Error::unless(self.target == Target::Face, "the selection to flood", "must be of faces")?;
+        Error::unless_finite(angle.is_finite(), "the crease angle")?;
+        Error::unless(angle >= 0.0, "the crease angle", "must not be negative")?;
+        Ok(self.mapped(scene, Target::Face, |Part { object, geometry, selected }| {
+            let Geometry::Mesh(mesh) = geometry else { return selected };
+            let to_world = DMat3::from_mat4(DMat4::from_cols_array_2d(&object.world_transform()));
+            let mut patches = mesh.smooth_patches(angle, &to_world);
+            let reached: BitSet = selected.iter().map(|face| patches.part(face)).collect();
+            (0..mesh.face_count() as u32).filter(|&face| reached.contains(patches.part(face))).collect()
+        }))
+    }
+
+    fn spread(&self, scene: &Scene, spread: impl Fn(Joints, &BitSet) -> BitSet) -> Self {
+        if self.target == Target::Object {
+            return self.pruned(scene);
+        }
+        self.mapped(scene, self.target, |Part { geometry, selected, .. }| match geometry.welded() {
+            Some(welded) => spread(Joints { geometry, welded, target: self.target }, &selected),
+            None => selected,
+        })
+    }
+}
+
+/// The elements of one kind, and the welded vertices at which they join.
+struct Joints<'a> {
+    geometry: &'a Geometry,
+    welded: &'a [u32],
+    target: Target,
+}
+
+impl Joints<'_> {
+    fn edges(&self) -> impl Iterator<Item = [u32; 2]> {
+        self.geometry.edges().iter().map(|ends| ends.map(|vertex| self.welded[vertex as usize]))
+    }
+
+    /// The pairs of an element and one of its vertices that pass a test, as the numbers that the test returns.
+    fn gather(&self, mut pick: impl FnMut(u32, u32) -> Option<u32>) -> BitSet {
+        let mut picked = BitSet::default();
+        for_each_meeting(self.geometry, [self.target, Target::Vertex], |element, vertex| {
+            if let Some(number) = pick(element, self.welded[vertex as usize]) {
+                picked.insert(number);
+            }
+        });
+        picked
+    }
+
+    fn vertices_of(&self, is_chosen: impl Fn(u32) -> bool) -> BitSet {
+        self.gather(|element, vertex| is_chosen(element).then_some(vertex))
+    }
+
+    fn elements_at(&self, mut is_chosen: impl FnMut(u32) -> bool) -> BitSet {
+        self.gather(|element, vertex| is_chosen(vertex).then_some(element))
+    }
+
+    /// The chosen elements and their neighbours.
+    fn neighbourhood(&self, is_chosen: impl Fn(u32) -> bool) -> BitSet {
+        let mut reached = self.vertices_of(is_chosen);
+        if self.target == Target::Vertex {
+            let touching = self.edges().filter(|&[a, b]| reached.contains(a) || reached.contains(b));
+            let ends = touching.flatten().collect();
+            reached.union_with(&ends);
+        }
+        self.elements_at(|vertex| reached.contains(vertex))
+    }
+}
