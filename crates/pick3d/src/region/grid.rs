@@ -18,6 +18,8 @@ pub(super) struct Grid {
     /// Where each cell's strokes begin in `listed`.
     starts: Vec<usize>,
     listed: Vec<u32>,
+    /// The cells that each stroke of a loop begins and ends in. Empty if the strokes are not a loop.
+    end_cells: Vec<[u32; 2]>,
     /// A summed-area table (Crow 1984), a row and a column larger than the lattice, of `SOME_IN` and `SOME_OUT`.
     sums: Vec<u64>,
 }
@@ -33,9 +35,10 @@ impl Grid {
 
         // Each stroke leaves only the places where the backdrop changes along a row.
         let mut backdrops = vec![0; columns * rows];
-        let mut fringes = Vec::new();
+        let (mut fringes, mut end_cells) = (Vec::new(), Vec::new());
         for (number, stroke) in (0_u32..).zip(strokes) {
-            let [from, to] = stroke.ends.map(|end| lattice.cell(end)[1]);
+            let ends @ [[_, from], [_, to]] = stroke.ends.map(|end| lattice.cell(end));
+            end_cells.extend(filled.then(|| ends.map(|[column, row]| (row * columns + column) as u32)));
             for run in lattice.runs(stroke, radius) {
                 let first = run.row * columns;
                 if filled && run.touched.end < columns {
@@ -71,7 +74,7 @@ impl Grid {
         });
 
         let sums = summed_areas(columns, &backdrops, &starts);
-        Self { lattice, backdrops, starts, listed, sums }
+        Self { lattice, backdrops, starts, listed, end_cells, sums }
     }
 
     #[inline]
@@ -102,29 +105,40 @@ impl Grid {
         })
     }
 
-    /// The strokes listed in the cell of a position, and that cell's backdrop.
+    /// The strokes listed in a position's cell.
     #[inline]
-    pub(super) fn at(&self, position: DVec2) -> (&[u32], i32) {
-        let [column, row] = self.lattice.cell(position);
+    pub(super) fn near(&self, position: DVec2) -> &[u32] {
+        self.list(self.lattice.cell(position)).0
+    }
+
+    /// A cell's strokes and its backdrop.
+    #[inline]
+    fn list(&self, [column, row]: [usize; 2]) -> (&[u32], i32) {
         let cell = row * self.lattice.columns + column;
         (&self.listed[self.starts[cell]..self.starts[cell + 1]], self.backdrops[cell])
     }
 
-    /// What a stroke listed in a position's cell adds to the backdrop, to give the winding number there.
+    /// Whether a position is inside, given that none of the strokes listed there comes near it.
     ///
-    /// Unlisted strokes to the left count differently here than at the cell's top only if their chain ends between
-    /// the two. It can end only where it joins a listed stroke, which therefore makes up the difference.
+    /// In a loop, unlisted strokes to the left count differently here than at the cell's top only if their chain
+    /// ends between the two. It can end only where it joins a listed stroke, which therefore makes up the difference.
     #[inline]
-    pub(super) fn winding(&self, stroke: &Stroke, position: DVec2) -> i32 {
+    pub(super) fn surrounds(&self, strokes: &[Stroke], position: DVec2) -> bool {
         let [column, row] = self.lattice.cell(position);
-        let is_beside = |end: DVec2| {
-            end.y <= position.y && end.x < position.x && {
-                let cell = self.lattice.cell(end);
-                cell[1] == row && cell[0] < column
-            }
+        let (listed, backdrop) = self.list([column, row]);
+        if self.end_cells.is_empty() {
+            return backdrop != 0;
+        }
+        let first_in_row = row * self.lattice.columns;
+        let wound = |sum: i32, &number: &u32| {
+            let (stroke, cells) = (&strokes[number as usize], self.end_cells[number as usize]);
+            let [start, end] = [0, 1].map(|end| {
+                let is_to_the_left = (cells[end] as usize).wrapping_sub(first_in_row) < column;
+                i32::from(is_to_the_left & (stroke.ends[end].y <= position.y))
+            });
+            sum + stroke.crossing(position) - start + end
         };
-        stroke.crossing(position) - i32::from(is_beside(stroke.ends[0]))
-            + i32::from(is_beside(stroke.ends[1]))
+        listed.iter().fold(backdrop, wound) != 0
     }
 }
 

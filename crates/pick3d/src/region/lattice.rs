@@ -7,7 +7,7 @@ use glam::DVec2;
 use super::stroke::Stroke;
 
 /// Cells along the longer side. The least keeps a build quick, and the most keeps the tables in the cache.
-const RESOLUTION: RangeInclusive<f64> = 48.0..=512.0;
+const RESOLUTION: RangeInclusive<f64> = 80.0..=512.0;
 /// How far, in pixels, cells go from the screen's corner. A stray point a long way off must not make them coarse.
 const WINDOW: f64 = 16384.0;
 /// A little more than half a cell's diagonal, in cells.
@@ -18,6 +18,8 @@ const CELL_RADIUS: f64 = 0.72;
 pub(super) struct Lattice {
     origin: DVec2,
     cells_per_pixel: f64,
+    /// The last column and row.
+    last: DVec2,
     pub(super) columns: usize,
     pub(super) rows: usize,
 }
@@ -43,14 +45,18 @@ impl Lattice {
         let wanted = (2.0 * count / total).min(4.0 * count.sqrt());
         let cells_per_pixel = wanted.clamp(*RESOLUTION.start(), *RESOLUTION.end()) / size;
         let [columns, rows] = ((max - min) * cells_per_pixel).to_array().map(|cells| cells as usize + 4);
-        Self { origin: min - 1.5 / cells_per_pixel, cells_per_pixel, columns, rows }
+        let last = DVec2::new(columns as f64, rows as f64) - 1.0;
+        Self { origin: min - 1.5 / cells_per_pixel, cells_per_pixel, last, columns, rows }
     }
 
     /// The column and the row.
     #[inline]
     pub(super) fn cell(&self, position: DVec2) -> [usize; 2] {
-        let DVec2 { x, y } = (position - self.origin) * self.cells_per_pixel;
-        [(x as u32 as usize).min(self.columns - 1), (y as u32 as usize).min(self.rows - 1)]
+        // Beside 2^52 there is room only for the nearest whole number, which is much quicker than a cast.
+        const WHOLE: f64 = (1_u64 << 52) as f64;
+        let cells = (position - self.origin) * self.cells_per_pixel - 0.5;
+        let cells = cells.max(DVec2::ZERO).min(self.last) + WHOLE;
+        cells.to_array().map(|cell| cell.to_bits() as u32 as usize)
     }
 
     /// The runs of a stroke, from its top row to its bottom one.

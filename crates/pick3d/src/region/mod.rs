@@ -41,8 +41,6 @@ use crate::math::{Scalar, finite_vec2, vec2};
 pub struct Region {
     strokes: Vec<Stroke>,
     radius: f64,
-    /// Whether the strokes are a loop, whose inside counts.
-    filled: bool,
     bounds: Option<[DVec2; 2]>,
     grid: Grid,
 }
@@ -75,6 +73,7 @@ impl Region {
         Ok(Self::new(path(points, "a point of the brush")?, size(radius, "the brush's radius")?, false))
     }
 
+    /// If `filled`, the points are a loop whose inside counts.
     fn new(mut points: Vec<DVec2>, radius: f64, filled: bool) -> Self {
         points.dedup();
         if let Some(&first) = points.first()
@@ -87,7 +86,7 @@ impl Region {
         let bounds =
             (!points.is_empty()).then(|| [(min - radius).max(DVec2::MIN), (max + radius).min(DVec2::MAX)]);
         let grid = Grid::new(&strokes, radius, filled, bounds.unwrap_or_default());
-        Self { strokes, radius, filled, bounds, grid }
+        Self { strokes, radius, bounds, grid }
     }
 
     /// Whether a position is inside or on the border.

@@ -35,15 +35,12 @@ impl Region {
     #[inline]
     pub(super) fn holds(&self, point: DVec2, slack: f64) -> bool {
         let is_near = |&number: &u32| self.stroke(number).is_within(self.radius + slack, point);
-        self.surrounds(point) || self.grid.at(point).0.iter().any(is_near)
+        self.surrounds(point) || self.grid.near(point).iter().any(is_near)
     }
 
-    /// Whether a point is inside, given that none of the strokes listed there comes near it.
     #[inline]
     fn surrounds(&self, point: DVec2) -> bool {
-        let (listed, backdrop) = self.grid.at(point);
-        let wound = |sum: i32, &number: &u32| sum + self.grid.winding(self.stroke(number), point);
-        0 != if self.filled { listed.iter().fold(backdrop, wound) } else { backdrop }
+        self.grid.surrounds(&self.strokes, point)
     }
 
     /// Where a box lies, in constant time. It may be endless.

@@ -54,10 +54,8 @@ impl Stroke {
     /// From the nearest point of the stroke to this one, in the frame.
     #[inline]
     fn gap(&self, point: DVec2) -> DVec2 {
-        let DVec2 { x, y } = self.in_frame(point);
-        let [from, to] = self.extent;
-        let nearest = if x < from { from } else { x };
-        DVec2::new(x - if nearest > to { to } else { nearest }, y)
+        let (point, [from, to]) = (self.in_frame(point), self.extent);
+        point - point.max(DVec2::new(from, 0.0)).min(DVec2::new(to, 0.0))
     }
 
     #[inline]
@@ -82,8 +80,8 @@ impl Stroke {
     #[inline]
     pub(super) fn may_meet_box(&self, reach: f64, centre: DVec2, half_size: DVec2) -> bool {
         let (gap, slope) = (self.gap(centre).abs(), self.direction.abs());
-        gap.y <= reach + slope.y * half_size.x + slope.x * half_size.y
-            && gap.x <= reach + slope.dot(half_size)
+        let size = DVec2::new(slope.dot(half_size), slope.y * half_size.x + slope.x * half_size.y);
+        (gap - size).max_element() <= reach
     }
 
     /// Whether a convex polygon comes within `radius`, give or take `slack`.
@@ -148,11 +146,8 @@ impl Stroke {
         let [start, end] = self.ends;
         let sense = i32::from(start.y <= point.y) - i32::from(end.y <= point.y);
         // Beyond the ends of a stroke that is nearly level, the height is all rounding.
-        let is_left = match (start.x < point.x, end.x < point.x) {
-            (true, true) => true,
-            (false, false) => false,
-            _ => self.height(point) * f64::from(sense) < 0.0,
-        };
+        let (first, second) = (start.x < point.x, end.x < point.x);
+        let is_left = (first & second) | ((first | second) & (self.height(point) * f64::from(sense) < 0.0));
         sense * i32::from(is_left)
     }
 }
