@@ -24,6 +24,7 @@ impl Edges {
     }
 
     /// The edge between two vertices, or [`NO_EDGE`].
+    #[inline]
     pub(crate) fn number(&self, [a, b]: [u32; 2]) -> u32 {
         let found = self.higher_by_lower.of(a.min(b)).binary_search(&a.max(b));
         found.map_or(NO_EDGE, |at| (self.higher_by_lower.start(a.min(b)) + at) as u32)

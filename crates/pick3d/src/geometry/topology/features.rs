@@ -2,8 +2,8 @@
 
 use glam::DMat3;
 
-use super::hinges::Hinges;
-use super::rounding::Rounding;
+use super::hinges::{Hinge, Hinges};
+use super::rounding::CreaseTest;
 use super::{NO_EDGE, Partition};
 use crate::Mesh;
 
@@ -20,9 +20,10 @@ impl Mesh {
         to_world: &DMat3,
     ) -> Option<[u32; 2]> {
         let hinges = self.hinges();
+        let test = CreaseTest::new(&self.elements().positions, angle, to_world);
         let is_feature = |edge: u32| {
             let hinge = hinges.by_edge[edge as usize];
-            hinge.is_side && hinge.wing_count > 0 && self.smooth_wings(edge, angle, to_world).is_none()
+            hinge.is_side && hinge.wing_count > 0 && hinges.smooth_faces(edge, &test).is_none()
         };
         let ends = self.welded_sides(place)[side];
         let edge = hinges.graph.edges.number(ends);
@@ -33,11 +34,12 @@ impl Mesh {
     /// The faces, divided along the feature edges.
     pub(crate) fn smooth_patches(&self, angle: f64, to_world: &DMat3) -> Partition {
         let hinges = self.hinges();
+        let test = CreaseTest::new(&self.elements().positions, angle, to_world);
         let face_at = |place: u32| self.elements().numbers[place as usize];
         let mut patches = Partition::new(self.face_count());
         for edge in 0..hinges.by_edge.len() as u32 {
-            if let Some([a, b]) = self.smooth_wings(edge, angle, to_world) {
-                patches.join(face_at(a), face_at(b));
+            if let Some([a, b]) = hinges.smooth_faces(edge, &test) {
+                patches.join(a, b);
             }
         }
         // A face with no area goes with one patch that it lies in. Joining it to two would make a leak.
@@ -46,26 +48,24 @@ impl Mesh {
             let places = self.places_of(face_at(place));
             if places[0] == place && places.iter().all(is_sliver) {
                 let mut edges = places.iter().flat_map(|&place| hinges.edges_of(self, place));
-                if let Some([wing, _]) = edges.find_map(|(_, edge)| self.smooth_wings(edge, angle, to_world))
-                {
-                    patches.join(face_at(place), face_at(wing));
+                if let Some([face, _]) = edges.find_map(|edge| hinges.smooth_faces(edge, &test)) {
+                    patches.join(face_at(place), face);
                 }
             }
         }
         patches
     }
 
-    /// The places of the triangles along an edge, if there are just two and they make no crease.
-    fn smooth_wings(&self, edge: u32, angle: f64, to_world: &DMat3) -> Option<[u32; 2]> {
-        let hinges = self.hinges();
-        let hinge = Some(hinges.by_edge[edge as usize]).filter(|hinge| hinge.wing_count == 2)?;
-        let wings = hinge.wings.map(|place| self.elements().points(place));
-        let rounding = Rounding::of(&self.elements().positions);
-        (!rounding.is_crease(hinges.points(self, edge), wings, angle, to_world)).then_some(hinge.wings)
-    }
-
     fn hinges(&self) -> &Hinges {
         self.topology().hinges.get_or_init(|| Hinges::of(self))
+    }
+}
+
+impl Hinges {
+    /// The faces along an edge, if there are just two and they make no crease.
+    fn smooth_faces(&self, edge: u32, test: &CreaseTest) -> Option<[u32; 2]> {
+        let Hinge { wings: [a, b], wing_count: 2, .. } = self.by_edge[edge as usize] else { return None };
+        (!test.is_crease(self.graph.edges.ends[edge as usize], [a.tip, b.tip])).then_some([a.face, b.face])
     }
 }
 

@@ -3,7 +3,6 @@
 use super::rounding::Rounding;
 use super::{Edges, Groups};
 use crate::geometry::positions::Positions;
-use crate::math::magnitude::length;
 
 #[derive(Debug)]
 pub(crate) struct Graph {
@@ -77,7 +76,7 @@ impl Graph {
             let is_between = (ends[0] - here).dot(ends[1] - here) < 0.0;
             (is_between && rounding.deviation(here, ends) <= 1.0 && joins(edge)).then_some(next)
         });
-        let reach = |vertex: &u32| length(positions.get(*vertex) - here);
+        let reach = |vertex: &u32| positions.get(*vertex).distance_squared(here);
         onward.max_by(|a, b| reach(a).total_cmp(&reach(b)))
     }
 }

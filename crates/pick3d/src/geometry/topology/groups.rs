@@ -52,6 +52,7 @@ impl<T: Copy + Default> Groups<T> {
     }
 
     /// Empty for a key that does not exist.
+    #[inline]
     pub(crate) fn of(&self, key: u32) -> &[T] {
         match self.starts.get(key as usize..) {
             Some(&[start, end, ..]) => &self.items[start..end],

@@ -4,16 +4,24 @@ use std::collections::BTreeSet;
 
 use glam::DVec3;
 
-use super::rounding::Rounding;
+use super::rounding::{Rounding, longest_side};
 use super::{Graph, NO_EDGE, Partition};
 use crate::Mesh;
 use crate::math::magnitude::unit;
 
+/// A triangle with an area, seen from one of its sides.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Wing {
+    pub(super) face: u32,
+    /// The vertex opposite.
+    pub(super) tip: u32,
+}
+
 /// The triangles with an area that lie along an edge.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Hinge {
-    /// The places of the first two.
-    pub(super) wings: [u32; 2],
+    /// The first two.
+    pub(super) wings: [Wing; 2],
     /// It stops counting at 255.
     pub(super) wing_count: u8,
     /// Whether it is a side of some face, and not only a diagonal.
@@ -21,9 +29,9 @@ pub(super) struct Hinge {
 }
 
 impl Hinge {
-    fn add_wing(&mut self, place: u32) {
-        if let Some(wing) = self.wings.get_mut(usize::from(self.wing_count)) {
-            *wing = place;
+    fn add_wing(&mut self, wing: Wing) {
+        if let Some(slot) = self.wings.get_mut(usize::from(self.wing_count)) {
+            *slot = wing;
         }
         self.wing_count = self.wing_count.saturating_add(1);
     }
@@ -41,24 +49,28 @@ pub(super) struct Hinges {
 impl Hinges {
     pub(super) fn of(mesh: &Mesh) -> Self {
         let places = 0..mesh.triangle_count() as u32;
-        let graph =
-            Graph::new(mesh.vertex_count(), places.clone().flat_map(|place| mesh.welded_sides(place)));
+        let sides: Vec<_> = places.clone().map(|place| mesh.welded_sides(place)).collect();
+        let graph = Graph::new(mesh.vertex_count(), sides.as_flattened().iter().copied());
+        // In a loop of their own, these look-ups miss the cache side by side.
+        let edges: Vec<_> =
+            sides.into_iter().map(|sides| sides.map(|side| graph.edges.number(side))).collect();
         let by_edge = vec![Hinge::default(); graph.edges.ends.len()];
         let mut hinges = Self { graph, by_edge, slivers: Vec::new() };
         let rounding = Rounding::of(&mesh.elements().positions);
-        for place in places {
+        for (place, edges) in places.zip(edges) {
+            let (face, corners) =
+                (mesh.elements().numbers[place as usize], mesh.elements().corners[place as usize]);
             let points = mesh.elements().points(place);
             if !points.iter().all(|point| point.is_finite()) {
                 continue;
             }
-            let (base, apex) = longest_side(points);
-            let is_sliver = base[0] == base[1] || rounding.deviation(apex, base) <= 1.0;
+            let is_sliver = rounding.is_sliver(points);
             hinges.slivers.extend(is_sliver.then_some(place));
-            for (side, edge) in hinges.edges_of(mesh, place) {
+            for (side, edge) in edges.into_iter().enumerate().filter(|&(_, edge)| edge != NO_EDGE) {
                 let hinge = &mut hinges.by_edge[edge as usize];
                 hinge.is_side |= mesh.sides(place) >> side & 1 == 1;
                 if !is_sliver {
-                    hinge.add_wing(place);
+                    hinge.add_wing(Wing { face, tip: corners[(side + 2) % 3] });
                 }
             }
         }
@@ -66,13 +78,14 @@ impl Hinges {
         hinges
     }
 
-    /// Each side of a triangle that has a length, and its edge.
-    pub(super) fn edges_of(&self, mesh: &Mesh, place: u32) -> impl Iterator<Item = (usize, u32)> + use<> {
+    /// The edges along those sides of a triangle that have a length.
+    #[inline]
+    pub(super) fn edges_of(&self, mesh: &Mesh, place: u32) -> impl Iterator<Item = u32> + use<> {
         let edges = mesh.welded_sides(place).map(|side| self.graph.edges.number(side));
-        edges.into_iter().enumerate().filter(|&(_, edge)| edge != NO_EDGE)
+        edges.into_iter().filter(|&edge| edge != NO_EDGE)
     }
 
-    pub(super) fn points(&self, mesh: &Mesh, edge: u32) -> [DVec3; 2] {
+    fn points(&self, mesh: &Mesh, edge: u32) -> [DVec3; 2] {
         self.graph.edges.ends[edge as usize].map(|vertex| mesh.elements().positions.get(vertex))
     }
 
@@ -90,7 +103,7 @@ impl Hinges {
         for &place in &self.slivers {
             let along = direction(longest_side(mesh.elements().points(place)).0);
             let first = tied.len();
-            for (_, edge) in self.edges_of(mesh, place) {
+            for edge in self.edges_of(mesh, place) {
                 if direction(self.points(mesh, edge)).cross(along).length() < ACROSS {
                     tied.push(edge);
                     lines.join(tied[first], edge);
@@ -141,17 +154,5 @@ impl Hinges {
             }
         }
         shared.into_iter().for_each(|(edge, hinge)| self.by_edge[edge as usize] = hinge);
-    }
-}
-
-/// The ends of that side of a triangle, and the third corner.
-fn longest_side([a, b, c]: [DVec3; 3]) -> ([DVec3; 2], DVec3) {
-    let [ab, bc, ca] = [b - a, c - b, a - c].map(DVec3::length_squared);
-    if ab >= bc.max(ca) {
-        ([a, b], c)
-    } else if bc >= ca {
-        ([b, c], a)
-    } else {
-        ([c, a], b)
     }
 }
