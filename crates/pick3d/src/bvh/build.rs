@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::{Bvh, Frame, Item, MAX_DEPTH, Node, WIDTH, split};
-use crate::math::{Threads, simd::with_simd};
+use crate::math::{Threads, memory::roomy, simd::with_simd};
 
 /// Smaller subtrees are not worth another thread.
 const PARALLEL_SIZE: usize = 1 << 14;
@@ -36,7 +36,7 @@ struct Part {
 impl Builder {
     /// The nodes over boxes that start at place `first`, root first, in at most `levels` levels.
     fn subtree(self, items: &mut [Item], first: usize, levels: usize) -> Vec<Node> {
-        let mut nodes = Vec::with_capacity(1 + items.len() / (2 * self.leaf_size + 1));
+        let mut nodes = roomy(1 + items.len() / (2 * self.leaf_size + 1));
         self.append(&mut nodes, items, first, levels);
         nodes
     }
@@ -54,15 +54,16 @@ impl Builder {
             let run;
             (run, rest) = rest.split_at_mut(part.count);
             let first = first + part.start;
+            let end = (first + part.count) as u32;
             let bounds = if part.count <= self.leaf_size {
-                nodes[index].link_leaf(lane, first as u32, part.count as u32);
+                nodes[index].link_leaf(lane, first as u32..end);
                 run.iter().copied().fold(Item::EMPTY, Item::union)
             } else if parallel {
                 deferred.push((lane, run, first));
                 continue;
             } else {
                 let child = nodes.len() as u32;
-                nodes[index].link_node(lane, child, part.count as u32);
+                nodes[index].link_node(lane, child, end);
                 self.append(nodes, run, first, levels - 1)
             };
             nodes[index].set_lane(lane, bounds);
@@ -72,7 +73,7 @@ impl Builder {
             let build = |(lane, run, first)| (lane, self.subtree(run, first, levels - 1));
             for (lane, subtree) in self.threads.map::<(usize, &mut [Item], usize), _>(deferred, build) {
                 let (child, bounds) = (nodes.len() as u32, subtree[0].bounds());
-                nodes[index].link_node(lane, child, parts[lane].count as u32);
+                nodes[index].link_node(lane, child, (first + parts[lane].start + parts[lane].count) as u32);
                 nodes[index].set_lane(lane, bounds);
                 nodes.extend(subtree.iter().map(|node| node.shifted(child)));
                 all = all.union(bounds);
@@ -128,7 +129,7 @@ mod tests {
         let mut numbers: Vec<u32> = items.iter().map(Item::number).collect();
         numbers.sort_unstable();
         assert!(numbers.into_iter().eq(0..items.len() as u32));
-        assert_eq!(tree.nodes[0].counts.iter().sum::<u32>() as usize, items.len());
+        assert_eq!(tree.nodes[0].ends.into_iter().max(), Some(items.len() as u32));
         tree.validate(&|place| items[place as usize])
     }
 

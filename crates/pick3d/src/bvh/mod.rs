@@ -6,6 +6,7 @@ mod nearest;
 mod node;
 mod ray_probe;
 mod split;
+mod stack;
 
 use crate::math::Bounds;
 pub(crate) use frame::Frame;
@@ -34,7 +35,8 @@ impl Bvh {
                 if let node::Child::Leaf(range) = node.child(lane)
                     && !range.is_empty()
                 {
-                    node.link_leaf(lane, order[range.start as usize].number(), 1);
+                    let number = order[range.start as usize].number();
+                    node.link_leaf(lane, number..number + 1);
                 }
             }
         }
@@ -57,7 +59,7 @@ impl Bvh {
         bounds
     }
 
-    /// Panics unless every box holds those below it and every count is right. Returns the depth.
+    /// Panics unless every box holds those below it and every range is right. Returns the depth.
     #[cfg(test)]
     pub(crate) fn validate(&self, item_at: &dyn Fn(u32) -> Item) -> usize {
         fn check(nodes: &[Node], node: &Node, item_at: &dyn Fn(u32) -> Item) -> usize {
@@ -66,7 +68,7 @@ impl Bvh {
                     node::Child::Leaf(range) => (range.map(item_at).fold(Item::EMPTY, Item::union), 0),
                     node::Child::Node(index) => {
                         let child = &nodes[index as usize];
-                        assert_eq!(child.counts.iter().sum::<u32>(), node.counts[lane]);
+                        assert_eq!(child.ends.into_iter().max(), Some(node.ends[lane]));
                         (child.bounds(), check(nodes, child, item_at))
                     }
                 };

@@ -5,7 +5,9 @@ use std::ops::{AddAssign, Range};
 use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
 
 use super::node::Child;
-use super::{Bvh, MAX_DEPTH, Node, WIDTH};
+use super::stack::Stack;
+use super::{Bvh, Node, WIDTH};
+use crate::math::memory::prefetch;
 
 /// The cut-off that ends a walk.
 pub(crate) const STOP: f64 = f64::NEG_INFINITY;
@@ -31,13 +33,15 @@ impl Bvh {
     /// Visits leaves, nearer ones first, until none is left within the cut-off.
     ///
     /// `probe` gives a lower bound, zero or more, on the distance of each of a node's boxes, and which of them
-    /// matter at all. `leaf` returns the new cut-off, which is negative to stop.
+    /// matter at all. `ahead` hears of the places below each node before it is read, and may start to fetch them.
+    /// `leaf` returns the new cut-off, which is negative to stop.
     #[inline(always)]
     pub(crate) fn nearest<S: Simd>(
         &self,
         simd: S,
         cutoff: f32,
         probe: impl Fn(&Node) -> (f32x8<S>, mask32x8<S>),
+        ahead: impl Fn(Range<u32>),
         mut leaf: impl FnMut(Range<u32>) -> f32,
     ) -> Visits {
         // Positive floats order as integers do. With the lane in the lowest bits, one minimum finds the nearest
@@ -47,9 +51,8 @@ impl Bvh {
         let mut limit = cutoff.to_bits() as i32 | LANE_BITS;
         let mut visits = Visits::default();
         let Some(mut node) = self.nodes.first() else { return visits };
-        let mut waiting_keys = [done; MAX_DEPTH];
-        let mut waiting_nodes = [node; MAX_DEPTH];
-        let mut waiting = 0;
+        let mut room = Stack::room();
+        let mut waiting = Stack::new(&mut room);
         loop {
             visits.nodes += 1;
             let (distances, wanted) = probe(node);
@@ -57,15 +60,13 @@ impl Bvh {
             loop {
                 let nearest = keys.reduce_min();
                 if nearest > limit {
-                    if waiting == 0 {
-                        return visits;
-                    }
-                    waiting -= 1;
-                    (keys, node) = (waiting_keys[waiting], waiting_nodes[waiting]);
+                    let Some(next) = waiting.pop() else { return visits };
+                    (keys, node) = next;
                     continue;
                 }
                 keys = keys.simd_eq(nearest).select(done, keys);
-                match node.child((nearest & LANE_BITS) as usize) {
+                let lane = (nearest & LANE_BITS) as usize;
+                match node.child(lane) {
                     Child::Leaf(places) => {
                         visits.elements += places.len();
                         limit = leaf(places).to_bits() as i32 | LANE_BITS;
@@ -74,9 +75,10 @@ impl Bvh {
                         }
                     }
                     Child::Node(index) => {
-                        (waiting_keys[waiting], waiting_nodes[waiting]) = (keys, node);
-                        waiting += usize::from(keys.simd_le(limit).any_true());
+                        ahead(node.likely_places(lane));
+                        waiting.push_if(keys.simd_gt(limit).to_bitmask() != 0xff, (keys, node));
                         node = &self.nodes[index as usize];
+                        prefetch(&node.ends);
                         break;
                     }
                 }

@@ -77,8 +77,8 @@ pub(crate) struct Node {
     pub(crate) planes: [[f32; WIDTH]; 6],
     /// A node's index, or `LEAF` and a leaf's first place.
     links: [u32; WIDTH],
-    /// How many elements are below each lane.
-    pub(super) counts: [u32; WIDTH],
+    /// The place after the last one below each lane. Each lane starts where the one before it ends.
+    pub(super) ends: [u32; WIDTH],
 }
 
 const LEAF: u32 = 1 << 31;
@@ -86,28 +86,31 @@ const LEAF: u32 = 1 << 31;
 impl Node {
     pub(super) const EMPTY: Self = {
         let (min, max) = ([f32::MAX; WIDTH], [f32::MIN; WIDTH]);
-        Self { planes: [min, min, min, max, max, max], links: [LEAF; WIDTH], counts: [0; WIDTH] }
+        Self { planes: [min, min, min, max, max, max], links: [LEAF; WIDTH], ends: [0; WIDTH] }
     };
 
     #[inline(always)]
     pub(super) fn child(&self, lane: usize) -> Child {
         let link = self.links[lane];
         let first = link & !LEAF;
-        if link == first {
-            Child::Node(link)
-        } else {
-            Child::Leaf(first..first.wrapping_add(self.counts[lane]))
-        }
+        if link == first { Child::Node(link) } else { Child::Leaf(first..self.ends[lane]) }
+    }
+
+    /// The places below a lane. Those of the first are guessed from the second, so this is only for prefetching.
+    #[inline(always)]
+    pub(super) fn likely_places(&self, lane: usize) -> Range<u32> {
+        let end = self.ends[lane];
+        end.wrapping_sub(end.abs_diff(self.ends[lane.abs_diff(1)]))..end
     }
 
     #[inline(always)]
-    pub(super) fn link_leaf(&mut self, lane: usize, first: u32, count: u32) {
-        (self.links[lane], self.counts[lane]) = (LEAF | first, count);
+    pub(super) fn link_leaf(&mut self, lane: usize, places: Range<u32>) {
+        (self.links[lane], self.ends[lane]) = (LEAF | places.start, places.end);
     }
 
     #[inline(always)]
-    pub(super) fn link_node(&mut self, lane: usize, index: u32, count: u32) {
-        (self.links[lane], self.counts[lane]) = (index, count);
+    pub(super) fn link_node(&mut self, lane: usize, index: u32, end: u32) {
+        (self.links[lane], self.ends[lane]) = (index, end);
     }
 
     /// The same node, for when it and its descendants move this far along the array.

@@ -148,10 +148,10 @@ fn cheapest_plane<S: Simd>(
 fn areas<S: Simd>(boxes: &[f32x8<S>; BINS]) -> f32x8<S> {
     const TRACE: f32 = 1.0 / 1024.0;
     let [x, y, z] = crate::math::simd::transpose([
-        sizes(boxes[0], boxes[1]),
-        sizes(boxes[2], boxes[3]),
-        sizes(boxes[4], boxes[5]),
-        sizes(boxes[6], boxes[7]),
+        sizes(boxes[0], boxes[4]),
+        sizes(boxes[1], boxes[5]),
+        sizes(boxes[2], boxes[6]),
+        sizes(boxes[3], boxes[7]),
     ]);
     let length = x + y + z;
     x * y + z * (x + y) + length * length * TRACE

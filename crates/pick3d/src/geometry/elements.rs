@@ -1,12 +1,17 @@
 //! Elements of a fixed number of vertices each, and the tree over them.
 
+use std::iter::repeat_n;
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use glam::DVec3;
 
 use super::positions::{Coordinate, Positions, with_coordinates};
 use crate::Error;
 use crate::bvh::{Bvh, Frame, Item, MAX_ELEMENTS, WIDTH};
-use crate::math::{Bounds, Threads, simd::with_simd};
+use crate::math::memory::{collect_roomy, prefetch};
+use crate::math::simd::with_simd;
+use crate::math::{Bounds, Threads};
 
 /// Elements are kept in the tree's order. An index into that order is a *place*.
 #[derive(Clone, Debug)]
@@ -23,16 +28,16 @@ impl<const CORNERS: usize> Elements<CORNERS> {
     /// Numbers the elements in the order given. They must have passed [`check_count`] and [`vertex_index`].
     pub(crate) fn new(positions: Positions, corners: &[[u32; CORNERS]], threads: Threads) -> Self {
         let frame = positions.frame();
-        let mut items = vec![Item([0.0; 8]); corners.len()];
+        let mut items = collect_roomy(repeat_n(Item::EMPTY, corners.len()));
         threads.for_runs(&mut items, |first, run| {
             with_coordinates!(&positions, coordinates => {
                 with_simd!(simd => enclose_each(simd, coordinates, &corners[first..], first, &frame, run))
             });
         });
         let tree = Bvh::build(frame, &mut items, WIDTH, threads);
-        let numbers: Vec<u32> = items.iter().map(Item::number).collect();
+        let numbers = collect_roomy(items.iter().map(Item::number));
         drop(items);
-        let corners = numbers.iter().map(|&number| corners[number as usize]).collect();
+        let corners = collect_roomy(numbers.iter().map(|&number| corners[number as usize]));
         Self { positions, corners, numbers, tree }
     }
 
@@ -44,8 +49,30 @@ impl<const CORNERS: usize> Elements<CORNERS> {
         mapped
     }
 
+    #[inline(always)]
     pub(crate) fn points(&self, place: u32) -> [DVec3; CORNERS] {
-        self.corners[place as usize].map(|vertex| self.positions.get(vertex))
+        let mut points = [DVec3::NAN; CORNERS];
+        with_coordinates!(&self.positions, coordinates => {
+            for (point, &vertex) in points.iter_mut().zip(&self.corners[place as usize]) {
+                *point = Coordinate::point(coordinates, vertex);
+            }
+        });
+        points
+    }
+
+    /// Starts to fetch the corners below a lowest node, so that they arrive with it and not one wait later.
+    #[inline(always)]
+    pub(crate) fn fetch_corners(&self, places: Range<u32>) {
+        // That many lines hold the usual lowest node.
+        const FETCHES: usize = 8;
+        let count = places.end.wrapping_sub(places.start) as usize;
+        if count <= WIDTH * WIDTH {
+            let start = self.corners.as_ptr().wrapping_add(places.start as usize);
+            let step = count * size_of::<[u32; CORNERS]>() / FETCHES;
+            for fetch in 0..=FETCHES {
+                prefetch(start.wrapping_byte_add(fetch * step));
+            }
+        }
     }
 
     /// The exact bounds of the elements that can be hit.
@@ -123,7 +150,7 @@ pub(super) fn checked_corners<const CORNERS: usize>(
 ) -> Result<Vec<[u32; CORNERS]>, Error> {
     check_count(vertex_count, "the vertices")?;
     check_count(elements.len(), "the elements")?;
-    let mut checked = vec![[0; CORNERS]; elements.len()];
+    let mut checked = collect_roomy(repeat_n([0; CORNERS], elements.len()));
     for (element, (target, source)) in checked.iter_mut().zip(elements).enumerate() {
         for corner in 0..CORNERS {
             target[corner] = vertex_index(source[corner], element, vertex_count)?;

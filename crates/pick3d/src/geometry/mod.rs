@@ -7,6 +7,7 @@ mod marker;
 mod mesh;
 mod polylines;
 mod positions;
+mod sieve;
 pub(crate) mod topology;
 mod trace;
 

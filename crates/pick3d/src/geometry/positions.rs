@@ -4,6 +4,7 @@ use fearless_simd::{f32x4, f32x8, f64x4, prelude::*};
 use glam::DVec3;
 
 use crate::bvh::{Frame, Item};
+use crate::math::memory::collect_roomy;
 use crate::math::{Bounds, Scalar};
 
 /// Three coordinates for each vertex and a spare one at the end, so that any vertex loads as four lanes.
@@ -27,7 +28,7 @@ pub(super) use with_coordinates;
 impl Positions {
     pub(crate) fn new<S: Scalar>(points: &[impl Copy + Into<[S; 3]>]) -> Self {
         fn flatten<S: Scalar, C: Coordinate>(points: &[impl Copy + Into<[S; 3]>]) -> Vec<C> {
-            let mut flat = vec![C::default(); 3 * points.len() + 1];
+            let mut flat = collect_roomy(std::iter::repeat_n(C::default(), 3 * points.len() + 1));
             for (target, &point) in flat.as_chunks_mut::<3>().0.iter_mut().zip(points) {
                 *target = point.into().map(|coordinate| C::narrow(coordinate.into()));
             }
@@ -73,13 +74,17 @@ pub(super) trait Coordinate: Copy + Default + Into<f64> + 'static {
     fn narrow(value: f64) -> Self;
 
     /// Two vertices in the frame. The fourth lane of each means nothing.
-    fn pair<S: Simd>(simd: S, coordinates: &[Self], vertices: [u32; 2], frame: &Frame) -> f32x8<S>;
+    fn pair<S: Simd>(simd: S, vertices: [&[Self; 4]; 2], frame: &Frame) -> f32x8<S>;
 
     #[inline(always)]
     fn lanes(coordinates: &[Self], vertex: u32) -> &[Self; 4] {
+        // A branch that is never taken costs less than choosing between two addresses.
+        let Some(last) = coordinates.len().checked_sub(4) else { return Self::MISSING };
         let start = (vertex as usize).saturating_mul(3);
-        let lanes = coordinates.get(start..start.saturating_add(4));
-        lanes.and_then(|lanes| lanes.try_into().ok()).unwrap_or(Self::MISSING)
+        if start > last {
+            return missing();
+        }
+        coordinates[start..].first_chunk().unwrap_or(Self::MISSING)
     }
 
     #[inline(always)]
@@ -95,7 +100,7 @@ pub(super) trait Coordinate: Copy + Default + Into<f64> + 'static {
         let empty = f32x8::load_array(simd, Item::EMPTY.0);
         let (mut bounds, mut poison) = (empty, f32x8::splat(simd, 0.0));
         for &vertex in vertices {
-            let point = Self::pair(simd, coordinates, [vertex; 2], frame) * mirror;
+            let point = Self::pair(simd, [Self::lanes(coordinates, vertex); 2], frame) * mirror;
             (bounds, poison) = (bounds.min(point), poison + point);
         }
         if Self::ROUNDING > 0.0 {
@@ -104,6 +109,11 @@ pub(super) trait Coordinate: Copy + Default + Into<f64> + 'static {
         let is_finite = poison.is_finite().to_bitmask() & 0b111 == 0b111;
         Item(if is_finite { mirror.simd_eq(0.0).select(empty, bounds) } else { empty }.to_array())
     }
+}
+
+#[cold]
+fn missing<C: Coordinate>() -> &'static [C; 4] {
+    C::MISSING
 }
 
 impl Coordinate for f32 {
@@ -116,9 +126,9 @@ impl Coordinate for f32 {
     }
 
     #[inline(always)]
-    fn pair<S: Simd>(simd: S, coordinates: &[Self], [a, b]: [u32; 2], frame: &Frame) -> f32x8<S> {
-        let a = f32x4::load_array_ref(simd, Self::lanes(coordinates, a));
-        let b = f32x4::load_array_ref(simd, Self::lanes(coordinates, b));
+    fn pair<S: Simd>(simd: S, [a, b]: [&[Self; 4]; 2], frame: &Frame) -> f32x8<S> {
+        let a = f32x4::load_array_ref(simd, a);
+        let b = f32x4::load_array_ref(simd, b);
         a.combine(b) * frame.scale as f32
     }
 }
@@ -133,10 +143,10 @@ impl Coordinate for f64 {
     }
 
     #[inline(always)]
-    fn pair<S: Simd>(simd: S, coordinates: &[Self], [a, b]: [u32; 2], frame: &Frame) -> f32x8<S> {
+    fn pair<S: Simd>(simd: S, [a, b]: [&[Self; 4]; 2], frame: &Frame) -> f32x8<S> {
         let anchor = f64x4::load_array(simd, frame.anchor.extend(0.0).to_array());
-        let a = (f64x4::load_array_ref(simd, Self::lanes(coordinates, a)) - anchor) * frame.scale;
-        let b = (f64x4::load_array_ref(simd, Self::lanes(coordinates, b)) - anchor) * frame.scale;
+        let a = (f64x4::load_array_ref(simd, a) - anchor) * frame.scale;
+        let b = (f64x4::load_array_ref(simd, b) - anchor) * frame.scale;
         simd.narrow_f64x4(a, b)
     }
 }

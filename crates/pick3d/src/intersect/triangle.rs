@@ -85,27 +85,38 @@ impl Passage {
 pub(crate) struct Shear<'a> {
     ray: &'a Ray,
     /// The axes in cyclic order, with the one along which the ray moves fastest last.
-    pub(crate) axes: [usize; 3],
-    /// The ray's heading in that order.
-    pub(crate) heading: DVec3,
+    axes: [Axis; 3],
+    /// The ray's origin and heading in that order.
+    origin: DVec3,
+    heading: DVec3,
+}
+
+/// An index that needs no bounds check.
+#[derive(Clone, Copy)]
+enum Axis {
+    X,
+    Y,
+    Z,
 }
 
 impl<'a> Shear<'a> {
     #[inline(always)]
     pub(crate) fn of(ray: &'a Ray) -> Self {
+        use Axis::{X, Y, Z};
+        static ORDERS: [[Axis; 3]; 4] = [[Y, Z, X], [Z, X, Y], [X, Y, Z], [X, Y, Z]];
         let size = ray.heading.abs();
-        let fastest = usize::from(size.y > size.x).max(2 * usize::from(size.z > size.x.max(size.y)));
-        let axes = [[1, 2, 0], [2, 0, 1], [0, 1, 2]][fastest];
-        Self { ray, axes, heading: permuted(ray.heading, axes) }
+        let axes =
+            ORDERS[usize::from(size.y > size.x) + 2 * usize::from((size.z > size.x) & (size.z > size.y))];
+        Self { ray, axes, origin: permuted(&ray.origin, axes), heading: permuted(&ray.heading, axes) }
     }
 
     #[inline(always)]
     pub(crate) fn cross(&self, corners: &[DVec3; 3]) -> Option<Passage> {
         // With weights this certain, the distance is certain far beyond the f32 cut-off of a walk.
         const WEIGHT_CERTAINTY: f64 = (1 << 26) as f64;
-        let (a, flat_a) = self.flatten(corners[0]);
-        let (b, flat_b) = self.flatten(corners[1]);
-        let (c, flat_c) = self.flatten(corners[2]);
+        let (a, flat_a) = self.flatten(&corners[0]);
+        let (b, flat_b) = self.flatten(&corners[1]);
+        let (c, flat_c) = self.flatten(&corners[2]);
         let mut edges = DVec3::new(flat_b.perp_dot(flat_c), flat_c.perp_dot(flat_a), flat_a.perp_dot(flat_b));
 
         let reach = a.abs().max(b.abs()).max(c.abs()).max_element();
@@ -143,8 +154,8 @@ impl<'a> Shear<'a> {
 
     /// A point from the ray's origin, and its place in the plane across the ray.
     #[inline(always)]
-    fn flatten(&self, point: DVec3) -> (DVec3, DVec2) {
-        let offset = permuted(point - self.ray.origin, self.axes);
+    fn flatten(&self, point: &DVec3) -> (DVec3, DVec2) {
+        let offset = permuted(point, self.axes) - self.origin;
         (offset, offset.truncate() * self.heading.z - self.heading.truncate() * offset.z)
     }
 
@@ -177,14 +188,14 @@ impl<'a> Shear<'a> {
         let first = involved.next().unwrap_or(corners[0]);
         let second = involved.next().unwrap_or(first);
         let ends = if first.to_array() < second.to_array() { [first, second] } else { [second, first] };
-        let [(start, flat_start), (end, flat_end)] = ends.map(|end| self.flatten(end));
+        let [(start, flat_start), (end, flat_end)] = ends.map(|end| self.flatten(&end));
         let [before, after] = [flat_start, flat_end].map(|flat| flat.abs().element_sum());
         if before == 0.0 { start.z } else { start.z + before / (before + after) * (end.z - start.z) }
     }
 }
 
 #[inline(always)]
-fn permuted(vector: DVec3, axes: [usize; 3]) -> DVec3 {
-    let parts = [vector.x, vector.y, vector.z, 0.0];
-    DVec3::new(parts[axes[0] & 3], parts[axes[1] & 3], parts[axes[2] & 3])
+fn permuted(vector: &DVec3, axes: [Axis; 3]) -> DVec3 {
+    let parts: &[f64; 3] = vector.as_ref();
+    DVec3::new(parts[axes[0] as usize], parts[axes[1] as usize], parts[axes[2] as usize])
 }

@@ -5,6 +5,7 @@ pub(crate) mod convex;
 mod exact;
 mod input;
 pub(crate) mod magnitude;
+pub(crate) mod memory;
 mod overlap;
 mod parallel;
 mod placement;

@@ -1,6 +1,6 @@
 //! The choice of instruction set, and the shuffles that several kernels share.
 
-use fearless_simd::{Level, f32x8, prelude::*};
+use fearless_simd::{Level, f32x8, f64x4, prelude::*};
 
 /// Evaluates an expression compiled for the widest SIMD level that this machine has.
 ///
@@ -22,13 +22,24 @@ pub(crate) fn level() -> Level {
     Level::new()
 }
 
-/// The x, y and z of eight four-lane points, given in pairs.
+/// The x, y and z of eight four-lane points, given in pairs: the first with the fifth, and so on.
 #[inline(always)]
-pub(crate) fn transpose<S: Simd>(pairs: [f32x8<S>; 4]) -> [f32x8<S>; 3] {
-    let (first_xz, first_y) = pairs[0].deinterleave(pairs[1]);
-    let (second_xz, second_y) = pairs[2].deinterleave(pairs[3]);
-    let (x, z) = first_xz.deinterleave(second_xz);
-    [x, first_y.unzip_low(second_y), z]
+pub(crate) fn transpose<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 3] {
+    let (first_xy, first_z) = zip_halves(a, b);
+    let (second_xy, second_z) = zip_halves(c, d);
+    let (x, y) = zip_halves::<S, f64x4<S>>(first_xy.bitcast(), second_xy.bitcast());
+    let (z, _) = zip_halves::<S, f64x4<S>>(first_z.bitcast(), second_z.bitcast());
+    [x.bitcast(), y.bitcast(), z.bitcast()]
+}
+
+/// Interleaves within each half, since crossing between halves is slow.
+#[inline(always)]
+fn zip_halves<S: Simd, V: SimdSplit<S, Split: SimdCombine<S, Combined = V>>>(a: V, b: V) -> (V, V) {
+    let ((a_low, a_high), (b_low, b_high)) = (a.split(), b.split());
+    (
+        a_low.zip_low(b_low).combine(a_high.zip_low(b_high)),
+        a_low.zip_high(b_low).combine(a_high.zip_high(b_high)),
+    )
 }
 
 #[cfg(test)]

@@ -14,7 +14,7 @@ impl<'a, V> Query<'a, V> {
     /// The first hit along a ray. It allocates nothing.
     #[inline]
     pub fn cast(&self, ray: &Ray) -> Option<Hit> {
-        self.scope.first(ray).0
+        self.scope.first(ray, &mut Visits::default())
     }
 
     /// One hit for each crossing of a surface, from near to far. Ties go by object, and then by face.
@@ -91,12 +91,12 @@ impl Query<'_> {
 }
 
 impl<'a> Scope<'a> {
-    pub(super) fn first(&self, ray: &Ray) -> (Option<Hit>, Visits) {
+    pub(super) fn first(&self, ray: &Ray, visits: &mut Visits) -> Option<Hit> {
         let mut nearest: Option<Contact<'a>> = None;
         let mut tied = false;
-        let mut visits = self.trace(ray, &mut |contact: &Contact<'a>| {
+        *visits += self.trace(ray, &mut |contact: &Contact<'a>| {
             let (distance, least) =
-                (contact.distance(), nearest.map_or(f64::INFINITY, |best| best.distance()));
+                (contact.distance(), nearest.as_ref().map_or(f64::INFINITY, Contact::distance));
             tied = least <= tie_limit(ray, distance);
             if distance < least {
                 nearest = Some(*contact);
@@ -106,7 +106,7 @@ impl<'a> Scope<'a> {
         // Only now is it known which contacts tie with the nearest. That is rare, so they are found again, not kept.
         if let Some(best) = nearest.as_mut().filter(|_| tied) {
             let (distance, limit) = (best.distance(), tie_limit(ray, best.distance()));
-            visits += self.trace(ray, &mut |contact: &Contact<'a>| {
+            *visits += self.trace(ray, &mut |contact: &Contact<'a>| {
                 if contact.distance() <= limit && contact.rank() < best.rank() {
                     *best = *contact;
                 }
@@ -114,6 +114,6 @@ impl<'a> Scope<'a> {
             });
             best.passage.distance = distance;
         }
-        (nearest.map(|contact| contact.hit(ray)), visits)
+        Some(nearest.as_ref()?.hit(ray))
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::hit::Contact;
 use super::trace::Collector;
 use super::{Hit, Query};
+use crate::bvh::Visits;
 use crate::math::Scalar;
 use crate::scene::Placed;
 use crate::{Error, ObjectId, Ray};
@@ -54,7 +55,8 @@ pub enum Outcome {
 impl<V> Query<'_, V> {
     /// What [`cast`](Self::cast) does with this ray, and why.
     pub fn explain_cast(&self, ray: &Ray) -> Explanation {
-        let (hit, visits) = self.scope.first(ray);
+        let mut visits = Visits::default();
+        let hit = self.scope.first(ray, &mut visits);
         let mut record = Record::default();
         self.scope.trace(ray, &mut record);
         if let Some(Hit { object, distance, .. }) = hit {
@@ -88,6 +90,8 @@ impl Record {
 }
 
 impl Collector<'_> for Record {
+    const TAKES_NOTES: bool = true;
+
     fn contact(&mut self, contact: &Contact<'_>) -> f64 {
         let candidate = self.candidate(contact.placed);
         candidate.outcome = Outcome::Behind;

@@ -1,18 +1,19 @@
 //! The one path of a ray through a scene. Ray queries differ only in what they collect on the way.
 
-use fearless_simd::prelude::*;
-
 use super::hit::Contact;
 use super::options::Scope;
 use super::{Accuracy, Cull, Outcome};
-use crate::bvh::{RayProbe, Visits};
+use crate::bvh::{Bvh, RayProbe, Visits};
 use crate::intersect::Crossing;
-use crate::intersect::triangle::{Passage, Spot};
+use crate::intersect::triangle::{Passage, Shear, Spot};
 use crate::math::simd::with_simd;
 use crate::scene::Placed;
 use crate::{Geometry, Ray, Side, Triangle};
 
 pub(super) trait Collector<'a> {
+    /// Whether it must hear only of objects whose bounds the ray passes.
+    const TAKES_NOTES: bool = false;
+
     /// Returns the distance beyond which nothing more is wanted, or `STOP`.
     fn contact(&mut self, contact: &Contact<'a>) -> f64;
 
@@ -29,45 +30,53 @@ impl<'a, F: FnMut(&Contact<'a>) -> f64> Collector<'a> for F {
 
 impl<'a> Scope<'a> {
     /// Offers the collector every contact within its cut-off, in no particular order, and perhaps some beyond.
-    pub(super) fn trace(&self, ray: &Ray, collector: &mut dyn Collector<'a>) -> Visits {
+    #[inline]
+    pub(super) fn trace<C: Collector<'a>>(&self, ray: &Ray, collector: &mut C) -> Visits {
         let mut tracer =
             Tracer { scope: self, ray, collector, cutoff: ray.length, visits: Visits::default() };
         for &slot in &self.index.unbounded {
             tracer.object(slot);
         }
-        let nodes = with_simd!(simd => tracer.walk(simd));
+        if let Some(slot) = self.index.lone.filter(|_| !C::TAKES_NOTES) {
+            // The object's own tree rejects a miss just as soon.
+            tracer.object(slot);
+            return tracer.visits;
+        }
+        let nodes = walk(&self.index.tree, ray, tracer.cutoff, self.accuracy, &mut |slot| {
+            tracer.object(slot);
+            tracer.cutoff
+        });
         Visits { nodes: tracer.visits.nodes + nodes, ..tracer.visits }
     }
 }
 
-struct Tracer<'t, 'a> {
+/// Visits the objects whose bounds the ray passes, and returns how many nodes that took.
+fn walk(tree: &Bvh, ray: &Ray, cutoff: f64, accuracy: Accuracy, visit: &mut dyn FnMut(u32) -> f64) -> usize {
+    let spheres = accuracy == Accuracy::BoundingSphere;
+    with_simd!(simd => {
+        let probe = RayProbe::new(simd, &tree.frame, ray);
+        let visits = tree.nearest(
+            simd,
+            probe.cutoff(cutoff),
+            #[inline(always)]
+            |node| if spheres { probe.enter_grown(node) } else { probe.enter(node) },
+            |_| {},
+            #[inline(always)]
+            |leaf| probe.cutoff(visit(leaf.start)),
+        );
+        visits.nodes
+    })
+}
+
+struct Tracer<'t, 'a, C> {
     scope: &'t Scope<'a>,
     ray: &'t Ray,
-    collector: &'t mut dyn Collector<'a>,
+    collector: &'t mut C,
     cutoff: f64,
     visits: Visits,
 }
 
-impl<'a> Tracer<'_, 'a> {
-    #[inline(always)]
-    fn walk<S: Simd>(&mut self, simd: S) -> usize {
-        let tree = &self.scope.index.tree;
-        let probe = RayProbe::new(simd, &tree.frame, self.ray);
-        let spheres = self.scope.accuracy == Accuracy::BoundingSphere;
-        let visits = tree.nearest(
-            simd,
-            probe.cutoff(self.cutoff),
-            #[inline(always)]
-            |node| if spheres { probe.enter_grown(node) } else { probe.enter(node) },
-            #[inline(always)]
-            |leaf| {
-                self.object(leaf.start);
-                probe.cutoff(self.cutoff)
-            },
-        );
-        visits.nodes
-    }
-
+impl<'a, C: Collector<'a>> Tracer<'_, 'a, C> {
     #[inline]
     fn object(&mut self, slot: u32) {
         let Scope { scene, index, accuracy, .. } = *self.scope;
@@ -87,12 +96,14 @@ impl<'a> Tracer<'_, 'a> {
         match &asset.geometry {
             Geometry::Mesh(mesh) => {
                 let elements = mesh.elements();
-                let visits = elements.trace(&local, self.cutoff, &mut |place, passage| {
-                    let place = place as usize;
-                    let triangle =
-                        Triangle { face: elements.numbers[place], vertices: elements.corners[place] };
-                    let triangle = (mesh.face_count() > 0).then_some(triangle);
-                    self.offer(&Contact { placed, triangle, passage: *passage });
+                let visits = elements.trace(&local, self.cutoff, &mut |place| {
+                    if let Some(passage) = Shear::of(&local).cross(&elements.points(place)) {
+                        let place = place as usize;
+                        let triangle =
+                            Triangle { face: elements.numbers[place], vertices: elements.corners[place] };
+                        let triangle = (mesh.face_count() > 0).then_some(triangle);
+                        self.offer(&Contact { placed, triangle, passage });
+                    }
                     self.cutoff
                 });
                 self.visits += visits;
@@ -119,7 +130,10 @@ impl<'a> Tracer<'_, 'a> {
     #[inline]
     fn collect(&mut self, contact: &Contact<'a>) {
         if contact.distance() <= self.cutoff {
-            self.cutoff = self.cutoff.min(self.collector.contact(contact));
+            let wanted = self.collector.contact(contact);
+            if wanted < self.cutoff {
+                self.cutoff = wanted;
+            }
         }
     }
 }

@@ -9,6 +9,7 @@ use glam::{DAffine3, DMat3, DVec3};
 use super::slots::Key;
 use super::{Asset, ObjectId, Scene};
 use crate::bvh::{Bvh, Frame, Item};
+use crate::math::memory::collect_roomy;
 use crate::math::{Bounds, Placement, Threads};
 
 #[derive(Clone, Debug)]
@@ -23,6 +24,8 @@ pub(crate) struct Index {
     pub(crate) tree: Bvh,
     /// The slots of objects that no box holds.
     pub(crate) unbounded: Vec<u32>,
+    /// The slot in the tree, if there is just one.
+    pub(crate) lone: Option<u32>,
 }
 
 /// All that a ray needs of an object, in two cache lines.
@@ -60,11 +63,12 @@ impl Index {
     pub(super) fn of(scene: &Scene) -> Self {
         let capacity = scene.objects.capacity();
         let mut index = Self {
-            placed: vec![Placed::VACANT; capacity],
+            placed: collect_roomy(std::iter::repeat_n(Placed::VACANT, capacity)),
             worlds: vec![DAffine3::IDENTITY; capacity],
             own: HashMap::new(),
             tree: tree_over(&[]),
             unbounded: Vec::new(),
+            lone: None,
         };
         for slot in scene.parents_first() {
             index.place(scene, slot);
@@ -77,6 +81,7 @@ impl Index {
             }
         }
         index.tree = tree_over(&bounded);
+        index.lone = if let [(slot, _)] = bounded[..] { Some(slot) } else { None };
         index
     }
 
