@@ -30,6 +30,8 @@ mod region;
 mod scene;
 mod selection;
 mod view;
+mod volume;
+mod weights;
 
 pub use error::Error;
 pub use geometry::{Geometry, Index, Marker, Mesh, PointCloud, Polylines, Triangle};
@@ -40,3 +42,5 @@ pub use region::Region;
 pub use scene::{GeometryId, Object, ObjectId, ObjectRef, Scene};
 pub use selection::{Changes, Mode, Operation, Selection, SelectionHistory, Target};
 pub use view::{DepthRange, Lens, ScreenPoint, View, Viewport};
+pub use volume::Volume;
+pub use weights::{Bone, Falloff, Influence, Weights};

@@ -56,7 +56,7 @@ impl OrientedBox {
     }
 
     /// For each pair of faces, a unit normal and their distance from the centre.
-    fn slabs(&self) -> impl Iterator<Item = (DVec3, f64)> {
+    pub(crate) fn slabs(&self) -> impl Iterator<Item = (DVec3, f64)> {
         (0..3).map(|axis| {
             let normal = self.axes[(axis + 1) % 3].cross(self.axes[(axis + 2) % 3]).normalize();
             (normal, self.half_size[axis] * normal.dot(self.axes[axis]).abs())

@@ -3,6 +3,7 @@
 mod bounds;
 pub(crate) mod convex;
 mod exact;
+pub(crate) mod gjk;
 mod input;
 pub(crate) mod magnitude;
 pub(crate) mod memory;
