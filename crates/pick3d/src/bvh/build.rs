@@ -82,6 +82,11 @@ impl Builder {
         all
     }
 
+    /// How many boxes a node of leaves can be trusted to hold, given that leaves are seldom full.
+    fn node_size(self) -> usize {
+        WIDTH * (self.leaf_size - self.leaf_size / 4)
+    }
+
     /// Splits the largest part until a node is full. The parts come back in the order of their boxes.
     #[inline(always)]
     fn divide<S: Simd>(self, simd: S, items: &mut [Item], levels: usize) -> [Part; WIDTH] {
@@ -93,7 +98,14 @@ impl Builder {
         for used in 1..WIDTH {
             // Areas are not negative, so their bits order as they do. Equal ones go by count, to stay balanced.
             let size = |part: &Part| {
-                (u64::from(if must_halve { 0 } else { part.area.abs().to_bits() }) << 32) | part.count as u64
+                let size = (u64::from(if must_halve { 0 } else { part.area.abs().to_bits() }) << 32)
+                    | part.count as u64;
+                // A part that fits in one node would gain no level by a split. Small ones go first and become leaves.
+                if must_halve || part.count > self.node_size() {
+                    size | 1 << 63
+                } else {
+                    !part.count as u32 as u64
+                }
             };
             let splittable = (0..used).filter(|&index| parts[index].count > self.leaf_size);
             let Some(index) = splittable.max_by_key(|&index| size(&parts[index])) else { break };

@@ -8,10 +8,12 @@ mod ray_probe;
 mod split;
 mod stack;
 
+use std::ops::Range;
+
 use crate::math::Bounds;
 pub(crate) use frame::Frame;
 pub(crate) use nearest::{STOP, Visits};
-pub(crate) use node::{Item, Node, WIDTH};
+pub(crate) use node::{Item, LABEL_BITS, Leaf, Node, WIDTH};
 pub(crate) use ray_probe::RayProbe;
 
 /// No path from the root has more nodes than this, so a walk needs only a small, fixed stack.
@@ -40,6 +42,20 @@ impl Bvh {
                 }
             }
         }
+    }
+
+    /// Gives each leaf a number of up to [`LABEL_BITS`] bits, in the order of their places.
+    pub(crate) fn label_leaves(&mut self, label: &mut dyn FnMut(Range<u32>) -> u32) {
+        fn below(nodes: &mut [Node], index: usize, label: &mut dyn FnMut(Range<u32>) -> u32) {
+            for lane in 0..WIDTH {
+                match nodes[index].child(lane) {
+                    node::Child::Node(child) => below(nodes, child as usize, label),
+                    node::Child::Leaf(places) if places.is_empty() => {}
+                    node::Child::Leaf(places) => nodes[index].set_label(lane, label(places)),
+                }
+            }
+        }
+        below(&mut self.nodes, 0, label);
     }
 
     /// The union of the elements' exact bounds, asking only for those that may lie on its surface.

@@ -1,12 +1,12 @@
 //! The first of the two walks: front to back, with a shrinking cut-off.
 
-use std::ops::{AddAssign, Range};
+use std::ops::AddAssign;
 
 use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
 
 use super::node::Child;
 use super::stack::Stack;
-use super::{Bvh, Node, WIDTH};
+use super::{Bvh, Leaf, Node, WIDTH};
 use crate::math::memory::prefetch;
 
 /// The cut-off that ends a walk.
@@ -33,16 +33,14 @@ impl Bvh {
     /// Visits leaves, nearer ones first, until none is left within the cut-off.
     ///
     /// `probe` gives a lower bound, zero or more, on the distance of each of a node's boxes, and which of them
-    /// matter at all. `ahead` hears of the places below each node before it is read, and may start to fetch them.
-    /// `leaf` returns the new cut-off, which is negative to stop.
+    /// matter at all. `leaf` returns the new cut-off, which is negative to stop.
     #[inline(always)]
     pub(crate) fn nearest<S: Simd>(
         &self,
         simd: S,
         cutoff: f32,
         probe: impl Fn(&Node) -> (f32x8<S>, mask32x8<S>),
-        ahead: impl Fn(Range<u32>),
-        mut leaf: impl FnMut(Range<u32>) -> f32,
+        mut leaf: impl FnMut(Leaf) -> f32,
     ) -> Visits {
         // Positive floats order as integers do. With the lane in the lowest bits, one minimum finds the nearest
         // child, and a node's other children wait on the stack as one entry, with no sorting.
@@ -69,13 +67,12 @@ impl Bvh {
                 match node.child(lane) {
                     Child::Leaf(places) => {
                         visits.elements += places.len();
-                        limit = leaf(places).to_bits() as i32 | LANE_BITS;
+                        limit = leaf(Leaf { places, label: node.label(lane) }).to_bits() as i32 | LANE_BITS;
                         if limit < 0 {
                             return visits;
                         }
                     }
                     Child::Node(index) => {
-                        ahead(node.likely_places(lane));
                         waiting.push_if(keys.simd_gt(limit).to_bitmask() != 0xff, (keys, node));
                         node = &self.nodes[index as usize];
                         prefetch(&node.ends);

@@ -69,19 +69,29 @@ pub(super) enum Child {
     Leaf(Range<u32>),
 }
 
+/// A leaf, as a walk meets it.
+pub(crate) struct Leaf {
+    pub(crate) places: Range<u32>,
+    /// Whatever [`Bvh::label_leaves`](super::Bvh::label_leaves) gave it.
+    pub(crate) label: u32,
+}
+
 /// Eight boxes side by side, in four cache lines.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(64))]
 pub(crate) struct Node {
     /// The minimum x, y and z, and then the maximum.
     pub(crate) planes: [[f32; WIDTH]; 6],
-    /// A node's index, or `LEAF` and a leaf's first place.
+    /// A node's index, or `LEAF`, a leaf's label and its count.
     links: [u32; WIDTH],
     /// The place after the last one below each lane. Each lane starts where the one before it ends.
     pub(super) ends: [u32; WIDTH],
 }
 
 const LEAF: u32 = 1 << 31;
+const COUNT_BITS: u32 = 6;
+/// How many bits a leaf's label may have.
+pub(crate) const LABEL_BITS: u32 = 31 - COUNT_BITS;
 
 impl Node {
     pub(super) const EMPTY: Self = {
@@ -92,20 +102,22 @@ impl Node {
     #[inline(always)]
     pub(super) fn child(&self, lane: usize) -> Child {
         let link = self.links[lane];
-        let first = link & !LEAF;
-        if link == first { Child::Node(link) } else { Child::Leaf(first..self.ends[lane]) }
+        let (end, count) = (self.ends[lane], link % (1 << COUNT_BITS));
+        if link & LEAF == 0 { Child::Node(link) } else { Child::Leaf(end.wrapping_sub(count)..end) }
     }
 
-    /// The places below a lane. Those of the first are guessed from the second, so this is only for prefetching.
     #[inline(always)]
-    pub(super) fn likely_places(&self, lane: usize) -> Range<u32> {
-        let end = self.ends[lane];
-        end.wrapping_sub(end.abs_diff(self.ends[lane.abs_diff(1)]))..end
+    pub(super) fn label(&self, lane: usize) -> u32 {
+        (self.links[lane] & !LEAF) >> COUNT_BITS
+    }
+
+    pub(super) fn set_label(&mut self, lane: usize, label: u32) {
+        self.links[lane] = LEAF | (label << COUNT_BITS) | (self.links[lane] % (1 << COUNT_BITS));
     }
 
     #[inline(always)]
     pub(super) fn link_leaf(&mut self, lane: usize, places: Range<u32>) {
-        (self.links[lane], self.ends[lane]) = (LEAF | places.start, places.end);
+        (self.links[lane], self.ends[lane]) = (LEAF | places.len() as u32, places.end);
     }
 
     #[inline(always)]

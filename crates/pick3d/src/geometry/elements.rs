@@ -1,15 +1,15 @@
 //! Elements of a fixed number of vertices each, and the tree over them.
 
 use std::iter::repeat_n;
-use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use glam::DVec3;
 
+use super::patches::{PATCH_SIZE, Patches};
 use super::positions::{Coordinate, Positions, with_coordinates};
 use crate::Error;
 use crate::bvh::{Bvh, Frame, Item, MAX_ELEMENTS, WIDTH};
-use crate::math::memory::{collect_roomy, prefetch};
+use crate::math::memory::collect_roomy;
 use crate::math::simd::with_simd;
 use crate::math::{Bounds, Threads};
 
@@ -22,6 +22,8 @@ pub(crate) struct Elements<const CORNERS: usize> {
     /// The caller's number for the element at each place.
     pub(crate) numbers: Vec<u32>,
     pub(crate) tree: Bvh,
+    /// Empty unless the elements are triangles.
+    pub(super) patches: Patches,
 }
 
 impl<const CORNERS: usize> Elements<CORNERS> {
@@ -34,11 +36,15 @@ impl<const CORNERS: usize> Elements<CORNERS> {
                 with_simd!(simd => enclose_each(simd, coordinates, &corners[first..], first, &frame, run))
             });
         });
-        let tree = Bvh::build(frame, &mut items, WIDTH, threads);
+        let mut tree = Bvh::build(frame, &mut items, if CORNERS == 3 { PATCH_SIZE } else { WIDTH }, threads);
         let numbers = collect_roomy(items.iter().map(Item::number));
         drop(items);
         let corners = collect_roomy(numbers.iter().map(|&number| corners[number as usize]));
-        Self { positions, corners, numbers, tree }
+        let patches = match CORNERS {
+            3 => Patches::new(&mut tree, corners.as_flattened().as_chunks().0, &positions, threads),
+            _ => Patches::default(),
+        };
+        Self { positions, corners, numbers, tree, patches }
     }
 
     /// The same elements, with every vertex moved.
@@ -58,21 +64,6 @@ impl<const CORNERS: usize> Elements<CORNERS> {
             }
         });
         points
-    }
-
-    /// Starts to fetch the corners below a lowest node, so that they arrive with it and not one wait later.
-    #[inline(always)]
-    pub(crate) fn fetch_corners(&self, places: Range<u32>) {
-        // That many lines hold the usual lowest node.
-        const FETCHES: usize = 8;
-        let count = places.end.wrapping_sub(places.start) as usize;
-        if count <= WIDTH * WIDTH {
-            let start = self.corners.as_ptr().wrapping_add(places.start as usize);
-            let step = count * size_of::<[u32; CORNERS]>() / FETCHES;
-            for fetch in 0..=FETCHES {
-                prefetch(start.wrapping_byte_add(fetch * step));
-            }
-        }
     }
 
     /// The exact bounds of the elements that can be hit.

@@ -5,6 +5,7 @@ mod elements;
 mod flatten;
 mod marker;
 mod mesh;
+mod patches;
 mod polylines;
 mod positions;
 mod sieve;

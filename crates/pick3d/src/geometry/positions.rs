@@ -47,8 +47,20 @@ impl Positions {
         with_coordinates!(self, coordinates => Coordinate::point(coordinates, vertex))
     }
 
+    #[inline(never)]
+    pub(super) fn three(&self, [a, b, c]: [u32; 3]) -> [DVec3; 3] {
+        [self.get(a), self.get(b), self.get(c)]
+    }
+
     pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = DVec3> {
         (0..self.len() as u32).map(|vertex| self.get(vertex))
+    }
+
+    /// Whether every vertex enters the frame unrounded. An f32 does unless it underflows.
+    pub(super) fn are_exact_in(&self, frame: &Frame) -> bool {
+        let Self::Single(coordinates) = self else { return false };
+        let least = (f64::from(f32::MIN_POSITIVE) / frame.scale) as f32;
+        !coordinates.iter().fold(false, |any, &value| any | (value != 0.0) & (value.abs() < least))
     }
 
     /// A frame that holds every finite vertex.

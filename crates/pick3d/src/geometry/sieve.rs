@@ -1,105 +1,101 @@
-//! Eight triangles against a ray at once, in f32, to reject those that it surely misses.
+//! A whole patch against a ray at once, in f32, to reject the triangles that it surely misses.
+//!
+//! Four planes meet in the ray. Each vertex gets a bit for each side of a plane on which it surely lies, and a
+//! triangle whose corners share a bit is missed.
 
-use fearless_simd::{f32x8, prelude::*, u32x8};
+use fearless_simd::{f32x8, i8x32, i16x16, i32x8, prelude::*, u8x32};
 
-use super::positions::Coordinate;
-use crate::bvh::{Frame, RayProbe, WIDTH};
-use crate::math::simd::transpose;
+use super::patches::{Block, GROUP, LANES, PATCH_SIZE, Patch};
+use crate::bvh::{Frame, RayProbe};
+use crate::intersect::triangle::Axis;
 
-/// The edge functions of [`Shear`](crate::intersect::triangle::Shear), trusted only where they are far from zero.
 pub(super) struct Sieve {
-    /// Two planes that meet in the ray.
-    planes: [[f32; 4]; 2],
-    /// A distance from one of them is off by at most 4 of these.
-    rounding: f32,
+    /// The ray moves fastest along the last.
+    axes: [Axis; 3],
+    /// Distances from the planes are scaled by this, so that their error is less than 1.
+    scale: f32,
+    /// Two of the planes, each parallel to an axis. The others are their sum and difference.
+    slopes: [f32; 2],
+    offsets: [f32; 2],
 }
 
 impl Sieve {
     #[inline(always)]
-    pub(super) fn new<S: Simd>(probe: &RayProbe<S>) -> Self {
-        let (origin, speeds) = (probe.origin.to_array(), probe.heading.abs());
-        let fastest = speeds.simd_eq(speeds.reduce_max()).to_bitmask().trailing_zeros() as usize & 3;
-        let slopes = (probe.heading / -probe.heading.to_array()[fastest]).to_array();
-        let mut planes = [[0.0; 4]; 2];
-        for (plane, axis) in planes.iter_mut().zip([usize::from(fastest == 0), 2 - fastest / 2]) {
-            plane[axis] = 1.0;
-            plane[fastest] = slopes[axis];
-            plane[3] = origin[axis] + slopes[axis] * origin[fastest];
-        }
+    pub(super) fn new<S: Simd>(probe: &RayProbe<S>, axes: [Axis; 3]) -> Self {
+        let (origin, heading) = (probe.origin.to_array(), probe.heading.to_array());
+        let [first, second, fastest] = [axes[0] as usize, axes[1] as usize, axes[2] as usize];
+        let slopes = [heading[first] / -heading[fastest], heading[second] / -heading[fastest]];
+        let offsets =
+            [origin[first] + slopes[0] * origin[fastest], origin[second] + slopes[1] * origin[fastest]];
+        // A distance is off by at most 7 epsilons of the reach and twice the slack, and a sum of two by 16 and 4.
         let reach = probe.origin.abs().reduce_max() + Frame::REACH as f32;
-        Self { planes, rounding: 2.0 * f32::EPSILON * reach + probe.slack }
-    }
-
-    /// A bit for each of the first `count` triangles that the ray may hit.
-    #[inline(always)]
-    pub(super) fn survivors<S: Simd, C: Coordinate>(
-        &self,
-        simd: S,
-        coordinates: &[C],
-        triangles: &[[u32; 3]],
-        count: usize,
-        frame: &Frame,
-    ) -> u32 {
-        let all = (1 << count.min(triangles.len()).min(WIDTH)) - 1;
-        let Some(corners) = triangles.first_chunk().and_then(|eight| Corners::new(simd, coordinates, eight))
-        else {
-            return all;
-        };
-        // Through memory, so that the walk does not spread these over registers for a leaf that it may never reach.
-        let Self { planes, rounding } = std::hint::black_box(self);
-        let [ax, ay] = flatten(planes, corners.gather(simd, 0, frame));
-        let [bx, by] = flatten(planes, corners.gather(simd, 1, frame));
-        let [cx, cy] = flatten(planes, corners.gather(simd, 2, frame));
-        let edges = [bx.mul_sub(cy, by * cx), cx.mul_sub(ay, cy * ax), ax.mul_sub(by, ay * bx)];
-        let spread = ax.abs().max(ay.abs()).max(bx.abs().max(by.abs())).max(cx.abs().max(cy.abs()));
-        // Four coordinates' errors times `spread`, their products with each other, and the products' own rounding.
-        let error = (spread + 2.0 * rounding) * (24.0 * rounding);
-        let missed = edges[0].min(edges[1]).min(edges[2]).simd_lt(-error)
-            & edges[0].max(edges[1]).max(edges[2]).simd_gt(error);
-        all & !(missed.to_bitmask() as u32)
-    }
-}
-
-#[inline(always)]
-fn flatten<S: Simd>([u, v]: &[[f32; 4]; 2], [x, y, z]: [f32x8<S>; 3]) -> [f32x8<S>; 2] {
-    [
-        x.mul_add(u[0], y.mul_add(u[1], z.mul_sub(u[2], u[3]))),
-        x.mul_add(v[0], y.mul_add(v[1], z.mul_sub(v[2], v[3]))),
-    ]
-}
-
-/// Eight triangles whose vertices are known to exist. One check serves for all, which halves the cost of a leaf.
-struct Corners<'a, C> {
-    coordinates: &'a [C],
-    triangles: &'a [[u32; 3]; WIDTH],
-}
-
-impl<'a, C: Coordinate> Corners<'a, C> {
-    #[inline(always)]
-    fn new<S: Simd>(simd: S, coordinates: &'a [C], triangles: &'a [[u32; 3]; WIDTH]) -> Option<Self> {
-        let last = u32::try_from(coordinates.len().checked_sub(4)? / 3).ok()?;
-        let mut highest = u32x8::splat(simd, last);
-        for vertices in triangles.as_flattened().as_chunks().0 {
-            highest = highest.max(u32x8::load_array_ref(simd, vertices));
+        let scale = 1.0 / (20.0 * f32::EPSILON * reach + 5.0 * probe.slack);
+        Self {
+            axes,
+            scale,
+            slopes: [slopes[0] * scale, slopes[1] * scale],
+            offsets: [offsets[0] * scale, offsets[1] * scale],
         }
-        highest.simd_eq(last).all_true().then_some(Self { coordinates, triangles })
     }
 
-    /// The x, y and z of one corner of each.
+    /// A bit for each triangle that the ray may hit.
     #[inline(always)]
-    fn gather<S: Simd>(&self, simd: S, corner: usize, frame: &Frame) -> [f32x8<S>; 3] {
-        transpose([
-            C::pair(simd, [self.lanes(0, corner), self.lanes(4, corner)], frame),
-            C::pair(simd, [self.lanes(1, corner), self.lanes(5, corner)], frame),
-            C::pair(simd, [self.lanes(2, corner), self.lanes(6, corner)], frame),
-            C::pair(simd, [self.lanes(3, corner), self.lanes(7, corner)], frame),
-        ])
+    pub(super) fn survivors<S: Simd>(&self, simd: S, patch: &Patch) -> u32 {
+        const GROUP_SLOTS: u8 = (GROUP * LANES) as u8;
+        let all = ((1_u64 << patch.count) - 1) as u32;
+        let row = |corner: usize| &patch.slots[corner * patch.count..][..PATCH_SIZE];
+        let (a, b, c) = (
+            u8x32::from_slice(simd, row(0)),
+            u8x32::from_slice(simd, row(1)),
+            u8x32::from_slice(simd, row(2)),
+        );
+        let groups = patch.blocks.as_chunks().0;
+        let mut sides = look_up(self.sides(simd, &groups[0]), [a, b, c], 0);
+        let highest = a.max(b).max(c);
+        if highest.simd_ge(GROUP_SLOTS).to_bitmask() as u32 & all != 0 {
+            for (group, first) in groups[1..].iter().zip([GROUP_SLOTS, 2 * GROUP_SLOTS]) {
+                let more = look_up(self.sides(simd, group), [a, b, c], first);
+                sides = [sides[0] | more[0], sides[1] | more[1], sides[2] | more[2]];
+            }
+        }
+        (sides[0] & sides[1] & sides[2]).simd_eq(0).to_bitmask() as u32 & all
+    }
+
+    /// The bits of each vertex.
+    #[inline(always)]
+    fn sides<S: Simd>(&self, simd: S, [a, b, c, d]: &[Block; GROUP]) -> u8x32<S> {
+        let (first, second) = (self.distances(simd, a, b), self.distances(simd, c, d));
+        let mut sides = i8x32::splat(simd, 0);
+        for plane in 0..4 {
+            let distances = simd.saturating_narrow_i16x16(first[plane], second[plane]);
+            let (none, bit) = (i8x32::splat(simd, 0), i8x32::splat(simd, 1 << plane));
+            sides |= distances.simd_gt(1).select(bit, none) | distances.simd_lt(-1).select(bit << 4, none);
+        }
+        sides.bitcast()
+    }
+
+    /// Of two blocks from each plane. Rounding and saturation take them at most 1 to the wrong side of zero.
+    #[inline(always)]
+    fn distances<S: Simd>(&self, simd: S, a: &Block, b: &Block) -> [i16x16<S>; 4] {
+        let u = simd.saturating_narrow_i32x8(self.distance(simd, a, 0), self.distance(simd, b, 0));
+        let v = simd.saturating_narrow_i32x8(self.distance(simd, a, 1), self.distance(simd, b, 1));
+        [u, v, u.saturating_add(v), u.saturating_sub(v)]
     }
 
     #[inline(always)]
-    #[allow(unsafe_code)]
-    fn lanes(&self, triangle: usize, corner: usize) -> &'a [C; 4] {
-        // SAFETY: `new` found that four coordinates follow the start of the highest vertex.
-        unsafe { &*self.coordinates.as_ptr().add(3 * self.triangles[triangle][corner] as usize).cast() }
+    fn distance<S: Simd>(&self, simd: S, Block(rows): &Block, plane: usize) -> i32x8<S> {
+        let along = f32x8::load_array_ref(simd, &rows[self.axes[2] as usize]);
+        let across = f32x8::load_array_ref(simd, &rows[self.axes[plane] as usize]);
+        across.mul_add(self.scale, along.mul_sub(self.slopes[plane], self.offsets[plane])).to_int()
     }
+}
+
+/// The entries of a table whose first slot is `first`, and zero for slots outside it.
+#[inline(always)]
+fn look_up<S: Simd>(table: u8x32<S>, [a, b, c]: [u8x32<S>; 3], first: u8) -> [u8x32<S>; 3] {
+    [
+        table.swizzle_dyn_precise(a - first),
+        table.swizzle_dyn_precise(b - first),
+        table.swizzle_dyn_precise(c - first),
+    ]
 }

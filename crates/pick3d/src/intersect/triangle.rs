@@ -4,10 +4,12 @@
 //! Benthin and Wald 2013). An edge function too small to trust is computed again exactly, so the answer is that of
 //! real arithmetic on the given numbers.
 
+use fearless_simd::{f64x4, prelude::*};
 use glam::{DVec2, DVec3};
 
 use super::ray::{Ray, Side};
 use crate::math::magnitude::unit;
+use crate::math::simd::with_simd;
 use crate::math::{Scalar, triple_product, vec3};
 
 /// Where a ray meets a triangle.
@@ -81,11 +83,43 @@ impl Passage {
     }
 }
 
+/// The x, y and z of a triangle's corners. The fourth lane of each repeats the first.
+pub(crate) struct Rows<S: Simd>(pub(crate) [f64x4<S>; 3]);
+
+impl<S: Simd> Rows<S> {
+    #[inline(always)]
+    pub(crate) fn of(simd: S, [a, b, c]: &[DVec3; 3]) -> Self {
+        Self([row(simd, [a.x, b.x, c.x]), row(simd, [a.y, b.y, c.y]), row(simd, [a.z, b.z, c.z])])
+    }
+
+    #[inline(always)]
+    fn corners(&self) -> [DVec3; 3] {
+        let [x, y, z] = self.0;
+        [DVec3::new(x[0], y[0], z[0]), DVec3::new(x[1], y[1], z[1]), DVec3::new(x[2], y[2], z[2])]
+    }
+}
+
+#[inline(always)]
+fn row<S: Simd>(simd: S, [a, b, c]: [f64; 3]) -> f64x4<S> {
+    f64x4::load_array(simd, [a, b, c, a])
+}
+
+/// The next corner's value in each lane.
+#[inline(always)]
+fn next<S: Simd>(values: f64x4<S>) -> f64x4<S> {
+    row(values.simd, [values[1], values[2], values[0]])
+}
+
+#[inline(always)]
+fn previous<S: Simd>(values: f64x4<S>) -> f64x4<S> {
+    row(values.simd, [values[2], values[0], values[1]])
+}
+
 /// A ray, prepared for many triangles.
 pub(crate) struct Shear<'a> {
     ray: &'a Ray,
     /// The axes in cyclic order, with the one along which the ray moves fastest last.
-    axes: [Axis; 3],
+    pub(crate) axes: [Axis; 3],
     /// The ray's origin and heading in that order.
     origin: DVec3,
     heading: DVec3,
@@ -93,7 +127,8 @@ pub(crate) struct Shear<'a> {
 
 /// An index that needs no bounds check.
 #[derive(Clone, Copy)]
-enum Axis {
+#[repr(usize)]
+pub(crate) enum Axis {
     X,
     Y,
     Z,
@@ -110,38 +145,49 @@ impl<'a> Shear<'a> {
         Self { ray, axes, origin: permuted(&ray.origin, axes), heading: permuted(&ray.heading, axes) }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn cross(&self, corners: &[DVec3; 3]) -> Option<Passage> {
+        with_simd!(simd => self.cross_rows(&Rows::of(simd, corners)))
+    }
+
+    #[inline(always)]
+    pub(crate) fn cross_rows<S: Simd>(&self, rows: &Rows<S>) -> Option<Passage> {
         // With weights this certain, the distance is certain far beyond the f32 cut-off of a walk.
         const WEIGHT_CERTAINTY: f64 = (1 << 26) as f64;
-        let (a, flat_a) = self.flatten(&corners[0]);
-        let (b, flat_b) = self.flatten(&corners[1]);
-        let (c, flat_c) = self.flatten(&corners[2]);
-        let mut edges = DVec3::new(flat_b.perp_dot(flat_c), flat_c.perp_dot(flat_a), flat_a.perp_dot(flat_b));
+        let x = rows.0[self.axes[0] as usize] - self.origin.x;
+        let y = rows.0[self.axes[1] as usize] - self.origin.y;
+        let z = rows.0[self.axes[2] as usize] - self.origin.z;
+        let flat_x = x * self.heading.z - z * self.heading.x;
+        let flat_y = y * self.heading.z - z * self.heading.y;
+        let mut edges = next(flat_x) * previous(flat_y) - next(flat_y) * previous(flat_x);
 
-        let reach = a.abs().max(b.abs()).max(c.abs()).max_element();
-        let spread = flat_a.abs().max(flat_b.abs()).max(flat_c.abs()).max_element();
+        let reach = x.abs().max(y.abs()).max(z.abs()).reduce_max();
+        let spread = flat_x.abs().max(flat_y.abs()).reduce_max();
         // A flat coordinate is off by at most 3 `rounding`. An edge function multiplies four of those by `spread`,
         // and its own products add 4 more.
         let rounding = f64::EPSILON * reach * self.heading.z.abs();
         let mut error = 20.0 * rounding * (spread + rounding);
-        if edges.min_element() < -error && edges.max_element() > error {
+        let (below, above) = (edges.simd_lt(-error).to_bitmask(), edges.simd_gt(error).to_bitmask());
+        if below != 0 && above != 0 {
             return None;
         }
-        let mut spot = Spot::Interior;
-        if !(edges.abs().min_element() > error && edges.element_sum().abs() > error * WEIGHT_CERTAINTY) {
-            (edges, spot) = self.decide_exactly(corners)?;
-            error = f64::EPSILON * edges.element_sum().abs();
+        let (mut spot, mut area) = (Spot::Interior, edges[0] + edges[1] + edges[2]);
+        if !(below | above == 0b1111 && area.abs() > error * WEIGHT_CERTAINTY) {
+            let exact;
+            (exact, spot) = self.decide_exactly(&rows.corners())?;
+            (edges, area) = (row(x.simd, exact.into()), exact.element_sum());
+            error = f64::EPSILON * area.abs();
         }
 
-        let area = edges.element_sum();
         let weights = (edges / area).abs();
+        let (weights, rises) = (DVec3::new(weights[0], weights[1], weights[2]), [z[1] - z[0], z[2] - z[0]]);
         let depth = match spot {
-            Spot::Interior => a.z + weights.y * (b.z - a.z) + weights.z * (c.z - a.z),
-            Spot::Border { .. } => self.depth_on_border(corners, weights),
+            Spot::Interior => z[0] + weights.y * rises[0] + weights.z * rises[1],
+            Spot::Border { .. } => self.depth_on_border(&rows.corners(), weights),
         };
         let depth_error =
-            4.0 * (error / area.abs() * ((b.z - a.z).abs() + (c.z - a.z).abs()) + f64::EPSILON * reach);
+            4.0 * (error / area.abs() * (rises[0].abs() + rises[1].abs()) + f64::EPSILON * reach);
+        let corners = rows.corners();
         let pace = self.ray.speed / self.heading.z;
         Some(Passage {
             distance: self.ray.admit(depth * pace, depth_error * pace.abs())?,

@@ -12,6 +12,16 @@ pub(crate) fn prefetch<T>(address: *const T) {
     let _ = address;
 }
 
+/// Asks for every cache line that holds one of these bytes.
+#[inline(always)]
+pub(crate) fn prefetch_bytes<T>(start: *const T, length: usize) {
+    const LINE: usize = 64;
+    for line in 0..length.div_ceil(LINE) {
+        prefetch(start.wrapping_byte_add(line * LINE));
+    }
+    prefetch(start.wrapping_byte_add(length - 1));
+}
+
 /// An empty vector with this much room, in huge pages where the system has them.
 ///
 /// They take fewer faults to fill, and fewer address translations to read at random.

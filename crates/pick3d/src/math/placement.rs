@@ -5,7 +5,7 @@ use glam::{DAffine3, DMat3, DVec3};
 /// The inverse of an affine transform.
 ///
 /// The translation is taken off first, while that is still exact, so objects at map coordinates keep their detail.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Placement {
     inverse: DMat3,
     translation: DVec3,

@@ -5,10 +5,10 @@ use super::options::Scope;
 use super::{Accuracy, Cull, Outcome};
 use crate::bvh::{Bvh, RayProbe, Visits};
 use crate::intersect::Crossing;
-use crate::intersect::triangle::{Passage, Shear, Spot};
+use crate::intersect::triangle::{Passage, Spot};
 use crate::math::simd::with_simd;
 use crate::scene::Placed;
-use crate::{Geometry, Ray, Side, Triangle};
+use crate::{Geometry, Ray, Side};
 
 pub(super) trait Collector<'a> {
     /// Whether it must hear only of objects whose bounds the ray passes.
@@ -60,9 +60,8 @@ fn walk(tree: &Bvh, ray: &Ray, cutoff: f64, accuracy: Accuracy, visit: &mut dyn 
             probe.cutoff(cutoff),
             #[inline(always)]
             |node| if spheres { probe.enter_grown(node) } else { probe.enter(node) },
-            |_| {},
             #[inline(always)]
-            |leaf| probe.cutoff(visit(leaf.start)),
+            |leaf| probe.cutoff(visit(leaf.places.start)),
         );
         visits.nodes
     })
@@ -86,30 +85,30 @@ impl<'a, C: Collector<'a>> Tracer<'_, 'a, C> {
         }
         self.collector.note(placed, Outcome::Missed);
         let Some(asset) = index.asset(scene, slot) else { return };
-        let local = self.ray.in_space_of(&placed.placement);
+        let moved;
+        let local = if placed.is_moved {
+            moved = self.ray.in_space_of(&placed.placement);
+            &moved
+        } else {
+            self.ray
+        };
         if accuracy != Accuracy::Exact && asset.bounds.is_some() && asset.geometry.is_surface() {
-            if let Some(crossing) = self.scope.cross_bounds(slot, asset, self.ray, &local) {
+            if let Some(crossing) = self.scope.cross_bounds(slot, asset, self.ray, local) {
                 self.collect(&Contact { placed, triangle: None, passage: crossing.into() });
             }
             return;
         }
         match &asset.geometry {
             Geometry::Mesh(mesh) => {
-                let elements = mesh.elements();
-                let visits = elements.trace(&local, self.cutoff, &mut |place| {
-                    if let Some(passage) = Shear::of(&local).cross(&elements.points(place)) {
-                        let place = place as usize;
-                        let triangle =
-                            Triangle { face: elements.numbers[place], vertices: elements.corners[place] };
-                        let triangle = (mesh.face_count() > 0).then_some(triangle);
-                        self.offer(&Contact { placed, triangle, passage });
-                    }
+                let visits = mesh.elements().cross(local, self.cutoff, &mut |triangle, &passage| {
+                    let triangle = (mesh.face_count() > 0).then_some(triangle);
+                    self.offer(&Contact { placed, triangle, passage });
                     self.cutoff
                 });
                 self.visits += visits;
             }
             Geometry::Shape(shape) => {
-                for crossing in shape.crossings(&local).into_iter().flatten() {
+                for crossing in shape.crossings(local).into_iter().flatten() {
                     self.offer(&Contact { placed, triangle: None, passage: crossing.into() });
                 }
             }

@@ -39,6 +39,8 @@ pub(crate) struct Placed {
     source: Source,
     pub(crate) layers: u32,
     pub(crate) hidden: bool,
+    /// Whether the placement changes anything.
+    pub(crate) is_moved: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -56,6 +58,7 @@ impl Placed {
         source: Source::Nothing,
         layers: 0,
         hidden: true,
+        is_moved: false,
     };
 }
 
@@ -102,8 +105,15 @@ impl Index {
         };
         let id = ObjectId(scene.objects.key(slot));
         self.worlds[slot as usize] = world;
-        self.placed[slot as usize] =
-            Placed { placement, tag: object.tag, id, source, layers: object.layers, hidden };
+        self.placed[slot as usize] = Placed {
+            placement,
+            tag: object.tag,
+            id,
+            source,
+            layers: object.layers,
+            hidden,
+            is_moved: placement != Placement::IDENTITY,
+        };
     }
 
     fn flatten(&mut self, shared: &Asset, slot: u32, world: DAffine3) -> (Source, Placement) {
@@ -123,8 +133,13 @@ impl Index {
         match self.placed[slot as usize].source {
             Source::Nothing => None,
             Source::Shared(geometry) => Some(&scene.assets[geometry]),
-            Source::Own => self.own.get(&slot),
+            Source::Own => self.own_asset(slot),
         }
+    }
+
+    #[cold]
+    fn own_asset(&self, slot: u32) -> Option<&Asset> {
+        self.own.get(&slot)
     }
 
     /// From the space of an object's asset to the world.

@@ -127,5 +127,5 @@ fn long_slivers_are_told_apart_without_testing_them_all() {
     let scene = scene_of(Mesh::unindexed(&slivers.collect::<Vec<_>>()).unwrap(), DMat4::IDENTITY);
     let explanation = scene.query_world().explain_cast(&down(777.25, 1e8));
     assert_eq!(explanation.hit.unwrap().face, Some(777));
-    assert!(explanation.triangles_tested <= 16 && explanation.nodes_visited <= 20);
+    assert!(explanation.triangles_tested <= 64 && explanation.nodes_visited <= 20);
 }

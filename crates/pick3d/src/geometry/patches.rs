@@ -1,0 +1,187 @@
+//! Each leaf of a mesh's tree with its own copy of its vertices, so that a ray waits for memory only once there.
+
+use fearless_simd::{f32x4, f64x4, prelude::*};
+
+use super::positions::{Coordinate, Positions, with_coordinates};
+use crate::bvh::{Bvh, Frame, LABEL_BITS, Leaf};
+use crate::intersect::triangle::Rows;
+use crate::math::Threads;
+use crate::math::memory::{collect_roomy, prefetch_bytes, roomy};
+use crate::math::simd::{transpose, with_simd};
+
+/// The most triangles in a patch.
+pub(super) const PATCH_SIZE: usize = 32;
+/// How many vertices lie side by side in a block.
+pub(super) const LANES: usize = 8;
+/// No patch has more blocks. It is a power of two, so that a mask keeps a slot in bounds.
+const MOST_BLOCKS: usize = (3 * PATCH_SIZE / LANES).next_power_of_two();
+/// How many blocks are read at once. Few patches have more, unless their triangles share no vertices.
+pub(super) const GROUP: usize = 4;
+
+/// The x, y and z of some vertices, in the tree's frame.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, align(32))]
+pub(super) struct Block(pub(super) [[f32; LANES]; 3]);
+
+/// A patch's vertices fill whole blocks, and a *slot* is an index among them. Spare entries end each array, so
+/// that the last patch can be read at full width.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Patches {
+    /// For each patch in turn, the slot of every first corner, then of every second, then of every third.
+    slots: Vec<u8>,
+    /// The vertex in each lane of each block.
+    vertices: Vec<[u32; LANES]>,
+    /// The first block for each `1 << LABEL_BITS` places. A leaf's label counts from there.
+    bases: Vec<u32>,
+    /// Only this and `unscale` depend on where the vertices are.
+    blocks: Vec<Block>,
+    /// The factor that gives the positions back from the blocks, if the frame rounded none of them.
+    unscale: Option<f64>,
+}
+
+/// One leaf's triangles. The arrays run on past its end.
+pub(super) struct Patch<'a> {
+    pub(super) count: usize,
+    pub(super) slots: &'a [u8; 3 * PATCH_SIZE],
+    pub(super) blocks: &'a [Block; MOST_BLOCKS],
+    vertices: &'a [[u32; LANES]; MOST_BLOCKS],
+    unscale: Option<f64>,
+}
+
+impl Patches {
+    /// Labels each leaf of the tree with where its patch is.
+    pub(super) fn new(tree: &mut Bvh, corners: &[[u32; 3]], positions: &Positions, threads: Threads) -> Self {
+        let (mut slots, mut vertices) = (roomy(3 * (corners.len() + PATCH_SIZE)), roomy(corners.len() / 6));
+        let (mut bases, mut distinct) = (Vec::new(), Distinct::new());
+        tree.label_leaves(&mut |places| {
+            let first_block = vertices.len() as u32;
+            bases.resize(1 + (places.start >> LABEL_BITS) as usize, first_block);
+            let triangles = &corners[places.start as usize..places.end as usize];
+            vertices.extend_from_slice(distinct.among(triangles, &mut slots));
+            first_block - bases[bases.len() - 1]
+        });
+        slots.extend([0; 3 * PATCH_SIZE]);
+        vertices.extend([[0; LANES]; MOST_BLOCKS]);
+        vertices.shrink_to_fit();
+        let blocks = collect_roomy(std::iter::repeat_n(Block([[0.0; LANES]; 3]), vertices.len()));
+        let mut patches = Self { slots, vertices, bases, blocks, unscale: None };
+        patches.refresh(positions, &tree.frame, threads);
+        patches
+    }
+
+    /// Copies the vertices again, for when they or the frame have moved.
+    pub(super) fn refresh(&mut self, positions: &Positions, frame: &Frame, threads: Threads) {
+        threads.for_runs(&mut self.blocks, |first, run| {
+            with_coordinates!(positions, coordinates => {
+                with_simd!(simd => copy_each(simd, coordinates, &self.vertices[first..], frame, run))
+            });
+        });
+        self.unscale = positions.are_exact_in(frame).then_some(1.0 / frame.scale);
+    }
+
+    /// Starts to fetch the patch, too. `None` only if the arrays are damaged.
+    #[inline(always)]
+    pub(super) fn get(&self, Leaf { places, label }: &Leaf) -> Option<Patch<'_>> {
+        let first_block =
+            self.bases.get((places.start >> LABEL_BITS) as usize)?.wrapping_add(*label) as usize;
+        let patch = Patch {
+            count: (places.end.wrapping_sub(places.start) as usize).min(PATCH_SIZE),
+            slots: self.slots.get((places.start as usize).wrapping_mul(3)..)?.first_chunk()?,
+            blocks: self.blocks.get(first_block..)?.first_chunk()?,
+            vertices: self.vertices.get(first_block..)?.first_chunk()?,
+            unscale: self.unscale,
+        };
+        prefetch_bytes(patch.blocks.as_ptr(), size_of::<[Block; GROUP]>());
+        prefetch_bytes(patch.slots, 3 * PATCH_SIZE);
+        prefetch_bytes(patch.vertices.as_ptr(), size_of::<[[u32; LANES]; GROUP]>());
+        Some(patch)
+    }
+}
+
+impl Patch<'_> {
+    /// One triangle's vertices, and exactly where they are.
+    #[inline(always)]
+    pub(super) fn triangle<S: Simd>(
+        &self,
+        simd: S,
+        index: usize,
+        positions: &Positions,
+    ) -> ([u32; 3], Rows<S>) {
+        let slot =
+            |corner: usize| usize::from(self.slots[corner * self.count + index]) % (MOST_BLOCKS * LANES);
+        let (a, b, c) = (slot(0), slot(1), slot(2));
+        let vertex = |slot: usize| self.vertices.as_flattened()[slot];
+        let vertices = [vertex(a), vertex(b), vertex(c)];
+        let rows = match self.unscale {
+            Some(unscale) => Rows([
+                self.row(simd, [a, b, c], 0) * unscale,
+                self.row(simd, [a, b, c], 1) * unscale,
+                self.row(simd, [a, b, c], 2) * unscale,
+            ]),
+            None => Rows::of(simd, &positions.three(vertices)),
+        };
+        (vertices, rows)
+    }
+
+    #[inline(always)]
+    fn row<S: Simd>(&self, simd: S, [a, b, c]: [usize; 3], axis: usize) -> f64x4<S> {
+        let copy = |slot: usize| self.blocks[slot / LANES].0[axis][slot % LANES];
+        let (low, high) = simd.widen_f32x4(f32x4::load_array(simd, [copy(a), copy(b), copy(c), copy(a)]));
+        low.combine(high)
+    }
+}
+
+/// Finds the vertices that triangles share. Two with one hash may be listed twice, which only costs room.
+struct Distinct {
+    slot_by_hash: [u8; 1 << Self::HASH_BITS],
+    vertices: [u32; 1 << u8::BITS],
+}
+
+impl Distinct {
+    const HASH_BITS: u32 = 12;
+
+    fn new() -> Self {
+        Self { slot_by_hash: [0; _], vertices: [0; _] }
+    }
+
+    /// The vertices of a patch, in whole blocks. Appends its slots.
+    fn among(&mut self, triangles: &[[u32; 3]], slots: &mut Vec<u8>) -> &[[u32; LANES]] {
+        const GOLDEN_RATIO: u32 = 0x9e37_79b9;
+        let mut count = 0;
+        for corner in 0..3 {
+            slots.extend(triangles.iter().map(|triangle| {
+                let vertex = triangle[corner];
+                let hash = vertex.wrapping_mul(GOLDEN_RATIO) >> (u32::BITS - Self::HASH_BITS);
+                let slot = &mut self.slot_by_hash[hash as usize];
+                let is_known = (*slot < count) & (self.vertices[usize::from(*slot)] == vertex);
+                *slot = std::hint::select_unpredictable(is_known, *slot, count);
+                self.vertices[usize::from(count)] = vertex;
+                count += u8::from(!is_known);
+                *slot
+            }));
+        }
+        let (count, first) = (usize::from(count), self.vertices[0]);
+        self.vertices[count..count + LANES].fill(first);
+        &self.vertices.as_chunks().0[..count.div_ceil(LANES)]
+    }
+}
+
+#[inline(always)]
+fn copy_each<S: Simd, C: Coordinate>(
+    simd: S,
+    coordinates: &[C],
+    vertices: &[[u32; LANES]],
+    frame: &Frame,
+    blocks: &mut [Block],
+) {
+    for (block, vertices) in blocks.iter_mut().zip(vertices) {
+        let lanes = |lane: usize| C::lanes(coordinates, vertices[lane]);
+        let [x, y, z] = transpose([
+            C::pair(simd, [lanes(0), lanes(4)], frame),
+            C::pair(simd, [lanes(1), lanes(5)], frame),
+            C::pair(simd, [lanes(2), lanes(6)], frame),
+            C::pair(simd, [lanes(3), lanes(7)], frame),
+        ]);
+        *block = Block([x.to_array(), y.to_array(), z.to_array()]);
+    }
+}
