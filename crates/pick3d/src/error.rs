@@ -42,6 +42,8 @@ pub enum Error {
     UnknownObject,
     /// A [`GeometryId`](crate::GeometryId) names nothing in this scene.
     UnknownGeometry,
+    /// The caller's [progress](crate::Query::progress) function asked to stop.
+    Cancelled,
 }
 
 impl Error {
@@ -66,6 +68,7 @@ impl fmt::Display for Error {
             Self::TooFewCorners { face, corners } => {
                 write!(f, "face {face} has {corners} corners, but needs at least 3")
             }
+            Self::Cancelled => f.write_str("the query was cancelled"),
             Self::UnknownObject => f.write_str("the object is not in this scene"),
             Self::UnknownGeometry => f.write_str("the geometry is not in this scene"),
         }

@@ -23,6 +23,7 @@
 mod bvh;
 mod error;
 mod geometry;
+mod interact;
 pub mod intersect;
 mod math;
 mod query;
@@ -35,9 +36,10 @@ mod weights;
 
 pub use error::Error;
 pub use geometry::{Geometry, Index, Marker, Mesh, PointCloud, Polylines, Triangle};
+pub use interact::Cycler;
 pub use intersect::ray::{Ray, Side};
 pub use math::Scalar;
-pub use query::{Accuracy, Candidate, Cull, Explanation, Hit, Outcome, Query};
+pub use query::{Accuracy, Candidate, Cull, Explanation, Feature, Hit, Outcome, Query, Snap, Snapped};
 pub use region::Region;
 pub use scene::{GeometryId, Object, ObjectId, ObjectRef, Scene};
 pub use selection::{Changes, Mode, Operation, Selection, SelectionHistory, Target};

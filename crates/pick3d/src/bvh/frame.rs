@@ -41,6 +41,11 @@ impl Frame {
         (point - self.anchor) * self.scale
     }
 
+    /// No box is farther than this from a point.
+    pub(crate) fn reach_from(&self, point: DVec3) -> f64 {
+        ((self.anchor - point).abs() + Self::REACH / self.scale).element_sum()
+    }
+
     /// A box that holds the bounds.
     #[inline]
     pub(crate) fn enclose(&self, bounds: &Bounds) -> Item {

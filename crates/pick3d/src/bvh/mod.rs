@@ -1,6 +1,7 @@
 //! An eight-wide bounding volume hierarchy. It knows boxes, and nothing of what is in them.
 
 mod build;
+mod classify;
 mod frame;
 mod nearest;
 mod node;

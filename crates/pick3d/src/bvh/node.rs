@@ -107,6 +107,11 @@ impl Node {
     }
 
     #[inline(always)]
+    pub(crate) fn is_leaf(&self, lane: usize) -> bool {
+        matches!(self.child(lane), Child::Leaf(_))
+    }
+
+    #[inline(always)]
     pub(super) fn label(&self, lane: usize) -> u32 {
         (self.links[lane] & !LEAF) >> COUNT_BITS
     }

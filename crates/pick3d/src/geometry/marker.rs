@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use super::elements::Elements;
 use super::positions::Positions;
 use crate::Error;
+use crate::intersect::argument::size;
 use crate::math::Threads;
 
 /// The icon of a light, a camera or a joint: a point at its object's origin, with a radius in pixels.
@@ -25,9 +26,7 @@ pub struct Marker {
 impl Marker {
     /// The radius is in logical pixels, and must not be negative.
     pub fn new(radius: f64) -> Result<Self, Error> {
-        Error::unless_finite(radius.is_finite(), "the marker's radius")?;
-        Error::unless(radius >= 0.0, "the marker's radius", "must not be negative")?;
-        Ok(Self { radius })
+        Ok(Self { radius: size(radius, "the marker's radius")? })
     }
 
     /// Its radius, in logical pixels.

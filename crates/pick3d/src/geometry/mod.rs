@@ -5,10 +5,12 @@ mod elements;
 mod flatten;
 mod marker;
 mod mesh;
+mod panels;
 mod patches;
 mod polylines;
 mod positions;
 mod sieve;
+mod simplices;
 pub(crate) mod topology;
 mod trace;
 
@@ -21,8 +23,10 @@ pub(crate) use elements::Elements;
 pub use elements::Index;
 pub use marker::Marker;
 pub use mesh::{Mesh, Triangle};
+pub(crate) use panels::Panel;
 pub use polylines::Polylines;
 use positions::Positions;
+pub(crate) use simplices::{Part, Simplex, Simplices};
 
 /// Something to pick, which any number of objects can share. Each of its kinds converts into it.
 #[derive(Clone, Debug)]
@@ -38,14 +42,6 @@ pub enum Geometry {
     Polylines(Polylines),
     /// A point with a radius in pixels.
     Marker(Marker),
-}
-
-/// Geometry that is made of vertices, by the number of them in an element.
-#[derive(Clone, Copy)]
-pub(crate) enum Simplices<'a> {
-    Points(&'a Elements<1>),
-    Lines(&'a Elements<2>),
-    Triangles(&'a Mesh),
 }
 
 impl Geometry {
@@ -124,11 +120,7 @@ impl Geometry {
     }
 
     fn positions(&self) -> Option<&Positions> {
-        self.simplices().map(|simplices| match simplices {
-            Simplices::Points(points) => &points.positions,
-            Simplices::Lines(lines) => &lines.positions,
-            Simplices::Triangles(mesh) => &mesh.elements().positions,
-        })
+        self.simplices().map(Simplices::positions)
     }
 
     /// `None` if it has no end.

@@ -63,6 +63,19 @@ impl Positions {
         !coordinates.iter().fold(false, |any, &value| any | (value != 0.0) & (value.abs() < least))
     }
 
+    /// How far a vertex may be from where it was meant to be, relative to the size of its coordinates. It allows for
+    /// the few operations that placed it, as well as for the last.
+    pub(crate) fn epsilon(&self) -> f64 {
+        match self {
+            Self::Single(_) => 4.0 * f64::from(f32::EPSILON),
+            Self::Double(_) => crate::math::magnitude::ROUNDING,
+        }
+    }
+
+    pub(crate) fn is_finite(&self) -> bool {
+        with_coordinates!(self, coordinates => coordinates.iter().fold(true, |all, value| all & value.is_finite()))
+    }
+
     /// A frame that holds every finite vertex.
     pub(crate) fn frame(&self) -> Frame {
         let bounds = Bounds::of(self.iter());

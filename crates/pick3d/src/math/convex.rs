@@ -1,12 +1,25 @@
 //! Convex polygons in the plane, of either winding. One or two corners are a point or a segment.
 
+use std::ops::{Add, Mul, Sub};
+
 use glam::{DVec2, DVec3};
+
+use super::magnitude::ROUNDING;
 
 /// Replaces `kept` with the part of `polygon` where `line · (x, y, 1) >= 0` (Sutherland and Hodgman 1974).
 pub(crate) fn clip(polygon: &[DVec2], line: DVec3, kept: &mut Vec<DVec2>) {
+    clip_by(polygon, |corner| line.x * corner.x + line.y * corner.y + line.z, kept);
+}
+
+/// The same in any number of dimensions, keeping where a linear function is not negative.
+#[inline]
+pub(crate) fn clip_by<P>(polygon: &[P], height: impl Fn(P) -> f64, kept: &mut Vec<P>)
+where
+    P: Copy + Add<Output = P> + Sub<Output = P> + Mul<f64, Output = P>,
+{
     kept.clear();
     let Some(&last) = polygon.last() else { return };
-    let with_height = |corner: DVec2| (corner, line.x * corner.x + line.y * corner.y + line.z);
+    let with_height = |corner: P| (corner, height(corner));
     // A segment has one side, not one there and one back.
     let mut previous = with_height(if polygon.len() == 2 { polygon[0] } else { last });
     for current in polygon.iter().copied().map(with_height) {
@@ -28,6 +41,37 @@ pub(crate) fn clip(polygon: &[DVec2], line: DVec3, kept: &mut Vec<DVec2>) {
 pub(crate) fn extremes(corners: &[DVec2]) -> [DVec2; 2] {
     let widen = |[min, max]: [DVec2; 2], &corner: &DVec2| [min.min(corner), max.max(corner)];
     corners.iter().fold([DVec2::INFINITY, DVec2::NEG_INFINITY], widen)
+}
+
+/// The point of a polygon that is nearest to `target`, which is NaN if it has no corners.
+#[inline]
+pub(crate) fn nearest_point(polygon: &[DVec2], target: DVec2) -> DVec2 {
+    let Some(&last) = polygon.last() else { return DVec2::NAN };
+    let mut from = if polygon.len() == 2 { polygon[0] } else { last };
+    let (mut nearest, mut has_left, mut has_right) = (from, false, false);
+    for &to in &polygon[usize::from(polygon.len() <= 2)..] {
+        let (side, offset) = (to - from, target - from);
+        let share = offset.dot(side) / side.length_squared();
+        let on_side = if share >= 1.0 {
+            to
+        } else if share > 0.0 {
+            from + side * share
+        } else {
+            from
+        };
+        if on_side.distance_squared(target) < nearest.distance_squared(target) {
+            nearest = on_side;
+        }
+        // A side too short to have a direction says nothing.
+        if side.abs().max_element() > ROUNDING * to.abs().max_element() {
+            has_left |= side.perp_dot(offset) > 0.0;
+            has_right |= side.perp_dot(offset) < 0.0;
+        }
+        from = to;
+    }
+    let [min, max] = extremes(polygon);
+    let is_inside = polygon.len() > 2 && has_left != has_right && target.max(min).min(max) == target;
+    if is_inside { target } else { nearest }
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Lengths and directions of vectors whose squares would overflow or underflow.
 
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 
 /// Bounds the error of a short formula, relative to the sum of the sizes of its terms.
 ///
@@ -39,4 +39,9 @@ pub(crate) fn unit(vector: DVec3) -> Option<DVec3> {
     let scaled = rescaled(vector);
     let length = scaled.length();
     (length > 0.0 && length.is_finite()).then(|| scaled / length)
+}
+
+/// No vector is lengthened by more than this (Gershgorin's bound). It is exact for a scale and then a rotation.
+pub(crate) fn greatest_stretch(matrix: DMat3) -> f64 {
+    ((matrix.transpose() * matrix).abs() * DVec3::ONE).max_element().sqrt()
 }

@@ -7,3 +7,10 @@ pub(crate) enum Overlap {
     Partly,
     Inside,
 }
+
+impl Overlap {
+    /// The verdict if being inside is not enough to skip what is in the box.
+    pub(crate) fn doubted(self) -> Self {
+        if self == Self::Inside { Self::Partly } else { self }
+    }
+}

@@ -34,6 +34,17 @@ impl Placement {
         self.inverse * (point - self.translation)
     }
 
+    /// The point `base + offset`, without rounding that sum.
+    #[inline]
+    pub(crate) fn offset_to_object(&self, base: DVec3, offset: DVec3) -> DVec3 {
+        self.inverse * (base - self.translation + offset)
+    }
+
+    /// No length in the world is more than this many times longer in the object's space.
+    pub(crate) fn greatest_stretch(&self) -> f64 {
+        super::magnitude::greatest_stretch(self.inverse)
+    }
+
     #[inline]
     pub(crate) fn vector_to_object(&self, vector: DVec3) -> DVec3 {
         self.inverse * vector

@@ -1,11 +1,10 @@
 //! Rays against an object's bounding box or sphere.
 
-use glam::{DMat3, DVec3};
-
 use super::Accuracy;
 use super::options::Scope;
 use crate::Ray;
 use crate::intersect::{Aabb, Crossing, Sphere, ray_aabb, ray_sphere};
+use crate::math::magnitude::greatest_stretch;
 use crate::scene::Asset;
 
 impl Scope<'_> {
@@ -24,9 +23,4 @@ impl Scope<'_> {
         crossing.normal = to_world.matrix3.transpose_mul_vec3(crossing.normal.into()).into();
         Some(crossing)
     }
-}
-
-/// No vector is lengthened by more than this (Gershgorin's bound). It is exact for a scale and then a rotation.
-fn greatest_stretch(matrix: DMat3) -> f64 {
-    ((matrix.transpose() * matrix).abs() * DVec3::ONE).max_element().sqrt()
 }

@@ -2,6 +2,8 @@
 
 use std::ops::ControlFlow;
 
+use glam::DVec2;
+
 use super::hit::Contact;
 use super::options::Scope;
 use super::ties::{settle, tie_limit};
@@ -85,8 +87,11 @@ impl Query<'_> {
     }
 
     pub(super) fn ray_under<S: Scalar>(&self, cursor: impl Into<[S; 2]>) -> Result<Option<Ray>, Error> {
-        let cursor = finite_vec2(cursor, "the cursor")?;
-        Ok(if self.view.viewport.contains(cursor) { self.view.ray_through(cursor) } else { None })
+        Ok(self.ray_at(finite_vec2(cursor, "the cursor")?))
+    }
+
+    pub(super) fn ray_at(&self, cursor: DVec2) -> Option<Ray> {
+        if self.view.viewport.contains(cursor) { self.view.ray_through(cursor) } else { None }
     }
 }
 

@@ -2,15 +2,25 @@
 
 mod bounding;
 mod cast;
+mod click;
 mod explain;
+mod gather;
 mod hit;
+mod instance;
+mod manner;
 mod options;
+mod outward;
+mod screen_zone;
+mod select;
+mod sight;
+mod snap;
 mod ties;
 mod trace;
 
 pub use explain::{Candidate, Explanation, Outcome};
 pub use hit::Hit;
 pub use options::{Accuracy, Cull, Query};
+pub use snap::{Feature, Snap, Snapped};
 
 #[cfg(test)]
 mod simd_levels;

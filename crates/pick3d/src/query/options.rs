@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::manner::Manner;
 use crate::scene::{Index, Placed};
 use crate::{Error, ObjectId, ObjectRef, Scene, View};
 
@@ -51,6 +52,7 @@ pub enum Accuracy {
 pub struct Query<'a, V = &'a View> {
     pub(crate) scope: Scope<'a>,
     pub(crate) view: V,
+    pub(super) manner: Manner<'a>,
 }
 
 /// The part of a query that does not depend on a view.
@@ -69,7 +71,7 @@ impl Scene {
     /// Asks about what a view shows.
     #[inline]
     pub fn query<'a>(&'a self, view: &'a View) -> Query<'a> {
-        Query { scope: self.query_world().scope, view }
+        Query { scope: self.query_world().scope, view, manner: Manner::DEFAULT }
     }
 
     /// Asks in world space, with no camera.
@@ -84,7 +86,7 @@ impl Scene {
             cull: Cull::None,
             accuracy: Accuracy::Exact,
         };
-        Query { scope, view: () }
+        Query { scope, view: (), manner: Manner::DEFAULT }
     }
 }
 

@@ -7,7 +7,7 @@ use crate::bvh::{Bvh, RayProbe, Visits};
 use crate::intersect::Crossing;
 use crate::intersect::triangle::{Passage, Spot};
 use crate::math::simd::with_simd;
-use crate::scene::Placed;
+use crate::scene::{Index, Placed};
 use crate::{Geometry, Ray, Side};
 
 pub(super) trait Collector<'a> {
@@ -47,6 +47,14 @@ impl<'a> Scope<'a> {
             tracer.cutoff
         });
         Visits { nodes: tracer.visits.nodes + nodes, ..tracer.visits }
+    }
+
+    /// Visits the objects that the ray may pass, until `visit` returns a cut-off that leaves none.
+    pub(super) fn objects_along(&self, ray: &Ray, cutoff: f64, visit: &mut dyn FnMut(u32) -> f64) {
+        let Index { unbounded, lone, tree, .. } = self.index;
+        if unbounded.iter().chain(lone).all(|&slot| visit(slot) >= 0.0) && lone.is_none() {
+            walk(tree, ray, cutoff, Accuracy::Exact, visit);
+        }
     }
 }
 

@@ -11,11 +11,19 @@ pub(crate) struct Asset {
     /// `None` if it has no end.
     pub(crate) bounds: Option<Bounds>,
     radius: OnceLock<f64>,
+    is_finite: OnceLock<bool>,
 }
 
 impl Asset {
     pub(crate) fn new(geometry: Geometry) -> Self {
-        Self { bounds: geometry.bounds(), geometry, radius: OnceLock::new() }
+        Self { bounds: geometry.bounds(), geometry, radius: OnceLock::new(), is_finite: OnceLock::new() }
+    }
+
+    /// Whether every vertex is.
+    pub(crate) fn is_finite(&self) -> bool {
+        *self
+            .is_finite
+            .get_or_init(|| self.geometry.simplices().is_none_or(|all| all.positions().is_finite()))
     }
 
     /// Of a sphere that holds it, round the centre of its bounds.

@@ -5,6 +5,7 @@ mod hierarchy;
 mod index;
 mod object;
 mod object_ref;
+mod revision;
 mod slots;
 
 use std::sync::OnceLock;
@@ -17,6 +18,7 @@ use hierarchy::Subtrees;
 pub(crate) use index::{Index, Placed};
 pub use object::{GeometryId, Object, ObjectId};
 pub use object_ref::ObjectRef;
+pub(crate) use revision::Revision;
 #[cfg(feature = "serde")]
 pub(crate) use slots::Key;
 use slots::Slots;
@@ -43,6 +45,9 @@ pub struct Scene {
     objects: Slots<Entry>,
     index: OnceLock<Index>,
     subtrees: OnceLock<Subtrees>,
+    revision: Revision,
+    /// No marker has a greater radius. `None` if there has never been one.
+    pub(crate) widest_marker: Option<f64>,
 }
 
 #[derive(Clone, Debug)]
@@ -59,7 +64,11 @@ impl Scene {
 
     /// Takes in a mesh or a shape, for any number of objects to use.
     pub fn add_geometry(&mut self, geometry: impl Into<Geometry>) -> GeometryId {
-        GeometryId(self.assets.insert(Asset::new(geometry.into())))
+        let geometry = geometry.into();
+        if let Geometry::Marker(marker) = &geometry {
+            self.widest_marker = Some(marker.radius().max(self.widest_marker.unwrap_or(0.0)));
+        }
+        GeometryId(self.assets.insert(Asset::new(geometry)))
     }
 
     /// Adds an object. Its transform must be finite and affine, and its geometry and parent in this scene.
@@ -71,6 +80,7 @@ impl Scene {
         if let Some(parent) = parent {
             self.objects[parent].children.push(key.slot);
         }
+        self.revision = Revision::next();
         self.index.take();
         self.subtrees.take();
         Ok(ObjectId(key))
@@ -96,6 +106,10 @@ impl Scene {
         let objects = self.objects.iter().map(|(key, _)| ObjectRef { scene: self, slot: key.slot });
         let each = objects.filter(|object| !object.is_hidden()).filter_map(|object| object.bounds());
         each.reduce(|a, b| Aabb { min: a.min.min(b.min), max: a.max.max(b.max) })
+    }
+
+    pub(crate) fn revision(&self) -> Revision {
+        self.revision
     }
 
     pub(crate) fn slot(&self, id: ObjectId) -> Result<u32, Error> {

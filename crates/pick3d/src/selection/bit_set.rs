@@ -1,17 +1,12 @@
 //! The set in which a query gathers the elements of one object.
 
-/// One bit for each number from zero up.
+/// One bit for each number from zero up. It grows as it is given greater ones.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BitSet {
     words: Vec<u64>,
 }
 
 impl BitSet {
-    /// Empty, with room for the numbers below `len`. It grows if it is given a greater one.
-    pub(crate) fn with_len(len: usize) -> Self {
-        Self { words: vec![0; len.div_ceil(64)] }
-    }
-
     /// Returns whether the number is new.
     #[inline]
     pub(crate) fn insert(&mut self, number: u32) -> bool {
@@ -51,8 +46,15 @@ impl BitSet {
 impl FromIterator<u32> for BitSet {
     fn from_iter<I: IntoIterator<Item = u32>>(numbers: I) -> Self {
         let mut set = Self::default();
-        numbers.into_iter().for_each(|number| _ = set.insert(number));
+        set.extend(numbers);
         set
+    }
+}
+
+impl Extend<u32> for BitSet {
+    #[inline]
+    fn extend<I: IntoIterator<Item = u32>>(&mut self, numbers: I) {
+        numbers.into_iter().for_each(|number| _ = self.insert(number));
     }
 }
 

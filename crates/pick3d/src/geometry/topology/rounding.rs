@@ -5,7 +5,6 @@ use std::f64::consts::PI;
 use glam::{DMat3, DVec2, DVec3};
 
 use crate::geometry::positions::Positions;
-use crate::math::magnitude::ROUNDING;
 
 /// No slope above this is put down to rounding, so a model only a few roundings wide still has its corners.
 const STEEPEST_ERROR: f64 = 1.0 / 64.0;
@@ -15,12 +14,8 @@ const STEEPEST_ERROR: f64 = 1.0 / 64.0;
 pub(super) struct Rounding(f64);
 
 impl Rounding {
-    /// It allows for the few operations that placed the vertices, as well as for the last.
     pub(super) fn of(positions: &Positions) -> Self {
-        Self(match positions {
-            Positions::Single(_) => 4.0 * f64::from(f32::EPSILON),
-            Positions::Double(_) => ROUNDING,
-        })
+        Self(positions.epsilon())
     }
 
     #[inline]

@@ -1,0 +1,174 @@
+//! An object as the queries other than rays meet it.
+
+use std::ops::ControlFlow;
+
+use glam::{DAffine3, DVec3, DVec4};
+
+use super::Cull;
+use super::options::Scope;
+use crate::geometry::{Panel, Simplex, Simplices};
+use crate::intersect::Shape;
+use crate::math::magnitude::{ROUNDING, greatest_stretch};
+use crate::scene::{Asset, Placed};
+use crate::view::{Facet, Footprint, Hull, Screen, clipped, height};
+
+/// Curved outlines are followed to 0.005 pixels, of which this much goes to chords.
+pub(super) const CHORD_ERROR: f64 = 0.0015;
+
+/// Its points are measured from an origin of the query's choosing, such as the eye, so that nothing large is rounded.
+pub(super) struct Instance<'a> {
+    pub(super) placed: &'a Placed,
+    pub(super) asset: &'a Asset,
+    /// From the asset's space to the world, less the origin.
+    pub(super) transform: DAffine3,
+    /// The planes that cut it, over the world less the origin.
+    pub(super) sections: Vec<DVec4>,
+    /// How far rounding can have moved any of its points.
+    pub(super) blur: f64,
+    pub(super) is_mirrored: bool,
+    pub(super) cull: Cull,
+    /// How far from the origin the scene reaches.
+    horizon: f64,
+}
+
+/// A quadrilateral of a shape, as the screen shows it.
+pub(super) struct Tile {
+    corners: [DVec3; 4],
+    pub(super) footprint: Footprint,
+    /// It is as good as the surface itself.
+    pub(super) is_fine: bool,
+    pub(super) is_flat: bool,
+}
+
+impl Tile {
+    pub(super) fn triangles(&self) -> [[DVec3; 3]; 2] {
+        let [a, b, c, d] = self.corners;
+        [[a, b, c], [a, c, d]]
+    }
+}
+
+impl<'a> Scope<'a> {
+    /// `None` if the query does not see the object, or it has no geometry.
+    pub(super) fn instance(&self, slot: u32, origin: DVec3) -> Option<Instance<'a>> {
+        let placed = &self.index.placed[slot as usize];
+        let asset = self.sees(placed).then(|| self.index.asset(self.scene, slot))??;
+        let mut transform = self.index.asset_to_world(slot);
+        let reach = asset.bounds.map_or(DVec3::ZERO, |bounds| bounds.min.abs().max(bounds.max.abs()));
+        let magnitude = transform.matrix3.abs() * reach + transform.translation.abs() + origin.abs();
+        transform.translation -= origin;
+        Some(Instance {
+            placed,
+            asset,
+            transform,
+            sections: Vec::new(),
+            blur: ROUNDING * magnitude.max_element(),
+            is_mirrored: transform.matrix3.determinant() < 0.0,
+            cull: self.cull,
+            horizon: self.index.tree.frame.reach_from(origin),
+        })
+    }
+}
+
+impl<'a> Instance<'a> {
+    pub(super) fn slot(&self) -> u32 {
+        self.placed.id.0.slot
+    }
+
+    pub(super) fn simplices(&self) -> Option<Simplices<'a>> {
+        self.asset.geometry.simplices()
+    }
+
+    /// An element, unless it is not finite.
+    #[inline(always)]
+    pub(super) fn simplex(&self, simplices: Simplices<'_>, place: u32) -> Option<Simplex> {
+        Some(simplices.simplex(place).transformed(&self.transform)).filter(Simplex::is_finite)
+    }
+
+    /// Whether an element is a triangle that is culled. One that is seen edge-on is not.
+    #[inline]
+    pub(super) fn culls(&self, screen: &Screen<'_>, corners: &[DVec3]) -> bool {
+        self.cull != Cull::None
+            && corners
+                .try_into()
+                .ok()
+                .and_then(|corners| Facet::new(screen, corners))
+                .is_some_and(|facet| self.culls_facet(&facet))
+    }
+
+    #[inline]
+    pub(super) fn culls_facet(&self, facet: &Facet) -> bool {
+        self.cull == Cull::Back && facet.faces_eye == self.is_mirrored
+    }
+
+    /// Shows `visit` the tiles of a shape that may be on the screen, coarse ones first. It says whether to go on to
+    /// the finer ones within each.
+    ///
+    /// Tiles lie inside the shape or, if `outer`, outside it, so that equal shapes do not hide each other.
+    pub(super) fn tiles(
+        &self,
+        screen: &Screen<'_>,
+        shape: &Shape,
+        outer: bool,
+        visit: impl FnMut(&Tile) -> ControlFlow<(), bool>,
+    ) -> ControlFlow<()> {
+        self.tiles_within(&screen.limits(&self.sections).collect::<Vec<_>>(), screen, shape, outer, visit)
+    }
+
+    /// The same for the tiles that these planes keep some of, wherever they appear.
+    pub(super) fn tiles_within(
+        &self,
+        planes: &[DVec4],
+        screen: &Screen<'_>,
+        shape: &Shape,
+        outer: bool,
+        mut visit: impl FnMut(&Tile) -> ControlFlow<(), bool>,
+    ) -> ControlFlow<()> {
+        let stretch = greatest_stretch(self.transform.matrix3);
+        let mut pending = self.panels(screen, shape);
+        while let Some(panel) = pending.pop() {
+            let corners = panel.corners(outer).map(|corner| self.transform.transform_point3(corner));
+            let bulge = panel.bulge() * stretch;
+            let hull = Hull { points: corners, radius: bulge + self.blur };
+            if !planes.iter().all(|&plane| hull.heights(plane).1 >= 0.0) {
+                continue;
+            }
+            let footprint = screen.footprint(&hull, &self.sections);
+            let is_close = || {
+                // A long tile may pass behind the eye however thin it is, so only what is kept of it counts.
+                let kept = || {
+                    clipped(&corners, planes.iter().copied()).into_iter().map(|corner| screen.depth(corner))
+                };
+                let depth = if footprint.is_whole { Some(footprint.depth) } else { kept().reduce(f64::min) };
+                depth.is_some_and(|depth| bulge <= CHORD_ERROR * screen.pixel_size(depth))
+            };
+            let halves = panel.halves().filter(|_| bulge > self.blur && !is_close());
+            let is_flat = matches!(panel, Panel::Flat(_));
+            if visit(&Tile { corners, footprint, is_fine: halves.is_none(), is_flat })? {
+                pending.extend(halves.into_iter().flatten());
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Whether it is certain that nothing of it is nearer than the near plane or cut away by a section.
+    pub(super) fn is_intact(&self, screen: &Screen<'_>, shape: &Shape) -> bool {
+        let keeps = |plane: DVec4| {
+            let lowest = shape.support(-self.transform.matrix3.transpose_mul_vec3(plane.truncate()));
+            lowest.is_some_and(|point| height(plane, self.transform.transform_point3(point)) >= 0.0)
+        };
+        keeps(screen.view.projection.near) && self.sections.iter().copied().all(keeps)
+    }
+
+    fn panels(&self, screen: &Screen<'_>, shape: &Shape) -> Vec<Panel> {
+        // A plane that ends this much farther away than anything else ends within a chord's error of its horizon.
+        const FARTHER: f64 = 1e6;
+        let Shape::Plane(plane) = shape else { return Panel::all_of(shape, DVec3::ZERO, 0.0) };
+        let placement = &self.placed.placement;
+        let eye = placement.point_to_object(screen.view.eye);
+        let viewport = Screen::of(screen.view).window;
+        let reach = screen.point(viewport[0], 0.0).length().max(screen.point(viewport[1], 0.0).length())
+            + self.horizon;
+        let altitude = (eye - DVec3::from(plane.origin())).dot(plane.normal().into()).abs();
+        Panel::all_of(shape, eye, FARTHER * (altitude + reach * placement.greatest_stretch()))
+    }
+}

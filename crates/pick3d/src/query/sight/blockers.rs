@@ -1,0 +1,245 @@
+//! Finding what hides one spot of a subject.
+
+use std::f64::consts::{PI, TAU};
+use std::ops::ControlFlow;
+
+use glam::{DVec2, DVec3};
+
+use super::{Sight, Stage, Subject};
+use crate::bvh::STOP;
+use crate::geometry::Simplices;
+use crate::intersect::Shape;
+use crate::query::gather::stop_if;
+use crate::query::instance::{CHORD_ERROR, Instance};
+use crate::query::outward::Outward;
+use crate::view::{Facet, height, widened};
+use crate::{Geometry, Ray};
+
+/// One look along a view ray.
+pub(super) struct Look<'l> {
+    pub(super) stage: &'l Stage<'l>,
+    pub(super) corners: &'l [DVec3],
+    pub(super) blur: f64,
+    /// The object and element that the corners belong to.
+    pub(super) owner: Option<(u32, Option<u32>)>,
+    pub(super) position: DVec2,
+    /// Of the corners, at that position.
+    pub(super) weights: DVec3,
+}
+
+impl Sight<'_> {
+    /// If the spot of a subject with these weights is hidden, leaves the blocker's outline in `shadow`, and returns
+    /// how far each corner is behind the blocker's plane, in any unit.
+    pub(super) fn find_blocker(
+        &mut self,
+        subject: &Subject<'_>,
+        position: DVec2,
+        weights: DVec3,
+    ) -> Option<DVec3> {
+        let Subject { instance, place, corners } = *subject;
+        let owner = Some((instance.slot(), place));
+        self.look(&Look { stage: self.stage, corners, blur: instance.blur, owner, position, weights })
+    }
+
+    pub(super) fn look(&mut self, look: &Look<'_>) -> Option<DVec3> {
+        const LOOKS_BETWEEN_REPORTS: usize = 4096;
+        if self.sees_through {
+            return None;
+        }
+        self.looks += 1;
+        if self.looks.is_multiple_of(LOOKS_BETWEEN_REPORTS) {
+            self.stage.progress.advance(0);
+        }
+        let behind = self.find_surface(look).or_else(|| look.find_disc(&mut self.shadow));
+        // A cancelled query finds nothing more hidden, which ends every search at once.
+        behind.filter(|_| self.stage.note_shadow())
+    }
+
+    fn find_surface(&mut self, look: &Look<'_>) -> Option<DVec3> {
+        let Stage { scope, screen, .. } = self.stage;
+        let view = screen.view;
+        let (mut start, heading) = view.sight_line(look.position);
+        if !view.perspective {
+            let near = view.projection.near;
+            start -= heading * (height(near, start) / near.truncate().dot(heading));
+        }
+        let ray = Ray::along(view.eye + start, heading);
+        let cutoff = (look.depths()[1] - screen.depth(start)).max(0.0) * heading.length();
+        let mut behind = None;
+        scope.objects_along(&ray, cutoff, &mut |slot| {
+            if self.occluder.as_ref().is_none_or(|last| last.slot() != slot) {
+                self.occluder = scope.instance(slot, view.eye);
+            }
+            let Some(occluder) = &self.occluder else { return cutoff };
+            match &occluder.asset.geometry {
+                Geometry::Mesh(mesh) => {
+                    let placement = &occluder.placed.placement;
+                    let local = Ray {
+                        origin: placement.offset_to_object(view.eye, start),
+                        ..ray.in_space_of(placement)
+                    };
+                    mesh.elements().trace(&local, cutoff, &mut |place| {
+                        if behind.is_none() && look.owner != Some((slot, Some(place))) {
+                            let corners = mesh
+                                .elements()
+                                .points(place)
+                                .map(|point| occluder.transform.transform_point3(point));
+                            behind = look.behind_triangle(occluder, corners, screen.grain, &mut self.shadow);
+                        }
+                        if behind.is_some() { STOP } else { cutoff }
+                    });
+                }
+                Geometry::Shape(shape) if look.owner != Some((slot, None)) => {
+                    behind = look.behind_shape(occluder, shape, &mut self.shadow);
+                }
+                _ => {}
+            }
+            if behind.is_some() { STOP } else { cutoff }
+        });
+        behind
+    }
+}
+
+impl Look<'_> {
+    /// The least and the greatest of the corners'.
+    #[inline]
+    fn depths(&self) -> [f64; 2] {
+        let depths = self.at_corners(|corner| self.stage.screen.depth(corner));
+        [depths.min_element(), depths.max_element()]
+    }
+
+    /// A missing corner repeats the first.
+    #[inline(always)]
+    fn at_corners(&self, value: impl Fn(DVec3) -> f64) -> DVec3 {
+        let first = value(self.corners[0]);
+        let other = |index: usize| self.corners.get(index).map_or(first, |&corner| value(corner));
+        DVec3::new(first, other(1), other(2))
+    }
+
+    /// The values, if they put the spot behind. With none negative that needs no weights, which may be inexact.
+    #[inline]
+    fn if_behind(&self, behind: DVec3) -> Option<DVec3> {
+        let is_behind =
+            behind.max_element() > 0.0 && (behind.min_element() >= 0.0 || behind.dot(self.weights) > 0.0);
+        is_behind.then_some(behind)
+    }
+
+    /// A spot within `margin` of the outline is covered. The shadow is wider yet, so that subtracting it takes the
+    /// spot away for certain, and leaves no sliver between neighbours.
+    fn behind_triangle(
+        &self,
+        occluder: &Instance<'_>,
+        corners: [DVec3; 3],
+        margin: f64,
+        shadow: &mut Vec<DVec3>,
+    ) -> Option<DVec3> {
+        let screen = &self.stage.screen;
+        let facet = Facet::new(screen, corners).filter(|facet| !occluder.culls_facet(facet))?;
+        let covers = |line: DVec3, margin| widened(line, margin).dot(self.position.extend(1.0)) >= 0.0;
+        if !facet.edges.iter().all(|&edge| covers(edge, margin)) {
+            return None;
+        }
+        let behind = self.if_behind(self.behind_plane(&facet, occluder.blur + self.blur))?;
+        shadow.clear();
+        shadow.extend(facet.edges.map(|edge| widened(edge, margin + screen.grain)));
+        for plane in screen.cuts(&occluder.sections) {
+            let heights = DVec3::from_array(corners.map(|corner| height(plane, corner)));
+            if heights.min_element() < 0.0 {
+                let line = facet.line_of(heights);
+                if !covers(line, screen.grain) {
+                    return None;
+                }
+                shadow.push(widened(line, 2.0 * screen.grain));
+            }
+        }
+        Some(behind)
+    }
+
+    /// A corner that rounding could put on either side counts as on the plane, so coincident faces hide nothing.
+    #[inline]
+    fn behind_plane(&self, facet: &Facet, blur: f64) -> DVec3 {
+        let [a, b, c] = facet.corners;
+        let deepest =
+            DVec3::from_array(facet.corners.map(|corner| self.stage.screen.depth(corner))).max_element();
+        if self.depths()[0] > deepest + 2.0 * blur {
+            return DVec3::ONE;
+        }
+        let size = |vector: DVec3| vector.abs().element_sum();
+        let normal = if facet.faces_eye { -facet.normal() } else { facet.normal() };
+        let girth = size(b - a) + size(c - a);
+        self.at_corners(|corner| {
+            let value = normal.dot(corner - a);
+            // Moving the plane's corners shifts it, and tilts it by an angle that the distance multiplies.
+            if value.abs() > blur * (size(normal) + girth * size(corner - a)) { value } else { 0.0 }
+        })
+    }
+
+    fn behind_shape(&self, occluder: &Instance<'_>, shape: &Shape, shadow: &mut Vec<DVec3>) -> Option<DVec3> {
+        let screen = &self.stage.screen;
+        let reach = DVec2::splat(2.0 * CHORD_ERROR);
+        let spot = screen.narrowed([self.position - reach, self.position + reach])?;
+        // What is behind a point inside a solid is behind its surface, unless some of that is cut away.
+        let is_solid = occluder.is_intact(screen, shape);
+        let mut behind = None;
+        let _ = occluder.tiles(&spot, shape, false, |tile| {
+            let is_before = tile.footprint.depth < self.depths()[1];
+            if is_before && (tile.is_fine || is_solid) {
+                // Neighbours of different fineness leave cracks, which a wider margin closes.
+                let margin = if tile.is_fine && !tile.is_flat { CHORD_ERROR } else { screen.grain };
+                behind = tile
+                    .triangles()
+                    .into_iter()
+                    .find_map(|corners| self.behind_triangle(occluder, corners, margin, shadow));
+            }
+            stop_if(behind.is_some())?;
+            ControlFlow::Continue(is_before)
+        });
+        behind
+    }
+
+    /// A point of a cloud hides what is behind its disc by more than the disc's width.
+    fn find_disc(&self, shadow: &mut Vec<DVec3>) -> Option<DVec3> {
+        let Stage { scope, screen, point_size, .. } = self.stage;
+        if *point_size == 0.0 {
+            return None;
+        }
+        let radius = point_size / 2.0;
+        // A disc reaches into the viewport from outside it, too.
+        let mut around = *screen;
+        around.window = [self.position - radius - screen.grain, self.position + radius + screen.grain];
+        let (flat_width, width_per_depth) =
+            (screen.pixel_size(0.0), screen.pixel_size(1.0) - screen.pixel_size(0.0));
+        let back = |depth: f64| depth + point_size * (flat_width + width_per_depth * depth);
+        let deepest = self.depths()[1];
+        let mut found = None;
+        let search = Outward::by_depth(scope, &around);
+        search.walk(
+            &|footprint| {
+                (back(footprint.depth) < deepest && footprint.gap(self.position) <= radius)
+                    .then_some(footprint.depth)
+            },
+            &|instance| matches!(instance.asset.geometry, Geometry::PointCloud(_)),
+            &mut |instance, places| {
+                let Some(points @ Simplices::Points(_)) = instance.simplices() else { return f64::INFINITY };
+                found = places.filter_map(|place| instance.simplex(points, place)).find_map(|point| {
+                    let centre = around
+                        .uncut(point[0], &instance.sections)
+                        .filter(|at| at.distance(self.position) <= radius)?;
+                    let back = back(screen.depth(point[0]));
+                    Some((centre, self.if_behind(self.at_corners(|corner| screen.depth(corner) - back))?))
+                });
+                if found.is_some() { STOP } else { f64::INFINITY }
+            },
+        );
+        let (centre, behind) = found?;
+        shadow.clear();
+        if self.corners.len() > 1 {
+            let sides = (PI / (radius / (radius + CHORD_ERROR)).acos()).ceil().clamp(4.0, 65536.0);
+            shadow.extend((0..sides as u32).map(|side| {
+                let inward = DVec2::from_angle(TAU * f64::from(side) / sides);
+                inward.extend(radius + 2.0 * screen.grain - inward.dot(centre))
+            }));
+        }
+        Some(behind)
+    }
+}

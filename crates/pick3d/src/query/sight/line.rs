@@ -1,0 +1,112 @@
+//! The visible length of a segment.
+
+use glam::{DVec2, DVec3};
+
+use super::{Sight, Subject};
+use crate::Region;
+use crate::view::{Screen, kept_span};
+
+/// Fractions of a segment that differ by less are not told apart.
+const LEAST_SPAN: f64 = 4096.0 * f64::EPSILON;
+
+/// A segment on the screen. Fractions are of the way along it in space.
+pub(in crate::query) struct Stroke {
+    /// Each end's position times its `w`, and that `w`.
+    ends: [DVec3; 2],
+    /// The fractions between which it is shown.
+    pub(in crate::query) shown: [f64; 2],
+}
+
+impl Stroke {
+    pub(in crate::query) fn new(screen: &Screen<'_>, subject: &Subject<'_>) -> Option<Self> {
+        let ends: [DVec3; 2] = subject.corners.try_into().ok()?;
+        let shown = screen.shown_span(ends, &subject.instance.sections)?;
+        Some(Self { ends: ends.map(|end| screen.homogeneous(end)), shown })
+    }
+
+    fn at(&self, fraction: f64) -> DVec3 {
+        self.ends[0].lerp(self.ends[1], fraction)
+    }
+
+    pub(in crate::query) fn position(&self, fraction: f64) -> DVec2 {
+        let scaled = self.at(fraction);
+        scaled.truncate() / scaled.z
+    }
+
+    /// The fraction that appears this share of the way along a span.
+    fn fraction(&self, [from, to]: [f64; 2], share: f64) -> f64 {
+        let (near, far) = (share * self.at(from).z, (1.0 - share) * self.at(to).z);
+        from + (to - from) * (near / (near + far))
+    }
+
+    /// The fraction in a span that appears nearest to the cursor.
+    pub(in crate::query) fn nearest(&self, span: [f64; 2], cursor: DVec2) -> f64 {
+        let [a, b] = span.map(|fraction| self.position(fraction));
+        let share = (cursor - a).dot(b - a) / a.distance_squared(b);
+        self.fraction(span, if share > 0.0 { share.min(1.0) } else { 0.0 })
+    }
+}
+
+impl Sight<'_> {
+    pub(super) fn shows_length_in(&mut self, region: &Region, subject: &Subject<'_>) -> bool {
+        let Some(stroke) = Stroke::new(&self.stage.screen, subject) else { return false };
+        let [a, b] = stroke.shown.map(|fraction| stroke.position(fraction));
+        let mut spans = Vec::new();
+        region.spans(a, b, &mut |from, to| {
+            // Where it only grazes the region, it has no length inside.
+            if to - from == 1.0 || (to - from) * a.distance(b) > self.stage.screen.grain {
+                spans.push([from, to].map(|share| stroke.fraction(stroke.shown, share)));
+            }
+        });
+        self.visible_fraction(subject, &stroke, spans, |spans| {
+            let [from, to] = *spans.last()?;
+            Some((spans.len() - 1, from.midpoint(to)))
+        })
+        .is_some()
+    }
+
+    /// The visible fraction that appears nearest to the cursor, if that is within the radius.
+    pub(in crate::query) fn nearest_on_stroke(
+        &mut self,
+        subject: &Subject<'_>,
+        stroke: &Stroke,
+        cursor: DVec2,
+        radius: f64,
+    ) -> Option<f64> {
+        self.visible_fraction(subject, stroke, vec![stroke.shown], |spans| {
+            let gap = |&(_, fraction): &(usize, f64)| stroke.position(fraction).distance(cursor);
+            let nearest = spans.iter().map(|&span| stroke.nearest(span, cursor)).enumerate();
+            nearest.min_by(|a, b| gap(a).total_cmp(&gap(b))).filter(|nearest| gap(nearest) <= radius)
+        })
+    }
+
+    /// `choose` says which span to look at next, and where.
+    fn visible_fraction(
+        &mut self,
+        subject: &Subject<'_>,
+        stroke: &Stroke,
+        mut spans: Vec<[f64; 2]>,
+        choose: impl Fn(&[[f64; 2]]) -> Option<(usize, f64)>,
+    ) -> Option<f64> {
+        loop {
+            let (index, fraction) = choose(&spans)?;
+            let [from, to] = spans.swap_remove(index);
+            let weights = DVec3::new(1.0 - fraction, fraction, 0.0);
+            let Some(behind) = self.find_blocker(subject, stroke.position(fraction), weights) else {
+                return Some(fraction);
+            };
+            let mut limits = self
+                .shadow
+                .iter()
+                .map(|line| stroke.ends.map(|end| line.dot(end)))
+                .chain([[behind.x, behind.y]]);
+            let hidden = limits.try_fold([0.0, 1.0], kept_span).unwrap_or([fraction; 2]);
+            let rests =
+                [[from, hidden[0].min(fraction) - LEAST_SPAN], [hidden[1].max(fraction) + LEAST_SPAN, to]];
+            let has_length = |&[from, to]: &[f64; 2]| {
+                from < to && stroke.position(from).distance(stroke.position(to)) > self.stage.screen.grain
+            };
+            spans.extend(rests.into_iter().filter(has_length));
+        }
+    }
+}

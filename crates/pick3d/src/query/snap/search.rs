@@ -1,0 +1,230 @@
+//! Candidates in order of their distance on the screen, a few at a time, until one is visible.
+
+use std::ops::Range;
+
+use glam::DVec2;
+
+use super::resolve::Resolver;
+use super::{Feature, Snap, Snapped};
+use crate::Geometry;
+use crate::geometry::Part;
+use crate::math::convex::nearest_point;
+use crate::query::Query;
+use crate::query::instance::Instance;
+use crate::query::outward::Outward;
+use crate::query::sight::{Progress, Stage};
+use crate::view::Screen;
+
+type Wanted<'w> = &'w dyn Fn(&Geometry) -> bool;
+
+#[derive(Clone, Copy)]
+pub(in crate::query) struct Search<'a> {
+    pub(in crate::query) query: Query<'a>,
+    pub(in crate::query) cursor: DVec2,
+    pub(in crate::query) radius: f64,
+}
+
+/// Something that may be snapped to, if it is visible.
+#[derive(Clone, Copy)]
+pub(super) struct Lead {
+    /// None of it is nearer to the cursor.
+    pixels: f64,
+    pub(super) slot: u32,
+    /// The same for a vertex or an edge in whichever element it is met.
+    pub(super) name: [u32; 2],
+    pub(super) place: u32,
+    pub(super) part: Part,
+}
+
+impl Lead {
+    fn key(&self) -> (u64, u32, [u32; 2]) {
+        (self.pixels.to_bits(), self.slot, self.name)
+    }
+}
+
+/// The nearest leads after the last that was tried.
+struct Batch {
+    leads: Vec<Lead>,
+    size: usize,
+    after: Option<Lead>,
+    /// No farther lead can be among them.
+    limit: f64,
+}
+
+impl Batch {
+    #[inline]
+    fn offer(&mut self, lead: Lead) {
+        if lead.pixels <= self.limit && self.after.is_none_or(|after| lead.key() > after.key()) {
+            self.leads.push(lead);
+        }
+    }
+
+    fn settle(&mut self) {
+        self.leads.sort_unstable_by_key(Lead::key);
+        self.leads.dedup_by_key(|lead| lead.key());
+        self.leads.truncate(self.size);
+        if self.leads.len() == self.size {
+            self.limit = self.leads[self.size - 1].pixels;
+        }
+    }
+}
+
+impl Search<'_> {
+    pub(in crate::query) fn best(&self, kind: Snap, wanted: Wanted<'_>) -> Option<Snapped> {
+        let under_cursor = (kind == Snap::FACE).then(|| self.surfaces_under_cursor(false).pop()).flatten();
+        under_cursor.or_else(|| self.near_cursor(kind, wanted, false).into_iter().next())
+    }
+
+    pub(in crate::query) fn all(&self, kind: Snap, wanted: Wanted<'_>) -> Vec<Snapped> {
+        let mut found = if kind == Snap::FACE { self.surfaces_under_cursor(true) } else { Vec::new() };
+        found.extend(self.near_cursor(kind, wanted, true));
+        let mut known = std::collections::HashSet::new();
+        found.retain(|snapped| match snapped.feature {
+            Feature::Surface { face, .. } => known.insert((snapped.object, face)),
+            _ => true,
+        });
+        found
+    }
+
+    /// These come from the ray, so that a snap agrees with a pick, and is exact on a shape.
+    fn surfaces_under_cursor(&self, all: bool) -> Vec<Snapped> {
+        let Some(ray) = self.query.ray_at(self.cursor) else { return Vec::new() };
+        let query = self.query.accuracy(crate::Accuracy::Exact);
+        let mut hits = if all { query.cast_all(&ray) } else { query.cast(&ray).into_iter().collect() };
+        if self.is_visible_only() {
+            let nearest = hits.first().map(|hit| hit.distance);
+            hits.retain(|hit| Some(hit.distance) == nearest);
+        }
+        let mut found: Vec<Snapped> = hits.iter().map(|hit| Snapped::of_hit(hit, self.cursor)).collect();
+        if self.query.manner.point_size > 0.0 {
+            self.with_resolver(|_, resolver| found.retain(|snapped| resolver.shows(snapped)));
+        }
+        found
+    }
+
+    pub(super) fn is_visible_only(&self) -> bool {
+        self.query.manner.visible_only != Some(false)
+    }
+
+    fn with_resolver<R>(&self, work: impl FnOnce(&Screen<'_>, &mut Resolver<'_>) -> R) -> Option<R> {
+        let screen =
+            Screen::of(self.query.view).narrowed([self.cursor - self.radius, self.cursor + self.radius])?;
+        let progress = Progress::new(None);
+        let stage = Stage::new(&self.query.scope, screen, self.query.manner.point_size, &progress);
+        Some(work(&screen, &mut Resolver::new(self, &screen, &stage)))
+    }
+
+    /// In order. Unless `all` are asked for, only the first is sure to be in its place.
+    fn near_cursor(&self, kind: Snap, wanted: Wanted<'_>, all: bool) -> Vec<Snapped> {
+        const FIRST_BATCH: usize = 3;
+        let search = |screen: &Screen<'_>, resolver: &mut Resolver<'_>| {
+            let (mut found, mut radius) = (Vec::new(), self.radius + screen.grain);
+            let mut batch = Batch {
+                leads: Vec::with_capacity(32),
+                size: if all { usize::MAX } else { FIRST_BATCH },
+                after: None,
+                limit: radius,
+            };
+            loop {
+                self.fill(&mut batch, screen, kind, wanted);
+                for lead in &batch.leads {
+                    if lead.pixels <= radius
+                        && let Some(snapped) = resolver.resolve(lead, kind, radius)
+                    {
+                        radius = if all { radius } else { radius.min(snapped.pixels + screen.grain) };
+                        found.push(snapped);
+                    }
+                }
+                if batch.leads.len() < batch.size || batch.limit > radius {
+                    return ordered(found, screen.grain);
+                }
+                (batch.after, batch.size, batch.limit) =
+                    (batch.leads.pop(), batch.size.saturating_mul(4), radius);
+                batch.leads.clear();
+            }
+        };
+        self.with_resolver(search).unwrap_or_default()
+    }
+
+    fn fill(&self, batch: &mut Batch, screen: &Screen<'_>, kind: Snap, wanted: Wanted<'_>) {
+        let mut settled = 0;
+        Outward::by_pixels(&self.query.scope, screen, batch.limit).walk(
+            &|footprint| Some(footprint.gap(self.cursor)),
+            &|instance| kind.is_offered_by(&instance.asset.geometry) && wanted(&instance.asset.geometry),
+            &mut |instance, places| {
+                self.offer_leaf(batch, screen, kind, instance, places);
+                if batch.leads.len() >= batch.size && batch.leads.len() > settled + settled / 2 {
+                    batch.settle();
+                    settled = batch.leads.len();
+                }
+                batch.limit
+            },
+        );
+        batch.settle();
+    }
+
+    fn offer_leaf(
+        &self,
+        batch: &mut Batch,
+        screen: &Screen<'_>,
+        kind: Snap,
+        instance: &Instance<'_>,
+        places: Range<u32>,
+    ) {
+        let (slot, sections) = (instance.slot(), &instance.sections[..]);
+        let Some(simplices) = instance.simplices() else {
+            return batch.offer(Lead { pixels: 0.0, slot, name: [0; 2], place: 0, part: Part::Whole });
+        };
+        let gap = |corners: &[_]| {
+            screen.with_outline(corners, sections, |outline, _| {
+                nearest_point(outline, self.cursor).distance(self.cursor)
+            })
+        };
+        let gap_to_point =
+            |point| screen.shown(point, sections).map_or(f64::NAN, |at| at.distance(self.cursor));
+        for place in places {
+            let Some(simplex) =
+                instance.simplex(simplices, place).filter(|simplex| !instance.culls(screen, simplex))
+            else {
+                continue;
+            };
+            let vertices = simplices.vertices(place..place + 1);
+            let mut offer = |pixels, name, part| batch.offer(Lead { pixels, slot, name, place, part });
+            if kind == Snap::FACE {
+                offer(gap(&simplex), [simplices.numbers(place..place + 1)[0], place], Part::Whole);
+            } else if kind == Snap::VERTEX {
+                for ((&point, &vertex), corner) in simplex.iter().zip(vertices).zip(0..) {
+                    offer(gap_to_point(point), [vertex; 2], Part::Corner(corner));
+                }
+            } else {
+                for side in simplices.sides(place) {
+                    let [a, b] = [usize::from(side), (usize::from(side) + 1) % vertices.len()];
+                    // In one order, so that both its faces measure the very same distance.
+                    let [a, b] = if vertices[a] < vertices[b] { [a, b] } else { [b, a] };
+                    let is_own_midpoint = kind == Snap::MIDPOINT && self.query.manner.feature_angle.is_none();
+                    let pixels = if is_own_midpoint {
+                        gap_to_point(simplex[a].midpoint(simplex[b]))
+                    } else {
+                        gap(&[simplex[a], simplex[b]])
+                    };
+                    if vertices[a] != vertices[b] {
+                        offer(pixels, [vertices[a], vertices[b]], Part::Side(side));
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// By pixels; those that only rounding tells apart go by depth, and then stay in the order of their leads' names.
+fn ordered(mut found: Vec<Snapped>, grain: f64) -> Vec<Snapped> {
+    found.sort_by(|a, b| a.pixels.total_cmp(&b.pixels));
+    let mut rest = &mut found[..];
+    while let Some(first) = rest.first() {
+        let limit = first.pixels + grain;
+        let tied;
+        (tied, rest) = rest.split_at_mut(rest.partition_point(|snapped| snapped.pixels <= limit).max(1));
+        tied.sort_by(|a, b| a.distance.total_cmp(&b.distance).then(a.object.cmp(&b.object)));
+    }
+    found
+}

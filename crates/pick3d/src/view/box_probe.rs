@@ -1,0 +1,150 @@
+//! Where eight boxes appear on the screen, never missing a pixel that one of them touches.
+
+use fearless_simd::{f64x8, prelude::*};
+use glam::{DAffine3, DVec2, DVec4};
+
+use super::screen::{Footprint, Screen, Window, height};
+use crate::bvh::{Frame, Node, WIDTH};
+use crate::math::magnitude::ROUNDING;
+use crate::math::simd::with_simd;
+
+/// A linear function over a tree's frame.
+#[derive(Clone, Copy)]
+struct Row {
+    equation: DVec4,
+    error: f64,
+}
+
+pub(crate) struct BoxProbe {
+    rows: [Row; 3],
+    depth: Row,
+    near_and_far: [Row; 2],
+    sections: Vec<Row>,
+    sides: [Row; 4],
+    window: Window,
+    grain: f64,
+}
+
+/// The [`Footprint`]s of a node's boxes, side by side.
+pub(crate) struct Footprints {
+    min: [[f64; WIDTH]; 2],
+    max: [[f64; WIDTH]; 2],
+    depths: [f64; WIDTH],
+    whole: u64,
+    /// A bit for each box that may be shown.
+    pub(crate) shown: u64,
+}
+
+impl Footprints {
+    #[inline]
+    pub(crate) fn get(&self, lane: usize) -> Option<Footprint> {
+        let corner = |corners: &[[f64; WIDTH]; 2]| DVec2::new(corners[0][lane], corners[1][lane]);
+        (self.shown >> lane & 1 == 1).then(|| Footprint {
+            window: [corner(&self.min), corner(&self.max)],
+            depth: self.depths[lane],
+            is_whole: self.whole >> lane & 1 == 1,
+        })
+    }
+}
+
+impl BoxProbe {
+    /// For a tree whose space `to_eye` takes to the world, less the eye.
+    pub(crate) fn new(screen: &Screen<'_>, frame: &Frame, to_eye: &DAffine3, sections: &[DVec4]) -> Self {
+        let matrix = to_eye.matrix3 * frame.scale.recip();
+        let origin = to_eye.transform_point3(frame.anchor);
+        let reach = frame.anchor.abs() + Frame::REACH / frame.scale;
+        let magnitude = to_eye.matrix3.abs() * reach + to_eye.translation.abs();
+        let row = |plane: DVec4| Row {
+            equation: matrix.transpose_mul_vec3(plane.truncate()).extend(height(plane, origin)),
+            error: 2.0 * ROUNDING * height(plane.abs(), magnitude),
+        };
+        let ([x, y, w], [left, right, top, bottom]) = (screen.rows, screen.sides());
+        Self {
+            rows: [row(x), row(y), row(w)],
+            depth: row(screen.view.forward.extend(0.0)),
+            near_and_far: [row(screen.view.projection.near), row(screen.view.projection.far)],
+            sections: sections.iter().copied().map(row).collect(),
+            sides: [row(left), row(right), row(top), row(bottom)],
+            window: screen.window,
+            grain: screen.grain,
+        }
+    }
+
+    pub(crate) fn look(&self, node: &Node) -> Footprints {
+        with_simd!(simd => self.look_with(Boxes::of(simd, node)))
+    }
+
+    #[inline(always)]
+    fn look_with<S: Simd>(&self, boxes: Boxes<S>) -> Footprints {
+        let mut shown = boxes.halves[0].simd_ge(0.0);
+        let mut whole = shown;
+        for row in self.near_and_far.iter().chain(&self.sections) {
+            let (middle, reach) = (boxes.middle(row), boxes.reach(row));
+            shown &= (middle + reach).simd_ge(0.0);
+            whole &= (middle - reach).simd_ge(0.0);
+        }
+        // A box that reaches behind the eye has no outline, but can still be beside the window.
+        if (shown & !whole).any_true() {
+            for row in &self.sides {
+                shown &= (boxes.middle(row) + boxes.reach(row)).simd_ge(0.0);
+            }
+        }
+
+        let w = &self.rows[2];
+        let (middle_w, one) = (boxes.middle(w), f64x8::splat(boxes.halves[0].simd, 1.0));
+        let least_w = middle_w - boxes.reach(w);
+        let (ahead, per_middle, per_least) = (least_w.simd_gt(0.0), one / middle_w, one / least_w);
+        let (mut min, mut max) = ([[0.0; WIDTH]; 2], [[0.0; WIDTH]; 2]);
+        for axis in 0..2 {
+            let row = &self.rows[axis];
+            let centre = boxes.middle(row) * per_middle;
+            let mut reach = centre.abs() * w.error + row.error;
+            for (along, half) in boxes.halves.into_iter().enumerate() {
+                reach += (centre * w.equation[along] - row.equation[along]).abs() * half;
+            }
+            let reach = reach * per_least + self.grain;
+            let low = ahead.select(centre - reach, one * f64::NEG_INFINITY);
+            let high = ahead.select(centre + reach, one * f64::INFINITY);
+            shown &= low.simd_le(self.window[1][axis]) & high.simd_ge(self.window[0][axis]);
+            (min[axis], max[axis]) = (low.to_array(), high.to_array());
+        }
+        let depths = (boxes.middle(&self.depth) - boxes.reach(&self.depth)).to_array();
+        Footprints { min, max, depths, whole: whole.to_bitmask(), shown: shown.to_bitmask() }
+    }
+}
+
+struct Boxes<S: Simd> {
+    centres: [f64x8<S>; 3],
+    halves: [f64x8<S>; 3],
+}
+
+impl<S: Simd> Boxes<S> {
+    #[inline(always)]
+    fn of(simd: S, node: &Node) -> Self {
+        let zero = [f64x8::splat(simd, 0.0); 3];
+        let mut boxes = Self { centres: zero, halves: zero };
+        for axis in 0..3 {
+            let (min, max) = (widen(simd, &node.planes[axis]), widen(simd, &node.planes[axis + 3]));
+            (boxes.centres[axis], boxes.halves[axis]) = ((max + min) * 0.5, (max - min) * 0.5);
+        }
+        boxes
+    }
+
+    #[inline(always)]
+    fn middle(&self, Row { equation, .. }: &Row) -> f64x8<S> {
+        let [x, y, z] = self.centres;
+        x * equation.x + y * equation.y + (z * equation.z + equation.w)
+    }
+
+    #[inline(always)]
+    fn reach(&self, Row { equation, error }: &Row) -> f64x8<S> {
+        let [x, y, z] = self.halves;
+        x * equation.x.abs() + y * equation.y.abs() + (z * equation.z.abs() + *error)
+    }
+}
+
+#[inline(always)]
+fn widen<S: Simd>(simd: S, row: &[f32; WIDTH]) -> f64x8<S> {
+    let (low, high) = simd.widen_f32x8(fearless_simd::f32x8::load_array_ref(simd, row));
+    low.combine(high)
+}
