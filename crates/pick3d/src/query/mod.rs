@@ -16,6 +16,7 @@ mod sight;
 mod snap;
 mod ties;
 mod trace;
+mod volume;
 
 pub use explain::{Candidate, Explanation, Outcome};
 pub use hit::Hit;
