@@ -27,7 +27,7 @@ impl Failure {
 }
 
 impl From<pick3d::Error> for Failure {
-    /// Once the model is loaded, all that the library can refuse is a camera or a position.
+    /// Once the model is loaded, all that the library can refuse is the value of a flag.
     fn from(error: pick3d::Error) -> Self {
         Self::Usage(error.to_string())
     }

@@ -4,31 +4,37 @@ mod answer;
 mod arguments;
 mod commands;
 mod failure;
+mod geometry;
 mod output;
 mod picker;
 mod picture;
+mod selector;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::commands::{info, pick, render};
+use crate::commands::{info, pick, render, select};
 
 const EXAMPLES: &str = "\
 Examples:
   pick3d info model.glb
   pick3d pick model.glb --at 400,300
+  pick3d pick model.glb --at 400,300 --target vertex --radius 8
+  pick3d select model.glb --rect 300,200,500,400 --target face --visible
   pick3d render model.glb --at 400,300 -o pick.png";
 
-/// What lies under a pixel of a 3D model (OBJ, STL, PLY, glTF or GLB)
+/// What lies under a pixel, or in a region, of a 3D model (OBJ, STL, PLY, glTF or GLB)
 #[derive(Parser)]
 #[command(name = "pick3d", version, after_help = EXAMPLES, args_override_self = true)]
 enum Command {
     /// List a model's objects, counts, bounds and animations
     Info(info::Arguments),
-    /// Say what lies under screen positions, or along rays
+    /// Say what lies under or near screen positions, or along rays
     Pick(pick::Arguments),
-    /// Draw the view as a PNG, with picks marked
+    /// Say what lies in a rectangle, lasso, circle or brush stroke
+    Select(select::Arguments),
+    /// Draw the view as a PNG, with picks or a selection marked
     Render(render::Arguments),
 }
 
@@ -36,6 +42,7 @@ fn main() -> ExitCode {
     let done = match Command::parse() {
         Command::Info(arguments) => info::run(&arguments),
         Command::Pick(arguments) => pick::run(&arguments),
+        Command::Select(arguments) => select::run(&arguments),
         Command::Render(arguments) => render::run(&arguments),
     };
     done.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)

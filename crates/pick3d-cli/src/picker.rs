@@ -1,18 +1,23 @@
 //! Puts each probe to the library, as the flags say.
 
-use pick3d::Query;
+use std::collections::HashSet;
+
+use pick3d::{Cycler, Explanation, Hit, ObjectId, Query, Snap, Snapped};
 use pick3d_io::Model;
 
 use crate::answer::Answer;
-use crate::arguments::{Camera, Probe, ProbeArguments, RuleArguments};
+use crate::arguments::{Camera, PickArguments, Probe, RuleArguments, Search};
 use crate::failure::Failure;
 use crate::output::notice;
 
 pub(crate) struct Picker<'a> {
     model: &'a Model,
-    camera: &'a Camera,
-    rules: &'a RuleArguments,
-    flags: &'a ProbeArguments,
+    size: [u32; 2],
+    flags: &'a PickArguments,
+    search: Search,
+    on_screen: Query<'a>,
+    in_world: Query<'a, ()>,
+    cycler: Cycler,
     warned_of_outside: bool,
 }
 
@@ -20,38 +25,91 @@ impl<'a> Picker<'a> {
     pub(crate) fn new(
         model: &'a Model,
         camera: &'a Camera,
-        rules: &'a RuleArguments,
-        flags: &'a ProbeArguments,
-    ) -> Self {
-        Self { model, camera, rules, flags, warned_of_outside: false }
+        rules: &RuleArguments,
+        flags: &'a PickArguments,
+        search: Search,
+    ) -> Result<Self, Failure> {
+        let accuracy = flags.probes.accuracy();
+        Ok(Self {
+            model,
+            size: camera.size,
+            flags,
+            search,
+            on_screen: flags.search.apply(rules.on_screen(model, camera)?)?.accuracy(accuracy),
+            in_world: rules.in_world(model).accuracy(accuracy),
+            cycler: Cycler::new(),
+            warned_of_outside: false,
+        })
     }
 
     pub(crate) fn answer(&mut self, probe: Probe) -> Result<Answer<'a>, Failure> {
-        let ProbeArguments { all, explain, .. } = *self.flags;
-        let scene = self.model.scene();
-        let (hits, explanation) = match probe {
+        if let Probe::Screen(at) = probe {
+            self.warn_if_outside(at);
+        }
+        let (query, all) = (self.on_screen, self.flags.probes.all);
+        let snaps = match (probe, self.search) {
+            (Probe::World(_), _) | (_, Search::Ray { .. }) => {
+                let (hits, explanation) = self.cast(probe)?;
+                return Ok(Answer::of_ray(self.model, probe, hits, explanation));
+            }
+            (Probe::Screen(at), Search::Snap { kinds, radius }) if all => {
+                query.snap_all(at, radius, kinds)?
+            }
+            (Probe::Screen(at), Search::Snap { kinds, radius }) => {
+                Vec::from_iter(query.snap(at, radius, kinds)?)
+            }
+            (Probe::Screen(at), Search::Click { radius }) if all => query.click_all(at, radius)?,
+            (Probe::Screen(at), Search::Click { radius }) => {
+                Vec::from_iter(self.cycler.click(&query, at, radius)?)
+            }
+            (Probe::Screen(at), Search::Objects { radius }) => self.objects_near(at, radius)?,
+        };
+        Ok(Answer::of_snap(self.model, probe, snaps))
+    }
+
+    fn cast(&self, probe: Probe) -> Result<(Vec<Hit>, Option<Explanation>), Failure> {
+        let (all, explain) = (self.flags.probes.all, self.flags.probes.explain);
+        let (mut hits, explanation) = match probe {
             Probe::Screen(at) => {
-                let query = self.configure(scene.query(&self.camera.view));
-                self.warn_if_outside(at);
+                let query = self.on_screen;
                 let hits = if all { query.pick_all(at)? } else { Vec::from_iter(query.pick(at)?) };
                 (hits, explain.then(|| query.explain_pick(at)).transpose()?)
             }
             Probe::World(ray) => {
-                let query = self.configure(scene.query_world());
+                let query = self.in_world;
                 let hits = if all { query.cast_all(&ray) } else { Vec::from_iter(query.cast(&ray)) };
                 (hits, explain.then(|| query.explain_cast(&ray)))
             }
         };
-        Ok(Answer::new(self.model, probe, hits, explanation))
+        if let Search::Ray { once_an_object: true } = self.search {
+            self.keep_first_of_each(&mut hits, |hit| hit.object);
+        }
+        Ok((hits, explanation))
     }
 
-    fn configure<V>(&self, query: Query<'a, V>) -> Query<'a, V> {
-        self.rules.apply(query).accuracy(self.flags.accuracy())
+    /// What a click could take, and then the surfaces that it just misses.
+    fn objects_near(&self, at: [f64; 2], radius: f64) -> Result<Vec<Snapped>, Failure> {
+        let query = self.on_screen;
+        if !self.flags.probes.all {
+            let clicked = query.click(at, radius).transpose();
+            return Ok(Vec::from_iter(
+                clicked.or_else(|| query.snap(at, radius, Snap::FACE).transpose()).transpose()?,
+            ));
+        }
+        let mut found = query.click_all(at, radius)?;
+        found.extend(query.snap_all(at, radius, Snap::FACE)?);
+        self.keep_first_of_each(&mut found, |snapped| snapped.object);
+        Ok(found)
+    }
+
+    fn keep_first_of_each<T>(&self, found: &mut Vec<T>, object: impl Fn(&T) -> ObjectId) {
+        let mut listed = HashSet::new();
+        found.retain(|it| listed.insert(self.model.owner(object(it))));
     }
 
     /// Such a position has a ray too, but it usually means that `--size` was forgotten.
     fn warn_if_outside(&mut self, [x, y]: [f64; 2]) {
-        let [width, height] = self.camera.size;
+        let [width, height] = self.size;
         let inside = (0.0..=f64::from(width)).contains(&x) && (0.0..=f64::from(height)).contains(&y);
         if !inside && !self.warned_of_outside {
             self.warned_of_outside = true;

@@ -1,10 +1,13 @@
 //! The camera's flags, and how the model is framed where they are left out.
 
+use std::ops::RangeInclusive;
+
 use glam::{DVec2, DVec3};
 use pick3d::{Lens, Scene, View};
 
 use super::numbers;
 use crate::failure::Failure;
+use crate::geometry;
 
 /// Where the eye goes unless told: this far to the model's right, above it and in front of it.
 const THREE_QUARTER_VIEW: DVec3 = DVec3::new(0.5, 0.6, 1.0);
@@ -53,6 +56,8 @@ pub(crate) struct Camera {
     pub(crate) view: View,
     pub(crate) size: [u32; 2],
     pub(crate) axes: Axes,
+    /// From the near plane to the far one.
+    pub(crate) depths: RangeInclusive<f64>,
 }
 
 /// The screen's directions in the world, as unit vectors.
@@ -114,7 +119,7 @@ impl CameraArguments {
             None => Lens::perspective(self.fov.to_radians(), near, self.far),
         };
         let view = View::look_at(eye, target, axes.up, lens, self.size.map(f64::from))?;
-        Ok(Camera { view, size: self.size, axes })
+        Ok(Camera { view, size: self.size, axes, depths: near..=self.far })
     }
 
     /// How far from the target the eye must be to have every corner in view.
@@ -136,7 +141,9 @@ impl CameraArguments {
 
 /// The corners of the scene's bounds, the lowest first and the highest last; of a cube if it has no extent.
 fn corners(scene: &Scene) -> [DVec3; 8] {
-    let bounds = scene.bounds().map(|bounds| [bounds.min(), bounds.max()].map(DVec3::from));
-    let [min, max] = bounds.filter(|[min, max]| min != max).unwrap_or([DVec3::NEG_ONE, DVec3::ONE]);
+    let [min, max] = match geometry::model_bounds(scene) {
+        Some([min, max]) if min == max => [min - 1.0, max + 1.0],
+        bounds => bounds.unwrap_or([DVec3::NEG_ONE, DVec3::ONE]),
+    };
     std::array::from_fn(|i| DVec3::select([i & 1 != 0, i & 2 != 0, i & 4 != 0].into(), max, min))
 }

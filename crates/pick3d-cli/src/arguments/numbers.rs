@@ -36,6 +36,16 @@ pub(super) fn positive(text: &str) -> Result<f64, String> {
     if number > 0.0 { Ok(number) } else { Err("expected more than 0".into()) }
 }
 
+pub(super) fn not_negative(text: &str) -> Result<f64, String> {
+    let number = finite(text)?;
+    if number >= 0.0 { Ok(number) } else { Err("expected 0 or more".into()) }
+}
+
+pub(super) fn crease_angle(text: &str) -> Result<f64, String> {
+    let degrees = not_negative(text)?;
+    if degrees <= 180.0 { Ok(degrees) } else { Err("expected 180 degrees or less".into()) }
+}
+
 pub(super) fn finite_or_infinity(text: &str) -> Result<f64, String> {
     if text.parse() == Ok(f64::INFINITY) { Ok(f64::INFINITY) } else { finite(text) }
 }

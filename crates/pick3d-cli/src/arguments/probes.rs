@@ -46,7 +46,7 @@ pub(crate) struct ProbeArguments {
     #[arg(long, value_name = "OX,OY,OZ,DX,DY,DZ", value_parser = parse_ray, allow_hyphen_values = true)]
     #[arg(conflicts_with = "at")]
     ray: Vec<Ray>,
-    /// Report every hit from near to far, not only the first
+    /// Report every hit from near to far, or all that is in range, not only the first
     #[arg(long)]
     pub(crate) all: bool,
     /// Hit surfaces, or only the objects' bounding boxes or spheres
@@ -60,6 +60,16 @@ pub(crate) struct ProbeArguments {
 impl ProbeArguments {
     pub(crate) fn is_empty(&self) -> bool {
         self.at.is_empty() && self.ray.is_empty()
+    }
+
+    /// A flag that was given and means nothing to snapping.
+    pub(super) fn flag_for_rays_only(&self) -> Option<&'static str> {
+        let flags = [
+            ("--ray", !self.ray.is_empty()),
+            ("--explain", self.explain),
+            ("--accuracy", self.accuracy() != Accuracy::Exact),
+        ];
+        flags.into_iter().find_map(|(flag, given)| given.then_some(flag))
     }
 
     pub(crate) fn accuracy(&self) -> Accuracy {

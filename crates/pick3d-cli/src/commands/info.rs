@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use pick3d::intersect::Aabb;
+use glam::DVec3;
 use pick3d::{Geometry, ObjectId, Scene};
 use pick3d_io::Model;
 use serde::Serialize;
@@ -11,6 +11,7 @@ use serde::Serialize;
 use crate::answer::ObjectName;
 use crate::arguments::ModelArguments;
 use crate::failure::Failure;
+use crate::geometry;
 use crate::output::Column::{Left, Right};
 use crate::output::{Column, OutputArguments, Report, Rounding, Text};
 
@@ -70,6 +71,9 @@ struct Counts {
     vertices: u64,
     faces: u64,
     triangles: u64,
+    lines: u64,
+    points: u64,
+    markers: u64,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -78,19 +82,26 @@ struct Bounds {
     max: [f64; 3],
 }
 
-impl From<Aabb> for Bounds {
-    fn from(bounds: Aabb) -> Self {
-        Self { min: bounds.min(), max: bounds.max() }
+impl From<[DVec3; 2]> for Bounds {
+    fn from([min, max]: [DVec3; 2]) -> Self {
+        Self { min: min.into(), max: max.into() }
     }
 }
 
 impl Counts {
     fn of(geometry: &Geometry) -> Self {
-        let Geometry::Mesh(mesh) = geometry else { return Self::default() };
-        Self {
-            vertices: mesh.vertex_count() as u64,
-            faces: mesh.face_count() as u64,
-            triangles: mesh.triangle_count() as u64,
+        let (vertices, none) = (geometry.vertex_count() as u64, Self::default());
+        match geometry {
+            Geometry::Mesh(mesh) => Self {
+                vertices,
+                faces: mesh.face_count() as u64,
+                triangles: mesh.triangle_count() as u64,
+                ..none
+            },
+            Geometry::Polylines(_) => Self { vertices, lines: geometry.edge_count() as u64, ..none },
+            Geometry::PointCloud(_) => Self { vertices, points: vertices, ..none },
+            Geometry::Marker(_) => Self { markers: 1, ..none },
+            _ => none,
         }
     }
 
@@ -99,11 +110,24 @@ impl Counts {
             vertices: self.vertices + other.vertices,
             faces: self.faces + other.faces,
             triangles: self.triangles + other.triangles,
+            lines: self.lines + other.lines,
+            points: self.points + other.points,
+            markers: self.markers + other.markers,
         }
     }
 
-    fn cells(self) -> [String; 3] {
-        [self.vertices, self.faces, self.triangles].map(|count| count.to_string())
+    fn cells(self) -> [String; 6] {
+        [self.vertices, self.faces, self.triangles, self.lines, self.points, self.markers]
+            .map(|n| n.to_string())
+    }
+
+    /// How many of the cells a table shows: most models have only faces.
+    fn cells_shown(self) -> usize {
+        match self {
+            Self { lines: 0, points: 0, markers: 0, .. } => 3,
+            Self { markers: 0, .. } => 5,
+            _ => 6,
+        }
     }
 }
 
@@ -112,16 +136,18 @@ impl<'a> Info<'a> {
         let scene = model.scene();
         let mut mesh_numbers = HashMap::new();
         let mut objects = Vec::new();
-        for (id, depth) in parents_first(scene)? {
+        for (id, depth) in parents_first(scene)?.into_iter().filter(|&(id, _)| model.owner(id) == id) {
             let object = scene.object(id)?;
-            let geometry = object.geometry().map(|geometry| scene.geometry(geometry)).transpose()?;
+            let geometries = model.pieces(id).filter_map(|piece| geometry::of(scene, piece));
+            let counts = geometries.map(Counts::of).fold(Counts::default(), Counts::plus);
+            let mesh = object.geometry().filter(|_| counts.vertices > 0);
             let next_mesh = mesh_numbers.len();
             objects.push(ObjectInfo {
                 name: ObjectName::new(model, id),
                 parent: object.parent().map(|parent| parent.index()),
-                mesh: object.geometry().map(|geometry| *mesh_numbers.entry(geometry).or_insert(next_mesh)),
-                counts: geometry.map(Counts::of).unwrap_or_default(),
-                bounds: object.bounds().map(Bounds::from),
+                mesh: mesh.map(|mesh| *mesh_numbers.entry(mesh).or_insert(next_mesh)),
+                counts,
+                bounds: geometry::bounds(scene, model.pieces(id)).map(Bounds::from),
                 depth,
             });
         }
@@ -131,7 +157,7 @@ impl<'a> Info<'a> {
             format: model.format().to_string(),
             meshes: mesh_numbers.len(),
             counts: objects.iter().map(|object| object.counts).fold(Counts::default(), Counts::plus),
-            bounds: scene.bounds().map(Bounds::from),
+            bounds: geometry::model_bounds(scene).map(Bounds::from),
             objects,
             animations: animations
                 .map(|it| AnimationInfo { name: it.name(), duration: it.duration() })
@@ -166,10 +192,13 @@ impl Report for Info<'_> {
             Right("vertices"),
             Right("faces"),
             Right("triangles"),
+            Right("lines"),
+            Right("points"),
+            Right("markers"),
         ];
         const ANIMATIONS: &[Column] = &[Left("animation"), Right("index"), Right("seconds")];
 
-        let [vertices, faces, triangles] = self.counts.cells();
+        let [vertices, faces, triangles, lines, points, markers] = self.counts.cells();
         let span = |Bounds { min, max }| format!("{} to {}", rounding.point(min), rounding.point(max));
         let summary = [
             ("file", self.file.clone()),
@@ -179,6 +208,9 @@ impl Report for Info<'_> {
             ("vertices", vertices),
             ("faces", faces),
             ("triangles", triangles),
+            ("lines", lines),
+            ("points", points),
+            ("markers", markers),
             ("bounds", self.bounds.map_or("none".into(), span)),
             ("animations", self.animations.len().to_string()),
             ("warnings", self.warnings.len().to_string()),
@@ -189,14 +221,15 @@ impl Report for Info<'_> {
         if !self.objects.is_empty() {
             text.line("");
         }
+        let columns = &OBJECTS[..3 + self.counts.cells_shown()];
         for object in &self.objects {
             let [name, id] = object.name.cells();
             let mut cells = vec!["  ".repeat(object.depth.min(DEEPEST_INDENT)) + &name, id];
-            if let Some(mesh) = object.mesh {
-                cells.push(mesh.to_string());
+            if object.mesh.is_some() || object.counts.markers > 0 {
+                cells.push(object.mesh.map_or("-".into(), |mesh| mesh.to_string()));
                 cells.extend(object.counts.cells());
             }
-            text.row(OBJECTS, cells);
+            text.row(columns, cells.into_iter().take(columns.len()));
         }
         if !self.animations.is_empty() {
             text.line("");

@@ -3,3 +3,4 @@
 pub(crate) mod info;
 pub(crate) mod pick;
 pub(crate) mod render;
+pub(crate) mod select;

@@ -1,6 +1,6 @@
-//! `pick3d pick`: what lies under screen positions, or along rays.
+//! `pick3d pick`: what lies under or near screen positions, or along rays.
 
-use crate::arguments::{CameraArguments, ModelArguments, Probe, ProbeArguments, ProbeEvent, RuleArguments};
+use crate::arguments::{CameraArguments, ModelArguments, PickArguments, Probe, ProbeEvent, RuleArguments};
 use crate::failure::Failure;
 use crate::output::OutputArguments;
 use crate::picker::Picker;
@@ -11,7 +11,7 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     model: ModelArguments,
     #[command(flatten)]
-    probes: ProbeArguments,
+    picks: PickArguments,
     #[command(flatten)]
     rules: RuleArguments,
     #[command(flatten)]
@@ -21,14 +21,15 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let search = arguments.picks.search()?;
     let model = arguments.model.load()?;
     let camera = arguments.camera.frame(model.scene())?;
-    let mut picker = Picker::new(&model, &camera, &arguments.rules, &arguments.probes);
+    let mut picker = Picker::new(&model, &camera, &arguments.rules, &arguments.picks, search)?;
     let mut output = arguments.output.open(model.scene());
-    if arguments.probes.is_empty() {
+    if arguments.picks.probes.is_empty() {
         output.add(&picker.answer(Probe::Screen(camera.size.map(|side| f64::from(side) / 2.0)))?);
     }
-    let answered = arguments.probes.for_each(|event| match event {
+    let answered = arguments.picks.probes.for_each(|event| match event {
         ProbeEvent::Probe(probe) => picker.answer(probe).map(|answer| output.add(&answer)),
         ProbeEvent::Waiting => output.flush(),
     });

@@ -3,6 +3,7 @@
 mod escape;
 pub(crate) mod file;
 pub(crate) mod notice;
+pub(crate) mod progress;
 mod rounding;
 mod text;
 

@@ -3,6 +3,8 @@
 use glam::DVec3;
 use pick3d::Scene;
 
+use crate::geometry;
+
 /// Lengths show the model's size to this many digits: finer than a pixel of any view that frames it.
 const SIGNIFICANT_DIGITS: f64 = 4.0;
 const FEWEST_DECIMALS: usize = 2;
@@ -19,7 +21,7 @@ pub(crate) struct Rounding {
 
 impl Rounding {
     pub(super) fn for_scene(scene: &Scene) -> Self {
-        let extent = scene.bounds().map(|bounds| DVec3::from(bounds.max()) - DVec3::from(bounds.min()));
+        let extent = geometry::model_bounds(scene).map(|[min, max]| max - min);
         Self::for_size(extent.map(DVec3::max_element).filter(|&size| size > 0.0).unwrap_or(1.0))
     }
 

@@ -17,9 +17,9 @@ impl Pixel {
         Self { srgb: linear.to_array().map(encode).map(byte), marked: byte(marked) }
     }
 
-    /// The share of the pixel that marked objects cover.
-    pub(super) fn marked(self) -> f32 {
-        f32::from(self.marked) / 255.0
+    /// How much of the pixel marked surfaces cover, out of 255.
+    pub(super) fn marked(self) -> u8 {
+        self.marked
     }
 
     /// Paints over this share of the pixel.

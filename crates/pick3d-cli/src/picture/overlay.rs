@@ -1,8 +1,11 @@
 //! Flat marks on top of the shaded picture. Lengths are in pixels of a picture of ordinary size.
 
 use glam::{DVec2, Vec2};
+use pick3d::Region;
+use rayon::prelude::*;
 
 use super::image::Image;
+use super::sight::{SAMPLES, sample_positions};
 
 /// In a picture whose shorter side is longer than this, marks grow with it.
 const ORDINARY_SIDE: f32 = 600.0;
@@ -10,37 +13,80 @@ const ORDINARY_SIDE: f32 = 600.0;
 const OUTLINE: [u8; 3] = [255, 176, 46];
 const OUTLINE_WIDTH: f32 = 2.0;
 
+const REGION: [u8; 3] = [255, 255, 255];
+const REGION_WIDTH: f32 = 1.5;
+/// How much the inside of a region is lightened.
+const REGION_WASH: f32 = 0.08;
+
+const DARK: [u8; 3] = [16, 18, 24];
+const DOT_RADIUS: f32 = 3.0;
+const DOT_RIM: f32 = 1.2;
+
 const RING_RADIUS: f32 = 11.0;
 /// The four ticks run outwards from the ring, which leaves the picked face in plain sight.
 const TICK_END: f32 = 20.0;
 /// Colours and half widths: a white line on a dark one shows against anything.
-const RING_STROKES: [([u8; 3], f32); 2] = [([16, 18, 24], 2.2), ([255, 255, 255], 1.0)];
+const RING_STROKES: [([u8; 3], f32); 2] = [(DARK, 2.2), ([255, 255, 255], 1.0)];
 
-fn scale(image: &Image) -> f32 {
+pub(super) fn scale(image: &Image) -> f32 {
     let [width, height] = image.size();
     (width.min(height) as f32 / ORDINARY_SIDE).max(1.0)
 }
 
-/// Draws a line round the outside of what the marked objects cover.
+/// Draws a line round the marked surfaces.
 pub(super) fn outline_marked(image: &mut Image) {
+    let covered: Vec<_> = image.pixels.iter().map(|pixel| pixel.marked()).collect();
+    outline(image, &covered, OUTLINE, OUTLINE_WIDTH);
+}
+
+/// Lightens what the region contains, and draws a line round it.
+pub(super) fn region(image: &mut Image, region: &Region) {
+    let [width, _] = image.size();
+    let share_inside = |i: usize| {
+        let samples = sample_positions([i % width, i / width]);
+        (samples.into_iter().filter(|&sample| region.contains(sample)).count() * 255 / SAMPLES) as u8
+    };
+    let covered: Vec<_> = (0..image.pixels.len()).into_par_iter().map(share_inside).collect();
+    for (pixel, &share) in image.pixels.iter_mut().zip(&covered) {
+        pixel.cover(REGION, REGION_WASH * f32::from(share) / 255.0);
+    }
+    outline(image, &covered, DARK, REGION_WIDTH + 1.0);
+    outline(image, &covered, REGION, REGION_WIDTH);
+}
+
+/// Draws a line round the outside of a shape, given how much of each pixel it covers, out of 255.
+fn outline(image: &mut Image, covered: &[u8], color: [u8; 3], line_width: f32) {
     let [width, height] = image.size();
-    let line_width = OUTLINE_WIDTH * scale(image);
-    let mut shares = vec![0_u8; image.pixels.len()];
-    for (i, pixel) in image.pixels.iter().enumerate().filter(|(_, pixel)| pixel.marked() > 0.0) {
-        let [x, y] = [i % width, i / width];
-        let centre = DVec2::new(x as f64, y as f64) + 0.5;
-        let is_full = |(i, _): (usize, Vec2)| image.pixels[i].marked() == 1.0;
-        if pixels_near([width, height], centre, 1.0).all(is_full) {
+    let line_width = line_width * scale(image);
+    let inside = |i: usize| f32::from(covered[i]) / 255.0;
+    let mut shares = vec![0_u8; covered.len()];
+    for i in (0..covered.len()).filter(|&i| covered[i] > 0) {
+        let centre = DVec2::new((i % width) as f64, (i / width) as f64) + 0.5;
+        if pixels_near([width, height], centre, 1.0).all(|(near, _)| covered[near] == u8::MAX) {
             continue;
         }
         for (near, offset) in pixels_near([width, height], centre, line_width + 1.0) {
-            // The more of a pixel is covered, the farther out the object's edge lies.
-            let share = line_width + pixel.marked() - offset.length();
+            // The more of a pixel is covered, the farther out the shape's edge lies.
+            let share = line_width + inside(i) - offset.length();
             shares[near] = shares[near].max((share * 255.0) as u8);
         }
     }
-    for (pixel, share) in image.pixels.iter_mut().zip(shares) {
-        pixel.cover(OUTLINE, f32::from(share) / 255.0 * (1.0 - pixel.marked()));
+    for (i, (pixel, share)) in image.pixels.iter_mut().zip(shares).enumerate() {
+        pixel.cover(color, f32::from(share) / 255.0 * (1.0 - inside(i)));
+    }
+}
+
+/// Draws a dot with a dark rim, which shows against anything.
+pub(super) fn dot(image: &mut Image, position: [f64; 2], color: [u8; 3]) {
+    let scale = scale(image);
+    disc(image, position.into(), (DOT_RADIUS + DOT_RIM) * scale, DARK);
+    disc(image, position.into(), DOT_RADIUS * scale, color);
+}
+
+/// Its radius is in this picture's own pixels.
+pub(super) fn disc(image: &mut Image, centre: DVec2, radius: f32, color: [u8; 3]) {
+    for (i, offset) in pixels_near(image.size(), centre, radius + 0.5) {
+        image.pixels[i].cover(color, radius - offset.length() + 0.5);
     }
 }
 

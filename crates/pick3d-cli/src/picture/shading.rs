@@ -81,7 +81,7 @@ impl<'a> Shader<'a> {
         }
         let mut color =
             seen.face.and_then(|face| self.model.color(seen.object, face)).map_or(CLAY, Vec3::from);
-        if self.marks.objects.contains(&seen.object) {
+        if self.marks.tints(seen) {
             color = color.lerp(MARKED_OBJECT, MARKED_OBJECT_SHARE);
         }
         let facing = |direction: DVec3| seen.normal.dot(direction).max(0.0) as f32;

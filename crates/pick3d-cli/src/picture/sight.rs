@@ -34,13 +34,16 @@ impl<'a> Sight<'a> {
         Self { query }
     }
 
-    pub(super) fn pixel(&self, [x, y]: [usize; 2]) -> Result<[Option<Seen>; SAMPLES], pick3d::Error> {
-        let inside = |pixel: usize, step: usize| pixel as f64 + (step as f64 + 0.5) / SAMPLES_A_SIDE as f64;
+    pub(super) fn pixel(&self, pixel: [usize; 2]) -> Result<[Option<Seen>; SAMPLES], pick3d::Error> {
         let mut samples = [None; SAMPLES];
-        for (i, sample) in samples.iter_mut().enumerate() {
-            let position = [inside(x, i % SAMPLES_A_SIDE), inside(y, i / SAMPLES_A_SIDE)];
+        for (sample, position) in samples.iter_mut().zip(sample_positions(pixel)) {
             *sample = self.query.pick(position)?.map(Seen::from);
         }
         Ok(samples)
     }
+}
+
+pub(super) fn sample_positions([x, y]: [usize; 2]) -> [[f64; 2]; SAMPLES] {
+    let inside = |pixel: usize, step: usize| pixel as f64 + (step as f64 + 0.5) / SAMPLES_A_SIDE as f64;
+    std::array::from_fn(|i| [inside(x, i % SAMPLES_A_SIDE), inside(y, i / SAMPLES_A_SIDE)])
 }

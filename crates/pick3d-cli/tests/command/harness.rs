@@ -15,16 +15,34 @@ o far\nv -2 -2 0\nv 2 -2 0\nv 2 2 0\nv -2 2 0\nf 1 2 3 4
 o near\nv -1 -1 1\nv -1 1 1\nv 1 -1 1\nf 5 6 7
 ";
 
+/// One object: a triangle, a line along one of its sides and on to a tail, and a point.
+const KITE: &str = "o kite\nv 0 0 0\nv 2 0 0\nv 0 2 0\nv 0 -4 0\nv -3 3 0\nf 1 2 3\nl 3 1 4\np 5\n";
+
+/// `wall` is the triangle (-3, -3), (5, -3), (-3, 5) at z = 0, and `lamp` is a light in front of it.
+const SET: &str = r#"{
+    "asset": {"version": "2.0"},
+    "nodes": [
+        {"name": "wall", "mesh": 0},
+        {"name": "lamp", "translation": [0.5, 0.5, 6], "extensions": {"KHR_lights_punctual": {"light": 0}}}
+    ],
+    "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+    "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+    "bufferViews": [{"buffer": 0, "byteLength": 36}],
+    "buffers": [{"byteLength": 36, "uri": "data:;base64,AABAwAAAQMAAAAAAAACgQAAAQMAAAAAAAABAwAAAoEAAAAAA"}]
+}"#;
+
 /// Looks down -z with ten pixels to the unit, and the origin at (50, 50).
 pub(crate) const PLAN: &str = "--eye 0,0,10 --look-at 0,0,0 --ortho 10 --near 1 --size 100x100";
 
-/// Holds `layers.obj` and the sample `chess.glb`.
+/// Holds `layers.obj`, `kite.obj`, `set.gltf` and the sample `chess.glb`.
 pub(crate) struct Folder(TempDir);
 
 impl Folder {
     pub(crate) fn new() -> Self {
         let folder = Self(TempDir::new().unwrap());
         folder.write("layers.obj", LAYERS);
+        folder.write("kite.obj", KITE);
+        folder.write("set.gltf", SET);
         folder.write(
             "chess.glb",
             fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../../samples/chess.glb")).unwrap(),
@@ -40,9 +58,13 @@ impl Folder {
         fs::write(self.path(name), contents).unwrap();
     }
 
+    /// Blanks part the arguments, except within single quotes.
     pub(crate) fn spawn(&self, arguments: &str) -> Child {
         let mut command = Command::new(env!("CARGO_BIN_EXE_pick3d"));
-        command.args(arguments.split_whitespace()).current_dir(&self.0);
+        for (i, piece) in arguments.split('\'').enumerate() {
+            command.args(if i % 2 == 0 { piece.split_whitespace().collect() } else { vec![piece] });
+        }
+        command.current_dir(&self.0);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
     }
 

@@ -36,3 +36,16 @@ fn a_scene_without_geometry_is_not_an_error() {
     assert!(folder.json("info bare.gltf")[0]["bounds"].is_null());
     assert_eq!(folder.json("pick bare.gltf")[0]["hits"], json!([]));
 }
+
+#[test]
+fn lines_points_and_markers_are_counted_under_their_object() {
+    let folder = Folder::new();
+    let kite = &folder.json("info kite.obj")[0];
+    assert_eq!(kite["objects"].as_array().unwrap().len(), 1);
+    for counts in [kite, &kite["objects"][0]] {
+        assert_eq!(json!([counts["faces"], counts["lines"], counts["points"]]), json!([1, 2, 1]));
+        assert_near(&counts["bounds"]["min"], [-3.0, -4.0, 0.0]);
+    }
+    assert_eq!(folder.json("info set.gltf")[0]["markers"], 0);
+    assert_eq!(folder.json("info set.gltf --markers")[0]["markers"], 1);
+}

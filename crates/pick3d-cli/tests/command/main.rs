@@ -6,4 +6,6 @@ mod info;
 mod pick;
 mod refusals;
 mod render;
+mod select;
+mod snap;
 mod streams;

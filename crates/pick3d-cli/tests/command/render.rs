@@ -84,10 +84,51 @@ fn misses_and_positions_beyond_the_edge_draw_only_a_ring() {
 }
 
 #[test]
-fn render_prints_what_pick_prints() {
+fn points_lines_and_markers_are_drawn_where_nothing_hides_them() {
+    let folder = Folder::new();
+    let wall = "v -1 -4 0\nv 1 -4 0\nv 1 4 0\nv -1 4 0\nf 1 2 3 4\n";
+    folder.write("wall.obj", wall);
+    let behind = "v -1e9 0.05 -1\nv 1e9 0.05 -1\nl 5 6\nv 0 2 -1\nv 3 2 -1\nv -3 2 20\np 7 8 9\n";
+    folder.write("wires.obj", format!("{wall}{behind}"));
+    let [plain, wires] =
+        ["wall", "wires"].map(|name| Picture::render(&folder, &format!("{name}.obj {PLAN}")));
+    assert_eq!(changed(&plain, &wires, [0, 49, 40, 50]), 40, "the line");
+    assert_eq!(changed(&plain, &wires, [79, 29, 81, 31]), 4, "the point");
+    assert_eq!(changed(&plain, &wires, [42, 0, 58, 100]), 0, "behind the wall");
+    assert_eq!(changed(&plain, &wires, [0, 0, 40, 45]), 0, "behind the camera");
+
+    let [plain, marked] =
+        ["", "--markers"].map(|it| Picture::render(&folder, &format!("set.gltf {PLAN} {it}")));
+    assert_eq!(changed(&plain, &marked, [52, 42, 58, 48]), 36);
+    assert_eq!(changed(&plain, &marked, [0, 53, 100, 100]), 0);
+}
+
+#[test]
+fn a_region_is_outlined_and_what_it_selects_is_marked() {
+    let folder = Folder::new();
+    let render = |flags: &str| Picture::render(&folder, &format!("layers.obj {PLAN} {flags}"));
+    let is_yellow = |[red, green, blue]: [u8; 3]| red > 200 && green > 200 && blue < 100;
+    let is_orange = |[red, green, blue]: [u8; 3]| red > green + 40 && green > blue;
+
+    let faces = render("--rect 35,35,65,65 --target face --mode enclose");
+    assert_eq!(faces.at(34, 50), [255; 3], "the region's outline");
+    assert!(is_orange(faces.at(44, 56)) && !is_orange(faces.at(60, 40)));
+    assert_eq!(changed(&render(""), &faces, [0, 0, 100, 30]), 0);
+
+    let vertices = render("--circle 70,30,8 --target vertex");
+    assert!(is_yellow(vertices.at(70, 30)) && !is_yellow(vertices.at(70, 70)));
+    let edges = render("--circle 70,50,5 --target edge");
+    assert!(is_yellow(edges.at(69, 35)) && !is_yellow(edges.at(50, 30)));
+    assert!(is_yellow(render("--at 73,27 --target vertex").at(70, 30)));
+}
+
+#[test]
+fn render_prints_what_pick_and_select_print() {
     let folder = Folder::new();
     let flags = format!("layers.obj {PLAN} --at 45,55 --all");
     assert_eq!(folder.json(&format!("render {flags} -o out.png")), folder.json(&format!("pick {flags}")));
+    let flags = format!("layers.obj {PLAN} --circle 45,55,9 --target edge");
+    assert_eq!(folder.json(&format!("render {flags} -o out.png")), folder.json(&format!("select {flags}")));
 }
 
 #[test]
@@ -102,7 +143,7 @@ fn a_refused_render_harms_no_file() {
     render("-o nowhere/out.png").assert_refused(1, &["nowhere/out.png"]);
     render("-o folder").assert_refused(1, &["folder"]);
     assert_eq!(fs::read(folder.path("out.png")).unwrap(), b"old");
-    assert_eq!(fs::read_dir(folder.path(".")).unwrap().count(), 4);
+    assert_eq!(fs::read_dir(folder.path(".")).unwrap().count(), 6);
 }
 
 #[cfg(unix)]

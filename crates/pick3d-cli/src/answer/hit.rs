@@ -1,0 +1,65 @@
+//! Where a ray crosses a surface.
+
+use pick3d::{Hit, Side};
+use pick3d_io::Model;
+use serde::Serialize;
+
+use super::ObjectName;
+use crate::output::Column::{Left, Right};
+use crate::output::{Column, Rounding};
+
+#[derive(Serialize)]
+pub(super) struct HitReport<'a> {
+    #[serde(flatten)]
+    object: ObjectName<'a>,
+    face: Option<u32>,
+    point: [f64; 3],
+    normal: [f64; 3],
+    distance: f64,
+    side: &'static str,
+    vertices: Option<[u32; 3]>,
+    barycentric: Option<[f64; 3]>,
+    #[serde(skip)]
+    pub(super) hit: Hit,
+}
+
+impl<'a> HitReport<'a> {
+    pub(super) fn new(model: &'a Model, hit: Hit) -> Self {
+        Self {
+            object: ObjectName::new(model, hit.object),
+            face: hit.face.map(|face| model.face_number(hit.object, face)),
+            point: hit.point,
+            normal: hit.normal,
+            distance: hit.distance,
+            side: if hit.side == Side::Front { "front" } else { "back" },
+            vertices: hit
+                .vertices
+                .map(|corners| corners.map(|vertex| model.vertex_number(hit.object, vertex))),
+            barycentric: hit.barycentric,
+            hit,
+        }
+    }
+
+    pub(super) fn cells(&self, rounding: Rounding) -> Vec<String> {
+        let [name, id] = self.object.cells();
+        let [x, y, z] = self.point.map(|x| rounding.length(x));
+        let face = self.face.map_or("-".into(), |face| face.to_string());
+        let normal = Rounding::direction(self.normal);
+        vec![name, id, face, rounding.length(self.distance), x, y, z, normal, self.side.into()]
+    }
+}
+
+pub(super) const fn columns(place: &'static str) -> [Column; 10] {
+    [
+        Left(place),
+        Left("object"),
+        Right("id"),
+        Right("face"),
+        Right("distance"),
+        Right("x"),
+        Right("y"),
+        Right("z"),
+        Right("normal"),
+        Left("side"),
+    ]
+}

@@ -1,0 +1,82 @@
+//! What a pick looks for at each position: what its ray hits, something to snap to, or what a click takes.
+
+use pick3d::{Query, Snap};
+
+use super::target::TargetFlag;
+use super::{ProbeArguments, TargetArguments, numbers};
+use crate::failure::Failure;
+
+const USUAL_RADIUS: f64 = 8.0;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Search {
+    /// The surfaces along the ray, or only the first of each object.
+    Ray {
+        once_an_object: bool,
+    },
+    Snap {
+        kinds: Snap,
+        radius: f64,
+    },
+    /// Objects of any geometry.
+    Objects {
+        radius: f64,
+    },
+    Click {
+        radius: f64,
+    },
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Snapping")]
+pub(crate) struct SearchArguments {
+    /// Snap to what is hidden too
+    #[arg(long)]
+    x_ray: bool,
+    /// Snap only to boundaries, and to creases of more than this angle, with straight runs joined
+    #[arg(long, value_name = "DEG", value_parser = numbers::crease_angle, allow_hyphen_values = true)]
+    feature_edges: Option<f64>,
+    /// Take the surface or marker under the position, or else the nearest point within --radius. The same
+    /// position again takes the next candidate
+    #[arg(long, conflicts_with = "kinds")]
+    click: bool,
+}
+
+impl SearchArguments {
+    pub(crate) fn search(
+        &self,
+        targets: &TargetArguments,
+        probes: &ProbeArguments,
+    ) -> Result<Search, Failure> {
+        let radius = targets.radius.unwrap_or(USUAL_RADIUS);
+        let search = match (&targets.kinds[..], targets.radius) {
+            _ if self.click => Search::Click { radius },
+            ([] | [TargetFlag::Face], None) => return Ok(Search::Ray { once_an_object: false }),
+            ([TargetFlag::Object], None) => return Ok(Search::Ray { once_an_object: true }),
+            ([TargetFlag::Object], Some(_)) => Search::Objects { radius },
+            (kinds, _) => Search::Snap { kinds: snap_kinds(kinds)?, radius },
+        };
+        match probes.flag_for_rays_only() {
+            Some(flag) => Err(Failure::Usage(format!(
+                "{flag} is for plain rays, so it cannot go with --radius, --click, or a --target that snaps"
+            ))),
+            None => Ok(search),
+        }
+    }
+
+    pub(crate) fn apply<'a>(&self, query: Query<'a>) -> Result<Query<'a>, pick3d::Error> {
+        let query = if self.x_ray { query.x_ray() } else { query };
+        self.feature_edges.map_or(Ok(query), |degrees| query.feature_edges(degrees.to_radians()))
+    }
+}
+
+fn snap_kinds(flags: &[TargetFlag]) -> Result<Snap, Failure> {
+    let kinds = flags.iter().map(|flag| match flag {
+        TargetFlag::Vertex => Ok(Snap::VERTEX),
+        TargetFlag::Midpoint => Ok(Snap::MIDPOINT),
+        TargetFlag::Edge => Ok(Snap::EDGE),
+        TargetFlag::Face => Ok(Snap::FACE),
+        TargetFlag::Object => Err(Failure::Usage("--target object cannot go with other kinds".into())),
+    });
+    kinds.reduce(|all, kind| Ok(all? | kind?)).unwrap_or(Ok(Snap::FACE))
+}

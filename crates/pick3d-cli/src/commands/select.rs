@@ -1,0 +1,32 @@
+//! `pick3d select`: what lies in a region of the screen.
+
+use crate::arguments::{CameraArguments, ModelArguments, RegionArguments, RuleArguments, TargetArguments};
+use crate::failure::Failure;
+use crate::output::OutputArguments;
+use crate::selector;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    model: ModelArguments,
+    #[command(flatten)]
+    region: RegionArguments,
+    #[command(flatten)]
+    targets: TargetArguments,
+    #[command(flatten)]
+    rules: RuleArguments,
+    #[command(flatten)]
+    camera: CameraArguments,
+    #[command(flatten)]
+    output: OutputArguments,
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let no_region = || Failure::Usage("give a region: --rect, --lasso, --circle or --brush".into());
+    let selecting = arguments.region.selecting(&arguments.targets)?.ok_or_else(no_region)?;
+    let model = arguments.model.load()?;
+    let camera = arguments.camera.frame(model.scene())?;
+    let mut output = arguments.output.open(model.scene());
+    output.add(&selector::select(&model, arguments.rules.on_screen(&model, &camera)?, &selecting)?);
+    output.flush()
+}
