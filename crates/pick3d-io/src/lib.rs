@@ -23,6 +23,7 @@ mod loader;
 mod model;
 mod obj;
 mod ply;
+mod proxies;
 mod scalar;
 mod source;
 mod stl;

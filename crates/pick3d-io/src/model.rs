@@ -5,9 +5,10 @@ use std::fmt;
 
 use pick3d::{Geometry, GeometryId, Marker, Mesh, Object, ObjectId, PointCloud, Polylines, Scalar, Scene};
 
-use crate::description::{Animation, Description, Elements, Labels, MeshData, Node, Positions};
+use crate::description::{Animation, Description, Elements, Labels, MeshData, Motion, Node, Positions};
 use crate::error::{Fault, Result, fault};
 use crate::format::Format;
+use crate::proxies::Proxies;
 use crate::text::quote;
 use crate::warning::{Warning, Warnings};
 
@@ -30,7 +31,11 @@ pub struct Model {
     /// The pieces that are not the first of their owner.
     further_pieces: HashMap<ObjectId, Vec<ObjectId>>,
     owners: HashMap<ObjectId, ObjectId>,
+    /// The object of each node that `motion` may name.
+    nodes: Vec<ObjectId>,
     animations: Vec<Animation>,
+    motion: Motion,
+    proxies: Proxies,
     warnings: Vec<Warning>,
 }
 
@@ -48,7 +53,10 @@ impl Model {
             labels: HashMap::new(),
             further_pieces: HashMap::new(),
             owners: HashMap::new(),
+            nodes: Vec::new(),
             animations: description.animations,
+            motion: description.motion,
+            proxies: Proxies::default(),
             warnings: warnings.into_vec(),
         };
         let meshes = description.meshes.into_iter().map(|data| model.add_mesh(data));
@@ -71,13 +79,14 @@ impl Model {
             objects.push(model.add_object(object, &node.name)?);
         }
         // These come last, so that the file's objects have the same ids with markers as without.
-        for (node, owner) in description.nodes.iter().zip(objects) {
+        for (node, &owner) in description.nodes.iter().zip(&objects) {
             for geometry in geometries(node).skip(1) {
                 let piece = model.add_object(Object::new(geometry).parent(owner), &node.name)?;
                 model.further_pieces.entry(owner).or_default().push(piece);
                 model.owners.insert(piece, owner);
             }
         }
+        model.nodes = objects;
         Ok(model)
     }
 

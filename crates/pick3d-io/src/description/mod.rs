@@ -1,12 +1,15 @@
 //! What every reader produces: a model in plain arrays, with nothing of its format left in it.
 
 mod elements;
+pub(crate) mod motion;
 mod polygons;
 mod runs;
 mod split;
 mod subset;
 
 pub(crate) use elements::Elements;
+pub use motion::Animation;
+pub(crate) use motion::Motion;
 pub(crate) use polygons::{Polygons, TOO_FEW_CORNERS};
 pub(crate) use runs::{Colors, Numbering};
 pub(crate) use split::Part;
@@ -19,6 +22,7 @@ pub(crate) struct Description {
     /// Parents come before their children.
     pub(crate) nodes: Vec<Node>,
     pub(crate) animations: Vec<Animation>,
+    pub(crate) motion: Motion,
 }
 
 #[derive(Debug, Default)]
@@ -76,25 +80,6 @@ pub(crate) struct Labels {
     pub(crate) faces: Numbering,
     pub(crate) vertices: Numbering,
     pub(crate) colors: Colors,
-}
-
-/// An animation that a file holds.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Animation {
-    pub(crate) name: String,
-    pub(crate) duration: f64,
-}
-
-impl Animation {
-    /// Its name in the file, or `animation N` if it has none.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The time of its last key frame, in seconds.
-    pub fn duration(&self) -> f64 {
-        self.duration
-    }
 }
 
 /// Narrows a count or a number of elements to the 32 bits that a scene has for it.

@@ -52,7 +52,7 @@ impl Description {
         };
         let node =
             |(mesh, part): (usize, Part)| Node { name: part.name, mesh: Some(mesh), ..Node::default() };
-        Ok(Self { meshes, nodes: parts.into_iter().enumerate().map(node).collect(), animations: Vec::new() })
+        Ok(Self { meshes, nodes: parts.into_iter().enumerate().map(node).collect(), ..Self::default() })
     }
 }
 

@@ -63,7 +63,12 @@ pub(crate) fn read(
     for (index, animation) in document.animations.iter().enumerate() {
         let place = format!("animation {index}");
         let duration = duration(&buffers, animation).map_err(|fault| fault.at(&place))?;
-        description.animations.push(Animation { name: given(&animation.name).unwrap_or(place), duration });
+        description.animations.push(Animation {
+            name: given(&animation.name).unwrap_or(place),
+            duration,
+            channels: Vec::new(),
+            tracks: Vec::new(),
+        });
     }
     Ok(description)
 }
