@@ -15,7 +15,7 @@ impl Bvh {
     pub(crate) fn build(frame: Frame, items: &mut [Item], leaf_size: usize, threads: Threads) -> Self {
         let mut nodes = Builder { leaf_size, threads }.subtree(items, 0, MAX_DEPTH);
         nodes.shrink_to_fit();
-        Self { nodes, frame }
+        Self { nodes: nodes.into(), frame }
     }
 }
 

@@ -11,7 +11,7 @@ mod stack;
 
 use std::ops::Range;
 
-use crate::math::Bounds;
+use crate::math::{Bounds, Buffer};
 pub(crate) use frame::Frame;
 pub(crate) use nearest::{STOP, Visits};
 pub(crate) use node::{Item, LABEL_BITS, Leaf, Node, WIDTH};
@@ -26,14 +26,14 @@ pub(crate) const MAX_ELEMENTS: usize = (1 << 31) - 1;
 #[derive(Clone, Debug)]
 pub(crate) struct Bvh {
     /// The root is first, and is there even in an empty tree.
-    nodes: Vec<Node>,
+    nodes: Buffer<Node>,
     pub(crate) frame: Frame,
 }
 
 impl Bvh {
     /// Makes each leaf of one element carry that element's own number, and not its place in the order.
     pub(crate) fn number_leaves(&mut self, order: &[Item]) {
-        for node in &mut self.nodes {
+        for node in self.nodes.make_mut() {
             for lane in 0..WIDTH {
                 if let node::Child::Leaf(range) = node.child(lane)
                     && !range.is_empty()
@@ -56,7 +56,7 @@ impl Bvh {
                 }
             }
         }
-        below(&mut self.nodes, 0, label);
+        below(self.nodes.make_mut(), 0, label);
     }
 
     /// The union of the elements' exact bounds, asking only for those that may lie on its surface.

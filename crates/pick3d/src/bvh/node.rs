@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use fearless_simd::{f32x8, prelude::*};
 
+use crate::math::buffer::plain_data;
+
 /// How many children a node has.
 pub(crate) const WIDTH: usize = 8;
 
@@ -87,6 +89,8 @@ pub(crate) struct Node {
     /// The place after the last one below each lane. Each lane starts where the one before it ends.
     pub(super) ends: [u32; WIDTH],
 }
+
+plain_data!(Node { planes: [[f32; WIDTH]; 6], links: [u32; WIDTH], ends: [u32; WIDTH] });
 
 const LEAF: u32 = 1 << 31;
 const COUNT_BITS: u32 = 6;

@@ -11,16 +11,16 @@ use crate::Error;
 use crate::bvh::{Bvh, Frame, Item, MAX_ELEMENTS, WIDTH};
 use crate::math::memory::collect_roomy;
 use crate::math::simd::with_simd;
-use crate::math::{Bounds, Threads};
+use crate::math::{Bounds, Buffer, Threads};
 
 /// Elements are kept in the tree's order. An index into that order is a *place*.
 #[derive(Clone, Debug)]
 pub(crate) struct Elements<const CORNERS: usize> {
     pub(crate) positions: Positions,
     /// The vertices of the element at each place.
-    pub(crate) corners: Vec<[u32; CORNERS]>,
+    pub(crate) corners: Buffer<[u32; CORNERS]>,
     /// The caller's number for the element at each place.
-    pub(crate) numbers: Vec<u32>,
+    pub(crate) numbers: Buffer<u32>,
     pub(crate) tree: Bvh,
     /// Empty unless the elements are triangles.
     pub(super) patches: Patches,
@@ -37,9 +37,9 @@ impl<const CORNERS: usize> Elements<CORNERS> {
             });
         });
         let mut tree = Bvh::build(frame, &mut items, if CORNERS == 3 { PATCH_SIZE } else { WIDTH }, threads);
-        let numbers = collect_roomy(items.iter().map(Item::number));
+        let numbers: Buffer<u32> = items.iter().map(Item::number).collect();
         drop(items);
-        let corners = collect_roomy(numbers.iter().map(|&number| corners[number as usize]));
+        let corners: Buffer<_> = numbers.iter().map(|&number| corners[number as usize]).collect();
         let patches = match CORNERS {
             3 => Patches::new(&mut tree, corners.as_flattened().as_chunks().0, &positions, threads),
             _ => Patches::default(),
@@ -51,7 +51,7 @@ impl<const CORNERS: usize> Elements<CORNERS> {
     pub(crate) fn mapped(&self, moved: impl Fn(DVec3) -> DVec3) -> Self {
         let points: Vec<DVec3> = self.positions.iter().map(moved).collect();
         let mut mapped = Self::new(Positions::new(&points), &self.corners, Threads::One);
-        mapped.numbers.iter_mut().for_each(|number| *number = self.numbers[*number as usize]);
+        mapped.numbers.make_mut().iter_mut().for_each(|number| *number = self.numbers[*number as usize]);
         mapped
     }
 

@@ -45,6 +45,6 @@ fn shadow(shape: &Shape, matrix: DMat3) -> Option<Mesh> {
     outline.dedup();
     let fan: Vec<[u32; 3]> = (2..outline.len() as u32).map(|corner| [0, corner - 1, corner]).collect();
     let mut triangles = Elements::new(Positions::new(&outline), &fan, Threads::One);
-    triangles.numbers.fill(0);
-    Some(Mesh::of(triangles, 0, vec![0; fan.len()]))
+    triangles.numbers.make_mut().fill(0);
+    Some(Mesh::of(triangles, 0, vec![0; fan.len()].into()))
 }

@@ -9,7 +9,7 @@ use super::positions::Positions;
 use super::topology::{ALL_SIDES, Topology};
 use crate::Error;
 use crate::math::triangulate::Triangulator;
-use crate::math::{Scalar, Threads};
+use crate::math::{Buffer, Scalar, Threads};
 
 /// A surface of triangles or polygons, with its index. Cloning one is cheap, and shares its data.
 ///
@@ -55,7 +55,7 @@ impl Mesh {
         Ok(Self::of(
             Elements::new(Positions::new(positions), &corners, Threads::All),
             corners.len(),
-            Vec::new(),
+            Buffer::default(),
         ))
     }
 
@@ -101,12 +101,12 @@ impl Mesh {
         }
         let mut triangles = Elements::new(stored, &corners, Threads::All);
         let sides = triangles.numbers.iter().map(|&number| sides[number as usize]).collect();
-        triangles.numbers.iter_mut().for_each(|number| *number = faces[*number as usize]);
+        triangles.numbers.make_mut().iter_mut().for_each(|number| *number = faces[*number as usize]);
         Ok(Self::of(triangles, faces.last().map_or(0, |&last| last as usize + 1), sides))
     }
 
     /// `sides` has the mask of [`Self::sides`] for each place, or is empty if every face is a triangle.
-    pub(crate) fn of(triangles: Elements<3>, face_count: usize, sides: Vec<u8>) -> Self {
+    pub(crate) fn of(triangles: Elements<3>, face_count: usize, sides: Buffer<u8>) -> Self {
         Self(Arc::new(Surface { triangles, topology: Arc::new(Topology::new(face_count, sides)) }))
     }
 
@@ -155,7 +155,7 @@ impl Mesh {
         let points: Vec<DVec3> = positions.iter().map(moved).collect();
         let mut triangles = Elements::new(Positions::new(&points), corners, Threads::One);
         let sides = triangles.numbers.iter().map(|&old_place| self.sides(old_place)).collect();
-        triangles.numbers.iter_mut().for_each(|number| *number = numbers[*number as usize]);
+        triangles.numbers.make_mut().iter_mut().for_each(|number| *number = numbers[*number as usize]);
         Self::of(triangles, self.face_count(), sides)
     }
 }

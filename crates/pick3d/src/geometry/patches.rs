@@ -5,9 +5,10 @@ use fearless_simd::{f32x4, f64x4, prelude::*};
 use super::positions::{Coordinate, Positions, with_coordinates};
 use crate::bvh::{Bvh, Frame, LABEL_BITS, Leaf};
 use crate::intersect::triangle::Rows;
-use crate::math::Threads;
-use crate::math::memory::{collect_roomy, prefetch_bytes, roomy};
+use crate::math::buffer::plain_data;
+use crate::math::memory::{prefetch_bytes, roomy};
 use crate::math::simd::{transpose, with_simd};
+use crate::math::{Buffer, Threads};
 
 /// The most triangles in a patch.
 pub(super) const PATCH_SIZE: usize = 32;
@@ -23,18 +24,20 @@ pub(super) const GROUP: usize = 4;
 #[repr(C, align(32))]
 pub(super) struct Block(pub(super) [[f32; LANES]; 3]);
 
+plain_data!(Block { 0: [[f32; LANES]; 3] });
+
 /// A patch's vertices fill whole blocks, and a *slot* is an index among them. Spare entries end each array, so
 /// that the last patch can be read at full width.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Patches {
     /// For each patch in turn, the slot of every first corner, then of every second, then of every third.
-    slots: Vec<u8>,
+    slots: Buffer<u8>,
     /// The vertex in each lane of each block.
-    vertices: Vec<[u32; LANES]>,
+    vertices: Buffer<[u32; LANES]>,
     /// The first block for each `1 << LABEL_BITS` places. A leaf's label counts from there.
-    bases: Vec<u32>,
+    bases: Buffer<u32>,
     /// Only this and `unscale` depend on where the vertices are.
-    blocks: Vec<Block>,
+    blocks: Buffer<Block>,
     /// The factor that gives the positions back from the blocks, if the frame rounded none of them.
     unscale: Option<f64>,
 }
@@ -63,15 +66,21 @@ impl Patches {
         slots.extend([0; 3 * PATCH_SIZE]);
         vertices.extend([[0; LANES]; MOST_BLOCKS]);
         vertices.shrink_to_fit();
-        let blocks = collect_roomy(std::iter::repeat_n(Block([[0.0; LANES]; 3]), vertices.len()));
-        let mut patches = Self { slots, vertices, bases, blocks, unscale: None };
+        let blocks = std::iter::repeat_n(Block([[0.0; LANES]; 3]), vertices.len()).collect();
+        let mut patches = Self {
+            slots: slots.into(),
+            vertices: vertices.into(),
+            bases: bases.into(),
+            blocks,
+            unscale: None,
+        };
         patches.refresh(positions, &tree.frame, threads);
         patches
     }
 
     /// Copies the vertices again, for when they or the frame have moved.
     pub(super) fn refresh(&mut self, positions: &Positions, frame: &Frame, threads: Threads) {
-        threads.for_runs(&mut self.blocks, |first, run| {
+        threads.for_runs(self.blocks.make_mut(), |first, run| {
             with_coordinates!(positions, coordinates => {
                 with_simd!(simd => copy_each(simd, coordinates, &self.vertices[first..], frame, run))
             });

@@ -8,7 +8,7 @@ use super::elements::{Elements, Index, check_count, vertex_index};
 use super::positions::Positions;
 use super::topology::{Edges, Graph, weld};
 use crate::Error;
-use crate::math::{Scalar, Threads};
+use crate::math::{Buffer, Scalar, Threads};
 
 /// Lines through vertices, with their index. Cloning them is cheap, and shares their data.
 ///
@@ -31,7 +31,7 @@ pub struct Polylines {
 /// What stays true when the vertices move.
 #[derive(Debug, Default)]
 struct Network {
-    edges: Vec<[u32; 2]>,
+    edges: Buffer<[u32; 2]>,
     welded: OnceLock<Vec<u32>>,
     graph: OnceLock<Graph>,
 }
@@ -57,7 +57,7 @@ impl Polylines {
         }
         let edges = Edges::new(positions.len(), given.iter().copied()).ends;
         let segments = Arc::new(Elements::new(Positions::new(positions), &edges, Threads::All));
-        Ok(Self { segments, network: Arc::new(Network { edges, ..Network::default() }) })
+        Ok(Self { segments, network: Arc::new(Network { edges: edges.into(), ..Network::default() }) })
     }
 
     pub(crate) fn elements(&self) -> &Elements<2> {
@@ -88,7 +88,7 @@ impl Polylines {
     }
 
     pub(crate) fn mapped(&self, moved: impl Fn(DVec3) -> DVec3) -> Self {
-        let network = Arc::new(Network { edges: self.edges().to_vec(), ..Network::default() });
+        let network = Arc::new(Network { edges: self.network.edges.clone(), ..Network::default() });
         Self { segments: Arc::new(self.segments.mapped(moved)), network }
     }
 }

@@ -5,13 +5,13 @@ use glam::DVec3;
 
 use crate::bvh::{Frame, Item};
 use crate::math::memory::collect_roomy;
-use crate::math::{Bounds, Scalar};
+use crate::math::{Bounds, Buffer, Scalar};
 
 /// Three coordinates for each vertex and a spare one at the end, so that any vertex loads as four lanes.
 #[derive(Clone, Debug)]
 pub(crate) enum Positions {
-    Single(Vec<f32>),
-    Double(Vec<f64>),
+    Single(Buffer<f32>),
+    Double(Buffer<f64>),
 }
 
 /// Evaluates an expression with the coordinates as a slice of their own type.
@@ -27,12 +27,12 @@ pub(super) use with_coordinates;
 
 impl Positions {
     pub(crate) fn new<S: Scalar>(points: &[impl Copy + Into<[S; 3]>]) -> Self {
-        fn flatten<S: Scalar, C: Coordinate>(points: &[impl Copy + Into<[S; 3]>]) -> Vec<C> {
+        fn flatten<S: Scalar, C: Coordinate>(points: &[impl Copy + Into<[S; 3]>]) -> Buffer<C> {
             let mut flat = collect_roomy(std::iter::repeat_n(C::default(), 3 * points.len() + 1));
             for (target, &point) in flat.as_chunks_mut::<3>().0.iter_mut().zip(points) {
                 *target = point.into().map(|coordinate| C::narrow(coordinate.into()));
             }
-            flat
+            flat.into()
         }
         if S::IS_DOUBLE { Self::Double(flatten(points)) } else { Self::Single(flatten(points)) }
     }
@@ -91,7 +91,7 @@ impl Positions {
 }
 
 /// `f32` or `f64`, as stored.
-pub(super) trait Coordinate: Copy + Default + Into<f64> + 'static {
+pub(super) trait Coordinate: bytemuck::Pod + Default + Into<f64> {
     const MISSING: &'static [Self; 4];
     /// The relative error of a vertex in its frame.
     const ROUNDING: f32;

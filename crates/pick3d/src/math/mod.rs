@@ -1,6 +1,7 @@
 //! Numbers, boxes and transforms, below everything else.
 
 mod bounds;
+pub(crate) mod buffer;
 pub(crate) mod convex;
 mod exact;
 pub(crate) mod gjk;
@@ -14,6 +15,7 @@ pub(crate) mod simd;
 pub(crate) mod triangulate;
 
 pub(crate) use bounds::Bounds;
+pub(crate) use buffer::Buffer;
 pub(crate) use exact::{triple_product, turn};
 pub use input::Scalar;
 pub(crate) use input::{affine, columns, finite_vec2, finite_vec3, mat4, vec2, vec3};

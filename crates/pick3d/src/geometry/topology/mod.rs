@@ -12,6 +12,7 @@ mod weld;
 use std::sync::OnceLock;
 
 use super::Mesh;
+use crate::math::Buffer;
 pub(crate) use edges::{Edges, NO_EDGE};
 pub(super) use graph::Graph;
 pub(crate) use groups::Groups;
@@ -28,7 +29,7 @@ pub(super) struct Topology {
     /// Zero for the outline of a flattened shape, which has no faces to name.
     pub(super) face_count: usize,
     /// By place. Empty if every face is a triangle.
-    sides: Vec<u8>,
+    sides: Buffer<u8>,
     places_by_face: OnceLock<Groups<u32>>,
     edges: OnceLock<NumberedSides>,
     /// This and the hinges are read from the positions that the mesh was made with.
@@ -43,9 +44,9 @@ struct NumberedSides {
 }
 
 impl Topology {
-    pub(super) fn new(face_count: usize, sides: Vec<u8>) -> Self {
+    pub(super) fn new(face_count: usize, sides: Buffer<u8>) -> Self {
         let is_plain = sides.iter().all(|&mask| mask == ALL_SIDES);
-        Self { face_count, sides: if is_plain { Vec::new() } else { sides }, ..Self::default() }
+        Self { face_count, sides: if is_plain { Buffer::default() } else { sides }, ..Self::default() }
     }
 }
 
