@@ -21,6 +21,7 @@
 //! The `rayon` feature builds indexes on all cores, and `serde` makes a [`Selection`] storable.
 
 mod bvh;
+mod cutout;
 mod error;
 mod geometry;
 mod interact;
@@ -34,6 +35,7 @@ mod view;
 mod volume;
 mod weights;
 
+pub use cutout::{AlphaMask, Cutout, Wrap};
 pub use error::Error;
 pub use geometry::{Geometry, Index, Marker, Mesh, PointCloud, Polylines, Triangle};
 pub use interact::Cycler;
@@ -41,7 +43,7 @@ pub use intersect::ray::{Ray, Side};
 pub use math::Scalar;
 pub use query::{Accuracy, Candidate, Cull, Explanation, Feature, Hit, Outcome, Query, Snap, Snapped};
 pub use region::Region;
-pub use scene::{GeometryId, Object, ObjectId, ObjectRef, Scene};
+pub use scene::{GeometryId, Object, ObjectId, ObjectMut, ObjectRef, Scene};
 pub use selection::{Changes, Mode, Operation, Selection, SelectionHistory, Target};
 pub use view::{DepthRange, Lens, ScreenPoint, View, Viewport};
 pub use volume::Volume;

@@ -41,6 +41,10 @@ impl Frame {
         (point - self.anchor) * self.scale
     }
 
+    pub(crate) fn holds(&self, bounds: &Bounds) -> bool {
+        self.local(bounds.min).abs().max(self.local(bounds.max).abs()).max_element() < Self::REACH
+    }
+
     /// No box is farther than this from a point.
     pub(crate) fn reach_from(&self, point: DVec3) -> f64 {
         ((self.anchor - point).abs() + Self::REACH / self.scale).element_sum()

@@ -94,6 +94,18 @@ impl<T: Pod> FromIterator<T> for Buffer<T> {
     }
 }
 
+impl<T: Pod> Extend<T> for Buffer<T> {
+    fn extend<I: IntoIterator<Item = T>>(&mut self, items: I) {
+        self.make_mut();
+        // Taken out, so that a panic in the iterator leaves no pointer into a vector that has moved.
+        if let Owner::Vector(vector) = std::mem::take(self).owner {
+            let mut vector = Arc::unwrap_or_clone(vector);
+            vector.extend(items);
+            *self = vector.into();
+        }
+    }
+}
+
 impl<T: Pod> Default for Buffer<T> {
     fn default() -> Self {
         Vec::new().into()

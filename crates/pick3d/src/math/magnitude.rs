@@ -43,5 +43,7 @@ pub(crate) fn unit(vector: DVec3) -> Option<DVec3> {
 
 /// No vector is lengthened by more than this (Gershgorin's bound). It is exact for a scale and then a rotation.
 pub(crate) fn greatest_stretch(matrix: DMat3) -> f64 {
-    ((matrix.transpose() * matrix).abs() * DVec3::ONE).max_element().sqrt()
+    let factor = rescale_factor(matrix.abs() * DVec3::ONE);
+    let scaled = matrix * factor;
+    ((scaled.transpose() * scaled).abs() * DVec3::ONE).max_element().sqrt() / factor
 }

@@ -5,17 +5,36 @@ use super::options::Scope;
 use crate::Ray;
 use crate::intersect::{Aabb, Crossing, Sphere, ray_aabb, ray_sphere};
 use crate::math::magnitude::greatest_stretch;
-use crate::scene::Asset;
+use crate::scene::{Asset, Placed};
 
 impl Scope<'_> {
-    /// The first crossing, with its normal in the asset's space. `local` is the ray in that space.
+    /// The first crossing on the part of the ray that the sections keep, with its normal in the asset's space.
     #[cold]
-    pub(super) fn cross_bounds(&self, slot: u32, asset: &Asset, ray: &Ray, local: &Ray) -> Option<Crossing> {
+    pub(super) fn cross_bounds(&self, placed: &Placed, asset: &Asset, ray: &Ray) -> Option<Crossing> {
+        let (mut start, mut end) = (0.0_f64, ray.length);
+        for plane in self.sections(placed, ray.origin, 0.0) {
+            match plane.truncate().dot(ray.velocity()) {
+                rate if rate > 0.0 => start = start.max(-plane.w / rate),
+                rate if rate < 0.0 => end = end.min(-plane.w / rate),
+                _ if plane.w < 0.0 => return None,
+                _ => {}
+            }
+        }
+        let kept = (start <= end && start.is_finite()).then(|| Ray {
+            origin: ray.point(start),
+            length: end - start,
+            ..*ray
+        })?;
+        let crossing = self.cross_volume(placed, asset, &kept)?;
+        Some(Crossing { distance: start + crossing.distance, ..crossing })
+    }
+
+    fn cross_volume(&self, placed: &Placed, asset: &Asset, ray: &Ray) -> Option<Crossing> {
         let bounds = asset.bounds?;
         if self.accuracy == Accuracy::BoundingBox {
-            return ray_aabb(local, &Aabb { min: bounds.min, max: bounds.max });
+            return ray_aabb(&ray.in_space_of(&placed.placement), &Aabb { min: bounds.min, max: bounds.max });
         }
-        let to_world = self.index.asset_to_world(slot);
+        let to_world = self.index.asset_to_world(placed.id.0.slot);
         let corner = bounds.transformed(&to_world).half_size().length();
         let radius = (asset.radius() * greatest_stretch(to_world.matrix3)).min(corner);
         let mut crossing =

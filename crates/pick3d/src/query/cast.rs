@@ -10,6 +10,7 @@ use super::ties::{settle, tie_limit};
 use super::{Hit, Query};
 use crate::bvh::{STOP, Visits};
 use crate::math::{Scalar, finite_vec2};
+use crate::scene::Role;
 use crate::{Error, Ray};
 
 impl<'a, V> Query<'a, V> {
@@ -30,10 +31,10 @@ impl<'a, V> Query<'a, V> {
         contacts.iter().map(|contact| contact.hit(ray)).collect()
     }
 
-    /// Whether the ray hits anything, which is the quickest test of a line of sight.
+    /// Whether the ray hits anything, which is the quickest test of a line of sight. A locked wall counts.
     pub fn cast_any(&self, ray: &Ray) -> bool {
         let mut found = false;
-        self.scope.trace(ray, &mut |_: &Contact<'a>| {
+        self.scope.with_walls().trace(ray, &mut |_: &Contact<'a>| {
             found = true;
             STOP
         });
@@ -96,6 +97,17 @@ impl Query<'_> {
 }
 
 impl<'a> Scope<'a> {
+    /// The farthest that a hit can be along a ray, and not be behind an object in one of these roles.
+    #[inline(never)]
+    pub(super) fn open_distance(&self, ray: &Ray, roles: Role) -> f64 {
+        let mut open = ray.length;
+        self.among(roles).trace(ray, &mut |contact: &Contact<'a>| {
+            open = open.min(tie_limit(ray, contact.distance()));
+            open
+        });
+        open
+    }
+
     pub(super) fn first(&self, ray: &Ray, visits: &mut Visits) -> Option<Hit> {
         let mut nearest: Option<Contact<'a>> = None;
         let mut tied = false;

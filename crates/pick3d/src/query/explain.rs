@@ -7,7 +7,7 @@ use super::trace::Collector;
 use super::{Hit, Query};
 use crate::bvh::Visits;
 use crate::math::Scalar;
-use crate::scene::Placed;
+use crate::scene::{Placed, Role};
 use crate::{Error, ObjectId, Ray};
 
 /// An account of one pick.
@@ -46,9 +46,15 @@ pub enum Outcome {
     Behind,
     /// The ray meets only its back faces, which are culled.
     Culled,
+    /// The ray meets only parts of it that a section plane cuts away.
+    Sectioned,
+    /// The ray passes through a cut-out texel, or a spot that the query does not accept.
+    CutOut,
+    /// The ray crosses it, but it is not selectable. It hides what is behind it.
+    Locked,
     /// The ray passes through its bounds and touches nothing.
     Missed,
-    /// It is hidden, or left out by the query's layers, subtree or filter.
+    /// It is hidden, a ghost, or left out by the query's layers, subtree or filter.
     Filtered,
 }
 
@@ -58,7 +64,7 @@ impl<V> Query<'_, V> {
         let mut visits = Visits::default();
         let hit = self.scope.first(ray, &mut visits);
         let mut record = Record::default();
-        self.scope.trace(ray, &mut record);
+        self.scope.with_walls().trace(ray, &mut record);
         if let Some(Hit { object, distance, .. }) = hit {
             record.0.insert(object, Candidate { object, outcome: Outcome::Hit, distance: Some(distance) });
         }
@@ -94,7 +100,7 @@ impl Collector<'_> for Record {
 
     fn contact(&mut self, contact: &Contact<'_>) -> f64 {
         let candidate = self.candidate(contact.placed);
-        candidate.outcome = Outcome::Behind;
+        candidate.outcome = if contact.placed.role == Role::WALL { Outcome::Locked } else { Outcome::Behind };
         candidate.distance = Some(contact.distance().min(candidate.distance.unwrap_or(f64::INFINITY)));
         f64::INFINITY
     }

@@ -163,7 +163,8 @@ impl<Z: Zone> Sweep<'_, Z> {
             for place in places {
                 let Some(simplex) = self.simplex(simplices, place) else { continue };
                 for (&number, index) in numbers_in(simplices, place..place + 1, target).iter().zip(0..) {
-                    let is_known = set.contains(number);
+                    // What is in a hole of one face may not be in the next one's.
+                    let is_known = set.contains(number) && !(self.instance.is_textured && list.is_some());
                     let part = match target {
                         _ if number == NO_EDGE => continue,
                         Target::Vertex if !is_known => Part::Corner(index),

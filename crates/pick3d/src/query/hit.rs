@@ -2,7 +2,7 @@
 
 use crate::intersect::triangle::{Passage, Spot};
 use crate::scene::Placed;
-use crate::{ObjectId, Ray, Side, Triangle};
+use crate::{ObjectId, Ray, Scalar, Side, Triangle};
 
 /// Where a ray crosses a surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,6 +26,34 @@ pub struct Hit {
     pub vertices: Option<[u32; 3]>,
     /// The weight of each of those vertices in the point.
     pub barycentric: Option<[f64; 3]>,
+}
+
+impl Hit {
+    /// The value here of an attribute that the caller has for each vertex, such as a texture coordinate or a colour.
+    ///
+    /// `None` if the hit has no vertices, or the attribute is too short.
+    ///
+    /// ```
+    /// # use pick3d::*;
+    /// # let mut scene = Scene::new();
+    /// # let mesh = scene.add_geometry(Mesh::new(&[[0.0, 0.0, 0.0], [2.0, 0.0, 0.0], [0.0, 2.0, 0.0]], &[[0, 1, 2]])?);
+    /// # scene.add(Object::new(mesh))?;
+    /// let uvs = [[0.0_f32, 0.0], [1.0, 0.0], [0.0, 1.0]];
+    /// let hit = scene.query_world().cast(&Ray::new([0.5, 1.0, 1.0], [0.0, 0.0, -1.0])?).unwrap();
+    /// assert_eq!(hit.interpolate(&uvs), Some([0.25, 0.5]));
+    /// # Ok::<(), pick3d::Error>(())
+    /// ```
+    pub fn interpolate<S: Scalar, const N: usize>(
+        &self,
+        attribute: &[impl Copy + Into<[S; N]>],
+    ) -> Option<[f64; N]> {
+        let mut sum = [0.0; N];
+        for (vertex, weight) in self.vertices?.into_iter().zip(self.barycentric?) {
+            let value: [S; N] = (*attribute.get(vertex as usize)?).into();
+            sum.iter_mut().zip(value).for_each(|(sum, part)| *sum += weight * part.into());
+        }
+        Some(sum)
+    }
 }
 
 /// A hit before its details are worked out, which most never need.

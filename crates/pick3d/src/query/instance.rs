@@ -8,7 +8,7 @@ use super::Cull;
 use super::options::Scope;
 use crate::geometry::{Panel, Simplex, Simplices};
 use crate::intersect::Shape;
-use crate::math::magnitude::{ROUNDING, greatest_stretch};
+use crate::math::magnitude::{ROUNDING, greatest_stretch, unit};
 use crate::scene::{Asset, Placed};
 use crate::view::{Facet, Footprint, Hull, Screen, clipped, height};
 
@@ -26,6 +26,8 @@ pub(super) struct Instance<'a> {
     /// How far rounding can have moved any of its points.
     pub(super) blur: f64,
     pub(super) is_mirrored: bool,
+    /// Whether a cut-out or the caller's test may make holes in it.
+    pub(super) is_textured: bool,
     pub(super) cull: Cull,
     /// How far from the origin the scene reaches.
     horizon: f64,
@@ -55,13 +57,15 @@ impl<'a> Scope<'a> {
         let mut transform = self.index.asset_to_world(slot);
         let reach = asset.bounds.map_or(DVec3::ZERO, |bounds| bounds.min.abs().max(bounds.max.abs()));
         let magnitude = transform.matrix3.abs() * reach + transform.translation.abs() + origin.abs();
+        let blur = ROUNDING * magnitude.max_element();
         transform.translation -= origin;
         Some(Instance {
             placed,
             asset,
             transform,
-            sections: Vec::new(),
-            blur: ROUNDING * magnitude.max_element(),
+            sections: self.sections(placed, origin, blur).collect(),
+            is_textured: self.accept.is_some() || placed.has_holes && self.scene.cutout(slot).is_some(),
+            blur,
             is_mirrored: transform.matrix3.determinant() < 0.0,
             cull: self.cull,
             horizon: self.index.tree.frame.reach_from(origin),
@@ -100,6 +104,12 @@ impl<'a> Instance<'a> {
         self.cull == Cull::Back && facet.faces_eye == self.is_mirrored
     }
 
+    /// A unit vector.
+    pub(super) fn front_normal(&self, facet: &Facet) -> DVec3 {
+        // Adding zero turns -0 into 0.
+        unit(facet.normal()).unwrap_or_default() * if self.is_mirrored { -1.0 } else { 1.0 } + 0.0
+    }
+
     /// Shows `visit` the tiles of a shape that may be on the screen, coarse ones first. It says whether to go on to
     /// the finer ones within each.
     ///
@@ -124,7 +134,9 @@ impl<'a> Instance<'a> {
         mut visit: impl FnMut(&Tile) -> ControlFlow<(), bool>,
     ) -> ControlFlow<()> {
         let stretch = greatest_stretch(self.transform.matrix3);
-        let mut pending = self.panels(screen, shape);
+        let reach = |corner| screen.point(corner, 0.0).length();
+        let [min, max] = Screen::of(screen.view).window;
+        let mut pending = self.panels(shape, screen.view.eye, reach(min).max(reach(max)));
         while let Some(panel) = pending.pop() {
             let corners = panel.corners(outer).map(|corner| self.transform.transform_point3(corner));
             let bulge = panel.bulge() * stretch;
@@ -150,25 +162,27 @@ impl<'a> Instance<'a> {
         ControlFlow::Continue(())
     }
 
-    /// Whether it is certain that nothing of it is nearer than the near plane or cut away by a section.
-    pub(super) fn is_intact(&self, screen: &Screen<'_>, shape: &Shape) -> bool {
+    /// Whether it is certain that the planes keep all of a shape.
+    pub(super) fn is_kept_by(&self, planes: &[DVec4], shape: &Shape) -> bool {
         let keeps = |plane: DVec4| {
             let lowest = shape.support(-self.transform.matrix3.transpose_mul_vec3(plane.truncate()));
             lowest.is_some_and(|point| height(plane, self.transform.transform_point3(point)) >= 0.0)
         };
-        keeps(screen.view.projection.near) && self.sections.iter().copied().all(keeps)
+        planes.iter().copied().all(keeps)
     }
 
-    fn panels(&self, screen: &Screen<'_>, shape: &Shape) -> Vec<Panel> {
+    /// The whole of a shape, for a query at the world point `origin` that itself reaches this far.
+    pub(super) fn panels(&self, shape: &Shape, origin: DVec3, reach: f64) -> Vec<Panel> {
         // A plane that ends this much farther away than anything else ends within a chord's error of its horizon.
         const FARTHER: f64 = 1e6;
         let Shape::Plane(plane) = shape else { return Panel::all_of(shape, DVec3::ZERO, 0.0) };
         let placement = &self.placed.placement;
-        let eye = placement.point_to_object(screen.view.eye);
-        let viewport = Screen::of(screen.view).window;
-        let reach = screen.point(viewport[0], 0.0).length().max(screen.point(viewport[1], 0.0).length())
-            + self.horizon;
-        let altitude = (eye - DVec3::from(plane.origin())).dot(plane.normal().into()).abs();
-        Panel::all_of(shape, eye, FARTHER * (altitude + reach * placement.greatest_stretch()))
+        let focus = placement.point_to_object(origin);
+        let altitude = (focus - DVec3::from(plane.origin())).dot(plane.normal().into()).abs();
+        Panel::all_of(
+            shape,
+            focus,
+            FARTHER * (altitude + (reach + self.horizon) * placement.greatest_stretch()),
+        )
     }
 }

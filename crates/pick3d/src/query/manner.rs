@@ -37,12 +37,14 @@ impl<'a> Query<'a> {
     /// With the `rayon` feature, such a selection uses all cores.
     pub fn visible_only(mut self) -> Self {
         self.manner.visible_only = Some(true);
+        self.scope.stops_at_walls = self.scope.index.has_walls;
         self
     }
 
-    /// Snaps to hidden things too. Regions see through everything by default.
+    /// Snaps to hidden things too, and picks through locked walls. Regions see through everything by default.
     pub fn x_ray(mut self) -> Self {
         self.manner.visible_only = Some(false);
+        self.scope.stops_at_walls = false;
         self
     }
 

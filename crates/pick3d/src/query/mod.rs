@@ -6,6 +6,7 @@ mod click;
 mod explain;
 mod gather;
 mod hit;
+mod holes;
 mod instance;
 mod manner;
 mod options;

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::manner::Manner;
-use crate::scene::{Index, Placed};
-use crate::{Error, ObjectId, ObjectRef, Scene, View};
+use crate::scene::{Index, Placed, Role};
+use crate::{Error, Hit, ObjectId, ObjectRef, Scene, View};
 
 /// Which faces a query passes through.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -63,6 +63,10 @@ pub(crate) struct Scope<'a> {
     layers: u32,
     root: Option<u32>,
     filter: Option<&'a (dyn Fn(ObjectRef<'_>) -> bool + Sync)>,
+    pub(super) accept: Option<&'a (dyn Fn(&Hit) -> bool + Sync)>,
+    roles: Role,
+    /// Whether rays end at an object that occludes but is not selectable.
+    pub(super) stops_at_walls: bool,
     pub(crate) cull: Cull,
     pub(crate) accuracy: Accuracy,
 }
@@ -77,9 +81,13 @@ impl Scene {
     /// Asks in world space, with no camera.
     #[inline]
     pub fn query_world(&self) -> Query<'_, ()> {
+        let index = self.index();
         let scope = Scope {
             scene: self,
-            index: self.index(),
+            index,
+            accept: None,
+            roles: Role::SELECTABLE,
+            stops_at_walls: index.has_walls,
             layers: u32::MAX,
             root: None,
             filter: None,
@@ -109,6 +117,15 @@ impl<'a, V> Query<'a, V> {
         self
     }
 
+    /// Passes through every spot of a surface that the function rejects, as through a hole: for a cut-out or a
+    /// dissolve that a shader computes. It may be asked about a spot more than once, and in any order.
+    ///
+    /// Visibility and snapping ask it once for each pixel of a face. Regions that see through everything never do.
+    pub fn accept(mut self, accept: &'a (dyn Fn(&Hit) -> bool + Sync)) -> Self {
+        self.scope.accept = Some(accept);
+        self
+    }
+
     /// Passes through back faces, or not.
     pub fn cull(mut self, cull: Cull) -> Self {
         self.scope.cull = cull;
@@ -126,10 +143,21 @@ impl<'a, V> Query<'a, V> {
 }
 
 impl Scope<'_> {
+    /// The same scope, over the objects in these roles, of which none ends a ray.
+    pub(super) fn among(&self, roles: Role) -> Self {
+        Self { roles, stops_at_walls: false, ..*self }
+    }
+
+    /// The same scope, over all that a ray can end at.
+    pub(super) fn with_walls(&self) -> Self {
+        if self.stops_at_walls { self.among(Role::EITHER) } else { *self }
+    }
+
     #[inline]
     pub(crate) fn sees(&self, placed: &Placed) -> bool {
         let slot = placed.id.0.slot;
         !placed.hidden
+            && placed.role.is_among(self.roles)
             && (placed.layers & self.layers != 0 || self.layers == u32::MAX)
             && self.root.is_none_or(|root| self.scene.subtrees().holds(root, slot))
             && self.filter.is_none_or(|accepts| accepts(ObjectRef { scene: self.scene, slot }))

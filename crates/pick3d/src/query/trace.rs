@@ -7,7 +7,7 @@ use crate::bvh::{Bvh, RayProbe, Visits};
 use crate::intersect::Crossing;
 use crate::intersect::triangle::{Passage, Spot};
 use crate::math::simd::with_simd;
-use crate::scene::{Index, Placed};
+use crate::scene::{Index, Placed, Role};
 use crate::{Geometry, Ray, Side};
 
 pub(super) trait Collector<'a> {
@@ -32,8 +32,8 @@ impl<'a> Scope<'a> {
     /// Offers the collector every contact within its cut-off, in no particular order, and perhaps some beyond.
     #[inline]
     pub(super) fn trace<C: Collector<'a>>(&self, ray: &Ray, collector: &mut C) -> Visits {
-        let mut tracer =
-            Tracer { scope: self, ray, collector, cutoff: ray.length, visits: Visits::default() };
+        let cutoff = if self.stops_at_walls { self.open_distance(ray, Role::WALL) } else { ray.length };
+        let mut tracer = Tracer { scope: self, ray, collector, cutoff, visits: Visits::default() };
         for &slot in &self.index.unbounded {
             tracer.object(slot);
         }
@@ -101,7 +101,7 @@ impl<'a, C: Collector<'a>> Tracer<'_, 'a, C> {
             self.ray
         };
         if accuracy != Accuracy::Exact && asset.bounds.is_some() && asset.geometry.is_surface() {
-            if let Some(crossing) = self.scope.cross_bounds(slot, asset, self.ray, local) {
+            if let Some(crossing) = self.scope.cross_bounds(placed, asset, self.ray) {
                 self.collect(&Contact { placed, triangle: None, passage: crossing.into() });
             }
             return;
@@ -129,6 +129,11 @@ impl<'a, C: Collector<'a>> Tracer<'_, 'a, C> {
     fn offer(&mut self, contact: &Contact<'a>) {
         if self.scope.cull == Cull::Back && contact.passage.side == Side::Back {
             self.collector.note(contact.placed, Outcome::Culled);
+        } else if self.scope.may_have_holes(contact.placed)
+            && contact.distance() <= self.cutoff
+            && let Some(hole) = self.scope.hole_at(contact.placed, &contact.hit(self.ray))
+        {
+            self.collector.note(contact.placed, hole);
         } else {
             self.collect(contact);
         }

@@ -8,6 +8,7 @@ use super::instance::Instance;
 use crate::bvh::{Frame, Node, WIDTH};
 use crate::intersect::Shape;
 use crate::math::{Bounds, Overlap};
+use crate::view::clipped;
 use crate::{Bone, Error, Influence, Mode, ObjectId, Selection, Target, Volume, Weights};
 
 impl<V> Query<'_, V> {
@@ -77,7 +78,7 @@ impl Zone for Volume {
         &self,
         frame: &Frame,
         transform: &DAffine3,
-        _: &[DVec4],
+        sections: &[DVec4],
     ) -> impl FnMut(&Node) -> [Overlap; WIDTH] {
         let (anchor, unit, transform) = (frame.anchor, frame.scale.recip(), *transform);
         move |node| {
@@ -88,26 +89,60 @@ impl Zone for Volume {
                 if min.x > max.x {
                     return Overlap::Outside;
                 }
-                self.overlap(&Bounds { min: anchor + min * unit, max: anchor + max * unit }, &transform)
+                let overlap =
+                    self.overlap(&Bounds { min: anchor + min * unit, max: anchor + max * unit }, &transform);
+                if sections.is_empty() { overlap } else { overlap.doubted() }
             })
         }
     }
 
     #[inline]
-    fn touches(&self, _: &Instance<'_>, corners: &[DVec3]) -> bool {
-        self.touches(corners)
+    fn touches(&self, instance: &Instance<'_>, corners: &[DVec3]) -> bool {
+        if instance.sections.is_empty() {
+            return self.touches(corners);
+        }
+        match &clipped(corners, instance.sections.iter().copied())[..] {
+            [first, rest @ ..] if rest.len() > 2 => {
+                rest.windows(2).any(|side| self.touches(&[*first, side[0], side[1]]))
+            }
+            kept => self.touches(kept),
+        }
     }
 
     #[inline]
-    fn spills(&self, _: &Instance<'_>, corners: &[DVec3]) -> bool {
-        !self.encloses(corners)
+    fn spills(&self, instance: &Instance<'_>, corners: &[DVec3]) -> bool {
+        if instance.sections.is_empty() {
+            return !self.encloses(corners);
+        }
+        !self.encloses(&clipped(corners, instance.sections.iter().copied()))
     }
 
     fn touches_shape(&self, instance: &Instance<'_>, shape: &Shape) -> bool {
         self.touches_shape(shape, &instance.transform)
+            && (instance.is_kept_by(&instance.sections, shape)
+                || any_triangle(instance, shape, |corners| Zone::touches(self, instance, corners)))
     }
 
     fn spills_shape(&self, instance: &Instance<'_>, shape: &Shape) -> bool {
         !self.encloses_shape(shape, &instance.transform)
+            && (instance.is_kept_by(&instance.sections, shape)
+                || any_triangle(instance, shape, |corners| self.spills(instance, corners)))
     }
+}
+
+/// A shape that is cut open is no longer a solid, so its surface is tested, to a ten-thousandth of its radius.
+fn any_triangle(instance: &Instance<'_>, shape: &Shape, test: impl Fn(&[DVec3]) -> bool) -> bool {
+    const FINENESS: f64 = 1e-4;
+    let mut pending = instance.panels(shape, DVec3::ZERO, 0.0);
+    while let Some(panel) = pending.pop() {
+        if let Some(halves) = panel.halves().filter(|_| panel.bulge() > FINENESS * instance.asset.radius()) {
+            pending.extend(halves);
+        } else {
+            let [a, b, c, d] = panel.corners(false).map(|corner| instance.transform.transform_point3(corner));
+            if test(&[a, b, c]) || test(&[a, c, d]) {
+                return true;
+            }
+        }
+    }
+    false
 }

@@ -28,8 +28,24 @@ impl Scene {
     /// Every object's slot, depth first.
     pub(super) fn parents_first(&self) -> Vec<u32> {
         let roots = self.objects.iter().filter(|(_, entry)| entry.object.parent.is_none());
-        let mut pending: Vec<u32> = roots.map(|(key, _)| key.slot).collect();
-        let mut order = Vec::with_capacity(self.objects.capacity());
+        self.below(roots.map(|(key, _)| key.slot).collect())
+    }
+
+    /// An object's slot and its descendants', depth first.
+    pub(super) fn subtree(&self, root: u32) -> Vec<u32> {
+        self.below(vec![root])
+    }
+
+    /// Whether one object is another or under it.
+    pub(super) fn is_within(&self, slot: u32, root: u32) -> bool {
+        let parent = |&slot: &u32| self.objects[slot].object.parent.map(|parent| parent.0.slot);
+        slot == root
+            || !self.objects[root].children.is_empty()
+                && std::iter::successors(Some(slot), parent).any(|slot| slot == root)
+    }
+
+    fn below(&self, mut pending: Vec<u32>) -> Vec<u32> {
+        let mut order = Vec::new();
         while let Some(slot) = pending.pop() {
             order.push(slot);
             pending.extend(&self.objects[slot].children);

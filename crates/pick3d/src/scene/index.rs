@@ -7,8 +7,8 @@ use std::collections::HashMap;
 use glam::{DAffine3, DMat3, DVec3};
 
 use super::slots::Key;
-use super::{Asset, ObjectId, Scene};
-use crate::bvh::{Bvh, Frame, Item};
+use super::{Asset, Object, ObjectId, Scene};
+use crate::bvh::{Bvh, Frame, Item, Seats};
 use crate::math::memory::collect_roomy;
 use crate::math::{Bounds, Placement, Threads};
 
@@ -26,6 +26,11 @@ pub(crate) struct Index {
     pub(crate) unbounded: Vec<u32>,
     /// The slot in the tree, if there is just one.
     pub(crate) lone: Option<u32>,
+    /// Whether any object may be a [`Role::WALL`].
+    pub(crate) has_walls: bool,
+    seats: Seats,
+    /// How much more may change before it is built anew. That keeps the tree good, and caps the cost of many edits.
+    changes_left: usize,
 }
 
 /// All that a ray needs of an object, in two cache lines.
@@ -37,8 +42,13 @@ pub(crate) struct Placed {
     pub(crate) tag: u64,
     pub(crate) id: ObjectId,
     source: Source,
+    /// The slot of its shared geometry.
+    stock: u32,
     pub(crate) layers: u32,
     pub(crate) hidden: bool,
+    pub(crate) role: Role,
+    /// Whether it has sections of its own or a cut-out.
+    pub(crate) has_holes: bool,
     /// Whether the placement changes anything.
     pub(crate) is_moved: bool,
 }
@@ -46,9 +56,36 @@ pub(crate) struct Placed {
 #[derive(Clone, Copy, Debug)]
 enum Source {
     Nothing,
-    Shared(u32),
+    Shared,
     Own,
 }
+
+/// A set of the ways in which an object can take part in queries.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Role(u8);
+
+impl Role {
+    const GHOST: Self = Self(0);
+    const GLASS: Self = Self(1);
+    /// Occluding, but not selectable.
+    pub(crate) const WALL: Self = Self(2);
+    const PLAIN: Self = Self(4);
+    pub(crate) const SELECTABLE: Self = Self(Self::PLAIN.0 | Self::GLASS.0);
+    pub(crate) const OCCLUDING: Self = Self(Self::PLAIN.0 | Self::WALL.0);
+    pub(crate) const EITHER: Self = Self(Self::SELECTABLE.0 | Self::OCCLUDING.0);
+
+    fn of(object: &Object) -> Self {
+        [[Self::GHOST, Self::WALL], [Self::GLASS, Self::PLAIN]][usize::from(object.selectable)]
+            [usize::from(object.occluding)]
+    }
+
+    #[inline]
+    pub(crate) fn is_among(self, roles: Self) -> bool {
+        self.0 & roles.0 != 0
+    }
+}
+
+const _: () = assert!(size_of::<Placed>() == 128);
 
 impl Placed {
     const VACANT: Self = Self {
@@ -58,6 +95,9 @@ impl Placed {
         source: Source::Nothing,
         layers: 0,
         hidden: true,
+        stock: 0,
+        role: Role::GHOST,
+        has_holes: false,
         is_moved: false,
     };
 }
@@ -72,6 +112,9 @@ impl Index {
             tree: tree_over(&[]),
             unbounded: Vec::new(),
             lone: None,
+            has_walls: false,
+            seats: Seats::default(),
+            changes_left: 16 + capacity / 2,
         };
         for slot in scene.parents_first() {
             index.place(scene, slot);
@@ -85,7 +128,30 @@ impl Index {
         }
         index.tree = tree_over(&bounded);
         index.lone = if let [(slot, _)] = bounded[..] { Some(slot) } else { None };
+        index.seats = Seats::of(&index.tree);
         index
+    }
+
+    /// Takes in a change to one slot, whose parent is up to date. Fails if the index must be built anew.
+    pub(super) fn update(&mut self, scene: &Scene, slot: u32) -> bool {
+        let capacity = scene.objects.capacity();
+        self.placed.resize(capacity, Placed::VACANT);
+        self.worlds.resize(capacity, DAffine3::IDENTITY);
+        self.own.remove(&slot);
+        self.unbounded.retain(|&other| other != slot);
+        self.placed[slot as usize] = Placed::VACANT;
+        if scene.objects.is_occupied(slot) {
+            self.place(scene, slot);
+        }
+        let bounds = self.world_bounds(scene, slot);
+        self.unbounded.extend(bounds.is_none().then_some(slot));
+        let bounds = bounds.filter(Bounds::is_proper);
+        self.lone = self.lone.filter(|&lone| (lone == slot) == bounds.is_some());
+        let frame = self.tree.frame;
+        let moved = (bounds.is_none_or(|bounds| frame.holds(&bounds)))
+            .then(|| self.tree.reseat(&mut self.seats, slot, bounds.map(|bounds| frame.enclose(&bounds))));
+        let left = moved.flatten().and_then(|moved| self.changes_left.checked_sub(moved));
+        left.inspect(|&left| self.changes_left = left).is_some()
     }
 
     /// Works out an object from its parent, which must have been placed.
@@ -96,29 +162,33 @@ impl Index {
             world = self.worlds[parent.index()] * world;
             hidden |= self.placed[parent.index()].hidden;
         }
-        let (source, placement) = match (object.geometry, Placement::of(&world)) {
-            (Some(geometry), Some(placement)) => (Source::Shared(geometry.0.slot), placement),
-            (Some(geometry), None) if world.is_finite() => {
-                self.flatten(&scene.assets[geometry.0.slot], slot, world)
-            }
+        let (source, placement) = match (object.picked(), Placement::of(&world)) {
+            (Some(_), Some(placement)) => (Source::Shared, placement),
+            (Some(_), None) if world.is_finite() => self.flatten(scene, slot, world),
             _ => (Source::Nothing, Placement::IDENTITY),
         };
         let id = ObjectId(scene.objects.key(slot));
+        self.has_walls |= Role::of(object) == Role::WALL;
         self.worlds[slot as usize] = world;
         self.placed[slot as usize] = Placed {
             placement,
             tag: object.tag,
             id,
             source,
+            stock: object.picked().map_or(0, |geometry| geometry.0.slot),
+            role: Role::of(object),
+            has_holes: !object.sections.is_empty() || scene.cutout(slot).is_some(),
             layers: object.layers,
             hidden,
             is_moved: placement != Placement::IDENTITY,
         };
     }
 
-    fn flatten(&mut self, shared: &Asset, slot: u32, world: DAffine3) -> (Source, Placement) {
+    fn flatten(&mut self, scene: &Scene, slot: u32, world: DAffine3) -> (Source, Placement) {
         let rest = invertible_part(&world);
-        match shared.geometry.flattened(rest.matrix3 * world.matrix3).zip(Placement::of(&rest)) {
+        let flat =
+            scene.picked_asset(slot).and_then(|asset| asset.geometry.flattened(rest.matrix3 * world.matrix3));
+        match flat.zip(Placement::of(&rest)) {
             Some((geometry, placement)) => {
                 self.own.insert(slot, Asset::new(geometry));
                 (Source::Own, placement)
@@ -130,9 +200,10 @@ impl Index {
     /// The geometry that queries meet.
     #[inline]
     pub(crate) fn asset<'a>(&'a self, scene: &'a Scene, slot: u32) -> Option<&'a Asset> {
-        match self.placed[slot as usize].source {
+        let placed = &self.placed[slot as usize];
+        match placed.source {
             Source::Nothing => None,
-            Source::Shared(geometry) => Some(&scene.assets[geometry]),
+            Source::Shared => Some(&scene.stocks[placed.stock].asset),
             Source::Own => self.own_asset(slot),
         }
     }

@@ -1,22 +1,25 @@
 //! Objects, their hierarchy, and the index over them.
 
 mod asset;
+mod edit;
 mod hierarchy;
 mod index;
 mod object;
+mod object_mut;
 mod object_ref;
 mod revision;
 mod slots;
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
-use crate::intersect::Aabb;
-use crate::math::affine;
-use crate::{Error, Geometry};
+use crate::intersect::{Aabb, Plane};
+use crate::{Cutout, Error, Geometry};
 pub(crate) use asset::Asset;
 use hierarchy::Subtrees;
-pub(crate) use index::{Index, Placed};
+pub(crate) use index::{Index, Placed, Role};
 pub use object::{GeometryId, Object, ObjectId};
+pub use object_mut::ObjectMut;
 pub use object_ref::ObjectRef;
 pub(crate) use revision::Revision;
 #[cfg(feature = "serde")]
@@ -41,8 +44,9 @@ use slots::Slots;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
-    assets: Slots<Asset>,
+    stocks: Slots<Stock>,
     objects: Slots<Entry>,
+    sections: Vec<Plane>,
     index: OnceLock<Index>,
     subtrees: OnceLock<Subtrees>,
     revision: Revision,
@@ -53,7 +57,28 @@ pub struct Scene {
 #[derive(Clone, Debug)]
 struct Entry {
     object: Object,
-    children: Vec<u32>,
+    children: BTreeSet<u32>,
+}
+
+impl Entry {
+    fn new(object: Object) -> Self {
+        Self { object, children: BTreeSet::new() }
+    }
+}
+
+/// Geometry, and what goes with it in every object.
+#[derive(Clone, Debug)]
+struct Stock {
+    asset: Asset,
+    cutout: Option<Cutout>,
+    /// The slots of the objects that have it as their geometry or their proxy.
+    users: BTreeSet<u32>,
+}
+
+impl Stock {
+    fn new(asset: Asset) -> Self {
+        Self { asset, cutout: None, users: BTreeSet::new() }
+    }
 }
 
 impl Scene {
@@ -62,33 +87,32 @@ impl Scene {
         Self::default()
     }
 
-    /// Takes in a mesh or a shape, for any number of objects to use.
-    pub fn add_geometry(&mut self, geometry: impl Into<Geometry>) -> GeometryId {
-        let geometry = geometry.into();
-        if let Geometry::Marker(marker) = &geometry {
-            self.widest_marker = Some(marker.radius().max(self.widest_marker.unwrap_or(0.0)));
-        }
-        GeometryId(self.assets.insert(Asset::new(geometry)))
-    }
-
-    /// Adds an object. Its transform must be finite and affine, and its geometry and parent in this scene.
-    pub fn add(&mut self, object: Object) -> Result<ObjectId, Error> {
-        affine(object.transform, "the object's transform")?;
-        object.geometry.map(|geometry| self.geometry(geometry)).transpose()?;
-        let parent = object.parent.map(|parent| self.slot(parent)).transpose()?;
-        let key = self.objects.insert(Entry { object, children: Vec::new() });
-        if let Some(parent) = parent {
-            self.objects[parent].children.push(key.slot);
-        }
-        self.revision = Revision::next();
-        self.index.take();
-        self.subtrees.take();
-        Ok(ObjectId(key))
-    }
-
     /// The geometry that a handle names.
     pub fn geometry(&self, id: GeometryId) -> Result<&Geometry, Error> {
-        self.assets.get(id.0).map(|asset| &asset.geometry).ok_or(Error::UnknownGeometry)
+        self.stock(id).map(|stock| &stock.asset.geometry)
+    }
+
+    /// The planes that cut every object.
+    #[inline]
+    pub fn sections(&self) -> &[Plane] {
+        &self.sections
+    }
+
+    fn stock(&self, id: GeometryId) -> Result<&Stock, Error> {
+        self.stocks.get(id.0).ok_or(Error::UnknownGeometry)
+    }
+
+    /// What queries meet of an object, in its own space.
+    fn picked_asset(&self, slot: u32) -> Option<&Asset> {
+        Some(&self.stocks[self.objects[slot].object.picked()?.0.slot].asset)
+    }
+
+    pub(crate) fn cutout(&self, slot: u32) -> Option<&Cutout> {
+        self.stocks[self.objects[slot].object.picked()?.0.slot].cutout.as_ref()
+    }
+
+    pub(crate) fn own_sections(&self, slot: u32) -> &[Plane] {
+        &self.objects[slot].object.sections
     }
 
     /// The object that a handle names.

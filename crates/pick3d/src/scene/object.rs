@@ -3,6 +3,7 @@
 use glam::DMat4;
 
 use super::slots::Key;
+use crate::intersect::Plane;
 use crate::math::{Scalar, mat4};
 
 /// Names an object in a [`Scene`](super::Scene). Ties between hits go to the lesser.
@@ -11,7 +12,7 @@ pub struct ObjectId(pub(crate) Key);
 
 impl ObjectId {
     /// A small number that no other object now in the scene has, for tables of the caller's. Objects are numbered
-    /// from 0 as they are added.
+    /// from 0 as they are added, and the numbers of removed ones are used again.
     pub fn index(self) -> usize {
         self.0.slot as usize
     }
@@ -26,12 +27,16 @@ pub struct GeometryId(pub(crate) Key);
 #[must_use]
 pub struct Object {
     pub(crate) geometry: Option<GeometryId>,
+    pub(crate) proxy: Option<GeometryId>,
     pub(crate) transform: DMat4,
     pub(crate) parent: Option<ObjectId>,
     pub(crate) name: String,
     pub(crate) tag: u64,
     pub(crate) layers: u32,
     pub(crate) hidden: bool,
+    pub(crate) selectable: bool,
+    pub(crate) occluding: bool,
+    pub(crate) sections: Vec<Plane>,
 }
 
 impl Object {
@@ -51,6 +56,10 @@ impl Object {
             tag: 0,
             layers: 1,
             hidden: false,
+            proxy: None,
+            selectable: true,
+            occluding: true,
+            sections: Vec::new(),
         }
     }
 
@@ -82,5 +91,38 @@ impl Object {
     /// No query sees a hidden object or its descendants.
     pub fn hidden(self, hidden: bool) -> Self {
         Self { hidden, ..self }
+    }
+
+    /// Whether queries report it, as by default. If not, and it is [occluding](Self::occluding), it is a locked wall:
+    /// picks end there with nothing. Children do not inherit it.
+    pub fn selectable(self, selectable: bool) -> Self {
+        Self { selectable, ..self }
+    }
+
+    /// Whether it hides what is behind it, as by default. Queries pass through a ghost, which is neither this nor
+    /// [selectable](Self::selectable). Children do not inherit it.
+    pub fn occluding(self, occluding: bool) -> Self {
+        Self { occluding, ..self }
+    }
+
+    /// Planes that cut this object alone, besides [the scene's](super::Scene::set_sections). They are in world space,
+    /// and children do not inherit them.
+    pub fn sections(self, planes: &[Plane]) -> Self {
+        Self { sections: planes.to_vec(), ..self }
+    }
+
+    /// A simpler mesh or a shape, in the object's space, that stands in for its geometry in every query. Hits and
+    /// selections then name the proxy's faces and vertices.
+    pub fn proxy(self, proxy: GeometryId) -> Self {
+        Self { proxy: Some(proxy), ..self }
+    }
+
+    /// The geometry that queries meet.
+    pub(super) fn picked(&self) -> Option<GeometryId> {
+        self.proxy.or(self.geometry)
+    }
+
+    pub(super) fn geometries(&self) -> impl Iterator<Item = GeometryId> + use<> {
+        self.geometry.into_iter().chain(self.proxy)
     }
 }

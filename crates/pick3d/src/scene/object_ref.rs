@@ -5,7 +5,8 @@ use std::fmt;
 use glam::DAffine3;
 
 use super::{GeometryId, Object, ObjectId, Scene};
-use crate::intersect::Aabb;
+use crate::Geometry;
+use crate::intersect::{Aabb, Plane};
 use crate::math::{Bounds, columns};
 
 /// An object in a scene, to read.
@@ -50,6 +51,36 @@ impl<'a> ObjectRef<'a> {
         self.object().geometry
     }
 
+    /// Whether queries report it.
+    pub fn is_selectable(&self) -> bool {
+        self.object().selectable
+    }
+
+    /// Whether it hides what is behind it.
+    pub fn is_occluding(&self) -> bool {
+        self.object().occluding
+    }
+
+    /// The planes that cut it, besides the scene's.
+    pub fn sections(&self) -> &'a [Plane] {
+        &self.object().sections
+    }
+
+    /// What stands in for its geometry in queries.
+    pub fn proxy(&self) -> Option<GeometryId> {
+        self.object().proxy
+    }
+
+    /// Its proxy, or else its geometry: the one whose faces, edges and vertices hits and selections name.
+    pub fn picked_geometry_id(&self) -> Option<GeometryId> {
+        self.object().picked()
+    }
+
+    /// That geometry as queries meet it, in the object's space.
+    pub fn picked_geometry(&self) -> Option<&'a Geometry> {
+        self.scene.picked_asset(self.slot).map(|asset| &asset.geometry)
+    }
+
     /// The object with which it moves.
     pub fn parent(&self) -> Option<ObjectId> {
         self.object().parent
@@ -71,7 +102,7 @@ impl<'a> ObjectRef<'a> {
         columns(self.scene.index().worlds[self.slot as usize])
     }
 
-    /// A world box round its own geometry. `None` for a group, an empty mesh and a plane.
+    /// A world box round its own geometry, or its proxy. `None` for a group, an empty mesh and a plane.
     pub fn bounds(&self) -> Option<Aabb> {
         let bounds = self.scene.index().world_bounds(self.scene, self.slot)?;
         bounds.is_proper().then_some(bounds).map(|Bounds { min, max }| Aabb { min, max })

@@ -11,18 +11,37 @@ pub(crate) struct Key {
 pub(crate) struct Slots<T> {
     /// The generation of each slot, and its occupant.
     slots: Vec<(u32, Option<T>)>,
+    vacant: Vec<u32>,
 }
 
 impl<T> Default for Slots<T> {
     fn default() -> Self {
-        Self { slots: Vec::new() }
+        Self { slots: Vec::new(), vacant: Vec::new() }
     }
 }
 
 impl<T> Slots<T> {
     pub(crate) fn insert(&mut self, value: T) -> Key {
-        self.slots.push((0, Some(value)));
-        Key { slot: self.slots.len() as u32 - 1, generation: 0 }
+        let slot = self.vacant.pop().unwrap_or_else(|| {
+            self.slots.push((0, None));
+            self.slots.len() as u32 - 1
+        });
+        self.slots[slot as usize].1 = Some(value);
+        self.key(slot)
+    }
+
+    /// A slot that has run out of generations is not used again.
+    pub(crate) fn remove(&mut self, slot: u32) -> T {
+        let (generation, value) = &mut self.slots[slot as usize];
+        if let Some(next) = generation.checked_add(1) {
+            *generation = next;
+            self.vacant.push(slot);
+        }
+        value.take().expect("the scene refers only to occupied slots")
+    }
+
+    pub(crate) fn is_occupied(&self, slot: u32) -> bool {
+        self.slots[slot as usize].1.is_some()
     }
 
     #[inline]

@@ -36,8 +36,9 @@ impl Selection {
     /// Everything of one kind, in the objects that have geometry and are not hidden.
     pub fn all(scene: &Scene, target: Target) -> Self {
         let objects = scene.objects().filter_map(|id| {
-            let object = scene.object(id).ok().filter(|object| !object.is_hidden())?;
-            let geometry = scene.geometry(object.geometry()?).ok()?;
+            let object =
+                scene.object(id).ok().filter(|object| object.is_selectable() && !object.is_hidden())?;
+            let geometry = scene.geometry(object.picked_geometry_id()?).ok()?;
             Some((id, SparseSet::below(target.count_in(geometry))))
         });
         Self::of(target, objects)

@@ -68,7 +68,7 @@ impl Selection {
     fn parts<'a>(&self, scene: &'a Scene) -> impl Iterator<Item = Part<'a>> {
         self.objects.iter().filter_map(|(&id, elements)| {
             let object = scene.object(id).ok()?;
-            let geometry = scene.geometry(object.geometry()?).ok()?;
+            let geometry = object.picked_geometry()?;
             let count = self.target.count_in(geometry);
             let selected = elements.iter().take_while(|&element| (element as usize) < count).collect();
             Some(Part { object, geometry, selected })

@@ -45,6 +45,12 @@ impl Facet {
         weights / weights.element_sum()
     }
 
+    /// The same for a position that only rounding can have put outside.
+    pub(crate) fn weights_inside(&self, position: DVec2) -> DVec3 {
+        let weights = self.weights(position).max(DVec3::ZERO);
+        weights / weights.element_sum()
+    }
+
     pub(crate) fn point(&self, weights: DVec3) -> DVec3 {
         let [a, b, c] = self.corners;
         a + (b - a) * weights.y + (c - a) * weights.z

@@ -106,6 +106,12 @@ impl<'a> Screen<'a> {
         area * self.front_sign > 0.0
     }
 
+    /// From the near plane to a point, along its view ray.
+    pub(crate) fn distance(&self, point: DVec3) -> f64 {
+        let (near, (_, heading)) = (self.view.projection.near, self.view.sight_line(self.position(point)));
+        (height(near, point) / near.truncate().dot(heading) * heading.length()).max(0.0)
+    }
+
     /// The point that appears at this position and depth.
     pub(crate) fn point(&self, position: DVec2, depth: f64) -> DVec3 {
         let (start, heading) = self.view.sight_line(position);

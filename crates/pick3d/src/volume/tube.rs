@@ -3,7 +3,7 @@
 use glam::{DMat3, DVec3};
 
 use crate::math::gjk::comes_within;
-use crate::math::magnitude::{ROUNDING, length, unit};
+use crate::math::magnitude::{ROUNDING, greatest_stretch, length, unit};
 
 /// How far an ellipsoid that counts as enclosed may stick out, as a fraction of its size.
 const CURVE_TOLERANCE: f64 = 1e-6;
@@ -58,7 +58,7 @@ impl Tube {
 
     /// Whether it holds the unit ball once that is mapped by `axes`, which may flatten it, and moved to `centre`.
     pub(super) fn encloses_ellipsoid(&self, centre: DVec3, axes: DMat3) -> bool {
-        let size = largest_radius(axes);
+        let size = greatest_stretch(axes);
         let limit = self.radius + size * CURVE_TOLERANCE + self.slack(centre.abs() + size);
         if self.distance(centre) + size <= limit {
             return true;
@@ -81,11 +81,4 @@ impl Tube {
         }
         true
     }
-}
-
-/// No less than an ellipsoid's largest radius, and equal to it if the axes are perpendicular (Gershgorin).
-fn largest_radius(axes: DMat3) -> f64 {
-    let longest = (0..3).map(|axis| length(axes.col(axis))).fold(f64::MIN_POSITIVE, f64::max);
-    let scaled = axes / longest;
-    ((scaled.transpose() * scaled).abs() * DVec3::ONE).max_element().sqrt() * longest
 }

@@ -90,7 +90,7 @@ impl Sight<'_> {
         mut aim: Aim,
     ) -> Option<DVec2> {
         let grain = self.stage.screen.grain;
-        let owner = subject.map(|subject| (subject.instance.slot(), subject.place));
+        let owner = subject.map(|subject| (subject.instance, subject.place));
         let blur = subject.map_or(0.0, |subject| subject.instance.blur);
         let mut pieces = take(&mut self.pieces);
         pieces.clear();

@@ -21,7 +21,7 @@ pub(super) struct Look<'l> {
     pub(super) corners: &'l [DVec3],
     pub(super) blur: f64,
     /// The object and element that the corners belong to.
-    pub(super) owner: Option<(u32, Option<u32>)>,
+    pub(super) owner: Option<(&'l Instance<'l>, Option<u32>)>,
     pub(super) position: DVec2,
     /// Of the corners, at that position.
     pub(super) weights: DVec3,
@@ -37,20 +37,22 @@ impl Sight<'_> {
         weights: DVec3,
     ) -> Option<DVec3> {
         let Subject { instance, place, corners } = *subject;
-        let owner = Some((instance.slot(), place));
+        let owner = Some((instance, place));
         self.look(&Look { stage: self.stage, corners, blur: instance.blur, owner, position, weights })
     }
 
     pub(super) fn look(&mut self, look: &Look<'_>) -> Option<DVec3> {
         const LOOKS_BETWEEN_REPORTS: usize = 4096;
-        if self.sees_through {
-            return None;
-        }
         self.looks += 1;
         if self.looks.is_multiple_of(LOOKS_BETWEEN_REPORTS) {
             self.stage.progress.advance(0);
         }
-        let behind = self.find_surface(look).or_else(|| look.find_disc(&mut self.shadow));
+        let behind = match look.find_own_hole(&mut self.shadow) {
+            None if !self.sees_through => {
+                self.find_surface(look).or_else(|| look.find_disc(&mut self.shadow))
+            }
+            hole => hole,
+        };
         // A cancelled query finds nothing more hidden, which ends every search at once.
         behind.filter(|_| self.stage.note_shadow())
     }
@@ -79,17 +81,23 @@ impl Sight<'_> {
                         ..ray.in_space_of(placement)
                     };
                     mesh.elements().trace(&local, cutoff, &mut |place| {
-                        if behind.is_none() && look.owner != Some((slot, Some(place))) {
+                        if behind.is_none() && !look.is_of(slot, Some(place)) {
                             let corners = mesh
                                 .elements()
                                 .points(place)
                                 .map(|point| occluder.transform.transform_point3(point));
-                            behind = look.behind_triangle(occluder, corners, screen.grain, &mut self.shadow);
+                            behind = look.behind_triangle(
+                                occluder,
+                                Some(place),
+                                corners,
+                                screen.grain,
+                                &mut self.shadow,
+                            );
                         }
                         if behind.is_some() { STOP } else { cutoff }
                     });
                 }
-                Geometry::Shape(shape) if look.owner != Some((slot, None)) => {
+                Geometry::Shape(shape) if !look.is_of(slot, None) => {
                     behind = look.behind_shape(occluder, shape, &mut self.shadow);
                 }
                 _ => {}
@@ -101,6 +109,22 @@ impl Sight<'_> {
 }
 
 impl Look<'_> {
+    fn is_of(&self, slot: u32, place: Option<u32>) -> bool {
+        self.owner.is_some_and(|owner| (owner.0.slot(), owner.1) == (slot, place))
+    }
+
+    /// A hole in the subject's own face is subtracted as a shadow is.
+    #[inline]
+    fn find_own_hole(&self, shadow: &mut Vec<DVec3>) -> Option<DVec3> {
+        let (instance, place) = self.owner.filter(|(instance, _)| instance.is_textured)?;
+        let element =
+            place.zip(instance.simplices()).and_then(|(place, simplices)| instance.simplex(simplices, place));
+        let facet =
+            Facet::new(&self.stage.screen, element.as_deref().unwrap_or(self.corners).try_into().ok()?)?;
+        shadow.clear();
+        (!self.stage.is_opaque(instance, place, &facet, self.position, shadow)).then_some(DVec3::ONE)
+    }
+
     /// The least and the greatest of the corners'.
     #[inline]
     fn depths(&self) -> [f64; 2] {
@@ -129,6 +153,7 @@ impl Look<'_> {
     fn behind_triangle(
         &self,
         occluder: &Instance<'_>,
+        place: Option<u32>,
         corners: [DVec3; 3],
         margin: f64,
         shadow: &mut Vec<DVec3>,
@@ -152,7 +177,8 @@ impl Look<'_> {
                 shadow.push(widened(line, 2.0 * screen.grain));
             }
         }
-        Some(behind)
+        (!occluder.is_textured || self.stage.is_opaque(occluder, place, &facet, self.position, shadow))
+            .then_some(behind)
     }
 
     /// A corner that rounding could put on either side counts as on the plane, so coincident faces hide nothing.
@@ -179,7 +205,9 @@ impl Look<'_> {
         let reach = DVec2::splat(2.0 * CHORD_ERROR);
         let spot = screen.narrowed([self.position - reach, self.position + reach])?;
         // What is behind a point inside a solid is behind its surface, unless some of that is cut away.
-        let is_solid = occluder.is_intact(screen, shape);
+        let is_solid = !occluder.is_textured
+            && occluder.is_kept_by(&[screen.view.projection.near], shape)
+            && occluder.is_kept_by(&occluder.sections, shape);
         let mut behind = None;
         let _ = occluder.tiles(&spot, shape, false, |tile| {
             let is_before = tile.footprint.depth < self.depths()[1];
@@ -189,7 +217,7 @@ impl Look<'_> {
                 behind = tile
                     .triangles()
                     .into_iter()
-                    .find_map(|corners| self.behind_triangle(occluder, corners, margin, shadow));
+                    .find_map(|corners| self.behind_triangle(occluder, None, corners, margin, shadow));
             }
             stop_if(behind.is_some())?;
             ControlFlow::Continue(is_before)

@@ -10,6 +10,7 @@ use std::ops::{ControlFlow, Range};
 use glam::{DVec2, DVec3, UVec2};
 
 use super::Stage;
+use super::texture::triangle_at;
 use crate::bvh::STOP;
 use crate::geometry::Simplices;
 use crate::math::convex::extremes;
@@ -64,14 +65,14 @@ impl Cover {
         let (cover, mut sheets) = (RefCell::new(cover), vec![[Sheet::EMPTY; 2]; count]);
         let mut leaves = 0_usize;
         // Near things first, so that most of what they hide is never read.
-        Outward::by_depth(stage.scope, &stage.screen).walk(
+        Outward::by_depth(&stage.scope, &stage.screen).walk(
             &|footprint| {
                 let [min, max] = cover.borrow().grown(footprint.window);
                 let matters =
                     region.overlap(min, max) != Overlap::Outside && !cover.borrow().hides(footprint);
                 matters.then_some(footprint.depth)
             },
-            &|instance| matches!(instance.asset.geometry, Geometry::Mesh(_)),
+            &|instance| matches!(instance.asset.geometry, Geometry::Mesh(_)) && stage.scope.accept.is_none(),
             &mut |instance, places| {
                 cover.borrow_mut().add_leaf(stage, instance, places, &mut sheets);
                 leaves += 1;
@@ -122,7 +123,9 @@ impl Cover {
         sheets: &mut [[Sheet; 2]],
     ) {
         let (Some(simplices), screen) = (instance.simplices(), &stage.screen) else { return };
-        for corners in places.filter_map(|place| instance.simplex(simplices, place)) {
+        let is_solid =
+            |&place: &u32| stage.scope.stencil(instance.placed, || triangle_at(instance, place)).is_none();
+        for corners in places.filter(is_solid).filter_map(|place| instance.simplex(simplices, place)) {
             let flat =
                 |corner: usize| Some(self.in_cells(screen.uncut(corners[corner], &instance.sections)?));
             let (Some(a), Some(b), Some(c)) = (flat(0), flat(1), flat(2)) else { continue };

@@ -8,6 +8,7 @@ mod blockers;
 mod cover;
 mod line;
 mod progress;
+mod texture;
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -18,6 +19,7 @@ use super::instance::Instance;
 use super::options::Scope;
 use crate::Region;
 use crate::math::convex::extremes;
+use crate::scene::Role;
 use crate::view::{Footprint, Screen};
 use area::Pieces;
 use cover::Cover;
@@ -26,7 +28,8 @@ pub(super) use progress::{Progress, Report};
 
 /// What all the threads of one query share.
 pub(super) struct Stage<'a> {
-    scope: &'a Scope<'a>,
+    /// Over the objects that occlude.
+    scope: Scope<'a>,
     screen: Screen<'a>,
     point_size: f64,
     progress: &'a Progress<'a>,
@@ -44,7 +47,15 @@ impl<'a> Stage<'a> {
         progress: &'a Progress<'a>,
     ) -> Self {
         let (cover, shadows_cast) = Default::default();
-        Self { scope, screen, point_size, progress, region: None, cover, shadows_cast }
+        Self {
+            scope: scope.among(Role::OCCLUDING),
+            screen,
+            point_size,
+            progress,
+            region: None,
+            cover,
+            shadows_cast,
+        }
     }
 
     /// Expects questions all over this region.

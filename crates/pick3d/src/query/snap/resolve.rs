@@ -11,7 +11,7 @@ use crate::intersect::Shape;
 use crate::math::magnitude::{length, unit};
 use crate::query::instance::Instance;
 use crate::query::sight::{Sight, Stage, Stroke, Subject};
-use crate::view::{Facet, Screen, height};
+use crate::view::{Facet, Screen};
 use crate::{Geometry, Hit};
 
 pub(super) struct Resolver<'a> {
@@ -135,10 +135,8 @@ impl<'a> Resolver<'a> {
         let position = self.screen.with_outline(corners, &instance.sections, |outline, _| {
             self.sight.nearest_in_area(subject, outline, self.search.cursor, radius)
         })?;
-        let normal = unit(facet.normal())? * if instance.is_mirrored { -1.0 } else { 1.0 };
-        let feature = Feature::Surface { face, normal: (normal + 0.0).into() };
-        let weights = facet.weights(position).max(DVec3::ZERO);
-        Some(self.snapped(instance, feature, facet.point(weights / weights.element_sum()), None))
+        let feature = Feature::Surface { face, normal: instance.front_normal(&facet).into() };
+        Some(self.snapped(instance, feature, facet.point(facet.weights_inside(position)), None))
     }
 
     fn on_shape(&mut self, instance: &Instance<'_>, shape: &Shape, mut radius: f64) -> Option<Snapped> {
@@ -172,7 +170,6 @@ impl<'a> Resolver<'a> {
     ) -> Snapped {
         let (view, position) = (self.screen.view, self.screen.position(from_eye));
         let to_world = self.search.query.scope.index.asset_to_world(instance.slot());
-        let (near, (_, heading)) = (view.projection.near, view.sight_line(position));
         Snapped {
             object: instance.placed.id,
             tag: instance.placed.tag,
@@ -180,7 +177,7 @@ impl<'a> Resolver<'a> {
             point: local.map_or(view.eye + from_eye, |point| to_world.transform_point3(point)).into(),
             position: position.into(),
             pixels: position.distance(self.search.cursor),
-            distance: (height(near, from_eye) / near.truncate().dot(heading) * heading.length()).max(0.0),
+            distance: self.screen.distance(from_eye),
         }
     }
 }

@@ -13,6 +13,7 @@ use crate::query::Query;
 use crate::query::instance::Instance;
 use crate::query::outward::Outward;
 use crate::query::sight::{Progress, Stage};
+use crate::scene::Role;
 use crate::view::Screen;
 
 type Wanted<'w> = &'w dyn Fn(&Geometry) -> bool;
@@ -34,11 +35,13 @@ pub(super) struct Lead {
     pub(super) name: [u32; 2],
     pub(super) place: u32,
     pub(super) part: Part,
+    /// It may then be in a hole of one face and not of the next, so each is tried.
+    is_textured: bool,
 }
 
 impl Lead {
-    fn key(&self) -> (u64, u32, [u32; 2]) {
-        (self.pixels.to_bits(), self.slot, self.name)
+    fn key(&self) -> (u64, u32, [u32; 2], u32) {
+        (self.pixels.to_bits(), self.slot, self.name, if self.is_textured { self.place } else { 0 })
     }
 }
 
@@ -79,9 +82,14 @@ impl Search<'_> {
         let mut found = if kind == Snap::FACE { self.surfaces_under_cursor(true) } else { Vec::new() };
         found.extend(self.near_cursor(kind, wanted, true));
         let mut known = std::collections::HashSet::new();
-        found.retain(|snapped| match snapped.feature {
-            Feature::Surface { face, .. } => known.insert((snapped.object, face)),
-            _ => true,
+        found.retain(|snapped| {
+            let name = match snapped.feature {
+                Feature::Surface { face, .. } => face.map(|face| [face; 2]),
+                Feature::Vertex(vertex) => Some([vertex; 2]),
+                Feature::Midpoint(ends) | Feature::Edge(ends) => Some(ends),
+                Feature::Marker => None,
+            };
+            known.insert((snapped.object, name))
         });
         found
     }
@@ -91,9 +99,9 @@ impl Search<'_> {
         let Some(ray) = self.query.ray_at(self.cursor) else { return Vec::new() };
         let query = self.query.accuracy(crate::Accuracy::Exact);
         let mut hits = if all { query.cast_all(&ray) } else { query.cast(&ray).into_iter().collect() };
-        if self.is_visible_only() {
-            let nearest = hits.first().map(|hit| hit.distance);
-            hits.retain(|hit| Some(hit.distance) == nearest);
+        if self.is_visible_only() && hits.len() > 1 {
+            let open = query.scope.open_distance(&ray, Role::OCCLUDING);
+            hits.retain(|hit| hit.distance <= open);
         }
         let mut found: Vec<Snapped> = hits.iter().map(|hit| Snapped::of_hit(hit, self.cursor)).collect();
         if self.query.manner.point_size > 0.0 {
@@ -171,9 +179,16 @@ impl Search<'_> {
         instance: &Instance<'_>,
         places: Range<u32>,
     ) {
-        let (slot, sections) = (instance.slot(), &instance.sections[..]);
+        let (slot, sections, is_textured) = (instance.slot(), &instance.sections[..], instance.is_textured);
         let Some(simplices) = instance.simplices() else {
-            return batch.offer(Lead { pixels: 0.0, slot, name: [0; 2], place: 0, part: Part::Whole });
+            return batch.offer(Lead {
+                pixels: 0.0,
+                slot,
+                name: [0; 2],
+                place: 0,
+                part: Part::Whole,
+                is_textured,
+            });
         };
         let gap = |corners: &[_]| {
             screen.with_outline(corners, sections, |outline, _| {
@@ -189,7 +204,8 @@ impl Search<'_> {
                 continue;
             };
             let vertices = simplices.vertices(place..place + 1);
-            let mut offer = |pixels, name, part| batch.offer(Lead { pixels, slot, name, place, part });
+            let mut offer =
+                |pixels, name, part| batch.offer(Lead { pixels, slot, name, place, part, is_textured });
             if kind == Snap::FACE {
                 offer(gap(&simplex), [simplices.numbers(place..place + 1)[0], place], Part::Whole);
             } else if kind == Snap::VERTEX {

@@ -1,0 +1,123 @@
+//! Holes that a texture makes in a mesh.
+
+mod mask;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{DAffine2, DVec2, DVec3};
+
+use crate::math::{Scalar, vec2};
+use crate::{Error, Geometry, Triangle};
+pub(crate) use mask::Block;
+pub use mask::{AlphaMask, Wrap};
+
+/// The alpha masks of a mesh's faces. Where one is not opaque, nothing is hit, snapped to or visible, and nothing is
+/// hidden.
+///
+/// ```
+/// # use pick3d::*;
+/// # let mut scene = Scene::new();
+/// let uvs = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]];
+/// let leaf = scene.add_geometry(Mesh::from_polygons(&uvs.map(|[u, v]| [u, v, 0.0]), [[0, 1, 2, 3]])?);
+/// scene.add(Object::new(leaf))?;
+///
+/// let right_half = AlphaMask::new([2, 1], &[0, 255], 0.5)?;
+/// scene.set_cutout(leaf, Some(Cutout::new(&uvs)?.mask(0..1, right_half, Cutout::IDENTITY)?))?;
+/// let is_hit = |x| Ray::new([x, 0.5, 1.0], [0.0, 0.0, -1.0]).map(|ray| scene.query_world().cast_any(&ray));
+/// assert_eq!((is_hit(0.25)?, is_hit(0.75)?), (false, true));
+/// # Ok::<(), pick3d::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Cutout {
+    pub(crate) uvs: Arc<[[f32; 2]]>,
+    /// By their first faces.
+    pub(crate) layers: BTreeMap<u32, Layer>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Layer {
+    pub(crate) faces: Range<u32>,
+    pub(crate) mask: AlphaMask,
+    pub(crate) uv_transform: DAffine2,
+}
+
+/// One triangle's mask.
+pub(crate) struct Stencil<'a> {
+    mask: &'a AlphaMask,
+    /// For each axis of the mask, where the three corners are, in texels.
+    pub(crate) corners: [DVec3; 2],
+}
+
+impl Cutout {
+    /// The texture transform that changes nothing.
+    pub const IDENTITY: [[f64; 2]; 3] = [[1.0, 0.0], [0.0, 1.0], [0.0, 0.0]];
+
+    /// With a texture coordinate for each vertex of the mesh, and no masks yet. They are kept as `f32`, as a GPU does.
+    pub fn new<S: Scalar>(uvs: &[impl Copy + Into<[S; 2]>]) -> Result<Self, Error> {
+        let uvs: Arc<[[f32; 2]]> = uvs.iter().map(|&uv| vec2(uv).as_vec2().into()).collect();
+        Error::unless_finite(
+            uvs.as_flattened().iter().all(|value| value.is_finite()),
+            "a texture coordinate",
+        )?;
+        Ok(Self { uvs, layers: BTreeMap::new() })
+    }
+
+    /// Gives these faces a mask. A face can have only one, and is opaque with none.
+    ///
+    /// The transform is applied to the texture coordinates first. It is three columns, with the offset in the last.
+    pub fn mask(
+        mut self,
+        faces: Range<u32>,
+        mask: AlphaMask,
+        uv_transform: [[f64; 2]; 3],
+    ) -> Result<Self, Error> {
+        let uv_transform = DAffine2::from_cols_array_2d(&uv_transform);
+        Error::unless_finite(uv_transform.is_finite(), "the texture transform")?;
+        if !faces.is_empty() {
+            let is_free = self
+                .layers
+                .range(..faces.end)
+                .next_back()
+                .is_none_or(|(_, last)| last.faces.end <= faces.start);
+            Error::unless(is_free, "a face", "is given two masks")?;
+            self.layers.insert(faces.start, Layer { faces, mask, uv_transform });
+        }
+        Ok(self)
+    }
+
+    pub(crate) fn check_fit(&self, geometry: &Geometry) -> Result<(), Error> {
+        const WHAT: &str = "the cut-out";
+        Error::unless(matches!(geometry, Geometry::Mesh(_)), WHAT, "needs a mesh")?;
+        Error::unless(
+            self.uvs.len() == geometry.vertex_count(),
+            WHAT,
+            "must have a texture coordinate for each vertex",
+        )?;
+        let end = self.layers.last_key_value().map_or(0, |(_, last)| last.faces.end);
+        Error::unless(end as usize <= geometry.face_count(), WHAT, "names a face that the mesh does not have")
+    }
+
+    /// `None` if the face is opaque.
+    pub(crate) fn stencil(&self, Triangle { face, vertices }: Triangle) -> Option<Stencil<'_>> {
+        let (_, Layer { faces, mask, uv_transform }) = self.layers.range(..=face).next_back()?;
+        let size = DVec2::from_array(mask.size.map(f64::from));
+        let texel = |corner: usize| {
+            let uv = self.uvs.get(vertices[corner] as usize).filter(|_| faces.contains(&face))?;
+            Some(uv_transform.transform_point2(vec2(*uv)) * size)
+        };
+        let [a, b, c] = [texel(0)?, texel(1)?, texel(2)?];
+        Some(Stencil { mask, corners: [DVec3::new(a.x, b.x, c.x), DVec3::new(a.y, b.y, c.y)] })
+    }
+}
+
+impl Stencil<'_> {
+    /// The texels round the point with these weights. One on the triangle's border gets a texel from inside it.
+    pub(crate) fn block(&self, weights: DVec3) -> Block {
+        self.mask.block(self.corners.map(|at| {
+            let texel = (at.x + weights.y * (at.y - at.x) + weights.z * (at.z - at.x)).floor();
+            texel.min(at.max_element().ceil() - 1.0).max(at.min_element().floor())
+        }))
+    }
+}

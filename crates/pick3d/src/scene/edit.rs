@@ -1,0 +1,135 @@
+//! Changing a scene. Each edit brings the index up to date at once, unless building it anew later is cheaper.
+
+use glam::DMat4;
+
+use super::{Asset, Entry, GeometryId, Object, ObjectId, ObjectMut, Revision, Scene, Stock};
+use crate::intersect::Plane;
+use crate::math::{Scalar, affine, mat4};
+use crate::{Cutout, Error, Geometry};
+
+pub(super) const TRANSFORM: &str = "the object's transform";
+
+impl Scene {
+    /// Takes in a mesh, a shape, lines, points or a marker, for any number of objects to use.
+    pub fn add_geometry(&mut self, geometry: impl Into<Geometry>) -> GeometryId {
+        let geometry = geometry.into();
+        if let Geometry::Marker(marker) = &geometry {
+            self.widest_marker = Some(marker.radius().max(self.widest_marker.unwrap_or(0.0)));
+        }
+        GeometryId(self.stocks.insert(Stock::new(Asset::new(geometry))))
+    }
+
+    /// Gives geometry back. That is refused while an object has it as its geometry or its proxy.
+    pub fn remove_geometry(&mut self, id: GeometryId) -> Result<Geometry, Error> {
+        Error::unless(self.stock(id)?.users.is_empty(), "the geometry", "is still used by an object")?;
+        Ok(self.stocks.remove(id.0.slot).asset.geometry)
+    }
+
+    /// Makes parts of a mesh transparent to queries, in every object that uses it, or makes it whole again.
+    pub fn set_cutout(&mut self, geometry: GeometryId, cutout: Option<Cutout>) -> Result<(), Error> {
+        let stock = self.stock(geometry)?;
+        cutout.as_ref().map(|cutout| cutout.check_fit(&stock.asset.geometry)).transpose()?;
+        self.stocks[geometry.0.slot].cutout = cutout;
+        self.geometry_changed(geometry);
+        Ok(())
+    }
+
+    /// Adds an object. Its transform must be finite and affine, and its geometry and parent in this scene.
+    pub fn add(&mut self, object: Object) -> Result<ObjectId, Error> {
+        affine(object.transform, TRANSFORM)?;
+        object.geometries().try_for_each(|geometry| self.stock(geometry).map(drop))?;
+        object.parent.map(|parent| self.slot(parent)).transpose()?;
+        let key = self.objects.insert(Entry::new(object));
+        self.link(key.slot);
+        self.subtrees.take();
+        self.object_changed(key.slot);
+        Ok(ObjectId(key))
+    }
+
+    /// Removes an object and its descendants. Their handles never name anything again.
+    pub fn remove(&mut self, id: ObjectId) -> Result<(), Error> {
+        for slot in self.subtree(self.slot(id)?).into_iter().rev() {
+            self.unlink(slot);
+            self.objects.remove(slot);
+            self.object_changed(slot);
+        }
+        self.subtrees.take();
+        Ok(())
+    }
+
+    /// The object that a handle names, to change.
+    pub fn object_mut(&mut self, id: ObjectId) -> Result<ObjectMut<'_>, Error> {
+        Ok(ObjectMut { slot: self.slot(id)?, scene: self })
+    }
+
+    /// Moves many objects, which for a good share of the scene is quicker than one by one. On an error none moves.
+    pub fn set_transforms<S: Scalar>(
+        &mut self,
+        transforms: impl IntoIterator<Item = (ObjectId, impl Into<[[S; 4]; 4]>)>,
+    ) -> Result<(), Error> {
+        // Moving one object in the tree costs about as much as building it for this many.
+        const DEARER: usize = 4;
+        let checked = |(id, columns)| {
+            let transform = mat4(columns);
+            affine(transform, TRANSFORM).and(self.slot(id)).map(|slot| (slot, transform))
+        };
+        let moves: Vec<(u32, DMat4)> = transforms.into_iter().map(checked).collect::<Result<_, _>>()?;
+        if moves.len() * DEARER > self.objects.capacity() {
+            self.index.take();
+        }
+        for (slot, transform) in moves {
+            self.objects[slot].object.transform = transform;
+            self.subtree_changed(slot);
+        }
+        Ok(())
+    }
+
+    /// Cuts every object open with these planes, in world space. Each keeps the side that its normal points to, and
+    /// what lies in it. The cut has no cap.
+    pub fn set_sections(&mut self, planes: &[Plane]) {
+        self.sections = planes.to_vec();
+        self.revision = Revision::next();
+    }
+
+    /// Enters an object with its parent and its geometry.
+    pub(super) fn link(&mut self, slot: u32) {
+        let object = &self.objects[slot].object;
+        object.geometries().for_each(|geometry| _ = self.stocks[geometry.0.slot].users.insert(slot));
+        if let Some(parent) = object.parent {
+            self.objects[parent.0.slot].children.insert(slot);
+        }
+    }
+
+    pub(super) fn unlink(&mut self, slot: u32) {
+        let object = &self.objects[slot].object;
+        object.geometries().for_each(|geometry| _ = self.stocks[geometry.0.slot].users.remove(&slot));
+        if let Some(parent) = object.parent {
+            self.objects[parent.0.slot].children.remove(&slot);
+        }
+    }
+
+    /// For a change that its descendants do not inherit. The slot may have been vacated.
+    pub(super) fn object_changed(&mut self, slot: u32) {
+        self.revision = Revision::next();
+        if let Some(mut index) = self.index.take()
+            && index.update(self, slot)
+        {
+            self.index = index.into();
+        }
+    }
+
+    pub(super) fn subtree_changed(&mut self, root: u32) {
+        if self.index.get().is_none() || self.objects[root].children.is_empty() {
+            return self.object_changed(root);
+        }
+        self.subtree(root).into_iter().for_each(|slot| self.object_changed(slot));
+    }
+
+    pub(super) fn geometry_changed(&mut self, geometry: GeometryId) {
+        self.revision = Revision::next();
+        if self.index.get().is_some() {
+            let users: Vec<u32> = self.stocks[geometry.0.slot].users.iter().copied().collect();
+            users.into_iter().for_each(|slot| self.object_changed(slot));
+        }
+    }
+}

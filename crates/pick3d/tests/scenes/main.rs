@@ -1,0 +1,7 @@
+//! Scenes that are edited, cut open, and have holes, locks and proxies.
+
+mod cutouts;
+mod edits;
+mod roles;
+mod sections;
+mod stage;
