@@ -7,7 +7,7 @@ use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
 use super::node::Child;
 use super::stack::Stack;
 use super::{Bvh, Leaf, Node, WIDTH};
-use crate::math::memory::prefetch;
+use crate::math::memory::{prefetch, prefetch_whole};
 
 /// The cut-off that ends a walk.
 pub(crate) const STOP: f64 = f64::NEG_INFINITY;
@@ -33,13 +33,15 @@ impl Bvh {
     /// Visits leaves, nearer ones first, until none is left within the cut-off.
     ///
     /// `probe` gives a lower bound, zero or more, on the distance of each of a node's boxes, and which of them
-    /// matter at all. `leaf` returns the new cut-off, which is negative to stop.
+    /// matter at all. `ahead` hears of leaves that may come, and can start to fetch what they need.
+    /// `leaf` returns the new cut-off, which is negative to stop.
     #[inline(always)]
     pub(crate) fn nearest<S: Simd>(
         &self,
         simd: S,
         cutoff: f32,
         probe: impl Fn(&Node) -> (f32x8<S>, mask32x8<S>),
+        ahead: impl Fn(Leaf),
         mut leaf: impl FnMut(Leaf) -> f32,
     ) -> Visits {
         // Positive floats order as integers do. With the lane in the lowest bits, one minimum finds the nearest
@@ -55,6 +57,7 @@ impl Bvh {
             visits.nodes += 1;
             let (distances, wanted) = probe(node);
             let mut keys = wanted.select(distances.bitcast::<i32x8<S>>() & (DONE & !LANE_BITS) | lanes, done);
+            self.fetch_if_several(node, wanted.to_bitmask() as u32, &ahead);
             loop {
                 let nearest = keys.reduce_min();
                 if nearest > limit {
@@ -79,6 +82,22 @@ impl Bvh {
                         break;
                     }
                 }
+            }
+        }
+    }
+
+    /// Starts to fetch the children with these bits, so that the waits for them overlap.
+    #[inline(always)]
+    fn fetch_if_several(&self, node: &Node, mut lanes: u32, ahead: &impl Fn(Leaf)) {
+        if lanes & lanes.wrapping_sub(1) == 0 {
+            return;
+        }
+        while lanes != 0 {
+            let lane = lanes.trailing_zeros() as usize % WIDTH;
+            lanes &= lanes - 1;
+            match node.child(lane) {
+                Child::Leaf(places) => ahead(Leaf { places, label: node.label(lane) }),
+                Child::Node(index) => prefetch_whole(self.nodes.as_ptr().wrapping_add(index as usize)),
             }
         }
     }

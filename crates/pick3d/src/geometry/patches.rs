@@ -88,6 +88,11 @@ impl Patches {
         self.unscale = positions.are_exact_in(frame).then_some(1.0 / frame.scale);
     }
 
+    #[inline(always)]
+    pub(super) fn fetch(&self, leaf: &Leaf) {
+        self.get(leaf);
+    }
+
     /// Starts to fetch the patch, too. `None` only if the arrays are damaged.
     #[inline(always)]
     pub(super) fn get(&self, Leaf { places, label }: &Leaf) -> Option<Patch<'_>> {

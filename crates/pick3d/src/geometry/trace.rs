@@ -62,6 +62,8 @@ impl Elements<3> {
             #[inline(always)]
             |node| probe.enter(node),
             #[inline(always)]
+            |leaf| self.patches.fetch(&leaf),
+            #[inline(always)]
             |leaf: Leaf| {
                 let Some(patch) = self.patches.get(&leaf) else { return limit };
                 let first = leaf.places.start;

@@ -1,5 +1,7 @@
 //! Hints that shorten the wait for memory. They change no result.
 
+const LINE: usize = 64;
+
 /// Asks for the memory at an address, which need not be valid, and does not wait for it.
 #[inline(always)]
 pub(crate) fn prefetch<T>(address: *const T) {
@@ -15,11 +17,18 @@ pub(crate) fn prefetch<T>(address: *const T) {
 /// Asks for every cache line that holds one of these bytes.
 #[inline(always)]
 pub(crate) fn prefetch_bytes<T>(start: *const T, length: usize) {
-    const LINE: usize = 64;
     for line in 0..length.div_ceil(LINE) {
         prefetch(start.wrapping_byte_add(line * LINE));
     }
     prefetch(start.wrapping_byte_add(length - 1));
+}
+
+/// Asks for all of a value that is aligned to cache lines.
+#[inline(always)]
+pub(crate) fn prefetch_whole<T>(address: *const T) {
+    for line in 0..size_of::<T>().div_ceil(LINE) {
+        prefetch(address.wrapping_byte_add(line * LINE));
+    }
 }
 
 /// An empty vector with this much room, in huge pages where the system has them.

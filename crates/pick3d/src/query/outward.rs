@@ -87,7 +87,7 @@ impl<'w, 'a> Outward<'w, 'a> {
                 let keys = f32x8::load_array(simd, keys);
                 (keys, keys.simd_ge(0.0))
             };
-            tree.nearest(simd, key(self.cutoff.get()), keys, |found| {
+            tree.nearest(simd, key(self.cutoff.get()), keys, |_| {}, |found| {
                 leaf(found.places);
                 key(self.cutoff.get())
             })

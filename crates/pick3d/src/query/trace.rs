@@ -6,6 +6,7 @@ use super::{Accuracy, Cull, Outcome};
 use crate::bvh::{Bvh, RayProbe, Visits};
 use crate::intersect::Crossing;
 use crate::intersect::triangle::{Passage, Spot};
+use crate::math::memory::prefetch_whole;
 use crate::math::simd::with_simd;
 use crate::scene::{Index, Placed, Role};
 use crate::{Geometry, Ray, Side};
@@ -42,10 +43,11 @@ impl<'a> Scope<'a> {
             tracer.object(slot);
             return tracer.visits;
         }
-        let nodes = walk(&self.index.tree, ray, tracer.cutoff, self.accuracy, &mut |slot| {
-            tracer.object(slot);
-            tracer.cutoff
-        });
+        let nodes =
+            walk(&self.index.tree, &self.index.placed, ray, tracer.cutoff, self.accuracy, &mut |slot| {
+                tracer.object(slot);
+                tracer.cutoff
+            });
         Visits { nodes: tracer.visits.nodes + nodes, ..tracer.visits }
     }
 
@@ -53,13 +55,20 @@ impl<'a> Scope<'a> {
     pub(super) fn objects_along(&self, ray: &Ray, cutoff: f64, visit: &mut dyn FnMut(u32) -> f64) {
         let Index { unbounded, lone, tree, .. } = self.index;
         if unbounded.iter().chain(lone).all(|&slot| visit(slot) >= 0.0) && lone.is_none() {
-            walk(tree, ray, cutoff, Accuracy::Exact, visit);
+            walk(tree, &self.index.placed, ray, cutoff, Accuracy::Exact, visit);
         }
     }
 }
 
 /// Visits the objects whose bounds the ray passes, and returns how many nodes that took.
-fn walk(tree: &Bvh, ray: &Ray, cutoff: f64, accuracy: Accuracy, visit: &mut dyn FnMut(u32) -> f64) -> usize {
+fn walk(
+    tree: &Bvh,
+    placed: &[Placed],
+    ray: &Ray,
+    cutoff: f64,
+    accuracy: Accuracy,
+    visit: &mut dyn FnMut(u32) -> f64,
+) -> usize {
     let spheres = accuracy == Accuracy::BoundingSphere;
     with_simd!(simd => {
         let probe = RayProbe::new(simd, &tree.frame, ray);
@@ -68,6 +77,8 @@ fn walk(tree: &Bvh, ray: &Ray, cutoff: f64, accuracy: Accuracy, visit: &mut dyn 
             probe.cutoff(cutoff),
             #[inline(always)]
             |node| if spheres { probe.enter_grown(node) } else { probe.enter(node) },
+            #[inline(always)]
+            |leaf| prefetch_whole(placed.as_ptr().wrapping_add(leaf.places.start as usize)),
             #[inline(always)]
             |leaf| probe.cutoff(visit(leaf.places.start)),
         );

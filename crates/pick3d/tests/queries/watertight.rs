@@ -129,3 +129,12 @@ fn long_slivers_are_told_apart_without_testing_them_all() {
     assert_eq!(explanation.hit.unwrap().face, Some(777));
     assert!(explanation.triangles_tested <= 64 && explanation.nodes_visited <= 20);
 }
+
+#[test]
+fn a_speck_beside_a_far_vertex_keeps_its_corners() {
+    // Scaled to the size of the whole mesh, the speck's coordinates underflow an f32.
+    let positions = [[0.0_f32, 0.0, 0.0], [1e-20, 0.0, 0.0], [0.0, 1e-20, 0.0], [1e30, 0.0, 0.0]];
+    let scene = scene_of(Mesh::new(&positions, &[[0, 1, 2]]).unwrap(), DMat4::IDENTITY);
+    assert!(scene.query_world().cast_any(&down(4e-21, 4e-21)));
+    assert!(!scene.query_world().cast_any(&down(6e-21, 6e-21)));
+}
