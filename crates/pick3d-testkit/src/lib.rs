@@ -5,5 +5,6 @@
 pub mod meshes;
 mod random;
 pub mod reference;
+pub mod screen;
 
 pub use random::Random;
