@@ -131,13 +131,27 @@ impl<'a> Instance<'a> {
         screen: &Screen<'_>,
         shape: &Shape,
         outer: bool,
+        visit: impl FnMut(&Tile) -> ControlFlow<(), bool>,
+    ) -> ControlFlow<()> {
+        self.ranked_tiles(planes, screen, shape, outer, |_| 0.0, visit)
+    }
+
+    /// The same, going on first within the tiles of the lowest rank.
+    pub(super) fn ranked_tiles(
+        &self,
+        planes: &[DVec4],
+        screen: &Screen<'_>,
+        shape: &Shape,
+        outer: bool,
+        rank: impl Fn(&Footprint) -> f64,
         mut visit: impl FnMut(&Tile) -> ControlFlow<(), bool>,
     ) -> ControlFlow<()> {
         let stretch = greatest_stretch(self.transform.matrix3);
         let reach = |corner| screen.point(corner, 0.0).length();
         let [min, max] = Screen::of(screen.view).window;
-        let mut pending = self.panels(shape, screen.view.eye, reach(min).max(reach(max)));
-        while let Some(panel) = pending.pop() {
+        let panels = self.panels(shape, screen.view.eye, reach(min).max(reach(max)));
+        let mut pending: Vec<_> = panels.into_iter().map(|panel| (0.0, panel)).collect();
+        while let Some((_, panel)) = pending.pop() {
             let corners = panel.corners(outer).map(|corner| self.transform.transform_point3(corner));
             let bulge = panel.bulge() * stretch;
             let hull = Hull { points: corners, radius: bulge + self.blur };
@@ -156,7 +170,9 @@ impl<'a> Instance<'a> {
             let halves = panel.halves().filter(|_| bulge > self.blur && !is_close());
             let is_flat = matches!(panel, Panel::Flat(_));
             if visit(&Tile { corners, footprint, is_fine: halves.is_none(), is_flat })? {
-                pending.extend(halves.into_iter().flatten());
+                let rank = rank(&footprint);
+                let place = pending.partition_point(|&(other, _)| other >= rank);
+                pending.splice(place..place, halves.into_iter().flatten().map(|half| (rank, half)));
             }
         }
         ControlFlow::Continue(())

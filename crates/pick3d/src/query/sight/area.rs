@@ -4,7 +4,7 @@ use std::mem::{swap, take};
 
 use glam::{DVec2, DVec3};
 
-use super::blockers::Look;
+use super::blockers::{Look, Spot};
 use super::{Sight, Subject};
 use crate::Region;
 use crate::math::convex::{clip, extremes, nearest_point};
@@ -103,7 +103,7 @@ impl Sight<'_> {
                 blur,
                 owner,
                 position,
-                weights: facet.weights(position),
+                spot: Spot::On(facet),
             };
             let behind = if matches!(aim, Aim::Any(0)) { None } else { self.look(&look) };
             let Some(behind) = behind else {

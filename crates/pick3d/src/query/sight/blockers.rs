@@ -9,6 +9,7 @@ use super::{Sight, Stage, Subject};
 use crate::bvh::STOP;
 use crate::geometry::Simplices;
 use crate::intersect::Shape;
+use crate::math::magnitude::ROUNDING;
 use crate::query::gather::stop_if;
 use crate::query::instance::{CHORD_ERROR, Instance};
 use crate::query::outward::Outward;
@@ -23,8 +24,15 @@ pub(super) struct Look<'l> {
     /// The object and element that the corners belong to.
     pub(super) owner: Option<(&'l Instance<'l>, Option<u32>)>,
     pub(super) position: DVec2,
-    /// Of the corners, at that position.
-    pub(super) weights: DVec3,
+    pub(super) spot: Spot<'l>,
+}
+
+/// Where on the subject a look ends.
+pub(super) enum Spot<'l> {
+    /// With these weights of its corners.
+    Weighted(DVec3),
+    /// Wherever this facet is at the look's position.
+    On(&'l Facet),
 }
 
 impl Sight<'_> {
@@ -37,8 +45,8 @@ impl Sight<'_> {
         weights: DVec3,
     ) -> Option<DVec3> {
         let Subject { instance, place, corners } = *subject;
-        let owner = Some((instance, place));
-        self.look(&Look { stage: self.stage, corners, blur: instance.blur, owner, position, weights })
+        let (owner, spot) = (Some((instance, place)), Spot::Weighted(weights));
+        self.look(&Look { stage: self.stage, corners, blur: instance.blur, owner, position, spot })
     }
 
     pub(super) fn look(&mut self, look: &Look<'_>) -> Option<DVec3> {
@@ -143,8 +151,12 @@ impl Look<'_> {
     /// The values, if they put the spot behind. With none negative that needs no weights, which may be inexact.
     #[inline]
     fn if_behind(&self, behind: DVec3) -> Option<DVec3> {
-        let is_behind =
-            behind.max_element() > 0.0 && (behind.min_element() >= 0.0 || behind.dot(self.weights) > 0.0);
+        let at_spot = || match self.spot {
+            Spot::Weighted(weights) => behind.dot(weights),
+            // The very line that will be subtracted. Any other rounding could leave the spot to be tried for ever.
+            Spot::On(facet) => facet.line_of(behind).dot(self.position.extend(1.0)),
+        };
+        let is_behind = behind.max_element() > 0.0 && (behind.min_element() >= 0.0 || at_spot() > 0.0);
         is_behind.then_some(behind)
     }
 
@@ -185,6 +197,8 @@ impl Look<'_> {
     #[inline]
     fn behind_plane(&self, facet: &Facet, blur: f64) -> DVec3 {
         let [a, b, c] = facet.corners;
+        // A plane's tile reaches far beyond its instance's blur.
+        let blur = blur + ROUNDING * a.abs().max(self.corners[0].abs()).max_element();
         let deepest =
             DVec3::from_array(facet.corners.map(|corner| self.stage.screen.depth(corner))).max_element();
         if self.depths()[0] > deepest + 2.0 * blur {

@@ -15,13 +15,18 @@ pub(in crate::query) struct Stroke {
     ends: [DVec3; 2],
     /// The fractions between which it is shown.
     pub(in crate::query) shown: [f64; 2],
+    /// If it is seen end-on, the end that is nearer the eye.
+    tip: Option<usize>,
 }
 
 impl Stroke {
     pub(in crate::query) fn new(screen: &Screen<'_>, subject: &Subject<'_>) -> Option<Self> {
         let ends: [DVec3; 2] = subject.corners.try_into().ok()?;
         let shown = screen.shown_span(ends, &subject.instance.sections)?;
-        Some(Self { ends: ends.map(|end| screen.homogeneous(end)), shown })
+        let stroke = Self { ends: ends.map(|end| screen.homogeneous(end)), shown, tip: None };
+        let is_end_on = stroke.position(shown[0]).distance(stroke.position(shown[1])) <= screen.grain;
+        let tip = is_end_on.then(|| usize::from(screen.depth(ends[1]) < screen.depth(ends[0])));
+        Some(Self { tip, ..stroke })
     }
 
     fn at(&self, fraction: f64) -> DVec3 {
@@ -41,6 +46,9 @@ impl Stroke {
 
     /// The fraction in a span that appears nearest to the cursor.
     pub(in crate::query) fn nearest(&self, span: [f64; 2], cursor: DVec2) -> f64 {
+        if let Some(tip) = self.tip {
+            return span[tip];
+        }
         let [a, b] = span.map(|fraction| self.position(fraction));
         let share = (cursor - a).dot(b - a) / a.distance_squared(b);
         self.fraction(span, if share > 0.0 { share.min(1.0) } else { 0.0 })

@@ -11,7 +11,7 @@ use crate::intersect::Shape;
 use crate::math::magnitude::{length, unit};
 use crate::query::instance::Instance;
 use crate::query::sight::{Sight, Stage, Stroke, Subject};
-use crate::view::{Facet, Screen};
+use crate::view::{Facet, Footprint, Screen};
 use crate::{Geometry, Hit};
 
 pub(super) struct Resolver<'a> {
@@ -56,9 +56,6 @@ impl<'a> Resolver<'a> {
     pub(super) fn resolve(&mut self, lead: &Lead, kind: Snap, radius: f64) -> Option<Snapped> {
         let instance = &self.search.query.scope.instance(lead.slot, self.screen.view.eye)?;
         let (geometry, place) = (&instance.asset.geometry, Some(lead.place));
-        if let Geometry::Shape(shape) = geometry {
-            return self.on_shape(instance, shape, radius);
-        }
         let simplices = instance.simplices()?;
         let vertex = |vertex: u32| simplices.positions().get(vertex);
         let from_eye = |point| instance.transform.transform_point3(point);
@@ -139,9 +136,18 @@ impl<'a> Resolver<'a> {
         Some(self.snapped(instance, feature, facet.point(facet.weights_inside(position)), None))
     }
 
-    fn on_shape(&mut self, instance: &Instance<'_>, shape: &Shape, mut radius: f64) -> Option<Snapped> {
+    pub(super) fn on_shape(
+        &mut self,
+        instance: &Instance<'_>,
+        shape: &Shape,
+        mut radius: f64,
+    ) -> Option<Snapped> {
         let mut best: Option<Snapped> = None;
-        let _ = instance.tiles(self.screen, shape, true, |tile| {
+        let (planes, cursor): (Vec<_>, _) =
+            (self.screen.limits(&instance.sections).collect(), self.search.cursor);
+        // The nearest first, so that the radius soon rules out the rest.
+        let rank = |footprint: &Footprint| footprint.gap(cursor);
+        let _ = instance.ranked_tiles(&planes, self.screen, shape, true, rank, |tile| {
             let is_near =
                 tile.footprint.gap(self.search.cursor) <= radius && !self.sight.hides(&tile.footprint);
             for corners in tile.triangles().iter().filter(|_| is_near && tile.is_fine) {

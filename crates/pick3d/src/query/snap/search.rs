@@ -75,12 +75,12 @@ impl Batch {
 impl Search<'_> {
     pub(in crate::query) fn best(&self, kind: Snap, wanted: Wanted<'_>) -> Option<Snapped> {
         let under_cursor = (kind == Snap::FACE).then(|| self.surfaces_under_cursor(false).pop()).flatten();
-        under_cursor.or_else(|| self.near_cursor(kind, wanted, false).into_iter().next())
+        under_cursor.or_else(|| self.near_cursor(kind, wanted, &[], false).into_iter().next())
     }
 
     pub(in crate::query) fn all(&self, kind: Snap, wanted: Wanted<'_>) -> Vec<Snapped> {
         let mut found = if kind == Snap::FACE { self.surfaces_under_cursor(true) } else { Vec::new() };
-        found.extend(self.near_cursor(kind, wanted, true));
+        found.extend(self.near_cursor(kind, wanted, &found, true));
         let mut known = std::collections::HashSet::new();
         found.retain(|snapped| {
             let name = match snapped.feature {
@@ -122,8 +122,9 @@ impl Search<'_> {
         Some(work(&screen, &mut Resolver::new(self, &screen, &stage)))
     }
 
-    /// In order. Unless `all` are asked for, only the first is sure to be in its place.
-    fn near_cursor(&self, kind: Snap, wanted: Wanted<'_>, all: bool) -> Vec<Snapped> {
+    /// In order. Unless `all` are asked for, only the first is sure to be in its place. A shape that is `known` is
+    /// left out.
+    fn near_cursor(&self, kind: Snap, wanted: Wanted<'_>, known: &[Snapped], all: bool) -> Vec<Snapped> {
         const FIRST_BATCH: usize = 3;
         let search = |screen: &Screen<'_>, resolver: &mut Resolver<'_>| {
             let (mut found, mut radius) = (Vec::new(), self.radius + screen.grain);
@@ -144,12 +145,30 @@ impl Search<'_> {
                     }
                 }
                 if batch.leads.len() < batch.size || batch.limit > radius {
-                    return ordered(found, screen.grain);
+                    break;
                 }
                 (batch.after, batch.size, batch.limit) =
                     (batch.leads.pop(), batch.size.saturating_mul(4), radius);
                 batch.leads.clear();
             }
+            // Shapes are not leads, as their place in the order is not known until they are resolved.
+            if kind == Snap::FACE {
+                Outward::by_pixels(&self.query.scope, screen, radius).walk(
+                    &|footprint| Some(footprint.gap(self.cursor)),
+                    &|instance| {
+                        instance.simplices().is_none()
+                            && wanted(&instance.asset.geometry)
+                            && known.iter().all(|known| known.object != instance.placed.id)
+                    },
+                    &mut |instance, _| {
+                        if let Geometry::Shape(shape) = &instance.asset.geometry {
+                            found.extend(resolver.on_shape(instance, shape, radius));
+                        }
+                        radius
+                    },
+                );
+            }
+            ordered(found, screen.grain)
         };
         self.with_resolver(search).unwrap_or_default()
     }
@@ -180,16 +199,7 @@ impl Search<'_> {
         places: Range<u32>,
     ) {
         let (slot, sections, is_textured) = (instance.slot(), &instance.sections[..], instance.is_textured);
-        let Some(simplices) = instance.simplices() else {
-            return batch.offer(Lead {
-                pixels: 0.0,
-                slot,
-                name: [0; 2],
-                place: 0,
-                part: Part::Whole,
-                is_textured,
-            });
-        };
+        let Some(simplices) = instance.simplices() else { return };
         let gap = |corners: &[_]| {
             screen.with_outline(corners, sections, |outline, _| {
                 nearest_point(outline, self.cursor).distance(self.cursor)
