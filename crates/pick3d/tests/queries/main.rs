@@ -3,7 +3,8 @@
 mod allocation;
 mod bad_input;
 mod filters;
-mod fixtures;
+#[path = "../fixtures/mod.rs"]
+pub mod fixtures;
 mod random_rays;
 mod ray_pitfalls;
 mod views;
