@@ -8,9 +8,24 @@ pub enum Threads {
     AllCores,
 }
 
+/// The cases in which a peer takes part.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Work {
+    Rays,
+    Regions,
+}
+
+enum Program {
+    /// A package of this workspace.
+    Cargo(&'static str),
+    /// A script under `workers`.
+    Node(&'static str),
+}
+
 pub struct Contender {
     pub name: &'static str,
-    package: &'static str,
+    pub work: Work,
+    program: Program,
     arguments: &'static [&'static str],
     /// A cargo feature for using all cores. It is off otherwise, as it could slow a single thread.
     parallel_feature: Option<&'static str>,
@@ -24,19 +39,36 @@ pub const PEERS: &[Contender] = &[
     Contender { arguments: &["--low-quality"], ..Contender::new("embree-low", "worker-embree") },
     Contender { parallel_feature: Some("parallel"), ..Contender::new("obvhs", "worker-obvhs") },
     Contender::new("parry3d", "worker-parry3d"),
+    Contender {
+        name: "three-mesh-bvh",
+        work: Work::Regions,
+        program: Program::Node("three-mesh-bvh/main.js"),
+        arguments: &[],
+        parallel_feature: None,
+    },
 ];
 
 impl Contender {
     const fn new(name: &'static str, package: &'static str) -> Self {
-        Self { name, package, arguments: &[], parallel_feature: None }
+        Self {
+            name,
+            work: Work::Rays,
+            program: Program::Cargo(package),
+            arguments: &[],
+            parallel_feature: None,
+        }
     }
 
     /// The command that compiles this library's worker, if need be, and becomes it.
     pub fn command(&self, threads: Threads) -> Command {
-        let mut command = if self.package == PICK3D.package {
-            cargo_run(self.package, "release", "")
-        } else {
-            cargo_run(self.package, "peer", "-Ctarget-cpu=native")
+        let mut command = match self.program {
+            Program::Cargo(package) if self.name == PICK3D.name => cargo_run(package, "release", ""),
+            Program::Cargo(package) => cargo_run(package, "peer", "-Ctarget-cpu=native"),
+            Program::Node(script) => {
+                let mut command = Command::new("node");
+                command.arg(format!("{}/../workers/{script}", env!("CARGO_MANIFEST_DIR")));
+                return command;
+            }
         };
         if let (Threads::AllCores, Some(feature)) = (threads, self.parallel_feature) {
             command.args(["--features", feature]);

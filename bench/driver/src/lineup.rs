@@ -1,7 +1,7 @@
 //! pick3d and its peers with the same scene: the check of their answers, and the measuring core.
 
 use anyhow::{Context, Result, ensure};
-use bench_protocol::{Answer, Arrays, Ray};
+use bench_protocol::{Answer, Arrays, Camera};
 
 use crate::contender::{Contender, PICK3D, Threads};
 use crate::view;
@@ -37,14 +37,28 @@ impl Lineup {
     /// Like `start`, but also gives all the same rays through a view of the scene, and checks that they agree.
     pub fn checked(peers: &[&Contender], threads: Threads, arrays: &Arrays) -> Result<Self> {
         let mut lineup = Self::start(peers, threads, arrays)?;
-        let rays = view::half_hitting_rays(arrays, |rays| lineup.workers[0].answers(rays))?;
-        lineup.check(&rays)?;
+        let camera = lineup.half_filled_view(arrays)?;
+        lineup.check_rays(&camera)?;
         Ok(lineup)
     }
 
-    fn check(&mut self, rays: &[Ray]) -> Result<()> {
-        let ours = self.workers[0].answers(rays)?;
-        for peer in &mut self.workers[1..] {
+    pub fn ours(&mut self) -> &mut Worker {
+        &mut self.workers[0]
+    }
+
+    pub fn peers(&mut self) -> &mut [Worker] {
+        &mut self.workers[1..]
+    }
+
+    pub fn half_filled_view(&mut self, arrays: &Arrays) -> Result<Camera> {
+        view::half_filled(arrays, |rays| self.ours().answers(rays))
+    }
+
+    /// Gives all the same rays through this view, and checks that they agree.
+    pub fn check_rays(&mut self, camera: &Camera) -> Result<()> {
+        let rays = &view::pixel_rays(camera, view::RAYS);
+        let ours = self.ours().answers(rays)?;
+        for peer in self.peers() {
             check_agreement(&ours, &peer.answers(rays)?)
                 .with_context(|| format!("pick3d and {} give different answers", peer.name))?;
         }

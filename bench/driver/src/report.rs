@@ -53,11 +53,17 @@ impl<W: Write> Report<W> {
     fn add_json(&mut self, Comparison { measure, scale, figures }: &Comparison) -> io::Result<()> {
         let (Measure { name, unit, .. }, ours) = (measure, figures.ours);
         let scale = scale.map(|scale| format!(r#","scale":{scale:e}"#)).unwrap_or_default();
-        for (peer, theirs) in &figures.theirs {
-            let pair = format!(r#""ours":{ours:.3},"theirs":{theirs:.3}"#);
-            writeln!(self.output, r#"{{"case":"{name}","peer":"{peer}",{pair},"unit":"{unit}"{scale}}}"#)?;
+        let mut line = |peer: &str, theirs: &str| {
+            let pair = format!(r#""ours":{ours:.3},"theirs":{theirs}"#);
+            writeln!(self.output, r#"{{"case":"{name}","peer":{peer},{pair},"unit":"{unit}"{scale}}}"#)
+        };
+        if figures.theirs.is_empty() {
+            return line("null", "null");
         }
-        Ok(())
+        figures
+            .theirs
+            .iter()
+            .try_for_each(|(peer, theirs)| line(&format!("{peer:?}"), &format!("{theirs:.3}")))
     }
 
     fn add_rows(&mut self, Comparison { measure, scale, figures }: &Comparison) -> io::Result<()> {
@@ -67,6 +73,9 @@ impl<W: Write> Report<W> {
         }
         writeln!(self.output)?;
         let case = scale.map_or(measure.name.to_owned(), |scale| format!("{} at {scale:e}", measure.name));
+        if figures.theirs.is_empty() {
+            self.row([&case, "", &format!("{:.1}", figures.ours), "", measure.unit, "", "", ""])?;
+        }
         for &(peer, theirs) in &figures.theirs {
             // Losing no rays is perfect even beside a peer that loses none.
             let ratio = if figures.ours == 0.0 { 0.0 } else { figures.ours / theirs };
@@ -82,7 +91,7 @@ impl<W: Write> Report<W> {
 
     fn row(&mut self, [case, peer, ours, theirs, unit, ratio, required, goal]: [&str; 8]) -> io::Result<()> {
         let row = format!(
-            "{case:<16} {peer:<14} {ours:>9} {theirs:>9}  {unit:<5} {ratio:>7}  {required:<11} {goal}"
+            "{case:<24} {peer:<14} {ours:>9} {theirs:>9}  {unit:<5} {ratio:>7}  {required:<11} {goal}"
         );
         writeln!(self.output, "{}", row.trim_end())
     }

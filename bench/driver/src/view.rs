@@ -1,7 +1,7 @@
-//! Rays through random pixels of a view of the scene.
+//! A view of the scene, and rays through random pixels of it.
 
 use anyhow::{Result, ensure};
-use bench_protocol::{Answer, Arrays, Ray};
+use bench_protocol::{Answer, Arrays, Camera, Ray};
 use glam::DVec3;
 use pick3d_testkit::Random;
 
@@ -12,30 +12,49 @@ const PIXELS: usize = 1080;
 const EYE: DVec3 = DVec3::new(1.2, 0.9, 2.0);
 
 /// Zooms the view until about half of its rays hit, according to `cast`.
-pub fn half_hitting_rays(
-    arrays: &Arrays,
-    mut cast: impl FnMut(&[Ray]) -> Result<Vec<Answer>>,
-) -> Result<Vec<Ray>> {
+pub fn half_filled(arrays: &Arrays, mut cast: impl FnMut(&[Ray]) -> Result<Vec<Answer>>) -> Result<Camera> {
     const PROBES: usize = 10_000;
     const HALVINGS: usize = 12;
-    let eye = EYE * radius(arrays);
+    let whole = whole(arrays);
     let (mut narrow, mut wide) = (0.0, 1.0);
     let mut hitting = 0.0;
     for _ in 0..HALVINGS {
         let half_width = (narrow + wide) / 2.0;
-        let hits = cast(&pixel_rays(eye, half_width, PROBES))?.into_iter().filter(Answer::is_hit).count();
-        hitting = hits as f64 / PROBES as f64;
+        let rays = pixel_rays(&Camera { half_width, ..whole }, PROBES);
+        hitting = cast(&rays)?.into_iter().filter(Answer::is_hit).count() as f64 / PROBES as f64;
         if hitting > 0.5 { narrow = half_width } else { wide = half_width }
     }
     if (hitting - 0.5).abs() < 0.05 {
-        return Ok(pixel_rays(eye, narrow, RAYS));
+        return Ok(Camera { half_width: narrow, ..whole });
     }
     // No zoom fills half the view with a sparse or hollow model, so show all of it.
-    let rays = pixel_rays(eye, EYE.length().recip().asin().tan(), RAYS);
-    let hits = cast(&rays)?.into_iter().filter(Answer::is_hit).count();
+    let hits = cast(&pixel_rays(&whole, RAYS))?.into_iter().filter(Answer::is_hit).count();
     ensure!(hits > 0, "no ray hits the model");
     eprintln!("Only {hits} of the {RAYS} rays hit this model.");
-    Ok(rays)
+    Ok(whole)
+}
+
+/// The view that just holds the sphere round the scene.
+pub fn whole(arrays: &Arrays) -> Camera {
+    let radius = radius(arrays);
+    let half_width = EYE.length().recip().asin().tan();
+    Camera { eye: (EYE * radius).into(), half_width, near: radius / 100.0, pixels: PIXELS as f64 }
+}
+
+/// The centres of random pixels. A shorter list is the start of a longer one.
+pub fn pixels(count: usize) -> Vec<[f64; 2]> {
+    let mut random = Random::new(2);
+    (0..count).map(|_| [(); 2].map(|()| random.below(PIXELS) as f64 + 0.5)).collect()
+}
+
+/// The rays through [`pixels`].
+pub fn pixel_rays(camera: &Camera, count: usize) -> Vec<Ray> {
+    let eye = DVec3::from(camera.eye);
+    let forward = -eye.normalize();
+    let right = forward.cross(DVec3::Y).normalize();
+    let down = forward.cross(right);
+    let offset = |pixel: f64| camera.half_width * (2.0 * pixel / camera.pixels - 1.0);
+    pixels(count).into_iter().map(|[x, y]| ray(eye, forward + right * offset(x) + down * offset(y))).collect()
 }
 
 pub fn ray(origin: DVec3, direction: DVec3) -> Ray {
@@ -47,14 +66,4 @@ fn radius(arrays: &Arrays) -> f64 {
     let length = |vector: &[f32]| f64::from(glam::Vec3::from_slice(vector).length());
     let mesh = arrays.positions.iter().map(|position| length(position)).fold(0.0, f64::max);
     mesh + arrays.transforms.iter().map(|[.., translation]| length(translation)).fold(0.0, f64::max)
-}
-
-/// `half_width` is the tangent of half the field of view.
-fn pixel_rays(eye: DVec3, half_width: f64, count: usize) -> Vec<Ray> {
-    let forward = -eye.normalize();
-    let right = forward.cross(DVec3::Y).normalize();
-    let up = right.cross(forward);
-    let mut random = Random::new(2);
-    let mut offset = || half_width * ((2 * random.below(PIXELS) + 1) as f64 / PIXELS as f64 - 1.0);
-    (0..count).map(|_| ray(eye, forward + right * offset() + up * offset())).collect()
 }

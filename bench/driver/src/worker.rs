@@ -5,7 +5,7 @@ use std::process::{Child, ChildStdout, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use bench_protocol::message::{self, Message};
-use bench_protocol::{Answer, Arrays};
+use bench_protocol::{Answer, Arrays, Found, Gesture};
 use bytemuck::Pod;
 
 use crate::contender::{Contender, Threads};
@@ -45,6 +45,11 @@ impl Worker {
     pub fn measure(&mut self, request: &str) -> Result<f64> {
         let figure = self.send::<u8>(request, &[])?.items()?.pop();
         figure.with_context(|| format!("{} gave no figure for `{request}`", self.name))
+    }
+
+    /// Runs one pass of a request about the screen.
+    pub fn find(&mut self, request: &str, gesture: &Gesture) -> Result<Found> {
+        Found::from_numbers(&self.send(request, &gesture.to_numbers())?.items()?)
     }
 
     /// Replaces the worker's rays, and casts them.

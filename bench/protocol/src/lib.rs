@@ -11,18 +11,22 @@
 //! | `memory` | empty | the bytes that a new build retains |
 //! | `cast` | empty | the seconds to cast every ray |
 //! | `answers` | empty | an [`Answer`] for each ray |
+//! | `snap` | a [`Gesture`] of cursors | [`Found`]: the nearest visible vertex to each |
+//! | `select`, `select-visible` | a [`Gesture`] that is a lasso | [`Found`]: the faces, or points, that it touches |
 
 mod heap;
 pub mod message;
+mod screen;
 mod serve;
 
 pub use heap::count_foreign_bytes;
+pub use screen::{Camera, Found, Gesture};
 pub use serve::{Library, serve, wants_all_cores};
 
 /// An origin and a unit direction.
 pub type Ray = [[f32; 3]; 2];
 
-/// A mesh and where it stands.
+/// A mesh and where it stands. With no triangles it is a point cloud.
 #[derive(Default)]
 pub struct Arrays {
     pub positions: Vec<[f32; 3]>,

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 
-use crate::{Answer, Arrays, Ray, heap, message};
+use crate::{Answer, Arrays, Found, Gesture, Ray, heap, message};
 
 /// A library under measurement.
 pub trait Library {
@@ -20,6 +20,16 @@ pub trait Library {
     fn build(&self, arrays: &mut Arrays) -> Result<Self::Scene>;
 
     fn cast(scene: &Self::Scene, ray: &Self::Ray) -> Answer;
+
+    /// The vertex that each cursor snaps to.
+    fn snap(_scene: &Self::Scene, _cursors: &Gesture) -> Result<Vec<u32>> {
+        bail!("this library does not snap")
+    }
+
+    /// The faces, or a cloud's points, that the lasso touches.
+    fn select(_scene: &Self::Scene, _lasso: &Gesture, _visible_only: bool) -> Result<Vec<u32>> {
+        bail!("this library has no lasso")
+    }
 }
 
 /// Whether the driver started this worker to use every core, and not one.
@@ -61,6 +71,18 @@ pub fn serve<L: Library>(library: &L) -> Result<()> {
                 message::write(&mut output, name, &answers)?;
                 continue;
             }
+            "snap" | "select" | "select-visible" => {
+                let scene = scene.as_ref().context("nothing is built")?;
+                let gesture = Gesture::from_numbers(&request.items()?)?;
+                let start = Instant::now();
+                let elements = match name {
+                    "snap" => L::snap(scene, &gesture)?,
+                    _ => L::select(scene, &gesture, name == "select-visible")?,
+                };
+                let found = Found { seconds: start.elapsed().as_secs_f64(), elements };
+                message::write(&mut output, name, &found.to_numbers())?;
+                continue;
+            }
             _ => bail!("there is no request `{name}`"),
         }
         message::write(&mut output, name, figure.as_slice())?;
@@ -77,8 +99,8 @@ fn padded_copy(arrays: &Arrays) -> Arrays {
 
 /// Casts one ray from the mesh too, so that work put off until the first query counts as building.
 fn build_and_cast<L: Library>(library: &L, arrays: &mut Arrays) -> Result<L::Scene> {
-    let [first, ..] = arrays.triangles.first().context("the mesh is empty")?;
-    let ray = L::prepare([arrays.positions[*first as usize], [0.0, 0.6, 0.8]])?;
+    let first = arrays.triangles.first().map_or(0, |[first, ..]| *first as usize);
+    let ray = L::prepare([*arrays.positions.get(first).context("the mesh is empty")?, [0.0, 0.6, 0.8]])?;
     let scene = library.build(arrays)?;
     black_box(L::cast(&scene, &ray));
     Ok(scene)

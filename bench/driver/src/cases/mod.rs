@@ -1,15 +1,18 @@
 //! The workloads. Each is a module with a `run`, and a line in [`CASES`].
 
 mod build;
+mod cloud;
 mod instances;
 mod leaks;
 mod memory;
 mod ray;
+mod select;
+mod snap;
 
 use anyhow::{Context, Result};
 use bench_protocol::Arrays;
 
-use crate::contender::Contender;
+use crate::contender::{Contender, Work};
 use crate::mesh;
 use crate::options::Options;
 use crate::report::Comparison;
@@ -24,6 +27,10 @@ pub const CASES: &[Case] = &[
     Case { name: "build", run: build::run },
     Case { name: "memory", run: memory::run },
     Case { name: "instances", run: instances::run },
+    Case { name: "snap", run: snap::run },
+    Case { name: "select", run: select::run },
+    Case { name: "select-visible", run: select::run_visible },
+    Case { name: "cloud", run: cloud::run },
     Case { name: "leaks", run: leaks::run },
 ];
 
@@ -32,7 +39,8 @@ const TRIANGLES: usize = 1_100_000;
 /// What the cases share.
 pub struct Bench {
     pub mesh: Arrays,
-    peers: Vec<&'static Contender>,
+    ray_peers: Vec<&'static Contender>,
+    region_peers: Vec<&'static Contender>,
     /// How many times the usual size the scenes are.
     size: usize,
 }
@@ -46,6 +54,7 @@ impl Bench {
             }
             None => mesh::generated(size * TRIANGLES),
         };
-        Ok(Self { mesh: mesh::arrays(&mesh), peers: options.peers.clone(), size })
+        let (region_peers, ray_peers) = options.peers.iter().partition(|peer| peer.work == Work::Regions);
+        Ok(Self { mesh: mesh::arrays(&mesh), ray_peers, region_peers, size })
     }
 }

@@ -18,6 +18,6 @@ pub fn run(bench: &Bench) -> Result<Vec<Comparison>> {
 }
 
 pub fn nanoseconds_per_ray(bench: &Bench, scene: &Arrays) -> Result<Figures> {
-    let mut lineup = Lineup::checked(&bench.peers, Threads::One, scene)?;
+    let mut lineup = Lineup::checked(&bench.ray_peers, Threads::One, scene)?;
     lineup.best_of(PASSES, |worker| Ok(worker.measure("cast")? * 1e9 / RAYS as f64))
 }

@@ -2,9 +2,9 @@
 
 use std::hint::black_box;
 
-use anyhow::Result;
-use bench_protocol::{Answer, Arrays, Library, serve, wants_all_cores};
-use pick3d::{Mesh, Object, Ray, Scene};
+use anyhow::{Context, Result};
+use bench_protocol::{Answer, Arrays, Camera, Found, Gesture, Library, serve, wants_all_cores};
+use pick3d::{Feature, Lens, Mesh, Object, PointCloud, Ray, Region, Scene, Snap, Target, View};
 
 struct Pick3d;
 
@@ -18,7 +18,11 @@ impl Library for Pick3d {
 
     fn build(&self, arrays: &mut Arrays) -> Result<Scene> {
         let mut scene = Scene::new();
-        let mesh = scene.add_geometry(Mesh::new(&arrays.positions, &arrays.triangles)?);
+        let mesh = if arrays.triangles.is_empty() {
+            scene.add_geometry(PointCloud::new(&arrays.positions)?)
+        } else {
+            scene.add_geometry(Mesh::new(&arrays.positions, &arrays.triangles)?)
+        };
         if arrays.transforms.is_empty() {
             scene.add(Object::new(mesh))?;
         }
@@ -37,6 +41,36 @@ impl Library for Pick3d {
             face: hit.face.unwrap_or(Answer::MISS.face),
         })
     }
+
+    fn snap(scene: &Scene, cursors: &Gesture) -> Result<Vec<u32>> {
+        let view = view(cursors.camera)?;
+        let snap = |&cursor: &[f64; 2]| {
+            let query = black_box(scene).query(&view).point_size(cursors.point_size)?;
+            Ok(
+                match black_box(query.snap(cursor, cursors.radius, Snap::VERTEX)?).map(|found| found.feature)
+                {
+                    Some(Feature::Vertex(vertex)) => vertex,
+                    _ => Found::NOTHING,
+                },
+            )
+        };
+        cursors.points.iter().map(snap).collect()
+    }
+
+    fn select(scene: &Scene, lasso: &Gesture, visible_only: bool) -> Result<Vec<u32>> {
+        let object = scene.objects().next().context("the scene is empty")?;
+        let geometry = scene.geometry(scene.object(object)?.geometry().context("the object is a group")?)?;
+        let target = if geometry.face_count() > 0 { Target::Face } else { Target::Vertex };
+        let view = view(lasso.camera)?;
+        let query = scene.query(&view).point_size(lasso.point_size)?;
+        let query = if visible_only { query.visible_only() } else { query };
+        Ok(query.select(&Region::lasso(&lasso.points)?, target)?.elements(object).collect())
+    }
+}
+
+fn view(Camera { eye, half_width, near, pixels }: Camera) -> Result<View> {
+    let lens = Lens::perspective(2.0 * half_width.atan(), near, f64::INFINITY);
+    Ok(View::look_at(eye, [0.0; 3], [0.0, 1.0, 0.0], lens, [pixels; 2])?)
 }
 
 fn main() -> Result<()> {

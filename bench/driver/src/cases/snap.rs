@@ -1,0 +1,63 @@
+//! The nearest visible vertex, beside the peers' plain rays through the same pixels.
+
+use anyhow::{Result, ensure};
+use bench_protocol::{Arrays, Camera, Found};
+use glam::{DVec3, Vec3};
+
+use super::Bench;
+use crate::contender::{PICK3D, Threads};
+use crate::gesture::{self, SNAPS};
+use crate::lineup::Lineup;
+use crate::report::{Comparison, Measure, Target};
+use crate::view::{self, RAYS};
+use crate::worker::Worker;
+
+const SNAP: Measure =
+    Measure { name: "snap", unit: "ns", target: Some(Target { peer: "embree", required: 30.0, goal: 10.0 }) };
+const PASSES: usize = 5;
+/// The share of cursors at which a peer may contradict a snap. Its ray to a vertex on an outline is rounded.
+const STRAYS: f64 = 0.01;
+/// A hit hides a vertex if it is nearer by this share of the distance.
+const CLEARLY_NEARER: f64 = 0.001;
+
+pub fn run(bench: &Bench) -> Result<Vec<Comparison>> {
+    let mut lineup = Lineup::start(&bench.ray_peers, Threads::One, &bench.mesh)?;
+    let camera = lineup.half_filled_view(&bench.mesh)?;
+    let gesture = gesture::snaps(camera);
+    let vertices = lineup.ours().find("snap", &gesture)?.elements;
+    for peer in lineup.peers() {
+        check(peer, &bench.mesh, &camera, &vertices)?;
+    }
+    lineup.check_rays(&camera)?;
+    let figures = lineup.best_of(PASSES, |worker| {
+        Ok(if worker.name == PICK3D.name {
+            worker.find("snap", &gesture)?.seconds * 1e9 / SNAPS as f64
+        } else {
+            worker.measure("cast")? * 1e9 / RAYS as f64
+        })
+    })?;
+    Ok(vec![Comparison::new(&SNAP, figures)])
+}
+
+/// A peer cannot snap, but it can tell that each vertex is visible, and that none was found only off the mesh.
+fn check(peer: &mut Worker, mesh: &Arrays, camera: &Camera, vertices: &[u32]) -> Result<()> {
+    let under_cursors = peer.answers(&view::pixel_rays(camera, SNAPS))?;
+    let missed =
+        under_cursors.iter().zip(vertices).filter(|(hit, vertex)| hit.is_hit() && **vertex == Found::NOTHING);
+    let missed = missed.count();
+
+    let eye = DVec3::from(camera.eye);
+    let found = vertices.iter().filter(|&&vertex| vertex != Found::NOTHING);
+    let offsets: Vec<_> =
+        found.map(|&vertex| Vec3::from(mesh.positions[vertex as usize]).as_dvec3() - eye).collect();
+    let hits = peer.answers(&offsets.iter().map(|&offset| view::ray(eye, offset)).collect::<Vec<_>>())?;
+    let hidden = (hits.iter().zip(&offsets))
+        .filter(|(hit, offset)| f64::from(hit.distance) < offset.length() * (1.0 - CLEARLY_NEARER))
+        .count();
+    ensure!(
+        (missed + hidden) as f64 <= STRAYS * SNAPS as f64,
+        "of {SNAPS} snaps, {} says that {missed} found nothing on the mesh and {hidden} found a hidden vertex",
+        peer.name,
+    );
+    Ok(())
+}

@@ -1,0 +1,46 @@
+//! The cursors and the lasso that the cases on the screen share.
+
+use std::f64::consts::TAU;
+
+use anyhow::Result;
+use bench_protocol::{Camera, Gesture};
+use glam::DVec2;
+
+use crate::view;
+use crate::worker::Worker;
+
+/// Fewer than the rays, since each takes longer.
+pub const SNAPS: usize = 100_000;
+const SNAP_RADIUS: f64 = 8.0;
+const POINT_SIZE: f64 = 2.0;
+const LASSO_POINTS: u32 = 64;
+
+/// The pixels of the first rays.
+pub fn snaps(camera: Camera) -> Gesture {
+    through(camera, view::pixels(SNAPS))
+}
+
+/// A concave lasso about the middle of the view, grown until it holds a quarter of the worker's elements.
+pub fn lasso_round_a_quarter(camera: Camera, worker: &mut Worker, elements: usize) -> Result<Gesture> {
+    const HALVINGS: usize = 10;
+    let (mut small, mut large) = (0.0, camera.pixels);
+    for _ in 0..HALVINGS {
+        let radius = (small + large) / 2.0;
+        let held = worker.find("select", &lasso(camera, radius))?.elements.len();
+        if 4 * held < elements { small = radius } else { large = radius }
+    }
+    Ok(lasso(camera, large))
+}
+
+fn lasso(camera: Camera, radius: f64) -> Gesture {
+    let points = (0..LASSO_POINTS).map(|step| {
+        let angle = TAU * f64::from(step) / f64::from(LASSO_POINTS);
+        let wobble = 1.0 + 0.2 * (5.0 * angle).sin() + 0.1 * (3.0 * angle).cos();
+        (DVec2::from_angle(angle) * radius * wobble + camera.pixels / 2.0).into()
+    });
+    through(camera, points.collect())
+}
+
+fn through(camera: Camera, points: Vec<[f64; 2]>) -> Gesture {
+    Gesture { camera, radius: SNAP_RADIUS, point_size: POINT_SIZE, points }
+}
