@@ -22,6 +22,7 @@
 
 mod bvh;
 mod cutout;
+mod deform;
 mod error;
 mod geometry;
 mod interact;
@@ -36,6 +37,7 @@ mod volume;
 mod weights;
 
 pub use cutout::{AlphaMask, Cutout, Wrap};
+pub use deform::{Pose, Rig};
 pub use error::Error;
 pub use geometry::{Geometry, Index, Marker, Mesh, PointCloud, Polylines, Triangle};
 pub use interact::Cycler;

@@ -7,6 +7,7 @@ mod nearest;
 mod node;
 mod ray_probe;
 mod seats;
+mod refit;
 mod split;
 mod stack;
 
@@ -18,6 +19,7 @@ pub(crate) use nearest::{STOP, Visits};
 pub(crate) use node::{Item, LABEL_BITS, Leaf, Node, WIDTH};
 pub(crate) use ray_probe::RayProbe;
 pub(crate) use seats::Seats;
+pub(crate) use refit::Crowding;
 
 /// No path from the root has more nodes than this, so a walk needs only a small, fixed stack.
 const MAX_DEPTH: usize = 20;

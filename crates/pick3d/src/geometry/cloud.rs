@@ -34,6 +34,10 @@ impl PointCloud {
         &self.0
     }
 
+    pub(super) fn elements_mut(&mut self) -> &mut Elements<1> {
+        Arc::make_mut(&mut self.0)
+    }
+
     pub(crate) fn mapped(&self, moved: impl Fn(DVec3) -> DVec3) -> Self {
         Self(Arc::new(self.0.mapped(moved)))
     }

@@ -7,6 +7,7 @@ use glam::DVec3;
 
 use super::patches::{PATCH_SIZE, Patches};
 use super::positions::{Coordinate, Positions, with_coordinates};
+use super::refit::Wear;
 use crate::Error;
 use crate::bvh::{Bvh, Frame, Item, MAX_ELEMENTS, WIDTH};
 use crate::math::memory::collect_roomy;
@@ -24,6 +25,7 @@ pub(crate) struct Elements<const CORNERS: usize> {
     pub(crate) tree: Bvh,
     /// Empty unless the elements are triangles.
     pub(super) patches: Patches,
+    pub(super) wear: Wear,
 }
 
 impl<const CORNERS: usize> Elements<CORNERS> {
@@ -44,7 +46,7 @@ impl<const CORNERS: usize> Elements<CORNERS> {
             3 => Patches::new(&mut tree, corners.as_flattened().as_chunks().0, &positions, threads),
             _ => Patches::default(),
         };
-        Self { positions, corners, numbers, tree, patches }
+        Self { positions, corners, numbers, tree, patches, wear: Wear::default() }
     }
 
     /// The same elements, with every vertex moved.
@@ -96,7 +98,7 @@ fn enclose_each<S: Simd, C: Coordinate, const CORNERS: usize>(
     }
 }
 
-pub(super) fn check_count(count: usize, what: &'static str) -> Result<(), Error> {
+pub(crate) fn check_count(count: usize, what: &'static str) -> Result<(), Error> {
     Error::unless(count <= MAX_ELEMENTS, what, "must be fewer than 2,147,483,648")
 }
 
@@ -125,13 +127,18 @@ macro_rules! indexes {
 indexes!(u8, u16, u32, u64, usize, i32, i64);
 
 #[inline]
+pub(crate) fn index_below(index: impl Index, count: usize) -> Option<u32> {
+    let index = index.widen();
+    (0..count as i128).contains(&index).then_some(index as u32)
+}
+
+#[inline]
 pub(super) fn vertex_index(vertex: impl Index, element: usize, vertex_count: usize) -> Result<u32, Error> {
-    let vertex = vertex.widen();
-    if (0..vertex_count as i128).contains(&vertex) {
-        Ok(vertex as u32)
-    } else {
-        Err(Error::VertexOutOfRange { element, vertex, vertex_count })
-    }
+    index_below(vertex, vertex_count).ok_or(Error::VertexOutOfRange {
+        element,
+        vertex: vertex.widen(),
+        vertex_count,
+    })
 }
 
 /// The caller's elements as `u32`s, if each names vertices that exist.

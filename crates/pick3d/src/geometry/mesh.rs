@@ -107,7 +107,8 @@ impl Mesh {
 
     /// `sides` has the mask of [`Self::sides`] for each place, or is empty if every face is a triangle.
     pub(crate) fn of(triangles: Elements<3>, face_count: usize, sides: Buffer<u8>) -> Self {
-        Self(Arc::new(Surface { triangles, topology: Arc::new(Topology::new(face_count, sides)) }))
+        let topology = Arc::new(Topology::new(face_count, sides, triangles.positions.clone()));
+        Self(Arc::new(Surface { triangles, topology }))
     }
 
     /// How many vertices it has.
@@ -147,6 +148,17 @@ impl Mesh {
     #[inline]
     pub(super) fn topology(&self) -> &Topology {
         &self.0.topology
+    }
+
+    pub(super) fn elements_mut(&mut self) -> &mut Elements<3> {
+        &mut Arc::make_mut(&mut self.0).triangles
+    }
+
+    /// Starts the tables that are keyed by place again, given the old place of the triangle at each new one.
+    pub(super) fn follow_places(&mut self, old_places: &[u32]) {
+        let sides = old_places.iter().map(|&old_place| self.sides(old_place)).collect();
+        let topology = Topology::new(self.face_count(), sides, self.topology().made.clone());
+        Arc::make_mut(&mut self.0).topology = Arc::new(topology);
     }
 
     /// The same mesh with every vertex moved. Its triangles have new places.

@@ -9,6 +9,7 @@ mod panels;
 mod patches;
 mod polylines;
 mod positions;
+mod refit;
 mod sieve;
 mod simplices;
 pub(crate) mod topology;
@@ -19,13 +20,13 @@ use glam::DVec3;
 use crate::intersect::{Aabb, Capsule, Cylinder, OrientedBox, Plane, Rectangle, Shape, Sphere};
 use crate::math::Bounds;
 pub use cloud::PointCloud;
-pub(crate) use elements::Elements;
 pub use elements::Index;
+pub(crate) use elements::{Elements, check_count, index_below};
 pub use marker::Marker;
 pub use mesh::{Mesh, Triangle};
 pub(crate) use panels::Panel;
 pub use polylines::Polylines;
-use positions::Positions;
+pub(crate) use positions::Positions;
 pub(crate) use simplices::{Part, Simplex, Simplices};
 
 /// Something to pick, which any number of objects can share. Each of its kinds converts into it.
@@ -119,7 +120,7 @@ impl Geometry {
         matches!(self, Self::Mesh(_) | Self::Shape(_))
     }
 
-    fn positions(&self) -> Option<&Positions> {
+    pub(crate) fn positions(&self) -> Option<&Positions> {
         self.simplices().map(Simplices::positions)
     }
 

@@ -1,9 +1,11 @@
 //! Each leaf of a mesh's tree with its own copy of its vertices, so that a ray waits for memory only once there.
 
-use fearless_simd::{f32x4, f64x4, prelude::*};
+use std::ops::Range;
+
+use fearless_simd::{f32x4, f32x8, f64x4, prelude::*};
 
 use super::positions::{Coordinate, Positions, with_coordinates};
-use crate::bvh::{Bvh, Frame, LABEL_BITS, Leaf};
+use crate::bvh::{Bvh, Frame, Item, LABEL_BITS, Leaf};
 use crate::intersect::triangle::Rows;
 use crate::math::buffer::plain_data;
 use crate::math::memory::{prefetch_bytes, roomy};
@@ -85,7 +87,42 @@ impl Patches {
                 with_simd!(simd => copy_each(simd, coordinates, &self.vertices[first..], frame, run))
             });
         });
-        self.unscale = positions.are_exact_in(frame).then_some(1.0 / frame.scale);
+        self.unscale = Some(1.0 / frame.scale);
+        self.check_exact(positions, 0..positions.len(), frame);
+    }
+
+    /// Stops giving positions back from the blocks, if the frame rounds one of these vertices.
+    pub(super) fn check_exact(&mut self, positions: &Positions, vertices: Range<usize>, frame: &Frame) {
+        self.unscale = self.unscale.filter(|_| positions.are_exact_in(vertices, frame));
+    }
+
+    /// Copies one leaf's vertices again.
+    pub(super) fn refresh_one(&mut self, leaf: &Leaf, positions: &Positions, frame: &Frame) {
+        let Some(range) = self.blocks_of(leaf) else { return };
+        let (vertices, blocks) = (&self.vertices[range.clone()], &mut self.blocks.make_mut()[range]);
+        with_coordinates!(positions, coordinates => {
+            with_simd!(simd => copy_each(simd, coordinates, vertices, frame, blocks))
+        });
+    }
+
+    /// The box of a leaf. `None` if it has no patch, or a vertex that is not finite.
+    pub(super) fn bounds(&self, leaf: &Leaf, positions: &Positions) -> Option<Item> {
+        let blocks = &self.blocks[self.blocks_of(leaf)?];
+        let rounding = if matches!(positions, Positions::Single(_)) { f32::ROUNDING } else { f64::ROUNDING };
+        let Item(lanes) = with_simd!(simd => enclose(simd, blocks))?;
+        Some(Item(lanes.map(|side| side - side.abs() * rounding)))
+    }
+
+    fn blocks_of(&self, leaf: &Leaf) -> Option<Range<usize>> {
+        let Patch { count, slots, .. } = self.get(leaf)?;
+        let highest = usize::from(slots[..3 * count].iter().copied().fold(0, u8::max));
+        let first = self.first_block(leaf)?;
+        Some(first..first + highest / LANES % MOST_BLOCKS + 1)
+    }
+
+    #[inline(always)]
+    fn first_block(&self, Leaf { places, label }: &Leaf) -> Option<usize> {
+        Some(self.bases.get((places.start >> LABEL_BITS) as usize)?.wrapping_add(*label) as usize)
     }
 
     #[inline(always)]
@@ -95,9 +132,8 @@ impl Patches {
 
     /// Starts to fetch the patch, too. `None` only if the arrays are damaged.
     #[inline(always)]
-    pub(super) fn get(&self, Leaf { places, label }: &Leaf) -> Option<Patch<'_>> {
-        let first_block =
-            self.bases.get((places.start >> LABEL_BITS) as usize)?.wrapping_add(*label) as usize;
+    pub(super) fn get(&self, leaf: &Leaf) -> Option<Patch<'_>> {
+        let (places, first_block) = (&leaf.places, self.first_block(leaf)?);
         let patch = Patch {
             count: (places.end.wrapping_sub(places.start) as usize).min(PATCH_SIZE),
             slots: self.slots.get((places.start as usize).wrapping_mul(3)..)?.first_chunk()?,
@@ -178,6 +214,21 @@ impl Distinct {
         self.vertices[count..count + LANES].fill(first);
         &self.vertices.as_chunks().0[..count.div_ceil(LANES)]
     }
+}
+
+#[inline(always)]
+fn enclose<S: Simd>(simd: S, blocks: &[Block]) -> Option<Item> {
+    let (mut min, mut max) = ([f32x8::splat(simd, f32::MAX); 3], [f32x8::splat(simd, f32::MIN); 3]);
+    let mut poison = f32x8::splat(simd, 0.0);
+    for Block(rows) in blocks {
+        for axis in 0..3 {
+            let row = f32x8::load_array_ref(simd, &rows[axis]);
+            (min[axis], max[axis], poison) = (min[axis].min(row), max[axis].max(row), poison + row);
+        }
+    }
+    let min = [min[0].reduce_min(), min[1].reduce_min(), min[2].reduce_min()];
+    let max = [max[0].reduce_max(), max[1].reduce_max(), max[2].reduce_max()];
+    poison.is_finite().all_true().then_some(Item::new(min, max))
 }
 
 #[inline(always)]

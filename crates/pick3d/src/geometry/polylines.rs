@@ -29,9 +29,11 @@ pub struct Polylines {
 }
 
 /// What stays true when the vertices move.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 struct Network {
     edges: Buffer<[u32; 2]>,
+    /// The vertices as they were made, which say what is welded.
+    made: Positions,
     welded: OnceLock<Vec<u32>>,
     graph: OnceLock<Graph>,
 }
@@ -56,8 +58,17 @@ impl Polylines {
             check_count(given.len(), "the segments")?;
         }
         let edges = Edges::new(positions.len(), given.iter().copied()).ends;
-        let segments = Arc::new(Elements::new(Positions::new(positions), &edges, Threads::All));
-        Ok(Self { segments, network: Arc::new(Network { edges: edges.into(), ..Network::default() }) })
+        Ok(Self::of(Elements::new(Positions::new(positions), &edges, Threads::All), edges.into()))
+    }
+
+    pub(crate) fn of(segments: Elements<2>, edges: Buffer<[u32; 2]>) -> Self {
+        let made = segments.positions.clone();
+        let network = Network { edges, made, welded: OnceLock::new(), graph: OnceLock::new() };
+        Self { segments: Arc::new(segments), network: Arc::new(network) }
+    }
+
+    pub(super) fn elements_mut(&mut self) -> &mut Elements<2> {
+        Arc::make_mut(&mut self.segments)
     }
 
     pub(crate) fn elements(&self) -> &Elements<2> {
@@ -84,11 +95,10 @@ impl Polylines {
 
     /// For each vertex, the lowest-numbered one at its position.
     pub(super) fn welded(&self) -> &[u32] {
-        self.network.welded.get_or_init(|| weld(&self.segments.positions))
+        self.network.welded.get_or_init(|| weld(&self.network.made))
     }
 
     pub(crate) fn mapped(&self, moved: impl Fn(DVec3) -> DVec3) -> Self {
-        let network = Arc::new(Network { edges: self.network.edges.clone(), ..Network::default() });
-        Self { segments: Arc::new(self.segments.mapped(moved)), network }
+        Self::of(self.segments.mapped(moved), self.network.edges.clone())
     }
 }

@@ -1,5 +1,7 @@
 //! Vertices, in the precision in which they came.
 
+use std::ops::Range;
+
 use fearless_simd::{f32x4, f32x8, f64x4, prelude::*};
 use glam::DVec3;
 
@@ -29,12 +31,33 @@ impl Positions {
     pub(crate) fn new<S: Scalar>(points: &[impl Copy + Into<[S; 3]>]) -> Self {
         fn flatten<S: Scalar, C: Coordinate>(points: &[impl Copy + Into<[S; 3]>]) -> Buffer<C> {
             let mut flat = collect_roomy(std::iter::repeat_n(C::default(), 3 * points.len() + 1));
-            for (target, &point) in flat.as_chunks_mut::<3>().0.iter_mut().zip(points) {
-                *target = point.into().map(|coordinate| C::narrow(coordinate.into()));
-            }
+            store(&mut flat, points);
             flat.into()
         }
         if S::IS_DOUBLE { Self::Double(flatten(points)) } else { Self::Single(flatten(points)) }
+    }
+
+    /// From three coordinates for each vertex.
+    pub(crate) fn of_doubles(mut coordinates: Vec<f64>) -> Self {
+        coordinates.push(0.0);
+        Self::Double(coordinates.into())
+    }
+
+    /// Replaces some vertices, which must exist. None is rounded: a whole new set brings its own precision, and a
+    /// part that `f32` cannot hold makes all of them `f64`.
+    pub(super) fn write<S: Scalar>(&mut self, first: usize, points: &[impl Copy + Into<[S; 3]>]) {
+        if points.len() == self.len() && S::IS_DOUBLE != matches!(self, Self::Double(_)) {
+            *self = Self::new(points);
+            return;
+        }
+        let is_rounded = |value: f64| f64::from(value as f32) != value && !value.is_nan();
+        if let Self::Single(coordinates) = self
+            && S::IS_DOUBLE
+            && points.iter().flat_map(|&point| point.into()).any(|value: S| is_rounded(value.into()))
+        {
+            *self = Self::Double(coordinates.iter().map(|&value| value.into()).collect());
+        }
+        with_coordinates!(self, coordinates => store(&mut coordinates.make_mut()[3 * first..], points));
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -56,11 +79,13 @@ impl Positions {
         (0..self.len() as u32).map(|vertex| self.get(vertex))
     }
 
-    /// Whether every vertex enters the frame unrounded. An f32 does unless it underflows.
-    pub(super) fn are_exact_in(&self, frame: &Frame) -> bool {
+    /// Whether each of these vertices enters the frame unrounded. An f32 does unless it underflows.
+    pub(super) fn are_exact_in(&self, vertices: Range<usize>, frame: &Frame) -> bool {
         let Self::Single(coordinates) = self else { return false };
         let least = (f64::from(f32::MIN_POSITIVE) / frame.scale) as f32;
-        !coordinates.iter().fold(false, |any, &value| any | (value != 0.0) & (value.abs() < least))
+        !coordinates[3 * vertices.start..3 * vertices.end]
+            .iter()
+            .fold(false, |any, &value| any | (value != 0.0) & (value.abs() < least))
     }
 
     /// How far a vertex may be from where it was meant to be, relative to the size of its coordinates. It allows for
@@ -78,16 +103,32 @@ impl Positions {
 
     /// A frame that holds every finite vertex.
     pub(crate) fn frame(&self) -> Frame {
-        let bounds = Bounds::of(self.iter());
         match self {
             // With no anchor, f32 vertices enter the frame unrounded, as long as its scale is an f32 too.
-            Self::Single(_) => {
+            Self::Single(coordinates) => {
+                let bounds = Bounds::of([DVec3::splat(greatest_finite_size(coordinates).into())]);
                 let Frame { anchor, scale } = Frame::new(&bounds, DVec3::ZERO);
                 Frame { anchor, scale: scale.min(1.0 / f64::from(f32::MIN_POSITIVE)) }
             }
-            Self::Double(_) => Frame::new(&bounds, Frame::anchor_among(self.len(), |at| self.get(at as u32))),
+            Self::Double(_) => Frame::new(
+                &Bounds::of(self.iter()),
+                Frame::anchor_among(self.len(), |at| self.get(at as u32)),
+            ),
         }
     }
+}
+
+fn store<S: Scalar, C: Coordinate>(coordinates: &mut [C], points: &[impl Copy + Into<[S; 3]>]) {
+    for (target, &point) in coordinates.as_chunks_mut::<3>().0.iter_mut().zip(points) {
+        *target = point.into().map(|coordinate| C::narrow(coordinate.into()));
+    }
+}
+
+/// Compares bits, since a maximum of integers is vectorised and one of floats is not.
+fn greatest_finite_size(values: &[f32]) -> f32 {
+    let sizes = values.iter().map(|value| value.abs().to_bits() as i32);
+    let finite = sizes.map(|size| if size < f32::INFINITY.to_bits() as i32 { size } else { 0 });
+    f32::from_bits(finite.fold(0, i32::max) as u32)
 }
 
 /// `f32` or `f64`, as stored.

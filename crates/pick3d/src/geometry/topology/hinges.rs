@@ -46,6 +46,10 @@ pub(super) struct Hinges {
     pub(super) slivers: Vec<u32>,
 }
 
+fn made_points(mesh: &Mesh, place: u32) -> [DVec3; 3] {
+    mesh.topology().made.three(mesh.elements().corners[place as usize])
+}
+
 impl Hinges {
     pub(super) fn of(mesh: &Mesh) -> Self {
         let places = 0..mesh.triangle_count() as u32;
@@ -56,11 +60,11 @@ impl Hinges {
             sides.into_iter().map(|sides| sides.map(|side| graph.edges.number(side))).collect();
         let by_edge = vec![Hinge::default(); graph.edges.ends.len()];
         let mut hinges = Self { graph, by_edge, slivers: Vec::new() };
-        let rounding = Rounding::of(&mesh.elements().positions);
+        let rounding = Rounding::of(&mesh.topology().made);
         for (place, edges) in places.zip(edges) {
             let (face, corners) =
                 (mesh.elements().numbers[place as usize], mesh.elements().corners[place as usize]);
-            let points = mesh.elements().points(place);
+            let points = made_points(mesh, place);
             if !points.iter().all(|point| point.is_finite()) {
                 continue;
             }
@@ -86,7 +90,7 @@ impl Hinges {
     }
 
     fn points(&self, mesh: &Mesh, edge: u32) -> [DVec3; 2] {
-        self.graph.edges.ends[edge as usize].map(|vertex| mesh.elements().positions.get(vertex))
+        self.graph.edges.ends[edge as usize].map(|vertex| mesh.topology().made.get(vertex))
     }
 
     /// A sliver often seals a T-junction, where one long side faces several short ones. Those are not boundaries,
@@ -101,7 +105,7 @@ impl Hinges {
         let mut lines = Partition::new(self.by_edge.len());
         let mut tied = Vec::new();
         for &place in &self.slivers {
-            let along = direction(longest_side(mesh.elements().points(place)).0);
+            let along = direction(longest_side(made_points(mesh, place)).0);
             let first = tied.len();
             for edge in self.edges_of(mesh, place) {
                 if direction(self.points(mesh, edge)).cross(along).length() < ACROSS {

@@ -11,7 +11,7 @@ mod weld;
 
 use std::sync::OnceLock;
 
-use super::Mesh;
+use super::{Mesh, Positions};
 use crate::math::Buffer;
 pub(crate) use edges::{Edges, NO_EDGE};
 pub(super) use graph::Graph;
@@ -24,7 +24,7 @@ pub(super) use weld::weld;
 pub(super) const ALL_SIDES: u8 = 0b111;
 
 /// What stays true of a mesh when its vertices move, as long as its triangles keep their places.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Topology {
     /// Zero for the outline of a flattened shape, which has no faces to name.
     pub(super) face_count: usize,
@@ -32,7 +32,8 @@ pub(super) struct Topology {
     sides: Buffer<u8>,
     places_by_face: OnceLock<Groups<u32>>,
     edges: OnceLock<NumberedSides>,
-    /// This and the hinges are read from the positions that the mesh was made with.
+    /// The vertices as they were made. Welding and hinges are read from these, whichever moved copy asks first.
+    pub(super) made: Positions,
     welded: OnceLock<Vec<u32>>,
     hinges: OnceLock<Hinges>,
 }
@@ -44,9 +45,17 @@ struct NumberedSides {
 }
 
 impl Topology {
-    pub(super) fn new(face_count: usize, sides: Buffer<u8>) -> Self {
+    pub(super) fn new(face_count: usize, sides: Buffer<u8>, made: Positions) -> Self {
         let is_plain = sides.iter().all(|&mask| mask == ALL_SIDES);
-        Self { face_count, sides: if is_plain { Buffer::default() } else { sides }, ..Self::default() }
+        Self {
+            face_count,
+            sides: if is_plain { Buffer::default() } else { sides },
+            places_by_face: OnceLock::new(),
+            edges: OnceLock::new(),
+            made,
+            welded: OnceLock::new(),
+            hinges: OnceLock::new(),
+        }
     }
 }
 
@@ -80,7 +89,7 @@ impl Mesh {
 
     /// For each vertex, the lowest-numbered one at its position.
     pub(super) fn welded(&self) -> &[u32] {
-        self.topology().welded.get_or_init(|| weld(&self.elements().positions))
+        self.topology().welded.get_or_init(|| weld(&self.topology().made))
     }
 
     /// The welded ends of each side of a triangle, diagonals included.

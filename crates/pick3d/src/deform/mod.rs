@@ -1,0 +1,9 @@
+//! Morph targets and linear-blend skinning.
+
+mod fitted;
+mod pose;
+mod rig;
+
+pub(crate) use fitted::FittedRig;
+pub use pose::Pose;
+pub use rig::Rig;
