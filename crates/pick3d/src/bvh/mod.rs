@@ -6,8 +6,8 @@ mod frame;
 mod nearest;
 mod node;
 mod ray_probe;
-mod seats;
 mod refit;
+mod seats;
 mod split;
 mod stack;
 
@@ -18,8 +18,8 @@ pub(crate) use frame::Frame;
 pub(crate) use nearest::{STOP, Visits};
 pub(crate) use node::{Item, LABEL_BITS, Leaf, Node, WIDTH};
 pub(crate) use ray_probe::RayProbe;
-pub(crate) use seats::Seats;
 pub(crate) use refit::Crowding;
+pub(crate) use seats::Seats;
 
 /// No path from the root has more nodes than this, so a walk needs only a small, fixed stack.
 const MAX_DEPTH: usize = 20;

@@ -65,17 +65,24 @@ impl FittedRig {
         }
     }
 
-    pub(crate) fn check(&self, Pose { joints, morph_weights }: &Pose) -> Result<(), Error> {
-        if !joints.is_empty() {
-            Error::unless(self.rig.skin.is_some(), "the pose", "has joints, but the rig has no skin")?;
+    /// Whether a pose fits an object's rigs. Its joints must suit every skin and its weights every set of targets,
+    /// and each must have a use. So a proxy can follow the joints and do without the morph targets.
+    pub(crate) fn check<'a>(rigs: impl Iterator<Item = &'a Self> + Clone, pose: &Pose) -> Result<(), Error> {
+        if !pose.joints.is_empty() {
+            let used = rigs.clone().filter_map(|fitted| Some(fitted.rig.skin.as_ref()?.joint_count)).max();
+            Error::unless(used.is_some(), "the pose", "has joints, but the geometry has no skin")?;
             Error::unless(
-                joints.len() >= self.by_joint.len(),
+                used <= Some(pose.joints.len()),
                 "the pose",
                 "has fewer joints than the skin uses",
             )?;
         }
-        let weights_fit = morph_weights.is_empty() || morph_weights.len() == self.by_target.len();
-        Error::unless(weights_fit, "the pose", "must have one weight for each of the rig's morph targets")
+        if !pose.morph_weights.is_empty() {
+            let mut counts = rigs.map(|fitted| fitted.by_target.len()).filter(|&count| count > 0).peekable();
+            let fits = counts.peek().is_some() && counts.all(|count| count == pose.morph_weights.len());
+            Error::unless(fits, "the pose", "must have one weight for each of the geometry's morph targets")?;
+        }
+        Ok(())
     }
 
     /// A box that holds the posed geometry, found without reading a vertex.

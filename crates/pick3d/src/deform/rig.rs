@@ -53,6 +53,10 @@ impl Rig {
         Self::default()
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.skin.is_none() && self.targets.is_empty()
+    }
+
     /// Sets the joints that move each vertex, and their weights: arrays or slices of any length.
     ///
     /// Weights must be finite and not negative. A vertex's weights are divided by their sum, and a vertex with no

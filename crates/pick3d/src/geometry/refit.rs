@@ -10,7 +10,7 @@ use super::{Geometry, Simplices};
 use crate::Error;
 use crate::bvh::{Crowding, Item, Leaf};
 use crate::math::simd::with_simd;
-use crate::math::{Scalar, Threads};
+use crate::math::{Bounds, Scalar, Threads};
 
 /// With more than one vertex in this many moved, it is quicker to refit every leaf than to find theirs.
 const FEW: usize = 16;
@@ -77,7 +77,7 @@ impl Geometry {
     }
 
     /// Like [`Self::bounds`], but a few roundings larger, and in constant time.
-    pub(crate) fn loose_bounds(&self) -> Option<crate::math::Bounds> {
+    pub(crate) fn loose_bounds(&self) -> Option<Bounds> {
         self.simplices().map(Simplices::tree).map(|tree| tree.loose_bounds()).or_else(|| self.bounds())
     }
 }
@@ -94,7 +94,11 @@ impl<const CORNERS: usize> Elements<CORNERS> {
         write(&mut self.positions);
         let mut keeps_frame = moved.len() <= self.positions.len() / FEW
             && precision == std::mem::discriminant(&self.positions)
-            && moved.clone().all(|vertex| self.tree.frame.holds(self.positions.get(vertex as u32)));
+            && moved
+                .clone()
+                .map(|vertex| self.positions.get(vertex as u32))
+                .filter(|point| point.is_finite())
+                .all(|point| self.tree.frame.holds(&Bounds { min: point, max: point }));
         if keeps_frame {
             let shrinkage = self.tree.shrinkage();
             let Crowding { before, after } = self.refit_round(moved);

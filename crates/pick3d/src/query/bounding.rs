@@ -30,7 +30,7 @@ impl Scope<'_> {
     }
 
     fn cross_volume(&self, placed: &Placed, asset: &Asset, ray: &Ray) -> Option<Crossing> {
-        let bounds = asset.bounds?;
+        let bounds = asset.exact_bounds()?;
         if self.accuracy == Accuracy::BoundingBox {
             return ray_aabb(&ray.in_space_of(&placed.placement), &Aabb { min: bounds.min, max: bounds.max });
         }

@@ -34,10 +34,12 @@ impl Scene {
         Ok(())
     }
 
-    /// Adds an object. Its transform must be finite and affine, and its geometry and parent in this scene.
+    /// Adds an object. Its transform must be finite and affine, its geometry and parent in this scene, and its pose
+    /// must fit.
     pub fn add(&mut self, object: Object) -> Result<ObjectId, Error> {
         affine(object.transform, TRANSFORM)?;
         object.geometries().try_for_each(|geometry| self.stock(geometry).map(drop))?;
+        self.check_pose(object.geometries(), object.pose.as_ref())?;
         object.parent.map(|parent| self.slot(parent)).transpose()?;
         let key = self.objects.insert(Entry::new(object));
         self.link(key.slot);

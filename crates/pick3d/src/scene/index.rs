@@ -24,7 +24,7 @@ pub(crate) struct Index {
     pub(crate) tree: Bvh,
     /// The slots of objects that no box holds.
     pub(crate) unbounded: Vec<u32>,
-    /// The slot in the tree, if there is just one.
+    /// The slot in the tree, if there is just one, and it has no pose that a miss would apply for nothing.
     pub(crate) lone: Option<u32>,
     /// Whether any object may be a [`Role::WALL`].
     pub(crate) has_walls: bool,
@@ -57,6 +57,7 @@ pub(crate) struct Placed {
 enum Source {
     Nothing,
     Shared,
+    Posed,
     Own,
 }
 
@@ -127,7 +128,8 @@ impl Index {
             }
         }
         index.tree = tree_over(&bounded);
-        index.lone = if let [(slot, _)] = bounded[..] { Some(slot) } else { None };
+        index.lone =
+            if let [(slot, _)] = bounded[..] { (!index.is_posed(slot)).then_some(slot) } else { None };
         index.seats = Seats::of(&index.tree);
         index
     }
@@ -146,7 +148,7 @@ impl Index {
         let bounds = self.world_bounds(scene, slot);
         self.unbounded.extend(bounds.is_none().then_some(slot));
         let bounds = bounds.filter(Bounds::is_proper);
-        self.lone = self.lone.filter(|&lone| (lone == slot) == bounds.is_some());
+        self.lone = self.lone.filter(|&lone| (lone == slot) == bounds.is_some() && !self.is_posed(lone));
         let frame = self.tree.frame;
         let moved = (bounds.is_none_or(|bounds| frame.holds(&bounds)))
             .then(|| self.tree.reseat(&mut self.seats, slot, bounds.map(|bounds| frame.enclose(&bounds))));
@@ -163,6 +165,7 @@ impl Index {
             hidden |= self.placed[parent.index()].hidden;
         }
         let (source, placement) = match (object.picked(), Placement::of(&world)) {
+            (Some(_), Some(placement)) if scene.posing(slot).is_some() => (Source::Posed, placement),
             (Some(_), Some(placement)) => (Source::Shared, placement),
             (Some(_), None) if world.is_finite() => self.flatten(scene, slot, world),
             _ => (Source::Nothing, Placement::IDENTITY),
@@ -204,6 +207,7 @@ impl Index {
         match placed.source {
             Source::Nothing => None,
             Source::Shared => Some(&scene.stocks[placed.stock].asset),
+            Source::Posed => scene.picked_asset(slot),
             Source::Own => self.own_asset(slot),
         }
     }
@@ -219,8 +223,17 @@ impl Index {
         if matches!(self.placed[slot as usize].source, Source::Own) { invertible_part(world) } else { *world }
     }
 
-    /// `None` if the object has no end.
+    fn is_posed(&self, slot: u32) -> bool {
+        matches!(self.placed[slot as usize].source, Source::Posed)
+    }
+
+    /// A box that holds the object, found without posing it. `None` if it has no end.
     pub(crate) fn world_bounds(&self, scene: &Scene, slot: u32) -> Option<Bounds> {
+        if self.is_posed(slot) {
+            return scene
+                .posing(slot)
+                .map(|(rig, pose)| rig.bounds(pose).transformed(&self.worlds[slot as usize]));
+        }
         let Some(asset) = self.asset(scene, slot) else { return Some(Bounds::EMPTY) };
         Some(asset.bounds?.transformed(&self.asset_to_world(slot)))
     }

@@ -1,6 +1,7 @@
 //! Objects, their hierarchy, and the index over them.
 
 mod asset;
+mod deform;
 mod edit;
 mod hierarchy;
 mod index;
@@ -13,6 +14,7 @@ mod slots;
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
+use crate::deform::FittedRig;
 use crate::intersect::{Aabb, Plane};
 use crate::{Cutout, Error, Geometry};
 pub(crate) use asset::Asset;
@@ -58,11 +60,13 @@ pub struct Scene {
 struct Entry {
     object: Object,
     children: BTreeSet<u32>,
+    /// Its geometry in its pose, once a query has reached it.
+    posed: OnceLock<Box<Asset>>,
 }
 
 impl Entry {
     fn new(object: Object) -> Self {
-        Self { object, children: BTreeSet::new() }
+        Self { object, children: BTreeSet::new(), posed: OnceLock::new() }
     }
 }
 
@@ -71,13 +75,14 @@ impl Entry {
 struct Stock {
     asset: Asset,
     cutout: Option<Cutout>,
+    rig: Option<Box<FittedRig>>,
     /// The slots of the objects that have it as their geometry or their proxy.
     users: BTreeSet<u32>,
 }
 
 impl Stock {
     fn new(asset: Asset) -> Self {
-        Self { asset, cutout: None, users: BTreeSet::new() }
+        Self { asset, cutout: None, rig: None, users: BTreeSet::new() }
     }
 }
 
@@ -100,11 +105,6 @@ impl Scene {
 
     fn stock(&self, id: GeometryId) -> Result<&Stock, Error> {
         self.stocks.get(id.0).ok_or(Error::UnknownGeometry)
-    }
-
-    /// What queries meet of an object, in its own space.
-    fn picked_asset(&self, slot: u32) -> Option<&Asset> {
-        Some(&self.stocks[self.objects[slot].object.picked()?.0.slot].asset)
     }
 
     pub(crate) fn cutout(&self, slot: u32) -> Option<&Cutout> {

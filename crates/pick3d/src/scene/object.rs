@@ -3,6 +3,7 @@
 use glam::DMat4;
 
 use super::slots::Key;
+use crate::Pose;
 use crate::intersect::Plane;
 use crate::math::{Scalar, mat4};
 
@@ -37,6 +38,7 @@ pub struct Object {
     pub(crate) selectable: bool,
     pub(crate) occluding: bool,
     pub(crate) sections: Vec<Plane>,
+    pub(crate) pose: Option<Pose>,
 }
 
 impl Object {
@@ -60,6 +62,7 @@ impl Object {
             selectable: true,
             occluding: true,
             sections: Vec::new(),
+            pose: None,
         }
     }
 
@@ -117,12 +120,17 @@ impl Object {
         Self { proxy: Some(proxy), ..self }
     }
 
+    /// How it bends its geometry's [rig](super::Scene::set_rig). A proxy bends only if it has a rig of its own.
+    pub fn pose(self, pose: Pose) -> Self {
+        Self { pose: Some(pose), ..self }
+    }
+
     /// The geometry that queries meet.
     pub(super) fn picked(&self) -> Option<GeometryId> {
         self.proxy.or(self.geometry)
     }
 
-    pub(super) fn geometries(&self) -> impl Iterator<Item = GeometryId> + use<> {
+    pub(super) fn geometries(&self) -> impl Iterator<Item = GeometryId> + Clone + use<> {
         self.geometry.into_iter().chain(self.proxy)
     }
 }

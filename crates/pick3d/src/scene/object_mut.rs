@@ -2,9 +2,9 @@
 
 use super::edit::TRANSFORM;
 use super::{GeometryId, Object, ObjectId, Scene};
-use crate::Error;
 use crate::intersect::Plane;
 use crate::math::{Scalar, affine, mat4};
+use crate::{Error, Pose};
 
 /// An object in a scene, to change. [`Object`] says what each property means.
 ///
@@ -52,14 +52,24 @@ impl ObjectMut<'_> {
         Ok(())
     }
 
-    /// Makes it an instance of other geometry, or a group.
+    /// Makes it an instance of other geometry, or a group. Its pose must still fit.
     pub fn set_geometry(&mut self, geometry: Option<GeometryId>) -> Result<(), Error> {
-        self.set_either_geometry(geometry, |object| &mut object.geometry)
+        let proxy = self.object().proxy;
+        self.set_geometries(geometry, proxy)
     }
 
-    /// Gives it a stand-in for queries, or none.
+    /// Gives it a stand-in for queries, or none. Its pose must still fit.
     pub fn set_proxy(&mut self, proxy: Option<GeometryId>) -> Result<(), Error> {
-        self.set_either_geometry(proxy, |object| &mut object.proxy)
+        let geometry = self.object().geometry;
+        self.set_geometries(geometry, proxy)
+    }
+
+    /// Poses it, or returns it to rest. No vertex is read until a query reaches it.
+    pub fn set_pose(&mut self, pose: Option<Pose>) -> Result<(), Error> {
+        self.scene.check_pose(self.scene.objects[self.slot].object.geometries(), pose.as_ref())?;
+        self.scene.objects[self.slot].posed.take();
+        self.change(|object| object.pose = pose);
+        Ok(())
     }
 
     /// Hides or shows it, with its descendants.
@@ -113,13 +123,16 @@ impl ObjectMut<'_> {
         self.scene.link(self.slot);
     }
 
-    fn set_either_geometry(
+    fn set_geometries(
         &mut self,
         geometry: Option<GeometryId>,
-        field: fn(&mut Object) -> &mut Option<GeometryId>,
+        proxy: Option<GeometryId>,
     ) -> Result<(), Error> {
-        geometry.map(|geometry| self.scene.stock(geometry)).transpose()?;
-        self.relink(|object| *field(object) = geometry);
+        let both = geometry.into_iter().chain(proxy);
+        both.clone().try_for_each(|geometry| self.scene.stock(geometry).map(drop))?;
+        self.scene.check_pose(both, self.scene.objects[self.slot].object.pose.as_ref())?;
+        self.scene.objects[self.slot].posed.take();
+        self.relink(|object| (object.geometry, object.proxy) = (geometry, proxy));
         self.scene.object_changed(self.slot);
         Ok(())
     }

@@ -5,9 +5,9 @@ use std::fmt;
 use glam::DAffine3;
 
 use super::{GeometryId, Object, ObjectId, Scene};
-use crate::Geometry;
 use crate::intersect::{Aabb, Plane};
 use crate::math::{Bounds, columns};
+use crate::{Geometry, Pose};
 
 /// An object in a scene, to read.
 #[derive(Clone, Copy)]
@@ -71,12 +71,17 @@ impl<'a> ObjectRef<'a> {
         self.object().proxy
     }
 
+    /// How it bends its geometry, unless it is at rest.
+    pub fn pose(&self) -> Option<&'a Pose> {
+        self.object().pose.as_ref()
+    }
+
     /// Its proxy, or else its geometry: the one whose faces, edges and vertices hits and selections name.
     pub fn picked_geometry_id(&self) -> Option<GeometryId> {
         self.object().picked()
     }
 
-    /// That geometry as queries meet it, in the object's space.
+    /// That geometry as queries meet it: posed, and in the object's space.
     pub fn picked_geometry(&self) -> Option<&'a Geometry> {
         self.scene.picked_asset(self.slot).map(|asset| &asset.geometry)
     }
@@ -102,9 +107,11 @@ impl<'a> ObjectRef<'a> {
         columns(self.scene.index().worlds[self.slot as usize])
     }
 
-    /// A world box round its own geometry, or its proxy. `None` for a group, an empty mesh and a plane.
+    /// A world box round its own geometry, or its proxy, as posed. `None` for a group, an empty mesh and a plane.
     pub fn bounds(&self) -> Option<Aabb> {
-        let bounds = self.scene.index().world_bounds(self.scene, self.slot)?;
+        let index = self.scene.index();
+        let bounds = index.asset(self.scene, self.slot)?.exact_bounds()?;
+        let bounds = bounds.transformed(&index.asset_to_world(self.slot));
         bounds.is_proper().then_some(bounds).map(|Bounds { min, max }| Aabb { min, max })
     }
 }
