@@ -9,15 +9,12 @@ use glam::DVec2;
 use crate::view;
 use crate::worker::Worker;
 
-/// Fewer than the rays, since each takes longer.
-pub const SNAPS: usize = 100_000;
 const SNAP_RADIUS: f64 = 8.0;
-const POINT_SIZE: f64 = 2.0;
 const LASSO_POINTS: u32 = 64;
 
 /// The pixels of the first rays.
-pub fn snaps(camera: Camera) -> Gesture {
-    through(camera, view::pixels(SNAPS))
+pub fn snaps(camera: Camera, count: usize) -> Gesture {
+    through(camera, view::pixels(count))
 }
 
 /// A concave lasso about the middle of the view, grown until it holds a quarter of the worker's elements.
@@ -42,5 +39,5 @@ fn lasso(camera: Camera, radius: f64) -> Gesture {
 }
 
 fn through(camera: Camera, points: Vec<[f64; 2]>) -> Gesture {
-    Gesture { camera, radius: SNAP_RADIUS, point_size: POINT_SIZE, points }
+    Gesture { camera, radius: SNAP_RADIUS, point_size: 0.0, points }
 }

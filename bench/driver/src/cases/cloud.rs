@@ -1,13 +1,13 @@
 //! Snapping and lassos on a point cloud. No peer does these.
 
 use anyhow::{Result, ensure};
-use bench_protocol::{Arrays, Found};
+use bench_protocol::{Arrays, Found, Gesture};
 use glam::Vec3;
 use pick3d_testkit::Random;
 
 use super::Bench;
 use crate::contender::Threads;
-use crate::gesture::{self, SNAPS};
+use crate::gesture;
 use crate::lineup::Lineup;
 use crate::report::{Comparison, Measure};
 use crate::view;
@@ -16,6 +16,8 @@ const SNAP: Measure = Measure { name: "cloud-snap", unit: "ns", target: None };
 const ALL: Measure = Measure { name: "cloud-select", unit: "ms", target: None };
 const VISIBLE: Measure = Measure { name: "cloud-select-visible", unit: "ms", target: None };
 const POINTS: usize = 10_000_000;
+const POINT_SIZE: f64 = 2.0;
+const SNAPS: usize = 2_000;
 const PASSES: usize = 3;
 
 pub fn run(bench: &Bench) -> Result<Vec<Comparison>> {
@@ -34,7 +36,8 @@ pub fn run(bench: &Bench) -> Result<Vec<Comparison>> {
         eprintln!("{}: pick3d finds {points} points.", measure.name);
         Ok(Comparison::new(measure, figures))
     };
-    let snaps = gesture::snaps(camera);
+    let [snaps, lasso] =
+        [gesture::snaps(camera, SNAPS), lasso].map(|gesture| Gesture { point_size: POINT_SIZE, ..gesture });
     Ok(vec![
         measure(&SNAP, "snap", &snaps, 1e9 / SNAPS as f64)?,
         measure(&ALL, "select", &lasso, 1e3)?,

@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3};
 
 use super::Bench;
 use crate::contender::{PICK3D, Threads};
-use crate::gesture::{self, SNAPS};
+use crate::gesture;
 use crate::lineup::Lineup;
 use crate::report::{Comparison, Measure, Target};
 use crate::view::{self, RAYS};
@@ -14,6 +14,8 @@ use crate::worker::Worker;
 
 const SNAP: Measure =
     Measure { name: "snap", unit: "ns", target: Some(Target { peer: "embree", required: 30.0, goal: 10.0 }) };
+/// Fewer than the rays, since each takes longer.
+const SNAPS: usize = 50_000;
 const PASSES: usize = 5;
 /// The share of cursors at which a peer may contradict a snap. Its ray to a vertex on an outline is rounded.
 const STRAYS: f64 = 0.01;
@@ -23,7 +25,7 @@ const CLEARLY_NEARER: f64 = 0.001;
 pub fn run(bench: &Bench) -> Result<Vec<Comparison>> {
     let mut lineup = Lineup::start(&bench.ray_peers, Threads::One, &bench.mesh)?;
     let camera = lineup.half_filled_view(&bench.mesh)?;
-    let gesture = gesture::snaps(camera);
+    let gesture = gesture::snaps(camera, SNAPS);
     let vertices = lineup.ours().find("snap", &gesture)?.elements;
     for peer in lineup.peers() {
         check(peer, &bench.mesh, &camera, &vertices)?;
