@@ -40,6 +40,8 @@ pub(super) struct Tile {
     /// It is as good as the surface itself.
     pub(super) is_fine: bool,
     pub(super) is_flat: bool,
+    /// How far the surface may be from it.
+    pub(super) bulge: f64,
 }
 
 impl Tile {
@@ -147,6 +149,7 @@ impl<'a> Instance<'a> {
         mut visit: impl FnMut(&Tile) -> ControlFlow<(), bool>,
     ) -> ControlFlow<()> {
         let stretch = greatest_stretch(self.transform.matrix3);
+        let pixel_size = screen.pixel_size();
         let reach = |corner| screen.point(corner, 0.0).length();
         let [min, max] = Screen::of(screen.view).window;
         let panels = self.panels(shape, screen.view.eye, reach(min).max(reach(max)));
@@ -165,11 +168,11 @@ impl<'a> Instance<'a> {
                     clipped(&corners, planes.iter().copied()).into_iter().map(|corner| screen.depth(corner))
                 };
                 let depth = if footprint.is_whole { Some(footprint.depth) } else { kept().reduce(f64::min) };
-                depth.is_some_and(|depth| bulge <= CHORD_ERROR * screen.pixel_size(depth))
+                depth.is_some_and(|depth| bulge <= CHORD_ERROR * pixel_size(depth))
             };
             let halves = panel.halves().filter(|_| bulge > self.blur && !is_close());
             let is_flat = matches!(panel, Panel::Flat(_));
-            if visit(&Tile { corners, footprint, is_fine: halves.is_none(), is_flat })? {
+            if visit(&Tile { corners, footprint, is_fine: halves.is_none(), is_flat, bulge })? {
                 let rank = rank(&footprint);
                 let place = pending.partition_point(|&(other, _)| other >= rank);
                 pending.splice(place..place, halves.into_iter().flatten().map(|half| (rank, half)));

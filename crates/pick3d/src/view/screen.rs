@@ -2,8 +2,9 @@
 
 use glam::{DVec2, DVec3, DVec4};
 
-use super::View;
+use super::{Facet, View};
 use crate::math::convex::extremes;
+use crate::math::magnitude::{length, unit};
 
 /// A rectangle of the screen: its least and greatest corners.
 pub(crate) type Window = [DVec2; 2];
@@ -118,12 +119,24 @@ impl<'a> Screen<'a> {
         start + heading * depth
     }
 
-    /// The most world units that one pixel covers, at a depth.
-    pub(crate) fn pixel_size(&self, depth: f64) -> f64 {
-        let step = |axis: DVec2| {
-            self.point(self.window[0] + axis, depth).distance(self.point(self.window[0], depth))
-        };
-        step(DVec2::X).max(step(DVec2::Y))
+    /// The most world units that one pixel covers, at each depth.
+    pub(crate) fn pixel_size(&self) -> impl Fn(f64) -> f64 + use<> {
+        let step =
+            |axis: DVec2| length(self.point(self.window[0] + axis, 1.0) - self.point(self.window[0], 1.0));
+        let (size, perspective) = (step(DVec2::X).max(step(DVec2::Y)), self.view.perspective);
+        move |depth| if perspective { size * depth } else { size }
+    }
+
+    /// Of the angle between a facet's normal and the view ray to any point of it.
+    pub(crate) fn least_cosine(&self, facet: &Facet) -> f64 {
+        let normal = unit(facet.normal()).unwrap_or_default();
+        let ray =
+            |corner: DVec3| if self.view.perspective { corner } else { self.view.sight_line(DVec2::ZERO).1 };
+        facet
+            .corners
+            .into_iter()
+            .map(|corner| normal.dot(ray(corner)).abs() / length(ray(corner)))
+            .fold(1.0, f64::min)
     }
 
     /// The near plane, the far plane and the sections.

@@ -27,6 +27,15 @@ pub(super) struct Look<'l> {
     pub(super) spot: Spot<'l>,
 }
 
+/// How far a blocking triangle may be from the surface that it stands for.
+#[derive(Clone, Copy)]
+struct Leeway {
+    /// In pixels, across the screen.
+    margin: f64,
+    /// Outward, in the world.
+    bulge: f64,
+}
+
 /// Where on the subject a look ends.
 pub(super) enum Spot<'l> {
     /// With these weights of its corners.
@@ -98,7 +107,7 @@ impl Sight<'_> {
                                 occluder,
                                 Some(place),
                                 corners,
-                                screen.grain,
+                                Leeway { margin: screen.grain, bulge: 0.0 },
                                 &mut self.shadow,
                             );
                         }
@@ -167,7 +176,7 @@ impl Look<'_> {
         occluder: &Instance<'_>,
         place: Option<u32>,
         corners: [DVec3; 3],
-        margin: f64,
+        Leeway { margin, bulge }: Leeway,
         shadow: &mut Vec<DVec3>,
     ) -> Option<DVec3> {
         let screen = &self.stage.screen;
@@ -176,11 +185,15 @@ impl Look<'_> {
         if !facet.edges.iter().all(|&edge| covers(edge, margin)) {
             return None;
         }
-        let behind = self.if_behind(self.behind_plane(&facet, occluder.blur + self.blur))?;
+        // A view ray meets the surface within this distance: before the triangle at the front, and after it at the back.
+        let slide = if bulge > 0.0 { bulge / screen.least_cosine(&facet) } else { 0.0 };
+        let beyond = if facet.faces_eye == occluder.is_mirrored { [bulge, slide] } else { [0.0; 2] };
+        let behind = self.if_behind(self.behind_plane(&facet, occluder.blur + self.blur, beyond))?;
         shadow.clear();
         shadow.extend(facet.edges.map(|edge| widened(edge, margin + screen.grain)));
         for plane in screen.cuts(&occluder.sections) {
-            let heights = DVec3::from_array(corners.map(|corner| height(plane, corner)));
+            let heights = DVec3::from_array(corners.map(|corner| height(plane, corner)))
+                - slide * plane.truncate().abs().element_sum();
             if heights.min_element() < 0.0 {
                 let line = facet.line_of(heights);
                 if !covers(line, screen.grain) {
@@ -195,20 +208,20 @@ impl Look<'_> {
 
     /// A corner that rounding could put on either side counts as on the plane, so coincident faces hide nothing.
     #[inline]
-    fn behind_plane(&self, facet: &Facet, blur: f64) -> DVec3 {
+    fn behind_plane(&self, facet: &Facet, blur: f64, [bulge, slide]: [f64; 2]) -> DVec3 {
         let [a, b, c] = facet.corners;
         // A plane's tile reaches far beyond its instance's blur.
         let blur = blur + ROUNDING * a.abs().max(self.corners[0].abs()).max_element();
         let deepest =
             DVec3::from_array(facet.corners.map(|corner| self.stage.screen.depth(corner))).max_element();
-        if self.depths()[0] > deepest + 2.0 * blur {
+        if self.depths()[0] > deepest + 2.0 * blur + slide {
             return DVec3::ONE;
         }
         let size = |vector: DVec3| vector.abs().element_sum();
         let normal = if facet.faces_eye { -facet.normal() } else { facet.normal() };
         let girth = size(b - a) + size(c - a);
         self.at_corners(|corner| {
-            let value = normal.dot(corner - a);
+            let value = normal.dot(corner - a) - bulge * size(normal);
             // Moving the plane's corners shifts it, and tilts it by an angle that the distance multiplies.
             if value.abs() > blur * (size(normal) + girth * size(corner - a)) { value } else { 0.0 }
         })
@@ -219,19 +232,20 @@ impl Look<'_> {
         let reach = DVec2::splat(2.0 * CHORD_ERROR);
         let spot = screen.narrowed([self.position - reach, self.position + reach])?;
         // What is behind a point inside a solid is behind its surface, unless some of that is cut away.
-        let is_solid = !occluder.is_textured
-            && occluder.is_kept_by(&[screen.view.projection.near], shape)
+        let is_solid = occluder.is_kept_by(&[screen.view.projection.near], shape)
             && occluder.is_kept_by(&occluder.sections, shape);
         let mut behind = None;
         let _ = occluder.tiles(&spot, shape, false, |tile| {
             let is_before = tile.footprint.depth < self.depths()[1];
-            if is_before && (tile.is_fine || is_solid) {
+            if is_before && (tile.is_fine || !occluder.is_textured) {
                 // Neighbours of different fineness leave cracks, which a wider margin closes.
                 let margin = if tile.is_fine && !tile.is_flat { CHORD_ERROR } else { screen.grain };
+                let leeway =
+                    Leeway { margin, bulge: if tile.is_fine || is_solid { 0.0 } else { tile.bulge } };
                 behind = tile
                     .triangles()
                     .into_iter()
-                    .find_map(|corners| self.behind_triangle(occluder, None, corners, margin, shadow));
+                    .find_map(|corners| self.behind_triangle(occluder, None, corners, leeway, shadow));
             }
             stop_if(behind.is_some())?;
             ControlFlow::Continue(is_before)
@@ -249,9 +263,8 @@ impl Look<'_> {
         // A disc reaches into the viewport from outside it, too.
         let mut around = *screen;
         around.window = [self.position - radius - screen.grain, self.position + radius + screen.grain];
-        let (flat_width, width_per_depth) =
-            (screen.pixel_size(0.0), screen.pixel_size(1.0) - screen.pixel_size(0.0));
-        let back = |depth: f64| depth + point_size * (flat_width + width_per_depth * depth);
+        let pixel_size = screen.pixel_size();
+        let back = |depth: f64| depth + point_size * pixel_size(depth);
         let deepest = self.depths()[1];
         let mut found = None;
         let search = Outward::by_depth(scope, &around);
