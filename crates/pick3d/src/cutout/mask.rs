@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::Error;
+use crate::math::Revision;
 
 /// What a texture shows outside 0..1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -27,6 +28,7 @@ pub struct AlphaMask {
     pub(crate) wrap: [Wrap; 2],
     /// The texels, and then squares of 2, 4, 8 and so on: whether each has a `CLEAR` texel, and an `OPAQUE` one.
     pub(crate) levels: Arc<[Vec<u8>]>,
+    revision: Revision,
 }
 
 const CLEAR: u8 = 1;
@@ -59,13 +61,33 @@ impl AlphaMask {
             levels.push(coarser);
             (width, height) = (width.div_ceil(2), height.div_ceil(2));
         }
-        Ok(Self { size, wrap: [Wrap::Repeat; 2], levels: levels.into() })
+        Ok(Self { size, wrap: [Wrap::Repeat; 2], levels: levels.into(), revision: Revision::next() })
     }
 
     /// How it wraps along u and along v. It repeats by default.
     #[must_use]
     pub fn wrap(self, u: Wrap, v: Wrap) -> Self {
         Self { wrap: [u, v], ..self }
+    }
+
+    /// Its width and height.
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    /// How it wraps along u and along v.
+    pub fn wraps(&self) -> [Wrap; 2] {
+        self.wrap
+    }
+
+    /// Whether each texel is opaque, in rows from v = 0.
+    pub fn texels(&self) -> impl ExactSizeIterator<Item = bool> {
+        self.levels[0].iter().map(|&class| class == OPAQUE)
+    }
+
+    /// Equal only for copies of one mask that wrap alike, so that a renderer can keep its texture.
+    pub fn key(&self) -> u64 {
+        self.revision.key_with((self.wrap[0] as u64) << 8 | self.wrap[1] as u64)
     }
 
     /// The largest aligned block that holds a texel, given by whole numbers before wrapping.

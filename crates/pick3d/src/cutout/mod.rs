@@ -45,7 +45,7 @@ pub(crate) struct Layer {
 
 /// One triangle's mask.
 pub(crate) struct Stencil<'a> {
-    mask: &'a AlphaMask,
+    pub(crate) mask: &'a AlphaMask,
     /// For each axis of the mask, where the three corners are, in texels.
     pub(crate) corners: [DVec3; 2],
 }
@@ -113,6 +113,12 @@ impl Cutout {
 }
 
 impl Stencil<'_> {
+    pub(crate) fn uvs(&self) -> [[f32; 2]; 3] {
+        [0, 1, 2].map(|corner| {
+            [0, 1].map(|axis| (self.corners[axis][corner] / f64::from(self.mask.size[axis])) as f32)
+        })
+    }
+
     /// The texels round the point with these weights. One on the triangle's border gets a texel from inside it.
     pub(crate) fn block(&self, weights: DVec3) -> Block {
         self.mask.block(self.corners.map(|at| {

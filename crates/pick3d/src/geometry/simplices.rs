@@ -5,7 +5,7 @@ use std::ops::{Deref, Range};
 use glam::{DAffine3, DVec3};
 
 use super::positions::Positions;
-use super::{Elements, Mesh};
+use super::{Elements, Mesh, Triangle};
 use crate::bvh::Bvh;
 
 /// Geometry that is made of vertices, by the number of them in an element.
@@ -86,6 +86,18 @@ impl Deref for Simplex {
 impl<'a> Simplices<'a> {
     pub(crate) fn tree(self) -> &'a Bvh {
         with_elements!(self, elements => &elements.tree)
+    }
+
+    pub(crate) fn len(self) -> u32 {
+        with_elements!(self, elements => elements.corners.len() as u32)
+    }
+
+    /// `None` unless the element is part of a face.
+    pub(crate) fn triangle(self, place: u32) -> Option<Triangle> {
+        let Self::Triangles(mesh) = self else { return None };
+        let (Elements { numbers, corners, .. }, place) = (mesh.elements(), place as usize);
+        let triangle = Triangle { face: *numbers.get(place)?, vertices: *corners.get(place)? };
+        (mesh.face_count() > 0).then_some(triangle)
     }
 
     pub(crate) fn positions(self) -> &'a Positions {

@@ -3,8 +3,7 @@
 use glam::DVec2;
 
 use crate::intersect::argument::size;
-use crate::math::{Scalar, finite_vec2};
-use crate::scene::Revision;
+use crate::math::{Revision, Scalar, finite_vec2};
 use crate::{Error, ObjectId, Query, Snapped, View};
 
 /// Gives the next candidate of [`Query::click_all`] for each click in the same place, and wraps round.

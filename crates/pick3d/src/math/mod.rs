@@ -11,6 +11,7 @@ pub(crate) mod memory;
 mod overlap;
 mod parallel;
 mod placement;
+mod revision;
 pub(crate) mod simd;
 pub(crate) mod triangulate;
 
@@ -22,3 +23,4 @@ pub(crate) use input::{affine, columns, finite_vec2, finite_vec3, mat4, vec2, ve
 pub(crate) use overlap::Overlap;
 pub(crate) use parallel::Threads;
 pub(crate) use placement::Placement;
+pub(crate) use revision::Revision;

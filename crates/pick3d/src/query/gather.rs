@@ -18,7 +18,7 @@ use crate::{Geometry, Mode, Selection, Target};
 ///
 /// What an instance's sections cut away is neither inside nor outside. A thing is enclosed if it touches, and none
 /// of it spills.
-pub(super) trait Zone {
+pub(crate) trait Zone {
     fn origin(&self) -> DVec3;
 
     /// Judges the boxes of a tree. One that is inside must be wholly kept by the sections.
@@ -74,7 +74,7 @@ impl<'a> Scope<'a> {
     }
 
     /// Visits the objects whose bounds may be in the zone.
-    pub(super) fn instances_in(&self, zone: &impl Zone, visit: &mut dyn FnMut(Instance<'a>)) {
+    pub(crate) fn instances_in(&self, zone: &impl Zone, visit: &mut dyn FnMut(Instance<'a>)) {
         let mut visit_slot = |slot| self.instance(slot, zone.origin()).map(&mut *visit);
         self.index.unbounded.iter().for_each(|&slot| _ = visit_slot(slot));
         let tree = &self.index.tree;

@@ -13,47 +13,53 @@ use crate::scene::{Asset, Placed};
 use crate::view::{Facet, Footprint, Hull, Screen, clipped, height};
 
 /// Curved outlines are followed to 0.005 pixels, of which this much goes to chords.
-pub(super) const CHORD_ERROR: f64 = 0.0015;
+pub(crate) const CHORD_ERROR: f64 = 0.0015;
 
 /// Its points are measured from an origin of the query's choosing, such as the eye, so that nothing large is rounded.
-pub(super) struct Instance<'a> {
-    pub(super) placed: &'a Placed,
-    pub(super) asset: &'a Asset,
+pub(crate) struct Instance<'a> {
+    pub(crate) placed: &'a Placed,
+    pub(crate) asset: &'a Asset,
     /// From the asset's space to the world, less the origin.
-    pub(super) transform: DAffine3,
+    pub(crate) transform: DAffine3,
     /// The planes that cut it, over the world less the origin.
-    pub(super) sections: Vec<DVec4>,
+    pub(crate) sections: Vec<DVec4>,
     /// How far rounding can have moved any of its points.
-    pub(super) blur: f64,
-    pub(super) is_mirrored: bool,
+    pub(crate) blur: f64,
+    pub(crate) is_mirrored: bool,
     /// Whether a cut-out or the caller's test may make holes in it.
-    pub(super) is_textured: bool,
-    pub(super) cull: Cull,
+    pub(crate) is_textured: bool,
+    pub(crate) cull: Cull,
     /// How far from the origin the scene reaches.
     horizon: f64,
 }
 
 /// A quadrilateral of a shape, as the screen shows it.
-pub(super) struct Tile {
+pub(crate) struct Tile {
     corners: [DVec3; 4],
-    pub(super) footprint: Footprint,
+    pub(crate) footprint: Footprint,
     /// It is as good as the surface itself.
-    pub(super) is_fine: bool,
-    pub(super) is_flat: bool,
+    pub(crate) is_fine: bool,
+    pub(crate) is_flat: bool,
     /// How far the surface may be from it.
-    pub(super) bulge: f64,
+    pub(crate) bulge: f64,
 }
 
 impl Tile {
-    pub(super) fn triangles(&self) -> [[DVec3; 3]; 2] {
+    pub(crate) fn triangles(&self) -> [[DVec3; 3]; 2] {
         let [a, b, c, d] = self.corners;
         [[a, b, c], [a, c, d]]
+    }
+
+    /// Its corners, moved out far enough to close the cracks between tiles of different fineness.
+    pub(crate) fn overlapping(&self) -> [DVec3; 4] {
+        let centre = self.corners.iter().sum::<DVec3>() / 4.0;
+        self.corners.map(|corner| corner + unit(corner - centre).unwrap_or_default() * self.bulge)
     }
 }
 
 impl<'a> Scope<'a> {
     /// `None` if the query does not see the object, or it has no geometry.
-    pub(super) fn instance(&self, slot: u32, origin: DVec3) -> Option<Instance<'a>> {
+    pub(crate) fn instance(&self, slot: u32, origin: DVec3) -> Option<Instance<'a>> {
         let placed = &self.index.placed[slot as usize];
         let asset = self.sees(placed).then(|| self.index.asset(self.scene, slot))??;
         let mut transform = self.index.asset_to_world(slot);
@@ -76,23 +82,23 @@ impl<'a> Scope<'a> {
 }
 
 impl<'a> Instance<'a> {
-    pub(super) fn slot(&self) -> u32 {
+    pub(crate) fn slot(&self) -> u32 {
         self.placed.id.0.slot
     }
 
-    pub(super) fn simplices(&self) -> Option<Simplices<'a>> {
+    pub(crate) fn simplices(&self) -> Option<Simplices<'a>> {
         self.asset.geometry.simplices()
     }
 
     /// An element, unless it is not finite.
     #[inline(always)]
-    pub(super) fn simplex(&self, simplices: Simplices<'_>, place: u32) -> Option<Simplex> {
+    pub(crate) fn simplex(&self, simplices: Simplices<'_>, place: u32) -> Option<Simplex> {
         Some(simplices.simplex(place).transformed(&self.transform)).filter(Simplex::is_finite)
     }
 
     /// Whether an element is a triangle that is culled. One that is seen edge-on is not.
     #[inline]
-    pub(super) fn culls(&self, screen: &Screen<'_>, corners: &[DVec3]) -> bool {
+    pub(crate) fn culls(&self, screen: &Screen<'_>, corners: &[DVec3]) -> bool {
         self.cull != Cull::None
             && corners
                 .try_into()
@@ -102,12 +108,12 @@ impl<'a> Instance<'a> {
     }
 
     #[inline]
-    pub(super) fn culls_facet(&self, facet: &Facet) -> bool {
+    pub(crate) fn culls_facet(&self, facet: &Facet) -> bool {
         self.cull == Cull::Back && facet.faces_eye == self.is_mirrored
     }
 
     /// A unit vector.
-    pub(super) fn front_normal(&self, facet: &Facet) -> DVec3 {
+    pub(crate) fn front_normal(&self, facet: &Facet) -> DVec3 {
         // Adding zero turns -0 into 0.
         unit(facet.normal()).unwrap_or_default() * if self.is_mirrored { -1.0 } else { 1.0 } + 0.0
     }
@@ -116,7 +122,7 @@ impl<'a> Instance<'a> {
     /// the finer ones within each.
     ///
     /// Tiles lie inside the shape or, if `outer`, outside it, so that equal shapes do not hide each other.
-    pub(super) fn tiles(
+    pub(crate) fn tiles(
         &self,
         screen: &Screen<'_>,
         shape: &Shape,
@@ -127,7 +133,7 @@ impl<'a> Instance<'a> {
     }
 
     /// The same for the tiles that these planes keep some of, wherever they appear.
-    pub(super) fn tiles_within(
+    pub(crate) fn tiles_within(
         &self,
         planes: &[DVec4],
         screen: &Screen<'_>,
@@ -139,7 +145,7 @@ impl<'a> Instance<'a> {
     }
 
     /// The same, going on first within the tiles of the lowest rank.
-    pub(super) fn ranked_tiles(
+    pub(crate) fn ranked_tiles(
         &self,
         planes: &[DVec4],
         screen: &Screen<'_>,
@@ -182,7 +188,7 @@ impl<'a> Instance<'a> {
     }
 
     /// Whether it is certain that the planes keep all of a shape.
-    pub(super) fn is_kept_by(&self, planes: &[DVec4], shape: &Shape) -> bool {
+    pub(crate) fn is_kept_by(&self, planes: &[DVec4], shape: &Shape) -> bool {
         let keeps = |plane: DVec4| {
             let lowest = shape.support(-self.transform.matrix3.transpose_mul_vec3(plane.truncate()));
             lowest.is_some_and(|point| height(plane, self.transform.transform_point3(point)) >= 0.0)
@@ -191,7 +197,7 @@ impl<'a> Instance<'a> {
     }
 
     /// The whole of a shape, for a query at the world point `origin` that itself reaches this far.
-    pub(super) fn panels(&self, shape: &Shape, origin: DVec3, reach: f64) -> Vec<Panel> {
+    pub(crate) fn panels(&self, shape: &Shape, origin: DVec3, reach: f64) -> Vec<Panel> {
         // A plane that ends this much farther away than anything else ends within a chord's error of its horizon.
         const FARTHER: f64 = 1e6;
         let Shape::Plane(plane) = shape else { return Panel::all_of(shape, DVec3::ZERO, 0.0) };

@@ -9,11 +9,11 @@ use crate::intersect::argument::size;
 use crate::{Error, Mode};
 
 #[derive(Clone, Copy)]
-pub(super) struct Manner<'a> {
+pub(crate) struct Manner<'a> {
     pub(super) mode: Mode,
     /// `None` leaves each kind of query its own default.
     pub(super) visible_only: Option<bool>,
-    pub(super) point_size: f64,
+    pub(crate) point_size: f64,
     pub(super) feature_angle: Option<f64>,
     pub(super) progress: Option<Report<'a>>,
 }

@@ -21,7 +21,10 @@ mod volume;
 
 pub use explain::{Candidate, Explanation, Outcome};
 pub use hit::Hit;
+pub(crate) use instance::Instance;
+pub(crate) use options::Scope;
 pub use options::{Accuracy, Cull, Query};
+pub(crate) use screen_zone::ScreenZone;
 pub use snap::{Feature, Snap, Snapped};
 
 #[cfg(test)]

@@ -52,7 +52,7 @@ pub enum Accuracy {
 pub struct Query<'a, V = &'a View> {
     pub(crate) scope: Scope<'a>,
     pub(crate) view: V,
-    pub(super) manner: Manner<'a>,
+    pub(crate) manner: Manner<'a>,
 }
 
 /// The part of a query that does not depend on a view.
@@ -63,7 +63,7 @@ pub(crate) struct Scope<'a> {
     layers: u32,
     root: Option<u32>,
     filter: Option<&'a (dyn Fn(ObjectRef<'_>) -> bool + Sync)>,
-    pub(super) accept: Option<&'a (dyn Fn(&Hit) -> bool + Sync)>,
+    pub(crate) accept: Option<&'a (dyn Fn(&Hit) -> bool + Sync)>,
     roles: Role,
     /// Whether rays end at an object that occludes but is not selectable.
     pub(super) stops_at_walls: bool,
@@ -149,7 +149,7 @@ impl Scope<'_> {
     }
 
     /// The same scope, over all that a ray can end at.
-    pub(super) fn with_walls(&self) -> Self {
+    pub(crate) fn with_walls(&self) -> Self {
         if self.stops_at_walls { self.among(Role::EITHER) } else { *self }
     }
 

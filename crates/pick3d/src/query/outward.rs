@@ -3,12 +3,11 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use fearless_simd::{Level, f32x8, prelude::*};
 use glam::{DAffine3, DVec4};
 
 use super::instance::Instance;
 use super::options::Scope;
-use crate::bvh::{Bvh, WIDTH};
+use crate::bvh::Bvh;
 use crate::view::{BoxProbe, Footprint, Screen};
 
 /// A lower bound on the measure of anything in a footprint, or `None` if nothing there matters.
@@ -75,22 +74,14 @@ impl<'w, 'a> Outward<'w, 'a> {
     ) {
         let probe = BoxProbe::new(self.screen, &tree.frame, transform, sections);
         let key = |measure: f64| ((measure - self.least) * self.scale) as f32;
-        // The probe chooses its own instructions, and the rest is too little to be worth a copy for each level.
-        fearless_simd::dispatch!(Level::baseline(), simd => {
-            let keys = |node: &_| {
-                let (footprints, mut keys) = (probe.look(node), [-1.0; WIDTH]);
-                for (lane, key_of_lane) in keys.iter_mut().enumerate() {
-                    if let Some(measure) = footprints.get(lane).and_then(|footprint| measure(&footprint)) {
-                        *key_of_lane = key(measure).max(0.0);
-                    }
-                }
-                let keys = f32x8::load_array(simd, keys);
-                (keys, keys.simd_ge(0.0))
-            };
-            tree.nearest(simd, key(self.cutoff.get()), keys, |_| {}, |found| {
-                leaf(found.places);
+        probe.nearest(
+            tree,
+            key(self.cutoff.get()),
+            &|footprint| measure(footprint).map(key),
+            &mut |places| {
+                leaf(places);
                 key(self.cutoff.get())
-            })
-        });
+            },
+        );
     }
 }

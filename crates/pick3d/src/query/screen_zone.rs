@@ -14,20 +14,20 @@ use crate::view::{BoxProbe, Footprint, Screen, clipped};
 use crate::{Region, View};
 
 #[derive(Clone, Copy)]
-pub(super) struct ScreenZone<'a> {
+pub(crate) struct ScreenZone<'a> {
     /// Narrowed to the region.
-    pub(super) screen: Screen<'a>,
-    pub(super) region: &'a Region,
+    pub(crate) screen: Screen<'a>,
+    pub(crate) region: &'a Region,
 }
 
 impl<'a> ScreenZone<'a> {
     /// `None` if none of the region is in the viewport.
-    pub(super) fn new(view: &'a View, region: &'a Region) -> Option<Self> {
+    pub(crate) fn new(view: &'a View, region: &'a Region) -> Option<Self> {
         Some(Self { screen: Screen::of(view).narrowed(region.bounds()?.map(DVec2::from))?, region })
     }
 
     #[inline]
-    pub(super) fn overlap(&self, footprint: &Footprint) -> Overlap {
+    pub(crate) fn overlap(&self, footprint: &Footprint) -> Overlap {
         let ([min, max], window) = (footprint.window, self.screen.window);
         let overlap = self.region.overlap(min, max);
         let is_shown = footprint.is_whole && (min.cmpge(window[0]) & max.cmple(window[1])).all();

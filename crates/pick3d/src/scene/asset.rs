@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use crate::Geometry;
-use crate::math::Bounds;
+use crate::math::{Bounds, Revision};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Asset {
@@ -12,6 +12,7 @@ pub(crate) struct Asset {
     pub(crate) bounds: Option<Bounds>,
     /// Set from the start, until vertices move.
     exact_bounds: OnceLock<Option<Bounds>>,
+    pub(crate) revision: Revision,
     radius: OnceLock<f64>,
     is_finite: OnceLock<bool>,
 }
@@ -23,6 +24,7 @@ impl Asset {
             geometry,
             bounds,
             exact_bounds: bounds.into(),
+            revision: Revision::next(),
             radius: OnceLock::new(),
             is_finite: OnceLock::new(),
         }
@@ -30,6 +32,7 @@ impl Asset {
 
     /// Takes constant time, and leaves all that would take more until it is asked for.
     pub(super) fn vertices_moved(&mut self) {
+        self.revision = Revision::next();
         self.bounds = self.geometry.loose_bounds();
         (self.exact_bounds, self.radius, self.is_finite) = Default::default();
     }

@@ -2,9 +2,9 @@
 
 use glam::DMat4;
 
-use super::{Asset, Entry, GeometryId, Object, ObjectId, ObjectMut, Revision, Scene, Stock};
+use super::{Asset, Entry, GeometryId, Object, ObjectId, ObjectMut, Scene, Stock};
 use crate::intersect::Plane;
-use crate::math::{Scalar, affine, mat4};
+use crate::math::{Revision, Scalar, affine, mat4};
 use crate::{Cutout, Error, Geometry};
 
 pub(super) const TRANSFORM: &str = "the object's transform";
@@ -30,6 +30,7 @@ impl Scene {
         let stock = self.stock(geometry)?;
         cutout.as_ref().map(|cutout| cutout.check_fit(&stock.asset.geometry)).transpose()?;
         self.stocks[geometry.0.slot].cutout = cutout;
+        self.stocks[geometry.0.slot].cutout_revision = Revision::next();
         self.geometry_changed(geometry);
         Ok(())
     }

@@ -8,7 +8,6 @@ mod index;
 mod object;
 mod object_mut;
 mod object_ref;
-mod revision;
 mod slots;
 
 use std::collections::BTreeSet;
@@ -16,6 +15,7 @@ use std::sync::OnceLock;
 
 use crate::deform::FittedRig;
 use crate::intersect::{Aabb, Plane};
+use crate::math::Revision;
 use crate::{Cutout, Error, Geometry};
 pub(crate) use asset::Asset;
 use hierarchy::Subtrees;
@@ -23,7 +23,6 @@ pub(crate) use index::{Index, Placed, Role};
 pub use object::{GeometryId, Object, ObjectId};
 pub use object_mut::ObjectMut;
 pub use object_ref::ObjectRef;
-pub(crate) use revision::Revision;
 #[cfg(feature = "serde")]
 pub(crate) use slots::Key;
 use slots::Slots;
@@ -75,6 +74,7 @@ impl Entry {
 struct Stock {
     asset: Asset,
     cutout: Option<Cutout>,
+    cutout_revision: Revision,
     rig: Option<Box<FittedRig>>,
     /// The slots of the objects that have it as their geometry or their proxy.
     users: BTreeSet<u32>,
@@ -82,7 +82,7 @@ struct Stock {
 
 impl Stock {
     fn new(asset: Asset) -> Self {
-        Self { asset, cutout: None, rig: None, users: BTreeSet::new() }
+        Self { asset, cutout: None, cutout_revision: Revision::default(), rig: None, users: BTreeSet::new() }
     }
 }
 
@@ -109,6 +109,10 @@ impl Scene {
 
     pub(crate) fn cutout(&self, slot: u32) -> Option<&Cutout> {
         self.stocks[self.objects[slot].object.picked()?.0.slot].cutout.as_ref()
+    }
+
+    pub(crate) fn cutout_key(&self, slot: u32) -> u64 {
+        self.objects[slot].object.picked().map_or(0, |id| self.stocks[id.0.slot].cutout_revision.key())
     }
 
     pub(crate) fn own_sections(&self, slot: u32) -> &[Plane] {

@@ -1,10 +1,12 @@
 //! Where eight boxes appear on the screen, never missing a pixel that one of them touches.
 
-use fearless_simd::{f64x8, prelude::*};
+use std::ops::Range;
+
+use fearless_simd::{Level, f32x8, f64x8, prelude::*};
 use glam::{DAffine3, DVec2, DVec4};
 
 use super::screen::{Footprint, Screen, Window, height};
-use crate::bvh::{Frame, Node, WIDTH};
+use crate::bvh::{Bvh, Frame, Node, WIDTH};
 use crate::math::magnitude::ROUNDING;
 use crate::math::simd::with_simd;
 
@@ -29,19 +31,24 @@ pub(crate) struct BoxProbe {
 pub(crate) struct Footprints {
     min: [[f64; WIDTH]; 2],
     max: [[f64; WIDTH]; 2],
-    depths: [f64; WIDTH],
+    /// The least and the greatest.
+    depths: [[f64; WIDTH]; 2],
     whole: u64,
     /// A bit for each box that may be shown.
     pub(crate) shown: u64,
 }
 
 impl Footprints {
+    pub(crate) fn deepest(&self, lane: usize) -> f64 {
+        self.depths[1][lane]
+    }
+
     #[inline]
     pub(crate) fn get(&self, lane: usize) -> Option<Footprint> {
         let corner = |corners: &[[f64; WIDTH]; 2]| DVec2::new(corners[0][lane], corners[1][lane]);
         (self.shown >> lane & 1 == 1).then(|| Footprint {
             window: [corner(&self.min), corner(&self.max)],
-            depth: self.depths[lane],
+            depth: self.depths[0][lane],
             is_whole: self.whole >> lane & 1 == 1,
         })
     }
@@ -72,6 +79,31 @@ impl BoxProbe {
 
     pub(crate) fn look(&self, node: &Node) -> Footprints {
         with_simd!(simd => self.look_with(Boxes::of(simd, node)))
+    }
+
+    /// The nearest walk, in the order of any key, zero or more, that is no greater for a box than for those in it.
+    /// A box with no key is skipped. `leaf` returns the new cut-off.
+    pub(crate) fn nearest(
+        &self,
+        tree: &Bvh,
+        cutoff: f32,
+        key: &dyn Fn(&Footprint) -> Option<f32>,
+        leaf: &mut dyn FnMut(Range<u32>) -> f32,
+    ) {
+        // `look` chooses its own instructions, and the rest is too little to be worth a copy for each level.
+        fearless_simd::dispatch!(Level::baseline(), simd => {
+            let keys = |node: &Node| {
+                let (footprints, mut keys) = (self.look(node), [-1.0; WIDTH]);
+                for (lane, key_of_lane) in keys.iter_mut().enumerate() {
+                    if let Some(key) = footprints.get(lane).and_then(|footprint| key(&footprint)) {
+                        *key_of_lane = key.max(0.0);
+                    }
+                }
+                let keys = f32x8::load_array(simd, keys);
+                (keys, keys.simd_ge(0.0))
+            };
+            tree.nearest(simd, cutoff, keys, |_| {}, |found| leaf(found.places))
+        });
     }
 
     #[inline(always)]
@@ -108,7 +140,8 @@ impl BoxProbe {
             shown &= low.simd_le(self.window[1][axis]) & high.simd_ge(self.window[0][axis]);
             (min[axis], max[axis]) = (low.to_array(), high.to_array());
         }
-        let depths = (boxes.middle(&self.depth) - boxes.reach(&self.depth)).to_array();
+        let (middle, reach) = (boxes.middle(&self.depth), boxes.reach(&self.depth));
+        let depths = [(middle - reach).to_array(), (middle + reach).to_array()];
         Footprints { min, max, depths, whole: whole.to_bitmask(), shown: shown.to_bitmask() }
     }
 }
@@ -145,6 +178,6 @@ impl<S: Simd> Boxes<S> {
 
 #[inline(always)]
 fn widen<S: Simd>(simd: S, row: &[f32; WIDTH]) -> f64x8<S> {
-    let (low, high) = simd.widen_f32x8(fearless_simd::f32x8::load_array_ref(simd, row));
+    let (low, high) = simd.widen_f32x8(f32x8::load_array_ref(simd, row));
     low.combine(high)
 }

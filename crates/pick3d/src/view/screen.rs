@@ -14,7 +14,7 @@ pub(crate) type Window = [DVec2; 2];
 pub(crate) struct Screen<'a> {
     pub(crate) view: &'a View,
     /// They give a position's x and y times `w`, and `w`.
-    pub(super) rows: [DVec4; 3],
+    pub(crate) rows: [DVec4; 3],
     /// The part of the viewport that matters.
     pub(crate) window: Window,
     /// The finest detail that is told from rounding, in pixels: some thousands of roundings of a position.

@@ -10,7 +10,6 @@ use std::ops::{ControlFlow, Range};
 use glam::{DVec2, DVec3, UVec2};
 
 use super::Stage;
-use super::texture::triangle_at;
 use crate::bvh::STOP;
 use crate::geometry::Simplices;
 use crate::math::convex::extremes;
@@ -124,7 +123,7 @@ impl Cover {
     ) {
         let (Some(simplices), screen) = (instance.simplices(), &stage.screen) else { return };
         let is_solid =
-            |&place: &u32| stage.scope.stencil(instance.placed, || triangle_at(instance, place)).is_none();
+            |&place: &u32| stage.scope.stencil(instance.placed, || simplices.triangle(place)).is_none();
         for corners in places.filter(is_solid).filter_map(|place| instance.simplex(simplices, place)) {
             let flat =
                 |corner: usize| Some(self.in_cells(screen.uncut(corners[corner], &instance.sections)?));

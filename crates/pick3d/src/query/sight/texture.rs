@@ -4,7 +4,6 @@ use glam::{DVec2, DVec3};
 
 use super::Stage;
 use crate::cutout::{Block, Stencil};
-use crate::geometry::Simplices;
 use crate::query::instance::Instance;
 use crate::view::{Facet, widened};
 use crate::{Hit, Side, Triangle};
@@ -20,7 +19,7 @@ impl Stage<'_> {
         position: DVec2,
         lines: &mut Vec<DVec3>,
     ) -> bool {
-        let triangle = || triangle_at(instance, place?);
+        let triangle = || instance.simplices()?.triangle(place?);
         let (first, mut is_opaque, mut by_pixel) = (lines.len(), true, false);
         if let Some(stencil) = self.scope.stencil(instance.placed, triangle) {
             let block = stencil.block(facet.weights(position));
@@ -71,17 +70,6 @@ impl Stage<'_> {
             barycentric: triangle.map(|_| weights.into()),
         }
     }
-}
-
-pub(super) fn triangle_at(instance: &Instance<'_>, place: u32) -> Option<Triangle> {
-    let simplices = instance
-        .simplices()
-        .filter(|all| matches!(all, Simplices::Triangles(mesh) if mesh.face_count() > 0))?;
-    let places = place..place + 1;
-    Some(Triangle {
-        face: *simplices.numbers(places.clone()).first()?,
-        vertices: simplices.vertices(places).try_into().ok()?,
-    })
 }
 
 /// Fails if the block is so small on the screen that following it could take for ever.

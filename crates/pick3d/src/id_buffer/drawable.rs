@@ -1,0 +1,152 @@
+//! What a renderer is given to draw.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use glam::{DAffine3, DVec4};
+
+use crate::geometry::Simplices;
+use crate::view::Window;
+use crate::{AlphaMask, Cutout, Geometry, Triangle};
+
+/// One object of a [`Plan`](super::Plan).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Draw {
+    /// Its vertices and elements.
+    pub drawable: Drawable,
+    /// Four columns, from a vertex to the clip space of the plan's own rectangle: y is up, and depth is from 0 to 1.
+    ///
+    /// It is worked out in `f64`, so nothing large is left in it, and its depth range is fitted to what is drawn.
+    pub clip_from_vertex: [[f32; 4]; 4],
+    /// A fragment is kept where its vertex position, with a 1 after it, has no negative dot product with any of these.
+    pub planes: Vec<[f32; 4]>,
+    /// The elements that may be in the rectangle, ascending.
+    pub runs: Vec<Run>,
+    /// Triangles that turn this way on the screen are dropped.
+    pub cull: Option<Winding>,
+    /// In pixels: the diameter of a point's disc, or the width of a line.
+    pub size: f32,
+    pub(super) exact: Exact,
+}
+
+/// The same in `f64`, for the CPU.
+#[derive(Clone, Debug)]
+pub(super) struct Exact {
+    /// From the geometry's space to the world, less the eye.
+    pub(super) transform: DAffine3,
+    pub(super) sections: Vec<DVec4>,
+    /// Holds all of it, in logical pixels.
+    pub(super) window: Window,
+}
+
+/// Elements that follow one another, and their ids.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Run {
+    /// As the drawable numbers them.
+    pub elements: Range<u32>,
+    /// The id of the first. A locked wall has 0, so that it hides things and is background.
+    pub first_id: u32,
+    /// How much greater each one's id is than the last one's: 0 or 1.
+    pub id_step: u32,
+}
+
+/// The way in which a triangle's corners turn, as a person sees them on the screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Winding {
+    /// As a clock's hands do.
+    Clockwise,
+    /// The other way.
+    Anticlockwise,
+}
+
+/// What a drawable's elements are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Primitive {
+    /// Discs, with one vertex each.
+    Points,
+    /// Lines, with two.
+    Lines,
+    /// Triangles, with three.
+    Triangles,
+}
+
+/// Geometry as a renderer needs it. Its elements are in an order of its own, which keeps near ones together.
+#[derive(Clone, Debug)]
+pub struct Drawable {
+    /// Never a shape.
+    pub(super) geometry: Geometry,
+    pub(super) cutout: Option<Cutout>,
+    pub(super) key: Option<u64>,
+}
+
+/// The cut-outs of a [`Drawable`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Masks {
+    /// Each once.
+    pub masks: Vec<AlphaMask>,
+    /// Which of them each triangle has, if any.
+    pub by_element: Vec<Option<u32>>,
+    /// The texture coordinates of each triangle's corners, with the texture transform applied.
+    pub uvs: Vec<[[f32; 2]; 3]>,
+}
+
+impl Drawable {
+    /// Equal only while its data is, so that a renderer can keep it. `None` if it was made for this plan alone.
+    pub fn key(&self) -> Option<u64> {
+        self.key
+    }
+
+    /// What its elements are.
+    pub fn primitive(&self) -> Primitive {
+        match self.simplices() {
+            Simplices::Points(_) => Primitive::Points,
+            Simplices::Lines(_) => Primitive::Lines,
+            Simplices::Triangles(_) => Primitive::Triangles,
+        }
+    }
+
+    /// How many elements it has.
+    pub fn element_count(&self) -> u32 {
+        self.simplices().len()
+    }
+
+    /// Its vertices, moved and scaled to where `f32` is fine enough. One that no run uses may not be finite.
+    pub fn positions(&self) -> Vec<[f32; 3]> {
+        let frame = &self.simplices().tree().frame;
+        self.simplices().positions().iter().map(|point| frame.local(point).as_vec3().into()).collect()
+    }
+
+    /// One, two or three vertices for each element.
+    pub fn indices(&self) -> &[u32] {
+        self.simplices().vertices(0..self.element_count())
+    }
+
+    /// Its cut-outs, if it has any.
+    pub fn masks(&self) -> Option<Masks> {
+        let cutout = self.cutout.as_ref()?;
+        let mut all = Masks { masks: Vec::new(), by_element: Vec::new(), uvs: Vec::new() };
+        let mut numbers = BTreeMap::new();
+        for place in 0..self.element_count() {
+            let stencil = self.triangle(place).and_then(|triangle| cutout.stencil(triangle));
+            all.uvs.push(stencil.as_ref().map_or([[0.0; 2]; 3], |stencil| stencil.uvs()));
+            all.by_element.push(stencil.map(|stencil| {
+                *numbers.entry(stencil.mask.key()).or_insert_with(|| {
+                    all.masks.push(stencil.mask.clone());
+                    all.masks.len() as u32 - 1
+                })
+            }));
+        }
+        Some(all)
+    }
+
+    pub(super) fn simplices(&self) -> Simplices<'_> {
+        self.geometry.simplices().expect("a shape is drawn as a mesh of its tiles")
+    }
+
+    pub(super) fn triangle(&self, place: u32) -> Option<Triangle> {
+        self.simplices().triangle(place)
+    }
+}

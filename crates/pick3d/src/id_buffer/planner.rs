@@ -1,0 +1,267 @@
+//! Works out what a query's view shows of each object, and gives it ids.
+
+use std::ops::{ControlFlow, Range};
+
+use glam::{DAffine3, DMat4, DVec4};
+
+use super::drawable::Exact;
+use super::plan::PixelGrid;
+use super::{Area, Draw, Drawable, Granularity, IdTable, Plan, Run, Winding};
+use crate::bvh::Frame;
+use crate::intersect::Shape;
+use crate::math::Overlap;
+use crate::query::{Instance, Scope, ScreenZone};
+use crate::scene::Role;
+use crate::view::{BoxProbe, Screen, clipped, height};
+use crate::{Cull, Error, Geometry, Mesh, Query, Region};
+
+/// In logical pixels. At this width no line slips between the centres of pixels.
+const LINE_WIDTH: f64 = 1.5;
+/// So is the least size of a point.
+const LEAST_POINT: f64 = 1.5;
+
+impl Query<'_> {
+    /// What to draw for an id buffer of part of the view. Only what may be in that part is listed.
+    ///
+    /// Points have the query's [size](Self::point_size), and at least 1.5 pixels, which is also the width of lines. A
+    /// query that has an [`accept`](Self::accept) function is refused, since no shader could call it.
+    pub fn plan(&self, area: Area, granularity: Granularity) -> Result<Plan, Error> {
+        Error::unless(
+            self.scope.accept.is_none(),
+            "an id buffer",
+            "cannot call the query's accept function",
+        )?;
+        let (scope, grid) = (self.scope.with_walls(), PixelGrid::over(area, self.view)?);
+        let point_size = self.manner.point_size.max(LEAST_POINT);
+        let mut planner = Planner {
+            scope: &scope,
+            screen: Screen::of(self.view),
+            grid,
+            point_size,
+            depths: [f64::INFINITY, f64::NEG_INFINITY],
+        };
+        let [min, max] = grid.window(scope.scene.widest_marker.unwrap_or(0.0).max(point_size / 2.0));
+        let (region, mut instances) = (Region::rectangle(min, max)?, Vec::new());
+        if let Some(zone) = ScreenZone::new(self.view, &region) {
+            scope.instances_in(&zone, &mut |instance| instances.push(instance));
+        }
+        // A tie in depth goes to what is drawn first.
+        instances.sort_by_key(|instance| {
+            (instance.placed.role == Role::WALL, instance.asset.geometry.is_surface(), instance.placed.id)
+        });
+        let (mut table, mut draws) = (IdTable::default(), Vec::new());
+        for instance in &instances {
+            if let Some(mut draw) = planner.draw(instance)? {
+                give_ids(&mut draw, instance, granularity, &mut table)?;
+                draws.push(draw);
+            }
+        }
+        draws.iter_mut().for_each(|draw| planner.place(draw));
+        Ok(Plan { grid, draws, table, view: *self.view, revision: scope.scene.revision() })
+    }
+}
+
+fn give_ids(
+    draw: &mut Draw,
+    instance: &Instance<'_>,
+    granularity: Granularity,
+    table: &mut IdTable,
+) -> Result<(), Error> {
+    let (placed, geometry) = (instance.placed, &instance.asset.geometry);
+    if placed.role == Role::WALL {
+        return Ok(());
+    }
+    let has_elements = !geometry.is_surface() || geometry.face_count() > 0;
+    if granularity == Granularity::Element && has_elements {
+        for run in &mut draw.runs {
+            (run.first_id, run.id_step) =
+                (table.add_places(placed.id, placed.tag, geometry, run.elements.clone())?, 1);
+        }
+    } else {
+        let id = table.add_whole(placed.id, placed.tag)?;
+        draw.runs.iter_mut().for_each(|run| run.first_id = id);
+    }
+    Ok(())
+}
+
+struct Planner<'a> {
+    scope: &'a Scope<'a>,
+    screen: Screen<'a>,
+    grid: PixelGrid,
+    point_size: f64,
+    /// The least and the greatest of all that is drawn.
+    depths: [f64; 2],
+}
+
+impl Planner<'_> {
+    /// With no ids or matrix yet. `None` if nothing of it is in the area.
+    fn draw(&mut self, instance: &Instance<'_>) -> Result<Option<Draw>, Error> {
+        let size = match &instance.asset.geometry {
+            Geometry::Marker(marker) => (2.0 * marker.radius()).max(LEAST_POINT),
+            Geometry::PointCloud(_) => self.point_size,
+            Geometry::Polylines(_) => LINE_WIDTH,
+            Geometry::Mesh(_) | Geometry::Shape(_) => 0.0,
+        };
+        let Some(screen) = self.screen.narrowed(self.grid.window(size / 2.0)) else { return Ok(None) };
+        let mut exact = Exact {
+            transform: instance.transform,
+            sections: instance.sections.clone(),
+            window: screen.window,
+        };
+        let (mut is_mirrored, mut is_finite) = (instance.is_mirrored, true);
+        let drawable = if let Geometry::Shape(shape) = &instance.asset.geometry {
+            exact.transform = DAffine3::IDENTITY;
+            Drawable { geometry: self.tiles(instance, shape, &screen)?.into(), cutout: None, key: None }
+        } else {
+            let (scene, slot) = (self.scope.scene, instance.slot());
+            let key = instance.asset.revision.key_with(scene.cutout_key(slot));
+            is_finite = instance.asset.is_finite();
+            Drawable {
+                geometry: instance.asset.geometry.clone(),
+                cutout: scene.cutout(slot).cloned(),
+                key: Some(key),
+            }
+        };
+        let runs = self.runs(&drawable, &mut exact, &screen, is_finite);
+        // On the screen y is down, so a positive area turns clockwise.
+        is_mirrored ^= screen.faces_eye(1.0);
+        let back = if is_mirrored { Winding::Anticlockwise } else { Winding::Clockwise };
+        Ok((!runs.is_empty()).then(|| Draw {
+            drawable,
+            clip_from_vertex: [[0.0; 4]; 4],
+            planes: Vec::new(),
+            runs,
+            cull: (instance.cull == Cull::Back).then_some(back),
+            size: (size * self.grid.scale_factor) as f32,
+            exact,
+        }))
+    }
+
+    /// A shape's surface in the area, less the eye. The smaller the area, the finer it can afford to be.
+    fn tiles(&self, instance: &Instance<'_>, shape: &Shape, screen: &Screen<'_>) -> Result<Mesh, Error> {
+        let pixels = f64::from(self.grid.size[0].max(self.grid.size[1]));
+        let (tolerance, pixel_size) =
+            ((pixels / 2048.0).min(0.125) / self.grid.scale_factor, screen.pixel_size());
+        let mut around = *screen;
+        around.window = self.grid.window(2.0);
+        let mut corners = Vec::new();
+        let _ = instance.tiles(screen, shape, false, |tile| {
+            let is_fine = tile.is_fine || tile.bulge <= tolerance * pixel_size(tile.footprint.depth);
+            if is_fine {
+                // Cut here in f64, since a plane's tile is far too large for f32.
+                let kept = clipped(&tile.overlapping(), around.limits(&[]));
+                corners.extend(kept.windows(2).skip(1).flat_map(|side| [kept[0], side[0], side[1]]));
+            }
+            ControlFlow::Continue(!is_fine)
+        });
+        Mesh::unindexed(&corners)
+    }
+
+    /// Also narrows the draw's window to them, and widens the range of depths.
+    fn runs(
+        &mut self,
+        drawable: &Drawable,
+        exact: &mut Exact,
+        screen: &Screen<'_>,
+        is_finite: bool,
+    ) -> Vec<Run> {
+        let (simplices, window) = (drawable.simplices(), screen.window);
+        let tree = simplices.tree();
+        let probe = BoxProbe::new(screen, &tree.frame, &exact.transform, &exact.sections);
+        let mut runs: Vec<Run> = Vec::new();
+        let mut add = |elements: Range<u32>| match runs.last_mut() {
+            Some(last) if last.elements.end == elements.start => last.elements.end = elements.end,
+            _ => runs.push(Run { elements, first_id: 0, id_step: 0 }),
+        };
+        let (mut reached, mut boxed, mut cut) = ([window[1], window[0]], self.depths, self.depths);
+        let _ = tree.classify(
+            &mut |node| {
+                let footprints = probe.look(node);
+                std::array::from_fn(|lane| {
+                    let Some(footprint) = footprints.get(lane) else { return Overlap::Outside };
+                    let ([min, max], deepest) = (footprint.window, footprints.deepest(lane));
+                    // Depth buffers need a near plane as far away as it can be, so what is close is measured exactly.
+                    let is_shallow =
+                        footprint.is_whole && (!screen.view.perspective || deepest < 2.0 * footprint.depth);
+                    let is_inside = is_shallow
+                        && (node.is_leaf(lane) || (min.cmpge(window[0]) & max.cmple(window[1])).all());
+                    if is_inside || node.is_leaf(lane) {
+                        reached = [reached[0].min(min), reached[1].max(max)];
+                    }
+                    if is_inside {
+                        boxed = [boxed[0].min(footprint.depth), boxed[1].max(deepest)];
+                    }
+                    if is_inside { Overlap::Inside } else { Overlap::Partly }
+                })
+            },
+            &mut |places, is_inside| {
+                if is_inside && is_finite {
+                    add(places);
+                    return ControlFlow::Continue(());
+                }
+                for place in places {
+                    let corners = simplices.simplex(place).transformed(&exact.transform);
+                    let kept = if corners.is_finite() {
+                        clipped(&corners, screen.limits(&exact.sections))
+                    } else {
+                        Vec::new()
+                    };
+                    cut = kept
+                        .iter()
+                        .map(|&corner| screen.depth(corner))
+                        .fold(cut, |[min, max], depth| [min.min(depth), max.max(depth)]);
+                    if !kept.is_empty() {
+                        add(place..place + 1);
+                    }
+                }
+                ControlFlow::Continue(())
+            },
+        );
+        self.depths = [boxed[0].min(cut[0]), boxed[1].max(cut[1])];
+        exact.window = [reached[0].max(window[0]), reached[1].min(window[1])];
+        runs
+    }
+
+    /// Fills in the matrix and the planes.
+    fn place(&self, draw: &mut Draw) {
+        let (Frame { anchor, scale }, to_eye) =
+            (draw.drawable.simplices().tree().frame, draw.exact.transform);
+        let (matrix, origin) = (to_eye.matrix3 * scale.recip(), to_eye.transform_point3(anchor));
+        let over_vertices =
+            |row: DVec4| matrix.transpose_mul_vec3(row.truncate()).extend(height(row, origin));
+        let [x, y, z, w] = self.clip_rows().map(over_vertices);
+        draw.clip_from_vertex = DMat4::from_cols(x, y, z, w).transpose().as_mat4().to_cols_array_2d();
+        let planes = self.screen.cuts(&draw.exact.sections).map(over_vertices).filter_map(|plane| {
+            let spread = plane.truncate().abs().element_sum() * Frame::REACH;
+            // What lies in a plane must be kept in spite of f32's rounding.
+            (plane.w < spread).then(|| {
+                (plane / spread.max(plane.w.abs()) + DVec4::W * f64::from(4.0 * f32::EPSILON))
+                    .as_vec4()
+                    .into()
+            })
+        });
+        draw.planes = planes.collect();
+    }
+
+    /// Clip-space x, y, z and w, over the world less the eye, scaled so that `w` is near 1.
+    fn clip_rows(&self) -> [DVec4; 4] {
+        let ([x, y, w], [min, max], view) = (self.screen.rows, self.grid.window(0.0), self.screen.view);
+        let (centre, half) = (min.midpoint(max), (max - min) / 2.0);
+        let (depth, [nearest, deepest]) = (view.forward.extend(0.0), self.depths);
+        // The margins keep f32's rounding from pushing anything out of the range.
+        let margin = ((deepest - nearest) / 16.0)
+            .max(self.screen.pixel_size()(deepest) * 64.0)
+            .max(deepest.abs() / 1024.0);
+        let (near, far) = (
+            if view.perspective { (nearest - margin).max(nearest / 2.0) } else { nearest - margin },
+            deepest + margin,
+        );
+        let mut z = (depth - DVec4::W * near) / (far - near);
+        let mut scale = 1.0;
+        if view.perspective {
+            // Stopping short of 1 keeps the farthest things from rounding to the cleared depth.
+            (z, scale) = (z * far * (1.0 - 1.0 / 1024.0), near.sqrt() * far.sqrt());
+        }
+        [(x - w * centre.x) / half.x, (w * centre.y - y) / half.y, z, w].map(|row| row / scale)
+    }
+}
