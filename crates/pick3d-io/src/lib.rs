@@ -15,9 +15,11 @@
 //! The format is recognised by content. What cannot be read right is an [`Error`], and what is left out
 //! is a [`Warning`].
 
+mod alpha;
 mod description;
 mod error;
 mod format;
+mod geometry;
 mod gltf;
 mod loader;
 mod model;
@@ -34,5 +36,5 @@ pub use description::Animation;
 pub use error::Error;
 pub use format::Format;
 pub use loader::{Loader, load};
-pub use model::Model;
+pub use model::{Model, PoseError};
 pub use warning::Warning;

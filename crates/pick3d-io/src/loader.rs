@@ -5,9 +5,10 @@ use std::path::Path;
 use pick3d::Marker;
 
 use crate::description::Description;
-use crate::error::{Error, Result};
+use crate::error::{Error, Fault, Result};
 use crate::format::{self, Content, Format};
 use crate::model::Model;
+use crate::proxies::Plan;
 use crate::source::{self, Source};
 use crate::warning::Warnings;
 use crate::{gltf, obj, ply, stl};
@@ -30,6 +31,8 @@ pub fn load(path: impl AsRef<Path>) -> Result<Model, Error> {
 #[derive(Clone, Debug, Default)]
 pub struct Loader {
     marker: Option<Marker>,
+    skips_masks: bool,
+    uses_proxies: bool,
 }
 
 impl Loader {
@@ -53,7 +56,19 @@ impl Loader {
         Ok(self)
     }
 
-    /// Reads the file at `path`, with the buffers and material libraries that it names by relative paths.
+    /// Whether glTF's `MASK` materials cut holes in their faces, as they do by default. Without, no image is read.
+    #[must_use]
+    pub fn masks(self, masks: bool) -> Self {
+        Self { skips_masks: !masks, ..self }
+    }
+
+    /// Whether the model starts with its [proxies in use](Model::use_proxies), and warns of those that cannot be.
+    #[must_use]
+    pub fn proxies(self, proxies: bool) -> Self {
+        Self { uses_proxies: proxies, ..self }
+    }
+
+    /// Reads the file at `path`, with the buffers, images and material libraries that it names by relative paths.
     ///
     /// ```
     /// let error = pick3d_io::Loader::new().load("missing.obj").unwrap_err();
@@ -82,20 +97,31 @@ impl Loader {
 
     fn build(&self, bytes: impl AsRef<[u8]>, source: &Source) -> Result<Model> {
         let mut warnings = Warnings::default();
-        let (format, description) = read(bytes.as_ref(), source, &mut warnings)?;
+        let (format, mut description) = read(bytes.as_ref(), source, !self.skips_masks, &mut warnings)?;
         // Free the file before the indexes need their memory.
         drop(bytes);
-        Model::new(format, description, self.marker, warnings)
+        let unheeded = &mut Warnings::default();
+        let proxies = Plan::new(&mut description, if self.uses_proxies { &mut warnings } else { unheeded })?;
+        let mut model = Model::new(format, description, &proxies, self.marker, warnings)?;
+        if self.uses_proxies {
+            model.use_proxies(true).map_err(Fault::new)?;
+        }
+        Ok(model)
     }
 }
 
-fn read(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Result<(Format, Description)> {
+fn read(
+    bytes: &[u8],
+    source: &Source,
+    with_masks: bool,
+    warnings: &mut Warnings,
+) -> Result<(Format, Description)> {
     Ok(match format::recognise(bytes, source)? {
         Content::Obj(text) => (Format::Obj, obj::read(&text, source, warnings)?),
         Content::TextStl(text) => (Format::Stl, stl::read_text(&text, source, warnings)?),
         Content::BinaryStl(bytes) => (Format::Stl, stl::read_binary(bytes, source, warnings)?),
         Content::Ply(bytes) => (Format::Ply, ply::read(&bytes, source, warnings)?),
-        Content::Gltf(json) => (Format::Gltf, gltf::read(&json, None, source, warnings)?),
-        Content::Glb(bytes) => (Format::Glb, gltf::read_glb(bytes, source, warnings)?),
+        Content::Gltf(json) => (Format::Gltf, gltf::read(&json, None, source, with_masks, warnings)?),
+        Content::Glb(bytes) => (Format::Glb, gltf::read_glb(bytes, source, with_masks, warnings)?),
     })
 }

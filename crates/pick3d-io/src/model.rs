@@ -1,16 +1,21 @@
 //! A loaded file, and the one place where a description becomes a scene.
 
+mod pose;
+mod proxies;
+
 use std::collections::HashMap;
 use std::fmt;
 
-use pick3d::{Geometry, GeometryId, Marker, Mesh, Object, ObjectId, PointCloud, Polylines, Scalar, Scene};
+use pick3d::{Geometry, GeometryId, Marker, Object, ObjectId, Scene};
 
-use crate::description::{Animation, Description, Elements, Labels, MeshData, Motion, Node, Positions};
+use crate::description::{Animation, Description, Labels, MeshData, Motion, Node};
 use crate::error::{Fault, Result, fault};
 use crate::format::Format;
-use crate::proxies::Proxies;
+use crate::geometry;
+use crate::proxies::{Plan, Proxies};
 use crate::text::quote;
 use crate::warning::{Warning, Warnings};
+pub use pose::PoseError;
 
 /// A scene, with what its file says besides: its own numbers, colours and animations.
 ///
@@ -43,6 +48,7 @@ impl Model {
     pub(crate) fn new(
         format: Format,
         description: Description,
+        proxies: &Plan,
         marker: Option<Marker>,
         mut warnings: Warnings,
     ) -> Result<Self> {
@@ -87,18 +93,16 @@ impl Model {
             }
         }
         model.nodes = objects;
+        model.proxies = model.find_proxies(proxies, &meshes);
+        model.animate(None, 0.0).map_err(Fault::new)?;
         Ok(model)
     }
 
     /// Adds a geometry for each kind of element.
     fn add_mesh(&mut self, data: MeshData) -> Result<Vec<GeometryId>> {
-        let add = |MeshData { positions, elements, labels }| {
-            let geometry = match &positions {
-                Positions::Single(positions) => build(positions, &elements),
-                Positions::Double(positions) => build(positions, &elements),
-            };
-            let geometry = self.scene.add_geometry(geometry.map_err(Fault::new)?);
-            self.labels.insert(geometry, labels);
+        let add = |kind: MeshData| {
+            let geometry = geometry::add(&mut self.scene, &kind).map_err(Fault::new)?;
+            self.labels.insert(geometry, kind.labels);
             Ok(geometry)
         };
         data.into_kinds().into_iter().map(add).collect()
@@ -165,7 +169,7 @@ impl Model {
     /// The file's number, from 0, for a face of `object`'s mesh, as a hit reports it.
     ///
     /// OBJ, STL and PLY count polygons through the whole file, and glTF counts triangles through a mesh's
-    /// primitives. The order of faces is kept. Geometry that is not from the file keeps its own numbers.
+    /// primitives. An object that has a proxy has that one's faces. Geometry that is not from the file keeps its own numbers.
     pub fn face_number(&self, object: ObjectId, face: u32) -> u32 {
         self.labels(object).map_or(face, |labels| labels.faces.get(face))
     }
@@ -184,7 +188,13 @@ impl Model {
     }
 
     fn labels(&self, object: ObjectId) -> Option<&Labels> {
-        self.labels.get(&self.scene.object(object).ok()?.geometry()?)
+        self.labels.get(&self.scene.object(object).ok()?.picked_geometry_id()?)
+    }
+
+    /// An object's geometry, unless that is a marker.
+    fn shape(&self, object: ObjectId) -> Option<GeometryId> {
+        let id = self.scene.object(object).ok()?.geometry()?;
+        (!matches!(self.scene.geometry(id), Ok(Geometry::Marker(_)))).then_some(id)
     }
 }
 
@@ -195,16 +205,6 @@ impl fmt::Debug for Model {
             .field("warnings", &self.warnings)
             .finish_non_exhaustive()
     }
-}
-
-/// The elements are all of one kind.
-fn build<S: Scalar>(positions: &[[S; 3]], elements: &Elements) -> Result<Geometry, pick3d::Error> {
-    Ok(match (elements.counts(), elements.polygons.as_triangles()) {
-        ([0, 0, _], _) => PointCloud::new(positions)?.into(),
-        ([0, _, _], _) => Polylines::new(positions, &elements.lines)?.into(),
-        (_, Some(triangles)) => Mesh::new(positions, triangles)?.into(),
-        (_, None) => Mesh::from_polygons(positions, elements.polygons.iter())?.into(),
-    })
 }
 
 fn warn_of_unpickable(description: &Description, warnings: &mut Warnings) {

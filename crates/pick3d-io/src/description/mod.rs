@@ -1,12 +1,15 @@
 //! What every reader produces: a model in plain arrays, with nothing of its format left in it.
 
+mod attributes;
 mod elements;
 pub(crate) mod motion;
 mod polygons;
 mod runs;
 mod split;
 mod subset;
+mod track;
 
+pub(crate) use attributes::{Attributes, Influence, Mask};
 pub(crate) use elements::Elements;
 pub use motion::Animation;
 pub(crate) use motion::Motion;
@@ -42,6 +45,14 @@ pub(crate) struct MeshData {
     pub(crate) positions: Positions,
     pub(crate) elements: Elements,
     pub(crate) labels: Labels,
+    pub(crate) attributes: Attributes,
+}
+
+impl MeshData {
+    /// A mesh that is rigid and has no holes.
+    pub(crate) fn new(positions: Positions, elements: Elements, labels: Labels) -> Self {
+        Self { positions, elements, labels, attributes: Attributes::default() }
+    }
 }
 
 /// Positions in the precision in which they came.
@@ -56,6 +67,13 @@ impl Positions {
         match self {
             Self::Single(all) => all.len(),
             Self::Double(all) => all.len(),
+        }
+    }
+
+    pub(crate) fn get(&self, vertex: u32) -> [f64; 3] {
+        match self {
+            Self::Single(all) => all[vertex as usize].map(f64::from),
+            Self::Double(all) => all[vertex as usize],
         }
     }
 

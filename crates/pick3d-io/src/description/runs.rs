@@ -18,7 +18,8 @@ impl<T: Copy + Default + PartialEq> Runs<T> {
     }
 }
 
-/// An increasing map from a mesh's own numbers to the file's. It starts as the identity.
+/// A map from a mesh's own numbers to the file's. It starts as the identity, and increases, except where a proxy
+/// is joined from several meshes.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Numbering {
     gaps: Runs<u32>,
@@ -28,7 +29,7 @@ impl Numbering {
     /// Gives `element` the file's `number`. Those after it count on from there.
     #[inline]
     pub(crate) fn set_from(&mut self, element: u32, number: u32) {
-        self.gaps.set_from(element, number - element);
+        self.gaps.set_from(element, number.wrapping_sub(element));
     }
 
     /// Passes over one of the file's numbers, for something that was dropped just before `element`.
@@ -37,7 +38,7 @@ impl Numbering {
     }
 
     pub(crate) fn get(&self, element: u32) -> u32 {
-        element.saturating_add(self.gaps.get(element))
+        element.wrapping_add(self.gaps.get(element))
     }
 }
 

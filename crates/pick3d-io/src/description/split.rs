@@ -47,7 +47,7 @@ impl Description {
         let meshes = if parts.len() == 1 {
             vec![whole]
         } else {
-            let mut subsets = Subsets::of(&whole.positions, &whole.labels.vertices);
+            let mut subsets = Subsets::of(&whole.positions, &whole.labels.vertices, &whole.attributes);
             parts.iter().map(|part| extract(&whole, part, &mut subsets)).collect()
         };
         let node =

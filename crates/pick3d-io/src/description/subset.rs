@@ -1,19 +1,20 @@
 //! Gives some of a mesh's elements the vertices that they use, and no others.
 
-use super::{Elements, Labels, MeshData, Numbering, Positions};
+use super::{Attributes, Elements, Labels, MeshData, Numbering, Positions};
 
 const UNUSED: u32 = u32::MAX;
 
 pub(super) struct Subsets<'a> {
     positions: &'a Positions,
     numbering: &'a Numbering,
+    attributes: &'a Attributes,
     /// All [`UNUSED`] between calls, so that a subset costs its own size and not the whole's.
     renumbered: Vec<u32>,
 }
 
 impl<'a> Subsets<'a> {
-    pub(super) fn of(positions: &'a Positions, numbering: &'a Numbering) -> Self {
-        Self { positions, numbering, renumbered: vec![UNUSED; positions.len()] }
+    pub(super) fn of(positions: &'a Positions, numbering: &'a Numbering, attributes: &'a Attributes) -> Self {
+        Self { positions, numbering, attributes, renumbered: vec![UNUSED; positions.len()] }
     }
 
     /// The vertices keep their order and the file's numbers. `labels` has those of the faces.
@@ -35,7 +36,13 @@ impl<'a> Subsets<'a> {
         for &vertex in &used {
             self.renumbered[vertex as usize] = UNUSED;
         }
-        MeshData { positions: self.positions.select(&used), elements, labels: Labels { vertices, ..labels } }
+        let attributes = self.attributes.select(&used, elements.polygons.len() > 0);
+        MeshData {
+            positions: self.positions.select(&used),
+            elements,
+            attributes,
+            labels: Labels { vertices, ..labels },
+        }
     }
 }
 
@@ -49,9 +56,9 @@ impl MeshData {
             [0, 0, _] if self.elements.points.iter().copied().eq(every_vertex) => return vec![self],
             _ => {}
         }
-        let Self { positions, elements: Elements { polygons, lines, points }, mut labels } = self;
+        let Self { positions, elements: Elements { polygons, lines, points }, mut labels, attributes } = self;
         let numbering = std::mem::take(&mut labels.vertices);
-        let mut subsets = Subsets::of(&positions, &numbering);
+        let mut subsets = Subsets::of(&positions, &numbering, &attributes);
         [
             (Elements { polygons, ..Elements::default() }, labels),
             (Elements { lines, ..Elements::default() }, Labels::default()),

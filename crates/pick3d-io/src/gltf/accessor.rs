@@ -19,13 +19,25 @@ pub(super) struct Accessor<'a, const N: usize> {
 
 impl<'a, const N: usize> Accessor<'a, N> {
     pub(super) fn open(buffers: &'a Buffers, index: Whole) -> Result<Self> {
+        Self::open_beside(buffers, index, 0)
+    }
+
+    /// One that must have an element for each of `needed` others, such as a primitive's vertices.
+    pub(super) fn open_beside(buffers: &'a Buffers, index: Whole, needed: usize) -> Result<Self> {
         let accessor = index.find(&buffers.document.accessors, "accessor")?;
         let open = || {
-            let shape = if N == 1 { "SCALAR".into() } else { format!("VEC{N}") };
+            let shape = match N {
+                1 => "SCALAR".into(),
+                16 => "MAT4".into(),
+                _ => format!("VEC{N}"),
+            };
             if accessor.shape != shape {
                 return Err(fault!("holds {}, where {shape} is needed", quote(accessor.shape.as_bytes())));
             }
             let (count, kind) = (accessor.count.0, scalar_type(accessor.component_type)?);
+            if count < needed {
+                return Err(fault!("has {count} elements, where {needed} are needed"));
+            }
             let elements = |view| Elements::new(buffers.view(view)?, accessor.byte_offset, count, kind);
             let dense = accessor.buffer_view.map(elements).transpose()?;
             let sparse = accessor
@@ -33,9 +45,9 @@ impl<'a, const N: usize> Accessor<'a, N> {
                 .as_ref()
                 .map(|sparse| open_sparse(buffers, sparse, count, kind))
                 .transpose()?;
-            // No data vouches for the count of implied zeros, so the size of the file has to.
+            // No data vouches for the count of implied zeros, so those others or the size of the file have to.
             let zeros = count - sparse.as_ref().map_or(0, |(replaced, _)| replaced.len());
-            if dense.is_none() && zeros > buffers.file_size {
+            if dense.is_none() && zeros > buffers.file_size.max(needed) {
                 return Err(fault!("counts {count} elements, but has no buffer view to hold them"));
             }
             Ok(Self { count, kind, normalized: accessor.normalized, dense, sparse })

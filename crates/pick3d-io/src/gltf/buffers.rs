@@ -53,6 +53,17 @@ impl<'a> Buffers<'a> {
         Ok(View { bytes, stride: view.byte_stride.0 })
     }
 
+    /// Up to `limit` bytes of an image's file.
+    pub(super) fn image(&self, index: Whole, limit: usize) -> Result<Cow<'_, [u8]>> {
+        let image = index.find(&self.document.images, "image")?;
+        match (image.buffer_view, &image.uri) {
+            (Some(view), _) => Ok(self.view(view)?.bytes.into()),
+            (None, Some(uri)) if is_data_uri(uri) => Ok(decode_data_uri(uri)?.into()),
+            (None, Some(uri)) => Ok(self.read_file(uri, limit)?.into()),
+            (None, None) => Err(fault!("has no `uri` and no buffer view")),
+        }
+    }
+
     fn buffer(&self, index: Whole) -> Result<&[u8]> {
         let cell = index.find(&self.loaded, "buffer")?;
         if let Some(bytes) = cell.get() {
@@ -65,9 +76,7 @@ impl<'a> Buffers<'a> {
     fn load(&self, index: usize) -> Result<Cow<'a, [u8]>> {
         let Buffer { uri, byte_length: Whole(promised), .. } = &self.document.buffers[index];
         let (bytes, holder) = match (uri, self.binary_chunk) {
-            (Some(uri), _) if starts_with_ignoring_case(uri.as_bytes(), "data:") => {
-                (Cow::Owned(decode_data_uri(uri)?), "its data URI".into())
-            }
+            (Some(uri), _) if is_data_uri(uri) => (Cow::Owned(decode_data_uri(uri)?), "its data URI".into()),
             (Some(uri), _) => (Cow::Owned(self.read_file(uri, *promised)?), quote(uri.as_bytes())),
             (None, Some(chunk)) if index == 0 => (Cow::Borrowed(chunk), "the binary chunk".into()),
             (None, _) => return Err(fault!("has no `uri`, and no binary chunk stands for it")),
@@ -87,6 +96,10 @@ impl<'a> Buffers<'a> {
         let read = |name| self.source.read_companion(name, length);
         read(&name).or_else(|fault| if name == uri { Err(fault) } else { read(uri).map_err(|_| fault) })
     }
+}
+
+fn is_data_uri(uri: &str) -> bool {
+    starts_with_ignoring_case(uri.as_bytes(), "data:")
 }
 
 fn decode_data_uri(uri: &str) -> Result<Vec<u8>> {

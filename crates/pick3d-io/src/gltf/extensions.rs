@@ -41,7 +41,7 @@ pub(super) fn check(document: &Document, warnings: &mut Warnings) -> Result<()> 
         return Err(unread("CESIUM_RTC"));
     }
     for primitive in document.meshes.iter().flat_map(|mesh| &mesh.primitives) {
-        let mut accessors = primitive.attributes.position.iter().chain(&primitive.indices);
+        let mut accessors = primitive.attributes.get("POSITION").into_iter().chain(primitive.indices);
         let has_plain_copy = accessors
             .all(|index| document.accessors.get(index.0).is_some_and(|data| data.buffer_view.is_some()));
         if primitive.extensions.contains_key(DRACO) && !has_plain_copy {

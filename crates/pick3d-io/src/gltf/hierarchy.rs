@@ -1,8 +1,9 @@
 //! The order of glTF's nodes and their transforms. Nothing here recurses, so depth is no danger.
 
-use glam::{DMat4, DQuat, DVec3, DVec4};
+use glam::{DMat4, DVec4};
 
 use super::schema::{Document, Node, Whole};
+use crate::description::motion::Parts;
 use crate::error::{Fault, Result, fault};
 use crate::warning::Warnings;
 
@@ -77,18 +78,33 @@ fn node_in_cycle(parents: &[Option<usize>], placed: &[Placed]) -> usize {
 }
 
 pub(super) fn transform(node: &Node) -> Result<[[f64; 4]; 4]> {
+    match matrix(node)? {
+        Some(matrix) => Ok(matrix.to_cols_array_2d()),
+        None => Ok(parts(node)?.matrix()),
+    }
+}
+
+pub(super) fn parts(node: &Node) -> Result<Parts> {
+    // An animated node must not have a matrix, but some do.
+    if let Some(matrix) = matrix(node)? {
+        let (scale, rotation, translation) = matrix.to_scale_rotation_translation();
+        let rotation = DVec4::from(rotation).try_normalize().unwrap_or(DVec4::W);
+        return Ok(Parts { translation: translation.into(), rotation: rotation.into(), scale: scale.into() });
+    }
+    // Quaternions are written with a few digits, so they are only nearly of unit length.
+    let rotation = node.rotation.map_or(DVec4::W, DVec4::from).try_normalize();
+    Ok(Parts {
+        translation: node.translation.unwrap_or([0.0; 3]),
+        rotation: rotation.ok_or_else(|| fault!("its rotation is not a unit quaternion"))?.into(),
+        scale: node.scale.unwrap_or([1.0; 3]),
+    })
+}
+
+fn matrix(node: &Node) -> Result<Option<DMat4>> {
     let matrix = node.matrix.as_deref().map_or(DMat4::IDENTITY, DMat4::from_cols_array);
     if matrix.row(3) != DVec4::W {
         return Err(fault!("its matrix is not affine; glTF lists a matrix by columns"));
     }
     // A file must not give both forms. Those that do write the identity for the one that they do not use.
-    if matrix != DMat4::IDENTITY {
-        return Ok(matrix.to_cols_array_2d());
-    }
-    // Quaternions are written with a few digits, so they are only nearly of unit length.
-    let rotation = node.rotation.map_or(DVec4::W, DVec4::from).try_normalize();
-    let rotation = DQuat::from_vec4(rotation.ok_or_else(|| fault!("its rotation is not a unit quaternion"))?);
-    let scale = node.scale.map_or(DVec3::ONE, DVec3::from);
-    let translation = node.translation.map_or(DVec3::ZERO, DVec3::from);
-    Ok(DMat4::from_scale_rotation_translation(scale, rotation, translation).to_cols_array_2d())
+    Ok((matrix != DMat4::IDENTITY).then_some(matrix))
 }

@@ -1,9 +1,13 @@
 //! Joins the primitives of a glTF mesh into one list each of triangles, lines and points.
 
+use std::ops::Range;
+
 use super::accessor::Accessor;
 use super::buffers::Buffers;
+use super::deformation;
+use super::masks::Masks;
 use super::schema::{Material, Primitive, Whole};
-use crate::description::{Elements, Labels, MeshData, Positions, element_number};
+use crate::description::{Attributes, Elements, Labels, MeshData, Positions, element_number};
 use crate::error::{Result, fault};
 use crate::warning::Warnings;
 
@@ -16,19 +20,54 @@ const TRIANGLE_STRIP: usize = 5;
 const TRIANGLE_FAN: usize = 6;
 
 /// Gives nothing for a mesh without elements.
-pub(super) fn read(buffers: &Buffers, index: usize, warnings: &mut Warnings) -> Result<Option<MeshData>> {
-    let mut mesh = Joined::default();
-    for (number, primitive) in buffers.document.meshes[index].primitives.iter().enumerate() {
-        let place = || format!("mesh {index}, primitive {number}");
-        let mut warn = |cause| warnings.add_at(cause, place);
-        mesh.add(buffers, primitive, &mut warn).map_err(|fault| fault.at(place()))?;
+pub(super) fn read(
+    buffers: &Buffers,
+    index: usize,
+    is_skinned: bool,
+    masks: &mut Option<Masks>,
+    warnings: &mut Warnings,
+) -> Result<Option<MeshData>> {
+    let source = &buffers.document.meshes[index];
+    let mut mesh = Joined { attributes: deformation::prepare(source, is_skinned), ..Joined::default() };
+    for (number, primitive) in source.primitives.iter().enumerate() {
+        let place = format!("mesh {index}, primitive {number}");
+        mesh.add(buffers, primitive, masks, &place, warnings).map_err(|fault| fault.at(&place))?;
     }
-    let Joined { positions, elements, labels, .. } = mesh;
-    Ok((!elements.is_empty()).then_some(MeshData {
-        positions: Positions::Single(positions),
-        elements,
-        labels,
-    }))
+    let Joined { positions, elements, labels, mut attributes, .. } = mesh;
+    if !attributes.masks.is_empty() {
+        attributes.uvs.resize(positions.len(), [0.0; 2]);
+    }
+    let positions = Positions::Single(positions);
+    Ok((!elements.is_empty()).then_some(MeshData { positions, elements, labels, attributes }))
+}
+
+/// The vertices of a primitive that the joined mesh has.
+pub(super) struct Vertices {
+    /// Their numbers in the primitive.
+    pub(super) kept: Vec<u32>,
+    /// The number of the first in the joined mesh.
+    pub(super) first: u32,
+    /// How many the primitive has, kept or not.
+    pub(super) in_file: usize,
+}
+
+impl Vertices {
+    pub(super) fn end(&self) -> usize {
+        self.first as usize + self.kept.len()
+    }
+
+    /// An attribute of each.
+    pub(super) fn read<const N: usize>(&self, buffers: &Buffers, index: Whole) -> Result<Vec<[f32; N]>> {
+        let accessor = Accessor::<N>::open_beside(buffers, index, self.in_file)?;
+        let read = |&vertex: &u32| {
+            let value = accessor.get(vertex as usize).map(|x| x as f32);
+            let is_finite = value.iter().all(|x| x.is_finite());
+            is_finite
+                .then_some(value)
+                .ok_or_else(|| fault!("accessor {index}: element {vertex} is not finite"))
+        };
+        self.kept.iter().map(read).collect()
+    }
 }
 
 #[derive(Default)]
@@ -36,6 +75,7 @@ struct Joined {
     positions: Vec<[f32; 3]>,
     elements: Elements,
     labels: Labels,
+    attributes: Attributes,
     /// How many vertices the primitives so far have, kept or not.
     vertices_in_file: usize,
 }
@@ -45,9 +85,12 @@ impl Joined {
         &mut self,
         buffers: &Buffers,
         primitive: &Primitive,
-        warn: &mut impl FnMut(&'static str),
+        masks: &mut Option<Masks>,
+        place: &str,
+        warnings: &mut Warnings,
     ) -> Result<()> {
-        let Some(positions) = primitive.attributes.position else {
+        let warn = &mut |cause| warnings.add_at(cause, || place);
+        let Some(positions) = primitive.attributes.get("POSITION") else {
             warn("skipped a primitive that has no positions");
             return Ok(());
         };
@@ -66,7 +109,8 @@ impl Joined {
             Some(indices) => read_indices(buffers, indices, positions.len())?,
             None => (0..positions.len() as u32).collect(),
         };
-        self.add_vertices(&positions, first_number as u32, &mut corners);
+        let vertices = self.add_vertices(&positions, first_number as u32, &mut corners);
+        deformation::add(buffers, primitive, &vertices, &mut self.attributes)?;
         match mode {
             POINTS => self.elements.points.extend(corners),
             LINES..=LINE_STRIP => self.add_lines(mode, corners, warn),
@@ -74,7 +118,19 @@ impl Joined {
                 let materials = &buffers.document.materials;
                 let material =
                     primitive.material.map(|index| index.find(materials, "material")).transpose()?;
-                self.add_triangles(mode, &corners, material, warn)?;
+                let faces = self.add_triangles(mode, &corners, material, warn)?;
+                let (Some(masks), Some(material)) = (masks, material) else { return Ok(()) };
+                match masks.of(primitive, material, &vertices, warn) {
+                    Ok(Some((mask, uvs))) => {
+                        self.attributes.uvs.resize(vertices.first as usize, [0.0; 2]);
+                        self.attributes.uvs.extend(uvs);
+                        self.attributes.masks.push((faces, mask));
+                    }
+                    Ok(None) => {}
+                    Err(fault) => warnings.add("mask", || {
+                        fault.at("skipped its alpha mask, so its cut-outs are hit").at(place)
+                    }),
+                }
             }
         }
         Ok(())
@@ -99,12 +155,10 @@ impl Joined {
         corners: &[u32],
         material: Option<&Material>,
         warn: &mut impl FnMut(&'static str),
-    ) -> Result<()> {
+    ) -> Result<Range<u32>> {
         let polygons = &mut self.elements.polygons;
-        if material.is_some_and(|material| material.alpha_mode.as_deref() == Some("MASK")) {
-            warn("its alpha mask is not applied, so its cut-outs are hit");
-        }
-        self.labels.colors.set_from(element_number(polygons.len())?, material.map(base_color));
+        let first = element_number(polygons.len())?;
+        self.labels.colors.set_from(first, material.map(base_color));
 
         if corners.len() < 3 || (mode == TRIANGLES && !corners.len().is_multiple_of(3)) {
             warn("skipped corners that do not make a whole triangle");
@@ -114,30 +168,30 @@ impl Joined {
             (TRIANGLE_FAN, [hub, rim @ ..]) => rim.windows(2).for_each(|v| polygons.push([v[0], v[1], *hub])),
             (_, list) => list.as_chunks::<3>().0.iter().for_each(|&triangle| polygons.push(triangle)),
         }
-        Ok(())
+        Ok(first..element_number(polygons.len())?)
     }
 
     /// Appends a primitive's vertices, and turns `corners` from its numbers to the joined mesh's.
-    fn add_vertices(&mut self, positions: &Accessor<3>, first_number: u32, corners: &mut [u32]) {
+    fn add_vertices(&mut self, positions: &Accessor<3>, first_number: u32, corners: &mut [u32]) -> Vertices {
         let first = self.positions.len() as u32;
-        let position = |vertex: usize| positions.get(vertex).map(|x| x as f32);
+        let mut kept: Vec<u32>;
         if corners.len() >= positions.len() {
-            self.labels.vertices.set_from(first, first_number);
-            self.positions.extend((0..positions.len()).map(position));
+            kept = (0..positions.len() as u32).collect();
             corners.iter_mut().for_each(|corner| *corner += first);
-            return;
+        } else {
+            // Many small primitives often share one large accessor, which must not be copied for each.
+            kept = corners.to_vec();
+            kept.sort_unstable();
+            kept.dedup();
+            for corner in corners {
+                *corner = first + kept.partition_point(|vertex| vertex < corner) as u32;
+            }
         }
-        // Many small primitives often share one large accessor, which must not be copied for each.
-        let mut used = corners.to_vec();
-        used.sort_unstable();
-        used.dedup();
-        for (own, &vertex) in (first..).zip(&used) {
+        self.positions.extend(kept.iter().map(|&vertex| positions.get(vertex as usize).map(|x| x as f32)));
+        for (own, &vertex) in (first..).zip(&kept) {
             self.labels.vertices.set_from(own, first_number + vertex);
-            self.positions.push(position(vertex as usize));
         }
-        for corner in corners {
-            *corner = first + used.partition_point(|vertex| vertex < corner) as u32;
-        }
+        Vertices { kept, first, in_file: positions.len() }
     }
 }
 
@@ -154,6 +208,6 @@ fn read_indices(buffers: &Buffers, index: Whole, vertex_count: usize) -> Result<
 }
 
 fn base_color(material: &Material) -> [f32; 3] {
-    let factor = material.pbr_metallic_roughness.as_ref().and_then(|pbr| pbr.base_color_factor.as_ref());
-    factor.and_then(|factor| factor.first_chunk().copied()).unwrap_or([1.0; 3])
+    let factor = material.pbr_metallic_roughness.base_color_factor.first_chunk();
+    factor.map_or([1.0; 3], |factor| factor.map(|channel| channel as f32))
 }

@@ -3,33 +3,43 @@
 mod accessor;
 mod buffers;
 mod container;
+mod deformation;
 mod extensions;
 mod hierarchy;
+mod masks;
 mod mesh;
+mod motion;
 mod schema;
+mod skins;
 
 use std::collections::HashSet;
 
-use accessor::Accessor;
 use buffers::Buffers;
 use hierarchy::Placed;
+use masks::Masks;
 use schema::{Asset, Document, Preamble};
 
-use crate::description::{Animation, Description, Node};
+use crate::description::{Description, Node};
 use crate::error::{Result, fault};
 use crate::source::Source;
 use crate::text::to_name;
 use crate::warning::Warnings;
 
-pub(crate) fn read_glb(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Result<Description> {
+pub(crate) fn read_glb(
+    bytes: &[u8],
+    source: &Source,
+    with_masks: bool,
+    warnings: &mut Warnings,
+) -> Result<Description> {
     let chunks = container::unpack(bytes)?;
-    read(chunks.json, chunks.binary, source, warnings)
+    read(chunks.json, chunks.binary, source, with_masks, warnings)
 }
 
 pub(crate) fn read(
     json: &[u8],
     binary: Option<&[u8]>,
     source: &Source,
+    with_masks: bool,
     warnings: &mut Warnings,
 ) -> Result<Description> {
     let document = parse(&to_name(json))?;
@@ -38,20 +48,25 @@ pub(crate) fn read(
     let buffers = Buffers::new(&document, json.len(), binary, source);
 
     let mut description = Description::default();
-    let mut used = vec![false; document.meshes.len()];
+    // For each mesh that is used, whether that is ever with a skin.
+    let mut uses: Vec<Option<bool>> = vec![None; document.meshes.len()];
     let joints = document.skins.iter().flat_map(|skin| &skin.joints).map(|joint| joint.0).collect();
     for placed in &placed {
-        let node = describe_node(&document, placed, &joints, warnings);
+        let node = describe_node(&document, placed, &joints);
         let node = node.map_err(|fault| fault.at(format_args!("node {}", placed.node)))?;
-        node.mesh.inspect(|&mesh| used[mesh] = true);
+        let has_skin = document.nodes[placed.node].skin.is_some();
+        node.mesh.inspect(|&mesh| uses[mesh] = uses[mesh].max(Some(has_skin)));
         description.nodes.push(node);
     }
 
-    let mut renumbered = vec![None; used.len()];
-    for (index, used) in used.into_iter().enumerate() {
-        if !used {
+    let mut masks = with_masks.then(|| Masks::new(&buffers));
+    let mut renumbered = vec![None; uses.len()];
+    for (index, used) in uses.into_iter().enumerate() {
+        let Some(is_skinned) = used else {
             warnings.add_at("skipped a mesh that no node of the scene uses", || format!("mesh {index}"));
-        } else if let Some(mesh) = mesh::read(&buffers, index, warnings)? {
+            continue;
+        };
+        if let Some(mesh) = mesh::read(&buffers, index, is_skinned, &mut masks, warnings)? {
             renumbered[index] = Some(description.meshes.len());
             description.meshes.push(mesh);
         }
@@ -59,17 +74,7 @@ pub(crate) fn read(
     for node in &mut description.nodes {
         node.mesh = node.mesh.and_then(|mesh| renumbered[mesh]);
     }
-
-    for (index, animation) in document.animations.iter().enumerate() {
-        let place = format!("animation {index}");
-        let duration = duration(&buffers, animation).map_err(|fault| fault.at(&place))?;
-        description.animations.push(Animation {
-            name: given(&animation.name).unwrap_or(place),
-            duration,
-            channels: Vec::new(),
-            tracks: Vec::new(),
-        });
-    }
+    motion::read(&buffers, &placed, &mut description, warnings)?;
     Ok(description)
 }
 
@@ -99,23 +104,10 @@ fn check_version(asset: Option<&Asset>) -> Result<()> {
 }
 
 /// Its `mesh` is still the document's index.
-fn describe_node(
-    document: &Document,
-    placed: &Placed,
-    joints: &HashSet<usize>,
-    warnings: &mut Warnings,
-) -> Result<Node> {
+fn describe_node(document: &Document, placed: &Placed, joints: &HashSet<usize>) -> Result<Node> {
     let node = &document.nodes[placed.node];
     let place = || format!("node {}", placed.node);
     let mesh = node.mesh.map(|index| index.find(&document.meshes, "mesh")).transpose()?;
-    if let Some(mesh) = mesh {
-        if node.skin.is_some() {
-            warnings.add_at("its skin is not applied, so it is picked in its bind pose", place);
-        }
-        if node.weights.as_ref().unwrap_or(&mesh.weights).iter().any(|&weight| weight != 0.0) {
-            warnings.add_at("its morph weights are not applied, so it is picked in its base shape", place);
-        }
-    }
     Ok(Node {
         name: given(&node.name).or_else(|| given(&mesh?.name)).unwrap_or_else(place),
         parent: placed.parent,
@@ -129,11 +121,4 @@ fn describe_node(
 
 fn given(name: &Option<String>) -> Option<String> {
     name.clone().filter(|name| !name.is_empty())
-}
-
-fn duration(buffers: &Buffers, animation: &schema::Animation) -> Result<f64> {
-    animation.samplers.iter().try_fold(0.0, |longest: f64, sampler| {
-        let times = Accessor::<1>::open(buffers, sampler.input)?;
-        Ok(times.len().checked_sub(1).map_or(longest, |last| longest.max(times.get(last)[0])))
-    })
 }

@@ -3,6 +3,8 @@
 //! These are our own types because the `gltf` crate rounds node transforms to `f32`, which moves a model
 //! placed at map coordinates by decimetres.
 
+mod material;
+
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -11,6 +13,7 @@ use serde::de::IgnoredAny;
 
 use crate::error::{Result, fault};
 use crate::scalar::whole_number;
+pub(super) use material::{Image, Material, Texture, TextureSampler, TextureUse};
 
 /// A count, offset or index. glTF allows `3.0` for 3.
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -64,6 +67,9 @@ pub(super) struct Document {
     pub(super) meshes: Vec<Mesh>,
     pub(super) skins: Vec<Skin>,
     pub(super) materials: Vec<Material>,
+    pub(super) textures: Vec<Texture>,
+    pub(super) samplers: Vec<TextureSampler>,
+    pub(super) images: Vec<Image>,
     pub(super) animations: Vec<Animation>,
     pub(super) accessors: Vec<Accessor>,
     pub(super) buffer_views: Vec<BufferView>,
@@ -93,8 +99,9 @@ pub(super) struct Node {
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub(super) struct Skin {
+    pub(super) inverse_bind_matrices: Option<Whole>,
     pub(super) joints: Vec<Whole>,
 }
 
@@ -110,41 +117,61 @@ pub(super) struct Mesh {
 #[serde(default)]
 pub(super) struct Primitive {
     pub(super) attributes: Attributes,
+    pub(super) targets: Vec<Attributes>,
     pub(super) indices: Option<Whole>,
     pub(super) mode: Option<Whole>,
     pub(super) material: Option<Whole>,
     pub(super) extensions: Extensions,
 }
 
+/// Accessors by the name of the attribute that they hold.
 #[derive(Default, Deserialize)]
-#[serde(rename_all = "UPPERCASE")]
-pub(super) struct Attributes {
-    pub(super) position: Option<Whole>,
-}
+pub(super) struct Attributes(BTreeMap<String, Option<Whole>>);
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Material {
-    pub(super) pbr_metallic_roughness: Option<MetallicRoughness>,
-    pub(super) alpha_mode: Option<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct MetallicRoughness {
-    pub(super) base_color_factor: Option<Vec<f32>>,
+impl Attributes {
+    pub(super) fn get(&self, name: &str) -> Option<Whole> {
+        *self.0.get(name)?
+    }
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Animation {
     pub(super) name: Option<String>,
+    pub(super) channels: Vec<Channel>,
     pub(super) samplers: Vec<Sampler>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Channel {
+    pub(super) sampler: Whole,
+    pub(super) target: ChannelTarget,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct ChannelTarget {
+    pub(super) node: Option<Whole>,
+    pub(super) path: String,
+    pub(super) extensions: ChannelExtensions,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct ChannelExtensions {
+    #[serde(rename = "KHR_animation_pointer")]
+    pub(super) pointer: Option<Pointer>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Pointer {
+    pub(super) pointer: String,
 }
 
 #[derive(Deserialize)]
 pub(super) struct Sampler {
     pub(super) input: Whole,
+    pub(super) output: Option<Whole>,
+    pub(super) interpolation: Option<String>,
 }
 
 #[derive(Deserialize)]

@@ -61,6 +61,9 @@ fn read_library(name: &str, source: &Source, palette: &mut Palette, warnings: &m
                     in_library(Fault::new("skipped a `Kd` that is not an RGB colour").at(scanner.place()))
                 }),
             },
+            b"map_d" => warnings.add("map_d", || {
+                in_library(Fault::new("skipped a `map_d`, so its cut-outs are hit").at(scanner.place()))
+            }),
             _ => {}
         }
         scanner.skip_comment();

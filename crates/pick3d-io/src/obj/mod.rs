@@ -39,8 +39,7 @@ pub(crate) fn read(text: &[u8], source: &Source, warnings: &mut Warnings) -> Res
 
     obj.labels.colors = materials::colors(&obj.libraries, &obj.materials, source, warnings);
     let parts = objects::parts(&obj.objects, &obj.groups, obj.elements.counts(), &source.stem());
-    let whole =
-        MeshData { positions: Positions::Double(obj.positions), elements: obj.elements, labels: obj.labels };
+    let whole = MeshData::new(Positions::Double(obj.positions), obj.elements, obj.labels);
     Description::from_parts(whole, parts)
 }
 

@@ -38,7 +38,7 @@ pub(super) fn read(rows: &mut impl Rows, elements: &[Element], warnings: &mut Wa
             }
         }
     }
-    Ok(MeshData { positions, elements: body.elements, labels: body.labels })
+    Ok(MeshData::new(positions, body.elements, body.labels))
 }
 
 /// Where the wanted numbers are in an element's rows.

@@ -1,6 +1,12 @@
 //! Collision meshes that stand in for a file's objects.
 
+mod matching;
+mod names;
+mod plan;
+
 use pick3d::{GeometryId, ObjectId};
+
+pub(crate) use plan::Plan;
 
 /// Everything that differs between a scene with its proxies and one without.
 #[derive(Clone, Debug, Default)]

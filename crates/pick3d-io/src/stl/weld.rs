@@ -65,10 +65,6 @@ impl<C: Coordinate> Welder<C> {
     }
 
     pub(super) fn into_mesh(self) -> MeshData {
-        MeshData {
-            positions: C::positions(self.positions),
-            elements: self.polygons.into(),
-            labels: self.labels,
-        }
+        MeshData::new(C::positions(self.positions), self.polygons.into(), self.labels)
     }
 }

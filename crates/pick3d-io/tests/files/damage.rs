@@ -14,6 +14,8 @@ fn damaged_files_never_panic() {
         ply::TEXT.into(),
         ply::binary("big", "\n"),
         gltf::glb(),
+        skins::arm().text().into(),
+        masks::leaf().text().into(),
     ];
     let mut random = fastrand::Rng::with_seed(1);
     for sample in samples.into_iter().chain([gltf::sparse().to_string().into_bytes()]) {
@@ -29,7 +31,10 @@ fn damaged_files_never_panic() {
                 _ => _ = bytes.splice(at..at, PIECES[random.usize(..PIECES.len())].iter().copied()),
             }
             let message = match Loader::new().load_bytes(&bytes, "sample") {
-                Ok(model) => warnings(&model).replace('\n', " "),
+                Ok(mut model) => {
+                    _ = model.animate(Some(0), 0.5);
+                    warnings(&model).replace('\n', " ")
+                }
                 Err(error) => {
                     refused += 1;
                     error.to_string()

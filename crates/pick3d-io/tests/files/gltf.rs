@@ -10,7 +10,7 @@ fn data() -> Vec<u8> {
     positions.chain([0, 1, 2, 0, 2, 3, 0, 0]).collect()
 }
 
-fn buffer(bytes: &[u8]) -> Value {
+pub(super) fn buffer(bytes: &[u8]) -> Value {
     let encoded = base64::engine::general_purpose::STANDARD.encode(bytes);
     json!({"byteLength": bytes.len(), "uri": format!("data:application/octet-stream;base64,{encoded}")})
 }
@@ -195,17 +195,6 @@ fn only_extensions_that_change_geometry_stop_a_load() {
     let draco = ("meshes/0/primitives/0/extensions/KHR_draco_mesh_compression", json!({}));
     assert_eq!(corners(&load(with([draco.clone()]))), SQUARE_TRIANGLES);
     assert_refused(with([draco, ("accessors/0/bufferView", Value::Null)]), &["KHR_draco_mesh_compression"]);
-}
-
-#[test]
-fn deformations_and_masks_that_are_not_applied_are_mentioned() {
-    let model = load(with([
-        ("nodes/0/skin", json!(0)),
-        ("meshes/0/weights", json!([0.5])),
-        ("meshes/0/primitives/0/material", json!(0)),
-        ("materials", json!([{"alphaMode": "MASK"}])),
-    ]));
-    assert_mentions(&warnings(&model), &["skin", "morph", "mask"]);
 }
 
 #[test]

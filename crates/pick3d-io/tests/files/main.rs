@@ -1,11 +1,16 @@
 //! Loads files that are written here, clean, odd and broken.
 
+mod animations;
+mod builder;
 mod damage;
 mod gltf;
 mod lines_and_points;
+mod masks;
 mod obj;
 mod ply;
+mod proxies;
 mod recognition;
+mod skins;
 mod stl;
 
 use pick3d::{Geometry, Mesh, ObjectId};

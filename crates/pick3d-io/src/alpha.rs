@@ -1,0 +1,74 @@
+//! The alpha channel of an image file.
+
+use std::io::Cursor;
+
+use image_webp::WebPDecoder;
+
+use crate::error::{Fault, Result, fault};
+
+/// 8192 by 8192. A few kilobytes of a compressed image can claim any size.
+const MOST_TEXELS: u64 = 1 << 26;
+
+pub(crate) struct Alpha {
+    pub(crate) size: [u32; 2],
+    /// In rows, from the top.
+    pub(crate) texels: Vec<u8>,
+}
+
+/// Gives nothing for an image that is opaque all over. `allowance` is how many texels may still be decoded.
+pub(crate) fn decode(bytes: &[u8], allowance: &mut u64) -> Result<Option<Alpha>> {
+    let alpha = match bytes {
+        [0x89, b'P', b'N', b'G', ..] => png(bytes, allowance)?,
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => webp(bytes, allowance)?,
+        [0xFF, 0xD8, 0xFF, ..] => None,
+        _ => return Err(fault!("is not a PNG, JPEG or WebP image")),
+    };
+    Ok(alpha.filter(|alpha| alpha.texels.iter().any(|&texel| texel < u8::MAX)))
+}
+
+/// Takes the texels of an image of this size from an allowance.
+pub(crate) fn spend([width, height]: [u32; 2], allowance: &mut u64) -> Result<()> {
+    let texels = u64::from(width) * u64::from(height);
+    if texels > MOST_TEXELS {
+        return Err(fault!("is {width} by {height}, and a mask may have {MOST_TEXELS} texels"));
+    }
+    *allowance =
+        allowance.checked_sub(texels).ok_or_else(|| fault!("the file's masks have too many texels"))?;
+    Ok(())
+}
+
+fn png(bytes: &[u8], allowance: &mut u64) -> Result<Option<Alpha>> {
+    let mut decoder = png::Decoder::new(Cursor::new(bytes));
+    decoder.set_transformations(png::Transformations::normalize_to_color8());
+    decoder.set_ignore_text_chunk(true);
+    decoder.set_ignore_iccp_chunk(true);
+    let mut reader = decoder.read_info().map_err(damaged)?;
+    let channels = reader.output_color_type().0.samples();
+    if channels % 2 == 1 {
+        return Ok(None);
+    }
+    spend(reader.info().size().into(), allowance)?;
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap_or_default()];
+    let frame = reader.next_frame(&mut pixels).map_err(damaged)?;
+    Ok(Some(last_channel(&pixels[..frame.buffer_size()], channels, [frame.width, frame.height])))
+}
+
+fn webp(bytes: &[u8], allowance: &mut u64) -> Result<Option<Alpha>> {
+    let mut decoder = WebPDecoder::new(Cursor::new(bytes)).map_err(damaged)?;
+    if !decoder.has_alpha() {
+        return Ok(None);
+    }
+    let size = decoder.dimensions().into();
+    spend(size, allowance)?;
+    let mut pixels = vec![0; decoder.output_buffer_size().unwrap_or_default()];
+    decoder.read_image(&mut pixels).map_err(damaged)?;
+    Ok(Some(last_channel(&pixels, 4, size)))
+}
+
+fn last_channel(pixels: &[u8], channels: usize, size: [u32; 2]) -> Alpha {
+    Alpha { size, texels: pixels.chunks_exact(channels).map(|pixel| pixel[channels - 1]).collect() }
+}
+
+fn damaged(error: impl std::error::Error) -> Fault {
+    fault!("cannot be decoded: {error}")
+}

@@ -1,0 +1,139 @@
+//! The holes that `MASK` materials cut. A mask that cannot be made is a warning, and leaves its faces whole.
+
+use std::collections::HashMap;
+
+use glam::{DAffine2, DVec2};
+use pick3d::{AlphaMask, Cutout, Wrap};
+
+use super::buffers::Buffers;
+use super::mesh::Vertices;
+use super::schema::{Material, Primitive, TextureUse, Whole};
+use crate::alpha::{self, Alpha};
+use crate::description::Mask;
+use crate::error::{Fault, Result, fault};
+
+/// For a whole file: decoded, and again in its masks.
+const MOST_TEXELS: u64 = 1 << 30;
+const MOST_IMAGE_BYTES: usize = 1 << 29;
+
+/// Decodes each image once, and makes each mask once.
+pub(super) struct Masks<'a> {
+    buffers: &'a Buffers<'a>,
+    images: HashMap<usize, Result<Option<Alpha>>>,
+    /// By image, and by the least alpha byte that is opaque.
+    made: HashMap<(usize, u8), AlphaMask>,
+    texels_to_decode: u64,
+    texels_to_make: u64,
+}
+
+/// A primitive's mask, and its vertices' coordinates on it.
+type Mapped = (Mask, Vec<[f32; 2]>);
+
+impl<'a> Masks<'a> {
+    pub(super) fn new(buffers: &'a Buffers) -> Self {
+        let (images, made) = Default::default();
+        Self { buffers, images, made, texels_to_decode: MOST_TEXELS, texels_to_make: MOST_TEXELS }
+    }
+
+    /// Gives nothing if all of the primitive is opaque.
+    pub(super) fn of(
+        &mut self,
+        primitive: &Primitive,
+        material: &Material,
+        vertices: &Vertices,
+        warn: &mut impl FnMut(&'static str),
+    ) -> Result<Option<Mapped>> {
+        let cutoff = material.alpha_cutoff.unwrap_or(0.5);
+        if material.alpha_mode.as_deref() != Some("MASK") || cutoff <= 0.0 {
+            return Ok(None);
+        }
+        let pbr = &material.pbr_metallic_roughness;
+        let factor = pbr.base_color_factor.get(3).map_or(1.0, |alpha| alpha.max(0.0));
+        // What the alpha of the vertices, times that of the texture, has to reach.
+        let needed = cutoff / factor;
+        let alphas = self.vertex_alphas(primitive, vertices)?;
+        let least = f64::from(alphas.iter().copied().fold(f32::INFINITY, f32::min));
+        let most = f64::from(alphas.iter().copied().fold(0.0, f32::max));
+
+        if most < needed {
+            let alpha = AlphaMask::new([1, 1], &[0], 1.0).map_err(Fault::new)?;
+            return Ok(Some((Mask { alpha, uv_transform: Cutout::IDENTITY }, vec![[0.0; 2]; alphas.len()])));
+        }
+        if let Some(texture) = &pbr.base_color_texture
+            && let Some(alpha) = self.texture(texture.index, needed / most)?
+        {
+            if least < most {
+                warn("its vertices' alpha varies under a texture's, so the greatest is used all over");
+            }
+            let name =
+                format!("TEXCOORD_{}", texture.extensions.transform.tex_coord.unwrap_or(texture.tex_coord));
+            let uvs = primitive.attributes.get(&name).ok_or_else(|| fault!("its primitive has no {name}"))?;
+            return Ok(Some((
+                Mask { alpha, uv_transform: uv_transform(texture)? },
+                vertices.read(self.buffers, uvs)?,
+            )));
+        }
+        if least >= needed {
+            return Ok(None);
+        }
+        // Alpha is interpolated as a texture coordinate is, so it serves as one on a mask that is a single step.
+        let alpha =
+            AlphaMask::new([2, 1], &[0, u8::MAX], 1.0).map_err(Fault::new)?.wrap(Wrap::Clamp, Wrap::Clamp);
+        let mask = Mask { alpha, uv_transform: [[1.0, 0.0], [0.0, 1.0], [0.5 - needed, 0.5]] };
+        Ok(Some((mask, alphas.into_iter().map(|alpha| [alpha, 0.0]).collect())))
+    }
+
+    fn vertex_alphas(&self, primitive: &Primitive, vertices: &Vertices) -> Result<Vec<f32>> {
+        match primitive.attributes.get("COLOR_0") {
+            Some(colors) if colors.find(&self.buffers.document.accessors, "accessor")?.shape == "VEC4" => {
+                Ok(vertices.read::<4>(self.buffers, colors)?.into_iter().map(|color| color[3]).collect())
+            }
+            _ => Ok(vec![1.0; vertices.kept.len()]),
+        }
+    }
+
+    /// Gives nothing if the texture has no alpha.
+    fn texture(&mut self, index: Whole, cutoff: f64) -> Result<Option<AlphaMask>> {
+        let buffers = self.buffers;
+        let texture = index.find(&buffers.document.textures, "texture")?;
+        // Where there are both, the plain image is a fallback, and may be a JPEG.
+        let image = texture.extensions.webp.source.or(texture.source);
+        let image = image.ok_or_else(|| fault!("texture {index} has no PNG, JPEG or WebP image"))?;
+        let in_image = |fault: Fault| fault.at(format_args!("image {image}"));
+        let decode = || alpha::decode(&buffers.image(image, MOST_IMAGE_BYTES)?, &mut self.texels_to_decode);
+        let decoded = self.images.entry(image.0).or_insert_with(decode);
+        let Some(Alpha { size, texels }) = decoded.as_ref().map_err(|fault| in_image(fault.clone()))? else {
+            return Ok(None);
+        };
+
+        let key =
+            (image.0, (0..u8::MAX).find(|&alpha| f64::from(alpha) / 255.0 >= cutoff).unwrap_or(u8::MAX));
+        if !self.made.contains_key(&key) {
+            alpha::spend(*size, &mut self.texels_to_make).map_err(in_image)?;
+            self.made.insert(key, AlphaMask::new(*size, texels, cutoff).map_err(Fault::new)?);
+        }
+        let sampler =
+            texture.sampler.map(|index| index.find(&buffers.document.samplers, "sampler")).transpose()?;
+        let [u, v] = sampler.map_or([None; 2], |sampler| [sampler.wrap_s, sampler.wrap_t]).map(wrap);
+        Ok(Some(self.made[&key].clone().wrap(u, v)))
+    }
+}
+
+fn wrap(code: Option<Whole>) -> Wrap {
+    match code {
+        Some(Whole(33071)) => Wrap::Clamp,
+        Some(Whole(33648)) => Wrap::Mirror,
+        _ => Wrap::Repeat,
+    }
+}
+
+fn uv_transform(texture: &TextureUse) -> Result<[[f64; 2]; 3]> {
+    let transform = &texture.extensions.transform;
+    let scale = transform.scale.map_or(DVec2::ONE, DVec2::from);
+    // The rotation is anticlockwise in the image, whose v runs down.
+    let affine = DAffine2::from_scale_angle_translation(scale, -transform.rotation, transform.offset.into());
+    affine
+        .is_finite()
+        .then(|| affine.to_cols_array_2d())
+        .ok_or_else(|| fault!("its texture transform is not finite"))
+}

@@ -1,0 +1,78 @@
+//! The parts of materials and textures that give a base colour and its alpha.
+
+use serde::Deserialize;
+
+use super::Whole;
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(in crate::gltf) struct Material {
+    pub(in crate::gltf) pbr_metallic_roughness: MetallicRoughness,
+    pub(in crate::gltf) alpha_mode: Option<String>,
+    pub(in crate::gltf) alpha_cutoff: Option<f64>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(in crate::gltf) struct MetallicRoughness {
+    pub(in crate::gltf) base_color_factor: Vec<f64>,
+    pub(in crate::gltf) base_color_texture: Option<TextureUse>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(in crate::gltf) struct TextureUse {
+    pub(in crate::gltf) index: Whole,
+    pub(in crate::gltf) tex_coord: Whole,
+    pub(in crate::gltf) extensions: TextureUseExtensions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(in crate::gltf) struct TextureUseExtensions {
+    #[serde(rename = "KHR_texture_transform")]
+    pub(in crate::gltf) transform: TextureTransform,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(in crate::gltf) struct TextureTransform {
+    pub(in crate::gltf) offset: [f64; 2],
+    pub(in crate::gltf) rotation: f64,
+    pub(in crate::gltf) scale: Option<[f64; 2]>,
+    pub(in crate::gltf) tex_coord: Option<Whole>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(in crate::gltf) struct Texture {
+    pub(in crate::gltf) source: Option<Whole>,
+    pub(in crate::gltf) sampler: Option<Whole>,
+    pub(in crate::gltf) extensions: TextureExtensions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(in crate::gltf) struct TextureExtensions {
+    #[serde(rename = "EXT_texture_webp")]
+    pub(in crate::gltf) webp: OtherImage,
+}
+
+#[derive(Default, Deserialize)]
+pub(in crate::gltf) struct OtherImage {
+    pub(in crate::gltf) source: Option<Whole>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(in crate::gltf) struct TextureSampler {
+    pub(in crate::gltf) wrap_s: Option<Whole>,
+    pub(in crate::gltf) wrap_t: Option<Whole>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(in crate::gltf) struct Image {
+    pub(in crate::gltf) uri: Option<String>,
+    pub(in crate::gltf) buffer_view: Option<Whole>,
+}

@@ -1,0 +1,135 @@
+//! Puts a model in the pose that an animation has at some time.
+
+use std::fmt;
+
+use glam::DMat4;
+use pick3d::{ObjectId, Pose};
+
+use crate::description::motion::{Parts, Property, Skeleton};
+use crate::{Animation, Model};
+
+/// Why a model cannot take a pose.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum PoseError {
+    /// There is no animation of this index.
+    #[non_exhaustive]
+    UnknownAnimation {
+        /// The one that was asked for.
+        index: usize,
+        /// How many the model has.
+        count: usize,
+    },
+    /// The time is NaN.
+    TimeIsNotANumber,
+    /// The scene refused the pose: a transform overflows, or a rig was replaced by one that does not fit.
+    Refused(pick3d::Error),
+}
+
+impl fmt::Display for PoseError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::UnknownAnimation { index, count } => {
+                write!(f, "there is no animation {index}; the model has {count}")
+            }
+            Self::TimeIsNotANumber => f.write_str("the time is not a number"),
+            Self::Refused(error) => write!(f, "cannot be posed: {error}"),
+        }
+    }
+}
+
+impl std::error::Error for PoseError {}
+
+impl Model {
+    /// Takes the pose of one of the [animations](Self::animations), `time` seconds in. Before its first key and
+    /// after its last, it stands still. `None` is the pose in which the model was loaded: the file's own node
+    /// transforms and default morph weights.
+    ///
+    /// The result does not depend on earlier calls. No vertex is moved until a query reaches its mesh, so this can
+    /// follow a slider. Objects that have been removed from the scene are passed over.
+    ///
+    /// ```no_run
+    /// let mut model = pick3d_io::load("fox.glb")?;
+    /// let run = model.animations().iter().position(|animation| animation.name() == "Run");
+    /// model.animate(run, 0.4)?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn animate(&mut self, animation: Option<usize>, time: f64) -> Result<(), PoseError> {
+        let count = self.animations.len();
+        let find = |index| self.animations.get(index).ok_or(PoseError::UnknownAnimation { index, count });
+        let animation = animation.map(find).transpose()?;
+        if time.is_nan() {
+            return Err(PoseError::TimeIsNotANumber);
+        }
+        let (parts, weights) = self.sample(animation, time);
+        self.take_pose(&parts, &weights).map_err(PoseError::Refused)
+    }
+
+    /// The parts of each mover that the animation drives, and the weights of each deformed node.
+    fn sample(&self, animation: Option<&Animation>, time: f64) -> (Vec<Option<Parts>>, Vec<Vec<f64>>) {
+        let mut driven = vec![None; self.motion.movers.len()];
+        let mut weights: Vec<_> = self.motion.deformed.iter().map(|node| node.weights.clone()).collect();
+        let Some(Animation { channels, tracks, .. }) = animation else { return (driven, weights) };
+        for channel in channels {
+            let Some(track) = tracks.get(channel.track) else { continue };
+            if channel.property == Property::Weights {
+                weights.get_mut(channel.target).into_iter().for_each(|weights| track.sample(time, weights));
+            } else if let Some(mover) = self.motion.movers.get(channel.target) {
+                let parts = driven[channel.target].get_or_insert(mover.parts);
+                match channel.property {
+                    Property::Translation => track.sample(time, &mut parts.translation),
+                    Property::Scale => track.sample(time, &mut parts.scale),
+                    _ => parts.rotation = track.sample_rotation(time).unwrap_or(parts.rotation),
+                }
+            }
+        }
+        (driven, weights)
+    }
+
+    fn take_pose(&mut self, parts: &[Option<Parts>], weights: &[Vec<f64>]) -> Result<(), pick3d::Error> {
+        let transforms = self.motion.movers.iter().zip(parts).filter_map(|(mover, parts)| {
+            Some((self.object_of(mover.node)?, parts.map_or(mover.rest, |parts| parts.matrix())))
+        });
+        let transforms: Vec<_> = transforms.collect();
+        self.scene.set_transforms(transforms)?;
+
+        let skeletons =
+            self.motion.skeletons.iter().map(|skeleton| Pose::new().joints(&self.joints(skeleton)));
+        let skeletons = skeletons.collect::<Result<Vec<_>, _>>()?;
+        for (deformed, weights) in self.motion.deformed.iter().zip(weights) {
+            let Some(object) = self.object_of(deformed.node) else { continue };
+            let joints = deformed.skeleton.and_then(|skeleton| skeletons.get(skeleton).cloned());
+            let pose = joints.unwrap_or_else(Pose::new).morph_weights(weights)?;
+            let pieces: Vec<_> = self.pieces(object).filter(|&piece| self.is_rigged(piece)).collect();
+            for piece in pieces {
+                self.scene.object_mut(piece)?.set_pose(Some(pose.clone()))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// From the transforms that are in the scene, so a joint that no animation drives can be moved by hand.
+    fn joints(&self, Skeleton { links, joints }: &Skeleton) -> Vec<[[f64; 4]; 4]> {
+        let mut frames: Vec<DMat4> = Vec::with_capacity(links.len());
+        let frame = |frames: &[DMat4], link: Option<usize>| {
+            link.and_then(|link| frames.get(link).copied()).unwrap_or(DMat4::IDENTITY)
+        };
+        for link in links {
+            let object = self.nodes.get(link.node).and_then(|&id| self.scene.object(id).ok());
+            let own = object.map_or(DMat4::IDENTITY, |object| DMat4::from_cols_array_2d(&object.transform()));
+            frames.push(frame(&frames, link.parent) * own);
+        }
+        let joints = joints
+            .iter()
+            .map(|joint| frame(&frames, joint.link) * DMat4::from_cols_array_2d(&joint.inverse_bind));
+        joints.map(|matrix| matrix.to_cols_array_2d()).collect()
+    }
+
+    fn is_rigged(&self, piece: ObjectId) -> bool {
+        self.shape(piece).is_some() || self.proxies.sources.iter().any(|source| source.0 == piece)
+    }
+
+    fn object_of(&self, node: usize) -> Option<ObjectId> {
+        self.nodes.get(node).copied().filter(|&id| self.scene.object(id).is_ok())
+    }
+}

@@ -1,0 +1,63 @@
+//! Switches a model's collision proxies on and off.
+
+use pick3d::{GeometryId, ObjectId};
+
+use super::Model;
+use crate::proxies::{Plan, Proxies};
+
+impl Model {
+    /// Lets collision meshes stand in for the objects that they are named after, or makes them ordinary objects again.
+    ///
+    /// A mesh named `X_collision`, `X-Collider`, `UCX_X_01` or the like becomes the [proxy](pick3d::Object::proxy) of
+    /// `X`, and its own object is left with no geometry. Hits report `X`, with the faces of the proxy.
+    ///
+    /// ```
+    /// let obj = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 9 0 0\nv 0 9 0\no door\nf 1 2 3\no door_collision\nf 1 4 5\n";
+    /// let mut model = pick3d_io::Loader::new().load_bytes(obj.as_bytes(), "door.obj")?;
+    /// model.use_proxies(true)?;
+    ///
+    /// let hit = model.scene().query_world().cast(&pick3d::Ray::new([3.0, 3.0, 1.0], [0.0, 0.0, -1.0])?).unwrap();
+    /// assert_eq!(model.scene().object(hit.object)?.name(), "door");
+    /// assert_eq!(model.face_number(hit.object, hit.face.unwrap()), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// Objects that have been removed from the scene are passed over. It fails if geometry that it needs was removed.
+    pub fn use_proxies(&mut self, used: bool) -> Result<(), pick3d::Error> {
+        let Proxies { stand_ins, sources, covered } = &self.proxies;
+        for &(id, proxy) in stand_ins {
+            if let Ok(mut object) = self.scene.object_mut(id) {
+                object.set_proxy(used.then_some(proxy))?;
+            }
+        }
+        for &(id, geometry) in sources {
+            if let Ok(mut object) = self.scene.object_mut(id) {
+                object.set_geometry((!used).then_some(geometry))?;
+            }
+        }
+        for &id in covered {
+            if let Ok(mut object) = self.scene.object_mut(id) {
+                object.set_selectable(!used);
+                object.set_occluding(!used);
+            }
+        }
+        Ok(())
+    }
+
+    /// `meshes` has the geometries of each of the description's meshes, faces first.
+    pub(super) fn find_proxies(&self, plan: &Plan, meshes: &[Vec<GeometryId>]) -> Proxies {
+        let with_geometry = |piece: ObjectId| Some((piece, self.shape(piece)?));
+        let pieces = |&node: &usize| self.pieces(self.nodes[node]).filter_map(with_geometry);
+        // A stand-in answers for its object's lines and points too.
+        let further = plan.stand_ins.iter().flat_map(|(node, _)| pieces(node).skip(1));
+        Proxies {
+            stand_ins: plan
+                .stand_ins
+                .iter()
+                .map(|&(node, mesh)| (self.nodes[node], meshes[mesh][0]))
+                .collect(),
+            sources: plan.sources.iter().flat_map(pieces).collect(),
+            covered: plan.covered.iter().flat_map(pieces).chain(further).map(|(piece, _)| piece).collect(),
+        }
+    }
+}

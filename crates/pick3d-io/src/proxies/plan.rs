@@ -1,0 +1,98 @@
+//! Makes the mesh that stands in for each object, in that object's space.
+
+use std::collections::HashMap;
+
+use glam::DMat4;
+
+use super::matching::{self, Matches};
+use crate::description::{Description, Labels, MeshData, Node, Polygons, Positions, element_number};
+use crate::error::{Fault, Result};
+use crate::text::quote;
+use crate::warning::Warnings;
+
+/// [`Proxies`](super::Proxies), in a description's numbers.
+#[derive(Default)]
+pub(crate) struct Plan {
+    /// A node and a mesh.
+    pub(crate) stand_ins: Vec<(usize, usize)>,
+    pub(crate) sources: Vec<usize>,
+    pub(crate) covered: Vec<usize>,
+}
+
+impl Plan {
+    /// Adds to the description the meshes that it does not have yet.
+    pub(crate) fn new(description: &mut Description, warnings: &mut Warnings) -> Result<Self> {
+        let Matches { parts, covered } = matching::find(description, warnings);
+        let mut plan = Self { covered, ..Self::default() };
+        if parts.is_empty() {
+            return Ok(plan);
+        }
+        let Description { nodes, meshes, .. } = description;
+        let mut worlds: Vec<DMat4> = Vec::with_capacity(nodes.len());
+        for node in &*nodes {
+            worlds.push(node.parent.map_or(DMat4::IDENTITY, |parent| worlds[parent]) * transform(node));
+        }
+        // Instances of an object usually have the same proxies in the same places.
+        let mut joined = HashMap::new();
+        for (object, parts) in parts {
+            let place = |&part: &usize| Some((nodes[part].mesh?, relative(nodes, &worlds, part, object)?));
+            let Some(placed) = parts.iter().map(place).collect::<Option<Vec<_>>>() else {
+                warnings.add("flat proxy", || {
+                    Fault::new("skipped its proxy, because its transform has no inverse")
+                        .at(format_args!("object {}", quote(nodes[object].name.as_bytes())))
+                });
+                continue;
+            };
+            let mesh = match placed[..] {
+                [(mesh, DMat4::IDENTITY)] => mesh,
+                _ => {
+                    let bits =
+                        |(mesh, matrix): &(usize, DMat4)| (*mesh, matrix.to_cols_array().map(f64::to_bits));
+                    let mesh =
+                        *joined.entry(placed.iter().map(bits).collect::<Vec<_>>()).or_insert(meshes.len());
+                    if mesh == meshes.len() {
+                        meshes.push(join(meshes, &placed)?);
+                    }
+                    mesh
+                }
+            };
+            plan.stand_ins.push((object, mesh));
+            plan.sources.extend(parts);
+        }
+        Ok(plan)
+    }
+}
+
+fn transform(node: &Node) -> DMat4 {
+    node.transform.as_ref().map_or(DMat4::IDENTITY, DMat4::from_cols_array_2d)
+}
+
+/// From the space of `part` to that of `object`, through no more transforms than it has to.
+fn relative(nodes: &[Node], worlds: &[DMat4], part: usize, object: usize) -> Option<DMat4> {
+    let (from, to) = match nodes[part].parent {
+        parent if parent == Some(object) => return Some(transform(&nodes[part])),
+        parent if parent == nodes[object].parent => (transform(&nodes[part]), transform(&nodes[object])),
+        _ => (worlds[part], worlds[object]),
+    };
+    Some(if from == to { DMat4::IDENTITY } else { to.inverse() * from }).filter(DMat4::is_finite)
+}
+
+/// The faces of some meshes, each moved by its matrix, with the numbers that they have in the file.
+fn join(meshes: &[MeshData], parts: &[(usize, DMat4)]) -> Result<MeshData> {
+    let (mut positions, mut polygons, mut labels) = (Vec::new(), Polygons::default(), Labels::default());
+    for (mesh, matrix) in parts {
+        let part = &meshes[*mesh];
+        let first = positions.len() as u32;
+        for vertex in 0..element_number(positions.len() + part.positions.len())? - first {
+            labels.vertices.set_from(first + vertex, part.labels.vertices.get(vertex));
+            positions.push(matrix.transform_point3(part.positions.get(vertex).into()).to_array());
+        }
+        let is_mirrored = matrix.determinant() < 0.0;
+        for (face, corners) in (0..).zip(part.elements.polygons.iter()) {
+            labels.faces.set_from(element_number(polygons.len())?, part.labels.faces.get(face));
+            let corners = corners.iter().map(|corner| first + corner);
+            if is_mirrored { polygons.push(corners.rev()) } else { polygons.push(corners) }
+        }
+    }
+    Ok(MeshData::new(Positions::Double(positions), polygons.into(), labels))
+}
