@@ -33,6 +33,9 @@ impl<'a> ExplanationReport<'a> {
                 Outcome::Behind => ("behind", "another object is hit first"),
                 Outcome::Missed => ("missed", "the ray meets only its bounds"),
                 Outcome::Culled => ("culled", "the ray meets only its back faces"),
+                Outcome::Sectioned => ("clipped", "the ray meets only what a section plane cuts away"),
+                Outcome::CutOut => ("cut-out", "the ray passes through a transparent texel"),
+                Outcome::Locked => ("locked", "it cannot be selected, but hides what is behind it"),
                 Outcome::Filtered => ("filtered", "it is hidden or left out"),
                 _ => ("other", ""),
             };

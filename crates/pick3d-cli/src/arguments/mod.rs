@@ -7,6 +7,7 @@ mod probes;
 mod region;
 mod rules;
 mod search;
+mod staging;
 mod target;
 
 pub(crate) use camera::{Axes, Camera, CameraArguments};

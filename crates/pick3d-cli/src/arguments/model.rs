@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use pick3d_io::{Loader, Model};
 
+use super::staging::StagingArguments;
 use crate::failure::Failure;
 use crate::output::{notice, progress};
 
@@ -17,15 +18,22 @@ pub(crate) struct ModelArguments {
     /// Load glTF's cameras, lights and joints as markers, which can be clicked, snapped to and selected
     #[arg(long)]
     markers: bool,
+    /// Let a mesh named X_collision, UCX_X or the like stand in for X
+    #[arg(long)]
+    proxies: bool,
+    #[command(flatten)]
+    staging: StagingArguments,
 }
 
 impl ModelArguments {
-    /// Reads the model, and passes its warnings on to standard error.
+    /// Reads and stages the model, and passes its warnings on to standard error.
     pub(crate) fn load(&self) -> Result<Model, Failure> {
         let loader = if self.markers { Loader::new().markers(MARKER_RADIUS)? } else { Loader::new() };
+        let loader = loader.proxies(self.proxies);
         let loaded = progress::show("reading the model", |_| loader.load(&self.file));
-        let model = loaded.map_err(|error| Failure::Input(error.to_string()))?;
+        let mut model = loaded.map_err(|error| Failure::Input(error.to_string()))?;
         model.warnings().iter().for_each(notice::warning);
+        self.staging.apply(&mut model, &self.file)?;
         Ok(model)
     }
 }

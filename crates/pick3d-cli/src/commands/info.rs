@@ -140,7 +140,7 @@ impl<'a> Info<'a> {
             let object = scene.object(id)?;
             let geometries = model.pieces(id).filter_map(|piece| geometry::of(scene, piece));
             let counts = geometries.map(Counts::of).fold(Counts::default(), Counts::plus);
-            let mesh = object.geometry().filter(|_| counts.vertices > 0);
+            let mesh = object.picked_geometry_id().filter(|_| counts.vertices > 0);
             let next_mesh = mesh_numbers.len();
             objects.push(ObjectInfo {
                 name: ObjectName::new(model, id),

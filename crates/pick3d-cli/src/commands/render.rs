@@ -54,7 +54,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
         output.add(&selected);
         marks.set_selected(&model, selecting.region, selected);
     }
-    let image = picture::draw(&model, &camera, &arguments.rules, &marks)?;
+    let image = picture::draw(model, &camera, &arguments.rules, marks)?;
     file::replace(&arguments.png, |out| image.write_png(out))?;
     output.flush()
 }

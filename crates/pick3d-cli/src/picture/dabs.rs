@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use glam::{DVec2, DVec3};
 use pick3d::Query;
+use pick3d::intersect::Plane;
 
 use super::image::Image;
 use super::overlay;
@@ -34,17 +35,21 @@ struct Dab {
 
 pub(super) struct Dabs<'a> {
     camera: &'a Camera,
+    sections: &'a [Plane],
     /// Only the nearest of a size in each small cell, so that the picture bounds the memory and the painting.
     nearest: HashMap<([i32; 2], u32), Dab>,
 }
 
 impl<'a> Dabs<'a> {
-    pub(super) fn new(camera: &'a Camera) -> Self {
-        Self { camera, nearest: HashMap::new() }
+    pub(super) fn new(camera: &'a Camera, sections: &'a [Plane]) -> Self {
+        Self { camera, sections, nearest: HashMap::new() }
     }
 
     pub(super) fn point(&mut self, point: DVec3, brush: Brush) {
-        let Some(seen) = self.camera.view.project(point) else { return };
+        let is_kept = |plane: &Plane| point.extend(1.0).dot(plane.equation().into()) >= 0.0;
+        let Some(seen) = self.camera.view.project(point).filter(|_| self.sections.iter().all(is_kept)) else {
+            return;
+        };
         let (position, depth) = (DVec2::from(seen.position), seen.depth);
         if !self.camera.depths.contains(&depth) || !self.may_show([position; 2], brush) {
             return;

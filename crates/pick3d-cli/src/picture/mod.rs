@@ -4,6 +4,7 @@ mod dabs;
 mod image;
 mod marks;
 mod overlay;
+mod proxies;
 mod shading;
 mod sight;
 mod wires;
@@ -39,11 +40,14 @@ pub(crate) fn ensure_fits([width, height]: [u32; 2]) -> Result<(), Failure> {
 }
 
 pub(crate) fn draw(
-    model: &Model,
+    mut model: Model,
     camera: &Camera,
     rules: &RuleArguments,
-    marks: &Marks,
+    mut marks: Marks,
 ) -> Result<Image, Failure> {
+    let picked = &model.scene().clone();
+    proxies::show_real_meshes(model.scene_mut(), &mut marks)?;
+    let (model, marks) = (&model, &marks);
     let mut image = Image::new(camera.size);
     let [width, height] = image.size();
     let rows_done = AtomicUsize::new(0);
@@ -67,7 +71,7 @@ pub(crate) fn draw(
     })?;
     overlay::outline_marked(&mut image);
     let scale = overlay::scale(&image);
-    let wires = Wires { scene: model.scene(), camera, marks, point_size: rules.point_size, scale };
+    let wires = Wires { scene: model.scene(), picked, camera, marks, point_size: rules.point_size, scale };
     progress::show("drawing points and lines", |_| wires.draw(&mut image, surfaces));
     if let Some(region) = &marks.region {
         overlay::region(&mut image, region);

@@ -45,6 +45,8 @@ impl<'a> Placed<'a> {
 
 pub(super) struct Wires<'a> {
     pub(super) scene: &'a Scene,
+    /// The scene that the marks are from, which may have proxies.
+    pub(super) picked: &'a Scene,
     pub(super) camera: &'a Camera,
     pub(super) marks: &'a Marks,
     pub(super) point_size: Option<f64>,
@@ -59,7 +61,7 @@ impl Wires<'_> {
     }
 
     fn objects(&self) -> Dabs<'_> {
-        let mut dabs = Dabs::new(self.camera);
+        let mut dabs = Dabs::new(self.camera, self.scene.sections());
         for id in self.scene.objects() {
             let Some(placed) = Placed::new(self.scene, id) else { continue };
             let is_marked = self.marks.objects.contains(&id);
@@ -85,19 +87,19 @@ impl Wires<'_> {
     }
 
     fn marked_elements(&self) -> Dabs<'_> {
-        let mut dabs = Dabs::new(self.camera);
+        let mut dabs = Dabs::new(self.camera, self.scene.sections());
         let brush = |radius| showing_through([MARKED_ELEMENT, HIDDEN_MARKED], radius);
         let edge_brush = brush(MARKED_EDGE * self.scale);
         for snapped in &self.marks.snaps {
             if let Feature::Edge(ends) | Feature::Midpoint(ends) = snapped.feature
-                && let Some(placed) = Placed::new(self.scene, snapped.object)
+                && let Some(placed) = Placed::new(self.picked, snapped.object)
             {
                 dabs.line(ends.map(|vertex| placed.vertex(vertex)), edge_brush);
             }
         }
         let Some(selection) = &self.marks.elements else { return dabs };
         for id in selection.objects() {
-            let Some(placed) = Placed::new(self.scene, id) else { continue };
+            let Some(placed) = Placed::new(self.picked, id) else { continue };
             let darkens_with_depth = matches!(placed.geometry, Geometry::PointCloud(_));
             let vertex_brush = Brush { darkens_with_depth, ..brush(self.vertex_radius(placed.geometry)) };
             let elements = selection.elements(id);

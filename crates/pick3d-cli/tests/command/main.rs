@@ -8,4 +8,5 @@ mod refusals;
 mod render;
 mod select;
 mod snap;
+mod staging;
 mod streams;

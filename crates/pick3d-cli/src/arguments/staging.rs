@@ -1,0 +1,64 @@
+//! The flags that pose a model and cut it open.
+
+use std::path::Path;
+
+use pick3d::intersect::Plane;
+use pick3d_io::Model;
+
+use super::numbers;
+use crate::failure::Failure;
+use crate::output::notice;
+
+/// A message lists this many of a file's animations.
+const MOST_LISTED: usize = 12;
+
+#[derive(clap::Args)]
+pub(super) struct StagingArguments {
+    /// Take the pose of this glTF animation. Left out: the file's own transforms and morph weights
+    #[arg(long, value_name = "INDEX|NAME")]
+    animation: Option<String>,
+    /// Seconds into the animation [default: 0]
+    #[arg(long, value_name = "S", requires = "animation", value_parser = numbers::finite, allow_hyphen_values = true)]
+    time: Option<f64>,
+    /// Keep only Ax + By + Cz + D >= 0; repeatable
+    #[arg(long, value_name = "A,B,C,D", value_parser = plane, allow_hyphen_values = true)]
+    clip: Vec<Plane>,
+}
+
+impl StagingArguments {
+    pub(super) fn apply(&self, model: &mut Model, file: &Path) -> Result<(), Failure> {
+        if let Some(wanted) = &self.animation {
+            let (index, time) = (find_animation(model, wanted, file)?, self.time.unwrap_or(0.0));
+            let duration = model.animations()[index].duration();
+            // Durations are f32, so the one that a user has read is often a little past the end.
+            if time > duration + 0.001 {
+                notice::warning(format!("--time {time} is past the animation's end, at {duration:.3}"));
+            }
+            let refused = |error| Failure::Input(format!("{}: animation {index}: {error}", file.display()));
+            model.animate(Some(index), time).map_err(refused)?;
+        }
+        if !self.clip.is_empty() {
+            let planes = [model.scene().sections(), &self.clip].concat();
+            model.scene_mut().set_sections(&planes);
+        }
+        Ok(())
+    }
+}
+
+/// An index goes before a name that is a number.
+fn find_animation(model: &Model, wanted: &str, file: &Path) -> Result<usize, Failure> {
+    let all = model.animations();
+    let by_index = wanted.parse().ok().filter(|&index| index < all.len());
+    by_index.or_else(|| all.iter().position(|animation| animation.name() == wanted)).ok_or_else(|| {
+        let listed =
+            all.iter().enumerate().map(|(index, animation)| format!("{index} {:?}", animation.name()));
+        let more = (all.len() > MOST_LISTED).then(|| "and more".to_owned());
+        let listed: Vec<_> = listed.take(MOST_LISTED).chain(more).collect();
+        let listed = if listed.is_empty() { "none".into() } else { listed.join(", ") };
+        Failure::Usage(format!("{} has no animation {wanted:?}; it has {listed}", file.display()))
+    })
+}
+
+fn plane(text: &str) -> Result<Plane, String> {
+    Plane::from_equation(numbers::list::<4>(text)?).map_err(|error| error.to_string())
+}
