@@ -10,7 +10,7 @@ pub(crate) fn add(scene: &mut Scene, mesh: &MeshData) -> Result<GeometryId, Erro
         Positions::Single(positions) => build(positions, elements)?,
         Positions::Double(positions) => build(positions, elements)?,
     });
-    if !attributes.influences.is_empty() || !attributes.morph_targets.is_empty() {
+    if !attributes.is_rigid() {
         scene.set_rig(id, rig(attributes, positions.len())?)?;
     }
     if !attributes.masks.is_empty() {

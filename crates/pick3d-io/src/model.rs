@@ -40,6 +40,8 @@ pub struct Model {
     nodes: Vec<ObjectId>,
     animations: Vec<Animation>,
     motion: Motion,
+    /// Those that the last animation gave each deformed node. Before any, there are none.
+    morph_weights: Vec<Vec<f64>>,
     proxies: Proxies,
     warnings: Vec<Warning>,
 }
@@ -62,6 +64,7 @@ impl Model {
             nodes: Vec::new(),
             animations: description.animations,
             motion: description.motion,
+            morph_weights: Vec::new(),
             proxies: Proxies::default(),
             warnings: warnings.into_vec(),
         };
@@ -94,7 +97,7 @@ impl Model {
         }
         model.nodes = objects;
         model.proxies = model.find_proxies(proxies, &meshes);
-        model.animate(None, 0.0).map_err(Fault::new)?;
+        model.deform_meshes().map_err(|error| Fault::new(PoseError::Refused(error)))?;
         Ok(model)
     }
 
@@ -169,7 +172,8 @@ impl Model {
     /// The file's number, from 0, for a face of `object`'s mesh, as a hit reports it.
     ///
     /// OBJ, STL and PLY count polygons through the whole file, and glTF counts triangles through a mesh's
-    /// primitives. An object that has a proxy has that one's faces. Geometry that is not from the file keeps its own numbers.
+    /// primitives. An object that has a proxy has that one's faces.
+    /// Geometry that is not from the file keeps its own numbers.
     pub fn face_number(&self, object: ObjectId, face: u32) -> u32 {
         self.labels(object).map_or(face, |labels| labels.faces.get(face))
     }

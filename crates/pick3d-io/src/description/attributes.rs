@@ -28,6 +28,10 @@ pub(crate) struct Mask {
 }
 
 impl Attributes {
+    pub(crate) fn is_rigid(&self) -> bool {
+        self.influences.is_empty() && self.morph_targets.is_empty()
+    }
+
     /// The joints that move some vertex, with repeats.
     pub(crate) fn joints(&self) -> impl Iterator<Item = u32> {
         let all = self.influences.iter().flatten().flatten();
@@ -39,8 +43,8 @@ impl Attributes {
         fn select<T: Copy>(all: &[T], vertices: &[u32]) -> Vec<T> {
             vertices.iter().map_while(|&vertex| all.get(vertex as usize).copied()).collect()
         }
-        let renumber = |&(vertex, offset)| Some((vertices.binary_search(&vertex).ok()? as u32, offset));
-        let moved = |target: &Vec<_>| target.iter().filter_map(renumber).collect();
+        let renumber = |(vertex, offset)| Some((vertices.binary_search(&vertex).ok()? as u32, offset));
+        let moved = |target: &Vec<(u32, [f32; 3])>| target.iter().copied().filter_map(renumber).collect();
         Self {
             influences: self.influences.iter().map(|set| select(set, vertices)).collect(),
             morph_targets: self.morph_targets.iter().map(moved).collect(),

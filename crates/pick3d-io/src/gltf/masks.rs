@@ -17,8 +17,8 @@ const MOST_TEXELS: u64 = 1 << 30;
 const MOST_IMAGE_BYTES: usize = 1 << 29;
 
 /// Decodes each image once, and makes each mask once.
-pub(super) struct Masks<'a> {
-    buffers: &'a Buffers<'a>,
+pub(super) struct Masks<'a, 'file> {
+    buffers: &'a Buffers<'file>,
     images: HashMap<usize, Result<Option<Alpha>>>,
     /// By image, and by the least alpha byte that is opaque.
     made: HashMap<(usize, u8), AlphaMask>,
@@ -29,8 +29,8 @@ pub(super) struct Masks<'a> {
 /// A primitive's mask, and its vertices' coordinates on it.
 type Mapped = (Mask, Vec<[f32; 2]>);
 
-impl<'a> Masks<'a> {
-    pub(super) fn new(buffers: &'a Buffers) -> Self {
+impl<'a, 'file> Masks<'a, 'file> {
+    pub(super) fn new(buffers: &'a Buffers<'file>) -> Self {
         let (images, made) = Default::default();
         Self { buffers, images, made, texels_to_decode: MOST_TEXELS, texels_to_make: MOST_TEXELS }
     }

@@ -21,8 +21,8 @@ use crate::warning::Warnings;
 
 const IDENTITY: [[f64; 4]; 4] = DMat4::IDENTITY.to_cols_array_2d();
 
-pub(super) struct Skins<'a> {
-    buffers: &'a Buffers<'a>,
+pub(super) struct Skins<'a, 'file> {
+    buffers: &'a Buffers<'file>,
     placed: &'a [Placed],
     /// Where each of the document's nodes is in `placed`.
     places: &'a [Option<usize>],
@@ -45,9 +45,9 @@ pub(super) struct Bound {
     pub(super) skeleton: usize,
 }
 
-impl<'a> Skins<'a> {
+impl<'a, 'file> Skins<'a, 'file> {
     pub(super) fn new(
-        buffers: &'a Buffers,
+        buffers: &'a Buffers<'file>,
         placed: &'a [Placed],
         places: &'a [Option<usize>],
         description: &Description,

@@ -61,8 +61,9 @@ impl Model {
         if time.is_nan() {
             return Err(PoseError::TimeIsNotANumber);
         }
-        let (parts, weights) = self.sample(animation, time);
-        self.take_pose(&parts, &weights).map_err(PoseError::Refused)
+        let parts;
+        (parts, self.morph_weights) = self.sample(animation, time);
+        self.move_nodes(&parts).and_then(|()| self.deform_meshes()).map_err(PoseError::Refused)
     }
 
     /// The parts of each mover that the animation drives, and the weights of each deformed node.
@@ -86,21 +87,24 @@ impl Model {
         (driven, weights)
     }
 
-    fn take_pose(&mut self, parts: &[Option<Parts>], weights: &[Vec<f64>]) -> Result<(), pick3d::Error> {
+    fn move_nodes(&mut self, parts: &[Option<Parts>]) -> Result<(), pick3d::Error> {
         let transforms = self.motion.movers.iter().zip(parts).filter_map(|(mover, parts)| {
             Some((self.object_of(mover.node)?, parts.map_or(mover.rest, |parts| parts.matrix())))
         });
         let transforms: Vec<_> = transforms.collect();
-        self.scene.set_transforms(transforms)?;
+        self.scene.set_transforms(transforms)
+    }
 
+    pub(super) fn deform_meshes(&mut self) -> Result<(), pick3d::Error> {
         let skeletons =
             self.motion.skeletons.iter().map(|skeleton| Pose::new().joints(&self.joints(skeleton)));
         let skeletons = skeletons.collect::<Result<Vec<_>, _>>()?;
-        for (deformed, weights) in self.motion.deformed.iter().zip(weights) {
+        for (index, deformed) in self.motion.deformed.iter().enumerate() {
             let Some(object) = self.object_of(deformed.node) else { continue };
             let joints = deformed.skeleton.and_then(|skeleton| skeletons.get(skeleton).cloned());
-            let pose = joints.unwrap_or_else(Pose::new).morph_weights(weights)?;
-            let pieces: Vec<_> = self.pieces(object).filter(|&piece| self.is_rigged(piece)).collect();
+            let weights = self.morph_weights.get(index).unwrap_or(&deformed.weights);
+            let pose = joints.unwrap_or_default().morph_weights(weights)?;
+            let pieces: Vec<_> = self.pieces(object).filter(|&piece| self.shape(piece).is_some()).collect();
             for piece in pieces {
                 self.scene.object_mut(piece)?.set_pose(Some(pose.clone()))?;
             }
@@ -123,10 +127,6 @@ impl Model {
             .iter()
             .map(|joint| frame(&frames, joint.link) * DMat4::from_cols_array_2d(&joint.inverse_bind));
         joints.map(|matrix| matrix.to_cols_array_2d()).collect()
-    }
-
-    fn is_rigged(&self, piece: ObjectId) -> bool {
-        self.shape(piece).is_some() || self.proxies.sources.iter().any(|source| source.0 == piece)
     }
 
     fn object_of(&self, node: usize) -> Option<ObjectId> {

@@ -32,6 +32,7 @@ impl Model {
         }
         for &(id, geometry) in sources {
             if let Ok(mut object) = self.scene.object_mut(id) {
+                object.set_pose(None)?;
                 object.set_geometry((!used).then_some(geometry))?;
             }
         }
@@ -41,7 +42,8 @@ impl Model {
                 object.set_occluding(!used);
             }
         }
-        Ok(())
+        // An object cannot keep a pose while it has no geometry.
+        if sources.is_empty() { Ok(()) } else { self.deform_meshes() }
     }
 
     /// `meshes` has the geometries of each of the description's meshes, faces first.

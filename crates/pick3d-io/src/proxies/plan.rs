@@ -27,7 +27,14 @@ impl Plan {
         if parts.is_empty() {
             return Ok(plan);
         }
-        let Description { nodes, meshes, .. } = description;
+        let Description { nodes, meshes, motion, .. } = description;
+        let deformed: HashMap<_, _> = motion.deformed.iter().map(|it| (it.node, it)).collect();
+        // A proxy that cannot take its object's pose is copied without its rig.
+        let bends_with = |part, object| {
+            deformed.get(&part).zip(deformed.get(&object)).is_some_and(|(part, object)| {
+                part.skeleton == object.skeleton && [0, object.weights.len()].contains(&part.weights.len())
+            })
+        };
         let mut worlds: Vec<DMat4> = Vec::with_capacity(nodes.len());
         for node in &*nodes {
             worlds.push(node.parent.map_or(DMat4::IDENTITY, |parent| worlds[parent]) * transform(node));
@@ -44,7 +51,12 @@ impl Plan {
                 continue;
             };
             let mesh = match placed[..] {
-                [(mesh, DMat4::IDENTITY)] => mesh,
+                [(mesh, matrix)]
+                    if matrix == DMat4::IDENTITY
+                        && (meshes[mesh].attributes.is_rigid() || bends_with(parts[0], object)) =>
+                {
+                    mesh
+                }
                 _ => {
                     let bits =
                         |(mesh, matrix): &(usize, DMat4)| (*mesh, matrix.to_cols_array().map(f64::to_bits));
