@@ -9,9 +9,11 @@ use crate::harness::{Folder, PLAN, assert_near, names};
 /// The wall of `set.gltf`, edited. Accessor 1 holds the times -3 and 5, and accessor 2 the wall's last two corners.
 fn write_set(folder: &Folder, edit: impl FnOnce(&mut Value)) {
     let mut set: Value = serde_json::from_slice(&fs::read(folder.path("set.gltf")).unwrap()).unwrap();
-    let floats = |view, offset, shape| json!({"bufferView": view, "byteOffset": offset, "componentType": 5126, "count": 2, "type": shape});
+    let times = json!({"bufferView": 1, "componentType": 5126, "count": 2, "type": "SCALAR"});
+    let places =
+        json!({"bufferView": 0, "byteOffset": 12, "componentType": 5126, "count": 2, "type": "VEC3"});
     set["bufferViews"].as_array_mut().unwrap().push(json!({"buffer": 0, "byteLength": 36, "byteStride": 12}));
-    set["accessors"].as_array_mut().unwrap().extend([floats(1, 0, "SCALAR"), floats(0, 12, "VEC3")]);
+    set["accessors"].as_array_mut().unwrap().extend([times, places]);
     edit(&mut set);
     folder.write("set.gltf", set.to_string());
 }

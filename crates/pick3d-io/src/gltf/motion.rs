@@ -14,6 +14,9 @@ use crate::error::{Result, fault};
 use crate::text::quote;
 use crate::warning::Warnings;
 
+/// Each node has its own pose, so a small file could ask for billions.
+const MOST_JOINTS_AND_WEIGHTS: usize = 1 << 23;
+
 pub(super) fn read(
     buffers: &Buffers,
     placed: &[Placed],
@@ -27,6 +30,7 @@ pub(super) fn read(
         places.iter().map(|&place| Target { movable: place, mover: None, deformed: None }).collect();
 
     let mut skins = Skins::new(buffers, placed, &places, description)?;
+    let mut pose_sizes = 0;
     for (node, &Placed { node: index, .. }) in placed.iter().enumerate() {
         let (own, Some(mesh)) = (&document.nodes[index], description.nodes[node].mesh) else { continue };
         let bound = skins.bind(node, description, warnings);
@@ -34,6 +38,13 @@ pub(super) fn read(
         let target_count = description.meshes[mesh].attributes.morph_targets.len();
         if bound.is_none() && target_count == 0 {
             continue;
+        }
+        let skeleton = bound.as_ref().map(|bound| &description.motion.skeletons[bound.skeleton]);
+        pose_sizes += target_count + skeleton.map_or(0, |skeleton| skeleton.joints.len());
+        if pose_sizes > MOST_JOINTS_AND_WEIGHTS {
+            return Err(fault!(
+                "its nodes have more than {MOST_JOINTS_AND_WEIGHTS} joints and morph weights in all"
+            ));
         }
         let defaults = own.weights.as_ref().or(own.mesh.map(|mesh| &document.meshes[mesh.0].weights));
         let mut weights: Vec<f64> = defaults.into_iter().flatten().copied().take(target_count).collect();

@@ -103,10 +103,11 @@ impl Model {
             let Some(object) = self.object_of(deformed.node) else { continue };
             let joints = deformed.skeleton.and_then(|skeleton| skeletons.get(skeleton).cloned());
             let weights = self.morph_weights.get(index).unwrap_or(&deformed.weights);
+            let is_at_rest = joints.is_none() && weights.iter().all(|&weight| weight == 0.0);
             let pose = joints.unwrap_or_default().morph_weights(weights)?;
             let pieces: Vec<_> = self.pieces(object).filter(|&piece| self.shape(piece).is_some()).collect();
             for piece in pieces {
-                self.scene.object_mut(piece)?.set_pose(Some(pose.clone()))?;
+                self.scene.object_mut(piece)?.set_pose((!is_at_rest).then(|| pose.clone()))?;
             }
         }
         Ok(())

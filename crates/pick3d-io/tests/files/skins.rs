@@ -128,3 +128,11 @@ fn broken_skins_are_refused_or_mentioned() {
     file["scenes"] = json!([{"nodes": [0]}]);
     assert_mentions(&warnings(&raised(&file)), &["node 1", "not in the scene"]);
 }
+
+#[test]
+fn a_small_file_cannot_ask_for_huge_poses() {
+    let mut file = arm();
+    file["skins"][0]["joints"] = vec![2; 5000].into();
+    file["nodes"].as_array_mut().unwrap().extend(vec![json!({"mesh": 0, "skin": 0}); 5000]);
+    assert_refused(file.text(), &["joints and morph weights in all"]);
+}
