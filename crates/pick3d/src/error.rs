@@ -38,6 +38,14 @@ pub enum Error {
         /// How many corners it has.
         corners: usize,
     },
+    /// A pixel of an id buffer has a colour that no id was drawn with.
+    #[non_exhaustive]
+    CorruptPixel {
+        /// Its column, and its row from the top.
+        pixel: [u32; 2],
+        /// The pass, from 0.
+        pass: u32,
+    },
     /// An [`ObjectId`](crate::ObjectId) names nothing in this scene.
     UnknownObject,
     /// A [`GeometryId`](crate::GeometryId) names nothing in this scene.
@@ -68,6 +76,10 @@ impl fmt::Display for Error {
             Self::TooFewCorners { face, corners } => {
                 write!(f, "face {face} has {corners} corners, but needs at least 3")
             }
+            Self::CorruptPixel { pixel: [x, y], pass } => write!(
+                f,
+                "pixel ({x}, {y}) of pass {pass} holds no id: turn off blending, dithering, multisampling and sRGB"
+            ),
             Self::Cancelled => f.write_str("the query was cancelled"),
             Self::UnknownObject => f.write_str("the object is not in this scene"),
             Self::UnknownGeometry => f.write_str("the geometry is not in this scene"),
