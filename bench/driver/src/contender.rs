@@ -33,6 +33,10 @@ pub struct Contender {
 
 pub const PICK3D: Contender = Contender::new("pick3d", "worker-pick3d");
 
+/// Stands in for `embree` in the cases that edit the scene.
+pub const DYNAMIC_EMBREE: Contender =
+    Contender { arguments: &["--dynamic"], ..Contender::new("embree", "worker-embree") };
+
 pub const PEERS: &[Contender] = &[
     Contender::new("embree", "worker-embree"),
     Contender { arguments: &["--robust"], ..Contender::new("embree-robust", "worker-embree") },

@@ -11,14 +11,18 @@
 //! | `memory` | empty | the bytes that a new build retains |
 //! | `cast` | empty | the seconds to cast every ray |
 //! | `answers` | empty | an [`Answer`] for each ray |
+//! | `move` | a list of [`Move`] | the seconds to make them, each with a ray |
+//! | `refit` | new positions | the seconds to take them in and cast a ray |
 //! | `snap` | a [`Gesture`] of cursors | [`Found`]: the nearest visible vertex to each |
 //! | `select`, `select-visible` | a [`Gesture`] that is a lasso | [`Found`]: the faces, or points, that it touches |
 
+mod edit;
 mod heap;
 pub mod message;
 mod screen;
 mod serve;
 
+pub use edit::Move;
 pub use heap::count_foreign_bytes;
 pub use screen::{Camera, Found, Gesture};
 pub use serve::{Library, serve, wants_all_cores};

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 
-use crate::{Answer, Arrays, Found, Gesture, Ray, heap, message};
+use crate::{Answer, Arrays, Found, Gesture, Ray, edit, heap, message};
 
 /// A library under measurement.
 pub trait Library {
@@ -20,6 +20,16 @@ pub trait Library {
     fn build(&self, arrays: &mut Arrays) -> Result<Self::Scene>;
 
     fn cast(scene: &Self::Scene, ray: &Self::Ray) -> Answer;
+
+    /// Moves an instance, and leaves the scene queryable.
+    fn set_transform(_scene: &mut Self::Scene, _instance: usize, _transform: [[f32; 4]; 4]) -> Result<()> {
+        bail!("this library does not move instances")
+    }
+
+    /// Likewise replaces every vertex. A library that can adopt the array, which has room for one more, takes it.
+    fn set_vertices(_scene: &mut Self::Scene, _positions: &mut Vec<[f32; 3]>) -> Result<()> {
+        bail!("this library does not refit")
+    }
 
     /// The vertex that each cursor snaps to.
     fn snap(_scene: &Self::Scene, _cursors: &Gesture) -> Result<Vec<u32>> {
@@ -65,6 +75,13 @@ pub fn serve<L: Library>(library: &L) -> Result<()> {
                 figure = Some(bytes as f64);
             }
             "cast" => figure = Some(time_casts::<L>(scene.as_ref().context("nothing is built")?, &rays)),
+            "move" | "refit" => {
+                let scene = scene.as_mut().context("nothing is built")?;
+                figure = Some(match name {
+                    "move" => edit::time_moves::<L>(scene, &request.items()?)?,
+                    _ => edit::time_refit::<L>(scene, request.items()?)?,
+                });
+            }
             "answers" => {
                 let scene = scene.as_ref().context("nothing is built")?;
                 let answers: Vec<_> = rays.iter().map(|ray| L::cast(scene, ray)).collect();
@@ -100,9 +117,9 @@ fn padded_copy(arrays: &Arrays) -> Arrays {
 /// Casts one ray from the mesh too, so that work put off until the first query counts as building.
 fn build_and_cast<L: Library>(library: &L, arrays: &mut Arrays) -> Result<L::Scene> {
     let first = arrays.triangles.first().map_or(0, |[first, ..]| *first as usize);
-    let ray = L::prepare([*arrays.positions.get(first).context("the mesh is empty")?, [0.0, 0.6, 0.8]])?;
+    let origin = *arrays.positions.get(first).context("the mesh is empty")?;
     let scene = library.build(arrays)?;
-    black_box(L::cast(&scene, &ray));
+    edit::cast_from::<L>(&scene, origin)?;
     Ok(scene)
 }
 

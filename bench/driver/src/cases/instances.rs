@@ -20,6 +20,10 @@ const TRIANGLES: usize = 6_000;
 const SPACING: f64 = 4.0;
 
 pub fn run(bench: &Bench) -> Result<Vec<Comparison>> {
+    Ok(vec![Comparison::new(&INSTANCES, ray::nanoseconds_per_ray(bench, &scene(bench))?)])
+}
+
+pub fn scene(bench: &Bench) -> Arrays {
     let count = bench.size * COUNT;
     let reach = SPACING * (count as f64).cbrt() / 2.0;
     let mut random = Random::new(4);
@@ -28,6 +32,5 @@ pub fn run(bench: &Bench) -> Result<Vec<Comparison>> {
         let transform = DMat4::from_scale_rotation_translation(scale, random.rotation(), random.point(reach));
         transform.as_mat4().to_cols_array_2d()
     });
-    let scene = Arrays { transforms: transforms.collect(), ..mesh::arrays(&mesh::generated(TRIANGLES)) };
-    Ok(vec![Comparison::new(&INSTANCES, ray::nanoseconds_per_ray(bench, &scene)?)])
+    Arrays { transforms: transforms.collect(), ..mesh::arrays(&mesh::generated(TRIANGLES)) }
 }

@@ -2,6 +2,7 @@
 
 mod build;
 mod cloud;
+mod edits;
 mod instances;
 mod leaks;
 mod memory;
@@ -27,6 +28,8 @@ pub const CASES: &[Case] = &[
     Case { name: "build", run: build::run },
     Case { name: "memory", run: memory::run },
     Case { name: "instances", run: instances::run },
+    Case { name: "move", run: edits::run_move },
+    Case { name: "refit", run: edits::run_refit },
     Case { name: "snap", run: snap::run },
     Case { name: "select", run: select::run },
     Case { name: "select-visible", run: select::run_visible },

@@ -15,7 +15,9 @@ pub const GEOMETRY_TRIANGLE: u32 = 0;
 pub const GEOMETRY_INSTANCE: u32 = 121;
 pub const QUALITY_LOW: u32 = 0;
 pub const QUALITY_MEDIUM: u32 = 1;
+pub const QUALITY_REFIT: u32 = 3;
 pub const SCENE_DEFAULT: u32 = 0;
+pub const SCENE_DYNAMIC: u32 = 1;
 pub const SCENE_ROBUST: u32 = 4;
 
 #[derive(Clone, Copy, Default)]
@@ -77,6 +79,7 @@ unsafe extern "C" {
     pub fn rtcSetSceneFlags(scene: Handle, flags: u32);
     pub fn rtcSetSceneBuildQuality(scene: Handle, quality: u32);
     pub fn rtcAttachGeometry(scene: Handle, geometry: Handle) -> u32;
+    pub fn rtcGetGeometry(scene: Handle, id: u32) -> Handle;
     pub fn rtcCommitScene(scene: Handle);
     pub fn rtcReleaseScene(scene: Handle);
 

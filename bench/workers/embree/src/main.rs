@@ -1,4 +1,4 @@
-//! Embree 4, with its default settings or with `--robust` or `--low-quality`.
+//! Embree 4, with its default settings or with `--robust`, `--low-quality` or `--dynamic`.
 
 mod ffi;
 
@@ -72,7 +72,10 @@ impl Library for Embree {
             };
             share(BUFFER_VERTEX, FORMAT_FLOAT3, shared.positions.as_ptr().cast(), vertices);
             share(BUFFER_INDEX, FORMAT_UINT3, shared.triangles.as_ptr().cast(), shared.triangles.len());
-            rtcSetGeometryBuildQuality(mesh, self.quality);
+            rtcSetGeometryBuildQuality(
+                mesh,
+                if self.flags == SCENE_DYNAMIC { QUALITY_REFIT } else { self.quality },
+            );
             let mut scene = self.scene_of([mesh]);
             if !shared.transforms.is_empty() {
                 let prototype = scene;
@@ -93,6 +96,45 @@ impl Library for Embree {
         };
         ensure!(error == 0, "Embree's build failed with error {error}");
         Ok(Scene { handle, shared })
+    }
+
+    fn set_transform(scene: &mut Scene, instance: usize, transform: [[f32; 4]; 4]) -> Result<()> {
+        ensure!(instance < scene.shared.transforms.len(), "there is no instance {instance}");
+        // SAFETY: the instances were attached in order, and the matrix is copied.
+        unsafe {
+            let instance = rtcGetGeometry(scene.handle, instance as u32);
+            rtcSetGeometryTransform(instance, 0, FORMAT_FLOAT4X4_COLUMN_MAJOR, transform.as_ptr().cast());
+            rtcCommitGeometry(instance);
+            rtcCommitScene(scene.handle);
+        }
+        Ok(())
+    }
+
+    fn set_vertices(scene: &mut Scene, positions: &mut Vec<[f32; 3]>) -> Result<()> {
+        let (count, shared) = (positions.len(), &mut scene.shared);
+        ensure!(
+            shared.transforms.is_empty() && count + 1 == shared.positions.len(),
+            "the vertices do not fit"
+        );
+        positions.push([0.0; 3]);
+        mem::swap(&mut shared.positions, positions);
+        // SAFETY: the scene's one geometry is the mesh, and the new buffer is as long as the old and is kept as it was.
+        unsafe {
+            let (mesh, data) = (rtcGetGeometry(scene.handle, 0), shared.positions.as_ptr().cast());
+            rtcSetSharedGeometryBuffer(
+                mesh,
+                BUFFER_VERTEX,
+                0,
+                FORMAT_FLOAT3,
+                data,
+                0,
+                size_of::<[f32; 3]>(),
+                count,
+            );
+            rtcCommitGeometry(mesh);
+            rtcCommitScene(scene.handle);
+        }
+        Ok(())
     }
 
     fn cast(scene: &Scene, ray: &Ray) -> Answer {
@@ -134,7 +176,14 @@ fn main() -> Result<()> {
     unsafe { rtcSetDeviceMemoryMonitorFunction(device, monitor_memory, ptr::null_mut()) };
     serve(&Embree {
         device,
-        flags: if given("--robust") { SCENE_ROBUST } else { SCENE_DEFAULT },
-        quality: if given("--low-quality") { QUALITY_LOW } else { QUALITY_MEDIUM },
+        flags: if given("--robust") {
+            SCENE_ROBUST
+        } else if given("--dynamic") {
+            SCENE_DYNAMIC
+        } else {
+            SCENE_DEFAULT
+        },
+        // Only a scene of low quality refits its meshes.
+        quality: if given("--low-quality") || given("--dynamic") { QUALITY_LOW } else { QUALITY_MEDIUM },
     })
 }

@@ -4,19 +4,27 @@ use std::hint::black_box;
 
 use anyhow::{Context, Result};
 use bench_protocol::{Answer, Arrays, Camera, Found, Gesture, Library, serve, wants_all_cores};
-use pick3d::{Feature, Lens, Mesh, Object, PointCloud, Ray, Region, Scene, Snap, Target, View};
+use pick3d::{
+    Feature, GeometryId, Lens, Mesh, Object, ObjectId, PointCloud, Ray, Region, Scene, Snap, Target, View,
+};
 
 struct Pick3d;
 
+struct Built {
+    scene: Scene,
+    mesh: GeometryId,
+    instances: Vec<ObjectId>,
+}
+
 impl Library for Pick3d {
-    type Scene = Scene;
+    type Scene = Built;
     type Ray = Ray;
 
     fn prepare([origin, direction]: bench_protocol::Ray) -> Result<Ray> {
         Ok(Ray::new(origin, direction)?)
     }
 
-    fn build(&self, arrays: &mut Arrays) -> Result<Scene> {
+    fn build(&self, arrays: &mut Arrays) -> Result<Built> {
         let mut scene = Scene::new();
         let mesh = if arrays.triangles.is_empty() {
             scene.add_geometry(PointCloud::new(&arrays.positions)?)
@@ -26,13 +34,12 @@ impl Library for Pick3d {
         if arrays.transforms.is_empty() {
             scene.add(Object::new(mesh))?;
         }
-        for &transform in &arrays.transforms {
-            scene.add(Object::new(mesh).transform(transform))?;
-        }
-        Ok(scene)
+        let instances =
+            arrays.transforms.iter().map(|&transform| scene.add(Object::new(mesh).transform(transform)));
+        Ok(Built { instances: instances.collect::<Result<_, _>>()?, scene, mesh })
     }
 
-    fn cast(scene: &Scene, ray: &Ray) -> Answer {
+    fn cast(Built { scene, .. }: &Built, ray: &Ray) -> Answer {
         let hit = scene.query_world().cast(ray);
         // All of the hit is consumed, so that the compiler cannot drop the work for its other fields.
         black_box(&hit).as_ref().map_or(Answer::MISS, |hit| Answer {
@@ -42,7 +49,16 @@ impl Library for Pick3d {
         })
     }
 
-    fn snap(scene: &Scene, cursors: &Gesture) -> Result<Vec<u32>> {
+    fn set_transform(built: &mut Built, instance: usize, transform: [[f32; 4]; 4]) -> Result<()> {
+        let object = *built.instances.get(instance).context("there is no such instance")?;
+        Ok(built.scene.object_mut(object)?.set_transform(transform)?)
+    }
+
+    fn set_vertices(built: &mut Built, positions: &mut Vec<[f32; 3]>) -> Result<()> {
+        Ok(built.scene.set_vertices(built.mesh, 0, positions)?)
+    }
+
+    fn snap(Built { scene, .. }: &Built, cursors: &Gesture) -> Result<Vec<u32>> {
         let view = view(cursors.camera)?;
         let snap = |&cursor: &[f64; 2]| {
             let query = black_box(scene).query(&view).point_size(cursors.point_size)?;
@@ -57,7 +73,7 @@ impl Library for Pick3d {
         cursors.points.iter().map(snap).collect()
     }
 
-    fn select(scene: &Scene, lasso: &Gesture, visible_only: bool) -> Result<Vec<u32>> {
+    fn select(Built { scene, .. }: &Built, lasso: &Gesture, visible_only: bool) -> Result<Vec<u32>> {
         let object = scene.objects().next().context("the scene is empty")?;
         let geometry = scene.geometry(scene.object(object)?.geometry().context("the object is a group")?)?;
         let target = if geometry.face_count() > 0 { Target::Face } else { Target::Vertex };
