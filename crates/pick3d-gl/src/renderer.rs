@@ -1,0 +1,145 @@
+//! Draws plans.
+
+use std::collections::VecDeque;
+use std::fmt;
+
+use pick3d::id_buffer::{Codec, IdBuffer, IdRenderer, Plan};
+
+use crate::painter::Painter;
+use crate::shaders::Programs;
+use crate::store::Store;
+use crate::{Error, Gl, IdTarget, Readback, StateGuard};
+
+/// With the other uniforms, it fits in the 128 vectors that every vertex shader has.
+const MOST_PLANES: usize = 64;
+/// The fragment shader's other uniforms, and room for its constants.
+const OTHER_VECTORS: usize = 8;
+
+/// Draws a scene's ids on your context. Keep it from frame to frame: it holds the meshes on the GPU.
+///
+/// As an [`IdRenderer`] it waits for the GPU. [`submit`](Self::submit) and [`poll`](Self::poll) do not. The
+/// [crate's page](crate) has an example.
+pub struct GlRenderer {
+    gl: Gl,
+    target: IdTarget,
+    store: Store,
+    programs: Programs,
+    in_flight: VecDeque<Readback<Plan>>,
+}
+
+impl GlRenderer {
+    /// One that draws in the context's [widest format](Gl::widest_format).
+    pub fn new(gl: &Gl) -> Result<Self, Error> {
+        Self::with_codec(gl, Codec::new(gl.widest_format()))
+    }
+
+    /// One that draws in the codec's format, with as many passes as a plan's ids need.
+    ///
+    /// On OpenGL ES 2 it needs `GL_OES_vertex_array_object`, without which your attributes could not be put back.
+    pub fn with_codec(gl: &Gl, codec: Codec) -> Result<Self, Error> {
+        Error::unless_supported(gl.features().has_vertex_arrays, "GL_OES_vertex_array_object")?;
+        Ok(Self {
+            gl: gl.clone(),
+            target: IdTarget::new(gl, codec)?,
+            store: Store::new(),
+            programs: Programs::new(gl, codec),
+            in_flight: VecDeque::new(),
+        })
+    }
+
+    /// The GPU memory above which the least recently drawn meshes are dropped: 512 MiB by default. What the latest
+    /// plan drew always stays. A mesh also goes when about 4,000 plans have not drawn it.
+    #[must_use]
+    pub fn memory_budget(mut self, bytes: u64) -> Self {
+        self.store.budget = bytes;
+        self
+    }
+
+    /// Starts to draw a plan, and returns without waiting.
+    pub fn submit(&mut self, plan: Plan) -> Result<(), Error> {
+        let readback = self.draw(plan)?;
+        self.in_flight.push_back(readback);
+        Ok(())
+    }
+
+    /// The buffer of the oldest submitted plan, if it has arrived. It names what was in the scene when that plan was
+    /// made. An error uses the plan up, as a buffer does.
+    ///
+    /// OpenGL ES 2 cannot tell whether it has arrived. There the pixels are read now, which stalls if the GPU is still
+    /// drawing them, so poll a frame after you submit.
+    pub fn poll(&mut self) -> Result<Option<IdBuffer>, Error> {
+        let Some(oldest) = self.in_flight.pop_front() else { return Ok(None) };
+        if oldest.is_ready()? {
+            return decode(oldest).map(Some);
+        }
+        self.in_flight.push_front(oldest);
+        Ok(None)
+    }
+
+    /// How many submitted plans [`poll`](Self::poll) has yet to return. A hover can skip a frame while there are some.
+    pub fn in_flight(&self) -> usize {
+        self.in_flight.len()
+    }
+
+    /// How many meshes and masks have been uploaded so far. Moving the camera or an object uploads none.
+    pub fn upload_count(&self) -> u64 {
+        self.store.uploads
+    }
+
+    /// The bytes that are being kept on the GPU. A mask counts once for each mesh that has it.
+    pub fn memory_used(&self) -> u64 {
+        self.store.bytes
+    }
+
+    /// How many planes may cut one object, the near and far planes included: 64, or as few as 8 on a small ES 2 device.
+    pub fn plane_limit(&self) -> usize {
+        (self.gl.features().max_fragment_vectors as usize).saturating_sub(OTHER_VECTORS).min(MOST_PLANES)
+    }
+
+    fn draw(&mut self, plan: Plan) -> Result<Readback<Plan>, Error> {
+        let plane_limit = self.plane_limit();
+        let planes = plan.draws().iter().map(|draw| draw.planes.len()).max().unwrap_or(0);
+        Error::unless_within("the number of planes that cut an object", planes as u64, plane_limit as u64)?;
+
+        let (state, features) = (&StateGuard::new(&self.gl)?, self.gl.features());
+        let models = plan.draws().iter().map(|draw| self.store.model(state, features, &draw.drawable));
+        let models = models.collect::<Result<Vec<_>, _>>();
+        self.store.end_plan();
+        let models = models?;
+
+        let mut painter = Painter {
+            state,
+            programs: &mut self.programs,
+            size: plan.size(),
+            depth_map: if state.clips_depth_at_zero() { [1.0, 0.0] } else { [2.0, -1.0] },
+            has_integers: features.is_modern,
+            plane_limit,
+        };
+        let readback = self.target.draw_passes(state, plan.size(), plan.id_count(), |pass| {
+            plan.draws().iter().zip(&models).try_for_each(|(draw, model)| painter.paint(draw, model, pass))
+        })?;
+        Ok(readback.with(plan))
+    }
+}
+
+impl IdRenderer for GlRenderer {
+    type Error = Error;
+
+    fn render(&mut self, plan: Plan) -> Result<IdBuffer, Error> {
+        decode(self.draw(plan)?)
+    }
+}
+
+impl fmt::Debug for GlRenderer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("GlRenderer")
+            .field("gl", &self.gl)
+            .field("target", &self.target)
+            .finish_non_exhaustive()
+    }
+}
+
+fn decode(readback: Readback<Plan>) -> Result<IdBuffer, Error> {
+    let (plan, ids) = readback.wait()?;
+    Ok(plan.into_buffer(ids)?)
+}

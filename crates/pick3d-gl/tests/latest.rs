@@ -1,0 +1,15 @@
+//! The latest OpenGL and OpenGL ES that the driver has, with their viewport arrays and clip control.
+
+mod suite;
+
+use pick3d_gl::{Api, Gl};
+
+mod desktop {
+    use super::*;
+    suite::suite!(Gl::headless(Api::Desktop).unwrap());
+}
+
+mod es {
+    use super::*;
+    suite::suite!(Gl::headless(Api::Es3).unwrap());
+}
