@@ -114,10 +114,8 @@ impl Patches {
     }
 
     fn blocks_of(&self, leaf: &Leaf) -> Option<Range<usize>> {
-        let Patch { count, slots, .. } = self.get(leaf)?;
-        let highest = usize::from(slots[..3 * count].iter().copied().fold(0, u8::max));
         let first = self.first_block(leaf)?;
-        Some(first..first + highest / LANES % MOST_BLOCKS + 1)
+        Some(first..first + self.get(leaf)?.block_count())
     }
 
     #[inline(always)]
@@ -148,7 +146,27 @@ impl Patches {
     }
 }
 
+impl super::Elements<3> {
+    /// A leaf's vertices in the tree's frame, and which of them each first corner is, then each second, then each third.
+    #[inline]
+    pub(crate) fn patch(
+        &self,
+        leaf: &Leaf,
+    ) -> Option<(impl ExactSizeIterator<Item = &[[f32; LANES]; 3]> + use<'_>, &[u8])> {
+        let patch = self.patches.get(leaf)?;
+        Some((
+            patch.blocks[..patch.block_count()].iter().map(|block| &block.0),
+            &patch.slots[..3 * patch.count],
+        ))
+    }
+}
+
 impl Patch<'_> {
+    #[inline]
+    fn block_count(&self) -> usize {
+        usize::from(self.slots[..3 * self.count].iter().copied().fold(0, u8::max)) / LANES % MOST_BLOCKS + 1
+    }
+
     /// One triangle's vertices, and exactly where they are.
     #[inline(always)]
     pub(super) fn triangle<S: Simd>(

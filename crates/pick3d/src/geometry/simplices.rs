@@ -6,7 +6,7 @@ use glam::{DAffine3, DVec3};
 
 use super::positions::Positions;
 use super::{Elements, Mesh, Triangle};
-use crate::bvh::Bvh;
+use crate::bvh::{Bvh, Leaf};
 
 /// Geometry that is made of vertices, by the number of them in an element.
 #[derive(Clone, Copy)]
@@ -86,6 +86,12 @@ impl Deref for Simplex {
 impl<'a> Simplices<'a> {
     pub(crate) fn tree(self) -> &'a Bvh {
         with_elements!(self, elements => &elements.tree)
+    }
+
+    /// Starts to fetch what a query will read first of a leaf.
+    #[inline]
+    pub(crate) fn fetch(self, leaf: &Leaf) {
+        with_elements!(self, elements => elements.patches.fetch(leaf));
     }
 
     pub(crate) fn len(self) -> u32 {

@@ -83,8 +83,8 @@ fn draw_tile(plan: &Plan, draws: &[&Draw], min: IVec2, size: IVec2) -> Vec<u32> 
             (!is_hidden).then(|| (1.0 + footprint.depth / reach) as f32)
         };
         let probe = BoxProbe::new(&in_tile, &tree.frame, &exact.transform, &exact.sections);
-        probe.nearest(tree, f32::INFINITY, &key, &mut |places| {
-            painter.leaf(&mut tile.borrow_mut(), places);
+        probe.nearest(tree, f32::INFINITY, &key, &|_| {}, &mut |leaf| {
+            painter.leaf(&mut tile.borrow_mut(), leaf.places);
             f32::INFINITY
         });
     }

@@ -5,8 +5,9 @@ use std::ops::{ControlFlow, Range};
 use glam::{DAffine3, DVec3, DVec4};
 
 use super::instance::Instance;
+use super::leaf_sieve::Sifted;
 use super::options::Scope;
-use crate::bvh::{Frame, Node, WIDTH};
+use crate::bvh::{Frame, Leaf, Node, WIDTH};
 use crate::geometry::topology::NO_EDGE;
 use crate::geometry::{Part, Simplex, Simplices};
 use crate::intersect::Shape;
@@ -38,6 +39,11 @@ pub(crate) trait Zone {
     fn touches_shape(&self, instance: &Instance<'_>, shape: &Shape) -> bool;
 
     fn spills_shape(&self, instance: &Instance<'_>, shape: &Shape) -> bool;
+
+    /// Sorts all the elements of a leaf at once, where it can. With `by_touch`, one that touches counts as inside.
+    fn sifter(&self, _instance: &Instance<'_>, _by_touch: bool) -> impl FnMut(&Leaf) -> Option<Sifted> {
+        |_| None
+    }
 
     /// Whether [`ignores`](Self::ignores) can be true for this instance.
     fn is_choosy(&self, _instance: &Instance<'_>) -> bool {
@@ -127,7 +133,7 @@ impl<Z: Zone> Sweep<'_, Z> {
     /// Whether any element near the zone, given with its place, passes a test.
     pub(super) fn any(&self, test: &mut dyn FnMut(u32, &Simplex) -> bool) -> bool {
         let Some(simplices) = self.instance.simplices() else { return false };
-        let search = self.runs(simplices, &mut |mut places, _| {
+        let search = self.runs(simplices, true, &mut |mut places, _| {
             stop_if(
                 places
                     .any(|place| self.simplex(simplices, place).is_some_and(|simplex| test(place, &simplex))),
@@ -152,7 +158,8 @@ impl<Z: Zone> Sweep<'_, Z> {
         }
         let is_plain = !self.zone.is_choosy(self.instance) && self.instance.asset.is_finite();
         let mut spilt = BitSet::default();
-        let _ = self.runs(simplices, &mut |places, inside| {
+        let by_touch = target == Target::Face && self.mode == Mode::Touch;
+        let _ = self.runs(simplices, by_touch, &mut |places, inside| {
             let is_partial = target == Target::Face && self.mode == Mode::Enclose && has_polygons(simplices);
             if inside && is_plain && list.is_none() && !is_partial {
                 set.extend(
@@ -192,10 +199,28 @@ impl<Z: Zone> Sweep<'_, Z> {
     fn runs(
         &self,
         simplices: Simplices<'_>,
+        by_touch: bool,
         visit: &mut dyn FnMut(Range<u32>, bool) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let (tree, instance) = (simplices.tree(), self.instance);
-        tree.classify(&mut self.zone.judge(&tree.frame, &instance.transform, &instance.sections), visit)
+        let (mut judge, mut sift) = (
+            self.zone.judge(&tree.frame, &instance.transform, &instance.sections),
+            self.zone.sifter(instance, by_touch),
+        );
+        tree.classify_leaves(&mut judge, &mut |leaf, is_inside| {
+            let Some(sifted) = (!is_inside).then(|| sift(&leaf)).flatten() else {
+                return visit(leaf.places, is_inside);
+            };
+            for (mut bits, is_inside) in [(u64::from(sifted.inside), true), (sifted.doubtful.into(), false)] {
+                while bits != 0 {
+                    let start = bits.trailing_zeros();
+                    let end = start + (bits >> start).trailing_ones();
+                    visit(leaf.places.start + start..leaf.places.start + end, is_inside)?;
+                    bits &= u64::MAX << end;
+                }
+            }
+            ControlFlow::Continue(())
+        })
     }
 
     #[inline]

@@ -8,6 +8,7 @@ mod gather;
 mod hit;
 mod holes;
 mod instance;
+mod leaf_sieve;
 mod manner;
 mod options;
 mod outward;

@@ -1,13 +1,12 @@
 //! The nearest walk through a scene and its objects, by any measure of a footprint on the screen.
 
 use std::cell::Cell;
-use std::ops::Range;
 
-use glam::{DAffine3, DVec4};
+use glam::DAffine3;
 
 use super::instance::Instance;
 use super::options::Scope;
-use crate::bvh::Bvh;
+use crate::bvh::{Bvh, Leaf};
 use crate::view::{BoxProbe, Footprint, Screen};
 
 /// A lower bound on the measure of anything in a footprint, or `None` if nothing there matters.
@@ -33,55 +32,53 @@ impl<'w, 'a> Outward<'w, 'a> {
         Self { scope, screen, least, scale: reach.recip(), cutoff: Cell::new(f64::INFINITY) }
     }
 
-    /// Visits the leaves of the wanted objects, and each shape with no places. `visit` returns the greatest measure
+    /// Visits the leaves of the wanted objects, each with the probe of its tree. `visit` returns the greatest measure
     /// that still matters, or `STOP`.
     pub(super) fn walk(
         &self,
         measure: Measure<'_>,
         wanted: &dyn Fn(&Instance<'a>) -> bool,
-        visit: &mut dyn FnMut(&Instance<'a>, Range<u32>) -> f64,
+        visit: &mut dyn FnMut(&Instance<'a>, Leaf, &BoxProbe) -> f64,
     ) {
-        let (index, eye) = (self.scope.index, self.screen.view.eye);
-        let mut enter = |slot| {
-            let Some(instance) = self.scope.instance(slot, eye).filter(wanted) else { return };
-            let mut visit = |places| self.cutoff.set(self.cutoff.get().min(visit(&instance, places)));
-            match instance.simplices() {
-                Some(simplices) => self.walk_tree(
-                    simplices.tree(),
-                    &instance.transform,
-                    &instance.sections,
-                    measure,
-                    &mut visit,
-                ),
-                None => visit(0..0),
+        self.objects(measure, &mut |instance| {
+            if wanted(instance)
+                && let Some(simplices) = instance.simplices()
+            {
+                let tree = simplices.tree();
+                let probe = BoxProbe::new(self.screen, &tree.frame, &instance.transform, &instance.sections);
+                self.walk_tree(tree, &probe, measure, &|leaf| simplices.fetch(leaf), &mut |leaf| {
+                    self.cutoff.set(self.cutoff.get().min(visit(instance, leaf, &probe)));
+                });
             }
-        };
+        });
+    }
+
+    /// Visits the objects that may be within the cut-off.
+    pub(super) fn objects(&self, measure: Measure<'_>, visit: &mut dyn FnMut(&Instance<'a>)) {
+        let (index, eye) = (self.scope.index, self.screen.view.eye);
+        let mut enter = |slot| self.scope.instance(slot, eye).iter().for_each(&mut *visit);
         index.unbounded.iter().copied().chain(index.lone).for_each(&mut enter);
         if index.lone.is_none() {
-            self.walk_tree(&index.tree, &DAffine3::from_translation(-eye), &[], measure, &mut |leaf| {
-                enter(leaf.start)
-            });
+            let probe = BoxProbe::new(self.screen, &index.tree.frame, &DAffine3::from_translation(-eye), &[]);
+            self.walk_tree(&index.tree, &probe, measure, &|_| {}, &mut |leaf| enter(leaf.places.start));
         }
     }
 
     fn walk_tree(
         &self,
         tree: &Bvh,
-        transform: &DAffine3,
-        sections: &[DVec4],
+        probe: &BoxProbe,
         measure: Measure<'_>,
-        leaf: &mut dyn FnMut(Range<u32>),
+        ahead: &dyn Fn(&Leaf),
+        visit: &mut dyn FnMut(Leaf),
     ) {
-        let probe = BoxProbe::new(self.screen, &tree.frame, transform, sections);
         let key = |measure: f64| ((measure - self.least) * self.scale) as f32;
-        probe.nearest(
-            tree,
-            key(self.cutoff.get()),
-            &|footprint| measure(footprint).map(key),
-            &mut |places| {
-                leaf(places);
-                key(self.cutoff.get())
-            },
-        );
+        let key_of = |footprint: &Footprint| {
+            measure(footprint).filter(|&measure| measure <= self.cutoff.get()).map(key)
+        };
+        probe.nearest(tree, key(self.cutoff.get()), &key_of, ahead, &mut |leaf| {
+            visit(leaf);
+            key(self.cutoff.get())
+        });
     }
 }

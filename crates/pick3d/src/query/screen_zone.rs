@@ -7,7 +7,8 @@ use glam::{DAffine3, DVec2, DVec3, DVec4};
 use super::Cull;
 use super::gather::{Zone, stop_if};
 use super::instance::Instance;
-use crate::bvh::{Frame, Node, WIDTH};
+use super::leaf_sieve::{LeafSieve, Sifted};
+use crate::bvh::{Frame, Leaf, Node, WIDTH};
 use crate::intersect::Shape;
 use crate::math::Overlap;
 use crate::view::{BoxProbe, Footprint, Screen, clipped};
@@ -95,6 +96,20 @@ impl Zone for ScreenZone<'_> {
             )
         });
         search.is_break()
+    }
+
+    fn sifter(&self, instance: &Instance<'_>, by_touch: bool) -> impl FnMut(&Leaf) -> Option<Sifted> {
+        let mut probe = None;
+        move |leaf| {
+            let frame = &instance.simplices()?.tree().frame;
+            let (probe, viewport) = probe.get_or_insert_with(|| {
+                (
+                    BoxProbe::new(&self.screen, frame, &instance.transform, &instance.sections),
+                    Screen::of(self.screen.view).window,
+                )
+            });
+            LeafSieve::of(instance, probe, leaf)?.against(self.region, *viewport, by_touch)
+        }
     }
 
     fn is_choosy(&self, instance: &Instance<'_>) -> bool {

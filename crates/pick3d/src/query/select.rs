@@ -8,9 +8,10 @@ use glam::{DAffine3, DVec3, DVec4};
 use super::Query;
 use super::gather::{Found, Sweep, Zone, stop_if};
 use super::instance::Instance;
+use super::leaf_sieve::Sifted;
 use super::screen_zone::ScreenZone;
 use super::sight::{Progress, Sight, Stage, Subject};
-use crate::bvh::{Frame, Node, WIDTH};
+use crate::bvh::{Frame, Leaf, Node, WIDTH};
 use crate::intersect::Shape;
 use crate::math::{Overlap, Threads};
 use crate::selection::BitSet;
@@ -193,6 +194,10 @@ impl Zone for Unhidden<'_> {
 
     fn spills_shape(&self, instance: &Instance<'_>, shape: &Shape) -> bool {
         self.zone.spills_shape(instance, shape)
+    }
+
+    fn sifter(&self, instance: &Instance<'_>, by_touch: bool) -> impl FnMut(&Leaf) -> Option<Sifted> {
+        self.zone.sifter(instance, by_touch)
     }
 
     fn is_choosy(&self, instance: &Instance<'_>) -> bool {

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 use super::Region;
 use super::grid::Block;
@@ -39,7 +39,7 @@ impl Region {
     }
 
     #[inline]
-    fn surrounds(&self, point: DVec2) -> bool {
+    pub(crate) fn surrounds(&self, point: DVec2) -> bool {
         self.grid.surrounds(&self.strokes, point)
     }
 
@@ -81,6 +81,27 @@ impl Region {
             true if self.surrounds(centre) => Overlap::Inside,
             true => Overlap::Outside,
         }
+    }
+
+    /// The lines of all the border in a box, with unit normals, unless it is curved or there are more than `MOST`.
+    /// Between them, the region is what it [surrounds](Self::surrounds).
+    pub(crate) fn lines_through<const MOST: usize>(
+        &self,
+        min: DVec2,
+        max: DVec2,
+    ) -> Option<impl Iterator<Item = DVec3>> {
+        (self.radius == 0.0).then_some(())?;
+        let (centre, half_size, slack) = ((min + max) * 0.5, (max - min) * 0.5, self.slack(min, max));
+        let (mut numbers, mut count) = ([0; MOST], 0);
+        for &number in self.grid.lists(self.grid.block(min, max)).flatten() {
+            if !numbers[..count].contains(&number)
+                && self.stroke(number).may_meet_box(slack, centre, half_size)
+            {
+                *numbers.get_mut(count)? = number;
+                count += 1;
+            }
+        }
+        Some(numbers.into_iter().take(count).map(|number| self.stroke(number).line()))
     }
 
     /// Whether any of a point, a segment or a convex polygon is in the region.

@@ -1,27 +1,25 @@
 //! Where eight boxes appear on the screen, never missing a pixel that one of them touches.
 
-use std::ops::Range;
-
 use fearless_simd::{Level, f32x8, f64x8, prelude::*};
 use glam::{DAffine3, DVec2, DVec4};
 
 use super::screen::{Footprint, Screen, Window, height};
-use crate::bvh::{Bvh, Frame, Node, WIDTH};
+use crate::bvh::{Bvh, Frame, Leaf, Node, WIDTH};
 use crate::math::magnitude::ROUNDING;
 use crate::math::simd::with_simd;
 
 /// A linear function over a tree's frame.
 #[derive(Clone, Copy)]
-struct Row {
-    equation: DVec4,
-    error: f64,
+pub(super) struct Row {
+    pub(super) equation: DVec4,
+    pub(super) error: f64,
 }
 
 pub(crate) struct BoxProbe {
-    rows: [Row; 3],
+    pub(super) rows: [Row; 3],
     depth: Row,
-    near_and_far: [Row; 2],
-    sections: Vec<Row>,
+    pub(super) near_and_far: [Row; 2],
+    pub(super) sections: Vec<Row>,
     sides: [Row; 4],
     window: Window,
     grain: f64,
@@ -88,21 +86,23 @@ impl BoxProbe {
         tree: &Bvh,
         cutoff: f32,
         key: &dyn Fn(&Footprint) -> Option<f32>,
-        leaf: &mut dyn FnMut(Range<u32>) -> f32,
+        ahead: &dyn Fn(&Leaf),
+        leaf: &mut dyn FnMut(Leaf) -> f32,
     ) {
         // `look` chooses its own instructions, and the rest is too little to be worth a copy for each level.
         fearless_simd::dispatch!(Level::baseline(), simd => {
             let keys = |node: &Node| {
                 let (footprints, mut keys) = (self.look(node), [-1.0; WIDTH]);
-                for (lane, key_of_lane) in keys.iter_mut().enumerate() {
-                    if let Some(key) = footprints.get(lane).and_then(|footprint| key(&footprint)) {
-                        *key_of_lane = key.max(0.0);
-                    }
+                let mut left = footprints.shown;
+                while left != 0 {
+                    let lane = left.trailing_zeros() as usize % WIDTH;
+                    left &= left - 1;
+                    keys[lane] = footprints.get(lane).and_then(|footprint| key(&footprint)).map_or(-1.0, |key| key.max(0.0));
                 }
                 let keys = f32x8::load_array(simd, keys);
                 (keys, keys.simd_ge(0.0))
             };
-            tree.nearest(simd, cutoff, keys, |_| {}, |found| leaf(found.places))
+            tree.nearest(simd, cutoff, keys, |leaf| ahead(&leaf), leaf)
         });
     }
 

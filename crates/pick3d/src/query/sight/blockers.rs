@@ -274,9 +274,9 @@ impl Look<'_> {
                     .then_some(footprint.depth)
             },
             &|instance| matches!(instance.asset.geometry, Geometry::PointCloud(_)),
-            &mut |instance, places| {
+            &mut |instance, leaf, _| {
                 let Some(points @ Simplices::Points(_)) = instance.simplices() else { return f64::INFINITY };
-                found = places.filter_map(|place| instance.simplex(points, place)).find_map(|point| {
+                found = leaf.places.filter_map(|place| instance.simplex(points, place)).find_map(|point| {
                     let centre = around
                         .uncut(point[0], &instance.sections)
                         .filter(|at| at.distance(self.position) <= radius)?;

@@ -72,8 +72,8 @@ impl Cover {
                 matters.then_some(footprint.depth)
             },
             &|instance| matches!(instance.asset.geometry, Geometry::Mesh(_)) && stage.scope.accept.is_none(),
-            &mut |instance, places| {
-                cover.borrow_mut().add_leaf(stage, instance, places, &mut sheets);
+            &mut |instance, leaf, _| {
+                cover.borrow_mut().add_leaf(stage, instance, leaf.places, &mut sheets);
                 leaves += 1;
                 if leaves.is_multiple_of(4096) {
                     stage.progress.advance(0);

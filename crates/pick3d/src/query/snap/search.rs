@@ -2,19 +2,20 @@
 
 use std::ops::Range;
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 use super::resolve::Resolver;
 use super::{Feature, Snap, Snapped};
-use crate::Geometry;
 use crate::geometry::Part;
 use crate::math::convex::nearest_point;
 use crate::query::Query;
 use crate::query::instance::Instance;
+use crate::query::leaf_sieve::LeafSieve;
 use crate::query::outward::Outward;
 use crate::query::sight::{Progress, Stage};
 use crate::scene::Role;
-use crate::view::Screen;
+use crate::view::{Footprint, Screen};
+use crate::{Cull, Geometry};
 
 type Wanted<'w> = &'w dyn Fn(&Geometry) -> bool;
 
@@ -58,7 +59,10 @@ impl Batch {
     #[inline]
     fn offer(&mut self, lead: Lead) {
         if lead.pixels <= self.limit && self.after.is_none_or(|after| lead.key() > after.key()) {
-            self.leads.push(lead);
+            // Among the last few is where a vertex mostly comes again.
+            if !self.leads.iter().rev().take(4).any(|known| known.key() == lead.key()) {
+                self.leads.push(lead);
+            }
         }
     }
 
@@ -126,11 +130,18 @@ impl Search<'_> {
     /// left out.
     fn near_cursor(&self, kind: Snap, wanted: Wanted<'_>, known: &[Snapped], all: bool) -> Vec<Snapped> {
         const FIRST_BATCH: usize = 3;
+        // So few leads are within this many pixels that one batch had better take them all.
+        const CLOSE: f64 = 2.0;
         let search = |screen: &Screen<'_>, resolver: &mut Resolver<'_>| {
             let (mut found, mut radius) = (Vec::new(), self.radius + screen.grain);
+            let guess = (kind == Snap::VERTEX && !all).then(|| self.likely_vertex(screen, wanted)).flatten();
+            if let Some(snapped) = guess.and_then(|guess| resolver.resolve(&guess, kind, radius)) {
+                radius = radius.min(snapped.pixels + screen.grain);
+                found.push(snapped);
+            }
             let mut batch = Batch {
                 leads: Vec::with_capacity(32),
-                size: if all { usize::MAX } else { FIRST_BATCH },
+                size: if all || !found.is_empty() && radius < CLOSE { usize::MAX } else { FIRST_BATCH },
                 after: None,
                 limit: radius,
             };
@@ -138,6 +149,7 @@ impl Search<'_> {
                 self.fill(&mut batch, screen, kind, wanted);
                 for lead in &batch.leads {
                     if lead.pixels <= radius
+                        && guess.is_none_or(|guess| (guess.slot, guess.name) != (lead.slot, lead.name))
                         && let Some(snapped) = resolver.resolve(lead, kind, radius)
                     {
                         radius = if all { radius } else { radius.min(snapped.pixels + screen.grain) };
@@ -153,24 +165,35 @@ impl Search<'_> {
             }
             // Shapes are not leads, as their place in the order is not known until they are resolved.
             if kind == Snap::FACE {
-                Outward::by_pixels(&self.query.scope, screen, radius).walk(
-                    &|footprint| Some(footprint.gap(self.cursor)),
-                    &|instance| {
-                        instance.simplices().is_none()
-                            && wanted(&instance.asset.geometry)
-                            && known.iter().all(|known| known.object != instance.placed.id)
-                    },
-                    &mut |instance, _| {
-                        if let Geometry::Shape(shape) = &instance.asset.geometry {
-                            found.extend(resolver.on_shape(instance, shape, radius));
-                        }
-                        radius
-                    },
-                );
+                let gap = |footprint: &Footprint| Some(footprint.gap(self.cursor));
+                Outward::by_pixels(&self.query.scope, screen, radius).objects(&gap, &mut |instance| {
+                    if let Geometry::Shape(shape) = &instance.asset.geometry
+                        && wanted(&instance.asset.geometry)
+                        && known.iter().all(|known| known.object != instance.placed.id)
+                    {
+                        found.extend(resolver.on_shape(instance, shape, radius));
+                    }
+                });
             }
             ordered(found, screen.grain)
         };
         self.with_resolver(search).unwrap_or_default()
+    }
+
+    /// The nearest corner of the triangle under the cursor. It is mostly visible, and then leaves little to search.
+    fn likely_vertex(&self, screen: &Screen<'_>, wanted: Wanted<'_>) -> Option<Lead> {
+        let hit = self.query.cast(&self.query.ray_at(self.cursor)?)?;
+        let (slot, vertices, weights) = (hit.object.0.slot, hit.vertices?, DVec3::from(hit.barycentric?));
+        let instance = self.query.scope.instance(slot, screen.view.eye)?;
+        let name = [vertices[weights.max_position()]; 2];
+        (wanted(&instance.asset.geometry) && !instance.is_textured).then_some(Lead {
+            pixels: 0.0,
+            slot,
+            name,
+            place: u32::MAX,
+            part: Part::Corner(0),
+            is_textured: false,
+        })
     }
 
     fn fill(&self, batch: &mut Batch, screen: &Screen<'_>, kind: Snap, wanted: Wanted<'_>) {
@@ -178,11 +201,23 @@ impl Search<'_> {
         Outward::by_pixels(&self.query.scope, screen, batch.limit).walk(
             &|footprint| Some(footprint.gap(self.cursor)),
             &|instance| kind.is_offered_by(&instance.asset.geometry) && wanted(&instance.asset.geometry),
-            &mut |instance, places| {
-                self.offer_leaf(batch, screen, kind, instance, places);
-                if batch.leads.len() >= batch.size && batch.leads.len() > settled + settled / 2 {
-                    batch.settle();
-                    settled = batch.leads.len();
+            &mut |instance, leaf, probe| {
+                // Where faces are culled or have holes, a vertex must be tried in each of its faces.
+                let by_corners = kind == Snap::VERTEX && instance.cull == Cull::None && !instance.is_textured;
+                let limit = batch.limit;
+                let mut offer = |places| {
+                    self.offer_leaf(batch, screen, kind, instance, places);
+                    if batch.leads.len() >= batch.size && batch.leads.len() > settled + settled / 2 {
+                        batch.settle();
+                        settled = batch.leads.len();
+                    }
+                    batch.limit
+                };
+                match LeafSieve::of(instance, probe, &leaf) {
+                    Some(sieve) => sieve.nearest(self.cursor, by_corners, limit, |index| {
+                        offer(leaf.places.start + index..leaf.places.start + index + 1)
+                    }),
+                    None => _ = offer(leaf.places),
                 }
                 batch.limit
             },
