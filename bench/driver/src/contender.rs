@@ -13,6 +13,7 @@ pub enum Threads {
 pub enum Work {
     Rays,
     Regions,
+    Buffers,
 }
 
 enum Program {
@@ -32,6 +33,7 @@ pub struct Contender {
 }
 
 pub const PICK3D: Contender = Contender::new("pick3d", "worker-pick3d");
+pub const CPU_RENDERER: Contender = Contender::new("pick3d", "worker-id-buffer");
 
 /// Stands in for `embree` in the cases that edit the scene.
 pub const DYNAMIC_EMBREE: Contender =
@@ -50,6 +52,11 @@ pub const PEERS: &[Contender] = &[
         arguments: &[],
         parallel_feature: None,
     },
+    Contender {
+        work: Work::Buffers,
+        arguments: &["--llvmpipe"],
+        ..Contender::new("llvmpipe", "worker-id-buffer")
+    },
 ];
 
 impl Contender {
@@ -66,7 +73,10 @@ impl Contender {
     /// The command that compiles this library's worker, if need be, and becomes it.
     pub fn command(&self, threads: Threads) -> Command {
         let mut command = match self.program {
-            Program::Cargo(package) if self.name == PICK3D.name => cargo_run(package, "release", ""),
+            // llvmpipe is driven by pick3d's code, and compiles its own for this processor.
+            Program::Cargo(package) if self.name == PICK3D.name || self.work == Work::Buffers => {
+                cargo_run(package, "release", "")
+            }
             Program::Cargo(package) => cargo_run(package, "peer", "-Ctarget-cpu=native"),
             Program::Node(script) => {
                 let mut command = Command::new("node");

@@ -29,8 +29,15 @@ pub struct Lineup {
 impl Lineup {
     /// Has pick3d and each peer build the scene.
     pub fn start(peers: &[&Contender], threads: Threads, arrays: &Arrays) -> Result<Self> {
-        let workers =
-            [&PICK3D].iter().chain(peers).map(|contender| Worker::start(contender, threads, arrays));
+        Self::led_by(&PICK3D, peers, threads, arrays)
+    }
+
+    /// Like `start`, with another of pick3d's workers.
+    pub fn led_by(ours: &Contender, peers: &[&Contender], threads: Threads, arrays: &Arrays) -> Result<Self> {
+        let workers = [ours]
+            .into_iter()
+            .chain(peers.iter().copied())
+            .map(|contender| Worker::start(contender, threads, arrays));
         Ok(Self { workers: workers.collect::<Result<_>>()? })
     }
 

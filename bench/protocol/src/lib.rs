@@ -15,6 +15,7 @@
 //! | `refit` | new positions | the seconds to take them in and cast a ray |
 //! | `snap` | a [`Gesture`] of cursors | [`Found`]: the nearest visible vertex to each |
 //! | `select`, `select-visible` | a [`Gesture`] that is a lasso | [`Found`]: the faces, or points, that it touches |
+//! | `id-buffer` | a [`Gesture`] whose one point is the buffer's size | [`Found`]: the id of each pixel |
 
 mod edit;
 mod heap;

@@ -2,6 +2,7 @@
 
 mod build;
 mod cloud;
+mod cpu_buffer;
 mod edits;
 mod instances;
 mod leaks;
@@ -34,6 +35,7 @@ pub const CASES: &[Case] = &[
     Case { name: "select", run: select::run },
     Case { name: "select-visible", run: select::run_visible },
     Case { name: "cloud", run: cloud::run },
+    Case { name: "cpu-buffer", run: cpu_buffer::run },
     Case { name: "leaks", run: leaks::run },
 ];
 
@@ -44,6 +46,7 @@ pub struct Bench {
     pub mesh: Arrays,
     ray_peers: Vec<&'static Contender>,
     region_peers: Vec<&'static Contender>,
+    buffer_peers: Vec<&'static Contender>,
     /// How many times the usual size the scenes are.
     size: usize,
 }
@@ -57,7 +60,8 @@ impl Bench {
             }
             None => mesh::generated(size * TRIANGLES),
         };
-        let (region_peers, ray_peers) = options.peers.iter().partition(|peer| peer.work == Work::Regions);
-        Ok(Self { mesh: mesh::arrays(&mesh), ray_peers, region_peers, size })
+        let [ray_peers, region_peers, buffer_peers] = [Work::Rays, Work::Regions, Work::Buffers]
+            .map(|work| options.peers.iter().copied().filter(|peer| peer.work == work).collect());
+        Ok(Self { mesh: mesh::arrays(&mesh), ray_peers, region_peers, buffer_peers, size })
     }
 }

@@ -1,0 +1,56 @@
+//! A whole id buffer of faces in software, on all cores, from planning to ids in memory.
+
+use anyhow::{Context, Result, ensure};
+use bench_protocol::Gesture;
+
+use super::Bench;
+use crate::contender::{CPU_RENDERER, Threads};
+use crate::lineup::Lineup;
+use crate::report::{Comparison, Measure, Target};
+
+const BUFFER: Measure = Measure {
+    name: "cpu-buffer",
+    unit: "ms",
+    target: Some(Target { peer: "llvmpipe", required: 1.0, goal: 0.3 }),
+};
+const SIZE: [f64; 2] = [1920.0, 1080.0];
+const PASSES: usize = 10;
+/// The share of covered pixels that may differ. Faces are about a pixel wide, and OpenGL rounds their corners.
+const STRAYS: f64 = 0.02;
+
+pub fn run(bench: &Bench) -> Result<Vec<Comparison>> {
+    let camera = Lineup::start(&[], Threads::AllCores, &bench.mesh)?.half_filled_view(&bench.mesh)?;
+    let request = Gesture { camera, radius: 0.0, point_size: 0.0, points: vec![SIZE] };
+    let mut lineup = Lineup::led_by(&CPU_RENDERER, &bench.buffer_peers, Threads::AllCores, &bench.mesh)?;
+    // This also has a peer upload the mesh and compile its shaders.
+    let ours = lineup.ours().find("id-buffer", &request)?.elements;
+    for peer in lineup.peers() {
+        let theirs = peer.find("id-buffer", &request)?.elements;
+        check_agreement(&ours, &theirs).with_context(|| format!("pick3d and {} differ", peer.name))?;
+    }
+    let figures = lineup.best_of(PASSES, |worker| Ok(worker.find("id-buffer", &request)?.seconds * 1e3))?;
+    Ok(vec![Comparison::new(&BUFFER, figures)])
+}
+
+/// Both draw the same plan, so an id is the same face in each.
+fn check_agreement(ours: &[u32], theirs: &[u32]) -> Result<()> {
+    ensure!(ours.len() == theirs.len(), "their buffers have {} and {} pixels", ours.len(), theirs.len());
+    let covered = ours.iter().filter(|&&id| id != 0).count();
+    let differing = ours.iter().zip(theirs).filter(|(ours, theirs)| ours != theirs).count();
+    eprintln!("cpu-buffer: the mesh covers {covered} pixels, and {differing} differ.");
+    ensure!(covered > 0 && differing as f64 <= STRAYS * covered as f64, "too few pixels are alike");
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shifted_or_empty_picture_does_not_agree() {
+        let ids: Vec<_> = (0..100).collect();
+        assert!(check_agreement(&ids, &ids).is_ok());
+        assert!(check_agreement(&ids[1..], &ids[..99]).is_err());
+        assert!(check_agreement(&[0], &[0]).is_err());
+    }
+}
