@@ -42,7 +42,7 @@ pub use cutout::{AlphaMask, Cutout, Wrap};
 pub use deform::{Pose, Rig};
 pub use error::Error;
 pub use geometry::{Geometry, Index, Marker, Mesh, PointCloud, Polylines, Triangle};
-pub use interact::Cycler;
+pub use interact::{Clickable, Cycler};
 pub use intersect::ray::{Ray, Side};
 pub use math::Scalar;
 pub use query::{Accuracy, Candidate, Cull, Explanation, Feature, Hit, Outcome, Query, Snap, Snapped};

@@ -6,14 +6,14 @@ use glam::{DAffine3, DMat4, DVec4};
 
 use super::drawable::Exact;
 use super::plan::PixelGrid;
-use super::{Area, Draw, Drawable, Granularity, IdTable, Plan, Run, Winding};
+use super::{Area, Draw, Drawable, Granularity, IdTable, Owner, Plan, Run, Winding};
 use crate::bvh::Frame;
 use crate::intersect::Shape;
 use crate::math::Overlap;
 use crate::query::{Instance, Scope, ScreenZone};
 use crate::scene::Role;
 use crate::view::{BoxProbe, Screen, clipped, height};
-use crate::{Cull, Error, Geometry, Mesh, Query, Region};
+use crate::{Cull, Error, Geometry, Mesh, ObjectRef, Query, Region};
 
 /// In logical pixels. At this width no line slips between the centres of pixels.
 const LINE_WIDTH: f64 = 1.5;
@@ -52,7 +52,7 @@ impl Query<'_> {
         let (mut table, mut draws) = (IdTable::default(), Vec::new());
         for instance in &instances {
             if let Some(mut draw) = planner.draw(instance)? {
-                give_ids(&mut draw, instance, granularity, &mut table)?;
+                give_ids(&mut draw, &scope, instance, granularity, &mut table)?;
                 draws.push(draw);
             }
         }
@@ -63,6 +63,7 @@ impl Query<'_> {
 
 fn give_ids(
     draw: &mut Draw,
+    scope: &Scope<'_>,
     instance: &Instance<'_>,
     granularity: Granularity,
     table: &mut IdTable,
@@ -71,14 +72,14 @@ fn give_ids(
     if placed.role == Role::WALL {
         return Ok(());
     }
+    let owner = Owner::of(ObjectRef { scene: scope.scene, slot: instance.slot() }, instance.cull);
     let has_elements = !geometry.is_surface() || geometry.face_count() > 0;
     if granularity == Granularity::Element && has_elements {
         for run in &mut draw.runs {
-            (run.first_id, run.id_step) =
-                (table.add_places(placed.id, placed.tag, geometry, run.elements.clone())?, 1);
+            (run.first_id, run.id_step) = (table.add_places(owner.clone(), run.elements.clone())?, 1);
         }
     } else {
-        let id = table.add_whole(placed.id, placed.tag)?;
+        let id = table.add_object(owner)?;
         draw.runs.iter_mut().for_each(|run| run.first_id = id);
     }
     Ok(())

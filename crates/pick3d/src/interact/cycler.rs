@@ -4,9 +4,9 @@ use glam::DVec2;
 
 use crate::intersect::argument::size;
 use crate::math::{Revision, Scalar, finite_vec2};
-use crate::{Error, ObjectId, Query, Snapped, View};
+use crate::{Clickable, Error, ObjectId, Snapped, View};
 
-/// Gives the next candidate of [`Query::click_all`] for each click in the same place, and wraps round.
+/// Gives the next candidate of [`Query::click_all`](crate::Query::click_all) for each click in the same place, and wraps round.
 ///
 /// Moving away, or any change of the view or the scene, starts again from the first.
 ///
@@ -59,15 +59,15 @@ impl Cycler {
         Ok(Self { slop: size(pixels, "the slop")?, ..self })
     }
 
-    /// What this click reaches.
-    pub fn click<S: Scalar>(
+    /// What this click reaches, by rays or [by buffer](crate::Query::by_buffer).
+    pub fn click<S: Scalar, Q: Clickable>(
         &mut self,
-        query: &Query<'_>,
+        query: &Q,
         cursor: impl Into<[S; 2]>,
         radius: f64,
-    ) -> Result<Option<Snapped>, Error> {
+    ) -> Result<Option<Snapped>, Q::Error> {
         let cursor = finite_vec2(cursor, "the cursor")?;
-        let candidates = query.click_all(cursor, radius)?;
+        let (candidates, query) = (query.candidates(cursor.into(), radius)?, query.query());
         let (view, revision) = (*query.view, query.scope.scene.revision());
         self.cycle.take_if(|cycle| {
             cycle.cursor.distance(cursor) > self.slop || cycle.view != view || cycle.revision != revision

@@ -13,13 +13,14 @@ impl Query<'_> {
     pub fn click<S: Scalar>(&self, cursor: impl Into<[S; 2]>, radius: f64) -> Result<Option<Snapped>, Error> {
         let search = self.search(cursor, radius)?;
         let under = search.under_cursor(self.pick(search.cursor)?.as_slice()).into_iter().next();
-        Ok(under.or_else(|| {
-            search
-                .best(Snap::VERTEX, &is_points)
-                .into_iter()
-                .chain(search.best(Snap::EDGE, &is_lines))
-                .min_by(by_nearness)
-        }))
+        under.map_or_else(|| self.click_nearby(search.cursor, radius), |under| Ok(Some(under)))
+    }
+
+    /// What a click takes when nothing is under the cursor.
+    pub(crate) fn click_nearby(&self, cursor: glam::DVec2, radius: f64) -> Result<Option<Snapped>, Error> {
+        let search = self.search(cursor, radius)?;
+        let (point, line) = (search.best(Snap::VERTEX, &is_points), search.best(Snap::EDGE, &is_lines));
+        Ok(point.into_iter().chain(line).min_by(by_nearness))
     }
 
     /// What repeated clicks reach, each object once: all that is under the cursor from near to far, and then the points

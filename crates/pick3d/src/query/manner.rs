@@ -10,9 +10,9 @@ use crate::{Error, Mode};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Manner<'a> {
-    pub(super) mode: Mode,
+    pub(crate) mode: Mode,
     /// `None` leaves each kind of query its own default.
-    pub(super) visible_only: Option<bool>,
+    pub(crate) visible_only: Option<bool>,
     pub(crate) point_size: f64,
     pub(super) feature_angle: Option<f64>,
     pub(super) progress: Option<Report<'a>>,

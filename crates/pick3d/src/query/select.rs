@@ -41,16 +41,28 @@ impl Query<'_> {
     /// # Ok::<(), pick3d::Error>(())
     /// ```
     pub fn select(&self, region: &Region, target: Target) -> Result<Selection, Error> {
-        let Some(zone) = ScreenZone::new(self.view, region) else { return Ok(Selection::new(target)) };
-        if self.manner.visible_only != Some(true) {
-            return Ok(self.scope.gather(&zone, target, self.manner.mode));
+        if self.manner.visible_only == Some(true) {
+            return self.select_visible(region, target, |_| true);
         }
+        let zone = ScreenZone::new(self.view, region);
+        Ok(zone.map_or(Selection::new(target), |zone| self.scope.gather(&zone, target, self.manner.mode)))
+    }
+
+    /// Geometry that is not wanted still hides what is behind it.
+    pub(crate) fn select_visible(
+        &self,
+        region: &Region,
+        target: Target,
+        wanted: fn(&Geometry) -> bool,
+    ) -> Result<Selection, Error> {
+        let Some(zone) = ScreenZone::new(self.view, region) else { return Ok(Selection::new(target)) };
         let progress = Progress::new(self.manner.progress);
         let stage =
             Stage::new(&self.scope, zone.screen, self.manner.point_size, &progress).for_region(region);
         let visible = Visible { zone, stage: &stage, progress: &progress, mode: self.manner.mode };
         let mut instances = Vec::new();
         self.scope.instances_in(&visible.unhidden(), &mut |instance| instances.push(instance));
+        instances.retain(|instance| wanted(&instance.asset.geometry));
         let selection = if target == Target::Object {
             visible.objects(&instances)
         } else {

@@ -1,4 +1,5 @@
-//! Id buffers, as far as they need no renderer.
+//! Id buffers, as far as they need no GPU.
 
 mod codecs;
 mod driver;
+mod own_pipeline;

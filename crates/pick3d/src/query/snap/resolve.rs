@@ -23,7 +23,7 @@ pub(super) struct Resolver<'a> {
 }
 
 impl Snapped {
-    pub(in crate::query) fn of_hit(hit: &Hit, cursor: DVec2) -> Self {
+    pub(crate) fn of_hit(hit: &Hit, cursor: DVec2) -> Self {
         let Hit { object, tag, distance, point, normal, face, .. } = *hit;
         Self {
             object,

@@ -1,0 +1,43 @@
+//! The tests that every [`IdRenderer`](pick3d::id_buffer::IdRenderer) must pass. Ray queries are the reference.
+
+mod compare;
+pub mod frames;
+pub mod gestures;
+pub mod precision;
+mod stage;
+pub mod surfaces;
+pub mod thin;
+
+/// Expands to a `#[test]` for each case. Every one evaluates the expression to get a renderer of its own.
+#[macro_export]
+macro_rules! battery {
+    ($renderer:expr) => {
+        $crate::battery!(@each $renderer;
+            surfaces::instances_match_rays,
+            surfaces::mirrors_keep_their_fronts,
+            surfaces::poses_are_drawn,
+            surfaces::cutouts_are_holes,
+            surfaces::any_number_of_sections_cut,
+            surfaces::walls_hide_and_ghosts_do_not,
+            surfaces::shapes_match_rays,
+            surfaces::nothing_is_background,
+            thin::points_and_markers_are_discs,
+            thin::lines_have_no_gaps,
+            precision::map_coordinates_keep_their_detail,
+            precision::a_floor_passes_through_a_tiny_near_plane,
+            precision::shared_edges_have_one_owner,
+            precision::scale_factor_and_offset_place_the_pixels,
+            precision::more_ids_than_16_bits_hold,
+            frames::edits_show_in_the_next_frame,
+            frames::a_late_buffer_names_what_was_drawn,
+            gestures::clicks_and_cycling_match_rays,
+            gestures::marquees_select_what_is_visible
+        );
+    };
+    (@each $renderer:expr; $($module:ident::$case:ident),*) => {$(
+        #[test]
+        fn $case() {
+            $crate::$module::$case(&mut $renderer);
+        }
+    )*};
+}

@@ -1,0 +1,127 @@
+//! A query's picks, clicks and selections, through a renderer.
+
+use std::cell::RefCell;
+
+use super::{Area, Granularity, IdBuffer, IdRenderer};
+use crate::intersect::argument::size;
+use crate::math::{Scalar, finite_vec2};
+use crate::{Accuracy, Error, Geometry, Hit, Mode, ObjectRef, Query, Region, Selection, Snapped, Target};
+
+/// A [`Query`] that finds surfaces by drawing them, from [`Query::by_buffer`]. Each call waits for its pixels.
+#[derive(Debug)]
+#[must_use]
+pub struct ByBuffer<'a, R> {
+    pub(crate) query: Query<'a>,
+    /// In a cell, so that a caller's `&query` stays as it was with rays.
+    renderer: RefCell<&'a mut R>,
+}
+
+impl<'a> Query<'a> {
+    /// The same query, answered from id buffers. Set its options first.
+    ///
+    /// ```
+    /// # use pick3d::*;
+    /// # let mut scene = Scene::new();
+    /// # let mesh = scene.add_geometry(Mesh::new(&[[-1.0, -1.0, 0.0], [1.0, -1.0, 0.0], [0.0, 1.0, 0.0]], &[[0, 1, 2]])?);
+    /// # scene.add(Object::new(mesh))?;
+    /// # let view = View::look_at([0.0, 0.0, 5.0], [0.0; 3], [0.0, 1.0, 0.0], Lens::perspective(1.0, 0.1, 100.0), [800.0, 600.0])?;
+    /// let mut renderer = id_buffer::CpuRenderer;
+    /// let by_ray = scene.query(&view);
+    /// let by_buffer = scene.query(&view).by_buffer(&mut renderer);
+    /// assert_eq!(by_buffer.pick([400.0, 300.0])?, by_ray.pick([400.0, 300.0])?);
+    /// # Ok::<(), pick3d::Error>(())
+    /// ```
+    pub fn by_buffer<R: IdRenderer>(self, renderer: &'a mut R) -> ByBuffer<'a, R> {
+        ByBuffer { query: self, renderer: RefCell::new(renderer) }
+    }
+}
+
+impl<R: IdRenderer> ByBuffer<'_, R> {
+    /// As [`Query::pick`]: the buffer names the face, and the point on it is [exact](IdBuffer::hit).
+    pub fn pick<S: Scalar>(&self, cursor: impl Into<[S; 2]>) -> Result<Option<Hit>, R::Error> {
+        let cursor = finite_vec2(cursor, "the cursor")?;
+        let buffer = self.under(cursor.into(), Geometry::is_surface)?;
+        Ok(buffer.map_or(Ok(None), |buffer| buffer.hit(cursor))?)
+    }
+
+    /// As [`Query::click`]: the surface or marker that is drawn under the cursor; failing that, the nearest visible
+    /// point within the radius, which needs no buffer.
+    pub fn click<S: Scalar>(
+        &self,
+        cursor: impl Into<[S; 2]>,
+        radius: f64,
+    ) -> Result<Option<Snapped>, R::Error> {
+        let (cursor, radius) = (finite_vec2(cursor, "the cursor")?, size(radius, "the radius")?);
+        let is_drawn = |geometry: &Geometry| geometry.is_surface() || matches!(geometry, Geometry::Marker(_));
+        match self.under(cursor.into(), is_drawn)?.map_or(Ok(None), |buffer| buffer.snapped(cursor))? {
+            Some(under) => Ok(Some(under)),
+            None => Ok(self.query.click_nearby(cursor, radius)?),
+        }
+    }
+
+    /// As [`Query::click_all`]: what [`click`](Self::click) gives, and then the rest, which only rays can reach.
+    pub fn click_all<S: Scalar>(
+        &self,
+        cursor: impl Into<[S; 2]>,
+        radius: f64,
+    ) -> Result<Vec<Snapped>, R::Error> {
+        let cursor = cursor.into();
+        let first = self.click(cursor, radius)?;
+        let mut rest = self.query.click_all(cursor, radius)?;
+        rest.retain(|other| first.is_none_or(|first| first.object != other.object));
+        Ok(first.into_iter().chain(rest).collect())
+    }
+
+    /// As [`Query::select`]. Faces and surfaces are those that own a pixel in the region. Vertices, edges, and objects
+    /// with no surface are tested exactly, since they would lose pixels to their neighbours.
+    ///
+    /// A buffer shows only the front, so the query must be [`visible_only`](Query::visible_only) and touching.
+    pub fn select(&self, region: &Region, target: Target) -> Result<Selection, R::Error> {
+        let manner = &self.query.manner;
+        let is_readable = manner.visible_only == Some(true) && manner.mode == Mode::Touch;
+        Error::unless(is_readable, "a selection from an id buffer", "must be visible-only and touching")?;
+        let (Target::Object | Target::Face, Some(bounds)) = (target, region.bounds()) else {
+            return Ok(self.query.select(region, target)?);
+        };
+        let hides = |geometry: &Geometry| {
+            geometry.is_surface() || manner.point_size > 0.0 && matches!(geometry, Geometry::PointCloud(_))
+        };
+        let granularity = if target == Target::Face { Granularity::Element } else { Granularity::Object };
+        let mut selection =
+            self.render(Area::Rectangle(bounds), granularity, hides)?.select(region, target)?;
+        if target == Target::Object {
+            for object in
+                self.query.select_visible(region, target, |geometry| !geometry.is_surface())?.objects()
+            {
+                selection.insert_object(object)?;
+            }
+        }
+        Ok(selection)
+    }
+
+    /// One pixel, unless the cursor is outside the viewport.
+    fn under(
+        &self,
+        cursor: [f64; 2],
+        is_drawn: impl Fn(&Geometry) -> bool + Sync,
+    ) -> Result<Option<IdBuffer>, R::Error> {
+        let render = || self.render(Area::Around { cursor, radius: 0.0 }, Granularity::Element, is_drawn);
+        self.query.view.viewport.contains(cursor.into()).then(render).transpose()
+    }
+
+    fn render(
+        &self,
+        area: Area,
+        granularity: Granularity,
+        is_drawn: impl Fn(&Geometry) -> bool + Sync,
+    ) -> Result<IdBuffer, R::Error> {
+        let scope = self.query.scope.with_walls();
+        Error::unless(scope.accuracy == Accuracy::Exact, "an id buffer", "cannot show bounding volumes")?;
+        let filter = |object: ObjectRef<'_>| {
+            let geometry = object.picked_geometry_id().and_then(|id| scope.scene.geometry(id).ok());
+            geometry.is_some_and(&is_drawn) && scope.sees(&scope.index.placed[object.slot as usize])
+        };
+        let plan = self.query.filter(&filter).plan(area, granularity)?;
+        self.renderer.borrow_mut().render(plan)
+    }
+}

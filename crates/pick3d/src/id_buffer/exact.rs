@@ -1,0 +1,184 @@
+//! From an id to the exact point of what it names.
+//!
+//! The named thing is put alone in a scene, as it was drawn, and the ordinary ray and snap queries do the rest.
+
+use glam::{DVec2, DVec3};
+
+use super::owner::Snapshot;
+use super::table::Meaning;
+use super::{IdBuffer, Part};
+use crate::geometry::Simplices;
+use crate::math::{Scalar, columns, finite_vec2};
+use crate::view::{Facet, Screen};
+use crate::{
+    Error, Feature, Geometry, Hit, Mesh, Object, PointCloud, Polylines, Query, Scene, Side, Snap, Snapped,
+    Triangle, View,
+};
+
+impl IdBuffer {
+    /// The exact hit on the surface that owns the pixel under the cursor, as of the frame that was drawn.
+    ///
+    /// At an outline the cursor's ray may just miss that face, and the hit is then the face's nearest point on the
+    /// screen. `None` for the background, points, lines and markers; an error for an id that has only a tag. Where
+    /// a mesh's ids are not a [`Plan`](super::Plan)'s elements, or it has polygons, the time grows with its size.
+    pub fn hit<S: Scalar>(&self, cursor: impl Into<[S; 2]>) -> Result<Option<Hit>, Error> {
+        let found = self.resolver(finite_vec2(cursor, "the cursor")?)?;
+        found.map_or(Ok(None), |resolver| resolver.hit())
+    }
+
+    /// The same for whatever owns the pixel: also the point, the marker, or the nearest point of the line.
+    pub fn snapped<S: Scalar>(&self, cursor: impl Into<[S; 2]>) -> Result<Option<Snapped>, Error> {
+        let found = self.resolver(finite_vec2(cursor, "the cursor")?)?;
+        found.map_or(Ok(None), |resolver| resolver.snapped())
+    }
+
+    fn resolver(&self, cursor: DVec2) -> Result<Option<Resolver<'_>>, Error> {
+        let Some(meaning) = self.table().meaning(self.id_at(cursor)?) else { return Ok(None) };
+        let snapshot = meaning.snapshot()?;
+        let view = self.view();
+        Ok(snapshot.geometry.as_ref().map(|geometry| Resolver { meaning, snapshot, geometry, view, cursor }))
+    }
+}
+
+impl<'a> Meaning<'a> {
+    pub(super) fn snapshot(&self) -> Result<&'a Snapshot, Error> {
+        let why = "names only a tag, and no object of a scene";
+        self.owner.snapshot.as_deref().ok_or(Error::Invalid { what: "the id", why })
+    }
+}
+
+struct Resolver<'a> {
+    meaning: Meaning<'a>,
+    snapshot: &'a Snapshot,
+    geometry: &'a Geometry,
+    view: &'a View,
+    cursor: DVec2,
+}
+
+impl Resolver<'_> {
+    fn hit(&self) -> Result<Option<Hit>, Error> {
+        let hit = match (self.geometry, self.meaning.part) {
+            (Geometry::Mesh(mesh), Part::Face(face)) => self.on_face(mesh, face)?,
+            (geometry, _) if geometry.is_surface() => self.on_whole_surface()?,
+            _ => None,
+        };
+        Ok(hit.map(|hit| Hit { object: self.snapshot.object, tag: self.meaning.owner.tag, ..hit }))
+    }
+
+    fn snapped(&self) -> Result<Option<Snapped>, Error> {
+        let snapped = match self.geometry.simplices() {
+            Some(points @ Simplices::Points(_)) => self.on_points(points)?,
+            Some(lines @ Simplices::Lines(_)) => self.on_lines(lines)?,
+            _ => self.hit()?.map(|hit| {
+                let shown = self.view.project(hit.point).map_or(self.cursor, |at| at.position.into());
+                let is_under = shown.distance(self.cursor) <= Screen::of(self.view).grain;
+                let position = if is_under { self.cursor } else { shown };
+                Snapped { pixels: position.distance(self.cursor), ..Snapped::of_hit(&hit, position) }
+            }),
+        };
+        Ok(snapped.map(|found| Snapped {
+            object: self.snapshot.object,
+            tag: self.meaning.owner.tag,
+            ..found
+        }))
+    }
+
+    fn on_face(&self, mesh: &Mesh, face: u32) -> Result<Option<Hit>, Error> {
+        let simplices = Simplices::Triangles(mesh);
+        let places: Vec<u32> = match self.meaning.place {
+            Some(place) if mesh.triangle_count() == mesh.face_count() => vec![place],
+            _ => {
+                let faces = (0..).zip(simplices.numbers(0..simplices.len()));
+                faces.filter_map(|(place, &number)| (number == face).then_some(place)).collect()
+            }
+        };
+        let corners: Vec<DVec3> =
+            places.iter().flat_map(|&place| simplices.simplex(place).to_vec()).collect();
+        let scene = self.alone(Mesh::unindexed(&corners)?.into(), false)?;
+        let query = scene.query(self.view);
+        let hit = match query.pick(self.cursor)? {
+            Some(hit) => Some(hit),
+            None => self.nearest(query, Snap::FACE)?.and_then(|snapped| {
+                let mut hit = self.near_miss(&snapped)?;
+                let triangle = corners.as_chunks::<3>().0[hit.face? as usize];
+                hit.barycentric = Some(self.weights(triangle, snapped.position.into())?);
+                Some(hit)
+            }),
+        };
+        Ok(hit.and_then(|hit| {
+            let Triangle { face, vertices } = simplices.triangle(places[hit.face? as usize])?;
+            Some(Hit { face: Some(face), vertices: Some(vertices), ..hit })
+        }))
+    }
+
+    fn on_whole_surface(&self) -> Result<Option<Hit>, Error> {
+        let scene = self.alone(self.geometry.clone(), true)?;
+        let query = scene.query(self.view).cull(self.snapshot.cull);
+        if let Some(hit) = query.pick(self.cursor)? {
+            return Ok(Some(hit));
+        }
+        let near_miss = self.nearest(query, Snap::FACE)?.and_then(|snapped| self.near_miss(&snapped));
+        match (self.geometry, near_miss.and_then(|hit| hit.face)) {
+            (Geometry::Mesh(mesh), Some(face)) => self.on_face(mesh, face),
+            _ => Ok(near_miss),
+        }
+    }
+
+    fn on_points(&self, points: Simplices<'_>) -> Result<Option<Snapped>, Error> {
+        match (self.geometry, self.meaning.part, self.meaning.place) {
+            (Geometry::PointCloud(_), Part::Vertex(vertex), Some(place)) => self.on_element(
+                PointCloud::new(&points.simplex(place))?.into(),
+                Snap::VERTEX,
+                Feature::Vertex(vertex),
+            ),
+            _ => self.nearest(self.alone(self.geometry.clone(), false)?.query(self.view), Snap::VERTEX),
+        }
+    }
+
+    fn on_lines(&self, lines: Simplices<'_>) -> Result<Option<Snapped>, Error> {
+        match self.meaning.place.map(|place| (lines.simplex(place), lines.vertices(place..place + 1))) {
+            Some((ends, &[a, b])) => {
+                self.on_element(Polylines::new(&ends, [[0, 1]])?.into(), Snap::EDGE, Feature::Edge([a, b]))
+            }
+            _ => self.nearest(self.alone(self.geometry.clone(), false)?.query(self.view), Snap::EDGE),
+        }
+    }
+
+    fn on_element(&self, element: Geometry, kind: Snap, feature: Feature) -> Result<Option<Snapped>, Error> {
+        let snapped = self.nearest(self.alone(element, false)?.query(self.view), kind)?;
+        Ok(snapped.map(|snapped| Snapped { feature, ..snapped }))
+    }
+
+    /// A scene of only this geometry, placed and cut as the object was.
+    fn alone(&self, geometry: Geometry, has_cutout: bool) -> Result<Scene, Error> {
+        let Snapshot { to_world, sections, cutout, .. } = self.snapshot;
+        let mut scene = Scene::new();
+        let geometry = scene.add_geometry(geometry);
+        if has_cutout && cutout.is_some() {
+            scene.set_cutout(geometry, cutout.clone())?;
+        }
+        scene.add(Object::new(geometry).transform(columns(*to_world)).sections(sections))?;
+        Ok(scene)
+    }
+
+    /// At any distance, since a shader may have drawn the thing far from where the scene has it.
+    fn nearest(&self, query: Query<'_>, kind: Snap) -> Result<Option<Snapped>, Error> {
+        query.x_ray().snap(self.cursor, 2.0 * self.view.viewport.reach().length(), kind)
+    }
+
+    fn near_miss(&self, snapped: &Snapped) -> Option<Hit> {
+        let Snapped { object, tag, distance, point, position, .. } = *snapped;
+        let Feature::Surface { face, normal } = snapped.feature else { return None };
+        let heading = self.view.sight_line(position.into()).1;
+        let side = if heading.dot(normal.into()) <= 0.0 { Side::Front } else { Side::Back };
+        Some(Hit { object, tag, distance, point, normal, side, face, vertices: None, barycentric: None })
+    }
+
+    fn weights(&self, corners: [DVec3; 3], position: DVec2) -> Option<[f64; 3]> {
+        let mut to_eye = self.snapshot.to_world;
+        to_eye.translation -= self.view.eye;
+        let facet =
+            Facet::new(&Screen::of(self.view), corners.map(|corner| to_eye.transform_point3(corner)))?;
+        Some(facet.weights_inside(position).into())
+    }
+}

@@ -1,0 +1,80 @@
+//! What owns a pixel in a region.
+
+use glam::{DVec2, UVec2};
+
+use super::buffer::pixels;
+use super::table::Meaning;
+use super::{IdBuffer, Part};
+use crate::math::Overlap;
+use crate::{Error, Geometry, Region, Selection, Target};
+
+/// A region is asked about squares of this many pixels a side, and about single pixels only along its border.
+const BLOCK_SIDE: u32 = 16;
+
+impl IdBuffer {
+    /// The ids of the pixels whose centres are in a region: ascending, each once, and without the background.
+    pub fn ids_in(&self, region: &Region) -> Vec<u32> {
+        let Some(bounds) = region.bounds() else { return Vec::new() };
+        let [first, end] = self.block(bounds.map(DVec2::from));
+        let blocks = (end - first).map(|side| side.div_ceil(BLOCK_SIDE));
+        let (mut ids, mut in_block) = (Vec::new(), Vec::new());
+        for min in pixels([UVec2::ZERO, blocks]).map(|block| first + block * BLOCK_SIDE) {
+            let past = min + (end - min).min(UVec2::splat(BLOCK_SIDE));
+            let overlap = region.overlap(self.centre(min), self.centre(past - 1));
+            if overlap == Overlap::Outside {
+                continue;
+            }
+            pixels([min, past]).for_each(|pixel| {
+                let id = self.id_of(pixel);
+                let is_new = id != 0 && in_block.last() != Some(&id);
+                if is_new && (overlap == Overlap::Inside || region.contains(self.centre(pixel))) {
+                    in_block.push(id);
+                }
+            });
+            ids.append(distinct(&mut in_block));
+        }
+        distinct(&mut ids);
+        ids
+    }
+
+    /// What those ids name: a visible-only, touching selection at the buffer's resolution.
+    ///
+    /// Vertices are the points of clouds and markers, and edges are the segments of polylines, since a mesh is drawn
+    /// only as faces. An id that has only a tag, or is for more than one element of the target's kind, is an error.
+    pub fn select(&self, region: &Region, target: Target) -> Result<Selection, Error> {
+        let mut selection = Selection::new(target);
+        for meaning in self.ids_in(region).into_iter().filter_map(|id| self.table().meaning(id)) {
+            let object = meaning.snapshot()?.object;
+            if target == Target::Object {
+                selection.insert_object(object)?;
+            } else if let Some(element) = meaning.element(target)? {
+                selection.insert(object, element)?;
+            }
+        }
+        Ok(selection)
+    }
+}
+
+impl Meaning<'_> {
+    /// `None` if its object is not drawn as elements of this kind.
+    fn element(&self, target: Target) -> Result<Option<u32>, Error> {
+        let too_coarse =
+            Error::Invalid { what: "the ids", why: "are not one for each element of the target" };
+        match (target, self.part, self.owner.geometry()) {
+            (Target::Face, Part::Face(number), _)
+            | (Target::Edge, Part::Edge(number), _)
+            | (Target::Vertex, Part::Vertex(number), _) => Ok(Some(number)),
+            (Target::Vertex, _, Some(Geometry::Marker(_))) => Ok(Some(0)),
+            (Target::Face, _, Some(geometry)) if geometry.face_count() > 0 => Err(too_coarse),
+            (Target::Edge, _, Some(Geometry::Polylines(_)))
+            | (Target::Vertex, _, Some(Geometry::PointCloud(_))) => Err(too_coarse),
+            _ => Ok(None),
+        }
+    }
+}
+
+fn distinct(ids: &mut Vec<u32>) -> &mut Vec<u32> {
+    ids.sort_unstable();
+    ids.dedup();
+    ids
+}

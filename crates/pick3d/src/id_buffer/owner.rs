@@ -1,0 +1,67 @@
+//! An object as it was when its ids were given out.
+
+use std::sync::Arc;
+
+use glam::DAffine3;
+
+use crate::intersect::Plane;
+use crate::math::Revision;
+use crate::{Cull, Cutout, Geometry, ObjectId, ObjectRef};
+
+/// Whom ids are for: a `u64` tag of the caller's, which needs no scene, or an [`ObjectRef`].
+///
+/// An object's place, pose and geometry are remembered, so its ids also give hits and selections. The geometry is
+/// shared, not copied.
+#[derive(Clone, Debug)]
+pub struct Owner {
+    pub(super) tag: u64,
+    pub(super) snapshot: Option<Arc<Snapshot>>,
+}
+
+#[derive(Debug)]
+pub(super) struct Snapshot {
+    pub(super) object: ObjectId,
+    pub(super) revision: Revision,
+    /// `None` for a group.
+    pub(super) geometry: Option<Geometry>,
+    pub(super) to_world: DAffine3,
+    pub(super) sections: Vec<Plane>,
+    pub(super) cutout: Option<Cutout>,
+    pub(super) cull: Cull,
+}
+
+impl Owner {
+    pub(super) fn of(object: ObjectRef<'_>, cull: Cull) -> Self {
+        let ObjectRef { scene, slot } = object;
+        let snapshot = Snapshot {
+            object: object.id(),
+            revision: scene.revision(),
+            geometry: scene.index().asset(scene, slot).map(|asset| asset.geometry.clone()),
+            to_world: scene.index().asset_to_world(slot),
+            sections: [scene.sections(), object.sections()].concat(),
+            cutout: scene.cutout(slot).cloned(),
+            cull,
+        };
+        Self { tag: object.tag(), snapshot: Some(Arc::new(snapshot)) }
+    }
+
+    pub(super) fn object(&self) -> Option<ObjectId> {
+        Some(self.snapshot.as_ref()?.object)
+    }
+
+    pub(super) fn geometry(&self) -> Option<&Geometry> {
+        self.snapshot.as_ref()?.geometry.as_ref()
+    }
+}
+
+impl From<u64> for Owner {
+    fn from(tag: u64) -> Self {
+        Self { tag, snapshot: None }
+    }
+}
+
+impl From<ObjectRef<'_>> for Owner {
+    fn from(object: ObjectRef<'_>) -> Self {
+        Self::of(object, Cull::None)
+    }
+}
