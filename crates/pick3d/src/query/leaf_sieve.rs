@@ -4,6 +4,7 @@ use super::instance::Instance;
 use crate::Region;
 use crate::bvh::Leaf;
 use crate::geometry::Simplices;
+use crate::math::convex::nearest_point;
 use crate::view::{BoxProbe, Dots, MOST_DOTS, Window};
 use glam::{DVec2, Vec2};
 
@@ -41,7 +42,7 @@ impl<'a> LeafSieve<'a> {
     /// triangle counts as inside if one corner is.
     pub(super) fn against(&self, region: &Region, viewport: Window, any_corner: bool) -> Option<Sifted> {
         const ON_A_LINE: u8 = 1 << 4;
-        let Dots { positions: [xs, ys], len, error, window: [min, max] } = &self.dots;
+        let Dots { positions: [xs, ys], len, error, window: [min, max], .. } = &self.dots;
         (min.cmpge(viewport[0]) & max.cmple(viewport[1])).all().then_some(())?;
         let mut cells = [0_u8; MOST_DOTS];
         for (number, line) in region.lines_through::<4>(*min, *max)?.enumerate() {
@@ -70,6 +71,34 @@ impl<'a> LeafSieve<'a> {
             doubtful |= u32::from(!is_inside & !in_one_cell) << index;
         }
         Some(Sifted { inside, doubtful })
+    }
+
+    /// If the triangles surely cover a disc, a depth beyond which nothing in it shows.
+    ///
+    /// They do if the edges that an odd number of them have stay out of the disc, and go round it.
+    pub(super) fn depth_covering(&self, centre: DVec2, radius: f64) -> Option<f64> {
+        let Dots { len, error, window: [min, max], deepest, .. } = self.dots;
+        ((centre - radius).cmpgt(min) & (centre + radius).cmplt(max)).all().then_some(())?;
+        let mut open_edges = [0_u64; MOST_DOTS];
+        for [a, b, c] in self.triangles() {
+            for (from, to) in [(a, b), (b, c), (c, a)] {
+                open_edges[from.min(to)] ^= 1 << from.max(to);
+            }
+        }
+        let (reach, mut is_inside) = (radius + 2.0 * f64::from(error), false);
+        for (from, mut ends) in open_edges.into_iter().enumerate().take(len) {
+            let a = self.dots.get(from).as_dvec2() - centre;
+            while ends != 0 {
+                let b = self.dots.get(ends.trailing_zeros() as usize).as_dvec2() - centre;
+                ends &= ends - 1;
+                let is_beside = a.min(b).max(-a.max(b)).max_element() > reach;
+                if !is_beside && nearest_point(&[a, b], DVec2::ZERO).length() <= reach {
+                    return None;
+                }
+                is_inside ^= ((a.y > 0.0) != (b.y > 0.0)) & ((a.perp_dot(b) > 0.0) == (b.y > 0.0));
+            }
+        }
+        is_inside.then_some(deepest)
     }
 
     /// Visits the triangles that may be within `limit` pixels of the cursor, the nearest first; or, `by_corners`, one

@@ -17,7 +17,7 @@ pub(super) struct Row {
 
 pub(crate) struct BoxProbe {
     pub(super) rows: [Row; 3],
-    depth: Row,
+    pub(super) depth: Row,
     pub(super) near_and_far: [Row; 2],
     pub(super) sections: Vec<Row>,
     sides: [Row; 4],

@@ -19,6 +19,8 @@ pub(crate) struct Dots {
     pub(crate) error: f32,
     /// Holds them all.
     pub(crate) window: Window,
+    /// None has a greater depth.
+    pub(crate) deepest: f64,
 }
 
 impl Dots {
@@ -42,12 +44,18 @@ impl BoxProbe {
         simd: S,
         blocks: impl Iterator<Item = &'b [[f32; WIDTH]; 3]>,
     ) -> Option<Dots> {
-        let mut dots =
-            Dots { positions: [[0.0; MOST_DOTS]; 2], len: 0, error: 0.0, window: [DVec2::ZERO; 2] };
+        let mut dots = Dots {
+            positions: [[0.0; MOST_DOTS]; 2],
+            len: 0,
+            error: 0.0,
+            window: [DVec2::ZERO; 2],
+            deepest: 0.0,
+        };
         let [x, y, w] = [Single::of(&self.rows[0]), Single::of(&self.rows[1]), Single::of(&self.rows[2])];
         let [near, far] = [Single::of(&self.near_and_far[0]), Single::of(&self.near_and_far[1])];
         let endless = f32x8::splat(simd, f32::INFINITY);
         let (mut min, mut max, mut least_w) = ([endless; 2], [-endless; 2], endless);
+        let (depth, mut deepest) = (Single::of(&self.depth), -endless);
         for block in blocks {
             let points = [
                 f32x8::load_array_ref(simd, &block[0]),
@@ -69,6 +77,7 @@ impl BoxProbe {
                 dots.positions[axis][dots.len..][..WIDTH].copy_from_slice(&positions.to_array());
                 (min[axis], max[axis]) = (min[axis].min(positions), max[axis].max(positions));
             }
+            deepest = deepest.max(depth.at(points));
             (least_w, dots.len) = (least_w.min(ws), dots.len + WIDTH);
         }
         let (min, max) = (
@@ -79,6 +88,7 @@ impl BoxProbe {
         dots.error = 2.0 * (x.error + y.error + farthest * w.error) / least_w.reduce_min()
             + 8.0 * f32::EPSILON * farthest;
         dots.window = [(min - dots.error).as_dvec2(), (max + dots.error).as_dvec2()];
+        dots.deepest = f64::from(deepest.reduce_max()) + 2.0 * f64::from(depth.error);
         dots.error.is_finite().then_some(dots)
     }
 }

@@ -198,13 +198,23 @@ impl Search<'_> {
 
     fn fill(&self, batch: &mut Batch, screen: &Screen<'_>, kind: Snap, wanted: Wanted<'_>) {
         let mut settled = 0;
-        Outward::by_pixels(&self.query.scope, screen, batch.limit).walk(
-            &|footprint| Some(footprint.gap(self.cursor)),
+        // A batch that takes all keeps its limit. It goes by depth then, and ends at a leaf that covers all its reach.
+        let (scope, reach, by_depth) = (&self.query.scope, batch.limit, batch.size == usize::MAX);
+        let outward = if by_depth {
+            Outward::by_depth(scope, screen)
+        } else {
+            Outward::by_pixels(scope, screen, reach)
+        };
+        outward.walk(
+            &|footprint| {
+                let gap = footprint.gap(self.cursor);
+                (gap <= reach).then_some(if by_depth { footprint.depth } else { gap })
+            },
             &|instance| kind.is_offered_by(&instance.asset.geometry) && wanted(&instance.asset.geometry),
             &mut |instance, leaf, probe| {
                 // Where faces are culled or have holes, a vertex must be tried in each of its faces.
-                let by_corners = kind == Snap::VERTEX && instance.cull == Cull::None && !instance.is_textured;
-                let limit = batch.limit;
+                let is_plain = instance.cull == Cull::None && !instance.is_textured;
+                let (by_corners, limit) = (kind == Snap::VERTEX && is_plain, batch.limit);
                 let mut offer = |places| {
                     self.offer_leaf(batch, screen, kind, instance, places);
                     if batch.leads.len() >= batch.size && batch.leads.len() > settled + settled / 2 {
@@ -213,13 +223,23 @@ impl Search<'_> {
                     }
                     batch.limit
                 };
-                match LeafSieve::of(instance, probe, &leaf) {
+                let sieve = LeafSieve::of(instance, probe, &leaf);
+                match &sieve {
                     Some(sieve) => sieve.nearest(self.cursor, by_corners, limit, |index| {
                         offer(leaf.places.start + index..leaf.places.start + index + 1)
                     }),
                     None => _ = offer(leaf.places),
                 }
-                batch.limit
+                if !by_depth {
+                    return batch.limit;
+                }
+                let hides =
+                    is_plain && self.is_visible_only() && instance.placed.role.is_among(Role::OCCLUDING);
+                let covering = sieve
+                    .as_ref()
+                    .filter(|_| hides)
+                    .and_then(|sieve| sieve.depth_covering(self.cursor, reach));
+                covering.map_or(f64::INFINITY, |depth| depth + 2.0 * instance.blur)
             },
         );
         batch.settle();
