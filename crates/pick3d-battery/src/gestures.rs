@@ -5,12 +5,14 @@ use pick3d::{Cycler, Marker, Mode, ObjectId, PointCloud, Polylines, Region, Scen
 
 use crate::stage::{SIZE, add, add_at, flat_view, sheet};
 
-/// A marker on a stack of two sheets, and another under it. Beside them are two clouds on one pixel, and a line.
+/// A marker on a stack of two sheets, another under it, and a locked one. Then two clouds on one pixel, and a line.
 fn desk() -> (Scene, [ObjectId; 4]) {
     let mut scene = Scene::new();
     let back = add(&mut scene, sheet(2, [5.2, 5.3], [30.1, 30.4], -5.0));
     let front = add(&mut scene, sheet(3, [4.2, 4.3], [34.1, 34.4], 0.0));
     let [above, below] = [5.0, -9.0].map(|z| add_at(&mut scene, Marker::new(4.0).unwrap(), [15.0, 20.0, z]));
+    let locked = add_at(&mut scene, Marker::new(4.0).unwrap(), [26.0, 11.0, 5.0]);
+    scene.object_mut(locked).unwrap().set_selectable(false);
     for z in [0.0, 1.0] {
         add(&mut scene, PointCloud::new(&[[50.2 + z / 10.0, 10.3, z]]).unwrap());
     }

@@ -119,7 +119,11 @@ impl<R: IdRenderer> ByBuffer<'_, R> {
         Error::unless(scope.accuracy == Accuracy::Exact, "an id buffer", "cannot show bounding volumes")?;
         let filter = |object: ObjectRef<'_>| {
             let geometry = object.picked_geometry_id().and_then(|id| scope.scene.geometry(id).ok());
-            geometry.is_some_and(&is_drawn) && scope.sees(&scope.index.placed[object.slot as usize])
+            // A locked marker hides nothing, so it must not be drawn as a wall.
+            let matters =
+                |geometry: &&Geometry| object.is_selectable() || !matches!(geometry, Geometry::Marker(_));
+            geometry.filter(matters).is_some_and(&is_drawn)
+                && scope.sees(&scope.index.placed[object.slot as usize])
         };
         let plan = self.query.filter(&filter).plan(area, granularity)?;
         self.renderer.borrow_mut().render(plan)
