@@ -3,7 +3,8 @@
 //! `cargo run -p pick3d-gl --example own_pipeline`
 #![allow(unsafe_code)]
 
-use pick3d::id_buffer::{Codec, GlslDialect, IdFormat};
+use pick3d::id_buffer::{Codec, GlslDialect, IdBuffer, IdFormat, IdTable};
+use pick3d::{Lens, View};
 use pick3d_gl::glow::{self, HasContext};
 use pick3d_gl::{Api, Gl, IdTarget};
 
@@ -17,6 +18,7 @@ void main() {
     color = pick3d_id_color(id, pass);
 }";
 const FRAGMENT: &str = "varying mediump vec4 color; void main() { gl_FragColor = color; }";
+const SIZE: [u32; 2] = [100, 100];
 const CORNERS: [[f32; 2]; 4] = [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -27,25 +29,31 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let snippet = codec.glsl(GlslDialect::Es100);
     let program = pipeline(gl, &format!("{snippet}{VERTEX}"))?;
 
-    // The names travel with the pixels, so the answer is right even if the list changes meanwhile.
-    let names = ["left", "middle", "right"];
-    let readback = target.draw([100, 100], names.len() as u32, names, |pass| {
+    let mut table = IdTable::new();
+    let ids = [table.add_object(100)?, table.add_object(200)?, table.add_object(300)?];
+    let lens = Lens::orthographic(2.0, 0.0, 2.0);
+    let view = View::look_at([0.0, 0.0, 1.0], [0.0; 3], [0.0, 1.0, 0.0], lens, SIZE.map(f64::from))?;
+
+    // The table and the view travel with the pixels, so the answer is right even if they change meanwhile.
+    let readback = target.draw(SIZE, table.id_count(), (table, view), |pass| {
         // SAFETY: the context is current, and the four corners are in the buffer.
         unsafe {
             gl.use_program(Some(program));
             gl.uniform_1_f32(gl.get_uniform_location(program, "pass").as_ref(), pass as f32);
-            for id in 1..=names.len() {
-                gl.uniform_2_f32(gl.get_uniform_location(program, "id").as_ref(), id as f32, 0.0);
+            for id in ids {
+                let [low, high] = [id & 0xFFFF, id >> 16].map(|half| half as f32);
+                gl.uniform_2_f32(gl.get_uniform_location(program, "id").as_ref(), low, high);
                 gl.draw_arrays(glow::TRIANGLE_STRIP, 0, 4);
             }
         }
     })?;
 
     // An application asks `readback.is_ready()` once a frame, and comes here when it is.
-    let (names, ids) = readback.wait()?;
-    let under = |[x, y]: [usize; 2]| ids[100 * y + x].checked_sub(1).map(|index| names[index as usize]);
-    println!("At (80, 50): {:?}. At (80, 10): {:?}.", under([80, 50]), under([80, 10]));
-    assert_eq!((under([80, 50]), under([80, 10])), (Some("right"), None));
+    let ((table, view), pixels) = readback.wait()?;
+    let buffer = IdBuffer::new(table, pixels, &view, [0, 0], SIZE)?;
+    let tag = buffer.name_at([80.0, 50.0])?.map(|named| named.tag);
+    println!("The tag at (80, 50) is {tag:?}.");
+    assert_eq!(tag, Some(300));
     Ok(())
 }
 

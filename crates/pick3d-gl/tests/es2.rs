@@ -6,6 +6,7 @@ use pick3d::id_buffer::{Codec, IdFormat};
 use pick3d_gl::IdTarget;
 
 suite::suite!(suite::exactly(pick3d_gl::Api::Es2));
+pick3d_battery::battery!(suite::renderer(&context(), IdFormat::Rgb565));
 
 #[test]
 fn an_integer_target_is_refused() {

@@ -2,6 +2,7 @@
 
 mod suite;
 
+use pick3d::id_buffer::IdFormat;
 use pick3d_gl::{Api, Gl};
 
 mod desktop {
@@ -12,4 +13,5 @@ mod desktop {
 mod es {
     use super::*;
     suite::suite!(Gl::headless(Api::Es3).unwrap());
+    pick3d_battery::battery!(suite::renderer(&context(), IdFormat::Rgb565));
 }

@@ -13,7 +13,7 @@ pub(crate) fn late_pixels_name_what_was_drawn(gl: Gl) {
     let mut drawn = Vec::new();
     for count in 1..=6 {
         let geometry = scene.add_geometry(mosaic([4, 4], count));
-        let object = scene.add(Object::new(geometry).tag(count.into())).unwrap();
+        let object = scene.add(Object::new(geometry)).unwrap();
         let plan = whole_plan(&scene, &view);
         drawn.push((object, CpuRenderer.render(plan.clone()).unwrap()));
         renderer.submit(plan).unwrap();
@@ -25,7 +25,8 @@ pub(crate) fn late_pixels_name_what_was_drawn(gl: Gl) {
     for (object, expected) in drawn {
         let buffer = std::iter::repeat_with(|| renderer.poll().unwrap()).flatten().next().unwrap();
         assert_eq!(buffer.ids(), expected.ids());
-        let _ = object;
+        let named = buffer.name_at([0.5, 3.5]).unwrap().unwrap();
+        assert_eq!((named.object, buffer.is_stale(&scene)), (Some(object), true));
     }
     assert_eq!(renderer.in_flight(), 0);
 }
