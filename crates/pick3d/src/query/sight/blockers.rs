@@ -1,18 +1,15 @@
 //! Finding what hides one spot of a subject.
 
-use std::f64::consts::{PI, TAU};
 use std::ops::ControlFlow;
 
 use glam::{DVec2, DVec3};
 
 use super::{Sight, Stage, Subject};
 use crate::bvh::STOP;
-use crate::geometry::Simplices;
 use crate::intersect::Shape;
 use crate::math::magnitude::ROUNDING;
 use crate::query::gather::stop_if;
 use crate::query::instance::{CHORD_ERROR, Instance};
-use crate::query::outward::Outward;
 use crate::view::{Facet, height, widened};
 use crate::{Geometry, Ray};
 
@@ -65,9 +62,7 @@ impl Sight<'_> {
             self.stage.progress.advance(0);
         }
         let behind = match look.find_own_hole(&mut self.shadow) {
-            None if !self.sees_through => {
-                self.find_surface(look).or_else(|| look.find_disc(&mut self.shadow))
-            }
+            None if !self.sees_through => self.find_surface(look).or_else(|| self.find_disc(look)),
             hole => hole,
         };
         // A cancelled query finds nothing more hidden, which ends every search at once.
@@ -144,14 +139,14 @@ impl Look<'_> {
 
     /// The least and the greatest of the corners'.
     #[inline]
-    fn depths(&self) -> [f64; 2] {
+    pub(super) fn depths(&self) -> [f64; 2] {
         let depths = self.at_corners(|corner| self.stage.screen.depth(corner));
         [depths.min_element(), depths.max_element()]
     }
 
     /// A missing corner repeats the first.
     #[inline(always)]
-    fn at_corners(&self, value: impl Fn(DVec3) -> f64) -> DVec3 {
+    pub(super) fn at_corners(&self, value: impl Fn(DVec3) -> f64) -> DVec3 {
         let first = value(self.corners[0]);
         let other = |index: usize| self.corners.get(index).map_or(first, |&corner| value(corner));
         DVec3::new(first, other(1), other(2))
@@ -159,7 +154,7 @@ impl Look<'_> {
 
     /// The values, if they put the spot behind. With none negative that needs no weights, which may be inexact.
     #[inline]
-    fn if_behind(&self, behind: DVec3) -> Option<DVec3> {
+    pub(super) fn if_behind(&self, behind: DVec3) -> Option<DVec3> {
         let at_spot = || match self.spot {
             Spot::Weighted(weights) => behind.dot(weights),
             // The very line that will be subtracted. Any other rounding could leave the spot to be tried for ever.
@@ -251,50 +246,5 @@ impl Look<'_> {
             ControlFlow::Continue(is_before)
         });
         behind
-    }
-
-    /// A point of a cloud hides what is behind its disc by more than the disc's width.
-    fn find_disc(&self, shadow: &mut Vec<DVec3>) -> Option<DVec3> {
-        let Stage { scope, screen, point_size, .. } = self.stage;
-        if *point_size == 0.0 {
-            return None;
-        }
-        let radius = point_size / 2.0;
-        // A disc reaches into the viewport from outside it, too.
-        let mut around = *screen;
-        around.window = [self.position - radius - screen.grain, self.position + radius + screen.grain];
-        let pixel_size = screen.pixel_size();
-        let back = |depth: f64| depth + point_size * pixel_size(depth);
-        let deepest = self.depths()[1];
-        let mut found = None;
-        let search = Outward::by_depth(scope, &around);
-        search.walk(
-            &|footprint| {
-                (back(footprint.depth) < deepest && footprint.gap(self.position) <= radius)
-                    .then_some(footprint.depth)
-            },
-            &|instance| matches!(instance.asset.geometry, Geometry::PointCloud(_)),
-            &mut |instance, leaf, _| {
-                let Some(points @ Simplices::Points(_)) = instance.simplices() else { return f64::INFINITY };
-                found = leaf.places.filter_map(|place| instance.simplex(points, place)).find_map(|point| {
-                    let centre = around
-                        .uncut(point[0], &instance.sections)
-                        .filter(|at| at.distance(self.position) <= radius)?;
-                    let back = back(screen.depth(point[0]));
-                    Some((centre, self.if_behind(self.at_corners(|corner| screen.depth(corner) - back))?))
-                });
-                if found.is_some() { STOP } else { f64::INFINITY }
-            },
-        );
-        let (centre, behind) = found?;
-        shadow.clear();
-        if self.corners.len() > 1 {
-            let sides = (PI / (radius / (radius + CHORD_ERROR)).acos()).ceil().clamp(4.0, 65536.0);
-            shadow.extend((0..sides as u32).map(|side| {
-                let inward = DVec2::from_angle(TAU * f64::from(side) / sides);
-                inward.extend(radius + 2.0 * screen.grain - inward.dot(centre))
-            }));
-        }
-        Some(behind)
     }
 }

@@ -6,6 +6,7 @@
 mod area;
 mod blockers;
 mod cover;
+mod discs;
 mod line;
 mod progress;
 mod texture;
@@ -92,6 +93,8 @@ pub(super) struct Sight<'a> {
     pieces: Pieces,
     /// The last object that a view ray met, since the next will mostly meet it too.
     occluder: Option<Instance<'a>>,
+    /// Likewise the last disc that hid something.
+    last_disc: Option<discs::Disc>,
     looks: usize,
     sees_through: bool,
 }
@@ -103,6 +106,7 @@ impl<'a> Sight<'a> {
             shadow: Vec::new(),
             pieces: Pieces::default(),
             occluder: None,
+            last_disc: None,
             looks: 0,
             sees_through: false,
         }
