@@ -7,7 +7,7 @@ use crate::math::magnitude::unit;
 use crate::math::{Scalar, finite_vec3};
 
 /// The unit vector along a direction of any length but zero.
-pub(super) fn direction<S: Scalar>(value: impl Into<[S; 3]>, what: &'static str) -> Result<DVec3, Error> {
+pub(crate) fn direction<S: Scalar>(value: impl Into<[S; 3]>, what: &'static str) -> Result<DVec3, Error> {
     unit(finite_vec3(value, what)?).ok_or(Error::Invalid { what, why: "is zero" })
 }
 

@@ -62,7 +62,7 @@ pub(crate) struct Scope<'a> {
     pub(crate) index: &'a Index,
     layers: u32,
     root: Option<u32>,
-    filter: Option<&'a (dyn Fn(ObjectRef<'_>) -> bool + Sync)>,
+    pub(crate) filter: Option<&'a (dyn Fn(ObjectRef<'_>) -> bool + Sync)>,
     pub(crate) accept: Option<&'a (dyn Fn(&Hit) -> bool + Sync)>,
     roles: Role,
     /// Whether rays end at an object that occludes but is not selectable.

@@ -1,0 +1,216 @@
+//! From a press and a cursor to a motion.
+
+use std::f64::consts::TAU;
+
+use glam::{DMat3, DVec2, DVec3};
+
+use super::cargo::Cargo;
+use super::constraint::Freedom;
+use super::sighting::Sighting;
+use super::snapping::stepped;
+use super::{Constraint, Motion, Snapping};
+use crate::math::{Scalar, finite_vec2, finite_vec3};
+use crate::{Error, ObjectId, ObjectRef, Query, Scene, Snapped, View};
+
+/// Where the cursor gives no lever of its own, this many pixels turn by a radian, or double the size.
+const LEVER: f64 = 80.0;
+/// A ring or a surface is edge-on if the cosine between its normal and the line of sight is less than this.
+const EDGE_ON: f64 = 0.2;
+
+/// One drag, from the press to the release. Drop it to keep what it did, or [`cancel`](Self::cancel) it.
+///
+/// The *anchor* is the point of the world that follows the cursor, at the offset that it had at the press, or about
+/// which things turn and scale. The [module](super) has an example.
+#[derive(Clone, Debug)]
+pub struct Drag {
+    freedom: Freedom,
+    press: DVec2,
+    /// Where the anchor appeared at the press.
+    origin: DVec2,
+    /// The way in which the near side of a ring goes, if that was edge-on at the press.
+    tangent: Option<DVec2>,
+    /// Round the axis, of the first cursor that was off the centre.
+    first_bearing: Option<f64>,
+    /// Before steps.
+    angle: f64,
+    snapping: Snapping,
+    snapped: Option<Snapped>,
+    /// Its pivot is the anchor.
+    motion: Motion,
+    cargo: Cargo,
+}
+
+impl Drag {
+    /// Starts at a press. The anchor is usually the point that was hit, or an object's origin.
+    pub fn new<S: Scalar, T: Scalar>(
+        view: &View,
+        press: impl Into<[S; 2]>,
+        anchor: impl Into<[T; 3]>,
+        constraint: Constraint,
+    ) -> Result<Self, Error> {
+        let (press, anchor) = (finite_vec2(press, "the cursor")?, finite_vec3(anchor, "the anchor")?);
+        let seen = Sighting::of(view, anchor)
+            .ok_or(Error::Invalid { what: "the anchor", why: "is not in front of the eye" })?;
+        let axis = if let Freedom::Round(axis) = constraint.0 { Some(axis) } else { None };
+        let edge_on = axis.filter(|axis| axis.dot(seen.away).abs() < EDGE_ON);
+        Ok(Self {
+            freedom: constraint.0,
+            press,
+            origin: seen.position,
+            tangent: edge_on.map(|axis| seen.velocity(seen.away.cross(axis)).normalize()),
+            first_bearing: axis.and_then(|axis| seen.bearing(axis, press)),
+            angle: 0.0,
+            snapping: Snapping::new(),
+            snapped: None,
+            motion: Motion::none(anchor),
+            cargo: Cargo::default(),
+        })
+    }
+
+    /// Makes it move these objects, whatever their parents' transforms. One that is under another moves only once.
+    pub fn carry(self, scene: &Scene, objects: impl IntoIterator<Item = ObjectId>) -> Result<Self, Error> {
+        Ok(Self { cargo: Cargo::of(scene, objects)?, ..self })
+    }
+
+    /// Changes the steps and the snapping from the next update on, as when a key goes down.
+    pub fn set_snapping(&mut self, snapping: Snapping) {
+        self.snapping = snapping;
+    }
+
+    /// Moves the carried objects after the cursor: [`aim`](Self::aim), and then [`place`](Self::place).
+    pub fn update<S: Scalar>(
+        &mut self,
+        scene: &mut Scene,
+        view: &View,
+        cursor: impl Into<[S; 2]>,
+    ) -> Result<Motion, Error> {
+        let motion = self.aim(&scene.query(view), cursor)?;
+        self.place(scene, motion).map(|()| motion)
+    }
+
+    /// The motion that the cursor asks for. Surfaces and features are those that the query sees, less the carried.
+    ///
+    /// The view may have changed since the press. While the anchor is behind the eye, the motion stays as it was.
+    pub fn aim<S: Scalar>(&mut self, query: &Query<'_>, cursor: impl Into<[S; 2]>) -> Result<Motion, Error> {
+        let cursor = finite_vec2(cursor, "the cursor")?;
+        let Some(seen) = Sighting::of(query.view, self.motion.pivot) else { return Ok(self.motion) };
+        let none = Motion::none(self.motion.pivot);
+        self.motion = match self.freedom {
+            Freedom::Round(axis) => {
+                self.angle = self.turned(&seen, axis, cursor);
+                let angle = stepped(self.angle, self.snapping.angle);
+                Motion { angle, linear: DMat3::from_axis_angle(axis, angle), ..none }
+            }
+            Freedom::Scale(directions) => {
+                let scale = self.scaled(directions, cursor);
+                Motion { scale, linear: DMat3::IDENTITY + directions * (scale - 1.0), ..none }
+            }
+            _ => {
+                let (translation, snapped) = self.shifted(query, &seen, cursor)?;
+                self.snapped = snapped;
+                Motion { translation, ..none }
+            }
+        };
+        Ok(self.motion)
+    }
+
+    /// Puts the carried objects where a motion takes them from where they began. On an error none moves.
+    pub fn place(&self, scene: &mut Scene, motion: Motion) -> Result<(), Error> {
+        scene.set_transforms(self.cargo.moved(motion))
+    }
+
+    /// Gives the carried objects that are still in the scene exactly the transforms that they had.
+    pub fn cancel(self, scene: &mut Scene) -> Result<(), Error> {
+        let remaining: Vec<_> = self.originals().filter(|&(id, _)| scene.object(id).is_ok()).collect();
+        scene.set_transforms(remaining)
+    }
+
+    /// The objects that it moves and the transforms that they had. [`Scene::set_transforms`] undoes the drag with them.
+    pub fn originals(&self) -> impl ExactSizeIterator<Item = (ObjectId, [[f64; 4]; 4])> {
+        self.cargo.originals()
+    }
+
+    /// What the cursor last asked for.
+    pub fn motion(&self) -> Motion {
+        self.motion
+    }
+
+    /// The feature that it is snapped to, for a marker.
+    pub fn snapped(&self) -> Option<Snapped> {
+        self.snapped
+    }
+
+    fn turned(&mut self, seen: &Sighting, axis: DVec3, cursor: DVec2) -> f64 {
+        if let Some(tangent) = self.tangent {
+            return (cursor - self.press).dot(tangent) / LEVER;
+        }
+        let Some(bearing) = seen.bearing(axis, cursor) else { return self.angle };
+        let angle = bearing - *self.first_bearing.get_or_insert(bearing);
+        angle + stepped(self.angle - angle, TAU)
+    }
+
+    fn scaled(&self, directions: DMat3, cursor: DVec2) -> f64 {
+        // Passing the anchor must neither flatten nor mirror.
+        const LEAST: f64 = 0.01;
+        let mut lever = self.press - self.origin;
+        if lever.length() < LEVER / 4.0 {
+            // From the middle, even scaling grows to the right, and any other outward.
+            let is_even = directions == DMat3::IDENTITY;
+            lever = LEVER * if is_even { DVec2::X } else { lever.normalize_or(DVec2::X) };
+        }
+        let growth = (cursor - self.press).dot(lever) / lever.length_squared();
+        let step = self.snapping.scale;
+        let least = if step > 0.0 { LEAST - 1.0 - (LEAST - 1.0) % step } else { LEAST - 1.0 };
+        1.0 + stepped(growth, step).max(least)
+    }
+
+    fn shifted(
+        &self,
+        query: &Query<'_>,
+        seen: &Sighting,
+        cursor: DVec2,
+    ) -> Result<(DVec3, Option<Snapped>), Error> {
+        let (cargo, theirs) = (&self.cargo, query.scope.filter);
+        let is_other =
+            |object: ObjectRef| !cargo.holds(object.id()) && theirs.is_none_or(|sees| sees(object));
+        let others = query.filter(&is_other);
+        let snapped = match self.snapping.features {
+            Some((kinds, radius)) => others.snap(cursor, radius, kinds)?,
+            None => None,
+        };
+        let to_feature = snapped.map(|snapped| DVec3::from(snapped.point) - self.motion.pivot);
+        let grid = if snapped.is_some() { 0.0 } else { self.snapping.grid };
+        let in_steps = |shift: DVec3, axes: &[DVec3]| -> DVec3 {
+            axes.iter().map(|&axis| axis * stepped(shift.dot(axis), grid)).sum()
+        };
+        let pixels = (cursor - self.press) + (self.origin - seen.position);
+        let shift = match (self.freedom, to_feature) {
+            (Freedom::Axis(axis), _) => {
+                in_steps(to_feature.unwrap_or(axis * seen.along(axis, pixels)), &[axis])
+            }
+            (Freedom::Plane(axes), _) => in_steps(to_feature.unwrap_or(seen.within(axes, pixels)), &axes),
+            (_, Some(to_feature)) => to_feature,
+            (Freedom::Surfaces, None) if pixels != DVec2::ZERO || self.motion.translation != DVec3::ZERO => {
+                let (shift, up) = self.landing(&others, seen.position + pixels)?;
+                shift + (in_steps(shift, &DVec3::AXES) - shift).reject_from_normalized(up)
+            }
+            (_, None) => in_steps(seen.across(pixels), &DVec3::AXES),
+        };
+        Ok((shift, snapped))
+    }
+
+    /// The shift that shows the anchor at a position, with the cargo resting on the surface there; and its normal.
+    fn landing(&self, others: &Query<'_>, position: DVec2) -> Result<(DVec3, DVec3), Error> {
+        let (view, anchor) = (others.view, self.motion.pivot);
+        let Some(hit) = others.pick(position)? else {
+            let depth = view.forward.dot(anchor - view.eye + self.motion.translation);
+            return Ok((DVec3::from(view.unproject(position, depth)?) - anchor, view.forward));
+        };
+        let (back, normal) = (-view.sight_line(position).1.normalize(), DVec3::from(hit.normal));
+        let up = normal * normal.dot(back).signum();
+        // Backing along the line of sight keeps the anchor under the cursor, but is endless on a grazed surface.
+        let (height, cosine) = (self.cargo.reach_below(anchor, up), up.dot(back));
+        let retreat = height / cosine.max(EDGE_ON);
+        Ok((DVec3::from(hit.point) - anchor + back * retreat + up * (height - retreat * cosine), up))
+    }
+}
