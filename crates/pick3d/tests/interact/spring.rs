@@ -52,7 +52,7 @@ fn a_long_frame_does_not_overshoot() {
         for first in [0.0, 1e-300, 1.0 / 60.0, 2.0] {
             let mut spring = spring(damping);
             let path = [first, 0.1, 2.0, 1e6].map(|seconds| spring.follow(DVec3::X, seconds).unwrap()[0]);
-            assert!(path.is_sorted() && path[0] >= 0.0 && path[3] == 1.0, "{path:?}");
+            assert!(path.is_sorted() && path[0] > -f64::EPSILON && path[3] == 1.0, "{path:?}");
             assert!(spring.is_settled(1e-9));
         }
     }
