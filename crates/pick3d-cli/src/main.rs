@@ -14,7 +14,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::commands::{info, pick, render, select};
+use crate::commands::{bake, info, pick, render, select};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,9 +22,10 @@ Examples:
   pick3d pick model.glb --at 400,300
   pick3d pick model.glb --at 400,300 --target vertex --radius 8
   pick3d select model.glb --rect 300,200,500,400 --target face --visible
-  pick3d render model.glb --at 400,300 -o pick.png";
+  pick3d render model.glb --at 400,300 -o pick.png
+  pick3d bake model.glb -o model.baked";
 
-/// What lies under a pixel, or in a region, of a 3D model (OBJ, STL, PLY, glTF or GLB)
+/// What lies under a pixel, or in a region, of a 3D model (OBJ, STL, PLY, glTF, GLB or baked)
 #[derive(Parser)]
 #[command(name = "pick3d", version, after_help = EXAMPLES, args_override_self = true)]
 enum Command {
@@ -36,6 +37,8 @@ enum Command {
     Select(select::Arguments),
     /// Draw the view as a PNG, with picks or a selection marked
     Render(render::Arguments),
+    /// Write a model with its indexes, as a file that opens at once
+    Bake(bake::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -44,6 +47,7 @@ fn main() -> ExitCode {
         Command::Pick(arguments) => pick::run(&arguments),
         Command::Select(arguments) => select::run(&arguments),
         Command::Render(arguments) => render::run(&arguments),
+        Command::Bake(arguments) => bake::run(&arguments),
     };
     done.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 use std::path::{Path, PathBuf};
 
-/// A file that cannot be read. It displays as `file: place: cause`, with control characters escaped.
+/// A file that cannot be read or written. It displays as `file: place: cause`, with control characters escaped.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     file: PathBuf,

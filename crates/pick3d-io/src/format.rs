@@ -22,6 +22,8 @@ pub enum Format {
     Gltf,
     /// glTF 2 in its binary container.
     Glb,
+    /// pick3d's own, which [`Model::bake`](crate::Model::bake) writes.
+    Baked,
 }
 
 impl fmt::Display for Format {
@@ -32,6 +34,7 @@ impl fmt::Display for Format {
             Self::Ply => "PLY",
             Self::Gltf => "glTF",
             Self::Glb => "GLB",
+            Self::Baked => "baked",
         })
     }
 }
@@ -139,5 +142,5 @@ fn other_file(start: &[u8]) -> Option<Fault> {
 }
 
 fn unknown() -> Fault {
-    fault!("is not an OBJ, STL, PLY, glTF or GLB file, to judge by its content")
+    fault!("is not an OBJ, STL, PLY, glTF, GLB or baked file, to judge by its content")
 }

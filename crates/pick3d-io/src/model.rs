@@ -1,12 +1,13 @@
 //! A loaded file, and the one place where a description becomes a scene.
 
+mod baked;
 mod pose;
 mod proxies;
 
 use std::collections::HashMap;
 use std::fmt;
 
-use pick3d::{Geometry, GeometryId, Marker, Object, ObjectId, Scene};
+use pick3d::{Attachment, Geometry, GeometryId, Marker, Object, ObjectId, Scene};
 
 use crate::description::{Animation, Description, Labels, MeshData, Motion, Node};
 use crate::error::{Fault, Result, fault};
@@ -39,6 +40,10 @@ pub struct Model {
     /// The object of each node that `motion` may name.
     nodes: Vec<ObjectId>,
     animations: Vec<Animation>,
+    /// The tracks of the animations, while they are still only in a baked file.
+    unread_tracks: Option<Attachment>,
+    /// The cameras, lights and joints, until they are given markers.
+    unmarked: Vec<ObjectId>,
     motion: Motion,
     /// Those that the last animation gave each deformed node. Before any, there are none.
     morph_weights: Vec<Vec<f64>>,
@@ -51,30 +56,18 @@ impl Model {
         format: Format,
         description: Description,
         proxies: &Plan,
-        marker: Option<Marker>,
         mut warnings: Warnings,
     ) -> Result<Self> {
         warn_of_unpickable(&description, &mut warnings);
         let mut model = Self {
-            scene: Scene::new(),
-            format,
-            labels: HashMap::new(),
-            further_pieces: HashMap::new(),
-            owners: HashMap::new(),
-            nodes: Vec::new(),
             animations: description.animations,
             motion: description.motion,
-            morph_weights: Vec::new(),
-            proxies: Proxies::default(),
             warnings: warnings.into_vec(),
+            ..Self::of(Scene::new(), format)
         };
         let meshes = description.meshes.into_iter().map(|data| model.add_mesh(data));
         let meshes = meshes.collect::<Result<Vec<_>>>()?;
-        let marker = marker.map(|marker| model.scene.add_geometry(marker));
-        let geometries = |node: &Node| {
-            let kinds = node.mesh.map_or(&[][..], |mesh| &meshes[mesh]);
-            kinds.iter().copied().chain(marker.filter(|_| node.has_marker))
-        };
+        let geometries = |node: &Node| node.mesh.map_or(&[][..], |mesh| &meshes[mesh]).iter().copied();
 
         let mut objects = Vec::with_capacity(description.nodes.len());
         for node in &description.nodes {
@@ -87,18 +80,56 @@ impl Model {
             }
             objects.push(model.add_object(object, &node.name)?);
         }
-        // These come last, so that the file's objects have the same ids with markers as without.
+        // These come last, so that the file's objects have ids in the order of its nodes.
         for (node, &owner) in description.nodes.iter().zip(&objects) {
             for geometry in geometries(node).skip(1) {
                 let piece = model.add_object(Object::new(geometry).parent(owner), &node.name)?;
-                model.further_pieces.entry(owner).or_default().push(piece);
-                model.owners.insert(piece, owner);
+                model.adopt(piece, owner);
             }
+            model.unmarked.extend(node.has_marker.then_some(owner));
         }
         model.nodes = objects;
         model.proxies = model.find_proxies(proxies, &meshes);
         model.deform_meshes().map_err(|error| Fault::new(PoseError::Refused(error)))?;
         Ok(model)
+    }
+
+    fn of(scene: Scene, format: Format) -> Self {
+        Self {
+            scene,
+            format,
+            labels: HashMap::new(),
+            further_pieces: HashMap::new(),
+            owners: HashMap::new(),
+            nodes: Vec::new(),
+            animations: Vec::new(),
+            unread_tracks: None,
+            unmarked: Vec::new(),
+            motion: Motion::default(),
+            morph_weights: Vec::new(),
+            proxies: Proxies::default(),
+            warnings: Vec::new(),
+        }
+    }
+
+    fn adopt(&mut self, piece: ObjectId, owner: ObjectId) {
+        self.further_pieces.entry(owner).or_default().push(piece);
+        self.owners.insert(piece, owner);
+    }
+
+    /// Gives the cameras, lights and joints a marker, as a further piece if they have geometry.
+    pub(crate) fn add_markers(&mut self, marker: Marker) -> Result<(), pick3d::Error> {
+        let marker = self.scene.add_geometry(marker);
+        for owner in std::mem::take(&mut self.unmarked) {
+            let Ok(object) = self.scene.object(owner) else { continue };
+            if object.geometry().is_none() {
+                self.scene.object_mut(owner)?.set_geometry(Some(marker))?;
+            } else {
+                let piece = self.scene.add(Object::new(marker).parent(owner).name(object.name()))?;
+                self.adopt(piece, owner);
+            }
+        }
+        Ok(())
     }
 
     /// Adds a geometry for each kind of element.

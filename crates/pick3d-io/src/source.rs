@@ -4,6 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
+use memmap2::Mmap;
+use pick3d::Baked;
+
 use crate::error::{Fault, Result, fault};
 
 pub(crate) struct Source<'a> {
@@ -38,8 +41,8 @@ impl Source<'_> {
     }
 }
 
-/// Up to `limit` bytes of a regular file. Anything else might never end, or block on being opened.
-pub(crate) fn read_file(path: &Path, limit: usize) -> Result<Vec<u8>> {
+/// A regular file, and its length. Anything else might never end, or block on being opened.
+fn open(path: &Path) -> Result<(File, u64)> {
     let metadata = fs::metadata(path).map_err(unreadable)?;
     if metadata.is_dir() {
         return Err(fault!("is a folder, not a file"));
@@ -47,12 +50,28 @@ pub(crate) fn read_file(path: &Path, limit: usize) -> Result<Vec<u8>> {
     if !metadata.is_file() {
         return Err(fault!("is a device, pipe or socket, not a file"));
     }
-    let length = metadata.len().min(limit as u64);
+    Ok((File::open(path).map_err(unreadable)?, metadata.len()))
+}
+
+/// A file's bytes, unread, if it begins as a baked one does.
+pub(crate) fn map_if_baked(path: &Path) -> Result<Option<Mmap>> {
+    let ((file, _), mut start) = (open(path)?, Vec::with_capacity(8));
+    (&file).take(8).read_to_end(&mut start).map_err(unreadable)?;
+    #[allow(unsafe_code)]
+    // SAFETY: baking replaces a file and never writes into one, and `Loader::load` asks others to do likewise.
+    let map = || unsafe { Mmap::map(&file) }.map_err(unreadable);
+    Baked::recognises(&start).then(map).transpose()
+}
+
+/// Up to `limit` bytes of a file.
+pub(crate) fn read_file(path: &Path, limit: usize) -> Result<Vec<u8>> {
+    let (file, length) = open(path)?;
+    let length = length.min(limit as u64);
     let mut bytes = Vec::new();
     bytes
         .try_reserve_exact(length as usize)
         .map_err(|_| fault!("its {length} bytes do not fit in memory"))?;
-    File::open(path).and_then(|file| file.take(length).read_to_end(&mut bytes)).map_err(unreadable)?;
+    file.take(length).read_to_end(&mut bytes).map_err(unreadable)?;
     Ok(bytes)
 }
 

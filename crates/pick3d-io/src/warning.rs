@@ -14,6 +14,13 @@ pub struct Warning {
     repeats: usize,
 }
 
+impl Warning {
+    /// From its text in a baked file.
+    pub(crate) fn restored(text: String) -> Self {
+        Self { kind: "", first: Fault::new(text), repeats: 0 }
+    }
+}
+
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.repeats {

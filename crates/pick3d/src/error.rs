@@ -1,6 +1,7 @@
 //! What can be wrong with a caller's input.
 
 use std::fmt;
+use std::ops::Range;
 
 /// Input that pick3d refuses, and which part of it is wrong.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,6 +53,32 @@ pub enum Error {
     UnknownGeometry,
     /// The caller's [progress](crate::Query::progress) function asked to stop.
     Cancelled,
+    /// The bytes do not begin as a [baked](crate::Baked) scene does.
+    NotBaked,
+    /// A baked scene is in a format from after this release.
+    #[non_exhaustive]
+    NewerFormat {
+        /// The version of its format.
+        version: u32,
+        /// The newest that this release reads.
+        newest: u32,
+    },
+    /// A baked scene has lost its end.
+    #[non_exhaustive]
+    Truncated {
+        /// How many bytes there are.
+        length: u64,
+        /// How many there should be, at least.
+        expected: u64,
+    },
+    /// A baked scene is not as it was written.
+    #[non_exhaustive]
+    Damaged {
+        /// The damage is among these.
+        bytes: Range<usize>,
+        /// How it shows.
+        why: &'static str,
+    },
 }
 
 impl Error {
@@ -81,6 +108,17 @@ impl fmt::Display for Error {
                 "pixel ({x}, {y}) of pass {pass} holds no id: turn off blending, dithering, multisampling and sRGB"
             ),
             Self::Cancelled => f.write_str("the query was cancelled"),
+            Self::NotBaked => f.write_str("the bytes are not a baked scene"),
+            Self::NewerFormat { version, newest } => write!(
+                f,
+                "the baked scene is in format {version}, but this version of pick3d reads only up to {newest}; use a newer one"
+            ),
+            Self::Truncated { length, expected } => {
+                write!(f, "the baked scene is truncated: it has {length} bytes of {expected}")
+            }
+            Self::Damaged { bytes, why } => {
+                write!(f, "bytes {} to {}: the baked scene is damaged: {why}", bytes.start, bytes.end)
+            }
             Self::UnknownObject => f.write_str("the object is not in this scene"),
             Self::UnknownGeometry => f.write_str("the geometry is not in this scene"),
         }

@@ -18,8 +18,9 @@
 //! ```
 //!
 //! Points and matrices go in as the types of any maths crate (see [`Scalar`]) and come out as `f64` arrays.
-//! The `rayon` feature builds indexes on all cores, and `serde` makes a [`Selection`] storable.
+//! The `rayon` feature builds indexes on all cores, and `serde` makes a [`Selection`] and ids storable.
 
+mod baked;
 mod bvh;
 mod cutout;
 mod deform;
@@ -38,6 +39,7 @@ mod view;
 mod volume;
 mod weights;
 
+pub use baked::{Attachment, Baked};
 pub use cutout::{AlphaMask, Cutout, Wrap};
 pub use deform::{Pose, Rig};
 pub use error::Error;

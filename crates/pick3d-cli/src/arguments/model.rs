@@ -13,14 +13,14 @@ const MARKER_RADIUS: f64 = 6.0;
 
 #[derive(clap::Args)]
 pub(crate) struct ModelArguments {
-    /// The model: OBJ, STL, PLY, glTF or GLB
+    /// The model: OBJ, STL, PLY, glTF, GLB or baked
     pub(crate) file: PathBuf,
     /// Load glTF's cameras, lights and joints as markers, which can be clicked, snapped to and selected
     #[arg(long)]
     markers: bool,
     /// Let a mesh named X_collision, UCX_X or the like stand in for X
     #[arg(long)]
-    proxies: bool,
+    pub(crate) proxies: bool,
     #[command(flatten)]
     staging: StagingArguments,
 }
@@ -28,7 +28,11 @@ pub(crate) struct ModelArguments {
 impl ModelArguments {
     /// Reads and stages the model, and passes its warnings on to standard error.
     pub(crate) fn load(&self) -> Result<Model, Failure> {
-        let loader = if self.markers { Loader::new().markers(MARKER_RADIUS)? } else { Loader::new() };
+        self.load_with(Loader::new())
+    }
+
+    pub(crate) fn load_with(&self, loader: Loader) -> Result<Model, Failure> {
+        let loader = if self.markers { loader.markers(MARKER_RADIUS)? } else { loader };
         let loader = loader.proxies(self.proxies);
         let loaded = progress::show("reading the model", |_| loader.load(&self.file));
         let mut model = loaded.map_err(|error| Failure::Input(error.to_string()))?;

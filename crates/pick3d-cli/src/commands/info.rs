@@ -5,7 +5,7 @@ use std::path::Path;
 
 use glam::DVec3;
 use pick3d::{Geometry, ObjectId, Scene};
-use pick3d_io::Model;
+use pick3d_io::{Format, Loader, Model};
 use serde::Serialize;
 
 use crate::answer::ObjectName;
@@ -13,7 +13,7 @@ use crate::arguments::ModelArguments;
 use crate::failure::Failure;
 use crate::geometry;
 use crate::output::Column::{Left, Right};
-use crate::output::{Column, OutputArguments, Report, Rounding, Text};
+use crate::output::{Column, OutputArguments, Report, Rounding, Text, notice};
 
 /// Deeper objects are indented no further, so that a long chain's output stays linear in size.
 const DEEPEST_INDENT: usize = 16;
@@ -22,12 +22,18 @@ const DEEPEST_INDENT: usize = 16;
 pub(crate) struct Arguments {
     #[command(flatten)]
     model: ModelArguments,
+    /// Read the whole of a baked file, and fail if a checksum shows damage
+    #[arg(long)]
+    verify: bool,
     #[command(flatten)]
     output: OutputArguments,
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
-    let model = arguments.model.load()?;
+    let model = arguments.model.load_with(Loader::new().verify(arguments.verify))?;
+    if arguments.verify && model.format() != Format::Baked {
+        notice::warning(format!("{} has no checksums, so --verify adds nothing", model.format()));
+    }
     let mut output = arguments.output.open(model.scene());
     output.add(&Info::new(&arguments.model.file, &model)?);
     output.flush()

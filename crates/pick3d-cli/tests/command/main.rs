@@ -1,5 +1,6 @@
 //! End-to-end tests, which run the `pick3d` binary as a user would.
 
+mod bake;
 mod camera;
 mod harness;
 mod info;

@@ -1,10 +1,12 @@
 //! What moves and deforms in a model. A `node` is a place in the description's list of them.
 //!
-//! A baked file stores all this and may be damaged, so no number here is trusted to be in range.
+//! These types are part of the baked format, field by field. Such a file may be damaged, so
+//! no number here is trusted to be in range.
 
 use glam::{DMat4, DQuat, DVec3};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Motion {
     pub(crate) movers: Vec<Mover>,
     pub(crate) skeletons: Vec<Skeleton>,
@@ -12,7 +14,7 @@ pub(crate) struct Motion {
 }
 
 /// A node whose transform some animation drives.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Mover {
     pub(crate) node: usize,
     /// Its transform in the file.
@@ -21,7 +23,7 @@ pub(crate) struct Mover {
     pub(crate) parts: Parts,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Parts {
     pub(crate) translation: [f64; 3],
     /// A unit quaternion.
@@ -38,21 +40,21 @@ impl Parts {
 }
 
 /// A skin's joints, in the space of an ancestor that they share with their mesh.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Skeleton {
     /// The nodes on the way from that ancestor down to the joints, parents first.
     pub(crate) links: Vec<Link>,
     pub(crate) joints: Vec<Joint>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Link {
     pub(crate) node: usize,
     /// An earlier link, or else the ancestor.
     pub(crate) parent: Option<usize>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Joint {
     /// With none, the joint is the ancestor itself.
     pub(crate) link: Option<usize>,
@@ -60,7 +62,7 @@ pub(crate) struct Joint {
 }
 
 /// A node whose mesh has a skin or morph targets.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Deformed {
     pub(crate) node: usize,
     pub(crate) skeleton: Option<usize>,
@@ -89,7 +91,7 @@ impl Animation {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Channel {
     pub(crate) property: Property,
     /// One of [`Motion::deformed`] for weights, and otherwise of [`Motion::movers`].
@@ -97,7 +99,7 @@ pub(crate) struct Channel {
     pub(crate) track: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Property {
     Translation,
     Rotation,
@@ -105,7 +107,7 @@ pub(crate) enum Property {
     Weights,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Track {
     pub(crate) interpolation: Interpolation,
     /// In seconds, never decreasing.
@@ -114,7 +116,7 @@ pub(crate) struct Track {
     pub(crate) values: Vec<f64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Interpolation {
     Step,
     Linear,

@@ -1,20 +1,60 @@
 //! Values for each element of a mesh that are stored only where they change.
 
-/// Each value holds from its element up to the next value's. Elements are set in increasing order.
-#[derive(Clone, Debug, Default)]
-struct Runs<T>(Vec<(u32, T)>);
+use std::ops::Range;
 
-impl<T: Copy + Default + PartialEq> Runs<T> {
+use pick3d::Attachment;
+
+use super::Labels;
+
+/// Little-endian, so that a baked file's runs are used where they lie.
+type Word = [u8; 4];
+
+/// Rows of an element and a value of `N` words, which holds up to the next row's element. Before the first it is zero.
+#[derive(Clone, Debug)]
+enum Runs<const N: usize> {
+    Own(Vec<Word>),
+    Baked(Attachment, Range<usize>),
+}
+
+impl<const N: usize> Default for Runs<N> {
+    fn default() -> Self {
+        Self::Own(Vec::new())
+    }
+}
+
+impl<const N: usize> Runs<N> {
+    /// Elements are set in increasing order, and only while a file is read.
     #[inline]
-    fn set_from(&mut self, element: u32, value: T) {
-        if self.0.last().map_or_else(T::default, |run| run.1) != value {
-            self.0.push((element, value));
+    fn set_from(&mut self, element: u32, value: [u32; N]) {
+        let value = value.map(u32::to_le_bytes);
+        if let Self::Own(words) = self
+            && *words.last_chunk().unwrap_or(&[[0; 4]; N]) != value
+        {
+            words.push(element.to_le_bytes());
+            words.extend(value);
         }
     }
 
-    fn get(&self, element: u32) -> T {
-        let begun = self.0.partition_point(|run| run.0 <= element);
-        self.0[..begun].last().map_or_else(T::default, |run| run.1)
+    fn get(&self, element: u32) -> [u32; N] {
+        let words = self.bytes().as_chunks().0;
+        let word = |row: usize, column: usize| u32::from_le_bytes(words[row * (N + 1) + column]);
+        let (mut begun, mut end) = (0, words.len() / (N + 1));
+        while begun < end {
+            let middle = begun.midpoint(end);
+            if word(middle, 0) <= element { begun = middle + 1 } else { end = middle }
+        }
+        std::array::from_fn(|column| begun.checked_sub(1).map_or(0, |row| word(row, column + 1)))
+    }
+
+    fn bytes(&self) -> &[u8] {
+        match self {
+            Self::Own(words) => words.as_flattened(),
+            Self::Baked(all, range) => &all.as_ref()[range.clone()],
+        }
+    }
+
+    fn within(all: &Attachment, range: Range<usize>) -> Option<Self> {
+        all.as_ref().get(range.clone()).map(|_| Self::Baked(all.clone(), range))
     }
 }
 
@@ -22,37 +62,55 @@ impl<T: Copy + Default + PartialEq> Runs<T> {
 /// is joined from several meshes.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Numbering {
-    gaps: Runs<u32>,
+    gaps: Runs<1>,
 }
 
 impl Numbering {
     /// Gives `element` the file's `number`. Those after it count on from there.
     #[inline]
     pub(crate) fn set_from(&mut self, element: u32, number: u32) {
-        self.gaps.set_from(element, number.wrapping_sub(element));
+        self.gaps.set_from(element, [number.wrapping_sub(element)]);
     }
 
     /// Passes over one of the file's numbers, for something that was dropped just before `element`.
     pub(crate) fn skip_before(&mut self, element: u32) {
-        self.gaps.set_from(element, self.gaps.get(element).saturating_add(1));
+        self.gaps.set_from(element, self.gaps.get(element).map(|gap| gap.saturating_add(1)));
     }
 
     pub(crate) fn get(&self, element: u32) -> u32 {
-        element.wrapping_add(self.gaps.get(element))
+        element.wrapping_add(self.gaps.get(element)[0])
     }
 }
 
-/// The linear base colour of each face.
+/// Whether each face has a linear base colour, and then the bits of that.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Colors(Runs<Option<[f32; 3]>>);
+pub(crate) struct Colors(Runs<4>);
 
 impl Colors {
     /// Colours `face` and those after it.
     pub(crate) fn set_from(&mut self, face: u32, color: Option<[f32; 3]>) {
-        self.0.set_from(face, color);
+        let [red, green, blue] = color.unwrap_or_default().map(f32::to_bits);
+        self.0.set_from(face, [color.is_some().into(), red, green, blue]);
     }
 
     pub(crate) fn get(&self, face: u32) -> Option<[f32; 3]> {
-        self.0.get(face)
+        let [has_color, color @ ..] = self.0.get(face);
+        (has_color != 0).then(|| color.map(f32::from_bits))
+    }
+}
+
+impl Labels {
+    /// The runs of the faces, the vertices and the colours.
+    pub(crate) fn bytes(&self) -> [&[u8]; 3] {
+        [self.faces.gaps.bytes(), self.vertices.gaps.bytes(), self.colors.0.bytes()]
+    }
+
+    /// From those, as they lie in a baked file. `None` if it does not have them.
+    pub(crate) fn within(all: &Attachment, [faces, vertices, colors]: [Range<usize>; 3]) -> Option<Self> {
+        Some(Self {
+            faces: Numbering { gaps: Runs::within(all, faces)? },
+            vertices: Numbering { gaps: Runs::within(all, vertices)? },
+            colors: Colors(Runs::within(all, colors)?),
+        })
     }
 }

@@ -55,6 +55,7 @@ impl Model {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn animate(&mut self, animation: Option<usize>, time: f64) -> Result<(), PoseError> {
+        animation.map(|_| self.read_tracks()).transpose().map_err(PoseError::Refused)?;
         let count = self.animations.len();
         let find = |index| self.animations.get(index).ok_or(PoseError::UnknownAnimation { index, count });
         let animation = animation.map(find).transpose()?;

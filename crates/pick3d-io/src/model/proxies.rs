@@ -1,11 +1,49 @@
 //! Switches a model's collision proxies on and off.
 
+use std::collections::HashSet;
+
 use pick3d::{GeometryId, ObjectId};
 
 use super::Model;
 use crate::proxies::{Plan, Proxies};
 
 impl Model {
+    /// [Uses the proxies](Self::use_proxies) for good, and drops the geometry that they stand in for, which makes a
+    /// [baked](Self::bake) file small.
+    pub fn keep_only_proxies(&mut self) -> Result<(), pick3d::Error> {
+        self.use_proxies(true)?;
+        let Proxies { stand_ins, sources, covered } = std::mem::take(&mut self.proxies);
+        let mut dropped: Vec<_> = sources.into_iter().map(|(_, geometry)| geometry).collect();
+        let mut rigid = HashSet::new();
+        let replaced = stand_ins.into_iter().map(|(id, proxy)| (id, Some(proxy)));
+        for (id, geometry) in replaced.chain(covered.into_iter().map(|id| (id, None))) {
+            let Ok(object) = self.scene.object(id) else { continue };
+            let pose = object.pose().cloned();
+            dropped.extend(object.geometry());
+            let mut object = self.scene.object_mut(id)?;
+            object.set_pose(None)?;
+            object.set_geometry(geometry)?;
+            object.set_proxy(None)?;
+            if object.set_pose(pose).is_err() {
+                rigid.insert(id);
+            }
+        }
+        // Channels name the deformed by their places in the list, so these stay in it, and lose their nodes.
+        let is_rigid = |node: usize| self.nodes.get(node).is_some_and(|id| rigid.contains(id));
+        self.motion
+            .deformed
+            .iter_mut()
+            .filter(|it| is_rigid(it.node))
+            .for_each(|it| it.node = self.nodes.len());
+        for geometry in dropped {
+            // It stays while another object uses it.
+            if self.scene.remove_geometry(geometry).is_ok() {
+                self.labels.remove(&geometry);
+            }
+        }
+        Ok(())
+    }
+
     /// Lets collision meshes stand in for the objects that they are named after, or makes them ordinary objects again.
     ///
     /// A mesh named `X_collision`, `X-Collider`, `UCX_X_01` or the like becomes the [proxy](pick3d::Object::proxy) of

@@ -9,7 +9,7 @@ use pick3d::{GeometryId, ObjectId};
 pub(crate) use plan::Plan;
 
 /// Everything that differs between a scene with its proxies and one without.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Proxies {
     /// Each object that has a stand-in, and that geometry, in the object's space.
     pub(crate) stand_ins: Vec<(ObjectId, GeometryId)>,

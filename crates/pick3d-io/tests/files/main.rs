@@ -1,6 +1,7 @@
 //! Loads files that are written here, clean, odd and broken.
 
 mod animations;
+mod baked;
 mod builder;
 mod damage;
 mod gltf;

@@ -2,8 +2,8 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::node::Child;
-use super::{Bvh, Leaf, Node, WIDTH};
+use super::node::{COUNT_BITS, Child};
+use super::{Bvh, Leaf, MAX_DEPTH, Node, WIDTH};
 use crate::math::Overlap;
 
 type Judge<'a> = dyn FnMut(&Node) -> [Overlap; WIDTH] + 'a;
@@ -24,31 +24,46 @@ impl Bvh {
 
     /// The same, with the label of each run that is a leaf.
     pub(crate) fn classify_leaves(&self, judge: &mut Judge<'_>, visit: &mut Visit<'_>) -> ControlFlow<()> {
-        self.classify_below(0, 0, judge, visit)
+        Classifier { nodes: &self.nodes, nodes_left: self.nodes.len(), done: 0, judge, visit }.below(0, 0, 0)
     }
+}
 
-    fn classify_below(
-        &self,
-        index: u32,
-        mut start: u32,
-        judge: &mut Judge<'_>,
-        visit: &mut Visit<'_>,
-    ) -> ControlFlow<()> {
-        let node = &self.nodes[index as usize];
-        for (lane, verdict) in judge(node).into_iter().enumerate() {
+/// It takes linear time whatever a damaged file has put in the links and the ends.
+struct Classifier<'a, 'j, 'v> {
+    nodes: &'a [Node],
+    nodes_left: usize,
+    /// The end of the last node that was inside.
+    done: u32,
+    judge: &'a mut Judge<'j>,
+    visit: &'a mut Visit<'v>,
+}
+
+impl Classifier<'_, '_, '_> {
+    fn below(&mut self, index: u32, mut start: u32, depth: usize) -> ControlFlow<()> {
+        let node = self.nodes.get(index as usize).filter(|_| self.nodes_left > 0 && depth < MAX_DEPTH);
+        let Some(node) = node else { return ControlFlow::Continue(()) };
+        self.nodes_left -= 1;
+        for (lane, verdict) in (self.judge)(node).into_iter().enumerate() {
             match (verdict, node.child(lane)) {
                 (Overlap::Outside, _) => {}
                 (_, Child::Leaf(places)) if places.is_empty() => {}
                 (_, Child::Leaf(places)) => {
-                    visit(Leaf { places, label: node.label(lane) }, verdict == Overlap::Inside)?
+                    (self.visit)(Leaf { places, label: node.label(lane) }, verdict == Overlap::Inside)?
                 }
-                (Overlap::Inside, Child::Node(_)) => {
-                    visit(Leaf { places: start..node.ends[lane], label: 0 }, true)?
-                }
-                (Overlap::Partly, Child::Node(child)) => self.classify_below(child, start, judge, visit)?,
+                (Overlap::Inside, Child::Node(_)) => self.inside(start..node.ends[lane])?,
+                (Overlap::Partly, Child::Node(child)) => self.below(child, start, depth + 1)?,
             }
             start = node.ends[lane];
         }
         ControlFlow::Continue(())
+    }
+
+    fn inside(&mut self, places: Range<u32>) -> ControlFlow<()> {
+        let room = self.nodes.len().saturating_mul(WIDTH << COUNT_BITS);
+        if places.is_empty() || places.start < self.done || places.end as usize > room {
+            return ControlFlow::Continue(());
+        }
+        self.done = places.end;
+        (self.visit)(Leaf { places, label: 0 }, true)
     }
 }

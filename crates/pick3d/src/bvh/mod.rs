@@ -1,5 +1,6 @@
 //! An eight-wide bounding volume hierarchy. It knows boxes, and nothing of what is in them.
 
+mod baked;
 mod build;
 mod classify;
 mod frame;
@@ -68,8 +69,11 @@ impl Bvh {
         let root = self.nodes[0].bounds();
         let mut bounds = Bounds::EMPTY;
         let mut pending = vec![0];
-        while let Some(index) = pending.pop() {
-            let node = &self.nodes[index as usize];
+        // The count ends a walk through the links of a damaged file.
+        for _ in 0..self.nodes.len() {
+            let Some(node) = pending.pop().and_then(|index: u32| self.nodes.get(index as usize)) else {
+                break;
+            };
             for lane in (0..WIDTH).filter(|&lane| node.lane(lane).shares_a_side_with(&root)) {
                 match node.child(lane) {
                     node::Child::Node(child) => pending.push(child),

@@ -77,7 +77,10 @@ impl Bvh {
                     }
                     Child::Node(index) => {
                         waiting.push_if(keys.simd_gt(limit).to_bitmask() != 0xff, (keys, node));
-                        node = &self.nodes[index as usize];
+                        // Only the links of a damaged file lead nowhere, or to more nodes than there are.
+                        let next = self.nodes.get(index as usize).filter(|_| visits.nodes < self.nodes.len());
+                        let Some(next) = next else { return visits };
+                        node = next;
                         prefetch(&node.ends);
                         break;
                     }

@@ -93,7 +93,7 @@ pub(crate) struct Node {
 plain_data!(Node { planes: [[f32; WIDTH]; 6], links: [u32; WIDTH], ends: [u32; WIDTH] });
 
 const LEAF: u32 = 1 << 31;
-const COUNT_BITS: u32 = 6;
+pub(super) const COUNT_BITS: u32 = 6;
 /// How many bits a leaf's label may have.
 pub(crate) const LABEL_BITS: u32 = 31 - COUNT_BITS;
 

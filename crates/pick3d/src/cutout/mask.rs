@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::Error;
-use crate::math::Revision;
+use crate::math::{Buffer, Revision};
 
 /// What a texture shows outside 0..1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -27,8 +27,8 @@ pub struct AlphaMask {
     pub(crate) size: [u32; 2],
     pub(crate) wrap: [Wrap; 2],
     /// The texels, and then squares of 2, 4, 8 and so on: whether each has a `CLEAR` texel, and an `OPAQUE` one.
-    pub(crate) levels: Arc<[Vec<u8>]>,
-    revision: Revision,
+    pub(crate) levels: Arc<[Buffer<u8>]>,
+    pub(super) revision: Revision,
 }
 
 const CLEAR: u8 = 1;
@@ -61,7 +61,8 @@ impl AlphaMask {
             levels.push(coarser);
             (width, height) = (width.div_ceil(2), height.div_ceil(2));
         }
-        Ok(Self { size, wrap: [Wrap::Repeat; 2], levels: levels.into(), revision: Revision::next() })
+        let levels = levels.into_iter().map(Buffer::from).collect();
+        Ok(Self { size, wrap: [Wrap::Repeat; 2], levels, revision: Revision::next() })
     }
 
     /// How it wraps along u and along v. It repeats by default.

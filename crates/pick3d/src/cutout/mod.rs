@@ -1,14 +1,14 @@
 //! Holes that a texture makes in a mesh.
 
+mod baked;
 mod mask;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::Arc;
 
 use glam::{DAffine2, DVec2, DVec3};
 
-use crate::math::{Scalar, vec2};
+use crate::math::{Buffer, Scalar, vec2};
 use crate::{Error, Geometry, Triangle};
 pub(crate) use mask::Block;
 pub use mask::{AlphaMask, Wrap};
@@ -31,7 +31,7 @@ pub use mask::{AlphaMask, Wrap};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Cutout {
-    pub(crate) uvs: Arc<[[f32; 2]]>,
+    pub(crate) uvs: Buffer<[f32; 2]>,
     /// By their first faces.
     pub(crate) layers: BTreeMap<u32, Layer>,
 }
@@ -56,7 +56,7 @@ impl Cutout {
 
     /// With a texture coordinate for each vertex of the mesh, and no masks yet. They are kept as `f32`, as a GPU does.
     pub fn new<S: Scalar>(uvs: &[impl Copy + Into<[S; 2]>]) -> Result<Self, Error> {
-        let uvs: Arc<[[f32; 2]]> = uvs.iter().map(|&uv| vec2(uv).as_vec2().into()).collect();
+        let uvs: Buffer<[f32; 2]> = uvs.iter().map(|&uv| vec2(uv).as_vec2().into()).collect();
         Error::unless_finite(
             uvs.as_flattened().iter().all(|value| value.is_finite()),
             "a texture coordinate",

@@ -23,13 +23,17 @@ pub(crate) struct FittedRig {
 }
 
 impl Rig {
-    pub(crate) fn fitted(self, geometry: &Geometry) -> Result<FittedRig, Error> {
+    pub(super) fn check_fit(&self, geometry: &Geometry) -> Result<(), Error> {
         geometry.check_movable()?;
         let count = geometry.vertex_count();
         let skin_fits = self.skin.as_ref().is_none_or(|skin| skin.starts.len() == count + 1);
         Error::unless(skin_fits, "the skin", "must have joints and weights for each vertex of its geometry")?;
         let targets_fit = self.targets.iter().all(|target| target.vertex_count == count);
-        Error::unless(targets_fit, "a morph target", "must have an offset for each vertex of its geometry")?;
+        Error::unless(targets_fit, "a morph target", "must have an offset for each vertex of its geometry")
+    }
+
+    pub(crate) fn fitted(self, geometry: &Geometry) -> Result<FittedRig, Error> {
+        self.check_fit(geometry)?;
         let by_target =
             self.targets.iter().map(|target| Bounds::of(target.offsets.iter().chain([DVec3::ZERO])));
         let mut fitted = FittedRig {
@@ -38,7 +42,7 @@ impl Rig {
             by_target: by_target.collect(),
             rig: self,
         };
-        fitted.refit(geometry, 0..count);
+        fitted.refit(geometry, 0..geometry.vertex_count());
         Ok(fitted)
     }
 }
@@ -51,9 +55,10 @@ impl FittedRig {
             self.by_joint.fill(Bounds::EMPTY);
             self.unskinned = Bounds::EMPTY;
         }
+        let skin = self.rig.skin.as_ref().filter(|skin| skin.is_in_order(moved.clone()));
         for vertex in moved {
             let point = Bounds::of([positions.get(vertex as u32)]);
-            let joints = self.rig.skin.as_ref().map_or(&[][..], |skin| skin.influences(vertex).0);
+            let joints = skin.map_or(&[][..], |skin| skin.influences(vertex).0);
             if joints.is_empty() {
                 self.unskinned = self.unskinned.union(point);
             }
@@ -125,7 +130,9 @@ impl FittedRig {
                 }
             }
         }
-        if let Some(skin) = self.rig.skin.as_ref().filter(|_| !pose.joints.is_empty()) {
+        if let Some(skin) =
+            self.rig.skin.as_ref().filter(|skin| !pose.joints.is_empty() && skin.is_in_order(0..points.len()))
+        {
             for (vertex, point) in points.iter_mut().enumerate() {
                 *point = skin.blend(vertex, (*point).into(), &pose.joints).into();
             }

@@ -1,5 +1,6 @@
 //! Morph targets and linear-blend skinning.
 
+mod baked;
 mod fitted;
 mod pose;
 mod rig;

@@ -7,7 +7,7 @@ use crate::math::{Buffer, Scalar, vec3};
 use crate::{Error, Index};
 
 /// A box is kept for every joint up to the highest, so one wild number must not ask for billions.
-const MOST_JOINTS: usize = 1 << 20;
+pub(super) const MOST_JOINTS: usize = 1 << 20;
 
 /// The skin and morph targets of a mesh, of lines or of points. Cloning one is cheap, and shares its data.
 ///
@@ -116,6 +116,11 @@ impl Rig {
 }
 
 impl Skin {
+    /// In a damaged file the influences of these vertices may overlap, which would take quadratic time.
+    pub(super) fn is_in_order(&self, vertices: std::ops::Range<usize>) -> bool {
+        self.starts.get(vertices.start..=vertices.end).is_some_and(<[u32]>::is_sorted)
+    }
+
     /// The joints of a vertex, and their weights.
     #[inline]
     pub(super) fn influences(&self, vertex: usize) -> (&[u32], &[f64]) {

@@ -30,6 +30,10 @@ impl PointCloud {
         Ok(Self(Arc::new(Elements::new(Positions::new(positions), &corners, Threads::All))))
     }
 
+    pub(super) fn of(points: Elements<1>) -> Self {
+        Self(Arc::new(points))
+    }
+
     pub(crate) fn elements(&self) -> &Elements<1> {
         &self.0
     }

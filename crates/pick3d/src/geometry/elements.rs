@@ -57,11 +57,13 @@ impl<const CORNERS: usize> Elements<CORNERS> {
         mapped
     }
 
+    /// NaN for a place or a vertex that does not exist, which a damaged file may name.
     #[inline(always)]
     pub(crate) fn points(&self, place: u32) -> [DVec3; CORNERS] {
         let mut points = [DVec3::NAN; CORNERS];
+        let Some(vertices) = self.corners.get(place as usize) else { return points };
         with_coordinates!(&self.positions, coordinates => {
-            for (point, &vertex) in points.iter_mut().zip(&self.corners[place as usize]) {
+            for (point, &vertex) in points.iter_mut().zip(vertices) {
                 *point = Coordinate::point(coordinates, vertex);
             }
         });

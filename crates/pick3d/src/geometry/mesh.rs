@@ -107,8 +107,12 @@ impl Mesh {
 
     /// `sides` has the mask of [`Self::sides`] for each place, or is empty if every face is a triangle.
     pub(crate) fn of(triangles: Elements<3>, face_count: usize, sides: Buffer<u8>) -> Self {
-        let topology = Arc::new(Topology::new(face_count, sides, triangles.positions.clone()));
-        Self(Arc::new(Surface { triangles, topology }))
+        let topology = Topology::new(face_count, sides, triangles.positions.clone());
+        Self::with_topology(triangles, topology)
+    }
+
+    pub(super) fn with_topology(triangles: Elements<3>, topology: Topology) -> Self {
+        Self(Arc::new(Surface { triangles, topology: Arc::new(topology) }))
     }
 
     /// How many vertices it has.
@@ -133,11 +137,10 @@ impl Mesh {
 
     /// Its triangles, in the order of their faces.
     pub fn triangles(&self) -> impl ExactSizeIterator<Item = Triangle> {
-        let Elements { corners, numbers, .. } = self.elements();
         self.places_by_face()
             .items()
             .iter()
-            .map(|&place| Triangle { face: numbers[place as usize], vertices: corners[place as usize] })
+            .map(|&place| Triangle { face: self.face_at(place), vertices: self.elements().corners_at(place) })
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! What objects are made of, each in its own space.
 
+mod baked;
 mod cloud;
 mod elements;
 mod flatten;
@@ -59,7 +60,7 @@ impl Geometry {
 
     /// How many [edges](Self::edge) it has.
     pub fn edge_count(&self) -> usize {
-        self.edges().len()
+        if let Self::Polylines(lines) = self { lines.elements().corners.len() } else { self.edges().len() }
     }
 
     /// The two vertices of an edge, lower first.

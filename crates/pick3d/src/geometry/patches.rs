@@ -5,6 +5,7 @@ use std::ops::Range;
 use fearless_simd::{f32x4, f32x8, f64x4, prelude::*};
 
 use super::positions::{Coordinate, Positions, with_coordinates};
+use crate::baked::{ArrayItem, stored_fields};
 use crate::bvh::{Bvh, Frame, Item, LABEL_BITS, Leaf};
 use crate::intersect::triangle::Rows;
 use crate::math::buffer::plain_data;
@@ -43,6 +44,13 @@ pub(crate) struct Patches {
     /// The factor that gives the positions back from the blocks, if the frame rounded none of them.
     unscale: Option<f64>,
 }
+
+impl ArrayItem for Block {
+    const NUMBER_SIZE: usize = size_of::<f32>();
+}
+
+stored_fields!(Patches { slots, vertices, bases, blocks, unscale }
+    if |it| it.vertices.len() == it.blocks.len(), else "a mesh's patches do not fit each other");
 
 /// One leaf's triangles. The arrays run on past its end.
 pub(super) struct Patch<'a> {

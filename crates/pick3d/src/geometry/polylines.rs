@@ -8,7 +8,7 @@ use super::elements::{Elements, Index, check_count, vertex_index};
 use super::positions::Positions;
 use super::topology::{Edges, Graph, weld};
 use crate::Error;
-use crate::math::{Buffer, Scalar, Threads};
+use crate::math::{Scalar, Threads};
 
 /// Lines through vertices, with their index. Cloning them is cheap, and shares their data.
 ///
@@ -31,7 +31,7 @@ pub struct Polylines {
 /// What stays true when the vertices move.
 #[derive(Debug)]
 struct Network {
-    edges: Buffer<[u32; 2]>,
+    edges: OnceLock<Vec<[u32; 2]>>,
     /// The vertices as they were made, which say what is welded.
     made: Positions,
     welded: OnceLock<Vec<u32>>,
@@ -58,13 +58,18 @@ impl Polylines {
             check_count(given.len(), "the segments")?;
         }
         let edges = Edges::new(positions.len(), given.iter().copied()).ends;
-        Ok(Self::of(Elements::new(Positions::new(positions), &edges, Threads::All), edges.into()))
+        let positions = Positions::new(positions);
+        Ok(Self::of(Elements::new(positions.clone(), &edges, Threads::All), positions))
     }
 
-    pub(crate) fn of(segments: Elements<2>, edges: Buffer<[u32; 2]>) -> Self {
-        let made = segments.positions.clone();
-        let network = Network { edges, made, welded: OnceLock::new(), graph: OnceLock::new() };
+    pub(super) fn of(segments: Elements<2>, made: Positions) -> Self {
+        let network =
+            Network { edges: OnceLock::new(), made, welded: OnceLock::new(), graph: OnceLock::new() };
         Self { segments: Arc::new(segments), network: Arc::new(network) }
+    }
+
+    pub(super) fn made(&self) -> &Positions {
+        &self.network.made
     }
 
     pub(super) fn elements_mut(&mut self) -> &mut Elements<2> {
@@ -77,19 +82,29 @@ impl Polylines {
 
     /// The vertices of each edge.
     pub(crate) fn edges(&self) -> &[[u32; 2]] {
-        &self.network.edges
+        self.network.edges.get_or_init(|| {
+            let mut edges = vec![[0; 2]; self.segments.corners.len()];
+            for (&number, ends) in self.segments.numbers.iter().zip(self.segments.sound_corners()) {
+                if let Some(edge) = edges.get_mut(number as usize) {
+                    *edge = ends;
+                }
+            }
+            edges
+        })
     }
 
     /// The ends of the straight run of segments that this one is in, once equal positions are welded.
     ///
     /// Each is the lowest-numbered vertex at its position, lower first. A segment of no length keeps its own.
     pub(crate) fn run(&self, place: u32) -> [u32; 2] {
-        let Elements { positions, corners, .. } = self.elements();
-        let welded = |ends: &[u32; 2]| ends.map(|vertex| self.welded()[vertex as usize]);
-        let graph =
-            self.network.graph.get_or_init(|| Graph::new(positions.len(), corners.iter().map(welded)));
-        let own = corners[place as usize];
-        let [a, b] = welded(&own);
+        let (segments, positions) = (self.elements(), &self.elements().positions);
+        let welded = |ends: [u32; 2]| ends.map(|vertex| self.welded()[vertex as usize]);
+        let graph = self
+            .network
+            .graph
+            .get_or_init(|| Graph::new(positions.len(), segments.sound_corners().map(welded)));
+        let own = segments.corners_at(place);
+        let [a, b] = welded(own);
         if a == b { own } else { graph.run(positions, [a, b], |_| true) }
     }
 
@@ -99,6 +114,8 @@ impl Polylines {
     }
 
     pub(crate) fn mapped(&self, moved: impl Fn(DVec3) -> DVec3) -> Self {
-        Self::of(self.segments.mapped(moved), self.network.edges.clone())
+        let segments = self.segments.mapped(moved);
+        let made = segments.positions.clone();
+        Self::of(segments, made)
     }
 }

@@ -115,7 +115,7 @@ impl<const CORNERS: usize> Elements<CORNERS> {
             .then(|| self.rebuild())
     }
 
-    fn rebuild(&mut self) -> Vec<u32> {
+    pub(super) fn rebuild(&mut self) -> Vec<u32> {
         let mut built = Self::new(self.positions.clone(), &self.corners, Threads::All);
         let old_places = built.numbers.to_vec();
         for number in built.numbers.make_mut() {

@@ -103,7 +103,7 @@ impl<'a> Simplices<'a> {
         let Self::Triangles(mesh) = self else { return None };
         let (Elements { numbers, corners, .. }, place) = (mesh.elements(), place as usize);
         let triangle = Triangle { face: *numbers.get(place)?, vertices: *corners.get(place)? };
-        (mesh.face_count() > 0).then_some(triangle)
+        mesh.has(&triangle).then_some(triangle)
     }
 
     pub(crate) fn positions(self) -> &'a Positions {

@@ -32,7 +32,7 @@ impl Elements<3> {
                 |place, patch, index| {
                     let (vertices, rows) = patch.triangle(simd, index, &self.positions);
                     let passage = shear.cross_rows(&rows)?;
-                    Some(report(Triangle { face: self.numbers[place as usize], vertices }, &passage))
+                    Some(report(Triangle { face: *self.numbers.get(place as usize)?, vertices }, &passage))
                 },
             )
         })

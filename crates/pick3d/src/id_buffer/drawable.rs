@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use glam::{DAffine3, DVec4};
 
@@ -79,6 +80,8 @@ pub struct Drawable {
     pub(super) geometry: Geometry,
     pub(super) cutout: Option<Cutout>,
     pub(super) key: Option<u64>,
+    /// The indices brought into range, if a damaged file has some that are not.
+    pub(super) mended: OnceLock<Option<Vec<u32>>>,
 }
 
 /// The cut-outs of a [`Drawable`].
@@ -121,7 +124,12 @@ impl Drawable {
 
     /// One, two or three vertices for each element.
     pub fn indices(&self) -> &[u32] {
-        self.simplices().vertices(0..self.element_count())
+        let indices = self.simplices().vertices(0..self.element_count());
+        let last = self.geometry.vertex_count().saturating_sub(1) as u32;
+        let mend = || indices.iter().map(|&index| index.min(last)).collect();
+        let mended =
+            self.mended.get_or_init(|| (indices.iter().copied().fold(0, u32::max) > last).then(mend));
+        mended.as_deref().unwrap_or(indices)
     }
 
     /// Its cut-outs, if it has any.

@@ -112,12 +112,18 @@ impl Planner<'_> {
         let (mut is_mirrored, mut is_finite) = (instance.is_mirrored, true);
         let drawable = if let Geometry::Shape(shape) = &instance.asset.geometry {
             exact.transform = DAffine3::IDENTITY;
-            Drawable { geometry: self.tiles(instance, shape, &screen)?.into(), cutout: None, key: None }
+            Drawable {
+                mended: Default::default(),
+                geometry: self.tiles(instance, shape, &screen)?.into(),
+                cutout: None,
+                key: None,
+            }
         } else {
             let (scene, slot) = (self.scope.scene, instance.slot());
             let key = instance.asset.revision.key_with(scene.cutout_key(slot));
             is_finite = instance.asset.is_finite();
             Drawable {
+                mended: Default::default(),
                 geometry: instance.asset.geometry.clone(),
                 cutout: scene.cutout(slot).cloned(),
                 key: Some(key),
@@ -197,7 +203,8 @@ impl Planner<'_> {
             },
             &mut |places, is_inside| {
                 if is_inside && is_finite {
-                    add(places);
+                    // A damaged file may name more.
+                    add(places.start.min(simplices.len())..places.end.min(simplices.len()));
                     return ControlFlow::Continue(());
                 }
                 for place in places {

@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::chord::Chord;
 use super::crossing::Extent;
+use crate::baked::stored_fields;
 use crate::math::{Scalar, finite_vec3, vec3};
 use crate::{Error, Ray};
 
@@ -13,6 +14,8 @@ pub struct Aabb {
     pub(crate) min: DVec3,
     pub(crate) max: DVec3,
 }
+
+stored_fields!(Aabb { min, max } if |it| Self::new(it.min, it.max).is_ok(), else "a box is inside out");
 
 impl Aabb {
     /// The box between its least and greatest corners. It may have no thickness.

@@ -6,6 +6,7 @@ use super::argument;
 use super::chord::Chord;
 use super::crossing::{Contact, Extent};
 use super::{Cylinder, Sphere};
+use crate::baked::stored_fields;
 use crate::math::{Scalar, finite_vec3, vec3};
 use crate::{Error, Ray};
 
@@ -14,6 +15,8 @@ use crate::{Error, Ray};
 pub struct Capsule {
     body: Cylinder,
 }
+
+stored_fields!(Capsule { body });
 
 impl Capsule {
     /// The capsule round the segment from `start` to `end`. If they are the same point, it is a sphere.

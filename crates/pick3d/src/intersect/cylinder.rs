@@ -5,6 +5,7 @@ use glam::DVec3;
 use super::argument;
 use super::chord::Chord;
 use super::crossing::{Contact, Extent};
+use crate::baked::stored_fields;
 use crate::math::magnitude::{length, rescaled, unit};
 use crate::math::{Scalar, finite_vec3, vec3};
 use crate::{Error, Ray};
@@ -17,6 +18,10 @@ pub struct Cylinder {
     axis: DVec3,
     pub(super) radius: f64,
 }
+
+stored_fields!(Cylinder { ends, axis, radius }
+    if |it| it.axis != DVec3::ZERO && Self::disc(it.ends[0], it.axis, it.radius).is_ok(),
+    else "a cylinder has no axis or no size");
 
 impl Cylinder {
     /// The cylinder between the centres of its caps, which must differ. For no height, use [`Cylinder::disc`].

@@ -17,6 +17,7 @@
 
 mod aabb;
 pub(crate) mod argument;
+mod baked;
 mod capsule;
 mod cast;
 mod chord;

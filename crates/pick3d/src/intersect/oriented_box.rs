@@ -3,8 +3,10 @@
 use glam::DVec3;
 
 use super::argument;
+use super::baked::are_unit;
 use super::chord::Chord;
 use super::crossing::Extent;
+use crate::baked::stored_fields;
 use crate::math::magnitude::ROUNDING;
 use crate::math::{Scalar, finite_vec3, vec3};
 use crate::{Error, Ray};
@@ -16,6 +18,9 @@ pub struct OrientedBox {
     axes: [DVec3; 3],
     half_size: DVec3,
 }
+
+stored_fields!(OrientedBox { center, axes, half_size }
+    if |it| are_unit(&it.axes) && Self::new(it.center, it.axes, it.half_size).is_ok(), else "a box has no volume");
 
 impl OrientedBox {
     /// The box that reaches `half_size[i]` from its centre, both ways along `axes[i]`. It may have no thickness.

@@ -3,7 +3,9 @@
 use glam::{DVec2, DVec3, DVec4};
 
 use super::argument;
+use super::baked::are_unit;
 use super::crossing::{Contact, Crossing, Extent};
+use crate::baked::stored_fields;
 use crate::math::magnitude::{ROUNDING, length, unit};
 use crate::math::{Scalar, finite_vec3};
 use crate::{Error, Ray, Side};
@@ -15,6 +17,9 @@ pub struct Plane {
     pub(super) normal: DVec3,
     axes: [DVec3; 2],
 }
+
+stored_fields!(Plane { origin, normal, axes }
+    if |plane| are_unit(&[plane.normal]) && are_unit(&plane.axes), else "a plane has no direction");
 
 impl Plane {
     /// The plane through a point, whose front faces along `normal`. The normal may have any length but zero.

@@ -5,6 +5,7 @@ use glam::{DVec2, DVec3};
 use super::Plane;
 use super::argument;
 use super::crossing::{Crossing, Extent};
+use crate::baked::stored_fields;
 use crate::math::magnitude::length;
 use crate::math::{Scalar, finite_vec3, vec3};
 use crate::{Error, Ray};
@@ -16,6 +17,10 @@ pub struct Rectangle {
     edges: [DVec3; 2],
     size: DVec2,
 }
+
+stored_fields!(Rectangle { plane, edges, size }
+    if |it| Self::new(it.corner(), it.edges[0], it.edges[1]).is_ok() && it.size.min_element() > 0.0,
+    else "a rectangle has no area");
 
 impl Rectangle {
     /// The rectangle with the edges `u` and `v` leaving one corner. Its front faces along `u × v`.

@@ -5,6 +5,7 @@ use glam::DVec3;
 use super::argument;
 use super::chord::Chord;
 use super::crossing::Extent;
+use crate::baked::stored_fields;
 use crate::math::magnitude::{length, unit};
 use crate::math::{Scalar, finite_vec3, vec3};
 use crate::{Error, Ray};
@@ -15,6 +16,8 @@ pub struct Sphere {
     pub(crate) center: DVec3,
     pub(crate) radius: f64,
 }
+
+stored_fields!(Sphere { center, radius } if |it| Self::new(it.center, it.radius).is_ok(), else "a sphere has no size");
 
 impl Sphere {
     /// A sphere. With a radius of zero it is a point, met only by a ray exactly through it.

@@ -1,5 +1,6 @@
 //! The objects, faces, edges and vertices in a zone. Screen regions and volumes differ only in their tests.
 
+use std::cell::LazyCell;
 use std::ops::{ControlFlow, Range};
 
 use glam::{DAffine3, DVec3, DVec4};
@@ -8,7 +9,6 @@ use super::instance::Instance;
 use super::leaf_sieve::Sifted;
 use super::options::Scope;
 use crate::bvh::{Frame, Leaf, Node, WIDTH};
-use crate::geometry::topology::NO_EDGE;
 use crate::geometry::{Part, Simplex, Simplices};
 use crate::intersect::Shape;
 use crate::math::Overlap;
@@ -157,13 +157,16 @@ impl<Z: Zone> Sweep<'_, Z> {
             return set;
         }
         let is_plain = !self.zone.is_choosy(self.instance) && self.instance.asset.is_finite();
+        // Neither a diagonal's `NO_EDGE` nor a wild number from a damaged file names anything.
+        let count = LazyCell::new(|| target.count_in(&self.instance.asset.geometry) as u32);
         let mut spilt = BitSet::default();
         let by_touch = target == Target::Face && self.mode == Mode::Touch;
         let _ = self.runs(simplices, by_touch, &mut |places, inside| {
+            let count = *count;
             let is_partial = target == Target::Face && self.mode == Mode::Enclose && has_polygons(simplices);
             if inside && is_plain && list.is_none() && !is_partial {
                 set.extend(
-                    numbers_in(simplices, places, target).iter().copied().filter(|&number| number != NO_EDGE),
+                    numbers_in(simplices, places, target).iter().copied().filter(|&number| number < count),
                 );
                 return ControlFlow::Continue(());
             }
@@ -173,7 +176,7 @@ impl<Z: Zone> Sweep<'_, Z> {
                     // What is in a hole of one face may not be in the next one's.
                     let is_known = set.contains(number) && !(self.instance.is_textured && list.is_some());
                     let part = match target {
-                        _ if number == NO_EDGE => continue,
+                        _ if number >= count => continue,
                         Target::Vertex if !is_known => Part::Corner(index),
                         Target::Edge if !is_known => Part::Side(index),
                         Target::Face if !spilt.contains(number) => Part::Whole,

@@ -1,4 +1,4 @@
-//! Every SIMD level builds the same trees and gives the same answers, to the bit.
+//! Every SIMD level builds the same trees, gives the same answers and bakes the same bytes, to the bit.
 
 use glam::DVec3;
 use pick3d_testkit::{Random, meshes};
@@ -23,9 +23,11 @@ fn simd_levels_agree() {
             vertices.take(200).map(|vertex| Ray::new(DVec3::ZERO, vertex).unwrap()).collect();
         rays.extend((0..500).map(|_| Ray::new(random.point(5.0), random.direction()).unwrap()));
         let query = scene.query_world();
-        rays.iter().map(|ray| (query.cast_all(ray), query.explain_cast(ray))).collect::<Vec<_>>()
+        let mut baked = Vec::new();
+        scene.bake(&mut baked).unwrap();
+        (rays.iter().map(|ray| (query.cast_all(ray), query.explain_cast(ray))).collect::<Vec<_>>(), baked)
     });
-    assert!(answers.len() >= 2 && answers[0].1.iter().filter(|(hits, _)| !hits.is_empty()).count() > 400);
+    assert!(answers.len() >= 2 && answers[0].1.0.iter().filter(|(hits, _)| !hits.is_empty()).count() > 400);
     for (level, answer) in &answers {
         assert!(*answer == answers[0].1, "{level:?} differs");
     }

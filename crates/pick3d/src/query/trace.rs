@@ -120,7 +120,7 @@ impl<'a, C: Collector<'a>> Tracer<'_, 'a, C> {
         match &asset.geometry {
             Geometry::Mesh(mesh) => {
                 let visits = mesh.elements().cross(local, self.cutoff, &mut |triangle, &passage| {
-                    let triangle = (mesh.face_count() > 0).then_some(triangle);
+                    let triangle = mesh.has(&triangle).then_some(triangle);
                     self.offer(&Contact { placed, triangle, passage });
                     self.cutoff
                 });

@@ -2,8 +2,9 @@
 
 use std::sync::OnceLock;
 
-use crate::Geometry;
+use crate::baked::{Input, Output};
 use crate::math::{Bounds, Revision};
+use crate::{Error, Geometry};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Asset {
@@ -39,6 +40,36 @@ impl Asset {
 
     pub(crate) fn exact_bounds(&self) -> Option<Bounds> {
         *self.exact_bounds.get_or_init(|| self.geometry.bounds())
+    }
+
+    /// What takes a pass over the vertices to find out is baked with them.
+    pub(super) fn write(&self, out: &mut Output) {
+        self.geometry.write(out);
+        if self.geometry.simplices().is_some() {
+            out.acceleration
+                .put(&self.bounds)
+                .put(&self.exact_bounds())
+                .put(&self.radius())
+                .put(&self.is_finite());
+        }
+    }
+
+    pub(super) fn read(input: &mut Input<'_>) -> Result<Self, Error> {
+        let geometry = Geometry::read(input)?;
+        let Some(known) = input.acceleration.as_mut().filter(|_| geometry.simplices().is_some()) else {
+            return Ok(Self::new(geometry));
+        };
+        let (bounds, exact): (Option<Bounds>, Option<Bounds>) = (known.take()?, known.take()?);
+        known.require(bounds.is_some() && exact.is_some(), "vertices have no bounds")?;
+        let (radius, is_finite): (f64, bool) = (known.take()?, known.take()?);
+        Ok(Self {
+            geometry,
+            bounds,
+            exact_bounds: exact.into(),
+            radius: radius.into(),
+            is_finite: is_finite.into(),
+            revision: Revision::next(),
+        })
     }
 
     /// Whether every vertex is.

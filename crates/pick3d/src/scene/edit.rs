@@ -38,15 +38,19 @@ impl Scene {
     /// Adds an object. Its transform must be finite and affine, its geometry and parent in this scene, and its pose
     /// must fit.
     pub fn add(&mut self, object: Object) -> Result<ObjectId, Error> {
-        affine(object.transform, TRANSFORM)?;
-        object.geometries().try_for_each(|geometry| self.stock(geometry).map(drop))?;
-        self.check_pose(object.geometries(), object.pose.as_ref())?;
-        object.parent.map(|parent| self.slot(parent)).transpose()?;
+        self.check(&object)?;
         let key = self.objects.insert(Entry::new(object));
         self.link(key.slot);
         self.subtrees.take();
         self.object_changed(key.slot);
         Ok(ObjectId(key))
+    }
+
+    pub(super) fn check(&self, object: &Object) -> Result<(), Error> {
+        affine(object.transform, TRANSFORM)?;
+        object.geometries().try_for_each(|geometry| self.stock(geometry).map(drop))?;
+        self.check_pose(object.geometries(), object.pose.as_ref())?;
+        object.parent.map_or(Ok(()), |parent| self.slot(parent).map(drop))
     }
 
     /// Removes an object and its descendants. Their handles never name anything again.

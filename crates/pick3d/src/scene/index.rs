@@ -105,6 +105,11 @@ impl Placed {
 
 impl Index {
     pub(super) fn of(scene: &Scene) -> Self {
+        Self::with_tree(scene, None)
+    }
+
+    /// Takes a baked tree, if that holds just the objects that it should.
+    pub(super) fn with_tree(scene: &Scene, baked: Option<Bvh>) -> Self {
         let capacity = scene.objects.capacity();
         let mut index = Self {
             placed: collect_roomy(std::iter::repeat_n(Placed::VACANT, capacity)),
@@ -127,7 +132,8 @@ impl Index {
                 Some(bounds) => bounded.extend(bounds.is_proper().then_some((slot, bounds))),
             }
         }
-        index.tree = tree_over(&bounded);
+        let baked = baked.filter(|tree| tree.has_numbers(bounded.iter().map(|&(slot, _)| slot)));
+        index.tree = baked.unwrap_or_else(|| tree_over(&bounded));
         index.lone =
             if let [(slot, _)] = bounded[..] { (!index.is_posed(slot)).then_some(slot) } else { None };
         index.seats = Seats::of(&index.tree);

@@ -1,6 +1,7 @@
 //! Objects, their hierarchy, and the index over them.
 
 mod asset;
+mod baked;
 mod deform;
 mod edit;
 mod hierarchy;

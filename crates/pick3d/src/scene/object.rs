@@ -9,6 +9,7 @@ use crate::math::{Scalar, mat4};
 
 /// Names an object in a [`Scene`](super::Scene). Ties between hits go to the lesser.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct ObjectId(pub(crate) Key);
 
 impl ObjectId {
@@ -21,6 +22,7 @@ impl ObjectId {
 
 /// Names a [`Geometry`](crate::Geometry) in a [`Scene`](super::Scene).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct GeometryId(pub(crate) Key);
 
 /// An object to [add](super::Scene::add) to a scene.

@@ -1,11 +1,18 @@
 //! Storage behind handles that never come to mean something else.
 
+use crate::Error;
+use crate::baked::{Input, Output, stored_fields};
+
 /// A slot, and which of its occupants is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Key {
+    #[cfg_attr(feature = "serde", serde(rename = "index"))]
     pub(crate) slot: u32,
     pub(crate) generation: u32,
 }
+
+stored_fields!(Key { slot, generation });
 
 #[derive(Clone, Debug)]
 pub(crate) struct Slots<T> {
@@ -63,6 +70,30 @@ impl<T> Slots<T> {
         slots.filter_map(|((generation, value), slot)| {
             Some((Key { slot, generation: *generation }, value.as_ref()?))
         })
+    }
+}
+
+/// Vacant slots are baked too, so that every handle keeps its meaning.
+impl<T> Slots<T> {
+    pub(super) fn write(&self, out: &mut Output, write: impl Fn(&T, &mut Output)) {
+        out.source.put(&self.slots.len());
+        for (generation, value) in &self.slots {
+            out.source.put(generation).put(&value.is_some());
+            value.iter().for_each(|value| write(value, out));
+        }
+    }
+
+    pub(super) fn read(
+        input: &mut Input<'_>,
+        read: impl Fn(&mut Input<'_>) -> Result<T, Error>,
+    ) -> Result<Self, Error> {
+        let mut all = Self::default();
+        for slot in 0..input.source.take::<usize>()? {
+            let (generation, is_occupied) = (input.source.take()?, input.source.take::<bool>()?);
+            all.slots.push((generation, is_occupied.then(|| read(input)).transpose()?));
+            all.vacant.extend((!is_occupied && generation < u32::MAX).then_some(slot as u32));
+        }
+        Ok(all)
     }
 }
 

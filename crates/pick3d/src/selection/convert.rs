@@ -106,8 +106,10 @@ pub(super) fn for_each_meeting(geometry: &Geometry, kinds: [Target; 2], mut visi
             (0..).zip(geometry.edges()).for_each(|(edge, ends)| whole_and_parts(edge, ends));
         }
         ([Face, part] | [part, Face], Geometry::Mesh(mesh)) => {
-            let parts = if part == Edge { mesh.edge_numbers() } else { &mesh.elements().corners };
-            mesh.elements().numbers.iter().zip(parts).for_each(|(&face, parts)| whole_and_parts(face, parts));
+            let edges = (part == Edge).then(|| mesh.edge_numbers());
+            for (place, corners) in (0..).zip(mesh.elements().sound_corners()) {
+                whole_and_parts(mesh.face_at(place), edges.map_or(&corners, |edges| &edges[place as usize]));
+            }
         }
         _ => {}
     }

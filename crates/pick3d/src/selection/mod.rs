@@ -34,7 +34,7 @@ pub enum Target {
 
 impl Target {
     /// How many elements of this kind there are.
-    fn count_in(self, geometry: &Geometry) -> usize {
+    pub(crate) fn count_in(self, geometry: &Geometry) -> usize {
         match self {
             Self::Object => 0,
             Self::Face => geometry.face_count(),

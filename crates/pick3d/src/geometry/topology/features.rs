@@ -35,7 +35,6 @@ impl Mesh {
     pub(crate) fn smooth_patches(&self, angle: f64, to_world: &DMat3) -> Partition {
         let hinges = self.hinges();
         let test = CreaseTest::new(&self.elements().positions, angle, to_world);
-        let face_at = |place: u32| self.elements().numbers[place as usize];
         let mut patches = Partition::new(self.face_count());
         for edge in 0..hinges.by_edge.len() as u32 {
             if let Some([a, b]) = hinges.smooth_faces(edge, &test) {
@@ -45,11 +44,11 @@ impl Mesh {
         // A face with no area goes with one patch that it lies in. Joining it to two would make a leak.
         let is_sliver = |place: &u32| hinges.slivers.binary_search(place).is_ok();
         for &place in &hinges.slivers {
-            let places = self.places_of(face_at(place));
+            let places = self.places_of(self.face_at(place));
             if places[0] == place && places.iter().all(is_sliver) {
                 let mut edges = places.iter().flat_map(|&place| hinges.edges_of(self, place));
                 if let Some([face, _]) = edges.find_map(|edge| hinges.smooth_faces(edge, &test)) {
-                    patches.join(face_at(place), face);
+                    patches.join(self.face_at(place), face);
                 }
             }
         }

@@ -62,8 +62,7 @@ impl Hinges {
         let mut hinges = Self { graph, by_edge, slivers: Vec::new() };
         let rounding = Rounding::of(&mesh.topology().made);
         for (place, edges) in places.zip(edges) {
-            let (face, corners) =
-                (mesh.elements().numbers[place as usize], mesh.elements().corners[place as usize]);
+            let (face, corners) = (mesh.face_at(place), mesh.elements().corners_at(place));
             let points = made_points(mesh, place);
             if !points.iter().all(|point| point.is_finite()) {
                 continue;

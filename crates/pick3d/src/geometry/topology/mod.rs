@@ -29,7 +29,7 @@ pub(super) struct Topology {
     /// Zero for the outline of a flattened shape, which has no faces to name.
     pub(super) face_count: usize,
     /// By place. Empty if every face is a triangle.
-    sides: Buffer<u8>,
+    pub(super) sides: Buffer<u8>,
     places_by_face: OnceLock<Groups<u32>>,
     edges: OnceLock<NumberedSides>,
     /// The vertices as they were made. Welding and hinges are read from these, whichever moved copy asks first.
@@ -83,7 +83,8 @@ impl Mesh {
 
     pub(super) fn places_by_face(&self) -> &Groups<u32> {
         self.topology().places_by_face.get_or_init(|| {
-            Groups::new(self.face_count().max(1), self.elements().numbers.iter().copied().zip(0..))
+            let places = 0..self.triangle_count() as u32;
+            Groups::new(self.face_count().max(1), places.map(|place| (self.face_at(place), place)))
         })
     }
 
@@ -96,14 +97,14 @@ impl Mesh {
     #[inline]
     fn welded_sides(&self, place: u32) -> [[u32; 2]; 3] {
         let welded = self.welded();
-        let [a, b, c] = self.elements().corners[place as usize].map(|vertex| welded[vertex as usize]);
+        let [a, b, c] = self.elements().corners_at(place).map(|vertex| welded[vertex as usize]);
         [[a, b], [b, c], [c, a]]
     }
 
     /// The ends of each side of a triangle. A diagonal is given no length, which makes it no edge.
     #[inline]
     fn real_sides(&self, place: u32) -> [[u32; 2]; 3] {
-        let ([a, b, c], mask) = (self.elements().corners[place as usize], self.sides(place));
+        let ([a, b, c], mask) = (self.elements().corners_at(place), self.sides(place));
         let side = |bit: u8, from, to| [from, if mask & bit == 0 { from } else { to }];
         [side(1, a, b), side(2, b, c), side(4, c, a)]
     }

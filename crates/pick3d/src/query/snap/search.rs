@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3};
 
 use super::resolve::Resolver;
 use super::{Feature, Snap, Snapped};
-use crate::geometry::Part;
+use crate::geometry::{Part, Simplices};
 use crate::math::convex::nearest_point;
 use crate::query::Query;
 use crate::query::instance::Instance;
@@ -271,8 +271,8 @@ impl Search<'_> {
             let vertices = simplices.vertices(place..place + 1);
             let mut offer =
                 |pixels, name, part| batch.offer(Lead { pixels, slot, name, place, part, is_textured });
-            if kind == Snap::FACE {
-                offer(gap(&simplex), [simplices.numbers(place..place + 1)[0], place], Part::Whole);
+            if let (Snap::FACE, Simplices::Triangles(mesh)) = (kind, simplices) {
+                offer(gap(&simplex), [mesh.face_at(place), place], Part::Whole);
             } else if kind == Snap::VERTEX {
                 for ((&point, &vertex), corner) in simplex.iter().zip(vertices).zip(0..) {
                     offer(gap_to_point(point), [vertex; 2], Part::Corner(corner));

@@ -1,0 +1,153 @@
+//! What a model adds to a baked scene, as attachments. `docs/baked-format.md` describes them.
+
+use std::io;
+use std::ops::Range;
+use std::path::Path;
+
+use pick3d::{Attachment, Baked, GeometryId, ObjectId};
+use serde::{Deserialize, Serialize};
+
+use super::Model;
+use crate::description::motion::{Channel, Track};
+use crate::description::{Animation, Labels, Motion};
+use crate::error::{Error, Fault, Result, fault};
+use crate::proxies::Proxies;
+use crate::{Format, Warning, replace_file};
+
+const RECORD: &str = "pick3d-io/model";
+/// These two can be large, so opening reads neither.
+const RUNS: &str = "pick3d-io/runs";
+const TRACKS: &str = "pick3d-io/tracks";
+/// The first byte of the record.
+const VERSION: u8 = 1;
+const REBUILT: &str = "its indexes are another release's, and were rebuilt; bake it again to open it at once";
+
+/// This, `Track`, and every type in them are the format: a change to their fields or their order needs a new version.
+#[derive(Default, Serialize, Deserialize)]
+struct Record {
+    /// Where among the runs each geometry's faces, vertices and colours are.
+    labels: Vec<(GeometryId, [Range<usize>; 3])>,
+    /// Each piece, and its owner.
+    pieces: Vec<(ObjectId, ObjectId)>,
+    nodes: Vec<ObjectId>,
+    unmarked: Vec<ObjectId>,
+    motion: Motion,
+    /// The name, the duration and the channels.
+    animations: Vec<(String, f64, Vec<Channel>)>,
+    morph_weights: Vec<Vec<f64>>,
+    proxies: Proxies,
+    warnings: Vec<String>,
+}
+
+impl Model {
+    /// Writes the model as it is now, with its indexes, to a file that [`load`](crate::load) opens at once.
+    ///
+    /// The file is [replaced atomically](replace_file). `pick3d::Scene::from_baked` opens it too.
+    ///
+    /// ```no_run
+    /// pick3d_io::load("engine.glb")?.bake("engine.baked")?;
+    /// let model = pick3d_io::load("engine.baked")?;
+    /// # Ok::<(), pick3d_io::Error>(())
+    /// ```
+    pub fn bake(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        replace_file(path, |out| self.bake_to(out))
+    }
+
+    /// The same bytes, to any writer.
+    pub fn bake_to(&self, out: impl io::Write) -> io::Result<()> {
+        let mut runs = Vec::new();
+        let record = postcard::to_extend(&self.record(&mut runs), vec![VERSION]).map_err(io::Error::other)?;
+        let tracks = match &self.unread_tracks {
+            Some(unread) => unread.verified().map_err(io::Error::other)?.to_vec(),
+            None => {
+                let tracks: Vec<_> = self.animations.iter().map(|animation| &animation.tracks).collect();
+                postcard::to_allocvec(&tracks).map_err(io::Error::other)?
+            }
+        };
+        self.scene.bake_with(&[(RECORD, &record), (RUNS, &runs), (TRACKS, &tracks)], out)
+    }
+
+    /// Appends to the runs. Everything is in a fixed order, so that the bytes are too.
+    fn record(&self, runs: &mut Vec<u8>) -> Record {
+        let mut labels: Vec<_> = self.labels.iter().collect();
+        labels.sort_unstable_by_key(|&(id, _)| id);
+        let mut pieces: Vec<_> = self.owners.iter().map(|(&piece, &owner)| (piece, owner)).collect();
+        pieces.sort_unstable();
+        let mut append = |bytes: &[u8]| {
+            runs.extend_from_slice(bytes);
+            runs.len() - bytes.len()..runs.len()
+        };
+        Record {
+            labels: labels.into_iter().map(|(&id, labels)| (id, labels.bytes().map(&mut append))).collect(),
+            pieces,
+            nodes: self.nodes.clone(),
+            unmarked: self.unmarked.clone(),
+            motion: self.motion.clone(),
+            animations: self
+                .animations
+                .iter()
+                .map(|it| (it.name.clone(), it.duration, it.channels.clone()))
+                .collect(),
+            morph_weights: self.morph_weights.clone(),
+            proxies: self.proxies.clone(),
+            warnings: self.warnings.iter().map(Warning::to_string).filter(|text| text != REBUILT).collect(),
+        }
+    }
+
+    /// A scene that was baked alone has no attachments, and makes a model with nothing else.
+    pub(crate) fn from_baked(file: &Baked) -> Result<Self> {
+        let attachment = |name| file.attachment(name).map_err(Fault::new);
+        let record = attachment(RECORD)?.as_ref().map(read_record).transpose()?.unwrap_or_default();
+        let runs = attachment(RUNS)?;
+        let labels =
+            record.labels.into_iter().map(|(id, ranges)| Some((id, Labels::within(runs.as_ref()?, ranges)?)));
+        let animation =
+            |(name, duration, channels)| Animation { name, duration, channels, tracks: Vec::new() };
+        let mut model = Self {
+            labels: labels.collect::<Option<_>>().ok_or_else(|| damaged(RUNS, "it is too short"))?,
+            nodes: record.nodes,
+            unmarked: record.unmarked,
+            animations: record.animations.into_iter().map(animation).collect(),
+            unread_tracks: attachment(TRACKS)?,
+            motion: record.motion,
+            morph_weights: record.morph_weights,
+            proxies: record.proxies,
+            warnings: record.warnings.into_iter().map(Warning::restored).collect(),
+            ..Self::of(file.scene().map_err(Fault::new)?, Format::Baked)
+        };
+        if file.needs_rebuild() {
+            model.warnings.push(Warning::restored(REBUILT.into()));
+        }
+        record.pieces.into_iter().for_each(|(piece, owner)| model.adopt(piece, owner));
+        Ok(model)
+    }
+
+    pub(crate) fn drop_masks(&mut self) {
+        // Geometry that was removed before baking has none to drop.
+        self.labels.keys().for_each(|&geometry| _ = self.scene.set_cutout(geometry, None));
+    }
+
+    /// Reads a baked file's key frames, when they are first needed.
+    pub(super) fn read_tracks(&mut self) -> Result<(), pick3d::Error> {
+        let Some(unread) = &self.unread_tracks else { return Ok(()) };
+        // Past the checksum, tracks that cannot be read are like any others that a channel names in vain.
+        let tracks: Vec<Vec<Track>> = postcard::from_bytes(unread.verified()?).unwrap_or_default();
+        self.animations.iter_mut().zip(tracks).for_each(|(animation, tracks)| animation.tracks = tracks);
+        self.unread_tracks = None;
+        Ok(())
+    }
+}
+
+fn read_record(attachment: &Attachment) -> Result<Record> {
+    match attachment.verified().map_err(Fault::new)? {
+        [VERSION, record @ ..] => postcard::from_bytes(record).map_err(|error| damaged(RECORD, error)),
+        [version, ..] => Err(fault!(
+            "the baked model is in format {version}, but this version of pick3d reads only up to {VERSION}; use a newer one"
+        )),
+        [] => Err(damaged(RECORD, "it is empty")),
+    }
+}
+
+fn damaged(attachment: &str, why: impl std::fmt::Display) -> Fault {
+    fault!("attachment {attachment}: the baked model is damaged: {why}")
+}
