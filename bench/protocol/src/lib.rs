@@ -9,6 +9,7 @@
 //! | `rays` | a list of [`Ray`] | empty |
 //! | `build` | empty | the seconds from arrays to a first answer |
 //! | `memory` | empty | the bytes that a new build retains |
+//! | `open-baked` | empty | the seconds from a baked file to a first answer. The opened scene replaces the built one |
 //! | `cast` | empty | the seconds to cast every ray |
 //! | `answers` | empty | an [`Answer`] for each ray |
 //! | `move` | a list of [`Move`] | the seconds to make them, each with a ray |

@@ -2,6 +2,7 @@
 
 use std::hint::black_box;
 use std::io;
+use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
@@ -39,6 +40,14 @@ pub trait Library {
     /// The faces, or a cloud's points, that the lasso touches.
     fn select(_scene: &Self::Scene, _lasso: &Gesture, _visible_only: bool) -> Result<Vec<u32>> {
         bail!("this library has no lasso")
+    }
+
+    fn bake(_scene: &Self::Scene, _path: &Path) -> Result<()> {
+        bail!("this library does not bake")
+    }
+
+    fn open_baked(_path: &Path) -> Result<Self::Scene> {
+        bail!("this library does not bake")
     }
 }
 
@@ -81,6 +90,16 @@ pub fn serve<L: Library>(library: &L) -> Result<()> {
                     "move" => edit::time_moves::<L>(scene, &request.items()?)?,
                     _ => edit::time_refit::<L>(scene, request.items()?)?,
                 });
+            }
+            "open-baked" => {
+                let path = std::env::temp_dir().join(format!("bench-{}.baked", std::process::id()));
+                L::bake(&scene.take().context("nothing is built")?, &path)?;
+                let ray = L::prepare([[0.0; 3], [0.0, 0.6, 0.8]])?;
+                let start = Instant::now();
+                let opened = L::open_baked(&path).inspect(|scene| _ = black_box(L::cast(scene, &ray)));
+                figure = Some(start.elapsed().as_secs_f64());
+                std::fs::remove_file(path)?;
+                scene = Some(opened?);
             }
             "answers" => {
                 let scene = scene.as_ref().context("nothing is built")?;

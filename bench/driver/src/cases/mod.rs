@@ -7,6 +7,7 @@ mod edits;
 mod instances;
 mod leaks;
 mod memory;
+mod open_baked;
 mod ray;
 mod select;
 mod snap;
@@ -36,6 +37,7 @@ pub const CASES: &[Case] = &[
     Case { name: "select-visible", run: select::run_visible },
     Case { name: "cloud", run: cloud::run },
     Case { name: "cpu-buffer", run: cpu_buffer::run },
+    Case { name: "open-baked", run: open_baked::run },
     Case { name: "leaks", run: leaks::run },
 ];
 

@@ -1,6 +1,7 @@
 //! pick3d, through its public API.
 
 use std::hint::black_box;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use bench_protocol::{Answer, Arrays, Camera, Found, Gesture, Library, serve, wants_all_cores};
@@ -47,6 +48,17 @@ impl Library for Pick3d {
             instance: hit.object.index() as u32,
             face: hit.face.unwrap_or(Answer::MISS.face),
         })
+    }
+
+    fn bake(built: &Built, path: &Path) -> Result<()> {
+        Ok(pick3d_io::replace_file(path, |out| built.scene.bake(out))?)
+    }
+
+    fn open_baked(path: &Path) -> Result<Built> {
+        let scene = pick3d_io::load(path)?.into_scene();
+        let instances: Vec<_> = scene.objects().collect();
+        let mesh = instances.first().and_then(|&first| scene.object(first).ok()?.geometry());
+        Ok(Built { mesh: mesh.context("the scene is empty")?, scene, instances })
     }
 
     fn set_transform(built: &mut Built, instance: usize, transform: [[f32; 4]; 4]) -> Result<()> {
