@@ -146,9 +146,11 @@ impl IdTable {
                 let simplices = owner.geometry()?.simplices()?;
                 let element = *simplices.numbers(number..number + 1).first()?;
                 match simplices {
+                    Simplices::Triangles(mesh) => Part::Face(mesh.face_at(number)),
+                    // Only a damaged file has such a number.
+                    _ if element >= simplices.len() => return None,
                     Simplices::Points(_) => Part::Vertex(element),
                     Simplices::Lines(_) => Part::Edge(element),
-                    Simplices::Triangles(_) => Part::Face(element),
                 }
             }
         };

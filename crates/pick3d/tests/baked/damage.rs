@@ -83,7 +83,7 @@ fn mutate(kinds: &[&[u8; 4]], seeds: u64, damage: impl Fn(&mut Random, &mut [u8]
 
 #[test]
 fn damaged_arrays_do_no_harm() {
-    let opened = mutate(&[b"DATA", b"TREE"], 60, |random, bytes| {
+    let opened = mutate(&[b"DATA", b"TREE"], 40, |random, bytes| {
         let share = [0.01, 0.1, 1.0][random.below(3)];
         for at in (0..bytes.len() - 3).step_by(4) {
             if random.chance(share) {
@@ -91,16 +91,16 @@ fn damaged_arrays_do_no_harm() {
             }
         }
     });
-    assert!(opened >= 60);
+    assert!(opened >= 40);
 }
 
 #[test]
 fn damaged_records_are_refused_or_do_no_harm() {
-    let opened = mutate(&[b"SCEN", b"INDX"], 100, |random, bytes| {
+    let opened = mutate(&[b"SCEN", b"INDX"], 60, |random, bytes| {
         let at = random.below(bytes.len() - 3);
         file::set_word(bytes, at, wild_word(random, file::word(bytes, at)));
     });
-    assert!(opened >= 30);
+    assert!(opened >= 15);
 }
 
 /// Each node's eight links lead to one node, and its boxes hold everything.

@@ -87,7 +87,9 @@ fn ask(scene: &Scene, answers: &mut Answers) -> Result<(), Error> {
         assert!(draw.runs.iter().all(|run| run.elements.end <= drawable.element_count()));
     }
     // The ids themselves follow the tree's order.
-    answers.add(CpuRenderer.render(plan)?.ids().iter().filter(|&&id| id > 0).count());
+    let buffer = CpuRenderer.render(plan)?;
+    answers.add(buffer.ids().iter().filter(|&&id| id > 0).count());
+    answers.add_selection(scene, &buffer.select(&lasso, Target::Face)?);
     answers.add((scene.bounds(), scene.sections()));
     for id in scene.objects() {
         let object = scene.object(id)?;
