@@ -1,0 +1,120 @@
+//! Draws plans.
+
+use std::collections::VecDeque;
+
+use pick3d::id_buffer::{IdBuffer, IdRenderer, Plan};
+
+use crate::frame::Frame;
+use crate::guard::guarded;
+use crate::pipeline::Pipelines;
+use crate::store::Store;
+use crate::table::Uploader;
+use crate::{Error, Readback, Target};
+
+/// Draws a scene's ids on your device and queue. Keep it from frame to frame: it holds the meshes on the GPU.
+///
+/// As an [`IdRenderer`] it waits for the GPU, which a browser does not allow. [`submit`](Self::submit) and
+/// [`poll`](Self::poll) never wait. The [crate's page](crate) has an example.
+#[derive(Debug)]
+pub struct WgpuRenderer {
+    store: Store,
+    pipelines: Pipelines,
+    target: Option<Target>,
+    in_flight: VecDeque<Readback<Plan>>,
+}
+
+impl WgpuRenderer {
+    /// A renderer on a device with any features, and at least the limits of WebGL 2.
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self, Error> {
+        guarded(device, || {
+            let uploader = Uploader::new(device, queue);
+            let pipelines = Pipelines::new(&uploader);
+            Ok(Self { store: Store::new(uploader), pipelines, target: None, in_flight: VecDeque::new() })
+        })
+    }
+
+    /// A renderer on a [device of its own](crate::headless_device).
+    #[cfg(feature = "headless")]
+    pub fn headless() -> Result<Self, Error> {
+        let (device, queue) = crate::headless_device()?;
+        Self::new(&device, &queue)
+    }
+
+    /// The GPU memory above which the least recently drawn meshes are dropped: 512 MiB by default. What the latest
+    /// plan drew always stays.
+    #[must_use]
+    pub fn memory_budget(mut self, bytes: u64) -> Self {
+        self.store.budget = bytes;
+        self
+    }
+
+    /// Starts to draw a plan, and returns without waiting.
+    pub fn submit(&mut self, plan: Plan) -> Result<(), Error> {
+        let readback = self.draw(plan)?;
+        self.in_flight.push_back(readback);
+        Ok(())
+    }
+
+    /// The buffer of the oldest submitted plan, if it has arrived. It names what was in the scene when that plan was
+    /// made. An error uses the plan up, as a buffer does.
+    pub fn poll(&mut self) -> Result<Option<IdBuffer>, Error> {
+        let Some(oldest) = self.in_flight.pop_front() else { return Ok(None) };
+        if oldest.is_ready()? {
+            return decode(oldest).map(Some);
+        }
+        self.in_flight.push_front(oldest);
+        Ok(None)
+    }
+
+    /// How many submitted plans [`poll`](Self::poll) has yet to return. A hover can skip a frame while there are some.
+    pub fn in_flight(&self) -> usize {
+        self.in_flight.len()
+    }
+
+    /// How many meshes and sets of masks have been uploaded so far. Moving the camera or an object uploads none.
+    pub fn upload_count(&self) -> u64 {
+        self.store.uploads
+    }
+
+    /// The bytes of meshes and masks that are being kept on the GPU.
+    pub fn memory_used(&self) -> u64 {
+        self.store.bytes()
+    }
+
+    fn draw(&mut self, plan: Plan) -> Result<Readback<Plan>, Error> {
+        let device = self.store.uploader.device.clone();
+        let readback = guarded(&device, || {
+            let target = match self.target.take() {
+                Some(target) if target.size() == plan.size() => target,
+                _ => Target::new(&device, plan.size())?,
+            };
+            let target = self.target.insert(target);
+            let frame = Frame::new(&plan, &mut self.store)?;
+            let mut encoder = device.create_command_encoder(&Default::default());
+            frame.draw(&mut target.begin_pass(&mut encoder, 1.0), &mut self.pipelines);
+            let readback = target.read(&mut encoder, plan)?;
+            self.store.uploader.queue.submit([encoder.finish()]);
+            Ok(readback)
+        });
+        self.store.end_plan();
+        if let Err(Error::Gpu(_) | Error::DeviceLost) = readback {
+            // What wgpu failed to make looks like any other handle, and must not be used again.
+            self.store.clear();
+            self.pipelines.clear();
+        }
+        readback
+    }
+}
+
+impl IdRenderer for WgpuRenderer {
+    type Error = Error;
+
+    fn render(&mut self, plan: Plan) -> Result<IdBuffer, Error> {
+        decode(self.draw(plan)?)
+    }
+}
+
+fn decode(readback: Readback<Plan>) -> Result<IdBuffer, Error> {
+    let (plan, ids) = readback.wait()?;
+    Ok(plan.into_buffer(ids)?)
+}

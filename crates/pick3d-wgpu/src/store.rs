@@ -1,0 +1,73 @@
+//! The meshes and masks that stay on the GPU between plans.
+
+use std::sync::Arc;
+
+use pick3d::id_buffer::Drawable;
+
+use crate::Error;
+use crate::cache::Cache;
+use crate::masks::{self, MasksKey};
+use crate::mesh::Mesh;
+use crate::table::{Table, Uploader};
+
+#[derive(Debug)]
+pub(crate) struct Store {
+    pub(crate) uploader: Uploader,
+    pub(crate) primitive_index: bool,
+    pub(crate) budget: u64,
+    pub(crate) uploads: u64,
+    meshes: Cache<u64, Mesh>,
+    masks: Cache<MasksKey, Table>,
+}
+
+impl Store {
+    pub(crate) fn new(uploader: Uploader) -> Self {
+        let primitive_index = uploader.device.features().contains(wgpu::Features::PRIMITIVE_INDEX);
+        Self {
+            uploader,
+            primitive_index,
+            budget: 512 << 20,
+            uploads: 0,
+            meshes: Cache::new(),
+            masks: Cache::new(),
+        }
+    }
+
+    pub(crate) fn mesh(&mut self, drawable: &Drawable) -> Result<Arc<Mesh>, Error> {
+        if let Some(mesh) = drawable.key().and_then(|key| self.meshes.get(&key)) {
+            return Ok(mesh);
+        }
+        let mesh = Arc::new(Mesh::upload(&self.uploader, drawable, self.primitive_index)?);
+        self.uploads += 1;
+        if let Some(key) = drawable.key() {
+            self.meshes.insert(key, mesh.clone(), mesh.bytes());
+        }
+        Ok(mesh)
+    }
+
+    pub(crate) fn masks(&mut self, mesh: &Mesh) -> Result<Option<Arc<Table>>, Error> {
+        if mesh.masks.is_empty() {
+            return Ok(None);
+        }
+        if let Some(table) = self.masks.get(&mesh.masks_key) {
+            return Ok(Some(table));
+        }
+        let table = Arc::new(self.uploader.table("a mesh's cut-out masks", masks::entries(&mesh.masks))?);
+        self.uploads += 1;
+        self.masks.insert(mesh.masks_key.clone(), table.clone(), table.bytes);
+        Ok(Some(table))
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        self.meshes.bytes() + self.masks.bytes()
+    }
+
+    pub(crate) fn end_plan(&mut self) {
+        self.meshes.end_plan(self.budget.saturating_sub(self.masks.bytes()));
+        self.masks.end_plan(self.budget.saturating_sub(self.meshes.bytes()));
+    }
+
+    pub(crate) fn clear(&mut self) {
+        (self.meshes, self.masks) = (Cache::new(), Cache::new());
+    }
+}
