@@ -8,6 +8,7 @@ mod geometry;
 mod output;
 mod picker;
 mod picture;
+mod renderer;
 mod selector;
 
 use std::process::ExitCode;

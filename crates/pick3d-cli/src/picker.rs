@@ -9,6 +9,7 @@ use crate::answer::Answer;
 use crate::arguments::{Camera, PickArguments, Probe, RuleArguments, Search};
 use crate::failure::Failure;
 use crate::output::notice;
+use crate::renderer::Renderer;
 
 pub(crate) struct Picker<'a> {
     model: &'a Model,
@@ -17,6 +18,8 @@ pub(crate) struct Picker<'a> {
     search: Search,
     on_screen: Query<'a>,
     in_world: Query<'a, ()>,
+    /// `None` for rays.
+    renderer: Option<&'a mut Renderer>,
     cycler: Cycler,
     warned_of_outside: bool,
 }
@@ -28,6 +31,7 @@ impl<'a> Picker<'a> {
         rules: &RuleArguments,
         flags: &'a PickArguments,
         search: Search,
+        renderer: Option<&'a mut Renderer>,
     ) -> Result<Self, Failure> {
         let accuracy = flags.probes.accuracy();
         Ok(Self {
@@ -37,6 +41,7 @@ impl<'a> Picker<'a> {
             search,
             on_screen: flags.search.apply(rules.on_screen(model, camera)?)?.accuracy(accuracy),
             in_world: rules.in_world(model).accuracy(accuracy),
+            renderer,
             cycler: Cycler::new(),
             warned_of_outside: false,
         })
@@ -58,21 +63,32 @@ impl<'a> Picker<'a> {
             (Probe::Screen(at), Search::Snap { kinds, radius }) => {
                 Vec::from_iter(query.snap(at, radius, kinds)?)
             }
-            (Probe::Screen(at), Search::Click { radius }) if all => query.click_all(at, radius)?,
-            (Probe::Screen(at), Search::Click { radius }) => {
-                Vec::from_iter(self.cycler.click(&query, at, radius)?)
-            }
+            (Probe::Screen(at), Search::Click { radius }) => self.click(at, radius)?,
             (Probe::Screen(at), Search::Objects { radius }) => self.objects_near(at, radius)?,
         };
         Ok(Answer::of_snap(self.model, probe, snaps))
     }
 
-    fn cast(&self, probe: Probe) -> Result<(Vec<Hit>, Option<Explanation>), Failure> {
+    fn click(&mut self, at: [f64; 2], radius: f64) -> Result<Vec<Snapped>, Failure> {
+        let (query, all) = (self.on_screen, self.flags.probes.all);
+        Ok(match self.renderer.as_deref_mut().map(|renderer| query.by_buffer(renderer)) {
+            Some(by_buffer) if all => by_buffer.click_all(at, radius)?,
+            Some(by_buffer) => Vec::from_iter(self.cycler.click(&by_buffer, at, radius)?),
+            None if all => query.click_all(at, radius)?,
+            None => Vec::from_iter(self.cycler.click(&query, at, radius)?),
+        })
+    }
+
+    fn cast(&mut self, probe: Probe) -> Result<(Vec<Hit>, Option<Explanation>), Failure> {
         let (all, explain) = (self.flags.probes.all, self.flags.probes.explain);
         let (mut hits, explanation) = match probe {
             Probe::Screen(at) => {
                 let query = self.on_screen;
-                let hits = if all { query.pick_all(at)? } else { Vec::from_iter(query.pick(at)?) };
+                let hits = match self.renderer.as_deref_mut() {
+                    Some(renderer) => Vec::from_iter(query.by_buffer(renderer).pick(at)?),
+                    None if all => query.pick_all(at)?,
+                    None => Vec::from_iter(query.pick(at)?),
+                };
                 (hits, explain.then(|| query.explain_pick(at)).transpose()?)
             }
             Probe::World(ray) => {

@@ -13,6 +13,7 @@ use crate::failure::Failure;
 use crate::geometry;
 use crate::output::Column::{Left, Right};
 use crate::output::{Column, Report, Rounding, Text, progress};
+use crate::renderer::Renderer;
 
 /// A table lists this many of an object's elements, or runs of them.
 const MOST_LISTED: usize = 8;
@@ -37,7 +38,12 @@ struct Entry<'a> {
     owner: ObjectId,
 }
 
-pub(crate) fn select<'a>(model: &'a Model, query: Query, asked: &Selecting) -> Result<Selected<'a>, Failure> {
+pub(crate) fn select<'a>(
+    model: &'a Model,
+    query: Query,
+    asked: &Selecting,
+    renderer: Option<&mut Renderer>,
+) -> Result<Selected<'a>, Failure> {
     let select = |query: Query| {
         progress::show("selecting", |progress| {
             let report = |fraction| {
@@ -47,7 +53,13 @@ pub(crate) fn select<'a>(model: &'a Model, query: Query, asked: &Selecting) -> R
             query.mode(asked.mode).progress(&report).select(&asked.region, asked.target)
         })
     };
-    let selection = select(if asked.visible_only { query.visible_only() } else { query })?;
+    let seeing = if asked.visible_only { query.visible_only() } else { query };
+    let selection = match renderer {
+        Some(renderer) => {
+            progress::show("selecting", |_| seeing.by_buffer(renderer).select(&asked.region, asked.target))?
+        }
+        None => select(seeing)?,
+    };
     let mut selected = Selected::new(model, selection);
 
     // An object in several pieces is enclosed if all are, and visible if one is.

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use glam::{DVec2, DVec3};
-use pick3d::{Lens, Scene, View};
+use pick3d::{Lens, Scene, View, Viewport};
 
 use super::numbers;
 use crate::failure::Failure;
@@ -58,6 +58,17 @@ pub(crate) struct Camera {
     pub(crate) axes: Axes,
     /// From the near plane to the far one.
     pub(crate) depths: RangeInclusive<f64>,
+    target: DVec3,
+    lens: Lens,
+}
+
+impl Camera {
+    /// The same, with this many physical pixels along each side of a pixel.
+    pub(crate) fn supersampled(&self, factor: f64) -> Result<Self, pick3d::Error> {
+        let viewport = Viewport::new(self.size.map(|side| f64::from(side) * factor)).scale_factor(factor);
+        let view = View::look_at(self.view.eye(), self.target, self.axes.up, self.lens, viewport)?;
+        Ok(Self { view, depths: self.depths.clone(), ..*self })
+    }
 }
 
 /// The screen's directions in the world, as unit vectors.
@@ -119,7 +130,7 @@ impl CameraArguments {
             None => Lens::perspective(self.fov.to_radians(), near, self.far),
         };
         let view = View::look_at(eye, target, axes.up, lens, self.size.map(f64::from))?;
-        Ok(Camera { view, size: self.size, axes, depths: near..=self.far })
+        Ok(Camera { view, size: self.size, axes, depths: near..=self.far, target, lens })
     }
 
     /// How far from the target the eye must be to have every corner in view.

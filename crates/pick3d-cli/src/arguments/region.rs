@@ -13,6 +13,19 @@ pub(crate) struct Selecting {
     pub(crate) visible_only: bool,
 }
 
+impl Selecting {
+    /// Why an id buffer cannot answer it, if it cannot.
+    pub(crate) fn buffer_obstacle(&self) -> Option<String> {
+        match (self.mode, self.visible_only) {
+            (Mode::Touch, true) => None,
+            (Mode::Touch, false) => {
+                Some("needs --visible, because a buffer shows only what is in front".into())
+            }
+            _ => Some("cannot go with --mode enclose, because a buffer does not show hidden parts".into()),
+        }
+    }
+}
+
 #[derive(Clone)]
 struct Path(Vec<[f64; 2]>);
 

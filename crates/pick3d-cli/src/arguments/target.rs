@@ -1,6 +1,7 @@
 //! What to pick or select, and the radius that goes with it.
 
 use pick3d::Target;
+use pick3d::id_buffer::Granularity;
 
 use super::numbers;
 use crate::failure::Failure;
@@ -27,6 +28,10 @@ pub(crate) struct TargetArguments {
 }
 
 impl TargetArguments {
+    pub(crate) fn granularity(&self) -> Granularity {
+        if self.kinds == [TargetFlag::Object] { Granularity::Object } else { Granularity::Element }
+    }
+
     pub(super) fn in_region(&self) -> Result<Target, Failure> {
         match self.kinds[..] {
             [] | [TargetFlag::Object] => Ok(Target::Object),

@@ -1,6 +1,8 @@
 //! `pick3d pick`: what lies under or near screen positions, or along rays.
 
-use crate::arguments::{CameraArguments, ModelArguments, PickArguments, Probe, ProbeEvent, RuleArguments};
+use crate::arguments::{
+    CameraArguments, MethodArguments, ModelArguments, PickArguments, Probe, ProbeEvent, RuleArguments,
+};
 use crate::failure::Failure;
 use crate::output::OutputArguments;
 use crate::picker::Picker;
@@ -15,6 +17,8 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     rules: RuleArguments,
     #[command(flatten)]
+    method: MethodArguments,
+    #[command(flatten)]
     camera: CameraArguments,
     #[command(flatten)]
     output: OutputArguments,
@@ -22,9 +26,11 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let search = arguments.picks.search()?;
+    let mut renderer = arguments.method.open(arguments.picks.buffer_obstacle(search))?;
     let model = arguments.model.load()?;
     let camera = arguments.camera.frame(model.scene())?;
-    let mut picker = Picker::new(&model, &camera, &arguments.rules, &arguments.picks, search)?;
+    let mut picker =
+        Picker::new(&model, &camera, &arguments.rules, &arguments.picks, search, renderer.as_mut())?;
     let mut output = arguments.output.open(model.scene());
     if arguments.picks.probes.is_empty() {
         output.add(&picker.answer(Probe::Screen(camera.size.map(|side| f64::from(side) / 2.0)))?);

@@ -1,12 +1,15 @@
-//! `pick3d render`: the shaded view as a PNG, with picks or a selection marked.
+//! `pick3d render`: the shaded view or its id buffer as a PNG, with picks or a selection marked.
 
 use std::path::PathBuf;
 
+use pick3d::id_buffer::{Area, CpuRenderer, IdRenderer};
+
 use crate::arguments::{
-    CameraArguments, ModelArguments, PickArguments, ProbeEvent, RegionArguments, RuleArguments,
+    CameraArguments, MethodArguments, ModelArguments, PickArguments, ProbeEvent, RegionArguments,
+    RuleArguments,
 };
 use crate::failure::Failure;
-use crate::output::{OutputArguments, file};
+use crate::output::{OutputArguments, file, progress};
 use crate::picker::Picker;
 use crate::picture::{self, Marks};
 use crate::selector;
@@ -20,12 +23,17 @@ pub(crate) struct Arguments {
     /// The PNG file to write
     #[arg(short = 'o', long = "output", value_name = "OUT.png")]
     png: PathBuf,
+    /// Draw the id buffer in false colour: a colour for each face, line and point, or each --target object
+    #[arg(long)]
+    ids: bool,
     #[command(flatten)]
     picks: PickArguments,
     #[command(flatten)]
     region: RegionArguments,
     #[command(flatten)]
     rules: RuleArguments,
+    #[command(flatten)]
+    method: MethodArguments,
     #[command(flatten)]
     camera: CameraArguments,
     #[command(flatten)]
@@ -37,9 +45,15 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     file::ensure_different(&arguments.model.file, &arguments.png)?;
     let search = arguments.picks.search()?;
     let selecting = arguments.region.selecting(&arguments.picks.targets)?;
+    let obstacle = match &selecting {
+        Some(selecting) => selecting.buffer_obstacle(),
+        None => arguments.picks.buffer_obstacle(search),
+    };
+    let mut renderer = arguments.method.open(obstacle)?;
     let model = arguments.model.load()?;
     let camera = arguments.camera.frame(model.scene())?;
-    let mut picker = Picker::new(&model, &camera, &arguments.rules, &arguments.picks, search)?;
+    let mut picker =
+        Picker::new(&model, &camera, &arguments.rules, &arguments.picks, search, renderer.as_mut())?;
     let mut output = arguments.output.open(model.scene());
     let mut marks = Marks::default();
     arguments.picks.probes.for_each(|event| {
@@ -49,12 +63,22 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
         output.add(&answer);
         Ok(())
     })?;
+    let query = arguments.rules.on_screen(&model, &camera)?;
     if let Some(selecting) = selecting {
-        let selected = selector::select(&model, arguments.rules.on_screen(&model, &camera)?, &selecting)?;
+        let selected = selector::select(&model, query, &selecting, renderer.as_mut())?;
         output.add(&selected);
         marks.set_selected(&model, selecting.region, selected);
     }
-    let image = picture::draw(model, &camera, &arguments.rules, marks)?;
+    let image = if arguments.ids {
+        let plan = query.plan(Area::Viewport, arguments.picks.targets.granularity())?;
+        let buffer = progress::show("drawing", |_| match renderer {
+            Some(mut renderer) => renderer.render(plan),
+            None => Ok(CpuRenderer.render(plan)?),
+        })?;
+        picture::draw_ids(&buffer, &marks)
+    } else {
+        picture::draw(model, &camera, &arguments.rules, marks)?
+    };
     file::replace(&arguments.png, |out| image.write_png(out))?;
     output.flush()
 }

@@ -1,6 +1,7 @@
 //! Draws a view in steps: what each sample sees, its colour, the points and lines, and the overlays on top.
 
 mod dabs;
+mod false_color;
 mod image;
 mod marks;
 mod overlay;
@@ -9,25 +10,26 @@ mod shading;
 mod sight;
 mod wires;
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 use glam::Vec3;
+use pick3d::id_buffer::IdBuffer;
 use pick3d_io::Model;
 use rayon::prelude::*;
 
 use self::image::{Image, Pixel};
 pub(crate) use self::marks::Marks;
 use self::shading::Shader;
-use self::sight::{SAMPLES, Sight};
+use self::sight::{SAMPLES, SAMPLES_A_SIDE, Sight};
 use self::wires::Wires;
 use crate::arguments::{Camera, RuleArguments};
 use crate::failure::Failure;
-use crate::output::progress;
+use crate::output::progress::{self, Progress};
 
 /// The most that common viewers open.
 const LONGEST_SIDE: u32 = 16_384;
 /// A picture this large takes a third of a gigabyte to draw.
 const MOST_PIXELS: u64 = 8192 * 8192;
+/// The samples of a whole large picture would take gigabytes, so it is drawn in bands of rows.
+const PIXELS_A_BAND: usize = 1 << 18;
 
 pub(crate) fn ensure_fits([width, height]: [u32; 2]) -> Result<(), Failure> {
     if width.max(height) <= LONGEST_SIDE && u64::from(width) * u64::from(height) <= MOST_PIXELS {
@@ -48,14 +50,39 @@ pub(crate) fn draw(
     let picked = &model.scene().clone();
     proxies::show_real_meshes(model.scene_mut(), &mut marks)?;
     let (model, marks) = (&model, &marks);
+    let mut image = progress::show("drawing", |progress| shade(model, camera, rules, marks, progress))?;
+    let surfaces = rules.on_screen(model, camera)?;
+    overlay::outline_marked(&mut image);
+    let scale = overlay::scale(&image);
+    let wires = Wires { scene: model.scene(), picked, camera, marks, point_size: rules.point_size, scale };
+    progress::show("drawing points and lines", |_| wires.draw(&mut image, surfaces));
+    point_out(&mut image, marks);
+    Ok(image)
+}
+
+pub(crate) fn draw_ids(buffer: &IdBuffer, marks: &Marks) -> Image {
+    let mut image = false_color::image(buffer);
+    point_out(&mut image, marks);
+    image
+}
+
+fn shade(
+    model: &Model,
+    camera: &Camera,
+    rules: &RuleArguments,
+    marks: &Marks,
+    progress: &Progress,
+) -> Result<Image, Failure> {
     let mut image = Image::new(camera.size);
     let [width, height] = image.size();
-    let rows_done = AtomicUsize::new(0);
-    let surfaces = rules.on_screen(model, camera)?;
-    progress::show("drawing", |progress| {
-        image.pixels.par_chunks_mut(width).enumerate().try_for_each(|(y, row)| {
-            let sight = Sight::new(surfaces);
-            let shader = Shader::new(model, camera.axes, marks);
+    let fine = camera.supersampled(SAMPLES_A_SIDE as f64)?;
+    let (query, shader) = (rules.on_screen(model, &fine)?, Shader::new(model, camera.axes, marks));
+    let band_height = PIXELS_A_BAND / width;
+    for (band, top) in image.pixels.chunks_mut(band_height * width).zip((0..).step_by(band_height)) {
+        let rows = top..height.min(top + band_height);
+        let buffer = sight::draw_rows(query, width, rows.clone())?;
+        band.par_chunks_mut(width).zip(rows.clone()).try_for_each(|(row, y)| {
+            let mut sight = Sight::new(query, &buffer);
             let backdrop = shading::backdrop(y as f32 / height as f32);
             for (x, pixel) in row.iter_mut().enumerate() {
                 let (mut light, mut marked) = (Vec3::ZERO, 0);
@@ -65,22 +92,22 @@ pub(crate) fn draw(
                 }
                 *pixel = Pixel::new(light / SAMPLES as f32, f32::from(marked) / SAMPLES as f32);
             }
-            progress.set(rows_done.fetch_add(1, Ordering::Relaxed) as f64 / height as f64);
             Ok::<_, Failure>(())
-        })
-    })?;
-    overlay::outline_marked(&mut image);
-    let scale = overlay::scale(&image);
-    let wires = Wires { scene: model.scene(), picked, camera, marks, point_size: rules.point_size, scale };
-    progress::show("drawing points and lines", |_| wires.draw(&mut image, surfaces));
-    if let Some(region) = &marks.region {
-        overlay::region(&mut image, region);
-    }
-    for &position in &marks.positions {
-        overlay::ring(&mut image, position);
-    }
-    for snapped in &marks.snaps {
-        overlay::dot(&mut image, snapped.position, wires::MARKED_ELEMENT);
+        })?;
+        progress.set(rows.end as f64 / height as f64);
     }
     Ok(image)
+}
+
+/// The region, the positions and the snaps.
+fn point_out(image: &mut Image, marks: &Marks) {
+    if let Some(region) = &marks.region {
+        overlay::region(image, region);
+    }
+    for &position in &marks.positions {
+        overlay::ring(image, position);
+    }
+    for snapped in &marks.snaps {
+        overlay::dot(image, snapped.position, wires::MARKED_ELEMENT);
+    }
 }

@@ -1,9 +1,12 @@
-//! What each pixel sees, found by picking at a grid of positions inside it.
+//! What each pixel sees, from an id buffer with a grid of samples inside it.
+
+use std::ops::Range;
 
 use glam::DVec3;
-use pick3d::{Hit, ObjectId, Query, Side};
+use pick3d::id_buffer::{Area, CpuRenderer, Granularity, IdBuffer, IdRenderer, Part};
+use pick3d::{Error, Geometry, Hit, ObjectId, ObjectRef, Query, Side};
 
-const SAMPLES_A_SIDE: usize = 3;
+pub(super) const SAMPLES_A_SIDE: usize = 3;
 pub(super) const SAMPLES: usize = SAMPLES_A_SIDE * SAMPLES_A_SIDE;
 
 /// The surface at one sample: all that shading knows of the geometry.
@@ -25,21 +28,50 @@ impl From<Hit> for Seen {
     }
 }
 
+/// The ids of the surfaces in some rows of the picture. The query's view has a physical pixel for each sample.
+pub(super) fn draw_rows(query: Query, width: usize, rows: Range<usize>) -> Result<IdBuffer, Error> {
+    let is_surface =
+        |object: ObjectRef| matches!(object.picked_geometry(), Some(Geometry::Mesh(_) | Geometry::Shape(_)));
+    let area = Area::Rectangle([[0.0, rows.start as f64], [width as f64, rows.end as f64]]);
+    CpuRenderer.render(query.filter(&is_surface).plan(area, Granularity::Element)?)
+}
+
+/// Reads one row of the picture.
 pub(super) struct Sight<'a> {
     query: Query<'a>,
+    buffer: &'a IdBuffer,
+    /// The latest triangle in each row of samples, by its id.
+    recent: [Option<(u32, Seen)>; SAMPLES_A_SIDE],
 }
 
 impl<'a> Sight<'a> {
-    pub(super) fn new(query: Query<'a>) -> Self {
-        Self { query }
+    pub(super) fn new(query: Query<'a>, buffer: &'a IdBuffer) -> Self {
+        Self { query, buffer, recent: [None; SAMPLES_A_SIDE] }
     }
 
-    pub(super) fn pixel(&self, pixel: [usize; 2]) -> Result<[Option<Seen>; SAMPLES], pick3d::Error> {
+    pub(super) fn pixel(&mut self, pixel: [usize; 2]) -> Result<[Option<Seen>; SAMPLES], Error> {
         let mut samples = [None; SAMPLES];
-        for (sample, position) in samples.iter_mut().zip(sample_positions(pixel)) {
-            *sample = self.query.pick(position)?.map(Seen::from);
+        for (i, position) in sample_positions(pixel).into_iter().enumerate() {
+            samples[i] = self.sample(position, i / SAMPLES_A_SIDE)?;
         }
         Ok(samples)
+    }
+
+    /// One ray finds a triangle's plane, which then serves all the samples that follow with its id.
+    fn sample(&mut self, position: [f64; 2], row: usize) -> Result<Option<Seen>, Error> {
+        let id = self.buffer.id_at(position)?;
+        if let Some(&(_, seen)) = self.recent.iter().flatten().find(|(known, _)| *known == id) {
+            let ray = self.buffer.view().ray(position)?;
+            let (origin, direction) = (DVec3::from(ray.origin()), DVec3::from(ray.direction()));
+            let distance = (seen.point - origin).dot(seen.normal) / direction.dot(seen.normal);
+            return Ok(Some(Seen { point: origin + direction * distance, distance, ..seen }));
+        }
+        let Some(named) = self.buffer.table().name(id) else { return Ok(None) };
+        let seen = self.query.pick(position)?.map(Seen::from);
+        let is_named =
+            |seen: &Seen| (Some(seen.object), seen.face.map(Part::Face)) == (named.object, Some(named.part));
+        self.recent[row] = seen.filter(is_named).map(|seen| (id, seen));
+        Ok(seen)
     }
 }
 

@@ -4,6 +4,7 @@ mod bake;
 mod camera;
 mod harness;
 mod info;
+mod method;
 mod pick;
 mod refusals;
 mod render;

@@ -123,6 +123,41 @@ fn a_region_is_outlined_and_what_it_selects_is_marked() {
 }
 
 #[test]
+fn a_picture_in_several_bands_has_no_seam() {
+    let flags = "layers.obj --eye 1.5,0,10 --look-at 1.5,0,0 --ortho 3 --size 2000x300";
+    let picture = Picture::render(&Folder::new(), flags);
+    assert!((0..300).all(|y| picture.at(1040, y) == picture.at(1040, 0) && picture.at(1040, y) != picture.at(1060, y)));
+}
+
+#[test]
+fn ids_are_flat_colours_on_black_and_the_same_by_every_method() {
+    let folder = Folder::new();
+    folder.write(
+        "pair.obj",
+        "v -2 -2 0\nv 0 -2 0\nv 2 -2 0\nv -2 2 0\nv 0 2 0\nv 2 2 0\nf 1 2 5 4\nf 2 3 6 5\n",
+    );
+    let render = |flags: &str| Picture::render(&folder, &format!("pair.obj {PLAN} --ids {flags}"));
+    let faces = render("");
+    let [left, right] = [30, 50].map(|x| faces.at(x, 30));
+    assert!(left != right && left != [0; 3] && right != [0; 3]);
+    let expected = |x, y| match (x, y) {
+        (30..50, 30..70) => left,
+        (50..70, 30..70) => right,
+        _ => [0; 3],
+    };
+    assert!((0..100).all(|y| (0..100).all(|x| faces.at(x, y) == expected(x, y))));
+    for method in crate::method::methods() {
+        assert!(render(&format!("--method {method}")).rgb == faces.rgb, "{method}");
+    }
+    let objects = render("--target object --at 10.5,50.5");
+    assert_eq!(
+        [objects.at(60, 40), objects.at(21, 50)],
+        [objects.at(40, 40), [255; 3]],
+        "one colour, and a ring"
+    );
+}
+
+#[test]
 fn render_prints_what_pick_and_select_print() {
     let folder = Folder::new();
     let flags = format!("layers.obj {PLAN} --at 45,55 --all");

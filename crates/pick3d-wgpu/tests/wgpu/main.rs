@@ -11,5 +11,8 @@ mod with_primitive_index {
 }
 
 mod on_the_limits_of_webgl {
-    pick3d_battery::battery!(crate::devices::renderer(wgpu::Features::empty(), wgpu::Limits::downlevel_webgl2_defaults()));
+    pick3d_battery::battery!(crate::devices::renderer(
+        wgpu::Features::empty(),
+        wgpu::Limits::downlevel_webgl2_defaults()
+    ));
 }
