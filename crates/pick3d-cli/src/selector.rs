@@ -1,16 +1,14 @@
 //! Puts a region to the library, and lists what it selects in the file's own names and numbers.
 
-use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use pick3d::{Geometry, Mode, ObjectId, Query, Selection, Target};
-use pick3d_io::Model;
+use pick3d::{Mode, ObjectId, Query, Selection, Target};
+use pick3d_io::{Export, Listed, Listing, Model};
 use serde::Serialize;
 
-use crate::answer::ObjectName;
+use crate::answer::object_cells;
 use crate::arguments::Selecting;
 use crate::failure::Failure;
-use crate::geometry;
 use crate::output::Column::{Left, Right};
 use crate::output::{Column, Report, Rounding, Text, progress};
 use crate::renderer::Renderer;
@@ -20,22 +18,11 @@ const MOST_LISTED: usize = 8;
 
 #[derive(Serialize)]
 pub(crate) struct Selected<'a> {
-    selected: Vec<Entry<'a>>,
+    #[serde(flatten)]
+    listing: Listing<'a>,
     /// In the scene's numbers.
     #[serde(skip)]
     pub(crate) selection: Selection,
-}
-
-#[derive(Serialize)]
-struct Entry<'a> {
-    #[serde(flatten)]
-    object: ObjectName<'a>,
-    faces: Vec<u32>,
-    edges: Vec<[u32; 2]>,
-    vertices: Vec<u32>,
-    marker: bool,
-    #[serde(skip)]
-    owner: ObjectId,
 }
 
 pub(crate) fn select<'a>(
@@ -54,87 +41,51 @@ pub(crate) fn select<'a>(
         })
     };
     let seeing = if asked.visible_only { query.visible_only() } else { query };
-    let selection = match renderer {
+    let mut selection = match renderer {
         Some(renderer) => {
             progress::show("selecting", |_| seeing.by_buffer(renderer).select(&asked.region, asked.target))?
         }
         None => select(seeing)?,
     };
-    let mut selected = Selected::new(model, selection);
 
     // An object in several pieces is enclosed if all are, and visible if one is.
-    let is_in_pieces = |entry: &Entry| model.pieces(entry.owner).count() > 1;
+    let pieces = |piece| model.pieces(model.owner(piece));
     if (asked.target, asked.mode) == (Target::Object, Mode::Enclose)
-        && selected.selected.iter().any(is_in_pieces)
+        && selection.objects().any(|piece| pieces(piece).count() > 1)
     {
         let enclosed = select(query)?;
-        selected
-            .selected
-            .retain(|entry| model.pieces(entry.owner).all(|piece| enclosed.contains_object(piece)));
+        for piece in selection.objects().collect::<Vec<_>>() {
+            if !pieces(piece).all(|piece| enclosed.contains_object(piece)) {
+                selection.remove_object(piece);
+            }
+        }
     }
-    Ok(selected)
+    Ok(Selected { listing: Export::new(model, &selection).listing(), selection })
 }
 
-impl<'a> Selected<'a> {
-    fn new(model: &'a Model, selection: Selection) -> Self {
-        let mut entries = BTreeMap::new();
-        for piece in selection.objects() {
-            let owner = model.owner(piece);
-            entries.entry(owner).or_insert_with(|| Entry::new(model, owner)).add(model, &selection, piece);
-        }
-        Self { selected: entries.into_values().collect(), selection }
-    }
-
+impl Selected<'_> {
     /// The file's objects that have anything selected.
     pub(crate) fn owners(&self) -> impl Iterator<Item = ObjectId> {
-        self.selected.iter().map(|entry| entry.owner)
+        self.listing.selected.iter().map(|entry| entry.id)
     }
 }
 
-impl<'a> Entry<'a> {
-    fn new(model: &'a Model, owner: ObjectId) -> Self {
-        let object = ObjectName::new(model, owner);
-        Self { object, faces: Vec::new(), edges: Vec::new(), vertices: Vec::new(), marker: false, owner }
-    }
-
-    fn add(&mut self, model: &Model, selection: &Selection, piece: ObjectId) {
-        let elements = selection.elements(piece);
-        let number = |vertex| model.vertex_number(piece, vertex);
-        match (selection.target(), geometry::of(model.scene(), piece)) {
-            (_, Some(Geometry::Marker(_))) => self.marker = true,
-            (Target::Face, _) => merge(&mut self.faces, elements.map(|face| model.face_number(piece, face))),
-            (Target::Edge, Some(geometry)) => {
-                merge(&mut self.edges, elements.filter_map(|edge| Some(geometry.edge(edge)?.map(number))))
-            }
-            (Target::Vertex, _) => merge(&mut self.vertices, elements.map(number)),
-            _ => {}
-        }
-    }
-
-    fn count(&self) -> usize {
-        self.faces.len() + self.edges.len() + self.vertices.len() + usize::from(self.marker)
-    }
-
-    /// The first few elements, with runs of numbers as `3..7`.
-    fn listing(&self) -> String {
-        let runs = [&self.faces, &self.vertices].into_iter().flat_map(|all| all.chunk_by(|a, b| b - a == 1));
-        let runs = runs.map(|run| match run {
-            [first, .., last] => format!("{first}..{last}"),
-            _ => run[0].to_string(),
-        });
-        let edges = self.edges.iter().map(|[from, to]| format!("{from}-{to}"));
-        let mut words = self.marker.then(|| "marker".to_owned()).into_iter().chain(runs).chain(edges);
-        let mut listed: Vec<_> = words.by_ref().take(MOST_LISTED).collect();
-        listed.extend(words.next().map(|_| "and more".to_owned()));
-        listed.join(" ")
-    }
+fn count(entry: &Listed) -> usize {
+    entry.faces.len() + entry.edges.len() + entry.vertices.len() + usize::from(entry.marker)
 }
 
-/// An object's pieces may share vertices and edges.
-fn merge<T: Ord>(sorted: &mut Vec<T>, more: impl Iterator<Item = T>) {
-    sorted.extend(more);
-    sorted.sort();
-    sorted.dedup();
+/// The first few elements, with runs of numbers as `3..7`.
+fn numbers(entry: &Listed) -> String {
+    let runs = [&entry.faces, &entry.vertices].into_iter().flat_map(|all| all.chunk_by(|a, b| b - a == 1));
+    let runs = runs.map(|run| match run {
+        [first, .., last] => format!("{first}..{last}"),
+        _ => run[0].to_string(),
+    });
+    let edges = entry.edges.iter().map(|[from, to]| format!("{from}-{to}"));
+    let mut words = entry.marker.then(|| "marker".to_owned()).into_iter().chain(runs).chain(edges);
+    let mut listed: Vec<_> = words.by_ref().take(MOST_LISTED).collect();
+    listed.extend(words.next().map(|_| "and more".to_owned()));
+    listed.join(" ")
 }
 
 impl Report for Selected<'_> {
@@ -148,11 +99,12 @@ impl Report for Selected<'_> {
             Target::Vertex => const { &counting("vertices") },
             _ => &[Left("object"), Right("id")],
         };
-        for entry in &self.selected {
-            let cells = entry.object.cells().into_iter().chain([entry.count().to_string(), entry.listing()]);
+        for entry in &self.listing.selected {
+            let object = object_cells(entry.name, entry.id.index());
+            let cells = object.into_iter().chain([count(entry).to_string(), numbers(entry)]);
             text.row(columns, cells.take(columns.len()));
         }
-        if self.selected.is_empty() {
+        if self.listing.selected.is_empty() {
             text.line("Nothing is selected.");
         }
     }

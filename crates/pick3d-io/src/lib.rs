@@ -18,6 +18,7 @@
 mod alpha;
 mod description;
 mod error;
+mod export;
 mod format;
 mod geometry;
 mod gltf;
@@ -35,6 +36,7 @@ mod warning;
 
 pub use description::Animation;
 pub use error::Error;
+pub use export::{Export, Listed, Listing};
 pub use format::Format;
 pub use loader::{Loader, bake, load};
 pub use model::{Model, PoseError};

@@ -52,10 +52,14 @@ impl<'a> ObjectName<'a> {
         Self { object: model.scene().object(id).map_or("", |object| object.name()), id: id.index() }
     }
 
-    /// The name and the number, for a table.
     pub(crate) fn cells(&self) -> [String; 2] {
-        [if self.object.is_empty() { "(unnamed)" } else { self.object }.to_owned(), self.id.to_string()]
+        object_cells(self.object, self.id)
     }
+}
+
+/// An object's name and number, for a table.
+pub(crate) fn object_cells(name: &str, id: usize) -> [String; 2] {
+    [if name.is_empty() { "(unnamed)" } else { name }.to_owned(), id.to_string()]
 }
 
 impl From<Probe> for Place {

@@ -1,16 +1,23 @@
 //! `pick3d select`: what lies in a region of the screen.
 
+use std::path::PathBuf;
+
+use pick3d_io::Export;
+
 use crate::arguments::{
     CameraArguments, MethodArguments, ModelArguments, RegionArguments, RuleArguments, TargetArguments,
 };
 use crate::failure::Failure;
-use crate::output::OutputArguments;
+use crate::output::{OutputArguments, file};
 use crate::selector;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     #[command(flatten)]
     model: ModelArguments,
+    /// Also save the selection as .json, or its faces in world space as .obj, .ply or .stl
+    #[arg(short = 'o', long = "output", value_name = "OUT")]
+    export: Option<PathBuf>,
     #[command(flatten)]
     region: RegionArguments,
     #[command(flatten)]
@@ -28,11 +35,21 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let no_region = || Failure::Usage("give a region: --rect, --lasso, --circle or --brush".into());
     let selecting = arguments.region.selecting(&arguments.targets)?.ok_or_else(no_region)?;
+    if let Some(path) = &arguments.export {
+        Export::check_extension(path).map_err(|error| Failure::Usage(error.to_string()))?;
+        file::ensure_different(&arguments.model.file, path)?;
+    }
     let mut renderer = arguments.method.open(selecting.buffer_obstacle())?;
     let model = arguments.model.load()?;
     let camera = arguments.camera.frame(model.scene())?;
     let mut output = arguments.output.open(model.scene());
     let query = arguments.rules.on_screen(&model, &camera)?;
-    output.add(&selector::select(&model, query, &selecting, renderer.as_mut())?);
+    let selected = selector::select(&model, query, &selecting, renderer.as_mut())?;
+    if let Some(path) = &arguments.export {
+        Export::new(&model, &selected.selection)
+            .save(path)
+            .map_err(|error| Failure::Input(error.to_string()))?;
+    }
+    output.add(&selected);
     output.flush()
 }

@@ -107,3 +107,21 @@ fn bad_regions_are_bad_usage() {
     folder.run("render layers.obj -o out.png --rect 0,0,9,9 --at 1,1").assert_refused(2, &["--at"]);
     folder.run("render layers.obj -o out.png --visible").assert_refused(2, &["--rect"]);
 }
+
+#[test]
+fn the_output_file_holds_the_json_or_the_faces() {
+    let folder = Folder::new();
+    let select = format!("select layers.obj --rect 35,35,65,65 --mode enclose {PLAN}");
+    let printed = folder.text(&format!("{select} --json -o near.json"));
+    assert_eq!(std::fs::read_to_string(folder.path("near.json")).unwrap(), printed);
+    for name in ["near.obj", "near.ply", "near.stl"] {
+        folder.text(&format!("{select} -o {name}"));
+        let found = selected(&folder, &format!("{name} --rect 0,0,100,100 --target face"), "faces");
+        assert_eq!(found, json!([["near", [0]]]), "{name}");
+    }
+    folder.run(&format!("{select} -o near.fbx")).assert_refused(2, &["near.fbx", ".obj"]);
+    folder.run(&format!("{select} -o layers.obj")).assert_refused(2, &["would replace the model"]);
+    folder
+        .run(&format!("select layers.obj --rect 0,0,5,5 {PLAN} -o none.obj"))
+        .assert_refused(1, &["no whole face"]);
+}

@@ -4,6 +4,7 @@ mod animations;
 mod baked;
 mod builder;
 mod damage;
+mod export;
 mod gltf;
 mod lines_and_points;
 mod masks;
