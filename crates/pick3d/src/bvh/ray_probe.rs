@@ -37,6 +37,12 @@ pub(crate) struct RayProbe<S: Simd> {
 impl<S: Simd> RayProbe<S> {
     #[inline(always)]
     pub(crate) fn new(simd: S, frame: &Frame, ray: &Ray) -> Self {
+        Self::thick(simd, frame, ray, 0.0)
+    }
+
+    /// Also enters the boxes that the ray comes within `radius` of.
+    #[inline(always)]
+    pub(crate) fn thick(simd: S, frame: &Frame, ray: &Ray, radius: f64) -> Self {
         let mut origin = (widen(simd, ray.origin) - widen(simd, frame.anchor)) * frame.scale;
         let heading = widen(simd, ray.heading);
         let steps_per_distance = frame.scale / ray.speed;
@@ -50,6 +56,8 @@ impl<S: Simd> RayProbe<S> {
             skipped = steps / steps_per_distance;
         }
         let slack = 64.0 * f64::EPSILON * (magnitude + frame.anchor.abs().element_sum() * frame.scale);
+        let slack =
+            if radius > 0.0 { slack + radius * frame.scale * (1.0 + f64::from(STRETCH)) } else { slack };
         let slack = if slack < 2.0 * OUT_OF_SIGHT { slack } else { 2.0 * OUT_OF_SIGHT } as f32;
 
         let (origin, heading) = (narrow(origin), narrow(heading));

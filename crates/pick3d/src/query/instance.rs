@@ -6,6 +6,7 @@ use glam::{DAffine3, DVec3, DVec4};
 
 use super::Cull;
 use super::options::Scope;
+use crate::Ray;
 use crate::geometry::{Panel, Simplex, Simplices};
 use crate::intersect::Shape;
 use crate::math::magnitude::{ROUNDING, greatest_stretch, unit};
@@ -88,6 +89,16 @@ impl<'a> Instance<'a> {
 
     pub(crate) fn simplices(&self) -> Option<Simplices<'a>> {
         self.asset.geometry.simplices()
+    }
+
+    /// A ray that starts at `origin + start`, in the asset's space, without rounding that sum.
+    #[inline]
+    pub(crate) fn local_ray(&self, origin: DVec3, start: DVec3, heading: DVec3) -> Ray {
+        let placement = &self.placed.placement;
+        Ray {
+            origin: placement.offset_to_object(origin, start),
+            ..Ray::along(start, heading).in_space_of(placement)
+        }
     }
 
     /// An element, unless it is not finite.

@@ -18,7 +18,8 @@ impl Facet {
     /// `None` if it has no area on the screen.
     #[inline]
     pub(crate) fn new(screen: &Screen<'_>, corners: [DVec3; 3]) -> Option<Self> {
-        let [a, b, c] = [0, 1, 2].map(|corner| screen.homogeneous(corners[corner]));
+        let [a, b, c] =
+            [screen.homogeneous(corners[0]), screen.homogeneous(corners[1]), screen.homogeneous(corners[2])];
         let area = a.dot((b - a).cross(c - a));
         let edges = [line_through(b, c), line_through(c, a), line_through(a, b)];
         let longest = edges[0].abs().max(edges[1].abs()).max(edges[2].abs()).truncate().max_element();

@@ -107,6 +107,16 @@ impl<'a> Screen<'a> {
         area * self.front_sign > 0.0
     }
 
+    /// The view ray at a position: where it starts, which is no farther than the near plane, and its step for each
+    /// unit of depth.
+    #[inline]
+    pub(crate) fn view_ray(&self, position: DVec2) -> (DVec3, DVec3) {
+        let ((start, heading), near) = (self.view.sight_line(position), self.view.projection.near);
+        let back =
+            if self.view.perspective { 0.0 } else { height(near, start) / near.truncate().dot(heading) };
+        (start - heading * back, heading)
+    }
+
     /// From the near plane to a point, along its view ray.
     pub(crate) fn distance(&self, point: DVec3) -> f64 {
         let (near, (_, heading)) = (self.view.projection.near, self.view.sight_line(self.position(point)));

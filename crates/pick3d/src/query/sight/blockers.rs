@@ -72,11 +72,7 @@ impl Sight<'_> {
     fn find_surface(&mut self, look: &Look<'_>) -> Option<DVec3> {
         let Stage { scope, screen, .. } = self.stage;
         let view = screen.view;
-        let (mut start, heading) = view.sight_line(look.position);
-        if !view.perspective {
-            let near = view.projection.near;
-            start -= heading * (height(near, start) / near.truncate().dot(heading));
-        }
+        let (start, heading) = screen.view_ray(look.position);
         let ray = Ray::along(view.eye + start, heading);
         let cutoff = (look.depths()[1] - screen.depth(start)).max(0.0) * heading.length();
         let mut behind = None;
@@ -87,17 +83,12 @@ impl Sight<'_> {
             let Some(occluder) = &self.occluder else { return cutoff };
             match &occluder.asset.geometry {
                 Geometry::Mesh(mesh) => {
-                    let placement = &occluder.placed.placement;
-                    let local = Ray {
-                        origin: placement.offset_to_object(view.eye, start),
-                        ..ray.in_space_of(placement)
-                    };
+                    let local = occluder.local_ray(view.eye, start, heading);
                     mesh.elements().trace(&local, cutoff, &mut |place| {
                         if behind.is_none() && !look.is_of(slot, Some(place)) {
-                            let corners = mesh
-                                .elements()
-                                .points(place)
-                                .map(|point| occluder.transform.transform_point3(point));
+                            let [a, b, c] = mesh.elements().points(place);
+                            let from_eye = |point| occluder.transform.transform_point3(point);
+                            let corners = [from_eye(a), from_eye(b), from_eye(c)];
                             behind = look.behind_triangle(
                                 occluder,
                                 Some(place),
@@ -174,6 +165,10 @@ impl Look<'_> {
         Leeway { margin, bulge }: Leeway,
         shadow: &mut Vec<DVec3>,
     ) -> Option<DVec3> {
+        // The faces round a vertex are all on its view ray, and none can hide it.
+        if matches!(self.corners, [point] if corners.contains(point)) {
+            return None;
+        }
         let screen = &self.stage.screen;
         let facet = Facet::new(screen, corners).filter(|facet| !occluder.culls_facet(facet))?;
         let covers = |line: DVec3, margin| widened(line, margin).dot(self.position.extend(1.0)) >= 0.0;

@@ -55,7 +55,7 @@ impl Look<'_> {
         let mut around = *screen;
         around.window = [self.position - radius - screen.grain, self.position + radius + screen.grain];
         let mut found = None;
-        Outward::by_depth(scope, &around).walk(
+        Outward::by_depth_at(scope, &around, self.position, radius).walk(
             &|footprint| {
                 (back(footprint.depth) < deepest && footprint.gap(self.position) <= radius)
                     .then_some(footprint.depth)

@@ -201,7 +201,7 @@ impl Search<'_> {
         // A batch that takes all keeps its limit. It goes by depth then, and ends at a leaf that covers all its reach.
         let (scope, reach, by_depth) = (&self.query.scope, batch.limit, batch.size == usize::MAX);
         let outward = if by_depth {
-            Outward::by_depth(scope, screen)
+            Outward::by_depth_at(scope, screen, self.cursor, reach)
         } else {
             Outward::by_pixels(scope, screen, reach)
         };
