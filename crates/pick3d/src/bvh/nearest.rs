@@ -33,21 +33,17 @@ impl Bvh {
     /// Visits leaves, nearer ones first, until none is left within the cut-off.
     ///
     /// `probe` gives a lower bound, zero or more, on the distance of each of a node's boxes, and which of them
-    /// matter at all. `ahead` hears of leaves that may come, and can start to fetch what they need.
+    /// matter at all. `ahead` hears of each leaf that may come, and can start to fetch what it needs.
     /// `leaf` returns the new cut-off, which is negative to stop.
     #[inline(always)]
     pub(crate) fn nearest<S: Simd>(
         &self,
-        simd: S,
         cutoff: f32,
         probe: impl Fn(&Node) -> (f32x8<S>, mask32x8<S>),
         ahead: impl Fn(Leaf),
         mut leaf: impl FnMut(Leaf) -> f32,
     ) -> Visits {
-        // Positive floats order as integers do. With the lane in the lowest bits, one minimum finds the nearest
-        // child, and a node's other children wait on the stack as one entry, with no sorting.
-        let lanes = i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]);
-        let done = i32x8::splat(simd, DONE);
+        // Positive floats order as integers do.
         let mut limit = cutoff.to_bits() as i32 | LANE_BITS;
         let mut visits = Visits::default();
         let Some(mut node) = self.nodes.first() else { return visits };
@@ -56,45 +52,50 @@ impl Bvh {
         loop {
             visits.nodes += 1;
             let (distances, wanted) = probe(node);
-            let mut keys = wanted.select(distances.bitcast::<i32x8<S>>() & (DONE & !LANE_BITS) | lanes, done);
-            self.fetch_if_several(node, wanted.to_bitmask() as u32, &ahead);
-            loop {
-                let nearest = keys.reduce_min();
-                if nearest > limit {
-                    let Some(next) = waiting.pop() else { return visits };
-                    (keys, node) = next;
-                    continue;
+            let distances: i32x8<S> = distances.bitcast();
+            let wanted = wanted & !distances.simd_gt(limit);
+            let lanes = wanted.to_bitmask() as u32;
+            let mut chosen = if lanes == 0 {
+                None
+            } else if lanes & (lanes - 1) == 0 {
+                let lane = lanes.trailing_zeros() as usize % WIDTH;
+                if let Child::Leaf(places) = node.child(lane) {
+                    ahead(Leaf { places, label: node.label(lane) });
                 }
-                keys = keys.simd_eq(nearest).select(done, keys);
-                let lane = (nearest & LANE_BITS) as usize;
-                match node.child(lane) {
-                    Child::Leaf(places) => {
-                        visits.elements += places.len();
-                        limit = leaf(Leaf { places, label: node.label(lane) }).to_bits() as i32 | LANE_BITS;
-                        if limit < 0 {
-                            return visits;
-                        }
+                Some((node, lane))
+            } else {
+                self.fetch(node, lanes, &ahead);
+                Siblings::of(node, distances, wanted).take_nearest(limit, &mut waiting)
+            };
+            let index = loop {
+                let (parent, lane) = loop {
+                    if let Some(child) = chosen.take() {
+                        break child;
                     }
-                    Child::Node(index) => {
-                        waiting.push_if(keys.simd_gt(limit).to_bitmask() != 0xff, (keys, node));
-                        // Only the links of a damaged file lead nowhere, or to more nodes than there are.
-                        let next = self.nodes.get(index as usize).filter(|_| visits.nodes < self.nodes.len());
-                        let Some(next) = next else { return visits };
-                        node = next;
-                        prefetch(&node.ends);
-                        break;
-                    }
+                    let Some(siblings) = waiting.pop() else { return visits };
+                    chosen = siblings.take_nearest(limit, &mut waiting);
+                };
+                let places = match parent.child(lane) {
+                    Child::Node(index) => break index,
+                    Child::Leaf(places) => places,
+                };
+                visits.elements += places.len();
+                limit = leaf(Leaf { places, label: parent.label(lane) }).to_bits() as i32 | LANE_BITS;
+                if limit < 0 {
+                    return visits;
                 }
-            }
+            };
+            // Only the links of a damaged file lead nowhere, or to more nodes than there are.
+            let next = self.nodes.get(index as usize).filter(|_| visits.nodes < self.nodes.len());
+            let Some(next) = next else { return visits };
+            node = next;
+            prefetch(&node.ends);
         }
     }
 
     /// Starts to fetch the children with these bits, so that the waits for them overlap.
     #[inline(always)]
-    fn fetch_if_several(&self, node: &Node, mut lanes: u32, ahead: &impl Fn(Leaf)) {
-        if lanes & lanes.wrapping_sub(1) == 0 {
-            return;
-        }
+    fn fetch(&self, node: &Node, mut lanes: u32, ahead: &impl Fn(Leaf)) {
         while lanes != 0 {
             let lane = lanes.trailing_zeros() as usize % WIDTH;
             lanes &= lanes - 1;
@@ -103,5 +104,35 @@ impl Bvh {
                 Child::Node(index) => prefetch_whole(self.nodes.as_ptr().wrapping_add(index as usize)),
             }
         }
+    }
+}
+
+/// The children of a node that are still to be visited. They wait on the stack as one entry, with no sorting.
+#[derive(Clone, Copy)]
+struct Siblings<'a, S: Simd> {
+    /// Each one's distance, with its lane in the lowest bits, so that one minimum finds the nearest.
+    keys: i32x8<S>,
+    parent: &'a Node,
+}
+
+impl<'a, S: Simd> Siblings<'a, S> {
+    #[inline(always)]
+    fn of(parent: &'a Node, distances: i32x8<S>, wanted: mask32x8<S>) -> Self {
+        let lanes = i32x8::load_array(distances.simd, [0, 1, 2, 3, 4, 5, 6, 7]);
+        let keys = distances & (DONE & !LANE_BITS) | lanes;
+        Self { keys: wanted.select(keys, i32x8::splat(keys.simd, DONE)), parent }
+    }
+
+    /// The nearest, if it is within the limit. The others that are go on the stack.
+    #[inline(always)]
+    fn take_nearest(self, limit: i32, waiting: &mut Stack<'_, Self>) -> Option<(&'a Node, usize)> {
+        let Self { keys, parent } = self;
+        let nearest = keys.reduce_min();
+        if nearest > limit {
+            return None;
+        }
+        let keys = keys.simd_eq(nearest).select(i32x8::splat(keys.simd, DONE), keys);
+        waiting.push_if(keys.simd_gt(limit).to_bitmask() != 0xff, Self { keys, parent });
+        Some((parent, (nearest & LANE_BITS) as usize))
     }
 }

@@ -24,7 +24,13 @@ pub(crate) struct RayProbe<S: Simd> {
     inverse: [f32x8<S>; 3],
     /// The origin times the inverse, for the planes that the ray meets first and for the others.
     offsets: [[f32x8<S>; 3]; 2],
-    /// Where the ray is taken to start, in the frame.
+    pub(crate) course: Course<S>,
+}
+
+/// A ray in a tree's frame.
+#[derive(Clone, Copy)]
+pub(crate) struct Course<S: Simd> {
+    /// Where the ray is taken to start.
     pub(crate) origin: f32x4<S>,
     pub(crate) heading: f32x4<S>,
     /// How far the origin can be from the true ray through f64 rounding alone.
@@ -32,6 +38,14 @@ pub(crate) struct RayProbe<S: Simd> {
     /// The distance at which the ray is taken to start.
     skipped: f64,
     steps_per_distance: f64,
+}
+
+impl<S: Simd> Course<S> {
+    /// A distance along the ray as a cut-off for [`Bvh::nearest`](super::Bvh::nearest).
+    #[inline(always)]
+    pub(crate) fn cutoff(&self, distance: f64) -> f32 {
+        ((distance - self.skipped) * self.steps_per_distance) as f32 * (1.0 + 2.0 * STRETCH) + self.slack
+    }
 }
 
 impl<S: Simd> RayProbe<S> {
@@ -67,18 +81,8 @@ impl<S: Simd> RayProbe<S> {
             backward: inverse.simd_lt(0.0).to_bitmask() as usize,
             inverse: spread(inverse),
             offsets: [spread(offset + margin), spread(offset - margin)],
-            origin,
-            heading,
-            slack,
-            skipped,
-            steps_per_distance,
+            course: Course { origin, heading, slack, skipped, steps_per_distance },
         }
-    }
-
-    /// A distance along the ray as a cut-off for [`Bvh::nearest`](super::Bvh::nearest).
-    #[inline(always)]
-    pub(crate) fn cutoff(&self, distance: f64) -> f32 {
-        ((distance - self.skipped) * self.steps_per_distance) as f32 * (1.0 + 2.0 * STRETCH) + self.slack
     }
 
     /// Where the ray enters each of a node's boxes, and whether it does.

@@ -131,27 +131,32 @@ impl Patches {
         Some(self.bases.get((places.start >> LABEL_BITS) as usize)?.wrapping_add(*label) as usize)
     }
 
+    /// Starts to fetch a leaf's patch.
     #[inline(always)]
     pub(super) fn fetch(&self, leaf: &Leaf) {
-        self.get(leaf);
+        let first_block = self.first_block(leaf).unwrap_or(0);
+        prefetch_bytes(self.blocks.as_ptr().wrapping_add(first_block), size_of::<[Block; GROUP]>());
+        prefetch_bytes(self.slots.as_ptr().wrapping_add(first_slot(leaf)), 3 * PATCH_SIZE);
+        prefetch_bytes(self.vertices.as_ptr().wrapping_add(first_block), size_of::<[[u32; LANES]; GROUP]>());
     }
 
-    /// Starts to fetch the patch, too. `None` only if the arrays are damaged.
+    /// `None` only if the arrays are damaged.
     #[inline(always)]
     pub(super) fn get(&self, leaf: &Leaf) -> Option<Patch<'_>> {
-        let (places, first_block) = (&leaf.places, self.first_block(leaf)?);
-        let patch = Patch {
-            count: (places.end.wrapping_sub(places.start) as usize).min(PATCH_SIZE),
-            slots: self.slots.get((places.start as usize).wrapping_mul(3)..)?.first_chunk()?,
+        let first_block = self.first_block(leaf)?;
+        Some(Patch {
+            count: (leaf.places.end.wrapping_sub(leaf.places.start) as usize).min(PATCH_SIZE),
+            slots: self.slots.get(first_slot(leaf)..)?.first_chunk()?,
             blocks: self.blocks.get(first_block..)?.first_chunk()?,
             vertices: self.vertices.get(first_block..)?.first_chunk()?,
             unscale: self.unscale,
-        };
-        prefetch_bytes(patch.blocks.as_ptr(), size_of::<[Block; GROUP]>());
-        prefetch_bytes(patch.slots, 3 * PATCH_SIZE);
-        prefetch_bytes(patch.vertices.as_ptr(), size_of::<[[u32; LANES]; GROUP]>());
-        Some(patch)
+        })
     }
+}
+
+#[inline(always)]
+fn first_slot(leaf: &Leaf) -> usize {
+    (leaf.places.start as usize).wrapping_mul(3)
 }
 
 impl super::Elements<3> {

@@ -6,7 +6,7 @@
 use fearless_simd::{f32x8, i8x32, i16x16, i32x8, prelude::*, u8x32};
 
 use super::patches::{Block, GROUP, LANES, PATCH_SIZE, Patch};
-use crate::bvh::{Frame, RayProbe};
+use crate::bvh::{Course, Frame};
 use crate::intersect::triangle::Axis;
 
 pub(super) struct Sieve {
@@ -21,15 +21,15 @@ pub(super) struct Sieve {
 
 impl Sieve {
     #[inline(always)]
-    pub(super) fn new<S: Simd>(probe: &RayProbe<S>, axes: [Axis; 3]) -> Self {
-        let (origin, heading) = (probe.origin.to_array(), probe.heading.to_array());
+    pub(super) fn new<S: Simd>(course: &Course<S>, axes: [Axis; 3]) -> Self {
+        let (origin, heading) = (course.origin.to_array(), course.heading.to_array());
         let [first, second, fastest] = [axes[0] as usize, axes[1] as usize, axes[2] as usize];
         let slopes = [heading[first] / -heading[fastest], heading[second] / -heading[fastest]];
         let offsets =
             [origin[first] + slopes[0] * origin[fastest], origin[second] + slopes[1] * origin[fastest]];
         // A distance is off by at most 7 epsilons of the reach and twice the slack, and a sum of two by 16 and 4.
-        let reach = probe.origin.abs().reduce_max() + Frame::REACH as f32;
-        let scale = 1.0 / (20.0 * f32::EPSILON * reach + 5.0 * probe.slack);
+        let reach = course.origin.abs().reduce_max() + Frame::REACH as f32;
+        let scale = 1.0 / (20.0 * f32::EPSILON * reach + 5.0 * course.slack);
         Self {
             axes,
             scale,

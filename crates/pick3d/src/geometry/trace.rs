@@ -5,10 +5,10 @@ use fearless_simd::prelude::*;
 use super::elements::Elements;
 use super::patches::{PATCH_SIZE, Patch};
 use super::sieve::Sieve;
-use crate::bvh::{Leaf, RayProbe, Visits};
-use crate::intersect::triangle::{Axis, Passage, Shear};
+use crate::bvh::{Course, Leaf, RayProbe, Visits};
+use crate::intersect::triangle::{Passage, Shear};
 use crate::math::memory::prefetch_bytes;
-use crate::math::simd::with_simd;
+use crate::math::simd::{apart, with_simd};
 use crate::{Ray, Triangle};
 
 impl Elements<3> {
@@ -21,26 +21,22 @@ impl Elements<3> {
         cutoff: f64,
         report: &mut dyn FnMut(Triangle, &Passage) -> f64,
     ) -> Visits {
-        with_simd!(simd => {
-            let shear = Shear::of(ray);
-            self.sift(
-                simd,
-                ray,
-                shear.axes,
-                cutoff,
-                #[inline(always)]
-                |place, patch, index| {
-                    let (vertices, rows) = patch.triangle(simd, index, &self.positions);
-                    let passage = shear.cross_rows(&rows)?;
-                    Some(report(Triangle { face: *self.numbers.get(place as usize)?, vertices }, &passage))
-                },
-            )
-        })
+        with_simd!(simd => self.sift(
+            simd,
+            ray,
+            cutoff,
+            #[inline(always)]
+            |place, patch, index, shear| {
+                let (vertices, rows) = patch.triangle(simd, index, &self.positions);
+                let passage = shear.cross_rows(&rows)?;
+                Some(report(Triangle { face: *self.numbers.get(place as usize)?, vertices }, &passage))
+            },
+        ))
     }
 
     /// The same with no exact test: the place of each triangle that the ray passes or touches, and of a few others.
     pub(crate) fn trace(&self, ray: &Ray, cutoff: f64, report: &mut dyn FnMut(u32) -> f64) -> Visits {
-        with_simd!(simd => self.sift(simd, ray, Shear::of(ray).axes, cutoff, |place, _, _| Some(report(place))))
+        with_simd!(simd => self.sift(simd, ray, cutoff, |place, _, _, _| Some(report(place))))
     }
 
     /// `survivor` gets a triangle's place, patch and index in the patch, and may return a new cut-off.
@@ -49,38 +45,65 @@ impl Elements<3> {
         &self,
         simd: S,
         ray: &Ray,
-        axes: [Axis; 3],
         cutoff: f64,
-        mut survivor: impl FnMut(u32, &Patch, usize) -> Option<f64>,
+        survivor: impl FnMut(u32, &Patch, usize, &Shear) -> Option<f64>,
     ) -> Visits {
         let probe = RayProbe::new(simd, &self.tree.frame, ray);
-        let sieve = Sieve::new(&probe, axes);
-        let mut limit = probe.cutoff(cutoff);
+        let limit = probe.course.cutoff(cutoff);
+        let mut sifter = Sifter { elements: self, ray, course: probe.course, limit, tests: None, survivor };
         self.tree.nearest(
-            simd,
             limit,
             #[inline(always)]
             |node| probe.enter(node),
             #[inline(always)]
-            |leaf| self.patches.fetch(&leaf),
+            |leaf| {
+                self.patches.fetch(&leaf);
+                let numbers = self.numbers.as_ptr().wrapping_add(leaf.places.start as usize);
+                prefetch_bytes(numbers, size_of::<[u32; PATCH_SIZE]>());
+            },
             #[inline(always)]
-            |leaf: Leaf| {
-                let Some(patch) = self.patches.get(&leaf) else { return limit };
-                let first = leaf.places.start;
-                prefetch_bytes(
-                    self.numbers.as_ptr().wrapping_add(first as usize),
-                    size_of::<[u32; PATCH_SIZE]>(),
-                );
-                let mut left = sieve.survivors(simd, &patch);
-                while left != 0 && limit >= 0.0 {
-                    let index = left.trailing_zeros();
-                    left &= left - 1;
-                    if let Some(cutoff) = survivor(first + index, &patch, index as usize) {
-                        limit = probe.cutoff(cutoff);
-                    }
-                }
-                limit
+            |leaf| {
+                apart(
+                    simd,
+                    #[inline(always)]
+                    || sifter.visit(simd, leaf),
+                )
             },
         )
+    }
+}
+
+/// What a ray needs only once it reaches a leaf.
+struct Sifter<'a, S: Simd, F> {
+    elements: &'a Elements<3>,
+    ray: &'a Ray,
+    course: Course<S>,
+    limit: f32,
+    /// Made while the first patch is on its way from memory.
+    tests: Option<(Shear<'a>, Sieve)>,
+    survivor: F,
+}
+
+impl<S: Simd, F: FnMut(u32, &Patch, usize, &Shear) -> Option<f64>> Sifter<'_, S, F> {
+    #[inline(always)]
+    fn visit(&mut self, simd: S, leaf: Leaf) -> f32 {
+        let Some(patch) = self.elements.patches.get(&leaf) else { return self.limit };
+        let (shear, sieve) = match &self.tests {
+            Some(tests) => tests,
+            None => {
+                let shear = Shear::of(self.ray);
+                let sieve = Sieve::new(&self.course, shear.axes);
+                self.tests.insert((shear, sieve))
+            }
+        };
+        let mut left = sieve.survivors(simd, &patch);
+        while left != 0 && self.limit >= 0.0 {
+            let index = left.trailing_zeros();
+            left &= left - 1;
+            if let Some(cutoff) = (self.survivor)(leaf.places.start + index, &patch, index as usize, shear) {
+                self.limit = self.course.cutoff(cutoff);
+            }
+        }
+        self.limit
     }
 }

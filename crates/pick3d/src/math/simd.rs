@@ -13,6 +13,13 @@ macro_rules! with_simd {
 }
 pub(crate) use with_simd;
 
+/// Runs `work` in a function of its own, so that a loop that seldom calls it neither prepares for it nor gives it
+/// registers.
+#[inline(never)]
+pub(crate) fn apart<S: Simd, R>(simd: S, work: impl FnOnce() -> R) -> R {
+    simd.vectorize(work)
+}
+
 #[inline]
 pub(crate) fn level() -> Level {
     #[cfg(test)]

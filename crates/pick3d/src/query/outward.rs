@@ -116,14 +116,13 @@ impl<'w, 'a> Outward<'w, 'a> {
         with_simd!(simd => {
             let probe = RayProbe::thick(simd, &tree.frame, &ray, radius);
             tree.nearest(
-                simd,
-                probe.cutoff(distance()),
+                probe.course.cutoff(distance()),
                 #[inline(always)]
                 |node| probe.enter(node),
                 |leaf| ahead(&leaf),
                 |leaf| {
                     visit(leaf);
-                    probe.cutoff(distance())
+                    probe.course.cutoff(distance())
                 },
             )
         });

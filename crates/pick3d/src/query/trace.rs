@@ -73,14 +73,13 @@ fn walk(
     with_simd!(simd => {
         let probe = RayProbe::new(simd, &tree.frame, ray);
         let visits = tree.nearest(
-            simd,
-            probe.cutoff(cutoff),
+            probe.course.cutoff(cutoff),
             #[inline(always)]
             |node| if spheres { probe.enter_grown(node) } else { probe.enter(node) },
             #[inline(always)]
             |leaf| prefetch_whole(placed.as_ptr().wrapping_add(leaf.places.start as usize)),
             #[inline(always)]
-            |leaf| probe.cutoff(visit(leaf.places.start)),
+            |leaf| probe.course.cutoff(visit(leaf.places.start)),
         );
         visits.nodes
     })

@@ -102,7 +102,7 @@ impl BoxProbe {
                 let keys = f32x8::load_array(simd, keys);
                 (keys, keys.simd_ge(0.0))
             };
-            tree.nearest(simd, cutoff, keys, |leaf| ahead(&leaf), leaf)
+            tree.nearest(cutoff, keys, |leaf| ahead(&leaf), leaf)
         });
     }
 
