@@ -14,6 +14,7 @@ pub enum Work {
     Rays,
     Regions,
     Buffers,
+    Files,
 }
 
 enum Program {
@@ -34,6 +35,7 @@ pub struct Contender {
 
 pub const PICK3D: Contender = Contender::new("pick3d", "worker-pick3d");
 pub const CPU_RENDERER: Contender = Contender::new("pick3d", "worker-id-buffer");
+pub const LOADER: Contender = Contender::new("pick3d", "worker-load");
 
 /// Stands in for `embree` in the cases that edit the scene.
 pub const DYNAMIC_EMBREE: Contender =
@@ -57,6 +59,7 @@ pub const PEERS: &[Contender] = &[
         arguments: &["--llvmpipe"],
         ..Contender::new("llvmpipe", "worker-id-buffer")
     },
+    Contender { work: Work::Files, ..Contender::new("tobj", "worker-tobj") },
 ];
 
 impl Contender {

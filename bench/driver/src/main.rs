@@ -2,6 +2,7 @@
 
 mod cases;
 mod contender;
+mod files;
 mod gesture;
 mod lineup;
 mod mesh;

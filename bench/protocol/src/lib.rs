@@ -17,14 +17,20 @@
 //! | `snap` | a [`Gesture`] of cursors | [`Found`]: the nearest visible vertex to each |
 //! | `select`, `select-visible` | a [`Gesture`] that is a lasso | [`Found`]: the faces, or points, that it touches |
 //! | `id-buffer` | a [`Gesture`] whose one point is the buffer's size | [`Found`]: the id of each pixel |
+//! | `file` | a path | zero |
+//! | `load`, `open` | empty | the seconds from that file to arrays, or to a first answer |
+//! | `corners` | empty | the position of each corner of each of its faces |
+//! | `peak` | empty | the most bytes that the process has had resident |
 
 mod edit;
+mod files;
 mod heap;
 pub mod message;
 mod screen;
 mod serve;
 
 pub use edit::Move;
+pub use files::{Reader, serve_files};
 pub use heap::count_foreign_bytes;
 pub use screen::{Camera, Found, Gesture};
 pub use serve::{Library, serve, wants_all_cores};

@@ -41,6 +41,12 @@ impl std::error::Error for Failure {}
 impl From<pick3d::Error> for Failure {
     /// Once the model is loaded, all that the library can refuse is the value of a flag.
     fn from(error: pick3d::Error) -> Self {
-        Self::Usage(error.to_string())
+        Self::Usage(match error {
+            pick3d::Error::TooLarge { unit: "pixels", .. } => {
+                format!("{error}; raise it with --limit pixels=N")
+            }
+            pick3d::Error::TooLarge { .. } => format!("{error}; raise it with --limit path-points=N"),
+            _ => error.to_string(),
+        })
     }
 }

@@ -26,7 +26,7 @@ Examples:
   pick3d render model.glb --at 400,300 -o pick.png
   pick3d bake model.glb -o model.baked";
 
-/// What lies under a pixel, or in a region, of a 3D model (OBJ, STL, PLY, glTF, GLB or baked)
+/// What lies under a pixel, or in a region, of a 3D model or a point cloud
 #[derive(Parser)]
 #[command(name = "pick3d", version, after_help = EXAMPLES, args_override_self = true)]
 enum Command {

@@ -1,7 +1,5 @@
 //! Puts a region to the library, and lists what it selects in the file's own names and numbers.
 
-use std::ops::ControlFlow;
-
 use pick3d::{Mode, ObjectId, Query, Selection, Target};
 use pick3d_io::{Export, Listed, Listing, Model};
 use serde::Serialize;
@@ -33,11 +31,7 @@ pub(crate) fn select<'a>(
 ) -> Result<Selected<'a>, Failure> {
     let select = |query: Query| {
         progress::show("selecting", |progress| {
-            let report = |fraction| {
-                progress.set(fraction);
-                ControlFlow::Continue(())
-            };
-            query.mode(asked.mode).progress(&report).select(&asked.region, asked.target)
+            query.mode(asked.mode).progress(&progress.report()).select(&asked.region, asked.target)
         })
     };
     let seeing = if asked.visible_only { query.visible_only() } else { query };

@@ -5,9 +5,10 @@ use std::io::Cursor;
 use image_webp::WebPDecoder;
 
 use crate::error::{Fault, Result, fault};
+use crate::limits::{Budget, Limit};
 
-/// 8192 by 8192. A few kilobytes of a compressed image can claim any size.
-const MOST_TEXELS: u64 = 1 << 26;
+/// The best that PNG's compression can do.
+const BEST_PNG_RATIO: usize = 1032;
 
 pub(crate) struct Alpha {
     pub(crate) size: [u32; 2],
@@ -15,29 +16,26 @@ pub(crate) struct Alpha {
     pub(crate) texels: Vec<u8>,
 }
 
-/// Gives nothing for an image that is opaque all over. `allowance` is how many texels may still be decoded.
-pub(crate) fn decode(bytes: &[u8], allowance: &mut u64) -> Result<Option<Alpha>> {
+/// Gives nothing for an image that is opaque all over.
+pub(crate) fn decode(bytes: &[u8], budget: &Budget) -> Result<Option<Alpha>> {
     let alpha = match bytes {
-        [0x89, b'P', b'N', b'G', ..] => png(bytes, allowance)?,
-        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => webp(bytes, allowance)?,
+        [0x89, b'P', b'N', b'G', ..] => png(bytes, budget)?,
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => webp(bytes, budget)?,
         [0xFF, 0xD8, 0xFF, ..] => None,
         _ => return Err(fault!("is not a PNG, JPEG or WebP image")),
     };
     Ok(alpha.filter(|alpha| alpha.texels.iter().any(|&texel| texel < u8::MAX)))
 }
 
-/// Takes the texels of an image of this size from an allowance.
-pub(crate) fn spend([width, height]: [u32; 2], allowance: &mut u64) -> Result<()> {
+/// Pays for an image or a mask of this size.
+pub(crate) fn spend([width, height]: [u32; 2], budget: &Budget) -> Result<()> {
     let texels = u64::from(width) * u64::from(height);
-    if texels > MOST_TEXELS {
-        return Err(fault!("is {width} by {height}, and a mask may have {MOST_TEXELS} texels"));
-    }
-    *allowance =
-        allowance.checked_sub(texels).ok_or_else(|| fault!("the file's masks have too many texels"))?;
-    Ok(())
+    let spent =
+        budget.check(Limit::ImageTexels, texels).and_then(|_| budget.spend(Limit::MaskTexels, texels));
+    spent.map_err(|fault| fault.at(format_args!("{width} by {height}")))
 }
 
-fn png(bytes: &[u8], allowance: &mut u64) -> Result<Option<Alpha>> {
+fn png(bytes: &[u8], budget: &Budget) -> Result<Option<Alpha>> {
     let mut decoder = png::Decoder::new(Cursor::new(bytes));
     decoder.set_transformations(png::Transformations::normalize_to_color8());
     decoder.set_ignore_text_chunk(true);
@@ -47,19 +45,22 @@ fn png(bytes: &[u8], allowance: &mut u64) -> Result<Option<Alpha>> {
     if channels % 2 == 1 {
         return Ok(None);
     }
-    spend(reader.info().size().into(), allowance)?;
+    spend(reader.info().size().into(), budget)?;
+    if reader.info().raw_bytes() / BEST_PNG_RATIO > bytes.len() {
+        return Err(fault!("cannot be decoded: it is too short for its size"));
+    }
     let mut pixels = vec![0; reader.output_buffer_size().unwrap_or_default()];
     let frame = reader.next_frame(&mut pixels).map_err(damaged)?;
     Ok(Some(last_channel(&pixels[..frame.buffer_size()], channels, [frame.width, frame.height])))
 }
 
-fn webp(bytes: &[u8], allowance: &mut u64) -> Result<Option<Alpha>> {
+fn webp(bytes: &[u8], budget: &Budget) -> Result<Option<Alpha>> {
     let mut decoder = WebPDecoder::new(Cursor::new(bytes)).map_err(damaged)?;
     if !decoder.has_alpha() {
         return Ok(None);
     }
     let size = decoder.dimensions().into();
-    spend(size, allowance)?;
+    spend(size, budget)?;
     let mut pixels = vec![0; decoder.output_buffer_size().unwrap_or_default()];
     decoder.read_image(&mut pixels).map_err(damaged)?;
     Ok(Some(last_channel(&pixels, 4, size)))

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use crate::error::{Fault, Result, fault};
+use crate::points::Layout;
 use crate::source::Source;
 use crate::text::{self, Keyword, Scanner, starts_with_ignoring_case};
 use crate::{ply, stl};
@@ -22,6 +23,12 @@ pub enum Format {
     Gltf,
     /// glTF 2 in its binary container.
     Glb,
+    /// A list of points in text: CSV, XYZ or PTS.
+    Points,
+    /// A LAS point cloud.
+    Las,
+    /// The same, compressed.
+    Laz,
     /// pick3d's own, which [`Model::bake`](crate::Model::bake) writes.
     Baked,
 }
@@ -34,6 +41,9 @@ impl fmt::Display for Format {
             Self::Ply => "PLY",
             Self::Gltf => "glTF",
             Self::Glb => "GLB",
+            Self::Points => "point list",
+            Self::Las => "LAS",
+            Self::Laz => "LAZ",
             Self::Baked => "baked",
         })
     }
@@ -47,12 +57,30 @@ pub(crate) enum Content<'a> {
     Ply(Cow<'a, [u8]>),
     Gltf(Cow<'a, [u8]>),
     Glb(&'a [u8]),
+    Points(Cow<'a, [u8]>, Layout),
+    Las(&'a [u8]),
 }
 
 const CONVERT: &str = "export it as glTF, OBJ, STL or PLY";
 const UNPACK: &str = "unpack it, or export the model as glTF, OBJ, STL or PLY";
 const DOWNLOAD: &str = "download the raw file, not the page that shows it";
-const CHOOSE: &str = "give a glTF, OBJ, STL or PLY file";
+const CHOOSE: &str = "give a glTF, OBJ, STL, PLY, CSV or LAS file";
+const CONVERT_CLOUD: &str = "export it as LAS, PLY or XYZ";
+const SAVE_AS_CSV: &str = "save its points as CSV";
+
+const LIST_EXTENSIONS: [&str; 6] = ["csv", "tsv", "txt", "xyz", "pts", "asc"];
+
+/// Formats that have no signature, or that of a mere container, by their extensions.
+const OTHER_EXTENSIONS: &[(&[&str], &str, &str)] = &[
+    (&["xlsx", "xlsm", "xls", "ods", "numbers"], "a spreadsheet", SAVE_AS_CSV),
+    (&["dxf", "dwg"], "an AutoCAD drawing, which is not read", CONVERT),
+    (&["igs", "iges"], "an IGES file, which is not read", CONVERT),
+    (&["3ds", "max"], "a 3ds Max file, which is not read", CONVERT),
+    (&["blend"], "a Blender file, which is not read", CONVERT),
+    (&["skp"], "a SketchUp file, which is not read", CONVERT),
+    (&["sldprt", "sldasm"], "a SolidWorks file, which is not read", CONVERT),
+    (&["ptx"], "a PTX scan, which is not read", CONVERT_CLOUD),
+];
 
 /// How other files begin, what they are, and what to do about it. The first match counts.
 const OTHER_FILES: &[(&str, &str, &str)] = &[
@@ -69,9 +97,16 @@ const OTHER_FILES: &[(&str, &str, &str)] = &[
     ("#usda", "a USD file, which is not read", CONVERT),
     ("#VRML", "a VRML file, which is not read", CONVERT),
     ("DRACO\x02", "a Draco file, which is not read", CONVERT),
-    ("LASF", "a LAS or LAZ point cloud, which is not read", CHOOSE),
+    ("3D Geometry File Format", "a Rhino file, which is not read", CONVERT),
+    ("Ogawa", "an Alembic file, which is not read", CONVERT),
+    ("# vtk DataFile", "a VTK file, which is not read", CONVERT),
+    ("$MeshFormat", "a Gmsh file, which is not read", CONVERT),
+    ("ASTM-E57", "an E57 point cloud, which is not read", CONVERT_CLOUD),
+    ("# .PCD", "a PCD point cloud, which is not read", CONVERT_CLOUD),
+    ("ncols ", "an Esri grid, which is not read", CONVERT_CLOUD),
+    ("Rar!", "a RAR archive", UNPACK),
     ("%PDF-", "a PDF document, not a model", CHOOSE),
-    ("PK\x03\x04", "a ZIP archive, such as 3MF or USDZ", UNPACK),
+    ("PK\x03\x04", "a ZIP archive, such as 3MF, USDZ or XLSX", UNPACK),
 ];
 
 pub(crate) fn recognise<'a>(bytes: &'a [u8], source: &Source) -> Result<Content<'a>> {
@@ -81,6 +116,10 @@ pub(crate) fn recognise<'a>(bytes: &'a [u8], source: &Source) -> Result<Content<
     }
     match bytes {
         [b'g', b'l', b'T', b'F', _, 0, ..] => return Ok(Content::Glb(bytes)),
+        [b'L', b'A', b'S', b'F', rest @ ..] if rest.iter().take(100).any(|&byte| byte == 0) => {
+            return Ok(Content::Las(bytes));
+        }
+        [b'7', b'z', 0xBC, 0xAF, ..] => return Err(fault!("is a 7-Zip archive; {UNPACK}")),
         [0x1F, 0x8B, ..] => return Err(fault!("is compressed with gzip; {UNPACK}")),
         [0x89, b'P', b'N', b'G', ..] | [0xFF, 0xD8, 0xFF, ..] => {
             return Err(fault!("is an image, not a model; {CHOOSE}"));
@@ -91,11 +130,14 @@ pub(crate) fn recognise<'a>(bytes: &'a [u8], source: &Source) -> Result<Content<
     match text::decode(bytes) {
         Ok(text) => recognise_text(text, source),
         Err(not_text) => match other_file(bytes) {
-            Some(other) => Err(other),
-            None if stl::may_be_binary(bytes, source.has_extension("stl")) => Ok(Content::BinaryStl(bytes)),
+            Some(other) => Err(other_extension(source).unwrap_or(other)),
+            None if stl::may_be_binary(bytes, source.has_extension(&["stl"])) => {
+                Ok(Content::BinaryStl(bytes))
+            }
+            None if other_extension(source).is_some() => Err(unknown(source)),
             // It starts as text, so the place where it stops being text is worth knowing.
             None if bytes.iter().take(32).all(|&byte| byte >= b'\t') => Err(not_text),
-            None => Err(unknown()),
+            None => Err(unknown(source)),
         },
     }
 }
@@ -111,6 +153,12 @@ fn recognise_text<'a>(text: Cow<'a, [u8]>, source: &Source) -> Result<Content<'a
     if start.starts_with(b"{") {
         return Ok(Content::Gltf(text));
     }
+    // A point's label can be any word, `v` too.
+    if source.has_extension(&LIST_EXTENSIONS)
+        && let Some(layout) = Layout::of(&text).filter(|layout| layout.has_header())
+    {
+        return Ok(Content::Points(text, layout));
+    }
     // The first line that only one format could have decides, so a title above it does no harm.
     let mut scanner = Scanner::new(&text);
     while scanner.seek_word() {
@@ -118,22 +166,36 @@ fn recognise_text<'a>(text: Cow<'a, [u8]>, source: &Source) -> Result<Content<'a
             b"ply" if !scanner.has_word() => return Ok(Content::Ply(text)),
             b"facet" | b"endsolid" => return Ok(Content::TextStl(text)),
             b"v" if scanner.number().is_ok() => return Ok(Content::Obj(text)),
-            b"off" if !scanner.has_word() => {
+            b"off" | b"coff" | b"noff" | b"cnoff" if !scanner.has_word() || scanner.number().is_ok() => {
                 return Err(fault!("is an OFF file, which is not read; {CONVERT}"));
             }
-            b"newmtl" if !source.has_extension("obj") => {
+            b"newmtl" if !source.has_extension(&["obj"]) => {
                 return Err(fault!("is a material library; give the OBJ file that uses it"));
             }
             _ => scanner.skip_comment(),
         }
     }
-    if starts_with_ignoring_case(start, "solid") {
+    if let Some(other) = other_extension(source) {
+        Err(other)
+    } else if let Some(layout) = Layout::of(&text).filter(|layout| is_list(layout, source)) {
+        Ok(Content::Points(text, layout))
+    } else if starts_with_ignoring_case(start, "solid") {
         Ok(Content::TextStl(text))
-    } else if source.has_extension("obj") {
+    } else if source.has_extension(&["obj"]) {
         Ok(Content::Obj(text))
     } else {
-        Err(unknown())
+        Err(unknown(source))
     }
+}
+
+/// A mesh that has lost its start is rows of numbers too, so its name counts against a list with no header.
+fn is_list(layout: &Layout, source: &Source) -> bool {
+    layout.has_header() || !source.has_extension(&["obj", "stl", "ply"])
+}
+
+fn other_extension(source: &Source) -> Option<Fault> {
+    let (_, what, advice) = OTHER_EXTENSIONS.iter().find(|other| source.has_extension(other.0))?;
+    Some(fault!("is {what}; {advice}"))
 }
 
 fn other_file(start: &[u8]) -> Option<Fault> {
@@ -141,6 +203,13 @@ fn other_file(start: &[u8]) -> Option<Fault> {
     Some(fault!("is {what}; {advice}"))
 }
 
-fn unknown() -> Fault {
-    fault!("is not an OBJ, STL, PLY, glTF, GLB or baked file, to judge by its content")
+fn unknown(source: &Source) -> Fault {
+    other_extension(source).unwrap_or_else(|| match source.has_extension(&LIST_EXTENSIONS) {
+        true => fault!(
+            "has no header that names x and y, and no rows of three numbers, so it is not a list of points"
+        ),
+        false => {
+            fault!("is not an OBJ, STL, PLY, glTF, GLB, CSV, XYZ, LAS or baked file, to judge by its content")
+        }
+    })
 }

@@ -1,4 +1,4 @@
-//! Reads OBJ, STL, PLY and glTF files into a [`pick3d::Scene`].
+//! Reads OBJ, STL, PLY, glTF, CSV and LAS files into a [`pick3d::Scene`].
 //!
 //! ```
 //! use pick3d::Ray;
@@ -13,19 +13,24 @@
 //! ```
 //!
 //! The format is recognised by content. What cannot be read right is an [`Error`], and what is left out
-//! is a [`Warning`].
+//! is a [`Warning`]. The cargo features `draco`, `meshopt` and `laz` add those decoders.
 
 mod alpha;
+mod arrays;
 mod description;
 mod error;
 mod export;
 mod format;
 mod geometry;
 mod gltf;
+mod las;
+mod limits;
 mod loader;
 mod model;
 mod obj;
 mod ply;
+mod points;
+mod progress;
 mod proxies;
 mod replace;
 mod scalar;
@@ -34,10 +39,12 @@ mod stl;
 mod text;
 mod warning;
 
+pub use arrays::{Arrays, MeshArrays};
 pub use description::Animation;
 pub use error::Error;
 pub use export::{Export, Listed, Listing};
 pub use format::Format;
+pub use limits::Limit;
 pub use loader::{Loader, bake, load};
 pub use model::{Model, PoseError};
 pub use replace::replace_file;

@@ -1,17 +1,22 @@
 //! From a path or bytes to a model.
 
+use std::ops::ControlFlow;
 use std::path::Path;
+use std::sync::Arc;
 
 use pick3d::{Baked, Marker};
 
+use crate::arrays::Arrays;
 use crate::description::Description;
 use crate::error::{Error, Fault, Result};
 use crate::format::{self, Content, Format};
+use crate::limits::{Budget, Limit, Limits};
 use crate::model::Model;
+use crate::progress::{Meter, Report};
 use crate::proxies::Plan;
 use crate::source::{self, Source};
 use crate::warning::{Warning, Warnings};
-use crate::{gltf, obj, ply, stl};
+use crate::{gltf, las, obj, ply, points, stl};
 
 /// Reads a model file and builds its scene. Short for `Loader::new().load(path)`.
 ///
@@ -55,6 +60,8 @@ pub struct Loader {
     skips_masks: bool,
     uses_proxies: bool,
     verifies: bool,
+    limits: Limits,
+    report: Option<Report>,
 }
 
 impl Loader {
@@ -96,6 +103,39 @@ impl Loader {
         Self { verifies: verify, ..self }
     }
 
+    /// Changes a limit from its [default](Limit::default_value). A baked file is opened where it lies, and has none.
+    ///
+    /// ```
+    /// use pick3d_io::{Limit, Loader};
+    ///
+    /// let error = Loader::new().limit(Limit::Vertices, 2).load_bytes(b"0 0 0\n1 0 0\n0 1 0", "upload").unwrap_err();
+    /// assert_eq!(error.limit(), Some(Limit::Vertices));
+    /// ```
+    #[must_use]
+    pub fn limit(mut self, limit: Limit, most: u64) -> Self {
+        self.limits.set(limit, most);
+        self
+    }
+
+    /// Tells `report` what fraction of each load is done, on the thread that loads. The fraction never falls, and
+    /// ends at 1. If `report` breaks, the load ends with an error that [is cancelled](Error::is_cancelled).
+    ///
+    /// It is not called while one mesh is indexed, nor while one block of compressed glTF is decoded.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    ///
+    /// let loader = pick3d_io::Loader::new().progress(|fraction| {
+    ///     println!("{:.0}%", 100.0 * fraction);
+    ///     ControlFlow::Break(())
+    /// });
+    /// assert!(loader.load_bytes(b"v 0 0 0", "dot.obj").unwrap_err().is_cancelled());
+    /// ```
+    #[must_use]
+    pub fn progress(self, report: impl Fn(f64) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
+        Self { report: Some(Report(Arc::new(report))), ..self }
+    }
+
     /// Reads the file at `path`, with the buffers, images and material libraries that it names by relative paths.
     ///
     /// A baked file is mapped, and must not be written into or shortened while the model or its geometry lives.
@@ -106,12 +146,12 @@ impl Loader {
     /// assert!(error.to_string().starts_with("missing.obj: cannot be read"));
     /// ```
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Model, Error> {
-        let source = Source { path: path.as_ref(), on_disk: true };
+        let source = self.source(path.as_ref(), true);
         let model = source::map_if_baked(source.path).and_then(|map| match map {
             Some(map) => self.open(map),
-            None => self.build(source::read_file(source.path, usize::MAX)?, &source),
+            None => self.build(source.read()?, &source),
         });
-        model.and_then(|model| self.finish(model)).map_err(|fault| fault.in_file(source.path))
+        self.finish(model, &source)
     }
 
     /// Reads a model from memory, and never touches the file system. `name` stands for the file's name in
@@ -125,10 +165,14 @@ impl Loader {
     /// # Ok::<(), pick3d_io::Error>(())
     /// ```
     pub fn load_bytes(&self, bytes: &[u8], name: impl AsRef<Path>) -> Result<Model, Error> {
-        let source = Source { path: name.as_ref(), on_disk: false };
-        let model =
-            if Baked::recognises(bytes) { self.open(bytes.to_vec()) } else { self.build(bytes, &source) };
-        model.and_then(|model| self.finish(model)).map_err(|fault| fault.in_file(source.path))
+        let source = self.source(name.as_ref(), false);
+        let model = match Baked::recognises(bytes) {
+            true => self.open(bytes.to_vec()),
+            false => {
+                source.budget.spend(Limit::FileBytes, bytes.len()).and_then(|()| self.build(bytes, &source))
+            }
+        };
+        self.finish(model, &source)
     }
 
     /// Opens a baked model where it lies in memory, which [`load_bytes`](Self::load_bytes) would copy.
@@ -144,7 +188,33 @@ impl Loader {
         bytes: impl AsRef<[u8]> + Send + Sync + 'static,
         name: impl AsRef<Path>,
     ) -> Result<Model, Error> {
-        self.open(bytes).and_then(|model| self.finish(model)).map_err(|fault| fault.in_file(name.as_ref()))
+        self.finish(self.open(bytes), &self.source(name.as_ref(), false))
+    }
+
+    /// Reads only the geometry of the file at `path`, for code that builds its own meshes or draws them. It builds no
+    /// index and reads no image. A baked file is refused.
+    ///
+    /// ```no_run
+    /// for mesh in pick3d_io::Loader::new().arrays("scan.obj")?.meshes() {
+    ///     println!("{} vertices and {} faces", mesh.positions().len(), mesh.faces().len());
+    /// }
+    /// # Ok::<(), pick3d_io::Error>(())
+    /// ```
+    pub fn arrays(&self, path: impl AsRef<Path>) -> Result<Arrays, Error> {
+        let (source, mut warnings) = (self.source(path.as_ref(), true), Warnings::default());
+        let arrays = source.read().and_then(|bytes| {
+            if Baked::recognises(&bytes) {
+                return Err(Fault::new("is baked, so it can only be loaded as a model"));
+            }
+            let (_, description) = read(&bytes, &source, false, &mut warnings)?;
+            source.meter.finish().map(|()| Arrays::new(description, warnings))
+        });
+        arrays.map_err(|fault| fault.in_file(source.path))
+    }
+
+    fn source<'a>(&'a self, path: &'a Path, on_disk: bool) -> Source<'a> {
+        let meter = Meter::new(self.report.as_ref().map(|report| &*report.0 as _));
+        Source { path, on_disk, budget: Budget::new(self.limits), meter }
     }
 
     fn open(&self, bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Model> {
@@ -160,12 +230,15 @@ impl Loader {
     }
 
     /// Applies the options that mean the same for every format.
-    fn finish(&self, mut model: Model) -> Result<Model> {
-        self.marker.map(|marker| model.add_markers(marker)).transpose().map_err(Fault::new)?;
-        if self.uses_proxies {
-            model.use_proxies(true).map_err(Fault::new)?;
-        }
-        Ok(model)
+    fn finish(&self, model: Result<Model>, source: &Source) -> Result<Model, Error> {
+        let model = model.and_then(|mut model| {
+            self.marker.map(|marker| model.add_markers(marker)).transpose().map_err(Fault::new)?;
+            if self.uses_proxies {
+                model.use_proxies(true).map_err(Fault::new)?;
+            }
+            source.meter.finish().map(|()| model)
+        });
+        model.map_err(|fault| fault.in_file(source.path))
     }
 
     fn build(&self, bytes: impl AsRef<[u8]>, source: &Source) -> Result<Model> {
@@ -174,8 +247,9 @@ impl Loader {
         // Free the file before the indexes need their memory.
         drop(bytes);
         let unheeded = &mut Warnings::default();
-        let proxies = Plan::new(&mut description, if self.uses_proxies { &mut warnings } else { unheeded })?;
-        Model::new(format, description, &proxies, warnings)
+        let heeded = if self.uses_proxies { &mut warnings } else { unheeded };
+        let proxies = Plan::new(&mut description, &source.budget, heeded)?;
+        Model::new(format, description, &proxies, &source.meter, warnings)
     }
 }
 
@@ -185,12 +259,15 @@ fn read(
     with_masks: bool,
     warnings: &mut Warnings,
 ) -> Result<(Format, Description)> {
-    Ok(match format::recognise(bytes, source)? {
+    let (format, description) = match format::recognise(bytes, source)? {
         Content::Obj(text) => (Format::Obj, obj::read(&text, source, warnings)?),
         Content::TextStl(text) => (Format::Stl, stl::read_text(&text, source, warnings)?),
         Content::BinaryStl(bytes) => (Format::Stl, stl::read_binary(bytes, source, warnings)?),
         Content::Ply(bytes) => (Format::Ply, ply::read(&bytes, source, warnings)?),
         Content::Gltf(json) => (Format::Gltf, gltf::read(&json, None, source, with_masks, warnings)?),
         Content::Glb(bytes) => (Format::Glb, gltf::read_glb(bytes, source, with_masks, warnings)?),
-    })
+        Content::Points(text, layout) => (Format::Points, points::read(&text, layout, source, warnings)?),
+        Content::Las(bytes) => las::read(bytes, source, warnings)?,
+    };
+    description.check(&source.budget).map(|()| (format, description))
 }

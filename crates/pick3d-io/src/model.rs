@@ -13,10 +13,14 @@ use crate::description::{Animation, Description, Labels, MeshData, Motion, Node}
 use crate::error::{Fault, Result, fault};
 use crate::format::Format;
 use crate::geometry;
+use crate::progress::{INDEXING, Meter};
 use crate::proxies::{Plan, Proxies};
 use crate::text::quote;
 use crate::warning::{Warning, Warnings};
 pub use pose::PoseError;
+
+/// Adding an object takes about as long as indexing this many elements.
+const OBJECT_WORK: usize = 4;
 
 /// A scene, with what its file says besides: its own numbers, colours and animations.
 ///
@@ -56,6 +60,7 @@ impl Model {
         format: Format,
         description: Description,
         proxies: &Plan,
+        meter: &Meter,
         mut warnings: Warnings,
     ) -> Result<Self> {
         warn_of_unpickable(&description, &mut warnings);
@@ -65,12 +70,20 @@ impl Model {
             warnings: warnings.into_vec(),
             ..Self::of(Scene::new(), format)
         };
-        let meshes = description.meshes.into_iter().map(|data| model.add_mesh(data));
+        let elements: usize = description.meshes.iter().map(|data| data.elements.len()).sum();
+        meter.begin(INDEXING, elements + OBJECT_WORK * description.nodes.len());
+        let mut indexed = 0;
+        let meshes = description.meshes.into_iter().map(|data| {
+            meter.reach(indexed)?;
+            indexed += data.elements.len();
+            model.add_mesh(data)
+        });
         let meshes = meshes.collect::<Result<Vec<_>>>()?;
         let geometries = |node: &Node| node.mesh.map_or(&[][..], |mesh| &meshes[mesh]).iter().copied();
 
         let mut objects = Vec::with_capacity(description.nodes.len());
         for node in &description.nodes {
+            meter.reach(elements + OBJECT_WORK * objects.len())?;
             let mut object = geometries(node).next().map_or_else(Object::group, Object::new);
             if let Some(transform) = node.transform {
                 object = object.transform(transform);

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use crate::error::{Error, fault};
+use crate::error::{Error, Fault, fault};
 
 /// Writes a file atomically, as [baking](crate::Model::bake) does. On an error the old file stays as it was.
 ///
@@ -22,7 +22,10 @@ pub fn replace_file(
     let path = path.as_ref();
     // Following a link first replaces what it points to, and not the link.
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    write_and_rename(&target, write).map_err(|error| fault!("cannot be written: {error}").in_file(path))
+    let fault = |error: io::Error| {
+        error.downcast::<Fault>().unwrap_or_else(|error| fault!("cannot be written: {error}"))
+    };
+    write_and_rename(&target, write).map_err(|error| fault(error).in_file(path))
 }
 
 fn write_and_rename(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {

@@ -1,4 +1,4 @@
-//! Where a model came from, and the only way in which readers reach other files.
+//! Where a model came from and what it may cost, and the only way in which readers reach other files.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -8,11 +8,18 @@ use memmap2::Mmap;
 use pick3d::Baked;
 
 use crate::error::{Fault, Result, fault};
+use crate::limits::{Budget, Limit};
+use crate::progress::{Meter, READING};
+
+/// A model's file is read in pieces of this size, so that there is something to report.
+const PIECE: u64 = 1 << 22;
 
 pub(crate) struct Source<'a> {
     pub(crate) path: &'a Path,
     /// False for bytes from memory, whose name is only a label.
     pub(crate) on_disk: bool,
+    pub(crate) budget: Budget,
+    pub(crate) meter: Meter<'a>,
 }
 
 impl Source<'_> {
@@ -21,8 +28,29 @@ impl Source<'_> {
         self.path.file_stem().map_or_else(|| "model".into(), |stem| stem.to_string_lossy().into())
     }
 
-    pub(crate) fn has_extension(&self, extension: &str) -> bool {
-        self.path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+    pub(crate) fn has_extension(&self, any_of: &[&str]) -> bool {
+        self.path.extension().is_some_and(|own| any_of.iter().any(|one| own.eq_ignore_ascii_case(one)))
+    }
+
+    /// For readers that learn a file's size as they go. Now and then it reports, and checks the counts of vertices and
+    /// elements.
+    #[inline]
+    pub(crate) fn reach(&self, done: usize, size: impl FnOnce() -> [usize; 2]) -> Result<()> {
+        if !self.meter.is_due(done) {
+            return Ok(());
+        }
+        let [vertices, elements] = size();
+        self.budget.check_size(vertices, elements).and_then(|()| self.meter.reach(done))
+    }
+
+    /// The model's own file.
+    pub(crate) fn read(&self) -> Result<Vec<u8>> {
+        let (mut file, mut bytes) = self.prepare(self.path, usize::MAX)?;
+        self.meter.begin(READING, file.limit() as usize);
+        while (&mut file).take(PIECE).read_to_end(&mut bytes).map_err(unreadable)? > 0 {
+            self.meter.reach(bytes.len())?;
+        }
+        Ok(bytes)
     }
 
     /// Up to `limit` bytes of a file that the model names, relative to the model's folder.
@@ -35,9 +63,22 @@ impl Source<'_> {
         } else if !self.on_disk {
             Err(fault!("a model given as bytes cannot refer to other files; load it by its path"))
         } else {
-            read_file(&self.path.with_file_name(relative), limit)
+            self.prepare(&self.path.with_file_name(relative), limit).and_then(|(mut file, mut bytes)| {
+                file.read_to_end(&mut bytes).map(|_| bytes).map_err(unreadable)
+            })
         };
         read.map_err(|fault| fault.at(crate::text::quote(name.as_bytes())))
+    }
+
+    /// Up to `limit` bytes of a file, still unread, and room for them.
+    fn prepare(&self, path: &Path, limit: usize) -> Result<(io::Take<File>, Vec<u8>)> {
+        let (file, length) = open(path)?;
+        let (length, mut bytes) = (length.min(limit as u64), Vec::new());
+        self.budget.spend(Limit::FileBytes, length)?;
+        bytes
+            .try_reserve_exact(length as usize)
+            .map_err(|_| fault!("its {length} bytes do not fit in memory"))?;
+        Ok((file.take(length), bytes))
     }
 }
 
@@ -61,18 +102,6 @@ pub(crate) fn map_if_baked(path: &Path) -> Result<Option<Mmap>> {
     // SAFETY: baking replaces a file and never writes into one, and `Loader::load` asks others to do likewise.
     let map = || unsafe { Mmap::map(&file) }.map_err(unreadable);
     Baked::recognises(&start).then(map).transpose()
-}
-
-/// Up to `limit` bytes of a file.
-pub(crate) fn read_file(path: &Path, limit: usize) -> Result<Vec<u8>> {
-    let (file, length) = open(path)?;
-    let length = length.min(limit as u64);
-    let mut bytes = Vec::new();
-    bytes
-        .try_reserve_exact(length as usize)
-        .map_err(|_| fault!("its {length} bytes do not fit in memory"))?;
-    file.take(length).read_to_end(&mut bytes).map_err(unreadable)?;
-    Ok(bytes)
 }
 
 fn unreadable(error: io::Error) -> Fault {

@@ -21,6 +21,18 @@ pub enum Error {
         /// The rule that it breaks.
         why: &'static str,
     },
+    /// Something is past a limit that the caller can change.
+    #[non_exhaustive]
+    TooLarge {
+        /// The thing.
+        what: &'static str,
+        /// What it has too many of.
+        unit: &'static str,
+        /// How many it has.
+        count: u64,
+        /// How many it may have.
+        most: u64,
+    },
     /// An element names a vertex that does not exist.
     #[non_exhaustive]
     VertexOutOfRange {
@@ -87,6 +99,15 @@ impl Error {
         if holds { Ok(()) } else { Err(Self::Invalid { what, why }) }
     }
 
+    pub(crate) fn unless_within(
+        count: u64,
+        most: u64,
+        what: &'static str,
+        unit: &'static str,
+    ) -> Result<(), Self> {
+        if count <= most { Ok(()) } else { Err(Self::TooLarge { what, unit, count, most }) }
+    }
+
     pub(crate) fn unless_finite(finite: bool, what: &'static str) -> Result<(), Self> {
         if finite { Ok(()) } else { Err(Self::NotFinite { what }) }
     }
@@ -97,6 +118,9 @@ impl fmt::Display for Error {
         match self {
             Self::NotFinite { what } => write!(f, "{what} is not finite"),
             Self::Invalid { what, why } => write!(f, "{what} {why}"),
+            Self::TooLarge { what, unit, count, most } => {
+                write!(f, "{what} has {count} {unit}, and the limit is {most}")
+            }
             Self::VertexOutOfRange { element, vertex, vertex_count } => {
                 write!(f, "element {element} names vertex {vertex}, but there are only {vertex_count}")
             }

@@ -6,6 +6,7 @@ mod cpu_buffer;
 mod edits;
 mod instances;
 mod leaks;
+mod load;
 mod memory;
 mod open_baked;
 mod ray;
@@ -37,6 +38,8 @@ pub const CASES: &[Case] = &[
     Case { name: "select-visible", run: select::run_visible },
     Case { name: "cloud", run: cloud::run },
     Case { name: "cpu-buffer", run: cpu_buffer::run },
+    Case { name: "load", run: load::run },
+    Case { name: "open", run: load::run_open },
     Case { name: "open-baked", run: open_baked::run },
     Case { name: "leaks", run: leaks::run },
 ];
@@ -49,6 +52,7 @@ pub struct Bench {
     ray_peers: Vec<&'static Contender>,
     region_peers: Vec<&'static Contender>,
     buffer_peers: Vec<&'static Contender>,
+    file_peers: Vec<&'static Contender>,
     /// How many times the usual size the scenes are.
     size: usize,
 }
@@ -62,8 +66,9 @@ impl Bench {
             }
             None => mesh::generated(size * TRIANGLES),
         };
-        let [ray_peers, region_peers, buffer_peers] = [Work::Rays, Work::Regions, Work::Buffers]
-            .map(|work| options.peers.iter().copied().filter(|peer| peer.work == work).collect());
-        Ok(Self { mesh: mesh::arrays(&mesh), ray_peers, region_peers, buffer_peers, size })
+        let [ray_peers, region_peers, buffer_peers, file_peers] =
+            [Work::Rays, Work::Regions, Work::Buffers, Work::Files]
+                .map(|work| options.peers.iter().copied().filter(|peer| peer.work == work).collect());
+        Ok(Self { mesh: mesh::arrays(&mesh), ray_peers, region_peers, buffer_peers, file_peers, size })
     }
 }

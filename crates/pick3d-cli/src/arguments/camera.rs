@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use glam::{DVec2, DVec3};
 use pick3d::{Lens, Scene, View, Viewport};
 
-use super::numbers;
+use super::{LimitArguments, numbers};
 use crate::failure::Failure;
 use crate::geometry;
 
@@ -101,7 +101,7 @@ impl Axes {
 
 impl CameraArguments {
     /// The camera that the flags describe, completed so that it shows the scene.
-    pub(crate) fn frame(&self, scene: &Scene) -> Result<Camera, Failure> {
+    pub(crate) fn frame(&self, scene: &Scene, limits: &LimitArguments) -> Result<Camera, Failure> {
         let corners = corners(scene);
         let centre = corners[0].midpoint(corners[7]);
         let world_up = self.up.unwrap_or(DVec3::Y);
@@ -129,7 +129,9 @@ impl CameraArguments {
             Some(height) => Lens::orthographic(height, near, self.far),
             None => Lens::perspective(self.fov.to_radians(), near, self.far),
         };
-        let view = View::look_at(eye, target, axes.up, lens, self.size.map(f64::from))?;
+        let viewport = Viewport::new(self.size.map(f64::from));
+        let viewport = limits.pixels().map_or(viewport, |most| viewport.most_pixels(most));
+        let view = View::look_at(eye, target, axes.up, lens, viewport)?;
         Ok(Camera { view, size: self.size, axes, depths: near..=self.far, target, lens })
     }
 

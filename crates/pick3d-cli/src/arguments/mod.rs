@@ -1,6 +1,7 @@
 //! Groups of flags that the commands share.
 
 mod camera;
+mod limits;
 mod method;
 mod model;
 mod numbers;
@@ -12,6 +13,7 @@ mod staging;
 mod target;
 
 pub(crate) use camera::{Axes, Camera, CameraArguments};
+pub(crate) use limits::LimitArguments;
 pub(crate) use method::MethodArguments;
 pub(crate) use model::ModelArguments;
 pub(crate) use probes::{Probe, ProbeArguments, ProbeEvent};

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use pick3d_io::{Loader, Model};
 
+use super::LimitArguments;
 use super::staging::StagingArguments;
 use crate::failure::Failure;
 use crate::output::{notice, progress};
@@ -13,7 +14,7 @@ const MARKER_RADIUS: f64 = 6.0;
 
 #[derive(clap::Args)]
 pub(crate) struct ModelArguments {
-    /// The model: OBJ, STL, PLY, glTF, GLB or baked
+    /// The model: OBJ, STL, PLY, glTF, GLB, CSV, XYZ, LAS, LAZ or baked
     pub(crate) file: PathBuf,
     /// Load glTF's cameras, lights and joints as markers, which can be clicked, snapped to and selected
     #[arg(long)]
@@ -21,6 +22,8 @@ pub(crate) struct ModelArguments {
     /// Let a mesh named X_collision, UCX_X or the like stand in for X
     #[arg(long)]
     pub(crate) proxies: bool,
+    #[command(flatten)]
+    pub(crate) limits: LimitArguments,
     #[command(flatten)]
     staging: StagingArguments,
 }
@@ -33,9 +36,14 @@ impl ModelArguments {
 
     pub(crate) fn load_with(&self, loader: Loader) -> Result<Model, Failure> {
         let loader = if self.markers { loader.markers(MARKER_RADIUS)? } else { loader };
-        let loader = loader.proxies(self.proxies);
-        let loaded = progress::show("reading the model", |_| loader.load(&self.file));
-        let mut model = loaded.map_err(|error| Failure::Input(error.to_string()))?;
+        let loader = self.limits.apply(loader.proxies(self.proxies));
+        let loaded = progress::show_on_terminal("loading", |progress| {
+            loader.progress(progress.report()).load(&self.file)
+        });
+        let mut model = loaded.map_err(|error| match error.limit() {
+            Some(limit) => Failure::Input(format!("{error}; raise it with --limit {limit}=N")),
+            None => Failure::Input(error.to_string()),
+        })?;
         model.warnings().iter().for_each(notice::warning);
         self.staging.apply(&mut model, &self.file)?;
         Ok(model)

@@ -2,7 +2,7 @@
 
 use pick3d::{Mode, Region, Target};
 
-use super::{TargetArguments, numbers};
+use super::{LimitArguments, TargetArguments, numbers};
 use crate::failure::Failure;
 
 /// What the flags ask of a region.
@@ -64,13 +64,17 @@ pub(crate) struct RegionArguments {
 
 impl RegionArguments {
     /// `None` if no region is given.
-    pub(crate) fn selecting(&self, targets: &TargetArguments) -> Result<Option<Selecting>, Failure> {
+    pub(crate) fn selecting(
+        &self,
+        targets: &TargetArguments,
+        limits: &LimitArguments,
+    ) -> Result<Option<Selecting>, Failure> {
         let region = match self {
             Self { rect: Some([x0, y0, x1, y1]), .. } => Region::rectangle([*x0, *y0], [*x1, *y1]),
-            Self { lasso: Some(Path(outline)), .. } => Region::lasso(outline),
+            Self { lasso: Some(Path(outline)), .. } => Region::lasso_up_to(outline, limits.path_points()),
             Self { circle: Some([x, y, radius]), .. } => Region::circle([*x, *y], *radius),
             Self { brush: Some(Path(stroke)), .. } => {
-                Region::brush(stroke, targets.radius.unwrap_or_default())
+                Region::brush_up_to(stroke, targets.radius.unwrap_or_default(), limits.path_points())
             }
             _ => return Ok(None),
         };

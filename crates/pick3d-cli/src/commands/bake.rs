@@ -25,5 +25,6 @@ pub(crate) fn run(Arguments { model: source, output }: &Arguments) -> Result<(),
     if source.proxies {
         model.keep_only_proxies()?;
     }
-    progress::show("baking", |_| model.bake(output)).map_err(|error| Failure::Input(error.to_string()))
+    progress::show_on_terminal("baking", |progress| model.bake_with_progress(output, progress.report()))
+        .map_err(|error| Failure::Input(error.to_string()))
 }

@@ -28,7 +28,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let search = arguments.picks.search()?;
     let mut renderer = arguments.method.open(arguments.picks.buffer_obstacle(search))?;
     let model = arguments.model.load()?;
-    let camera = arguments.camera.frame(model.scene())?;
+    let camera = arguments.camera.frame(model.scene(), &arguments.model.limits)?;
     let mut picker =
         Picker::new(&model, &camera, &arguments.rules, &arguments.picks, search, renderer.as_mut())?;
     let mut output = arguments.output.open(model.scene());

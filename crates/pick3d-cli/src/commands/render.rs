@@ -41,17 +41,17 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
-    picture::ensure_fits(arguments.camera.size)?;
+    picture::ensure_fits(arguments.camera.size, arguments.model.limits.pixels())?;
     file::ensure_different(&arguments.model.file, &arguments.png)?;
     let search = arguments.picks.search()?;
-    let selecting = arguments.region.selecting(&arguments.picks.targets)?;
+    let selecting = arguments.region.selecting(&arguments.picks.targets, &arguments.model.limits)?;
     let obstacle = match &selecting {
         Some(selecting) => selecting.buffer_obstacle(),
         None => arguments.picks.buffer_obstacle(search),
     };
     let mut renderer = arguments.method.open(obstacle)?;
     let model = arguments.model.load()?;
-    let camera = arguments.camera.frame(model.scene())?;
+    let camera = arguments.camera.frame(model.scene(), &arguments.model.limits)?;
     let mut picker =
         Picker::new(&model, &camera, &arguments.rules, &arguments.picks, search, renderer.as_mut())?;
     let mut output = arguments.output.open(model.scene());

@@ -34,14 +34,15 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let no_region = || Failure::Usage("give a region: --rect, --lasso, --circle or --brush".into());
-    let selecting = arguments.region.selecting(&arguments.targets)?.ok_or_else(no_region)?;
+    let selecting =
+        arguments.region.selecting(&arguments.targets, &arguments.model.limits)?.ok_or_else(no_region)?;
     if let Some(path) = &arguments.export {
         Export::check_extension(path).map_err(|error| Failure::Usage(error.to_string()))?;
         file::ensure_different(&arguments.model.file, path)?;
     }
     let mut renderer = arguments.method.open(selecting.buffer_obstacle())?;
     let model = arguments.model.load()?;
-    let camera = arguments.camera.frame(model.scene())?;
+    let camera = arguments.camera.frame(model.scene(), &arguments.model.limits)?;
     let mut output = arguments.output.open(model.scene());
     let query = arguments.rules.on_screen(&model, &camera)?;
     let selected = selector::select(&model, query, &selecting, renderer.as_mut())?;

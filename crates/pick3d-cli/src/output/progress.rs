@@ -1,6 +1,8 @@
-//! How long work stands, on standard error: a bar on a terminal, and a line now and then elsewhere.
+//! How long work stands, on standard error: a bar on a terminal, and perhaps a line now and then elsewhere.
 
 use std::io::{self, IsTerminal, Write};
+use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
@@ -12,15 +14,24 @@ const LINE_INTERVAL: Duration = Duration::from_secs(3);
 const BAR_INTERVAL: Duration = Duration::from_millis(100);
 const BAR_WIDTH: usize = 25;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Progress {
-    percent: AtomicU8,
+    percent: Arc<AtomicU8>,
 }
 
 impl Progress {
     /// Says what fraction is done. Threads may say so out of order.
     pub(crate) fn set(&self, fraction: f64) {
         self.percent.fetch_max((fraction.min(1.0) * 100.0) as u8, Ordering::Relaxed);
+    }
+
+    /// The same, as the libraries take it.
+    pub(crate) fn report(&self) -> impl Fn(f64) -> ControlFlow<()> + use<> {
+        let progress = self.clone();
+        move |fraction| {
+            progress.set(fraction);
+            ControlFlow::Continue(())
+        }
     }
 
     fn status(&self, doing: &str, with_bar: bool) -> String {
@@ -32,6 +43,11 @@ impl Progress {
             percent => format!("{doing}: {percent}%"),
         }
     }
+}
+
+/// For work that every run has, and that a log has no use for.
+pub(crate) fn show_on_terminal<T>(doing: &'static str, work: impl FnOnce(&Progress) -> T) -> T {
+    if io::stderr().is_terminal() { show(doing, work) } else { work(&Progress::default()) }
 }
 
 /// Does the work, and shows how it stands.

@@ -27,17 +27,18 @@ use crate::output::progress::{self, Progress};
 /// The most that common viewers open.
 const LONGEST_SIDE: u32 = 16_384;
 /// A picture this large takes a third of a gigabyte to draw.
-const MOST_PIXELS: u64 = 8192 * 8192;
+const MOST_PIXELS: u32 = 8192 * 8192;
 /// The samples of a whole large picture would take gigabytes, so it is drawn in bands of rows.
 const PIXELS_A_BAND: usize = 1 << 18;
 
-pub(crate) fn ensure_fits([width, height]: [u32; 2]) -> Result<(), Failure> {
-    if width.max(height) <= LONGEST_SIDE && u64::from(width) * u64::from(height) <= MOST_PIXELS {
+pub(crate) fn ensure_fits([width, height]: [u32; 2], most_pixels: Option<u32>) -> Result<(), Failure> {
+    let most = most_pixels.unwrap_or(MOST_PIXELS);
+    if width.max(height) <= LONGEST_SIDE && u64::from(width) * u64::from(height) <= most.into() {
         return Ok(());
     }
     Err(Failure::Usage(format!(
         "--size {width}x{height} is too large: a picture has at most {LONGEST_SIDE} pixels a side, \
-         and {MOST_PIXELS} in all"
+         and {most} in all, which --limit pixels=N changes"
     )))
 }
 

@@ -12,6 +12,22 @@ fn bad_input_exits_with_1_and_names_the_file_and_cause() {
 }
 
 #[test]
+fn a_limit_is_named_and_can_be_changed() {
+    let folder = Folder::new();
+    for (command, limit, needed, status) in [
+        ("info layers.obj", "vertices", 7, 1),
+        ("select layers.obj --lasso '0,0 9,0 9,9'", "path-points", 3, 2),
+        ("select layers.obj --brush '0,0 9,0' --radius 2", "path-points", 2, 2),
+        ("select layers.obj --size 9x9 --rect 0,0,9,9 --visible --method cpu-buffer", "pixels", 81, 2),
+        ("render layers.obj --size 9x9 -o out.png", "pixels", 81, 2),
+    ] {
+        let run = folder.run(&format!("{command} --limit {limit}={}", needed - 1));
+        run.assert_refused(status, &[&format!("--limit {limit}=N")]);
+        folder.text(&format!("{command} --limit {limit}=0 --limit {limit}={needed}"));
+    }
+}
+
+#[test]
 fn bad_usage_exits_with_2_and_says_what_is_wrong() {
     let folder = Folder::new();
     for (flags, mention) in [
@@ -29,6 +45,8 @@ fn bad_usage_exits_with_2_and_says_what_is_wrong() {
         ("--eye 1,2,3 --look-at 1,2,3", "--eye"),
         ("--eye 0,5,0 --look-at 0,0,0 --up 0,1,0", "--up"),
         ("--up 0,0,0", "--up"),
+        ("--limit faces=3", "elements"),
+        ("--limit depth=0.5", "whole"),
         ("--cull sideways", "--cull"),
     ] {
         let run = folder.run(&format!("pick layers.obj {flags}"));

@@ -16,8 +16,12 @@ impl Elements {
         [self.polygons.len(), self.lines.len(), self.points.len()]
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.counts().iter().sum()
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
-        self.counts() == [0; 3]
+        self.len() == 0
     }
 
     pub(crate) fn push_polyline(&mut self, vertices: &[u32]) {

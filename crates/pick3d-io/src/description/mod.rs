@@ -18,6 +18,7 @@ pub(crate) use runs::{Colors, Numbering};
 pub(crate) use split::Part;
 
 use crate::error::{Result, fault};
+use crate::limits::{Budget, Limit};
 
 #[derive(Debug, Default)]
 pub(crate) struct Description {
@@ -26,6 +27,20 @@ pub(crate) struct Description {
     pub(crate) nodes: Vec<Node>,
     pub(crate) animations: Vec<Animation>,
     pub(crate) motion: Motion,
+}
+
+impl Description {
+    /// The last word on the limits. Readers check what they can sooner.
+    pub(crate) fn check(&self, budget: &Budget) -> Result<()> {
+        let sum = |count: fn(&MeshData) -> usize| self.meshes.iter().map(count).sum();
+        budget.check_size(sum(|mesh| mesh.positions.len()), sum(|mesh| mesh.elements.len()))?;
+        budget.check(Limit::Objects, self.nodes.len())?;
+        let mut depths: Vec<usize> = Vec::with_capacity(self.nodes.len());
+        for node in &self.nodes {
+            depths.push(1 + node.parent.map_or(0, |parent| depths[parent]));
+        }
+        budget.check(Limit::Depth, depths.into_iter().max().unwrap_or(0)).map(drop)
+    }
 }
 
 #[derive(Debug, Default)]

@@ -56,7 +56,7 @@ impl Polygons {
         &self.corners[self.start(polygon)..self.start(polygon + 1)]
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &[u32]> {
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &[u32]> {
         (0..self.count).map(|polygon| self.get(polygon))
     }
 

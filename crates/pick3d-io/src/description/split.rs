@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::subset::Subsets;
-use super::{Description, Elements, Labels, MeshData, Node, element_number};
+use super::{Description, Elements, Labels, MeshData, Node, Positions, element_number};
 use crate::error::Result;
+use crate::limits::{Budget, Limit};
 
 /// The elements that make one object, in increasing order.
 #[derive(Default)]
@@ -35,24 +36,33 @@ impl Part {
 impl Description {
     /// One object, unless there are no elements.
     pub(crate) fn from_whole(whole: MeshData, name: String) -> Result<Self> {
-        let mut part = Part { name, ..Part::default() };
-        part.extend([0; 3], whole.elements.counts());
-        Self::from_parts(whole, vec![part])
+        element_number(whole.positions.len().max(whole.elements.polygons.len()))?;
+        Ok(if whole.elements.is_empty() { Self::default() } else { Self::of(vec![whole], [name]) })
+    }
+
+    /// One cloud, of which every position is a point.
+    pub(crate) fn from_points(positions: Vec<[f64; 3]>, name: String) -> Result<Self> {
+        let elements =
+            Elements { points: (0..element_number(positions.len())?).collect(), ..Elements::default() };
+        Self::from_whole(MeshData::new(Positions::Double(positions), elements, Labels::default()), name)
     }
 
     /// One object for each part that has elements. Every element of `whole` is in one part.
-    pub(crate) fn from_parts(whole: MeshData, mut parts: Vec<Part>) -> Result<Self> {
-        element_number(whole.positions.len().max(whole.elements.polygons.len()))?;
+    pub(crate) fn from_parts(whole: MeshData, mut parts: Vec<Part>, budget: &Budget) -> Result<Self> {
         parts.retain(|part| !part.is_empty());
-        let meshes = if parts.len() == 1 {
-            vec![whole]
-        } else {
-            let mut subsets = Subsets::of(&whole.positions, &whole.labels.vertices, &whole.attributes);
-            parts.iter().map(|part| extract(&whole, part, &mut subsets)).collect()
-        };
-        let node =
-            |(mesh, part): (usize, Part)| Node { name: part.name, mesh: Some(mesh), ..Node::default() };
-        Ok(Self { meshes, nodes: parts.into_iter().enumerate().map(node).collect(), ..Self::default() })
+        if parts.len() == 1 {
+            return Self::from_whole(whole, parts.remove(0).name);
+        }
+        element_number(whole.positions.len().max(whole.elements.polygons.len()))?;
+        budget.check(Limit::Objects, parts.len())?;
+        let mut subsets = Subsets::of(&whole.positions, &whole.labels.vertices, &whole.attributes);
+        let meshes = parts.iter().map(|part| extract(&whole, part, &mut subsets)).collect();
+        Ok(Self::of(meshes, parts.into_iter().map(|part| part.name)))
+    }
+
+    fn of(meshes: Vec<MeshData>, names: impl IntoIterator<Item = String>) -> Self {
+        let node = |(mesh, name)| Node { name, mesh: Some(mesh), ..Node::default() };
+        Self { meshes, nodes: names.into_iter().enumerate().map(node).collect(), ..Self::default() }
     }
 }
 

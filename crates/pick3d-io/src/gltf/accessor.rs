@@ -1,10 +1,21 @@
 //! Typed elements in glTF's buffers: packed or interleaved, quantised or not, dense or sparse.
 
+use std::borrow::Cow;
+
 use super::buffers::{Buffers, View};
 use super::schema::{Sparse, Whole};
 use crate::error::{Result, fault};
 use crate::scalar::{ByteOrder, ScalarType};
 use crate::text::quote;
+
+/// `count` elements of `width` numbers that a decoder has made, with no gaps.
+#[cfg_attr(not(feature = "draco"), allow(dead_code))]
+pub(super) struct Packed {
+    pub(super) bytes: Vec<u8>,
+    pub(super) kind: ScalarType,
+    pub(super) width: usize,
+    pub(super) count: usize,
+}
 
 /// Elements of `N` numbers. All bounds are checked on opening, and nothing is copied.
 pub(super) struct Accessor<'a, const N: usize> {
@@ -55,6 +66,19 @@ impl<'a, const N: usize> Accessor<'a, N> {
         open().map_err(|fault| fault.at(format_args!("accessor {index}")))
     }
 
+    /// One whose elements are not where the file's accessor says.
+    pub(super) fn of_packed(buffers: &Buffers, index: Whole, packed: Packed, needed: usize) -> Result<Self> {
+        let normalized = index.find(&buffers.document.accessors, "accessor")?.normalized;
+        let Packed { bytes, kind, width, count } = packed;
+        if width != N || count < needed {
+            let fault =
+                fault!("decodes to {count} elements of {width} numbers, where {needed} of {N} are needed");
+            return Err(fault.at(format_args!("accessor {index}")));
+        }
+        let dense = Some(Elements { bytes: bytes.into(), stride: N * kind.size(), kind });
+        Ok(Self { count, kind, normalized, dense, sparse: None })
+    }
+
     pub(super) fn len(&self) -> usize {
         self.count
     }
@@ -93,6 +117,7 @@ fn open_sparse<'a, const N: usize>(
     let index_type = scalar_type(indices.component_type)?;
     let numbers =
         Elements::<1>::new(buffers.view(indices.buffer_view)?, indices.byte_offset, count.0, index_type)?;
+    buffers.budget().decode(count.0, size_of::<usize>())?;
     let replaced: Vec<usize> = (0..count.0).map(|i| numbers.get(i)[0] as usize).collect();
     let in_range = replaced.last().is_none_or(|&last| last < element_count);
     if !(is_index_type(index_type) && in_range && replaced.is_sorted_by(|a, b| a < b)) {
@@ -102,7 +127,7 @@ fn open_sparse<'a, const N: usize>(
 }
 
 struct Elements<'a, const N: usize> {
-    bytes: &'a [u8],
+    bytes: Cow<'a, [u8]>,
     stride: usize,
     kind: ScalarType,
 }
@@ -118,7 +143,7 @@ impl<'a, const N: usize> Elements<'a, N> {
         let bytes = view.bytes.get(offset..).and_then(|rest| rest.get(..length));
         let bytes =
             bytes.ok_or_else(|| fault!("its {count} elements run past the end of their buffer view"))?;
-        Ok(Self { bytes, stride, kind })
+        Ok(Self { bytes: bytes.into(), stride, kind })
     }
 
     fn get(&self, element: usize) -> [f64; N] {

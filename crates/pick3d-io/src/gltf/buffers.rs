@@ -7,8 +7,10 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use percent_encoding::percent_decode_str;
 
-use super::schema::{Buffer, Document, Whole};
+use super::meshopt;
+use super::schema::{Buffer, Document, Meshopt, Whole};
 use crate::error::{Result, fault};
+use crate::limits::Budget;
 use crate::source::Source;
 use crate::text::{quote, starts_with_ignoring_case, to_name};
 
@@ -16,9 +18,11 @@ pub(super) struct Buffers<'a> {
     pub(super) document: &'a Document,
     /// The size of the file that holds the document.
     pub(super) file_size: usize,
-    source: &'a Source<'a>,
+    pub(super) source: &'a Source<'a>,
     binary_chunk: Option<&'a [u8]>,
-    loaded: Vec<OnceCell<Cow<'a, [u8]>>>,
+    /// Buffers that are not the binary chunk.
+    loaded: Vec<OnceCell<Vec<u8>>>,
+    decompressed: Vec<OnceCell<Vec<u8>>>,
 }
 
 pub(super) struct View<'a> {
@@ -41,51 +45,70 @@ impl<'a> Buffers<'a> {
             source,
             binary_chunk,
             loaded: vec![OnceCell::new(); document.buffers.len()],
+            decompressed: vec![OnceCell::new(); document.buffer_views.len()],
         }
+    }
+
+    pub(super) fn budget(&self) -> &Budget {
+        &self.source.budget
     }
 
     pub(super) fn view(&self, index: Whole) -> Result<View<'_>> {
         let view = index.find(&self.document.buffer_views, "buffer view")?;
-        let buffer = self.buffer(view.buffer)?;
-        let bytes = buffer.get(view.byte_offset.0..).and_then(|rest| rest.get(..view.byte_length.0));
-        let bytes =
-            bytes.ok_or_else(|| fault!("buffer view {index} runs past the end of buffer {}", view.buffer))?;
+        let has_plain_copy = || self.document.buffers.get(view.buffer.0).is_some_and(|it| it.uri.is_some());
+        let bytes = match &view.extensions.meshopt {
+            Some(packed) if cfg!(feature = "meshopt") || !has_plain_copy() => self.decompress(index, packed),
+            _ => self.slice(view.buffer, view.byte_offset, view.byte_length),
+        };
+        let bytes = bytes.map_err(|fault| fault.at(format_args!("buffer view {index}")))?;
         Ok(View { bytes, stride: view.byte_stride.0 })
     }
 
-    /// Up to `limit` bytes of an image's file.
-    pub(super) fn image(&self, index: Whole, limit: usize) -> Result<Cow<'_, [u8]>> {
+    pub(super) fn image(&self, index: Whole) -> Result<Cow<'_, [u8]>> {
         let image = index.find(&self.document.images, "image")?;
         match (image.buffer_view, &image.uri) {
             (Some(view), _) => Ok(self.view(view)?.bytes.into()),
             (None, Some(uri)) if is_data_uri(uri) => Ok(decode_data_uri(uri)?.into()),
-            (None, Some(uri)) => Ok(self.read_file(uri, limit)?.into()),
+            (None, Some(uri)) => Ok(self.read_file(uri, usize::MAX)?.into()),
             (None, None) => Err(fault!("has no `uri` and no buffer view")),
         }
     }
 
-    fn buffer(&self, index: Whole) -> Result<&[u8]> {
-        let cell = index.find(&self.loaded, "buffer")?;
-        if let Some(bytes) = cell.get() {
-            return Ok(bytes);
-        }
-        let bytes = self.load(index.0).map_err(|fault| fault.at(format_args!("buffer {index}")))?;
-        Ok(cell.get_or_init(|| bytes))
+    fn decompress(&self, index: Whole, view: &Meshopt) -> Result<&[u8]> {
+        once(&self.decompressed[index.0], || {
+            meshopt::decode(self.slice(view.buffer, view.byte_offset, view.byte_length)?, view, self.budget())
+        })
     }
 
-    fn load(&self, index: usize) -> Result<Cow<'a, [u8]>> {
-        let Buffer { uri, byte_length: Whole(promised), .. } = &self.document.buffers[index];
-        let (bytes, holder) = match (uri, self.binary_chunk) {
-            (Some(uri), _) if is_data_uri(uri) => (Cow::Owned(decode_data_uri(uri)?), "its data URI".into()),
-            (Some(uri), _) => (Cow::Owned(self.read_file(uri, *promised)?), quote(uri.as_bytes())),
-            (None, Some(chunk)) if index == 0 => (Cow::Borrowed(chunk), "the binary chunk".into()),
+    fn slice(&self, buffer: Whole, Whole(offset): Whole, Whole(length): Whole) -> Result<&[u8]> {
+        buffer.find(&self.loaded, "buffer")?;
+        let bytes = self.buffer(buffer.0).map_err(|fault| fault.at(format_args!("buffer {buffer}")))?;
+        let bytes = bytes.get(offset..).and_then(|rest| rest.get(..length));
+        bytes.ok_or_else(|| fault!("runs past the end of buffer {buffer}"))
+    }
+
+    fn buffer(&self, index: usize) -> Result<&[u8]> {
+        let Buffer { uri, byte_length: Whole(promised) } = &self.document.buffers[index];
+        let cell = &self.loaded[index];
+        let bytes = match (uri, self.binary_chunk) {
+            (Some(uri), _) if is_data_uri(uri) => once(cell, || decode_data_uri(uri))?,
+            (Some(uri), _) => once(cell, || self.read_file(uri, *promised))?,
+            (None, Some(chunk)) if index == 0 => chunk,
             (None, _) => return Err(fault!("has no `uri`, and no binary chunk stands for it")),
         };
+        let holder = || match uri {
+            Some(uri) if is_data_uri(uri) => "its data URI".into(),
+            Some(uri) => quote(uri.as_bytes()),
+            None => "the binary chunk".into(),
+        };
         if bytes.starts_with(b"version https://git-lfs") {
-            return Err(fault!("{holder} is a Git LFS pointer, not the data; fetch it with `git lfs pull`"));
+            return Err(fault!(
+                "{} is a Git LFS pointer, not the data; fetch it with `git lfs pull`",
+                holder()
+            ));
         }
         if bytes.len() < *promised {
-            return Err(fault!("{holder} is cut short: it has {} of {promised} bytes", bytes.len()));
+            return Err(fault!("{} is cut short: it has {} of {promised} bytes", holder(), bytes.len()));
         }
         Ok(bytes)
     }
@@ -95,6 +118,13 @@ impl<'a> Buffers<'a> {
         let name = to_name(&Cow::from(percent_decode_str(uri)));
         let read = |name| self.source.read_companion(name, length);
         read(&name).or_else(|fault| if name == uri { Err(fault) } else { read(uri).map_err(|_| fault) })
+    }
+}
+
+fn once(cell: &OnceCell<Vec<u8>>, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<&[u8]> {
+    match cell.get() {
+        Some(bytes) => Ok(bytes),
+        None => make().map(|bytes| &cell.get_or_init(|| bytes)[..]),
     }
 }
 

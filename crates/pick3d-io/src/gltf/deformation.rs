@@ -1,22 +1,20 @@
 //! The joints, weights and morph targets of a primitive's vertices.
 
 use super::accessor::Accessor;
-use super::buffers::Buffers;
 use super::mesh::Vertices;
-use super::schema::{Mesh, Primitive, Whole};
+use super::primitive::Streams;
+use super::schema::{Mesh, Primitive};
 use crate::description::{Attributes, Influence};
 use crate::error::{Result, fault};
+use crate::limits::Limit;
 
 /// The joint that stands for the mesh's own node, and moves the vertices that no other does. The skin's come after it.
 pub(super) const OWN_NODE: u32 = 0;
 
-/// A file can ask for a table of this size, for one mesh, with very few bytes.
-const MOST_VALUES: usize = 1 << 28;
-
 /// Empty lists, as many as the mesh's fullest primitive needs.
 pub(super) fn prepare(mesh: &Mesh, is_skinned: bool) -> Attributes {
     let most = |count: fn(&Primitive) -> usize| mesh.primitives.iter().map(count).max().unwrap_or(0);
-    let sets = if is_skinned { most(|primitive| influence_sets(primitive).count()) } else { 0 };
+    let sets = if is_skinned { most(influence_sets) } else { 0 };
     Attributes {
         influences: vec![Vec::new(); sets],
         morph_targets: vec![Vec::new(); most(|primitive| primitive.targets.len())],
@@ -24,47 +22,36 @@ pub(super) fn prepare(mesh: &Mesh, is_skinned: bool) -> Attributes {
     }
 }
 
-pub(super) fn add(
-    buffers: &Buffers,
-    primitive: &Primitive,
-    vertices: &Vertices,
-    attributes: &mut Attributes,
-) -> Result<()> {
+pub(super) fn add(streams: &Streams, vertices: &Vertices, attributes: &mut Attributes) -> Result<()> {
+    let buffers = streams.buffers;
+    // Every vertex gets room for all that any primitive has, so very few bytes can ask for a large table.
     let (sets, targets) = (attributes.influences.len(), attributes.morph_targets.len());
-    if (4 * sets + targets).saturating_mul(vertices.end()) > MOST_VALUES {
-        let count = vertices.end();
-        return Err(fault!(
-            "{targets} morph targets and {sets} sets of joints are too many for {count} vertices"
-        ));
-    }
+    buffers
+        .budget()
+        .spend(Limit::RigValues, (4 * sets + targets).saturating_mul(vertices.kept.len().max(1)))?;
     if sets > 0 {
-        add_influences(buffers, primitive, vertices, &mut attributes.influences)?;
+        add_influences(streams, vertices, &mut attributes.influences)?;
     }
-    for (target, moved) in primitive.targets.iter().zip(&mut attributes.morph_targets) {
+    for (target, moved) in streams.primitive.targets.iter().zip(&mut attributes.morph_targets) {
         let Some(index) = target.get("POSITION") else { continue };
-        let offsets = vertices.read::<3>(buffers, index)?;
+        let accessor = Accessor::<3>::open_beside(buffers, index, vertices.in_file)?;
+        let offsets = vertices.read(buffers, &format!("accessor {index}"), &accessor)?;
         moved.extend((vertices.first..).zip(offsets).filter(|(_, offset)| *offset != [0.0; 3]));
     }
     Ok(())
 }
 
-/// The accessors of the joints and of the weights.
-fn influence_sets(Primitive { attributes, .. }: &Primitive) -> impl Iterator<Item = (Whole, Option<Whole>)> {
-    (0..).map_while(|set| {
-        Some((attributes.get(&format!("JOINTS_{set}"))?, attributes.get(&format!("WEIGHTS_{set}"))))
-    })
+fn influence_sets(Primitive { attributes, .. }: &Primitive) -> usize {
+    (0..).map_while(|set| attributes.get(&format!("JOINTS_{set}"))).count()
 }
 
-fn add_influences(
-    buffers: &Buffers,
-    primitive: &Primitive,
-    vertices: &Vertices,
-    sets: &mut [Vec<[Influence; 4]>],
-) -> Result<()> {
-    for (number, ((joints, weights), set)) in influence_sets(primitive).zip(&mut *sets).enumerate() {
+fn add_influences(streams: &Streams, vertices: &Vertices, sets: &mut [Vec<[Influence; 4]>]) -> Result<()> {
+    for (number, set) in sets.iter_mut().enumerate() {
+        let Some(joints) = streams.attribute::<4>(&format!("JOINTS_{number}"), vertices.in_file)? else {
+            break;
+        };
+        let weights = vertices.attribute::<4>(streams, &format!("WEIGHTS_{number}"))?;
         let weights = weights.ok_or_else(|| fault!("has JOINTS_{number}, but no WEIGHTS_{number}"))?;
-        let weights = vertices.read::<4>(buffers, weights)?;
-        let joints = Accessor::<4>::open_beside(buffers, joints, vertices.in_file)?;
         for (&vertex, weights) in vertices.kept.iter().zip(weights) {
             // Some exporters write the numbers as floats.
             let joints = joints.get(vertex as usize);

@@ -5,11 +5,13 @@ use crate::error::{Fault, Result, fault};
 use crate::text::quote;
 use crate::warning::Warnings;
 
-const READ: &[&str] = &["KHR_mesh_quantization"];
-const DRACO: &str = "KHR_draco_mesh_compression";
-const MESHOPT: &[&str] = &["EXT_meshopt_compression", "KHR_meshopt_compression"];
-pub(super) const LIGHTS: &str = "KHR_lights_punctual";
-const INSTANCING: &str = "EXT_mesh_gpu_instancing";
+const READ: &[&str] = &[
+    "KHR_mesh_quantization",
+    "KHR_draco_mesh_compression",
+    "EXT_meshopt_compression",
+    "KHR_meshopt_compression",
+    "EXT_mesh_gpu_instancing",
+];
 
 /// How the names of extensions for shading, sound and metadata go on after their vendor's prefix.
 const NOT_GEOMETRY: &[&str] = &[
@@ -33,29 +35,11 @@ pub(super) fn check(document: &Document, warnings: &mut Warnings) -> Result<()> 
     if let Some(name) = document.extensions_required.iter().find(|name| !is_harmless(name)) {
         return Err(unread(name));
     }
-    // Files often leave these out of the required list, though they cannot be drawn right without them.
-    if document.nodes.iter().any(|node| node.extensions.contains_key(INSTANCING)) {
-        return Err(unread(INSTANCING));
-    }
+    // Files often leave this out of the required list, though they cannot be placed right without it.
     if document.extensions_used.iter().any(|name| name == "CESIUM_RTC") {
         return Err(unread("CESIUM_RTC"));
     }
-    for primitive in document.meshes.iter().flat_map(|mesh| &mesh.primitives) {
-        let mut accessors = primitive.attributes.get("POSITION").into_iter().chain(primitive.indices);
-        let has_plain_copy = accessors
-            .all(|index| document.accessors.get(index.0).is_some_and(|data| data.buffer_view.is_some()));
-        if primitive.extensions.contains_key(DRACO) && !has_plain_copy {
-            return Err(unread(DRACO));
-        }
-    }
-    for buffer in document.buffers.iter().filter(|buffer| buffer.uri.is_none()) {
-        if let Some(name) = MESHOPT.iter().find(|&&name| buffer.extensions.contains_key(name)) {
-            return Err(unread(name));
-        }
-    }
-
-    let has_plain_copy = |name: &str| name == DRACO || MESHOPT.contains(&name);
-    for name in document.extensions_used.iter().filter(|name| !is_harmless(name) && !has_plain_copy(name)) {
+    for name in document.extensions_used.iter().filter(|name| !is_harmless(name)) {
         warnings.add("extension", || fault!("skipped the optional extension {}", quote(name.as_bytes())));
     }
     Ok(())

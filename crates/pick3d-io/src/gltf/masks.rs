@@ -1,20 +1,18 @@
 //! The holes that `MASK` materials cut. A mask that cannot be made is a warning, and leaves its faces whole.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
 use glam::{DAffine2, DVec2};
 use pick3d::{AlphaMask, Cutout, Wrap};
 
 use super::buffers::Buffers;
 use super::mesh::Vertices;
-use super::schema::{Material, Primitive, TextureUse, Whole};
+use super::primitive::Streams;
+use super::schema::{Material, TextureUse, Whole};
 use crate::alpha::{self, Alpha};
 use crate::description::Mask;
 use crate::error::{Fault, Result, fault};
-
-/// For a whole file: decoded, and again in its masks.
-const MOST_TEXELS: u64 = 1 << 30;
-const MOST_IMAGE_BYTES: usize = 1 << 29;
 
 /// Decodes each image once, and makes each mask once.
 pub(super) struct Masks<'a, 'file> {
@@ -22,8 +20,6 @@ pub(super) struct Masks<'a, 'file> {
     images: HashMap<usize, Result<Option<Alpha>>>,
     /// By image, and by the least alpha byte that is opaque.
     made: HashMap<(usize, u8), AlphaMask>,
-    texels_to_decode: u64,
-    texels_to_make: u64,
 }
 
 /// A primitive's mask, and its vertices' coordinates on it.
@@ -32,13 +28,13 @@ type Mapped = (Mask, Vec<[f32; 2]>);
 impl<'a, 'file> Masks<'a, 'file> {
     pub(super) fn new(buffers: &'a Buffers<'file>) -> Self {
         let (images, made) = Default::default();
-        Self { buffers, images, made, texels_to_decode: MOST_TEXELS, texels_to_make: MOST_TEXELS }
+        Self { buffers, images, made }
     }
 
     /// Gives nothing if all of the primitive is opaque.
     pub(super) fn of(
         &mut self,
-        primitive: &Primitive,
+        streams: &Streams,
         material: &Material,
         vertices: &Vertices,
         warn: &mut impl FnMut(&'static str),
@@ -51,7 +47,7 @@ impl<'a, 'file> Masks<'a, 'file> {
         let factor = pbr.base_color_factor.get(3).map_or(1.0, |alpha| alpha.max(0.0));
         // What the alpha of the vertices, times that of the texture, has to reach.
         let needed = cutoff / factor;
-        let alphas = self.vertex_alphas(primitive, vertices)?;
+        let alphas = self.vertex_alphas(streams, vertices)?;
         let least = f64::from(alphas.iter().copied().fold(f32::INFINITY, f32::min));
         let most = f64::from(alphas.iter().copied().fold(0.0, f32::max));
 
@@ -67,11 +63,9 @@ impl<'a, 'file> Masks<'a, 'file> {
             }
             let name =
                 format!("TEXCOORD_{}", texture.extensions.transform.tex_coord.unwrap_or(texture.tex_coord));
-            let uvs = primitive.attributes.get(&name).ok_or_else(|| fault!("its primitive has no {name}"))?;
-            return Ok(Some((
-                Mask { alpha, uv_transform: uv_transform(texture)? },
-                vertices.read(self.buffers, uvs)?,
-            )));
+            let uvs =
+                vertices.attribute(streams, &name)?.ok_or_else(|| fault!("its primitive has no {name}"))?;
+            return Ok(Some((Mask { alpha, uv_transform: uv_transform(texture)? }, uvs)));
         }
         if least >= needed {
             return Ok(None);
@@ -83,10 +77,15 @@ impl<'a, 'file> Masks<'a, 'file> {
         Ok(Some((mask, alphas.into_iter().map(|alpha| [alpha, 0.0]).collect())))
     }
 
-    fn vertex_alphas(&self, primitive: &Primitive, vertices: &Vertices) -> Result<Vec<f32>> {
-        match primitive.attributes.get("COLOR_0") {
+    fn vertex_alphas(&self, streams: &Streams, vertices: &Vertices) -> Result<Vec<f32>> {
+        match streams.primitive.attributes.get("COLOR_0") {
             Some(colors) if colors.find(&self.buffers.document.accessors, "accessor")?.shape == "VEC4" => {
-                Ok(vertices.read::<4>(self.buffers, colors)?.into_iter().map(|color| color[3]).collect())
+                Ok(vertices
+                    .attribute::<4>(streams, "COLOR_0")?
+                    .into_iter()
+                    .flatten()
+                    .map(|color| color[3])
+                    .collect())
             }
             _ => Ok(vec![1.0; vertices.kept.len()]),
         }
@@ -100,7 +99,7 @@ impl<'a, 'file> Masks<'a, 'file> {
         let image = texture.extensions.webp.source.or(texture.source);
         let image = image.ok_or_else(|| fault!("texture {index} has no PNG, JPEG or WebP image"))?;
         let in_image = |fault: Fault| fault.at(format_args!("image {image}"));
-        let decode = || alpha::decode(&buffers.image(image, MOST_IMAGE_BYTES)?, &mut self.texels_to_decode);
+        let decode = || alpha::decode(&buffers.image(image)?, buffers.budget());
         let decoded = self.images.entry(image.0).or_insert_with(decode);
         let Some(Alpha { size, texels }) = decoded.as_ref().map_err(|fault| in_image(fault.clone()))? else {
             return Ok(None);
@@ -108,9 +107,9 @@ impl<'a, 'file> Masks<'a, 'file> {
 
         let key =
             (image.0, (0..u8::MAX).find(|&alpha| f64::from(alpha) / 255.0 >= cutoff).unwrap_or(u8::MAX));
-        if !self.made.contains_key(&key) {
-            alpha::spend(*size, &mut self.texels_to_make).map_err(in_image)?;
-            self.made.insert(key, AlphaMask::new(*size, texels, cutoff).map_err(Fault::new)?);
+        if let Entry::Vacant(entry) = self.made.entry(key) {
+            alpha::spend(*size, buffers.budget()).map_err(in_image)?;
+            entry.insert(AlphaMask::new(*size, texels, cutoff).map_err(Fault::new)?);
         }
         let sampler =
             texture.sampler.map(|index| index.find(&buffers.document.samplers, "sampler")).transpose()?;

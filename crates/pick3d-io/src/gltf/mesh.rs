@@ -6,31 +6,49 @@ use super::accessor::Accessor;
 use super::buffers::Buffers;
 use super::deformation;
 use super::masks::Masks;
-use super::schema::{Material, Primitive, Whole};
+use super::primitive::{
+    self, LINE_LOOP, LINE_STRIP, LINES, POINTS, Streams, TRIANGLE_FAN, TRIANGLE_STRIP, TRIANGLES,
+};
+use super::schema::{Material, Primitive};
 use crate::description::{Attributes, Elements, Labels, MeshData, Positions, element_number};
 use crate::error::{Result, fault};
 use crate::warning::Warnings;
 
-const POINTS: usize = 0;
-const LINES: usize = 1;
-const LINE_LOOP: usize = 2;
-const LINE_STRIP: usize = 3;
-const TRIANGLES: usize = 4;
-const TRIANGLE_STRIP: usize = 5;
-const TRIANGLE_FAN: usize = 6;
+/// Checks the size of these meshes before any is read, and gives their number of elements.
+pub(super) fn count(buffers: &Buffers, meshes: impl Iterator<Item = usize>) -> Result<usize> {
+    let (mut vertices, mut elements) = (0usize, 0usize);
+    for index in meshes {
+        for (number, primitive) in buffers.document.meshes[index].primitives.iter().enumerate() {
+            let mut add = || {
+                let size = primitive::size(buffers, primitive)?;
+                (vertices, elements) = (vertices.saturating_add(size[0]), elements.saturating_add(size[1]));
+                let fits = buffers.budget().check_size(vertices, elements);
+                fits.or_else(|fault| primitive::check_counts(buffers, primitive).and(Err(fault)))
+            };
+            add().map_err(|fault| fault.at(place(index, number)))?;
+        }
+    }
+    Ok(elements)
+}
 
-/// Gives nothing for a mesh without elements.
+fn place(mesh: usize, primitive: usize) -> String {
+    format!("mesh {mesh}, primitive {primitive}")
+}
+
+/// Gives nothing for a mesh without elements. `done` is how many the meshes before it have.
 pub(super) fn read(
     buffers: &Buffers,
     index: usize,
     is_skinned: bool,
+    done: usize,
     masks: &mut Option<Masks>,
     warnings: &mut Warnings,
 ) -> Result<Option<MeshData>> {
     let source = &buffers.document.meshes[index];
     let mut mesh = Joined { attributes: deformation::prepare(source, is_skinned), ..Joined::default() };
     for (number, primitive) in source.primitives.iter().enumerate() {
-        let place = format!("mesh {index}, primitive {number}");
+        buffers.source.meter.reach(done + mesh.elements.len())?;
+        let place = place(index, number);
         mesh.add(buffers, primitive, masks, &place, warnings).map_err(|fault| fault.at(&place))?;
     }
     let Joined { positions, elements, labels, mut attributes, .. } = mesh;
@@ -56,17 +74,30 @@ impl Vertices {
         self.first as usize + self.kept.len()
     }
 
-    /// An attribute of each.
-    pub(super) fn read<const N: usize>(&self, buffers: &Buffers, index: Whole) -> Result<Vec<[f32; N]>> {
-        let accessor = Accessor::<N>::open_beside(buffers, index, self.in_file)?;
+    /// An attribute of each. `name` is for messages.
+    pub(super) fn read<const N: usize>(
+        &self,
+        buffers: &Buffers,
+        name: &str,
+        accessor: &Accessor<N>,
+    ) -> Result<Vec<[f32; N]>> {
+        buffers.budget().decode(self.kept.len(), size_of::<[f32; N]>())?;
         let read = |&vertex: &u32| {
             let value = accessor.get(vertex as usize).map(|x| x as f32);
             let is_finite = value.iter().all(|x| x.is_finite());
-            is_finite
-                .then_some(value)
-                .ok_or_else(|| fault!("accessor {index}: element {vertex} is not finite"))
+            is_finite.then_some(value).ok_or_else(|| fault!("{name}: element {vertex} is not finite"))
         };
         self.kept.iter().map(read).collect()
+    }
+
+    /// The same by its name, if the primitive has it.
+    pub(super) fn attribute<const N: usize>(
+        &self,
+        streams: &Streams,
+        name: &str,
+    ) -> Result<Option<Vec<[f32; N]>>> {
+        let accessor = streams.attribute(name, self.in_file)?;
+        accessor.map(|accessor| self.read(streams.buffers, name, &accessor)).transpose()
     }
 }
 
@@ -90,27 +121,21 @@ impl Joined {
         warnings: &mut Warnings,
     ) -> Result<()> {
         let warn = &mut |cause| warnings.add_at(cause, || place);
-        let Some(positions) = primitive.attributes.get("POSITION") else {
+        let streams = &Streams::open(buffers, primitive)?;
+        let Some(positions) = streams.attribute::<3>("POSITION", 0)? else {
             warn("skipped a primitive that has no positions");
             return Ok(());
         };
-        let positions = Accessor::<3>::open(buffers, positions)?;
         if !positions.fits_f32() {
             return Err(fault!("positions must be floats, or integers of 8 or 16 bits"));
         }
         let first_number = self.vertices_in_file;
         self.vertices_in_file = element_number(first_number.saturating_add(positions.len()))? as usize;
 
-        let mode = primitive.mode.map_or(TRIANGLES, |mode| mode.0);
-        if mode > TRIANGLE_FAN {
-            return Err(fault!("{mode} is not a glTF primitive mode"));
-        }
-        let mut corners = match primitive.indices {
-            Some(indices) => read_indices(buffers, indices, positions.len())?,
-            None => (0..positions.len() as u32).collect(),
-        };
+        let (mode, mut corners) = streams.corners(positions.len())?;
+        buffers.budget().decode(corners.len().min(positions.len()), size_of::<[f32; 3]>())?;
         let vertices = self.add_vertices(&positions, first_number as u32, &mut corners);
-        deformation::add(buffers, primitive, &vertices, &mut self.attributes)?;
+        deformation::add(streams, &vertices, &mut self.attributes)?;
         match mode {
             POINTS => self.elements.points.extend(corners),
             LINES..=LINE_STRIP => self.add_lines(mode, corners, warn),
@@ -120,7 +145,7 @@ impl Joined {
                     primitive.material.map(|index| index.find(materials, "material")).transpose()?;
                 let faces = self.add_triangles(mode, &corners, material, warn)?;
                 let (Some(masks), Some(material)) = (masks, material) else { return Ok(()) };
-                match masks.of(primitive, material, &vertices, warn) {
+                match masks.of(streams, material, &vertices, warn) {
                     Ok(Some((mask, uvs))) => {
                         self.attributes.uvs.resize(vertices.first as usize, [0.0; 2]);
                         self.attributes.uvs.extend(uvs);
@@ -192,18 +217,6 @@ impl Joined {
             self.labels.vertices.set_from(own, first_number + vertex);
         }
         Vertices { kept, first, in_file: positions.len() }
-    }
-}
-
-fn read_indices(buffers: &Buffers, index: Whole, vertex_count: usize) -> Result<Vec<u32>> {
-    let indices = Accessor::<1>::open(buffers, index)?;
-    if !indices.holds_indices() {
-        return Err(fault!("accessor {index} must hold unsigned integers to serve as indices"));
-    }
-    let corners: Vec<u32> = (0..indices.len()).map(|i| indices.get(i)[0] as u32).collect();
-    match corners.iter().find(|&&vertex| vertex as usize >= vertex_count) {
-        Some(vertex) => Err(fault!("uses vertex {vertex}, but has {vertex_count}, counted from 0")),
-        None => Ok(corners),
     }
 }
 

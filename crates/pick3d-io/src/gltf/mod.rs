@@ -1,19 +1,30 @@
 //! glTF 2, as JSON and as GLB.
 
+mod absent;
 mod accessor;
 mod buffers;
 mod container;
 mod deformation;
+#[cfg(feature = "draco")]
+mod draco;
 mod extensions;
 mod hierarchy;
+mod instancing;
 mod masks;
 mod mesh;
+#[cfg(feature = "meshopt")]
+mod meshopt;
 mod motion;
+mod primitive;
 mod schema;
 mod skins;
 
 use std::collections::HashSet;
 
+#[cfg(not(feature = "draco"))]
+use absent::draco;
+#[cfg(not(feature = "meshopt"))]
+use absent::meshopt;
 use buffers::Buffers;
 use hierarchy::Placed;
 use masks::Masks;
@@ -21,6 +32,8 @@ use schema::{Asset, Document, Preamble};
 
 use crate::description::{Description, Node};
 use crate::error::{Result, fault};
+use crate::limits::Limit;
+use crate::progress::PARSING;
 use crate::source::Source;
 use crate::text::to_name;
 use crate::warning::Warnings;
@@ -46,6 +59,8 @@ pub(crate) fn read(
     extensions::check(&document, warnings)?;
     let placed = hierarchy::place_nodes(&document, warnings)?;
     let buffers = Buffers::new(&document, json.len(), binary, source);
+    source.budget.check(Limit::Objects, placed.len())?;
+    instancing::count(&buffers, &placed)?;
 
     let mut description = Description::default();
     // For each mesh that is used, whether that is ever with a skin.
@@ -54,11 +69,17 @@ pub(crate) fn read(
     for placed in &placed {
         let node = describe_node(&document, placed, &joints);
         let node = node.map_err(|fault| fault.at(format_args!("node {}", placed.node)))?;
+        // Many nodes can take the name of one mesh.
+        source.budget.decode(node.name.len(), 1)?;
         let has_skin = document.nodes[placed.node].skin.is_some();
         node.mesh.inspect(|&mesh| uses[mesh] = uses[mesh].max(Some(has_skin)));
         description.nodes.push(node);
     }
+    description.check(&source.budget)?;
+    let used = (0..uses.len()).filter(|&mesh| uses[mesh].is_some());
+    source.meter.begin(PARSING, mesh::count(&buffers, used)?);
 
+    let mut done = 0;
     let mut masks = with_masks.then(|| Masks::new(&buffers));
     let mut renumbered = vec![None; uses.len()];
     for (index, used) in uses.into_iter().enumerate() {
@@ -66,7 +87,8 @@ pub(crate) fn read(
             warnings.add_at("skipped a mesh that no node of the scene uses", || format!("mesh {index}"));
             continue;
         };
-        if let Some(mesh) = mesh::read(&buffers, index, is_skinned, &mut masks, warnings)? {
+        if let Some(mesh) = mesh::read(&buffers, index, is_skinned, done, &mut masks, warnings)? {
+            done += mesh.elements.len();
             renumbered[index] = Some(description.meshes.len());
             description.meshes.push(mesh);
         }
@@ -75,6 +97,7 @@ pub(crate) fn read(
         node.mesh = node.mesh.and_then(|mesh| renumbered[mesh]);
     }
     motion::read(&buffers, &placed, &mut description, warnings)?;
+    instancing::expand(&buffers, &placed, &mut description)?;
     Ok(description)
 }
 
@@ -113,9 +136,7 @@ fn describe_node(document: &Document, placed: &Placed, joints: &HashSet<usize>) 
         parent: placed.parent,
         transform: Some(hierarchy::transform(node)?),
         mesh: node.mesh.map(|index| index.0),
-        has_marker: node.camera.is_some()
-            || node.extensions.contains_key(extensions::LIGHTS)
-            || joints.contains(&placed.node),
+        has_marker: node.camera.is_some() || node.extensions.light.is_some() || joints.contains(&placed.node),
     })
 }
 

@@ -11,11 +11,9 @@ use super::skins::Skins;
 use crate::description::motion::{Channel, Deformed, Interpolation, Mover, Property, Track};
 use crate::description::{Animation, Description, Motion};
 use crate::error::{Result, fault};
+use crate::limits::Limit;
 use crate::text::quote;
 use crate::warning::Warnings;
-
-/// Each node has its own pose, so a small file could ask for billions.
-const MOST_JOINTS_AND_WEIGHTS: usize = 1 << 23;
 
 pub(super) fn read(
     buffers: &Buffers,
@@ -30,7 +28,6 @@ pub(super) fn read(
         places.iter().map(|&place| Target { movable: place, mover: None, deformed: None }).collect();
 
     let mut skins = Skins::new(buffers, placed, &places, description)?;
-    let mut pose_sizes = 0;
     for (node, &Placed { node: index, .. }) in placed.iter().enumerate() {
         let (own, Some(mesh)) = (&document.nodes[index], description.nodes[node].mesh) else { continue };
         let bound = skins.bind(node, description, warnings);
@@ -40,12 +37,9 @@ pub(super) fn read(
             continue;
         }
         let skeleton = bound.as_ref().map(|bound| &description.motion.skeletons[bound.skeleton]);
-        pose_sizes += target_count + skeleton.map_or(0, |skeleton| skeleton.joints.len());
-        if pose_sizes > MOST_JOINTS_AND_WEIGHTS {
-            return Err(fault!(
-                "its nodes have more than {MOST_JOINTS_AND_WEIGHTS} joints and morph weights in all"
-            ));
-        }
+        // Each node has its own pose, so a small file could ask for billions.
+        let joint_count = skeleton.map_or(0, |skeleton| skeleton.joints.len());
+        buffers.budget().spend(Limit::PoseValues, target_count + joint_count)?;
         let defaults = own.weights.as_ref().or(own.mesh.map(|mesh| &document.meshes[mesh.0].weights));
         let mut weights: Vec<f64> = defaults.into_iter().flatten().copied().take(target_count).collect();
         weights.resize(target_count, 0.0);
@@ -182,6 +176,7 @@ fn read_track(
 
 fn numbers<const N: usize>(buffers: &Buffers, index: Whole) -> Result<Vec<f64>> {
     let accessor = Accessor::<N>::open(buffers, index)?;
+    buffers.budget().decode(accessor.len(), size_of::<[f64; N]>())?;
     let numbers: Vec<f64> = (0..accessor.len()).flat_map(|element| accessor.get(element)).collect();
     match numbers.iter().position(|number| !number.is_finite()) {
         Some(at) => Err(fault!("accessor {index}: element {} is not finite", at / N)),

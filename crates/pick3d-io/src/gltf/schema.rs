@@ -3,6 +3,7 @@
 //! These are our own types because the `gltf` crate rounds node transforms to `f32`, which moves a model
 //! placed at map coordinates by decimetres.
 
+mod compression;
 mod material;
 
 use std::collections::BTreeMap;
@@ -13,6 +14,8 @@ use serde::de::IgnoredAny;
 
 use crate::error::{Result, fault};
 use crate::scalar::whole_number;
+pub(super) use compression::{Draco, Meshopt};
+use compression::{PrimitiveExtensions, ViewExtensions};
 pub(super) use material::{Image, Material, Texture, TextureSampler, TextureUse};
 
 /// A count, offset or index. glTF allows `3.0` for 3.
@@ -40,8 +43,6 @@ impl Whole {
         list.get(self.0).ok_or_else(|| fault!("there is no {what} {self}; the file has {}", list.len()))
     }
 }
-
-pub(super) type Extensions = BTreeMap<String, IgnoredAny>;
 
 /// All that every version of glTF agrees on.
 #[derive(Deserialize)]
@@ -95,7 +96,21 @@ pub(super) struct Node {
     pub(super) translation: Option<[f64; 3]>,
     pub(super) rotation: Option<[f64; 4]>,
     pub(super) scale: Option<[f64; 3]>,
-    pub(super) extensions: Extensions,
+    pub(super) extensions: NodeExtensions,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct NodeExtensions {
+    #[serde(rename = "KHR_lights_punctual")]
+    pub(super) light: Option<IgnoredAny>,
+    #[serde(rename = "EXT_mesh_gpu_instancing")]
+    pub(super) instancing: Option<Box<Instancing>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Instancing {
+    pub(super) attributes: Attributes,
 }
 
 #[derive(Default, Deserialize)]
@@ -121,7 +136,7 @@ pub(super) struct Primitive {
     pub(super) indices: Option<Whole>,
     pub(super) mode: Option<Whole>,
     pub(super) material: Option<Whole>,
-    pub(super) extensions: Extensions,
+    pub(super) extensions: PrimitiveExtensions,
 }
 
 /// Accessors by the name of the attribute that they hold.
@@ -131,6 +146,10 @@ pub(super) struct Attributes(BTreeMap<String, Option<Whole>>);
 impl Attributes {
     pub(super) fn get(&self, name: &str) -> Option<Whole> {
         *self.0.get(name)?
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = Whole> {
+        self.0.values().flatten().copied()
     }
 }
 
@@ -222,6 +241,8 @@ pub(super) struct BufferView {
     pub(super) byte_length: Whole,
     #[serde(default)]
     pub(super) byte_stride: Whole,
+    #[serde(default)]
+    pub(super) extensions: ViewExtensions,
 }
 
 #[derive(Deserialize)]
@@ -229,6 +250,4 @@ pub(super) struct BufferView {
 pub(super) struct Buffer {
     pub(super) uri: Option<String>,
     pub(super) byte_length: Whole,
-    #[serde(default)]
-    pub(super) extensions: Extensions,
 }

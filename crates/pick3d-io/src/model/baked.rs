@@ -1,7 +1,7 @@
 //! What a model adds to a baked scene, as attachments. `docs/baked-format.md` describes them.
 
 use std::io;
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 use std::path::Path;
 
 use pick3d::{Attachment, Baked, GeometryId, ObjectId};
@@ -11,6 +11,7 @@ use super::Model;
 use crate::description::motion::{Channel, Track};
 use crate::description::{Animation, Labels, Motion};
 use crate::error::{Error, Fault, Result, fault};
+use crate::progress::{BakedWriter, Meter};
 use crate::proxies::Proxies;
 use crate::{Format, Warning, replace_file};
 
@@ -51,6 +52,20 @@ impl Model {
     /// ```
     pub fn bake(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         replace_file(path, |out| self.bake_to(out))
+    }
+
+    /// The same, and tells `report` what fraction is written. If that breaks, the old file stays as it was, and the
+    /// error [is cancelled](Error::is_cancelled).
+    pub fn bake_with_progress(
+        &self,
+        path: impl AsRef<Path>,
+        report: impl Fn(f64) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        let meter = Meter::new(Some(&report));
+        replace_file(path, |out| {
+            self.bake_to(BakedWriter::new(out, &meter))?;
+            meter.finish().map_err(io::Error::other)
+        })
     }
 
     /// The same bytes, to any writer.

@@ -9,6 +9,7 @@ use crate::description::{
     Description, Elements, Labels, MeshData, Positions, TOO_FEW_CORNERS, element_number,
 };
 use crate::error::{Result, fault};
+use crate::progress::PARSING;
 use crate::source::Source;
 use crate::text::{Keyword, Scanner, quote};
 use crate::warning::Warnings;
@@ -16,7 +17,9 @@ use crate::warning::Warnings;
 pub(crate) fn read(text: &[u8], source: &Source, warnings: &mut Warnings) -> Result<Description> {
     let mut scanner = Scanner::new(text);
     let mut obj = Obj::default();
+    source.meter.begin(PARSING, text.len());
     while scanner.seek_word() {
+        source.reach(scanner.offset(), || [obj.positions.len(), obj.elements.len()])?;
         obj.statement(&mut scanner, warnings).map_err(|fault| fault.at(scanner.place()))?;
     }
     scanner.warn_of_decimal_commas(warnings);
@@ -40,7 +43,7 @@ pub(crate) fn read(text: &[u8], source: &Source, warnings: &mut Warnings) -> Res
     obj.labels.colors = materials::colors(&obj.libraries, &obj.materials, source, warnings);
     let parts = objects::parts(&obj.objects, &obj.groups, obj.elements.counts(), &source.stem());
     let whole = MeshData::new(Positions::Double(obj.positions), obj.elements, obj.labels);
-    Description::from_parts(whole, parts)
+    Description::from_parts(whole, parts, &source.budget)
 }
 
 /// A name that holds for the elements after it.

@@ -4,13 +4,19 @@ use super::header::Element;
 use super::rows::Rows;
 use crate::description::{Elements, Labels, MeshData, Positions, TOO_FEW_CORNERS, element_number};
 use crate::error::{Result, fault};
+use crate::progress::Meter;
 use crate::scalar::{ScalarType, whole_number};
 use crate::text::quote;
 use crate::warning::Warnings;
 
 const END_NAMES: [&str; 2] = ["vertex1", "vertex2"];
 
-pub(super) fn read(rows: &mut impl Rows, elements: &[Element], warnings: &mut Warnings) -> Result<MeshData> {
+pub(super) fn read(
+    rows: &mut impl Rows,
+    elements: &[Element],
+    meter: &Meter,
+    warnings: &mut Warnings,
+) -> Result<MeshData> {
     let mut vertex_elements = elements.iter().filter(|element| element.name == "vertex");
     let (Some(vertices), None) = (vertex_elements.next(), vertex_elements.next()) else {
         return Err(fault!("the header must have one `element vertex`"));
@@ -19,20 +25,22 @@ pub(super) fn read(rows: &mut impl Rows, elements: &[Element], warnings: &mut Wa
     let mut body = Body { vertex_count: vertices.count, ..Body::default() };
     for element in elements {
         match element.name.as_str() {
-            "vertex" => positions = read_positions(rows, element)?,
+            "vertex" => positions = read_positions(rows, element, meter)?,
             _ if element.count == 0 => {}
-            "face" => each_corner_list(rows, element, |list, rows| body.polygon(list, rows, warnings))?,
-            "tristrips" => each_corner_list(rows, element, |list, _| body.strips(list))?,
+            "face" => {
+                each_corner_list(rows, element, meter, |list, rows| body.polygon(list, rows, warnings))?
+            }
+            "tristrips" => each_corner_list(rows, element, meter, |list, _| body.strips(list))?,
             "edge" if corner_column(element).is_some() => {
-                each_corner_list(rows, element, |list, _| body.polyline(list))?
+                each_corner_list(rows, element, meter, |list, _| body.polyline(list))?
             }
             "edge" if END_NAMES.iter().all(|name| element.properties.iter().any(|it| it.name == *name)) => {
                 let columns = Columns::find(element, END_NAMES)?;
-                rows.each_row(element, |rows| body.polyline(&columns.read(rows, Rows::value)?))?
+                rows.each_row(element, meter, |rows| body.polyline(&columns.read(rows, Rows::value)?))?
             }
             name => {
                 warnings.add("element", || fault!("skipped the element {}", quote(name.as_bytes())));
-                rows.each_row(element, |rows| {
+                rows.each_row(element, meter, |rows| {
                     element.properties.iter().try_for_each(|other| rows.skip(other))
                 })?;
             }
@@ -84,11 +92,11 @@ impl<'a, const N: usize> Columns<'a, N> {
     }
 }
 
-fn read_positions<R: Rows>(rows: &mut R, element: &Element) -> Result<Positions> {
+fn read_positions<R: Rows>(rows: &mut R, element: &Element, meter: &Meter) -> Result<Positions> {
     let axes = Columns::find(element, ["x", "y", "z"])?;
     let single = axes.types().all(R::fits_f32);
     let mut positions = if single { Positions::Single(Vec::new()) } else { Positions::Double(Vec::new()) };
-    rows.each_row(element, |rows| {
+    rows.each_row(element, meter, |rows| {
         let position = axes.read(rows, R::coordinate)?;
         match &mut positions {
             Positions::Single(all) => all.push(position.map(|x| x as f32)),
@@ -108,6 +116,7 @@ fn corner_column(element: &Element) -> Option<usize> {
 fn each_corner_list<R: Rows>(
     rows: &mut R,
     element: &Element,
+    meter: &Meter,
     mut take: impl FnMut(&[f64], &R) -> Result<()>,
 ) -> Result<()> {
     let corners = corner_column(element).ok_or_else(|| {
@@ -116,7 +125,7 @@ fn each_corner_list<R: Rows>(
         fault!("the header must give `{}` a list called `vertex_indices`, but gives it {found}", element.name)
     })?;
     let mut list = Vec::new();
-    rows.each_row(element, |rows| {
+    rows.each_row(element, meter, |rows| {
         list.clear();
         for (column, property) in element.properties.iter().enumerate() {
             if column != corners {

@@ -9,6 +9,7 @@ use rows::{BinaryRows, Rows};
 
 use crate::description::{Description, MeshData, element_number};
 use crate::error::{Result, fault};
+use crate::progress::PARSING;
 use crate::source::Source;
 use crate::text::Scanner;
 use crate::warning::Warnings;
@@ -25,10 +26,18 @@ pub(crate) fn is_binary(bytes: &[u8]) -> bool {
 pub(crate) fn read(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Result<Description> {
     let mut scanner = Scanner::new(bytes);
     let header = Header::read(&mut scanner, warnings).map_err(|fault| fault.at(scanner.place()))?;
+    // A count that the bytes cannot hold is damage, which the rows will show.
+    let rows = |name: &str| {
+        let counts =
+            header.elements.iter().filter(|element| element.name == name).map(|element| element.count);
+        counts.filter(|&count| count <= bytes.len()).fold(0, usize::saturating_add)
+    };
+    source.budget.check_size(rows("vertex"), rows("face"))?;
+    source.meter.begin(PARSING, bytes.len());
     let (mut mesh, surplus) =
         match header.encoding.ok_or_else(|| fault!("the header has no `format` line"))? {
             Encoding::Text => {
-                let mesh = body::read(&mut scanner, &header.elements, warnings)?;
+                let mesh = body::read(&mut scanner, &header.elements, &source.meter, warnings)?;
                 scanner.warn_of_decimal_commas(warnings);
                 (mesh, scanner.seek_word().then(|| scanner.place()))
             }
@@ -36,7 +45,7 @@ pub(crate) fn read(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Re
                 scanner.skip_comment();
                 let mut rows =
                     BinaryRows { file: bytes, offset: body_offset(bytes, scanner.offset()), order };
-                let mesh = body::read(&mut rows, &header.elements, warnings)?;
+                let mesh = body::read(&mut rows, &header.elements, &source.meter, warnings)?;
                 (mesh, (!bytes[rows.offset..].trim_ascii().is_empty()).then(|| rows.place()))
             }
         };

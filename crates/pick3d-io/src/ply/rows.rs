@@ -2,6 +2,7 @@
 
 use super::header::{Element, Property};
 use crate::error::{Fault, Result, fault};
+use crate::progress::Meter;
 use crate::scalar::{ByteOrder, ScalarType, whole_number};
 use crate::text::Scanner;
 
@@ -22,6 +23,9 @@ pub(super) trait Rows {
 
     fn place(&self) -> String;
 
+    /// How much of the file has been read.
+    fn offset(&self) -> usize;
+
     /// How many values `property` has in this row.
     fn length(&mut self, property: &Property) -> Result<usize> {
         let Some(kind) = property.length else { return Ok(1) };
@@ -34,13 +38,19 @@ pub(super) trait Rows {
     }
 
     /// Has `read` take each row of `element`. The count is only a promise, so nothing is sized by it.
-    fn each_row(&mut self, element: &Element, mut read: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+    fn each_row(
+        &mut self,
+        element: &Element,
+        meter: &Meter,
+        mut read: impl FnMut(&mut Self) -> Result<()>,
+    ) -> Result<()> {
         let Element { name, count, properties } = element;
         // Rows of nothing take no bytes, so the end of the file would never stop them.
         if properties.is_empty() {
             return Ok(());
         }
         for row in 0..*count {
+            meter.reach(self.offset())?;
             if !self.begin_row() {
                 return Err(
                     fault!("the file is cut short: it has {row} of its {count} {name} rows").at(self.place())
@@ -78,6 +88,10 @@ impl Rows for Scanner<'_> {
     fn place(&self) -> String {
         Scanner::place(self)
     }
+
+    fn offset(&self) -> usize {
+        Scanner::offset(self)
+    }
 }
 
 pub(super) struct BinaryRows<'a> {
@@ -110,5 +124,9 @@ impl Rows for BinaryRows<'_> {
 
     fn place(&self) -> String {
         format!("byte {}", self.offset)
+    }
+
+    fn offset(&self) -> usize {
+        self.offset
     }
 }

@@ -7,6 +7,7 @@ use glam::DMat4;
 use super::matching::{self, Matches};
 use crate::description::{Description, Labels, MeshData, Node, Polygons, Positions, element_number};
 use crate::error::{Fault, Result};
+use crate::limits::Budget;
 use crate::text::quote;
 use crate::warning::Warnings;
 
@@ -21,7 +22,11 @@ pub(crate) struct Plan {
 
 impl Plan {
     /// Adds to the description the meshes that it does not have yet.
-    pub(crate) fn new(description: &mut Description, warnings: &mut Warnings) -> Result<Self> {
+    pub(crate) fn new(
+        description: &mut Description,
+        budget: &Budget,
+        warnings: &mut Warnings,
+    ) -> Result<Self> {
         let Matches { parts, covered } = matching::find(description, warnings);
         let mut plan = Self { covered, ..Self::default() };
         if parts.is_empty() {
@@ -63,6 +68,11 @@ impl Plan {
                     let mesh =
                         *joined.entry(placed.iter().map(bits).collect::<Vec<_>>()).or_insert(meshes.len());
                     if mesh == meshes.len() {
+                        let copied = |&(mesh, _): &(usize, _)| {
+                            let MeshData { positions, elements, .. } = &meshes[mesh];
+                            size_of::<[f64; 3]>() * positions.len() + size_of::<[u32; 3]>() * elements.len()
+                        };
+                        budget.decode(placed.iter().map(copied).fold(0, usize::saturating_add), 1)?;
                         meshes.push(join(meshes, &placed)?);
                     }
                     mesh

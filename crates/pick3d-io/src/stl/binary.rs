@@ -3,6 +3,7 @@
 use super::weld::Welder;
 use crate::description::Description;
 use crate::error::{Result, fault};
+use crate::progress::PARSING;
 use crate::scalar::length_at;
 use crate::source::Source;
 use crate::text::starts_with_ignoring_case;
@@ -56,8 +57,11 @@ pub(crate) fn read_binary(bytes: &[u8], source: &Source, warnings: &mut Warnings
         }
     }
 
+    source.budget.check_size(0, records.len())?;
+    source.meter.begin(PARSING, records.len());
     let mut welder = Welder::default();
-    for record in records {
+    for (done, record) in records.iter().enumerate() {
+        source.reach(done, || welder.size())?;
         let (vectors, _) = record.as_chunks::<4>().0.as_chunks::<3>();
         for corner in &vectors[1..] {
             welder.push_corner(corner.map(f32::from_le_bytes))?;

@@ -3,6 +3,7 @@
 use super::weld::Welder;
 use crate::description::{Description, Part};
 use crate::error::{Result, fault};
+use crate::progress::PARSING;
 use crate::source::Source;
 use crate::text::{Keyword, Scanner, quote, to_name};
 use crate::warning::Warnings;
@@ -10,21 +11,24 @@ use crate::warning::Warnings;
 pub(crate) fn read_text(text: &[u8], source: &Source, warnings: &mut Warnings) -> Result<Description> {
     let mut scanner = Scanner::new(text);
     let mut welder = Welder::default();
-    let parts = solids(&mut scanner, &mut welder, &source.stem(), warnings);
+    source.meter.begin(PARSING, text.len());
+    let parts = solids(&mut scanner, &mut welder, source, warnings);
     let parts = parts.map_err(|fault| fault.at(scanner.place()))?;
     scanner.warn_of_decimal_commas(warnings);
-    Description::from_parts(welder.into_mesh(), parts)
+    Description::from_parts(welder.into_mesh(), parts, &source.budget)
 }
 
 fn solids(
     scanner: &mut Scanner,
     welder: &mut Welder<f64>,
-    unnamed: &str,
+    source: &Source,
     warnings: &mut Warnings,
 ) -> Result<Vec<Part>> {
-    let mut parts = vec![Part::new(unnamed.into(), 0..0)];
+    let unnamed = source.stem();
+    let mut parts = vec![Part::new(unnamed.clone(), 0..0)];
     let mut ended = false;
     while scanner.seek_word() {
+        source.reach(scanner.offset(), || welder.size())?;
         let word = scanner.word();
         match Keyword::new(word).as_bytes() {
             b"solid" => {
@@ -34,7 +38,7 @@ fn solids(
                 }
                 let first = welder.polygons.len();
                 parts.push(Part::new(
-                    if name.is_empty() { unnamed.into() } else { to_name(&name) },
+                    if name.is_empty() { unnamed.clone() } else { to_name(&name) },
                     first..first,
                 ));
                 ended = false;

@@ -64,6 +64,11 @@ impl<C: Coordinate> Welder<C> {
         Ok(())
     }
 
+    /// How many vertices and faces there are.
+    pub(super) fn size(&self) -> [usize; 2] {
+        [self.positions.len(), self.polygons.len()]
+    }
+
     pub(super) fn into_mesh(self) -> MeshData {
         MeshData::new(C::positions(self.positions), self.polygons.into(), self.labels)
     }

@@ -21,7 +21,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
     };
     match memchr::memchr(0, &text) {
         Some(offset) => Err(fault!("a zero byte, which text cannot hold; the file may be damaged")
-            .at(format_args!("line {}", super::scanner::line_number(&text, offset)))),
+            .at(super::place(&text, offset))),
         None => Ok(text),
     }
 }

@@ -5,7 +5,7 @@ use super::starts_with_ignoring_case;
 /// Reads a word that is not a plain number: `1,5`, Fortran's `1.5D+3`, or Microsoft's `1.#INF` and
 /// `-nan(ind)`.
 #[cold]
-pub(super) fn parse_unusual(word: &[u8]) -> Option<f64> {
+pub(crate) fn parse_unusual(word: &[u8]) -> Option<f64> {
     let unsigned = word.strip_prefix(b"-").unwrap_or(word);
     if ["1.#", "1,#", "nan("].iter().any(|prefix| starts_with_ignoring_case(unsigned, prefix)) {
         return Some(f64::NAN);

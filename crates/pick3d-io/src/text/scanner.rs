@@ -42,7 +42,7 @@ impl<'a> Scanner<'a> {
     }
 
     pub(crate) fn place_of(&self, offset: usize) -> String {
-        format!("line {}", line_number(self.text, offset))
+        place(self.text, offset)
     }
 
     /// Moves to the next word, on this line or a later one. False at the end of the text.
@@ -208,7 +208,7 @@ fn expected(what: &str, word: &[u8]) -> Fault {
 }
 
 #[cold]
-fn mixed_decimal_marks(written: &[u8]) -> Fault {
+pub(crate) fn mixed_decimal_marks(written: &[u8]) -> Fault {
     fault!(
         "{} is ambiguous, as some coordinates have a point and others a comma; \
          write them with one decimal mark and no thousands separator",
@@ -253,7 +253,8 @@ fn line_length(text: &[u8]) -> usize {
     memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len())
 }
 
-pub(super) fn line_number(text: &[u8], offset: usize) -> usize {
+/// The line that an offset is in, for a message. Costs a pass over the text.
+pub(crate) fn place(text: &[u8], offset: usize) -> String {
     let ends_line = |&i: &usize| text[i] == b'\n' || text.get(i + 1) != Some(&b'\n');
-    1 + memchr::memchr2_iter(b'\n', b'\r', &text[..offset]).filter(ends_line).count()
+    format!("line {}", 1 + memchr::memchr2_iter(b'\n', b'\r', &text[..offset]).filter(ends_line).count())
 }

@@ -16,7 +16,7 @@ fn arm() -> Gltf {
     file
 }
 
-fn baked(model: &Model) -> Vec<u8> {
+pub(super) fn baked(model: &Model) -> Vec<u8> {
     let mut bytes = Vec::new();
     model.bake_to(&mut bytes).unwrap();
     bytes

@@ -2,6 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
+use base64::Engine;
 use glam::{DMat4, DVec3};
 use pick3d::{Hit, Ray};
 use serde_json::{Value, json};
@@ -76,6 +77,25 @@ impl Gltf {
 
     pub(super) fn text(&self) -> String {
         self.0.to_string()
+    }
+
+    /// With all its data URIs moved to the binary chunk.
+    pub(super) fn glb(&self) -> Vec<u8> {
+        let (mut file, mut binary) = (self.clone(), Vec::new());
+        for view in file["bufferViews"].as_array_mut().unwrap() {
+            let view = match view.get("extensions") {
+                Some(_) => view["extensions"].as_object_mut().unwrap().values_mut().next().unwrap(),
+                None => view,
+            };
+            let uri = self["buffers"][view["buffer"].as_u64().unwrap() as usize]["uri"].as_str().unwrap();
+            (view["buffer"], view["byteOffset"]) = (0.into(), binary.len().into());
+            binary.extend(
+                base64::engine::general_purpose::STANDARD.decode(uri.split_once(',').unwrap().1).unwrap(),
+            );
+            binary.resize(binary.len().next_multiple_of(4), 0);
+        }
+        file["buffers"].as_array_mut().unwrap().fill(json!({"byteLength": binary.len()}));
+        gltf::container(&file.text(), &binary)
     }
 
     pub(super) fn load(&self) -> Model {

@@ -1,47 +1,98 @@
+//! Seeded mutations of the samples from which the fuzzers start.
+
+use super::exercise::{exercise, exercise_library, loader};
 use super::*;
 
-/// A damaged file may load or be refused, but it must not panic, and its message must be safe to print.
+/// By the fuzz target that takes them.
+fn samples() -> Vec<(&'static str, Vec<Vec<u8>>)> {
+    let texts = |texts: &[&str]| texts.iter().map(|text| text.as_bytes().to_vec()).collect::<Vec<_>>();
+    let groups =
+        "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1,5 2 \\\n0\nv 1 3 0\ng a\nf 1/1 2//2 4 5 -3\ng a_collision\nf 1 2 3\n";
+    let strips = ply::TEXT.replace("face 2", "tristrips 1").replace("3 0 1 2\n3 0 2 3", "8 0 1 3 2 -1 0 1 2");
+    let mut gltf = texts(&[&skins::arm().text(), &masks::leaf().text(), &gltf::sparse().to_string()]);
+    gltf.extend([gltf::glb(), instancing::row().glb(), skins::arm().glb(), masks::leaf().glb()]);
+    #[allow(unused_mut)]
+    let mut compressed = Vec::new();
+    #[cfg(feature = "draco")]
+    compressed.extend([0, 5, 10].map(|speed| draco::sheet(speed).glb()));
+    #[cfg(feature = "meshopt")]
+    compressed.extend([0, 1].map(|version| meshopt::square(version, "EXT").glb()));
+    #[allow(unused_mut)]
+    let mut clouds = vec![las::plain(2, 1, 5), las::plain(4, 6, 5)];
+    #[cfg(feature = "laz")]
+    clouds.extend(
+        [(2, 3, true), (2, 1, false), (4, 7, true), (4, 6, false)]
+            .map(|it| las::compressed(it.0, it.1, it.2)),
+    );
+    vec![
+        ("obj", texts(&[obj::TEXT, lines_and_points::OBJ, groups])),
+        ("mtl", texts(&["newmtl a\nKd 1 0,5 0\nmap_d a.png\nnewmtl b # c\nKd 0.5\nKd spectral d\n"])),
+        ("stl", vec![stl::TEXT.into(), stl::binary("solid", 2)]),
+        (
+            "ply",
+            [texts(&[ply::TEXT, lines_and_points::PLY, &strips]), vec![ply::binary("big", "\n")]].concat(),
+        ),
+        ("gltf", gltf),
+        ("compressed", compressed),
+        ("points", texts(&points::LISTS.map(|list| list.0))),
+        ("las", clouds),
+        ("baked", vec![baked::baked(&skins::arm().load()), baked::baked(&load(lines_and_points::OBJ))]),
+    ]
+}
+
 #[test]
 fn damaged_files_never_panic() {
-    const PIECES: &[&[u8]] =
-        &[b"-", b"9", b"4294967295", b"1e99", b"\\\n", b"#", b"\r", b" ", b"\0", b"\xFF", b"\x1B"];
-    let samples = [
-        obj::TEXT.into(),
-        lines_and_points::OBJ.into(),
-        lines_and_points::PLY.into(),
-        stl::TEXT.into(),
-        stl::binary("solid", 2),
-        ply::TEXT.into(),
-        ply::binary("big", "\n"),
-        gltf::glb(),
-        skins::arm().text().into(),
-        masks::leaf().text().into(),
+    const PIECES: &[&[u8]] = &[
+        b"-",
+        b"9",
+        b"4294967295",
+        b"1e99",
+        b"\\\n",
+        b"#",
+        b"\r",
+        b" ",
+        b"\0",
+        b"\xFF",
+        b"\x1B",
+        b"\"",
+        b",",
     ];
+    let folder = tempfile::tempdir().unwrap();
     let mut random = fastrand::Rng::with_seed(1);
-    for sample in samples.into_iter().chain([gltf::sparse().to_string().into_bytes()]) {
-        let mut refused = 0;
-        for _ in 0..3000 {
-            let mut bytes: Vec<u8> = sample.clone();
-            let at = random.usize(..bytes.len());
-            match random.u8(..5) {
-                0 => bytes.truncate(at),
-                1 => bytes[at] = random.u8(..),
-                2 => bytes[at] = random.u8(b'0'..=b'9'),
-                3 => _ = bytes.remove(at),
-                _ => _ = bytes.splice(at..at, PIECES[random.usize(..PIECES.len())].iter().copied()),
-            }
-            let message = match Loader::new().load_bytes(&bytes, "sample") {
-                Ok(mut model) => {
-                    _ = model.animate(Some(0), 0.5);
-                    warnings(&model).replace('\n', " ")
+    for (target, samples) in samples() {
+        for (number, sample) in samples.iter().enumerate() {
+            println!("{target} {number}");
+            let mut loads = || {
+                let mut bytes = sample.clone();
+                let at = random.usize(..bytes.len());
+                match random.u8(..5) {
+                    0 => bytes.truncate(at),
+                    1 => bytes[at] = random.u8(..),
+                    2 => bytes[at] = random.u8(b'0'..=b'9'),
+                    3 => _ = bytes.remove(at),
+                    _ => _ = bytes.splice(at..at, PIECES[random.usize(..PIECES.len())].iter().copied()),
                 }
-                Err(error) => {
-                    refused += 1;
-                    error.to_string()
+                match target {
+                    "mtl" => exercise_library(&bytes, folder.path()),
+                    _ => exercise(loader().load_bytes(&bytes, "sample")),
                 }
             };
-            assert!(!message.contains(char::is_control), "{message:?}");
+            let loaded = (0..1000).filter(|_| loads()).count();
+            assert!(loaded > 0 && (loaded < 1000 || target == "mtl"), "{loaded} loaded");
         }
-        assert!(refused > 0);
+    }
+}
+
+#[test]
+#[ignore = "writes the fuzzers' first inputs"]
+fn write_fuzz_seeds() {
+    let every_kind = baked::baked(&pick3d_io::load("../pick3d/tests/baked/version-1.baked").unwrap());
+    for (target, mut samples) in samples() {
+        samples.extend((target == "baked").then(|| every_kind.clone()));
+        let folder = format!("../../fuzz/corpus/{target}");
+        std::fs::create_dir_all(&folder).unwrap();
+        for (number, sample) in samples.iter().enumerate() {
+            std::fs::write(format!("{folder}/seed-{number}"), sample).unwrap();
+        }
     }
 }

@@ -55,10 +55,13 @@ pub(super) fn with<const N: usize>(edits: [(&str, Value); N]) -> String {
 }
 
 pub(super) fn glb() -> Vec<u8> {
-    let json = with([("buffers/0/uri", Value::Null)]);
+    container(&with([("buffers/0/uri", Value::Null)]), &data())
+}
+
+pub(super) fn container(json: &str, binary: &[u8]) -> Vec<u8> {
     let json = format!("{json:width$}", width = json.len().next_multiple_of(4));
     let chunk = |kind: &[u8], data: &[u8]| [&(data.len() as u32).to_le_bytes(), kind, data].concat();
-    let chunks = [chunk(b"JSON", json.as_bytes()), chunk(b"BIN\0", &data())].concat();
+    let chunks = [chunk(b"JSON", json.as_bytes()), chunk(b"BIN\0", binary)].concat();
     [b"glTF\x02\0\0\0", &(chunks.len() as u32 + 12).to_le_bytes()[..], &chunks].concat()
 }
 
@@ -188,13 +191,21 @@ fn only_extensions_that_change_geometry_stop_a_load() {
     assert_eq!(warnings(&load(with([("extensionsRequired", shading)]))), "");
     assert_mentions(&warnings(&load(with([("extensionsUsed", json!(["ACME_bend"]))]))), &["ACME_bend"]);
     assert_refused(with([("extensionsRequired", json!(["ACME_bend"]))]), &["ACME_bend"]);
-    assert_refused(
-        with([("nodes/0/extensions/EXT_mesh_gpu_instancing", json!({}))]),
-        &["EXT_mesh_gpu_instancing"],
-    );
     let draco = ("meshes/0/primitives/0/extensions/KHR_draco_mesh_compression", json!({}));
     assert_eq!(corners(&load(with([draco.clone()]))), SQUARE_TRIANGLES);
-    assert_refused(with([draco, ("accessors/0/bufferView", Value::Null)]), &["KHR_draco_mesh_compression"]);
+    assert_refused(with([draco, ("accessors/0/bufferView", Value::Null)]), &["Draco"]);
+}
+
+#[cfg(not(any(feature = "draco", feature = "meshopt")))]
+#[test]
+fn compression_names_the_feature_that_it_needs() {
+    let draco = ("meshes/0/primitives/0/extensions/KHR_draco_mesh_compression", json!({"bufferView": 1}));
+    assert_refused(with([draco, ("accessors/0/bufferView", Value::Null)]), &["feature `draco`"]);
+    let packed = json!({"buffer": 0, "byteLength": 6, "byteStride": 16, "count": 4, "mode": "ATTRIBUTES"});
+    let meshopt = ("bufferViews/0/extensions/EXT_meshopt_compression", packed);
+    assert_eq!(corners(&load(with([meshopt.clone()]))), SQUARE_TRIANGLES);
+    let fallback = [("buffers/1", json!({"byteLength": 64})), ("bufferViews/0/buffer", json!(1))];
+    assert_refused(with([meshopt, fallback[0].clone(), fallback[1].clone()]), &["feature `meshopt`"]);
 }
 
 #[test]

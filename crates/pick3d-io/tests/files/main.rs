@@ -4,12 +4,21 @@ mod animations;
 mod baked;
 mod builder;
 mod damage;
+#[cfg(feature = "draco")]
+mod draco;
+mod exercise;
 mod export;
 mod gltf;
+mod instancing;
+mod las;
+mod limits;
 mod lines_and_points;
 mod masks;
+#[cfg(feature = "meshopt")]
+mod meshopt;
 mod obj;
 mod ply;
+mod points;
 mod proxies;
 mod recognition;
 mod skins;
@@ -145,6 +154,18 @@ fn decimal_commas_do_not_cut_numbers_short() {
         assert_mentions(&warnings(&model), &["decimal"]);
         assert_refused(text.replacen("1.5", "1,500", 1), &["ambiguous"]);
     }
+}
+
+#[test]
+fn arrays_hold_the_geometry_and_the_warnings() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("square.obj");
+    std::fs::write(&path, format!("{}f 4 3 2 1\nl 1 3\np 2\nf 1\n", obj::TEXT)).unwrap();
+    let arrays = Loader::new().arrays(&path).unwrap();
+    let [mesh] = arrays.meshes() else { panic!("{arrays:?}") };
+    assert!(mesh.positions().eq(SQUARE));
+    assert!(mesh.faces().eq([&[0, 1, 2][..], &[0, 2, 3], &[3, 2, 1, 0]]));
+    assert_eq!((mesh.lines(), mesh.points(), arrays.warnings().len()), (&[[0, 2]][..], &[1][..], 1));
 }
 
 #[test]

@@ -31,9 +31,25 @@ fn files_that_are_not_models_are_named() {
         (b"\x1F\x8B\x08\0", "gzip"),
         (b"newmtl red\nKd 1 0 0\n", "material library"),
         (b"{\"message\": \"Not Found\"}", "not glTF"),
+        (b"ASTM-E57\x01\0\0\0", "E57"),
+        (b"# .PCD v0.7\nDATA ascii\n1 2 3\n", "PCD"),
+        (b"OFF 3 1 0\n0 0 0\n1 0 0\n", "OFF"),
+        (b"Notes\nsee 1 2 3\nand\nso\non\n", "not an OBJ"),
         (b"404: Not Found", "not an OBJ"),
     ] {
         assert_refused(bytes, &[what]);
+    }
+}
+
+#[test]
+fn formats_with_no_signature_are_named_by_their_extension() {
+    for (name, bytes, what) in [
+        ("points.xlsx", &b"PK\x03\x04\x14\0\0\0\0"[..], "as CSV"),
+        ("plan.DXF", b"  0\nSECTION\n", "AutoCAD"),
+        ("scan.ptx", b"1\n1\n0 0 0\n1 0 0\n", "PTX"),
+        ("names.csv", b"name,age\nAda,36\n", "not a list of points"),
+    ] {
+        assert_mentions(&Loader::new().load_bytes(bytes, name).unwrap_err().to_string(), &[what]);
     }
 }
 

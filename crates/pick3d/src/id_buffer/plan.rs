@@ -92,7 +92,6 @@ pub(super) struct PixelGrid {
 impl PixelGrid {
     pub(super) fn over(area: Area, view: &View) -> Result<Self, Error> {
         const LONGEST_SIDE: f64 = 65_536.0;
-        const MOST_PIXELS: f64 = (1 << 28) as f64;
         let viewport = &view.viewport;
         let (scale_factor, whole) = (viewport.scale_factor, viewport.size.ceil());
         let (origin, extent) = match area {
@@ -112,12 +111,9 @@ impl PixelGrid {
                 (viewport.offset + first, a.max(b).ceil().clamp(first + 1.0, whole) - first)
             }
         };
-        let fits = extent.max_element() <= LONGEST_SIDE && extent.element_product() <= MOST_PIXELS;
-        Error::unless(
-            fits,
-            "the id buffer",
-            "must be at most 65,536 pixels a side and 16,384 x 16,384 in all",
-        )?;
+        let what = "the id buffer";
+        Error::unless(extent.max_element() <= LONGEST_SIDE, what, "must be at most 65,536 pixels a side")?;
+        Error::unless_within(extent.element_product() as u64, viewport.most_pixels.into(), what, "pixels")?;
         Ok(Self { origin, size: extent.as_uvec2().into(), scale_factor })
     }
 

@@ -46,6 +46,9 @@ pub struct Region {
 }
 
 impl Region {
+    /// How many points a lasso or a brush stroke may have, unless it is given another limit.
+    pub const MOST_POINTS: usize = 1_000_000;
+
     /// The rectangle with any two opposite corners. A side shorter than a pixel grows to one about its middle.
     pub fn rectangle<S: Scalar>(a: impl Into<[S; 2]>, b: impl Into<[S; 2]>) -> Result<Self, Error> {
         let what = "a corner of the rectangle";
@@ -59,6 +62,15 @@ impl Region {
     ///
     /// It may be concave and cross itself. One with no area is only its line, and one with no points is empty.
     pub fn lasso<S: Scalar>(points: &[impl Into<[S; 2]> + Copy]) -> Result<Self, Error> {
+        Self::lasso_up_to(points, Self::MOST_POINTS)
+    }
+
+    /// The same, with a limit in place of [`MOST_POINTS`](Self::MOST_POINTS).
+    pub fn lasso_up_to<S: Scalar>(
+        points: &[impl Into<[S; 2]> + Copy],
+        most_points: usize,
+    ) -> Result<Self, Error> {
+        Error::unless_within(points.len() as u64, most_points as u64, "the lasso", "points")?;
         Ok(Self::new(path(points, "a point of the lasso")?, 0.0, true))
     }
 
@@ -70,6 +82,16 @@ impl Region {
 
     /// Everything that a circle sweeps as it moves straight from each point to the next. With no points it is empty.
     pub fn brush<S: Scalar>(points: &[impl Into<[S; 2]> + Copy], radius: S) -> Result<Self, Error> {
+        Self::brush_up_to(points, radius, Self::MOST_POINTS)
+    }
+
+    /// The same, with a limit in place of [`MOST_POINTS`](Self::MOST_POINTS).
+    pub fn brush_up_to<S: Scalar>(
+        points: &[impl Into<[S; 2]> + Copy],
+        radius: S,
+        most_points: usize,
+    ) -> Result<Self, Error> {
+        Error::unless_within(points.len() as u64, most_points as u64, "the brush stroke", "points")?;
         Ok(Self::new(path(points, "a point of the brush")?, size(radius, "the brush's radius")?, false))
     }
 

@@ -20,12 +20,13 @@ pub struct Viewport {
     pub(crate) size: DVec2,
     pub(crate) scale_factor: f64,
     pub(crate) y_down: bool,
+    pub(crate) most_pixels: u32,
 }
 
 impl Viewport {
     /// A viewport of this width and height at the top left of the window, with a scale factor of 1.
     pub fn new<S: Scalar>(size: impl Into<[S; 2]>) -> Self {
-        Self { offset: DVec2::ZERO, size: vec2(size), scale_factor: 1.0, y_down: false }
+        Self { offset: DVec2::ZERO, size: vec2(size), scale_factor: 1.0, y_down: false, most_pixels: 1 << 28 }
     }
 
     /// Where its top left corner is in the window.
@@ -41,6 +42,12 @@ impl Viewport {
     /// Clip-space y points down the screen, as in Vulkan without a flipped viewport.
     pub fn y_down(self) -> Self {
         Self { y_down: true, ..self }
+    }
+
+    /// How many pixels an [id buffer](crate::id_buffer) of it may have, in place of 16,384 x 16,384. Nothing else
+    /// costs more in a larger viewport.
+    pub fn most_pixels(self, most_pixels: u32) -> Self {
+        Self { most_pixels, ..self }
     }
 
     pub(super) fn checked(self) -> Result<Self, Error> {

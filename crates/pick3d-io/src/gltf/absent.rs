@@ -1,0 +1,35 @@
+//! What stands in for the decoders whose cargo features are off.
+
+#[cfg(not(feature = "draco"))]
+pub(super) mod draco {
+    use crate::error::{Result, needs_feature};
+    use crate::gltf::accessor::Packed;
+    use crate::limits::Budget;
+
+    pub(in crate::gltf) enum Decoded {}
+
+    impl Decoded {
+        pub(in crate::gltf) fn new(_: &[u8], _: usize, _: &Budget) -> Result<Self> {
+            Err(needs_feature("KHR_draco_mesh_compression", "draco"))
+        }
+
+        pub(in crate::gltf) fn corners(&self) -> Vec<u32> {
+            match *self {}
+        }
+
+        pub(in crate::gltf) fn attribute(&self, _: usize, _: &Budget) -> Result<Packed> {
+            match *self {}
+        }
+    }
+}
+
+#[cfg(not(feature = "meshopt"))]
+pub(super) mod meshopt {
+    use crate::error::{Result, needs_feature};
+    use crate::gltf::schema::Meshopt;
+    use crate::limits::Budget;
+
+    pub(in crate::gltf) fn decode(_: &[u8], _: &Meshopt, _: &Budget) -> Result<Vec<u8>> {
+        Err(needs_feature("EXT_meshopt_compression or KHR_meshopt_compression", "meshopt"))
+    }
+}

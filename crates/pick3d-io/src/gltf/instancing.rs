@@ -1,0 +1,133 @@
+//! `EXT_mesh_gpu_instancing`: a node becomes a group, with a child of the same name for each instance.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use glam::DVec4;
+
+use super::accessor::Accessor;
+use super::buffers::Buffers;
+use super::hierarchy::Placed;
+use super::schema::{self, Attributes};
+use crate::description::motion::{Channel, Deformed, Parts, Property};
+use crate::description::{Description, Node};
+use crate::error::{Result, fault};
+use crate::limits::{Budget, Limit};
+
+/// Pays for all instances before any is made.
+pub(super) fn count(buffers: &Buffers, placed: &[Placed]) -> Result<()> {
+    for &Placed { node, .. } in placed {
+        let Some(attributes) = attributes(&buffers.document.nodes[node]) else { continue };
+        let count = Instances::open(buffers, attributes).map_err(|fault| fault.at(place(node)))?.count;
+        buffers.budget().spend(Limit::Instances, count)?;
+    }
+    Ok(())
+}
+
+pub(super) fn expand(buffers: &Buffers, placed: &[Placed], description: &mut Description) -> Result<()> {
+    let mut children = HashMap::new();
+    for (group, &Placed { node: index, .. }) in placed.iter().enumerate() {
+        let node = &buffers.document.nodes[index];
+        let Some(attributes) = attributes(node) else { continue };
+        let added = match node.skin {
+            Some(_) => Err(fault!("has both a skin and instances, to which glTF gives no meaning")),
+            None => add_children(buffers, attributes, group, &mut description.nodes),
+        };
+        children.insert(group, added.map_err(|fault| fault.at(place(index)))?);
+    }
+    share_morphs(&children, description, buffers.budget())
+}
+
+/// Gives nothing unless there is a mesh, and something to say how many instances it has.
+fn attributes(node: &schema::Node) -> Option<&Attributes> {
+    let attributes = &node.extensions.instancing.as_ref()?.attributes;
+    (node.mesh.is_some() && attributes.all().next().is_some()).then_some(attributes)
+}
+
+fn place(node: usize) -> String {
+    format!("node {node}, EXT_mesh_gpu_instancing")
+}
+
+struct Instances<'a> {
+    count: usize,
+    translations: Option<Accessor<'a, 3>>,
+    rotations: Option<Accessor<'a, 4>>,
+    scales: Option<Accessor<'a, 3>>,
+}
+
+impl<'a> Instances<'a> {
+    fn open(buffers: &'a Buffers, attributes: &Attributes) -> Result<Self> {
+        fn open<'a, const N: usize>(
+            buffers: &'a Buffers,
+            attributes: &Attributes,
+            name: &str,
+        ) -> Result<Option<Accessor<'a, N>>> {
+            attributes.get(name).map(|index| Accessor::open(buffers, index)).transpose()
+        }
+        let mut count = None;
+        for index in attributes.all() {
+            let own = index.find(&buffers.document.accessors, "accessor")?.count.0;
+            if let Some(other) = count.replace(own).filter(|&other| other != own) {
+                return Err(fault!("accessor {index} has {own} instances, but another has {other}"));
+            }
+        }
+        Ok(Self {
+            count: count.unwrap_or(0),
+            translations: open(buffers, attributes, "TRANSLATION")?,
+            rotations: open(buffers, attributes, "ROTATION")?,
+            scales: open(buffers, attributes, "SCALE")?,
+        })
+    }
+
+    fn transform(&self, instance: usize) -> Result<[[f64; 4]; 4]> {
+        let translation = self.translations.as_ref().map_or([0.0; 3], |all| all.get(instance));
+        let scale = self.scales.as_ref().map_or([1.0; 3], |all| all.get(instance));
+        let rotation = self.rotations.as_ref().map_or(DVec4::W, |all| all.get(instance).into());
+        match rotation.try_normalize() {
+            Some(rotation) if translation.iter().chain(&scale).all(|x| x.is_finite()) => {
+                Ok(Parts { translation, rotation: rotation.into(), scale }.matrix())
+            }
+            _ => Err(fault!("instance {instance} is not finite, or its rotation is not a unit quaternion")),
+        }
+    }
+}
+
+fn add_children(
+    buffers: &Buffers,
+    attributes: &Attributes,
+    group: usize,
+    nodes: &mut Vec<Node>,
+) -> Result<Range<usize>> {
+    let instances = Instances::open(buffers, attributes)?;
+    let (first, mesh, name) = (nodes.len(), nodes[group].mesh.take(), nodes[group].name.clone());
+    buffers.budget().check(Limit::Objects, first.saturating_add(instances.count))?;
+    buffers.budget().decode(instances.count, name.len())?;
+    for instance in 0..instances.count {
+        let transform = Some(instances.transform(instance)?);
+        nodes.push(Node { name: name.clone(), parent: Some(group), transform, mesh, has_marker: false });
+    }
+    Ok(first..nodes.len())
+}
+
+/// Gives each instance its group's morph weights, and the channels that drive them.
+fn share_morphs(
+    children: &HashMap<usize, Range<usize>>,
+    Description { motion, animations, .. }: &mut Description,
+    budget: &Budget,
+) -> Result<()> {
+    let mut copies = Vec::with_capacity(motion.deformed.len());
+    for original in 0..motion.deformed.len() {
+        let (first, deformed) = (motion.deformed.len(), motion.deformed[original].clone());
+        let nodes = children.get(&deformed.node).cloned().unwrap_or_default();
+        budget.spend(Limit::PoseValues, nodes.len().saturating_mul(deformed.weights.len()))?;
+        motion.deformed.extend(nodes.map(|node| Deformed { node, ..deformed.clone() }));
+        copies.push(first..motion.deformed.len());
+    }
+    for channels in animations.iter_mut().map(|animation| &mut animation.channels) {
+        for channel in channels.clone().into_iter().filter(|channel| channel.property == Property::Weights) {
+            budget.spend(Limit::PoseValues, copies[channel.target].len())?;
+            channels.extend(copies[channel.target].clone().map(|target| Channel { target, ..channel }));
+        }
+    }
+    Ok(())
+}

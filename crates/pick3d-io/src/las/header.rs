@@ -1,0 +1,93 @@
+//! The header of a LAS file.
+
+use std::ops::Range;
+
+use crate::error::{Result, fault};
+
+/// The least size of a header, and that of version 1.4.
+const SIZE: usize = 227;
+const SIZE_1_4: usize = 375;
+/// The least size of a point's record, in each format.
+const RECORD_SIZES: [usize; 11] = [20, 28, 26, 34, 57, 63, 30, 36, 38, 59, 67];
+
+pub(super) struct Header {
+    pub(super) is_compressed: bool,
+    pub(super) count: usize,
+    pub(super) record_size: usize,
+    /// Where the points are in the file.
+    pub(super) points: Range<usize>,
+    pub(super) scale: [f64; 3],
+    pub(super) offset: [f64; 3],
+    /// For each axis, the greatest coordinate and then the least.
+    bounds: [[f64; 2]; 3],
+}
+
+/// A little-endian number of `size` bytes, which must be there.
+pub(super) fn unsigned(bytes: &[u8], at: usize, size: usize) -> usize {
+    let value = bytes[at..at + size].iter().rev().fold(0, |value, &byte| value << 8 | u64::from(byte));
+    usize::try_from(value).unwrap_or(usize::MAX)
+}
+
+impl Header {
+    pub(super) fn read(bytes: &[u8]) -> Result<Self> {
+        let cut_short =
+            |within| fault!("the file is cut short {within}").at(format_args!("byte {}", bytes.len()));
+        if bytes.len() < SIZE {
+            return Err(cut_short("within its header"));
+        }
+        let field = |at, size| unsigned(bytes, at, size);
+        let float = |at: usize| f64::from_le_bytes(bytes[at..].as_chunks().0[0]);
+        let (major, minor, size, start) = (bytes[24], bytes[25], field(94, 2), field(96, 4));
+        if major != 1 {
+            return Err(fault!("is LAS version {major}.{minor}, and only version 1 is read"));
+        }
+        if size < SIZE || start < size {
+            return Err(fault!(
+                "its header has {size} bytes and its points start at {start}, which cannot be"
+            ));
+        }
+        if start > bytes.len() {
+            return Err(cut_short("before its points"));
+        }
+
+        let (format, record_size) = (bytes[104] & 0x3F, field(105, 2));
+        let least = RECORD_SIZES.get(usize::from(format));
+        let least = *least.ok_or_else(|| fault!("{format} is not a LAS point format"))?;
+        if record_size < least {
+            return Err(fault!(
+                "its points have {record_size} bytes, but those of format {format} need {least}"
+            ));
+        }
+        let [scale, offset] = [131, 155].map(|at| [0, 8, 16].map(|axis| float(at + axis)));
+        if !scale.iter().all(|scale| scale.is_normal()) || !offset.iter().all(|offset| offset.is_finite()) {
+            return Err(fault!("its scale {scale:?} and offset {offset:?} cannot place points"));
+        }
+
+        let is_1_4 = minor >= 4 && size >= SIZE_1_4;
+        // Where the old count is given, the standard lets it prevail.
+        let count =
+            Some(field(107, 4)).filter(|&count| count > 0 || !is_1_4).unwrap_or_else(|| field(247, 8));
+        let waveforms = (minor >= 3 && size >= SIZE + 8 && bytes[6] & 2 != 0).then(|| field(SIZE, 8));
+        let extended_records = (is_1_4 && field(243, 4) > 0).then(|| field(235, 8));
+        let end = waveforms.into_iter().chain(extended_records).filter(|&end| end >= start);
+        Ok(Self {
+            is_compressed: bytes[104] & 0xC0 != 0,
+            count,
+            record_size,
+            points: start..end.fold(bytes.len(), usize::min),
+            scale,
+            offset,
+            bounds: [179, 195, 211].map(|at| [float(at), float(at + 8)]),
+        })
+    }
+
+    /// Writers round the bounds, or leave them at zero.
+    pub(super) fn bounds_hold(&self, position: [f64; 3]) -> bool {
+        let holds = |axis: usize| {
+            let [most, least] = self.bounds[axis];
+            let slack = 2.0 * self.scale[axis].abs() + 0.01 * (most - least);
+            (least - slack..=most + slack).contains(&position[axis])
+        };
+        (0..3).all(holds) || self.bounds == [[0.0; 2]; 3]
+    }
+}

@@ -1,0 +1,79 @@
+//! LAS point clouds, versions 1.0 to 1.4, and their compressed form, LAZ. Only the positions are read.
+
+mod header;
+#[cfg(feature = "laz")]
+mod laz;
+
+use header::Header;
+
+use crate::Format;
+use crate::description::Description;
+use crate::error::{Result, fault};
+use crate::progress::PARSING;
+use crate::source::Source;
+use crate::warning::Warnings;
+
+pub(crate) fn read(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Result<(Format, Description)> {
+    let header = Header::read(bytes)?;
+    let mut cloud = Cloud { header: &header, source, positions: Vec::new() };
+    source.meter.begin(PARSING, header.count);
+    let format = if header.is_compressed {
+        decompress(bytes, &mut cloud).map(|()| Format::Laz)
+    } else {
+        read_records(bytes, &mut cloud, warnings).map(|()| Format::Las)
+    }?;
+    // Neither form has a checksum, so this is the only sign of damage.
+    if let Some(point) = cloud.positions.iter().position(|&position| !header.bounds_hold(position)) {
+        let cause = "lies outside the header's bounds, so the file may be damaged";
+        warnings.add_at(cause, || format!("point {point}"));
+    }
+    Ok((format, Description::from_points(cloud.positions, source.stem())?))
+}
+
+/// The points that have been read.
+struct Cloud<'a> {
+    header: &'a Header,
+    source: &'a Source<'a>,
+    positions: Vec<[f64; 3]>,
+}
+
+impl Cloud<'_> {
+    /// Every kind of record begins with its coordinates.
+    #[inline]
+    fn push(&mut self, record: &[u8]) -> Result<()> {
+        let (words, Header { scale, offset, .. }) = (record.as_chunks().0, self.header);
+        let coordinate =
+            |axis: usize| f64::from(i32::from_le_bytes(words[axis])) * scale[axis] + offset[axis];
+        self.positions.push(std::array::from_fn(coordinate));
+        self.source.meter.reach(self.positions.len())
+    }
+}
+
+fn read_records(bytes: &[u8], cloud: &mut Cloud, warnings: &mut Warnings) -> Result<()> {
+    let &Header { mut count, record_size, ref points, .. } = cloud.header;
+    let held = points.len() / record_size;
+    if held < count {
+        let fault = fault!("the file is cut short: it has {held} of its {count} points");
+        return Err(fault.at(format_args!("byte {}", bytes.len())));
+    }
+    if count == 0 && held > 0 && points.len().is_multiple_of(record_size) {
+        // A program that streams its output cannot go back to fill in the count.
+        warnings
+            .add("count", || fault!("the header counts no points, so the {held} that follow it were read"));
+        count = held;
+    } else if held > count {
+        let surplus = points.len() - count * record_size;
+        warnings.add("surplus", || fault!("skipped {surplus} bytes after the last of {count} points"));
+    }
+    cloud.source.budget.check_size(count, count)?;
+    cloud.positions.reserve_exact(count);
+    bytes[points.clone()].chunks_exact(record_size).take(count).try_for_each(|record| cloud.push(record))
+}
+
+#[cfg(feature = "laz")]
+use laz::decompress;
+
+#[cfg(not(feature = "laz"))]
+fn decompress(_: &[u8], _: &mut Cloud) -> Result<()> {
+    Err(crate::error::needs_feature("LAZ", "laz"))
+}
