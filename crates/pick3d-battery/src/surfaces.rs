@@ -32,6 +32,7 @@ pub fn mirrors_keep_their_fronts(renderer: &mut impl IdRenderer) {
     for scale in [[1.0, 1.0, 1.0], [-1.0, 1.0, 1.0], [-0.2, 3.0, -1.0]] {
         scene.add(placed(sheet, DMat4::from_scale(scale.into()))).unwrap();
     }
+    scene.add(placed(sheet, DMat4::from_translation(DVec3::Y)).double_sided(true)).unwrap();
     let upside_down: View =
         look([-1.0, 0.5, -5.0], [0.0; 3], Lens::perspective(0.8, 0.1, 100.0), Viewport::new(SIZE).y_down());
     for view in views().iter().chain([&upside_down]) {

@@ -8,6 +8,7 @@ use crate::Error;
 ///
 /// A point is taken as anything that converts into `[f32; 3]` or `[f64; 3]`, and a matrix as anything that
 /// converts into four columns of four. So the types of glam, nalgebra, cgmath and mint all work, at any version.
+/// The exception is glam's matrices, which have no such conversion: pass `matrix.to_cols_array_2d()`.
 pub trait Scalar: Copy + Into<f64> + sealed::Precision {}
 
 impl Scalar for f32 {}

@@ -76,7 +76,7 @@ impl<'a> Scope<'a> {
             is_textured: self.accept.is_some() || placed.has_holes && self.scene.cutout(slot).is_some(),
             blur,
             is_mirrored: transform.matrix3.determinant() < 0.0,
-            cull: self.cull,
+            cull: self.cull_of(placed),
             horizon: self.index.tree.frame.reach_from(origin),
         })
     }

@@ -13,7 +13,8 @@ pub enum Cull {
     /// Both sides are hit.
     #[default]
     None,
-    /// Faces seen from behind are neither hit nor hide anything.
+    /// Faces seen from behind are neither hit nor hide anything, unless their object is
+    /// [double-sided](crate::Object::double_sided).
     Back,
 }
 
@@ -67,7 +68,7 @@ pub(crate) struct Scope<'a> {
     roles: Role,
     /// Whether rays end at an object that occludes but is not selectable.
     pub(super) stops_at_walls: bool,
-    pub(crate) cull: Cull,
+    cull: Cull,
     pub(crate) accuracy: Accuracy,
 }
 
@@ -151,6 +152,11 @@ impl Scope<'_> {
     /// The same scope, over all that a ray can end at.
     pub(crate) fn with_walls(&self) -> Self {
         if self.stops_at_walls { self.among(Role::EITHER) } else { *self }
+    }
+
+    #[inline]
+    pub(crate) fn cull_of(&self, placed: &Placed) -> Cull {
+        if placed.double_sided { Cull::None } else { self.cull }
     }
 
     #[inline]

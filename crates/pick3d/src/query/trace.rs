@@ -137,7 +137,7 @@ impl<'a, C: Collector<'a>> Tracer<'_, 'a, C> {
     /// Everything that can make a surface let a ray through is decided here.
     #[inline]
     fn offer(&mut self, contact: &Contact<'a>) {
-        if self.scope.cull == Cull::Back && contact.passage.side == Side::Back {
+        if self.scope.cull_of(contact.placed) == Cull::Back && contact.passage.side == Side::Back {
             self.collector.note(contact.placed, Outcome::Culled);
         } else if self.scope.may_have_holes(contact.placed)
             && contact.distance() <= self.cutoff

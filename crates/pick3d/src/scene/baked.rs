@@ -20,6 +20,7 @@ stored_fields!(Object {
     hidden,
     selectable,
     occluding,
+    double_sided,
     parent,
     transform,
     geometry,

@@ -47,6 +47,7 @@ pub(crate) struct Placed {
     pub(crate) layers: u32,
     pub(crate) hidden: bool,
     pub(crate) role: Role,
+    pub(crate) double_sided: bool,
     /// Whether it has sections of its own or a cut-out.
     pub(crate) has_holes: bool,
     /// Whether the placement changes anything.
@@ -98,6 +99,7 @@ impl Placed {
         hidden: true,
         stock: 0,
         role: Role::GHOST,
+        double_sided: false,
         has_holes: false,
         is_moved: false,
     };
@@ -186,6 +188,7 @@ impl Index {
             source,
             stock: object.picked().map_or(0, |geometry| geometry.0.slot),
             role: Role::of(object),
+            double_sided: object.double_sided,
             has_holes: !object.sections.is_empty() || scene.cutout(slot).is_some(),
             layers: object.layers,
             hidden,

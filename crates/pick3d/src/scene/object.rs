@@ -39,6 +39,7 @@ pub struct Object {
     pub(crate) hidden: bool,
     pub(crate) selectable: bool,
     pub(crate) occluding: bool,
+    pub(crate) double_sided: bool,
     pub(crate) sections: Vec<Plane>,
     pub(crate) pose: Option<Pose>,
 }
@@ -63,6 +64,7 @@ impl Object {
             proxy: None,
             selectable: true,
             occluding: true,
+            double_sided: false,
             sections: Vec::new(),
             pose: None,
         }
@@ -108,6 +110,12 @@ impl Object {
     /// [selectable](Self::selectable). Children do not inherit it.
     pub fn occluding(self, occluding: bool) -> Self {
         Self { occluding, ..self }
+    }
+
+    /// Keeps its back faces in a query that [culls](crate::Query::cull) them, as a double-sided material does.
+    /// Children do not inherit it.
+    pub fn double_sided(self, double_sided: bool) -> Self {
+        Self { double_sided, ..self }
     }
 
     /// Planes that cut this object alone, besides [the scene's](super::Scene::set_sections). They are in world space,

@@ -88,6 +88,11 @@ impl ObjectMut<'_> {
         self.change(|object| object.occluding = occluding);
     }
 
+    /// Exempts it from culling, or not.
+    pub fn set_double_sided(&mut self, double_sided: bool) {
+        self.change(|object| object.double_sided = double_sided);
+    }
+
     /// Replaces its own section planes.
     pub fn set_sections(&mut self, planes: &[Plane]) {
         self.change(|object| object.sections = planes.to_vec());

@@ -61,6 +61,11 @@ impl<'a> ObjectRef<'a> {
         self.object().occluding
     }
 
+    /// Whether it is exempt from culling.
+    pub fn is_double_sided(&self) -> bool {
+        self.object().double_sided
+    }
+
     /// The planes that cut it, besides the scene's.
     pub fn sections(&self) -> &'a [Plane] {
         &self.object().sections

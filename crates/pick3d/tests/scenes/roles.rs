@@ -1,5 +1,5 @@
 use pick3d::intersect::Sphere;
-use pick3d::{Outcome, Region, Scene, Selection, Snap, Target};
+use pick3d::{Cull, Mesh, Outcome, Region, Scene, Selection, Snap, Target};
 
 use crate::stage::{add, at, card, picked, selected, view};
 
@@ -26,6 +26,24 @@ fn selectable_and_occluding_are_separate() {
         assert_eq!(query.snap(at(1.0, 1.0), 5.0, Snap::VERTEX).unwrap().is_some(), !occluding);
         let faces = query.snap_all(at(0.3, 0.1), 5.0, Snap::FACE).unwrap();
         assert_eq!(faces.iter().map(|face| face.object).collect::<Vec<_>>(), visible);
+    }
+}
+
+#[test]
+fn a_double_sided_object_is_not_culled() {
+    let (mut scene, view) = (Scene::new(), view());
+    let facing_away = Mesh::unindexed(&[[-4.0, -2.0, 0.0], [0.0, 4.0, 0.0], [4.0, -2.0, 0.0]]).unwrap();
+    let (leaf, behind) = (add(&mut scene, facing_away, 1.0), add(&mut scene, card(1.0), 0.0));
+    for (double_sided, seen) in [(false, behind), (true, leaf)] {
+        scene.object_mut(leaf).unwrap().set_double_sided(double_sided);
+        let mut bytes = Vec::new();
+        scene.bake(&mut bytes).unwrap();
+        for scene in [&scene, &Scene::from_baked(bytes).unwrap()] {
+            let query = scene.query(&view).cull(Cull::Back);
+            assert_eq!(picked(query, 0.3, 0.1), Some(seen));
+            assert_eq!(selected(query.visible_only(), [-3.0, -3.0, 3.0, 3.0]), [seen]);
+            assert_eq!(query.snap(at(1.0, 1.0), 5.0, Snap::VERTEX).unwrap().is_none(), double_sided);
+        }
     }
 }
 
