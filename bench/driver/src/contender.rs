@@ -15,11 +15,14 @@ pub enum Work {
     Regions,
     Buffers,
     Files,
+    Bevy,
 }
 
 enum Program {
     /// A package of this workspace.
     Cargo(&'static str),
+    /// A folder under `workers` that is a workspace of its own.
+    Workspace(&'static str),
     /// A script under `workers`.
     Node(&'static str),
 }
@@ -36,6 +39,7 @@ pub struct Contender {
 pub const PICK3D: Contender = Contender::new("pick3d", "worker-pick3d");
 pub const CPU_RENDERER: Contender = Contender::new("pick3d", "worker-id-buffer");
 pub const LOADER: Contender = Contender::new("pick3d", "worker-load");
+pub const BEVY_PICK3D: Contender = Contender { program: Program::Workspace("bevy"), ..PICK3D };
 
 /// Stands in for `embree` in the cases that edit the scene.
 pub const DYNAMIC_EMBREE: Contender =
@@ -60,6 +64,7 @@ pub const PEERS: &[Contender] = &[
         ..Contender::new("llvmpipe", "worker-id-buffer")
     },
     Contender { work: Work::Files, ..Contender::new("tobj", "worker-tobj") },
+    Contender { name: "bevy_picking", work: Work::Bevy, arguments: &["--bevy-picking"], ..BEVY_PICK3D },
 ];
 
 impl Contender {
@@ -81,6 +86,7 @@ impl Contender {
                 cargo_run(package, "release", "")
             }
             Program::Cargo(package) => cargo_run(package, "peer", "-Ctarget-cpu=native"),
+            Program::Workspace(folder) => cargo_run_in(&format!("workers/{folder}"), "release", ""),
             Program::Node(script) => {
                 let mut command = Command::new("node");
                 command.arg(format!("{}/../workers/{script}", env!("CARGO_MANIFEST_DIR")));
@@ -97,9 +103,15 @@ impl Contender {
 
 /// Runs a package of this workspace, compiled with only this flag, whatever the caller's own flags are.
 pub fn cargo_run(package: &str, profile: &str, rustc_flag: &str) -> Command {
-    let manifest = concat!(env!("CARGO_MANIFEST_DIR"), "/../Cargo.toml");
+    let mut command = cargo_run_in(".", profile, rustc_flag);
+    command.args(["--package", package]);
+    command
+}
+
+fn cargo_run_in(folder: &str, profile: &str, rustc_flag: &str) -> Command {
+    let manifest = format!("{}/../{folder}/Cargo.toml", env!("CARGO_MANIFEST_DIR"));
     let mut command = Command::new("cargo");
-    command.args(["run", "--quiet", "--manifest-path", manifest, "--package", package, "--profile", profile]);
+    command.args(["run", "--quiet", "--manifest-path", &manifest, "--profile", profile]);
     command.env("CARGO_ENCODED_RUSTFLAGS", rustc_flag);
     command
 }

@@ -89,7 +89,7 @@ impl Lineup {
     }
 }
 
-fn check_agreement(ours: &[Answer], theirs: &[Answer]) -> Result<()> {
+pub fn check_agreement(ours: &[Answer], theirs: &[Answer]) -> Result<()> {
     let check = |what: &str, allowed: f64, same: fn(&Answer, &Answer) -> bool| {
         let strays: Vec<_> = (0..ours.len()).filter(|&ray| !same(&ours[ray], &theirs[ray])).collect();
         ensure!(

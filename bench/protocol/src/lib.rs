@@ -21,6 +21,7 @@
 //! | `load`, `open` | empty | the seconds from that file to arrays, or to a first answer |
 //! | `corners` | empty | the position of each corner of each of its faces |
 //! | `peak` | empty | the most bytes that the process has had resident |
+//! | `hover` | a [`Gesture`] of cursors | [`Found`]: the bits of the `f32` depth that each hovers at |
 
 mod edit;
 mod files;

@@ -1,5 +1,6 @@
 //! The workloads. Each is a module with a `run`, and a line in [`CASES`].
 
+mod bevy;
 mod build;
 mod cloud;
 mod cpu_buffer;
@@ -42,6 +43,7 @@ pub const CASES: &[Case] = &[
     Case { name: "open", run: load::run_open },
     Case { name: "open-baked", run: open_baked::run },
     Case { name: "leaks", run: leaks::run },
+    Case { name: "bevy", run: bevy::run },
 ];
 
 const TRIANGLES: usize = 1_100_000;
@@ -49,10 +51,7 @@ const TRIANGLES: usize = 1_100_000;
 /// What the cases share.
 pub struct Bench {
     pub mesh: Arrays,
-    ray_peers: Vec<&'static Contender>,
-    region_peers: Vec<&'static Contender>,
-    buffer_peers: Vec<&'static Contender>,
-    file_peers: Vec<&'static Contender>,
+    peers: Vec<&'static Contender>,
     /// How many times the usual size the scenes are.
     size: usize,
 }
@@ -66,9 +65,10 @@ impl Bench {
             }
             None => mesh::generated(size * TRIANGLES),
         };
-        let [ray_peers, region_peers, buffer_peers, file_peers] =
-            [Work::Rays, Work::Regions, Work::Buffers, Work::Files]
-                .map(|work| options.peers.iter().copied().filter(|peer| peer.work == work).collect());
-        Ok(Self { mesh: mesh::arrays(&mesh), ray_peers, region_peers, buffer_peers, file_peers, size })
+        Ok(Self { mesh: mesh::arrays(&mesh), peers: options.peers.clone(), size })
+    }
+
+    fn peers(&self, work: Work) -> Vec<&'static Contender> {
+        self.peers.iter().copied().filter(|peer| peer.work == work).collect()
     }
 }

@@ -1,0 +1,60 @@
+//! A pick3d scene that follows the world: a geometry for each mesh in use, and an object for each entity.
+
+mod assets;
+pub(crate) mod attributes;
+mod entities;
+mod geometry;
+mod poses;
+
+use bevy_asset::AssetId;
+use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
+use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::ScheduleConfigs;
+use bevy_ecs::system::ScheduleSystem;
+use bevy_mesh::Mesh;
+use bevy_platform::collections::HashMap;
+use pick3d::{ObjectId, Scene};
+
+use assets::Stock;
+pub(crate) use poses::Deformers;
+
+#[derive(Resource, Default)]
+pub(crate) struct Mirror {
+    scene: Scene,
+    /// `None` for a mesh that cannot be picked, so that it is tried, and reported, only once.
+    stocks: HashMap<AssetId<Mesh>, Option<Stock>>,
+    twins: EntityHashMap<Twin>,
+    /// The entities to read afresh in this frame.
+    stale: EntityHashSet,
+}
+
+/// An entity in the scene. Its object is a group for as long as its mesh is missing.
+struct Twin {
+    object: ObjectId,
+    mesh: AssetId<Mesh>,
+    /// Whether its pose has been refused since it last had a good one.
+    is_misposed: bool,
+}
+
+impl Mirror {
+    pub(crate) fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    pub(crate) fn object(&self, entity: Entity) -> Option<ObjectId> {
+        self.twins.get(&entity).map(|twin| twin.object)
+    }
+
+    pub(crate) fn mesh(&self, entity: Entity) -> Option<AssetId<Mesh>> {
+        self.twins.get(&entity).map(|twin| twin.mesh)
+    }
+}
+
+/// They fail only on a fault of this crate's. What is wrong with a mesh or a pose is a warning.
+pub(crate) fn systems() -> ScheduleConfigs<ScheduleSystem> {
+    (assets::follow, entities::note_changes, entities::follow_moves, entities::refresh, poses::follow).chain()
+}
+
+pub(crate) fn entity_of(tag: u64) -> Entity {
+    Entity::from_bits(tag)
+}

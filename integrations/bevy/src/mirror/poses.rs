@@ -1,0 +1,116 @@
+//! Follows skeletons and morph weights. No vertex is posed until a query reaches its entity.
+
+use bevy_asset::Assets;
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
+use bevy_math::{DMat4, DVec3, Mat4};
+use bevy_mesh::morph::{MeshMorphWeights, MorphWeights};
+use bevy_mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes};
+use bevy_transform::components::GlobalTransform;
+use pick3d::{Error, ObjectId, Pose, Scene};
+
+use super::{Mirror, Stock};
+
+/// What Bevy's vertex shader gets.
+#[derive(SystemParam)]
+pub(crate) struct Deformers<'w, 's> {
+    skins: Query<'w, 's, &'static SkinnedMesh>,
+    inverse_bindposes: Res<'w, Assets<SkinnedMeshInverseBindposes>>,
+    transforms: Query<'w, 's, &'static GlobalTransform>,
+    own_weights: Query<'w, 's, &'static MeshMorphWeights>,
+    shared_weights: Query<'w, 's, &'static MorphWeights>,
+}
+
+pub(crate) struct Skeleton<'a> {
+    joints: &'a [Entity],
+    inverse_bindposes: &'a [Mat4],
+    transforms: &'a Query<'a, 'a, &'static GlobalTransform>,
+}
+
+impl Deformers<'_, '_> {
+    pub(crate) fn skeleton(&self, entity: Entity) -> Option<Skeleton<'_>> {
+        let skin = self.skins.get(entity).ok()?;
+        let inverse_bindposes =
+            self.inverse_bindposes.get(&skin.inverse_bindposes).map_or(&[][..], |all| all);
+        Some(Skeleton { joints: &skin.joints, inverse_bindposes, transforms: &self.transforms })
+    }
+
+    pub(crate) fn morph_weights(&self, entity: Entity) -> &[f32] {
+        match self.own_weights.get(entity) {
+            Ok(MeshMorphWeights::Value { weights }) => weights,
+            Ok(MeshMorphWeights::Reference(owner)) => {
+                self.shared_weights.get(*owner).map_or(&[], |all| all.weights())
+            }
+            Err(_) => &[],
+        }
+    }
+
+    /// The transform and the pose that put an entity's vertices where they are drawn.
+    fn placement(
+        &self,
+        entity: Entity,
+        transform: &GlobalTransform,
+        stock: Stock,
+    ) -> Result<(DMat4, Pose), Error> {
+        let mut weights = self.morph_weights(entity).to_vec();
+        weights.resize(stock.morph_targets, 0.0);
+        let pose = Pose::new().morph_weights(&weights)?;
+        let transform = transform.to_matrix().as_dmat4();
+        let Some(skeleton) = self.skeleton(entity).filter(|_| stock.has_skin) else {
+            return Ok((transform, pose));
+        };
+        // Joints lead straight to the world. Of the entity's transform only a mirror counts, to keep the front.
+        let mirror =
+            DMat4::from_scale(DVec3::new(if transform.determinant() < 0.0 { -1.0 } else { 1.0 }, 1.0, 1.0));
+        let joints =
+            (0..skeleton.joints.len()).map(|joint| (mirror * skeleton.joint(joint)).to_cols_array_2d());
+        Ok((mirror, pose.joints(&Vec::from_iter(joints))?))
+    }
+}
+
+impl Skeleton<'_> {
+    /// From the mesh at rest to the world. As in Bevy, a joint that lacks either matrix moves nothing.
+    pub(crate) fn joint(&self, joint: usize) -> DMat4 {
+        let to_world = self.joints.get(joint).and_then(|&joint| self.transforms.get(joint).ok());
+        let both = to_world.zip(self.inverse_bindposes.get(joint));
+        both.map_or(DMat4::IDENTITY, |(to_world, to_joint)| {
+            to_world.to_matrix().as_dmat4() * to_joint.as_dmat4()
+        })
+    }
+}
+
+type IsDeformed = Or<(With<SkinnedMesh>, With<MeshMorphWeights>)>;
+
+pub(super) fn follow(
+    mut mirror: ResMut<Mirror>,
+    deformed: Query<(Entity, &GlobalTransform), IsDeformed>,
+    deformers: Deformers,
+) -> Result {
+    let Mirror { scene, stocks, twins, .. } = &mut *mirror;
+    for (entity, transform) in &deformed {
+        let Some(twin) = twins.get_mut(&entity) else { continue };
+        let Some(&Some(stock)) = stocks.get(&twin.mesh) else { continue };
+        let placed = (deformers.placement(entity, transform, stock))
+            .and_then(|(transform, pose)| place(scene, twin.object, transform, Some(pose)));
+        if let Err(cause) = &placed {
+            if !twin.is_misposed {
+                tracing::warn!("Entity {entity} is picked in its bind pose: {cause}");
+            }
+            place(scene, twin.object, transform.to_matrix().as_dmat4(), None)?;
+        }
+        twin.is_misposed = placed.is_err();
+    }
+    Ok(())
+}
+
+/// Sets only what differs, so that an entity that holds still keeps its posed vertices.
+fn place(scene: &mut Scene, object: ObjectId, transform: DMat4, pose: Option<Pose>) -> Result<(), Error> {
+    let transform = transform.to_cols_array_2d();
+    if scene.object(object)?.transform() != transform {
+        scene.object_mut(object)?.set_transform(transform)?;
+    }
+    if scene.object(object)?.pose() != pose.as_ref() {
+        scene.object_mut(object)?.set_pose(pose)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,9 @@
+//! The plugin in a headless `App`, with Bevy's own transforms, visibility, hovering and events.
+
+mod cameras;
+mod deformation;
+mod entities;
+mod meshes;
+mod parity;
+mod picker;
+mod stage;
