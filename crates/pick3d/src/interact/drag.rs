@@ -202,7 +202,8 @@ impl Drag {
     /// The shift that shows the anchor at a position, with the cargo resting on the surface there; and its normal.
     fn landing(&self, others: &Query<'_>, position: DVec2) -> Result<(DVec3, DVec3), Error> {
         let (view, anchor) = (others.view, self.motion.pivot);
-        let Some(hit) = others.pick(position)? else {
+        // A floor is often locked, and must bear things all the same.
+        let Some(hit) = Query { scope: others.scope.with_walls(), ..*others }.pick(position)? else {
             let depth = view.forward.dot(anchor - view.eye + self.motion.translation);
             return Ok((DVec3::from(view.unproject(position, depth)?) - anchor, view.forward));
         };

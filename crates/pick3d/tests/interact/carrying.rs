@@ -95,7 +95,8 @@ fn a_flat_parent_is_refused_and_cancel_survives_a_removal() {
 fn a_ball_slides_over_everything_but_its_own_subtree() {
     for view in views_from([0.0, 9.0, 6.0]) {
         let mut scene = Scene::new();
-        add(&mut scene, Aabb::new([-5.0, -1.5, -5.0], [5.0, -0.5, 5.0]).unwrap());
+        let floor = scene.add_geometry(Aabb::new([-5.0, -1.5, -5.0], [5.0, -0.5, 5.0]).unwrap());
+        scene.add(Object::new(floor).selectable(false)).unwrap();
         let table = add(&mut scene, Aabb::new([2.0, -0.5, -2.0], [4.0, 1.0, 2.0]).unwrap());
         let [ball, child] = [0.5, 0.4].map(|radius| add(&mut scene, Sphere::new([0.0; 3], radius).unwrap()));
         scene.object_mut(child).unwrap().set_parent(Some(ball)).unwrap();
