@@ -67,6 +67,11 @@ impl Model {
         self.move_nodes(&parts).and_then(|()| self.deform_meshes()).map_err(PoseError::Refused)
     }
 
+    /// Bends the skins to where their joints now are, after you have moved some in the [scene](Self::scene_mut).
+    pub fn follow_joints(&mut self) -> Result<(), PoseError> {
+        self.deform_meshes().map_err(PoseError::Refused)
+    }
+
     /// The parts of each mover that the animation drives, and the weights of each deformed node.
     fn sample(&self, animation: Option<&Animation>, time: f64) -> (Vec<Option<Parts>>, Vec<Vec<f64>>) {
         let mut driven = vec![None; self.motion.movers.len()];

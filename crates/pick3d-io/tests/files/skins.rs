@@ -50,6 +50,16 @@ fn the_skinned_nodes_transform_moves_only_its_children() {
 }
 
 #[test]
+fn a_skin_follows_a_joint_that_is_moved_by_hand() {
+    let mut model = arm().load();
+    let hand = model.scene().objects().nth(3).unwrap();
+    let raised = DMat4::from_translation(DVec3::Z * 4.0).to_cols_array_2d();
+    model.scene_mut().set_transforms([(hand, raised)]).unwrap();
+    model.follow_joints().unwrap();
+    assert_near(&vertices(&model, "arm"), &RAISED);
+}
+
+#[test]
 fn a_primitive_without_joints_follows_its_node() {
     let mut file = arm();
     file["nodes"][1]["translation"] = json!([0, 7, 0]);

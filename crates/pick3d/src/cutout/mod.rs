@@ -87,6 +87,24 @@ impl Cutout {
         Ok(self)
     }
 
+    /// A triangle's mask, and the transformed texture coordinates of its corners: what it takes to draw the same holes.
+    ///
+    /// ```
+    /// # use pick3d::*;
+    /// let uvs = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]];
+    /// let mesh = Mesh::new(&uvs.map(|[u, v]| [u, v, 0.0]), &[[0, 1, 2], [2, 1, 0]])?;
+    /// let twice_as_wide = [[2.0, 0.0], [0.0, 1.0], [0.0, 0.0]];
+    /// let cutout = Cutout::new(&uvs)?.mask(0..1, AlphaMask::new([2, 1], &[0, 255], 0.5)?, twice_as_wide)?;
+    /// let corners: Vec<_> = mesh.triangles().map(|it| cutout.mask_of(it).map(|(_, uvs)| uvs)).collect();
+    /// assert_eq!(corners, [Some([[0.0, 0.0], [2.0, 0.0], [0.0, 1.0]]), None]);
+    /// # Ok::<(), pick3d::Error>(())
+    /// ```
+    pub fn mask_of(&self, triangle: Triangle) -> Option<(&AlphaMask, [[f32; 2]; 3])> {
+        let Stencil { mask, corners } = self.stencil(triangle)?;
+        let uv = |corner| [0, 1].map(|axis| (corners[axis][corner] / f64::from(mask.size[axis])) as f32);
+        Some((mask, [0, 1, 2].map(uv)))
+    }
+
     pub(crate) fn check_fit(&self, geometry: &Geometry) -> Result<(), Error> {
         const WHAT: &str = "the cut-out";
         Error::unless(matches!(geometry, Geometry::Mesh(_)), WHAT, "needs a mesh")?;
@@ -113,12 +131,6 @@ impl Cutout {
 }
 
 impl Stencil<'_> {
-    pub(crate) fn uvs(&self) -> [[f32; 2]; 3] {
-        [0, 1, 2].map(|corner| {
-            [0, 1].map(|axis| (self.corners[axis][corner] / f64::from(self.mask.size[axis])) as f32)
-        })
-    }
-
     /// The texels round the point with these weights. One on the triangle's border gets a texel from inside it.
     pub(crate) fn block(&self, weights: DVec3) -> Block {
         self.mask.block(self.corners.map(|at| {

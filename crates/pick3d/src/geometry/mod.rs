@@ -80,6 +80,18 @@ impl Geometry {
         self.edges().get(edge as usize).copied()
     }
 
+    /// The number of the [edge](Self::edge) between two vertices, such as a snap gives, if they have one.
+    ///
+    /// ```
+    /// let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, 1.0, 0.0], [0.0, 1.0, 0.0]];
+    /// let quad = pick3d::Geometry::from(pick3d::Mesh::from_polygons(&corners, [[0, 1, 2, 3]])?);
+    /// assert_eq!([[1, 2], [2, 1], [0, 2]].map(|ends| quad.edge_between(ends)), [Some(2), Some(2), None]);
+    /// # Ok::<(), pick3d::Error>(())
+    /// ```
+    pub fn edge_between(&self, [a, b]: [u32; 2]) -> Option<u32> {
+        self.edges().binary_search(&[a.min(b), a.max(b)]).ok().map(|edge| edge as u32)
+    }
+
     /// How many faces it has. Only a mesh has any.
     pub fn face_count(&self) -> usize {
         if let Self::Mesh(mesh) = self { mesh.face_count() } else { 0 }

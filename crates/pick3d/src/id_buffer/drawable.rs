@@ -138,11 +138,11 @@ impl Drawable {
         let mut all = Masks { masks: Vec::new(), by_element: Vec::new(), uvs: Vec::new() };
         let mut numbers = BTreeMap::new();
         for place in 0..self.element_count() {
-            let stencil = self.triangle(place).and_then(|triangle| cutout.stencil(triangle));
-            all.uvs.push(stencil.as_ref().map_or([[0.0; 2]; 3], |stencil| stencil.uvs()));
-            all.by_element.push(stencil.map(|stencil| {
-                *numbers.entry(stencil.mask.key()).or_insert_with(|| {
-                    all.masks.push(stencil.mask.clone());
+            let masked = self.triangle(place).and_then(|triangle| cutout.mask_of(triangle));
+            all.uvs.push(masked.map_or([[0.0; 2]; 3], |(_, uvs)| uvs));
+            all.by_element.push(masked.map(|(mask, _)| {
+                *numbers.entry(mask.key()).or_insert_with(|| {
+                    all.masks.push(mask.clone());
                     all.masks.len() as u32 - 1
                 })
             }));

@@ -7,7 +7,7 @@ use glam::DAffine3;
 use super::{GeometryId, Object, ObjectId, Scene};
 use crate::intersect::{Aabb, Plane};
 use crate::math::{Bounds, columns};
-use crate::{Geometry, Pose};
+use crate::{Cutout, Geometry, Pose};
 
 /// An object in a scene, to read.
 #[derive(Clone, Copy)]
@@ -89,6 +89,11 @@ impl<'a> ObjectRef<'a> {
     /// That geometry as queries meet it: posed, and in the object's space.
     pub fn picked_geometry(&self) -> Option<&'a Geometry> {
         self.scene.picked_asset(self.slot).map(|asset| &asset.geometry)
+    }
+
+    /// The holes in that geometry.
+    pub fn cutout(&self) -> Option<&'a Cutout> {
+        self.scene.cutout(self.slot)
     }
 
     /// The object with which it moves.
