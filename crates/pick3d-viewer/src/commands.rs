@@ -1,0 +1,255 @@
+//! Everything that a menu, a button or a key can do.
+
+use std::f64::consts::FRAC_PI_2;
+
+use eframe::egui::{Event, Key, KeyboardShortcut, Modifiers, Ui};
+use pick3d::interact::Space;
+use pick3d::{Selection, Target};
+
+use crate::Result;
+use crate::app::Viewer;
+use crate::document::Document;
+use crate::export::Export;
+use crate::panels::FileDialog;
+use crate::settings::Tool;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Command {
+    Open,
+    OpenDemo,
+    Export(Export),
+    Undo,
+    Redo,
+    SelectAll,
+    SelectNone,
+    Invert,
+    Grow,
+    Shrink,
+    Linked,
+    Smooth,
+    Hide,
+    Reveal,
+    Target(Target),
+    Tool(Tool),
+    Local,
+    XRay,
+    Snap,
+    FrameSelection,
+    FrameAll,
+    Front,
+    Right,
+    Top,
+    Orthographic,
+    ZUp,
+    Shortcuts,
+}
+
+/// A command with its label and its keys.
+pub(crate) type Entry = (Command, &'static str, Modifiers, Key);
+
+const PLAIN: Modifiers = Modifiers::NONE;
+const CTRL: Modifiers = Modifiers::COMMAND;
+const CTRL_SHIFT: Modifiers = CTRL.plus(Modifiers::SHIFT);
+
+pub(crate) const MENUS: [(&str, &[Entry]); 4] = [
+    (
+        "File",
+        &[
+            (Command::Open, "Open…", CTRL, Key::O),
+            (Command::OpenDemo, "Open the built-in scene", CTRL, Key::N),
+            (Command::Export(Export::Selection), "Export selection as JSON…", CTRL, Key::E),
+            (Command::Export(Export::Faces), "Export faces as a mesh…", CTRL_SHIFT, Key::E),
+        ],
+    ),
+    (
+        "Edit",
+        &[
+            (Command::Undo, "Undo", CTRL, Key::Z),
+            (Command::Redo, "Redo", CTRL_SHIFT, Key::Z),
+            (Command::SelectAll, "Select all", CTRL, Key::A),
+            (Command::SelectNone, "Select none", Modifiers::ALT, Key::A),
+            (Command::Invert, "Invert", CTRL, Key::I),
+            (Command::Grow, "Grow", PLAIN, Key::CloseBracket),
+            (Command::Shrink, "Shrink", PLAIN, Key::OpenBracket),
+            (Command::Linked, "Select linked", CTRL, Key::L),
+            (Command::Smooth, "Select up to creases", CTRL_SHIFT, Key::L),
+        ],
+    ),
+    (
+        "View",
+        &[
+            (Command::FrameSelection, "Frame the selection", PLAIN, Key::F),
+            (Command::FrameAll, "Frame everything", PLAIN, Key::Home),
+            (Command::Front, "From the front", CTRL, Key::Num1),
+            (Command::Right, "From the right", CTRL, Key::Num3),
+            (Command::Top, "From the top", CTRL, Key::Num7),
+            (Command::Orthographic, "Orthographic", PLAIN, Key::Num5),
+            (Command::ZUp, "Z is up", PLAIN, Key::U),
+            (Command::Hide, "Hide the selected objects", PLAIN, Key::H),
+            (Command::Reveal, "Show all objects", Modifiers::ALT, Key::H),
+        ],
+    ),
+    ("Help", &[(Command::Shortcuts, "Shortcuts", PLAIN, Key::F1)]),
+];
+
+pub(crate) const TOOLBAR: [(&str, &[Entry]); 4] = [
+    (
+        "Mode",
+        &[
+            (Command::Target(Target::Object), "Object", PLAIN, Key::Num4),
+            (Command::Target(Target::Face), "Face", PLAIN, Key::Num3),
+            (Command::Target(Target::Edge), "Edge", PLAIN, Key::Num2),
+            (Command::Target(Target::Vertex), "Vertex", PLAIN, Key::Num1),
+        ],
+    ),
+    (
+        "Select",
+        &[
+            (Command::Tool(Tool::Rectangle), "Rectangle", PLAIN, Key::B),
+            (Command::Tool(Tool::Lasso), "Lasso", PLAIN, Key::L),
+            (Command::Tool(Tool::Brush), "Brush", PLAIN, Key::C),
+        ],
+    ),
+    (
+        "Transform",
+        &[
+            (Command::Tool(Tool::Move), "Move", PLAIN, Key::W),
+            (Command::Tool(Tool::Rotate), "Rotate", PLAIN, Key::E),
+            (Command::Tool(Tool::Scale), "Scale", PLAIN, Key::R),
+            (Command::Tool(Tool::Slide), "Slide", PLAIN, Key::G),
+            (Command::Tool(Tool::Spring), "Spring", PLAIN, Key::T),
+        ],
+    ),
+    (
+        "Options",
+        &[
+            (Command::Local, "Local axes", PLAIN, Key::X),
+            (Command::Snap, "Snap", PLAIN, Key::V),
+            (Command::XRay, "X-ray", Modifiers::ALT, Key::Z),
+        ],
+    ),
+];
+
+/// Second keys, from other editors' habits.
+const UNLISTED: [Entry; 2] = [
+    (Command::Redo, "Redo", CTRL, Key::Y),
+    (Command::FrameSelection, "Frame the selection", PLAIN, Key::Period),
+];
+
+/// Faces that meet at a greater angle than this, in degrees, have a crease between them.
+const CREASE: f64 = 25.0;
+
+pub(crate) fn keys(ui: &Ui, &(.., modifiers, key): &Entry) -> String {
+    let text = ui.ctx().format_shortcut(&KeyboardShortcut::new(modifiers, key));
+    text.replace(key.name(), key.symbol_or_name())
+}
+
+impl Command {
+    pub(crate) fn pressed(ui: &Ui) -> Option<Self> {
+        let command = |event: &Event| {
+            let Event::Key { key, modifiers, pressed: true, .. } = event else { return None };
+            let mut entries = MENUS.iter().chain(&TOOLBAR).flat_map(|(_, entries)| *entries).chain(&UNLISTED);
+            entries.find(|entry| entry.3 == *key && modifiers.matches_exact(entry.2)).map(|entry| entry.0)
+        };
+        ui.input(|input| input.events.iter().find_map(command))
+    }
+
+    pub(crate) fn is_enabled(self, viewer: &Viewer) -> bool {
+        let selection = viewer.editor.selection();
+        match self {
+            Self::Undo => viewer.editor.can_undo(),
+            Self::Redo => viewer.editor.can_redo(),
+            Self::Export(_) | Self::SelectNone => !selection.is_empty(),
+            Self::Hide => !selection.is_empty() && selection.target() == Target::Object,
+            Self::Smooth => !selection.is_empty() && selection.target() == Target::Face,
+            Self::Grow | Self::Shrink | Self::Linked => {
+                !selection.is_empty() && selection.target() != Target::Object
+            }
+            _ => true,
+        }
+    }
+
+    pub(crate) fn is_on(self, viewer: &Viewer) -> bool {
+        match self {
+            Self::Target(target) => viewer.editor.selection().target() == target,
+            Self::Tool(tool) => viewer.settings.tool == tool,
+            Self::Local => viewer.settings.space == Space::Local,
+            Self::XRay => viewer.settings.x_ray,
+            Self::Snap => viewer.settings.snaps,
+            Self::Orthographic => viewer.viewport.camera.orthographic,
+            Self::ZUp => viewer.viewport.camera.z_up,
+            _ => false,
+        }
+    }
+
+    pub(crate) fn run(self, viewer: &mut Viewer) -> Result {
+        if !self.is_enabled(viewer) {
+            return Ok(());
+        }
+        viewer.notice = None;
+        let turns_on = !self.is_on(viewer);
+        let Viewer { editor, settings, viewport, .. } = viewer;
+        let (scene, selection) = (editor.document.scene(), editor.selection());
+        match self {
+            Self::Open => viewer.dialog = Some(FileDialog::new(None, editor.document.path())),
+            Self::Export(export) => {
+                viewer.dialog = Some(FileDialog::new(Some(export), editor.document.path()))
+            }
+            Self::OpenDemo => viewer.replace(Document::demo()?, viewer.empty_store()),
+            Self::Undo => editor.undo()?,
+            Self::Redo => editor.redo()?,
+            Self::SelectAll => {
+                editor.select(within_reach(&editor.document, Selection::all(scene, selection.target())))
+            }
+            Self::SelectNone => editor.select(Selection::new(selection.target())),
+            Self::Invert => editor.select(within_reach(&editor.document, selection.inverted(scene))),
+            Self::Grow => editor.select(selection.grown(scene)),
+            Self::Shrink => editor.select(selection.shrunk(scene)),
+            Self::Linked => editor.select(selection.connected(scene)),
+            Self::Smooth => editor.select(selection.flooded(scene, CREASE.to_radians())?),
+            Self::Hide => {
+                let objects = selection.objects().collect();
+                editor.document.set_hidden(objects, true)?;
+                editor.select(Selection::new(Target::Object));
+            }
+            Self::Reveal => {
+                let objects = scene.objects().collect();
+                editor.document.set_hidden(objects, false)?;
+            }
+            Self::Target(target) => {
+                editor.set_target(target);
+                if target != Target::Object && settings.tool.moves_objects() {
+                    settings.tool = Tool::Rectangle;
+                }
+            }
+            Self::Tool(tool) => {
+                settings.tool = tool;
+                if tool.moves_objects() {
+                    editor.set_target(Target::Object);
+                }
+            }
+            Self::Local => settings.space = if turns_on { Space::Local } else { Space::World },
+            Self::XRay => settings.x_ray = turns_on,
+            Self::Snap => settings.snaps = turns_on,
+            Self::FrameSelection => {
+                viewport.frame(editor.selection_extent().unwrap_or(editor.document.extent))
+            }
+            Self::FrameAll => viewport.frame(editor.document.extent),
+            Self::Front => viewport.camera.look_from(0.0, 0.0),
+            Self::Right => viewport.camera.look_from(FRAC_PI_2, 0.0),
+            Self::Top => viewport.camera.look_from(0.0, FRAC_PI_2),
+            Self::Orthographic => viewport.camera.orthographic = turns_on,
+            Self::ZUp => viewport.camera.z_up = turns_on,
+            Self::Shortcuts => viewer.shows_shortcuts = !viewer.shows_shortcuts,
+        }
+        Ok(())
+    }
+}
+
+/// Without the objects that are locked or hidden.
+fn within_reach(document: &Document, mut selection: Selection) -> Selection {
+    for object in document.objects().filter(|object| !object.is_selectable() || object.is_hidden()) {
+        selection.remove_object(object.id());
+    }
+    selection
+}

@@ -1,0 +1,80 @@
+//! A window in which to pick, select and drag the parts of a 3D model.
+//!
+//! It asks pick3d every question, through the public API alone.
+
+mod app;
+mod camera;
+mod commands;
+mod demo;
+mod document;
+mod editor;
+mod export;
+mod heat;
+mod icons;
+mod loading;
+mod panels;
+mod picking;
+mod render;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod viewport;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use crate::app::Viewer;
+
+/// Whatever goes wrong is shown to the user, so only its message matters.
+type Result<T = (), E = Box<dyn std::error::Error + Send + Sync>> = std::result::Result<T, E>;
+
+const USAGE: &str = "\
+Pick, select and drag the parts of an OBJ, STL, PLY or glTF model.
+
+Usage: pick3d-viewer [FILE]
+
+With no file it opens a built-in scene. F1 lists the shortcuts.";
+
+fn main() -> ExitCode {
+    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    let outcome = match &arguments[..] {
+        [flag] if flag == "-h" || flag == "--help" => return print(USAGE),
+        [flag] if flag == "-V" || flag == "--version" => {
+            return print(concat!("pick3d-viewer ", env!("CARGO_PKG_VERSION")));
+        }
+        [] => run(None),
+        [file] if !file.as_encoded_bytes().starts_with(b"-") => run(Some(file.into())),
+        _ => {
+            eprintln!("{USAGE}");
+            return ExitCode::from(2);
+        }
+    };
+    outcome
+        .inspect_err(|error| eprintln!("pick3d-viewer: cannot open a window: {error}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn print(text: &str) -> ExitCode {
+    println!("{text}");
+    ExitCode::SUCCESS
+}
+
+fn run(file: Option<PathBuf>) -> eframe::Result {
+    let viewport = eframe::egui::ViewportBuilder::default()
+        .with_inner_size([1280.0, 800.0])
+        .with_min_inner_size([820.0, 480.0])
+        .with_drag_and_drop(true);
+    let start = |context: &eframe::CreationContext<'_>| -> Result<Box<dyn eframe::App>> {
+        let mut viewer = Viewer::new(context.wgpu_render_state.clone().ok_or("wgpu did not start")?)?;
+        panels::apply_theme(&context.egui_ctx);
+        if let Some(file) = file {
+            viewer.open(file);
+        }
+        Ok(Box::new(viewer))
+    };
+    eframe::run_native(
+        "pick3d viewer",
+        eframe::NativeOptions { viewport, ..Default::default() },
+        Box::new(start),
+    )
+}

@@ -1,0 +1,89 @@
+//! What is under the cursor, how long that took, and what else the ray came near.
+
+use eframe::egui::{Align, Label, Layout, RichText, Ui};
+use pick3d::{Feature, Outcome, Snapped};
+
+use super::{CYAN, counted, heading};
+use crate::document::Document;
+use crate::picking::Probe;
+
+const MOST_CANDIDATES: usize = 12;
+
+pub(super) fn show(ui: &mut Ui, document: &Document, probe: Option<&Probe>) {
+    ui.add_space(6.0);
+    ui.separator();
+    heading(ui, "Under the cursor");
+    ui.spacing_mut().item_spacing.y = 1.0;
+    ui.spacing_mut().interact_size.y = 18.0;
+    let Some(probe) = probe else {
+        ui.weak("Move the cursor over the scene.");
+        return;
+    };
+    match probe.found {
+        Some(found) => describe(ui, document, found),
+        None => row(ui, "object", "none".into()),
+    }
+    row(ui, "time", format!("{:.1} µs", probe.time.as_secs_f64() * 1e6).into());
+
+    heading(ui, "Passed the bounds test");
+    for candidate in probe.candidates.iter().take(MOST_CANDIDATES) {
+        let text = RichText::new(outcome(candidate.outcome));
+        row(
+            ui,
+            &document.name(candidate.object),
+            if candidate.outcome == Outcome::Hit { text.color(CYAN) } else { text },
+        );
+    }
+    let objects = counted(probe.candidates.len(), ["object", "objects"]);
+    ui.add_space(4.0);
+    ui.weak(format!(
+        "{objects}; the ray tested {}",
+        counted(probe.triangles_tested, ["triangle", "triangles"])
+    ));
+}
+
+fn describe(ui: &mut Ui, document: &Document, found: Snapped) {
+    let (id, model) = (found.object, document.model());
+    let vertex = |vertex| model.map_or(vertex, |model| model.vertex_number(id, vertex));
+    row(ui, "object", RichText::new(document.name(id)).color(CYAN));
+    match found.feature {
+        Feature::Vertex(number) => row(ui, "vertex", vertex(number).to_string().into()),
+        Feature::Edge([a, b]) => row(ui, "edge", format!("{} – {}", vertex(a), vertex(b)).into()),
+        Feature::Surface { face, normal, .. } => {
+            if let Some(face) = face {
+                row(ui, "face", model.map_or(face, |model| model.face_number(id, face)).to_string().into());
+            }
+            row(ui, "normal", normal.map(|axis| format!("{axis:.2}")).join("   ").into());
+        }
+        _ => {}
+    }
+    // Four digits of the scene's size.
+    let decimals = (3.0 - document.extent.radius.log10().floor()).clamp(0.0, 12.0) as usize;
+    row(ui, "point", found.point.map(|axis| format!("{axis:.decimals$}")).join("   ").into());
+    row(ui, "distance", format!("{:.decimals$}", found.distance).into());
+}
+
+fn row(ui: &mut Ui, name: &str, value: RichText) {
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let room = [ui.available_width() - 50.0, ui.available_height()].into();
+            ui.allocate_ui(room, |ui| ui.add(Label::new(value).truncate()));
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(Label::new(RichText::new(name).weak()).truncate())
+            });
+        });
+    });
+}
+
+fn outcome(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Hit => "hit",
+        Outcome::Behind => "behind",
+        Outcome::Culled => "culled",
+        Outcome::Sectioned => "cut away",
+        Outcome::CutOut => "through a hole",
+        Outcome::Locked => "locked",
+        Outcome::Missed => "missed",
+        _ => "left out",
+    }
+}

@@ -1,0 +1,104 @@
+//! What floats over the view: progress, errors, the shortcuts and the file dialog.
+
+use eframe::egui::{Align2, Area, Frame, Grid, Id, Key, ProgressBar, Ui, Window, vec2};
+
+use super::file_dialog::Verdict;
+use super::heading;
+use crate::Result;
+use crate::app::Viewer;
+use crate::commands::{MENUS, TOOLBAR, keys};
+
+const MOUSE: [(&str, &str); 9] = [
+    ("Orbit", "Right, middle or Alt drag"),
+    ("Pan", "The same with Shift"),
+    ("Zoom to the cursor", "Wheel or pinch"),
+    ("Select", "Click"),
+    ("Select what is behind", "Click again"),
+    ("Add", "Shift"),
+    ("Toggle or subtract", "Ctrl"),
+    ("Move in steps", "Ctrl while dragging"),
+    ("Cancel a drag", "Escape"),
+];
+
+pub(crate) fn windows(viewer: &mut Viewer, ui: &Ui) -> Result {
+    banner(viewer, ui);
+    shortcuts(&mut viewer.shows_shortcuts, ui);
+    let Some(dialog) = &mut viewer.dialog else { return Ok(()) };
+    let (Some(verdict), export) = (dialog.show(ui), dialog.export) else { return Ok(()) };
+    viewer.dialog = None;
+    ui.ctx().request_repaint();
+    match (verdict, export) {
+        (Verdict::Chosen(path), None) => viewer.open(path),
+        (Verdict::Chosen(path), Some(export)) => {
+            export.write(&viewer.editor, &path)?;
+            viewer.notice = Some(format!("Wrote {}", path.display()));
+        }
+        (Verdict::Cancelled, _) => {}
+    }
+    Ok(())
+}
+
+fn banner(viewer: &mut Viewer, ui: &Ui) {
+    let is_dropping = ui.input(|input| !input.raw.hovered_files.is_empty());
+    if viewer.loading.is_none() && viewer.error.is_none() && !is_dropping {
+        return;
+    }
+    let place = viewer.viewport.rect.center_top() + vec2(0.0, 16.0);
+    let contents = |ui: &mut Ui| {
+        ui.set_width(380.0);
+        if is_dropping {
+            ui.strong("Drop the file to open it");
+        } else if let Some(loading) = &viewer.loading {
+            let (stage, share) = loading.progress();
+            ui.strong(loading.path.file_name().unwrap_or_default().to_string_lossy());
+            ui.add(ProgressBar::new(share).desired_height(6.0));
+            let cancel = |ui: &mut Ui| {
+                ui.spinner();
+                ui.label(format!("{stage}… {:.0} s", loading.start.elapsed().as_secs_f32()));
+                ui.button("Cancel").clicked()
+            };
+            if ui.horizontal(cancel).inner {
+                viewer.loading = None;
+            }
+        } else if let Some(error) = &viewer.error {
+            ui.colored_label(eframe::egui::Color32::LIGHT_RED, error);
+            if ui.button("Dismiss").clicked() || ui.input(|input| input.key_pressed(Key::Escape)) {
+                viewer.error = None;
+            }
+        }
+    };
+    let area = Area::new(Id::unique("banner")).pivot(Align2::CENTER_TOP).fixed_pos(place);
+    area.show(ui.ctx(), |ui| Frame::popup(ui.style()).inner_margin(12.0).show(ui, contents));
+}
+
+fn shortcuts(is_open: &mut bool, ui: &Ui) {
+    *is_open &= !ui.input(|input| input.key_pressed(Key::Escape));
+    let window = Window::new("Shortcuts").open(is_open).collapsible(false).resizable(false);
+    window.pivot(Align2::CENTER_CENTER).default_pos(ui.ctx().content_rect().center()).show(ui.ctx(), |ui| {
+        ui.spacing_mut().interact_size.y = 14.0;
+        ui.horizontal_top(|ui| {
+            for (number, groups) in [&MENUS[2..3], &TOOLBAR, &MENUS[..2]].into_iter().enumerate() {
+                ui.vertical(|ui| {
+                    if number == 0 {
+                        table(ui, "Mouse", MOUSE.map(|(action, keys)| (action, keys.into())).into());
+                    }
+                    for (title, entries) in groups {
+                        table(ui, title, entries.iter().map(|entry| (entry.1, keys(ui, entry))).collect());
+                    }
+                });
+                ui.add_space(16.0);
+            }
+        });
+    });
+}
+
+fn table(ui: &mut Ui, title: &str, rows: Vec<(&str, String)>) {
+    heading(ui, title);
+    Grid::new(title).min_col_width(70.0).spacing([14.0, 3.0]).show(ui, |ui| {
+        for (action, keys) in rows {
+            ui.label(action.trim_end_matches('…'));
+            ui.strong(keys);
+            ui.end_row();
+        }
+    });
+}

@@ -1,0 +1,77 @@
+//! What the toolbar and the panels choose.
+
+use pick3d::interact::{self, Space};
+
+use crate::picking::Method;
+
+/// What dragging with the left button does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Tool {
+    Rectangle,
+    Lasso,
+    Brush,
+    #[default]
+    Move,
+    Rotate,
+    Scale,
+    Slide,
+    Spring,
+}
+
+impl Tool {
+    pub(crate) fn moves_objects(self) -> bool {
+        !matches!(self, Self::Rectangle | Self::Lasso | Self::Brush)
+    }
+
+    pub(crate) fn gizmo(self) -> Option<interact::Tool> {
+        match self {
+            Self::Move => Some(interact::Tool::Translate),
+            Self::Rotate => Some(interact::Tool::Rotate),
+            Self::Scale => Some(interact::Tool::Scale),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn hint(self) -> &'static str {
+        match self {
+            Self::Rectangle => "Drag a rectangle. Shift adds, Ctrl subtracts.",
+            Self::Lasso => "Draw round things. Shift adds, Ctrl subtracts.",
+            Self::Brush => "Paint over things. Shift adds, Ctrl subtracts.",
+            Self::Move => "Click to select, and again for what is behind. Drag an object or its gizmo.",
+            Self::Rotate => "Select an object and drag a ring. Ctrl turns in steps.",
+            Self::Scale => "Select an object and drag a knob. Ctrl scales in steps.",
+            Self::Slide => "Drag an object across the surfaces of the others.",
+            Self::Spring => "Drag an object, and it follows on a spring.",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Settings {
+    pub(crate) tool: Tool,
+    pub(crate) space: Space,
+    pub(crate) method: Method,
+    pub(crate) x_ray: bool,
+    pub(crate) encloses: bool,
+    pub(crate) snaps: bool,
+    pub(crate) shows_ids: bool,
+    /// In logical pixels.
+    pub(crate) brush_radius: f64,
+}
+
+/// A plane across the scene as it was loaded.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Section {
+    pub(crate) is_on: bool,
+    pub(crate) axis: usize,
+    /// From -1 to 1, across the scene's bounds.
+    pub(crate) offset: f64,
+    pub(crate) is_flipped: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Playback {
+    pub(crate) animation: Option<usize>,
+    pub(crate) seconds: f64,
+    pub(crate) is_playing: bool,
+}

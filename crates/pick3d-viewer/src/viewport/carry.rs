@@ -1,0 +1,100 @@
+//! Objects on the move, from the start of a drag until they come to rest.
+
+use pick3d::interact::{Constraint, Drag, Snapping, Spring};
+use pick3d::{Snap, Snapped, Target};
+
+use super::gestures::{Grip, Stage};
+use crate::Result;
+use crate::picking::{Part, REACH};
+use crate::settings::Tool;
+
+pub(super) struct Carry {
+    drag: Drag,
+    spring: Option<Spring>,
+    pub(super) cursor: [f64; 2],
+    is_released: bool,
+}
+
+impl Carry {
+    /// An object that is not selected is selected first, so that a drag always moves the selection.
+    pub(super) fn begin(stage: &mut Stage<'_>, grip: Grip, press: [f64; 2]) -> Result<Option<Self>> {
+        let drag = match grip {
+            Grip::Handle(handle) => stage.gizmo()?.map(|gizmo| gizmo.drag(stage.view, press, handle)),
+            Grip::Object(object) => {
+                let editor = &mut *stage.editor;
+                if !editor.is_under_selection(object) {
+                    editor.select(Part::selection(Some(Part { object, element: None }), Target::Object)?);
+                }
+                let constraint = if stage.settings.tool == Tool::Slide {
+                    Constraint::SURFACES
+                } else {
+                    Constraint::SCREEN
+                };
+                // With snapping on, the corner that is grabbed is the one that lands on another.
+                let probe = stage.picker()?.probe(press)?;
+                let anchor = probe.snap.filter(|snap| snap.object == object).or(probe.found);
+                anchor.map(|anchor| Drag::new(stage.view, press, anchor.point, constraint))
+            }
+        };
+        let Some(drag) = drag.transpose()? else { return Ok(None) };
+        let spring = Spring::new([0.0; 3])?.frequency(2.0)?.damping(0.35)?;
+        Ok(Some(Self {
+            drag: drag.carry(stage.editor.document.scene(), stage.editor.selection().objects())?,
+            spring: (stage.settings.tool == Tool::Spring).then_some(spring),
+            cursor: press,
+            is_released: false,
+        }))
+    }
+
+    pub(super) fn release(&mut self, cursor: [f64; 2]) {
+        (self.cursor, self.is_released) = (cursor, true);
+    }
+
+    pub(super) fn is_swinging(&self) -> bool {
+        self.spring.is_some()
+    }
+
+    pub(super) fn snapped(&self) -> Option<Snapped> {
+        self.drag.snapped()
+    }
+
+    /// Follows the cursor for a frame, and gives itself back unless it has come to rest.
+    pub(super) fn advance(
+        mut self,
+        stage: &mut Stage<'_>,
+        in_steps: bool,
+        seconds: f64,
+    ) -> Result<Option<Self>> {
+        let document = &mut stage.editor.document;
+        let mut snapping = Snapping::new();
+        if in_steps {
+            let step = 10_f64.powf((document.extent.radius / 10.0).log10().floor());
+            snapping = snapping.grid(step)?.angle(15_f64.to_radians())?.scale(0.1)?;
+        }
+        if stage.settings.snaps {
+            snapping = snapping.features(Snap::VERTEX, REACH)?;
+        }
+        self.drag.set_snapping(snapping);
+        let mut motion = self.drag.aim(&document.scene().query(stage.view), self.cursor)?;
+        if let Some(spring) = &mut self.spring {
+            motion = motion.with_translation(spring.follow(motion.translation(), seconds)?);
+        }
+        if self.is_released
+            && self.spring.is_none_or(|spring| spring.is_settled(document.extent.radius * 2e-3))
+        {
+            return self.put_down(stage).map(|()| None);
+        }
+        document.edit(|scene| self.drag.place(scene, motion))?;
+        Ok(Some(self))
+    }
+
+    /// Leaves the objects where the cursor asked for them, as one step to undo.
+    pub(super) fn put_down(self, stage: &mut Stage<'_>) -> Result {
+        stage.editor.document.edit(|scene| self.drag.place(scene, self.drag.motion()))?;
+        stage.editor.record_move(self.drag.originals().collect())
+    }
+
+    pub(super) fn cancel(self, stage: &mut Stage<'_>) -> Result {
+        stage.editor.document.edit(|scene| self.drag.cancel(scene))
+    }
+}

@@ -1,0 +1,177 @@
+//! The 3D view: navigation, the left button, the picture and what is painted over it.
+
+mod carry;
+mod gestures;
+mod id_picture;
+mod overlay;
+
+use std::cell::RefCell;
+
+use eframe::egui::{Color32, CursorIcon, PointerButton, Pos2, Rect, Response, Sense, Ui, Vec2, pos2};
+use glam::DVec3;
+use pick3d_wgpu::WgpuRenderer;
+
+use self::gestures::{Gestures, Stage};
+use self::id_picture::IdPicture;
+use self::overlay::Overlay;
+use crate::Result;
+use crate::camera::{Camera, Extent, Shot};
+use crate::editor::Editor;
+use crate::picking::{Part, Probe};
+use crate::render::{Look, Renderer};
+use crate::settings::{Settings, Tool};
+
+pub(crate) struct Viewport {
+    pub(crate) camera: Camera,
+    pub(crate) rect: Rect,
+    pub(crate) gestures: Gestures,
+    /// The last answer for the cursor. It stays when the cursor leaves, so that the inspector can be read.
+    pub(crate) probe: Option<Probe>,
+    pub(crate) hover: Option<Part>,
+    /// What the cursor is over in the outliner, in this frame.
+    pub(crate) listed_hover: Option<Part>,
+    id_picture: Option<IdPicture>,
+}
+
+fn cursor_at(position: Pos2) -> [f64; 2] {
+    [position.x.into(), position.y.into()]
+}
+
+fn position_of([x, y]: [f64; 2]) -> Pos2 {
+    pos2(x as f32, y as f32)
+}
+
+impl Viewport {
+    pub(crate) fn new(camera: Camera) -> Self {
+        Self {
+            camera,
+            rect: Rect::ZERO,
+            gestures: Gestures::new(),
+            probe: None,
+            hover: None,
+            listed_hover: None,
+            id_picture: None,
+        }
+    }
+
+    /// Whether the left button is at work, so that commands must wait.
+    pub(crate) fn is_busy(&self) -> bool {
+        self.gestures.is_busy()
+    }
+
+    pub(crate) fn frame(&mut self, extent: Extent) {
+        self.camera.frame(extent, self.rect.aspect_ratio().into());
+    }
+
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        editor: &mut Editor,
+        settings: Settings,
+        renderer: &mut Renderer,
+        ids: &RefCell<WgpuRenderer>,
+    ) -> Result {
+        let (rect, response) =
+            ui.allocate_exact_size(ui.available_size().max(Vec2::splat(1.0)), Sense::CLICK | Sense::DRAG);
+        let is_new = std::mem::replace(&mut self.rect, rect) == Rect::ZERO;
+        if is_new {
+            self.frame(editor.document.extent);
+        }
+        let is_navigating = self.navigate(ui, &response, editor)?;
+        let shot = self.camera.shot(rect, ui.pixels_per_point())?;
+        let cursor = response.hover_pos().filter(|_| !is_navigating).map(cursor_at);
+
+        let before = (self.hover, editor.selection().len());
+        let mut stage = Stage { editor, settings, view: &shot.view, ids };
+        self.gestures.follow(ui, &response, &mut stage)?;
+        let cursor = cursor.filter(|_| !self.gestures.is_dragging());
+        let gizmo = stage.gizmo()?;
+        let handle =
+            self.gestures.handle().or(cursor.map(|cursor| stage.handle_at(cursor)).transpose()?.flatten());
+        let picker = stage.picker()?;
+        let probe = cursor.map(|cursor| picker.probe(cursor)).transpose()?;
+        self.hover = probe
+            .as_ref()
+            .and_then(|probe| probe.part)
+            .filter(|_| handle.is_none())
+            .or(self.listed_hover.take());
+        let snap = probe.as_ref().and_then(|probe| probe.snap).or(self.gestures.snapped());
+
+        let picture = match settings.shows_ids {
+            true => IdPicture::refresh(&mut self.id_picture, ui.ctx(), &picker)?,
+            false => self.draw(stage.editor, settings, &shot, renderer)?,
+        };
+        let painter = ui.painter_at(rect);
+        painter.image(picture, rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
+        let overlay = Overlay { painter, view: &shot.view };
+        if !settings.shows_ids {
+            overlay.markers(
+                &stage.editor.document,
+                self.gestures.preview().unwrap_or(stage.editor.selection()),
+                self.hover,
+            );
+        }
+        gizmo.inspect(|gizmo| overlay.gizmo(&gizmo.draw(&shot.view, handle)));
+        self.gestures.sweep().inspect(|sweep| overlay.sweep(sweep, settings));
+        snap.inspect(|snap| overlay.snap(snap));
+        overlay.axes(self.camera.orientation());
+        if let (Tool::Brush, Some(position)) = (settings.tool, response.hover_pos()) {
+            overlay.brush(position, settings.brush_radius);
+        }
+
+        if self.gestures.is_carrying() {
+            ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
+        }
+        // The panels were laid out before this frame's answers.
+        let found = |probe: &Option<Probe>| probe.as_ref().map(|probe| probe.found);
+        if before != (self.hover, stage.editor.selection().len())
+            || probe.is_some() && found(&probe) != found(&self.probe)
+        {
+            ui.ctx().request_repaint();
+        }
+        self.probe = probe.or(self.probe.take());
+        Ok(())
+    }
+
+    fn draw(
+        &self,
+        editor: &Editor,
+        settings: Settings,
+        shot: &Shot,
+        renderer: &mut Renderer,
+    ) -> Result<eframe::egui::TextureId> {
+        Ok(renderer.draw(&Look {
+            document: &editor.document,
+            shot,
+            selection: self.gestures.preview().unwrap_or(editor.selection()),
+            hover: self.hover,
+            heat: &editor.heat_map.weights(&editor.document)?,
+            x_ray: settings.x_ray,
+            z_up: self.camera.z_up,
+        }))
+    }
+
+    /// Orbits, pans and zooms, and tells whether a button is held for that.
+    fn navigate(&mut self, ui: &Ui, response: &Response, editor: &Editor) -> Result<bool> {
+        let (modifiers, wheel, pinch) =
+            ui.input(|input| (input.modifiers, input.smooth_scroll_delta().y, input.zoom_delta()));
+        let is_held = response.dragged_by(PointerButton::Secondary)
+            || response.dragged_by(PointerButton::Middle)
+            || response.dragged_by(PointerButton::Primary) && modifiers.alt && !self.is_busy();
+        if is_held && modifiers.shift {
+            self.camera.pan(response.drag_delta(), self.rect);
+        } else if is_held {
+            self.camera.orbit(response.drag_delta());
+        }
+        let factor = f64::from((-wheel * 0.004).exp() / pinch);
+        if let Some(cursor) = response.hover_pos().map(cursor_at).filter(|_| factor != 1.0) {
+            let view = self.camera.shot(self.rect, ui.pixels_per_point())?.view;
+            let anchor = match editor.document.scene().query(&view).pick(cursor)? {
+                Some(hit) => hit.point,
+                None => view.unproject(cursor, self.camera.target().distance(DVec3::from(view.eye())))?,
+            };
+            self.camera.zoom(factor, anchor.into());
+        }
+        Ok(is_held)
+    }
+}
