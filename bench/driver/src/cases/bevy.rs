@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use bench_protocol::{Answer, Found};
 
 use super::Bench;
-use crate::contender::{BEVY_PICK3D, Threads};
+use crate::contender::{BEVY_PICK3D, Threads, Work};
 use crate::gesture;
 use crate::lineup::{Lineup, check_agreement};
 use crate::report::{Comparison, Measure, Target};
@@ -21,7 +21,7 @@ const PASSES: usize = 5;
 pub fn run(bench: &Bench) -> Result<Vec<Comparison>> {
     let camera = Lineup::start(&[], Threads::One, &bench.mesh)?.half_filled_view(&bench.mesh)?;
     let cursors = gesture::snaps(camera, CURSORS);
-    let mut lineup = Lineup::led_by(&BEVY_PICK3D, &bench.bevy_peers, Threads::One, &bench.mesh)?;
+    let mut lineup = Lineup::led_by(&BEVY_PICK3D, &bench.peers(Work::Bevy), Threads::One, &bench.mesh)?;
     let ours = answers(lineup.ours().find("hover", &cursors)?);
     ensure!(ours.iter().any(Answer::is_hit), "no cursor is over the mesh");
     for peer in lineup.peers() {

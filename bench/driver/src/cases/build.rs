@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::Bench;
-use crate::contender::Threads;
+use crate::contender::{Threads, Work};
 use crate::lineup::Lineup;
 use crate::report::{Comparison, Measure, Target};
 
@@ -14,7 +14,7 @@ const PASSES: usize = 5;
 
 pub fn run(bench: &Bench) -> Result<Vec<Comparison>> {
     let compare = |measure, threads| -> Result<_> {
-        let mut lineup = Lineup::checked(&bench.ray_peers, threads, &bench.mesh)?;
+        let mut lineup = Lineup::checked(&bench.peers(Work::Rays), threads, &bench.mesh)?;
         Ok(Comparison::new(measure, lineup.best_of(PASSES, |worker| Ok(worker.measure("build")? * 1e3))?))
     };
     Ok(vec![compare(&ONE_THREAD, Threads::One)?, compare(&ALL_CORES, Threads::AllCores)?])

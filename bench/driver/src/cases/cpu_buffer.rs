@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use bench_protocol::Gesture;
 
 use super::Bench;
-use crate::contender::{CPU_RENDERER, Threads};
+use crate::contender::{CPU_RENDERER, Threads, Work};
 use crate::lineup::Lineup;
 use crate::report::{Comparison, Measure, Target};
 
@@ -21,7 +21,8 @@ const STRAYS: f64 = 0.02;
 pub fn run(bench: &Bench) -> Result<Vec<Comparison>> {
     let camera = Lineup::start(&[], Threads::AllCores, &bench.mesh)?.half_filled_view(&bench.mesh)?;
     let request = Gesture { camera, radius: 0.0, point_size: 0.0, points: vec![SIZE] };
-    let mut lineup = Lineup::led_by(&CPU_RENDERER, &bench.buffer_peers, Threads::AllCores, &bench.mesh)?;
+    let mut lineup =
+        Lineup::led_by(&CPU_RENDERER, &bench.peers(Work::Buffers), Threads::AllCores, &bench.mesh)?;
     // This also has a peer upload the mesh and compile its shaders.
     let ours = lineup.ours().find("id-buffer", &request)?.elements;
     for peer in lineup.peers() {

@@ -7,7 +7,7 @@ use glam::Vec3;
 use pick3d_testkit::Random;
 
 use super::{Bench, instances};
-use crate::contender::{DYNAMIC_EMBREE, Threads};
+use crate::contender::{DYNAMIC_EMBREE, Threads, Work};
 use crate::lineup::{Figures, Lineup};
 use crate::report::{Comparison, Measure, Target};
 
@@ -53,7 +53,7 @@ fn compare<T: Pod>(
     passes: &[Vec<T>],
     per_second: f64,
 ) -> Result<Figures> {
-    let is_wanted = bench.ray_peers.iter().any(|peer| peer.name == DYNAMIC_EMBREE.name);
+    let is_wanted = bench.peers(Work::Rays).iter().any(|peer| peer.name == DYNAMIC_EMBREE.name);
     let peers = Vec::from_iter(is_wanted.then_some(&DYNAMIC_EMBREE));
     let mut lineup = Lineup::start(&peers, Threads::One, scene)?;
     let mut turns = passes.iter().flat_map(|edit| std::iter::repeat_n(edit, 1 + peers.len()));

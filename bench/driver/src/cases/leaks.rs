@@ -6,7 +6,7 @@ use pick3d_testkit::Random;
 use pick3d_testkit::meshes::Triangles;
 
 use super::{Bench, TRIANGLES};
-use crate::contender::Threads;
+use crate::contender::{Threads, Work};
 use crate::lineup::Lineup;
 use crate::report::{Comparison, Measure, Target};
 use crate::{mesh, view};
@@ -28,7 +28,7 @@ pub fn run(bench: &Bench) -> Result<Vec<Comparison>> {
         // Rounded first, so that the rays aim at the mesh that the libraries get.
         let ball = ball.clone().map(|position| (position * scale).as_vec3().as_dvec3());
         let rays = rays_at_seams(&ball, scale);
-        let mut lineup = Lineup::start(&bench.ray_peers, Threads::One, &mesh::arrays(&ball))?;
+        let mut lineup = Lineup::start(&bench.peers(Work::Rays), Threads::One, &mesh::arrays(&ball))?;
         let lost = lineup.best_of(1, |worker| {
             Ok(worker.answers(&rays)?.iter().filter(|answer| !answer.is_hit()).count() as f64)
         })?;

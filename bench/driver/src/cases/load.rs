@@ -5,7 +5,7 @@ use bench_protocol::Arrays;
 use glam::Vec3;
 
 use super::Bench;
-use crate::contender::{LOADER, Threads};
+use crate::contender::{LOADER, Threads, Work};
 use crate::files::{self, Scratch, Writer};
 use crate::lineup::Lineup;
 use crate::report::{Comparison, Measure, Target};
@@ -33,7 +33,7 @@ const FILES: &[([Measure; 2], Writer)] = &[
 
 pub fn run(bench: &Bench) -> Result<Vec<Comparison>> {
     let file = Scratch::new(&bench.mesh, files::obj)?;
-    let mut lineup = Lineup::led_by(&LOADER, &bench.file_peers, Threads::One, &Arrays::default())?;
+    let mut lineup = Lineup::led_by(&LOADER, &bench.peers(Work::Files), Threads::One, &Arrays::default())?;
     let check = |worker: &mut Worker| file.give_to(worker).and_then(|()| check_corners(worker, &bench.mesh));
     check(lineup.ours())?;
     lineup.peers().iter_mut().try_for_each(check)?;

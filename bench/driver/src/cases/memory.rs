@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::Bench;
-use crate::contender::Threads;
+use crate::contender::{Threads, Work};
 use crate::lineup::Lineup;
 use crate::report::{Comparison, Measure, Target};
 
@@ -16,7 +16,7 @@ const MEMORY: Measure = Measure {
 pub fn run(bench: &Bench) -> Result<Vec<Comparison>> {
     let mesh = &bench.mesh;
     let input = (size_of_val(mesh.positions.as_slice()) + size_of_val(mesh.triangles.as_slice())) as f64;
-    let mut lineup = Lineup::checked(&bench.ray_peers, Threads::One, mesh)?;
+    let mut lineup = Lineup::checked(&bench.peers(Work::Rays), Threads::One, mesh)?;
     let figures =
         lineup.best_of(1, |worker| Ok((worker.measure("memory")? - input) / mesh.triangles.len() as f64))?;
     Ok(vec![Comparison::new(&MEMORY, figures)])

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::Bench;
-use crate::contender::{PICK3D, Threads};
+use crate::contender::{PICK3D, Threads, Work};
 use crate::lineup::Lineup;
 use crate::report::{Comparison, Measure, Target};
 
@@ -15,7 +15,7 @@ const OPEN: Measure = Measure {
 const PASSES: usize = 3;
 
 pub fn run(bench: &Bench) -> Result<Vec<Comparison>> {
-    let mut lineup = Lineup::start(&bench.ray_peers, Threads::One, &bench.mesh)?;
+    let mut lineup = Lineup::start(&bench.peers(Work::Rays), Threads::One, &bench.mesh)?;
     let figures = lineup.best_of(PASSES, |worker| {
         Ok(worker.measure(if worker.name == PICK3D.name { "open-baked" } else { "build" })? * 1e6)
     })?;

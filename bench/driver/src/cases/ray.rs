@@ -4,7 +4,7 @@ use anyhow::Result;
 use bench_protocol::Arrays;
 
 use super::Bench;
-use crate::contender::Threads;
+use crate::contender::{Threads, Work};
 use crate::lineup::{Figures, Lineup};
 use crate::report::{Comparison, Measure, Target};
 use crate::view::RAYS;
@@ -18,6 +18,6 @@ pub fn run(bench: &Bench) -> Result<Vec<Comparison>> {
 }
 
 pub fn nanoseconds_per_ray(bench: &Bench, scene: &Arrays) -> Result<Figures> {
-    let mut lineup = Lineup::checked(&bench.ray_peers, Threads::One, scene)?;
+    let mut lineup = Lineup::checked(&bench.peers(Work::Rays), Threads::One, scene)?;
     lineup.best_of(PASSES, |worker| Ok(worker.measure("cast")? * 1e9 / RAYS as f64))
 }

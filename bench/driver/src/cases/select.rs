@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::{Context, Result, ensure};
 
 use super::Bench;
-use crate::contender::{Contender, Threads};
+use crate::contender::{Contender, Threads, Work};
 use crate::gesture;
 use crate::lineup::Lineup;
 use crate::report::{Comparison, Measure, Target};
@@ -27,12 +27,12 @@ const PARTLY_INSIDE: f64 = 0.1;
 
 pub fn run(bench: &Bench) -> Result<Vec<Comparison>> {
     // Many passes, so that the peer's compiler has warmed up.
-    Ok(vec![compare(bench, &ALL, "select", &bench.region_peers, Threads::One, 15)?])
+    Ok(vec![compare(bench, &ALL, "select", &bench.peers(Work::Regions), Threads::One, 15)?])
 }
 
 pub fn run_visible(bench: &Bench) -> Result<Vec<Comparison>> {
     Ok(vec![
-        compare(bench, &VISIBLE, "select-visible", &bench.region_peers, Threads::One, 3)?,
+        compare(bench, &VISIBLE, "select-visible", &bench.peers(Work::Regions), Threads::One, 3)?,
         compare(bench, &VISIBLE_ALL_CORES, "select-visible", &[], Threads::AllCores, 3)?,
     ])
 }

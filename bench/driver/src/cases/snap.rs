@@ -5,7 +5,7 @@ use bench_protocol::{Arrays, Camera, Found};
 use glam::{DVec3, Vec3};
 
 use super::Bench;
-use crate::contender::{PICK3D, Threads};
+use crate::contender::{PICK3D, Threads, Work};
 use crate::gesture;
 use crate::lineup::Lineup;
 use crate::report::{Comparison, Measure, Target};
@@ -23,7 +23,7 @@ const STRAYS: f64 = 0.01;
 const CLEARLY_NEARER: f64 = 0.001;
 
 pub fn run(bench: &Bench) -> Result<Vec<Comparison>> {
-    let mut lineup = Lineup::start(&bench.ray_peers, Threads::One, &bench.mesh)?;
+    let mut lineup = Lineup::start(&bench.peers(Work::Rays), Threads::One, &bench.mesh)?;
     let camera = lineup.half_filled_view(&bench.mesh)?;
     let gesture = gesture::snaps(camera, SNAPS);
     let vertices = lineup.ours().find("snap", &gesture)?.elements;
