@@ -11,6 +11,8 @@
 //! | `memory` | empty | the bytes that a new build retains |
 //! | `open-baked` | empty | the seconds from a baked file to a first answer. The opened scene replaces the built one |
 //! | `cast` | empty | the seconds to cast every ray |
+//! | `cast-p99`, `cast-cold` | empty | the seconds of the slowest ray in a hundred, or of one on empty caches |
+//! | `cast-batch` | empty | the seconds to cast every ray in one call |
 //! | `answers` | empty | an [`Answer`] for each ray |
 //! | `move` | a list of [`Move`] | the seconds to make them, each with a ray |
 //! | `refit` | new positions | the seconds to take them in and cast a ray |
@@ -26,6 +28,7 @@
 mod edit;
 mod files;
 mod heap;
+mod latency;
 pub mod message;
 mod screen;
 mod serve;

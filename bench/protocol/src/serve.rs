@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 
-use crate::{Answer, Arrays, Found, Gesture, Ray, edit, heap, message};
+use crate::{Answer, Arrays, Found, Gesture, Ray, edit, heap, latency, message};
 
 /// A library under measurement.
 pub trait Library {
@@ -21,6 +21,11 @@ pub trait Library {
     fn build(&self, arrays: &mut Arrays) -> Result<Self::Scene>;
 
     fn cast(scene: &Self::Scene, ray: &Self::Ray) -> Answer;
+
+    /// Casts all the rays in one call, and consumes the hits.
+    fn cast_batch(_scene: &Self::Scene, _rays: &[Self::Ray]) -> Result<()> {
+        bail!("this library has no batch call")
+    }
 
     /// Moves an instance, and leaves the scene queryable.
     fn set_transform(_scene: &mut Self::Scene, _instance: usize, _transform: [[f32; 4]; 4]) -> Result<()> {
@@ -83,7 +88,19 @@ pub fn serve<L: Library>(library: &L) -> Result<()> {
                 scene = Some(built?);
                 figure = Some(bytes as f64);
             }
-            "cast" => figure = Some(time_casts::<L>(scene.as_ref().context("nothing is built")?, &rays)),
+            "cast" | "cast-p99" | "cast-cold" | "cast-batch" => {
+                let scene = scene.as_ref().context("nothing is built")?;
+                figure = Some(match name {
+                    "cast" => time_casts::<L>(scene, &rays),
+                    "cast-p99" => latency::slowest_percentile::<L>(scene, &rays),
+                    "cast-cold" => latency::cold::<L>(scene, &rays),
+                    _ => {
+                        let start = Instant::now();
+                        L::cast_batch(scene, &rays)?;
+                        start.elapsed().as_secs_f64()
+                    }
+                });
+            }
             "move" | "refit" => {
                 let scene = scene.as_mut().context("nothing is built")?;
                 figure = Some(match name {

@@ -29,6 +29,8 @@ pub struct Case {
 
 pub const CASES: &[Case] = &[
     Case { name: "ray", run: ray::run },
+    Case { name: "latency", run: ray::run_latency },
+    Case { name: "batch", run: ray::run_batch },
     Case { name: "build", run: build::run },
     Case { name: "memory", run: memory::run },
     Case { name: "instances", run: instances::run },

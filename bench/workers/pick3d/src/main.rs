@@ -50,6 +50,11 @@ impl Library for Pick3d {
         })
     }
 
+    fn cast_batch(Built { scene, .. }: &Built, rays: &[Ray]) -> Result<()> {
+        black_box(scene.query_world().cast_batch(rays));
+        Ok(())
+    }
+
     fn bake(built: &Built, path: &Path) -> Result<()> {
         Ok(pick3d_io::replace_file(path, |out| built.scene.bake(out))?)
     }

@@ -50,6 +50,19 @@ fn every_ray_query_agrees_with_brute_force() {
 }
 
 #[test]
+fn a_batch_gives_each_rays_own_hit_in_order() {
+    let random = &mut Random::new(5);
+    let (scene, _) = random_scene(random, 40);
+    let rays: Vec<_> = (0..1001).map(|_| Ray::new(random.point(5.0), random.direction()).unwrap()).collect();
+    let odd = |object: pick3d::ObjectRef| object.tag() % 2 == 1;
+    let query = scene.query_world().cull(Cull::Back).filter(&odd);
+    let one_by_one: Vec<_> = rays.iter().map(|ray| query.cast(ray)).collect();
+    assert!(one_by_one.contains(&None) && one_by_one.iter().flatten().count() > 50);
+    assert_eq!(query.cast_batch(&rays), one_by_one);
+    assert_eq!(query.cast_batch(&[]), []);
+}
+
+#[test]
 fn bounding_volumes_agree_with_testing_each_object_alone_and_hold_the_surface() {
     let random = &mut Random::new(3);
     let (scene, _) = random_scene(random, 30);
