@@ -13,9 +13,9 @@ mod selector;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
-use crate::commands::{bake, info, pick, render, select};
+use crate::commands::{bake, completions, info, pick, render, select};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,6 +40,8 @@ enum Command {
     Render(render::Arguments),
     /// Write a model with its indexes, as a file that opens at once
     Bake(bake::Arguments),
+    /// Print a script with which a shell completes commands and flags
+    Completions(completions::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -49,6 +51,7 @@ fn main() -> ExitCode {
         Command::Select(arguments) => select::run(&arguments),
         Command::Render(arguments) => render::run(&arguments),
         Command::Bake(arguments) => bake::run(&arguments),
+        Command::Completions(arguments) => completions::run(&arguments, Command::command()),
     };
     done.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -1,6 +1,7 @@
 //! One module for each command, with its `Arguments` and its `run`.
 
 pub(crate) mod bake;
+pub(crate) mod completions;
 pub(crate) mod info;
 pub(crate) mod pick;
 pub(crate) mod render;

@@ -53,11 +53,14 @@ impl Output {
     }
 
     pub(crate) fn flush(&mut self) -> Result<(), Failure> {
-        let mut out = io::stdout().lock();
-        let written = out.write_all(self.pending.take().as_bytes()).and_then(|()| out.flush());
-        written.map_err(|error| match error.kind() {
-            io::ErrorKind::BrokenPipe => Failure::OutputClosed,
-            _ => Failure::Input(format!("cannot write to standard output: {error}")),
-        })
+        print(self.pending.take().as_bytes())
     }
+}
+
+pub(crate) fn print(bytes: &[u8]) -> Result<(), Failure> {
+    let mut out = io::stdout().lock();
+    out.write_all(bytes).and_then(|()| out.flush()).map_err(|error| match error.kind() {
+        io::ErrorKind::BrokenPipe => Failure::OutputClosed,
+        _ => Failure::Input(format!("cannot write to standard output: {error}")),
+    })
 }

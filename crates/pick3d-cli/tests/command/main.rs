@@ -2,6 +2,7 @@
 
 mod bake;
 mod camera;
+mod completions;
 mod harness;
 mod info;
 mod method;
