@@ -29,7 +29,7 @@ use crate::app::Viewer;
 type Result<T = (), E = Box<dyn std::error::Error + Send + Sync>> = std::result::Result<T, E>;
 
 const USAGE: &str = "\
-Pick, select and drag the parts of an OBJ, STL, PLY or glTF model.
+Pick, select and drag the parts of a model or a point cloud: OBJ, STL, PLY, glTF, CSV, LAS or baked.
 
 Usage: pick3d-viewer [FILE]
 

@@ -6,7 +6,7 @@ use eframe::egui::{Align, Button, Id, Key, Label, Layout, Modal, ScrollArea, Tex
 
 use crate::export::Export;
 
-const MODELS: &[&str] = &["obj", "stl", "ply", "gltf", "glb", "baked"];
+const MODELS: &[&str] = &["obj", "stl", "ply", "gltf", "glb", "csv", "xyz", "pts", "las", "laz", "baked"];
 
 pub(crate) enum Verdict {
     Chosen(PathBuf),
