@@ -177,7 +177,7 @@ fn recognise_text<'a>(text: Cow<'a, [u8]>, source: &Source) -> Result<Content<'a
     }
     if let Some(other) = other_extension(source) {
         Err(other)
-    } else if let Some(layout) = Layout::of(&text).filter(|layout| is_list(layout, source)) {
+    } else if let Some(layout) = Layout::of(&text).filter(|layout| is_list(layout, start, source)) {
         Ok(Content::Points(text, layout))
     } else if starts_with_ignoring_case(start, "solid") {
         Ok(Content::TextStl(text))
@@ -188,9 +188,11 @@ fn recognise_text<'a>(text: Cow<'a, [u8]>, source: &Source) -> Result<Content<'a
     }
 }
 
-/// A mesh that has lost its start is rows of numbers too, so its name counts against a list with no header.
-fn is_list(layout: &Layout, source: &Source) -> bool {
-    layout.has_header() || !source.has_extension(&["obj", "stl", "ply"])
+/// A damaged mesh has rows of numbers too, so a mesh's name or first word counts against a list with no header.
+fn is_list(layout: &Layout, start: &[u8], source: &Source) -> bool {
+    let is_mesh = source.has_extension(&["obj", "stl", "ply"])
+        || (starts_with_ignoring_case(start, "solid") && !source.has_extension(&LIST_EXTENSIONS));
+    layout.has_header() || !is_mesh
 }
 
 fn other_extension(source: &Source) -> Option<Fault> {

@@ -93,7 +93,10 @@ impl List<'_> {
             return Ok(());
         }
         let is_first = self.positions.is_empty();
-        if row.len() == 1 && numbers::is_count(row.cell(0)) && (is_first || self.has_counts) {
+        let is_below_header = self.columns.is_named && self.columns.offset < row.offset;
+        // Below a header, empty cells after a number stand for coordinates that are missing.
+        let is_alone = row.len() == 1 && (row.width() == 1 || !is_below_header);
+        if is_alone && numbers::is_count(row.cell(0)) && (is_first || self.has_counts) {
             self.has_counts = true;
             return Ok(());
         }
@@ -104,7 +107,7 @@ impl List<'_> {
             0 if is_first => self.title = (row.len() >= self.columns.width).then_some(row.offset),
             0 => warnings.add_at("skipped a row that has no coordinates", place),
             // Such as "Survey 12".
-            1 if is_first && !(self.columns.is_named && self.columns.offset < row.offset) => {}
+            1 if is_first && !is_below_header => {}
             _ => {
                 let axis = numbers.iter().position(Option::is_none).unwrap_or_default();
                 let fault = match cells[axis] {
