@@ -19,12 +19,18 @@ impl Bvh {
         judge: &mut Judge<'_>,
         visit: &mut dyn FnMut(Range<u32>, bool) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        self.classify_leaves(judge, &mut |leaf, is_inside| visit(leaf.places, is_inside))
+        self.classify_leaves(judge, &|_| {}, &mut |leaf, is_inside| visit(leaf.places, is_inside))
     }
 
-    /// The same, with the label of each run that is a leaf.
-    pub(crate) fn classify_leaves(&self, judge: &mut Judge<'_>, visit: &mut Visit<'_>) -> ControlFlow<()> {
-        Classifier { nodes: &self.nodes, nodes_left: self.nodes.len(), done: 0, judge, visit }.below(0, 0, 0)
+    /// The same, with the label of each run that is a leaf. `ahead` hears early of each leaf that is partly inside.
+    pub(crate) fn classify_leaves(
+        &self,
+        judge: &mut Judge<'_>,
+        ahead: &dyn Fn(&Leaf),
+        visit: &mut Visit<'_>,
+    ) -> ControlFlow<()> {
+        let nodes = &self.nodes;
+        Classifier { nodes, nodes_left: nodes.len(), done: 0, judge, ahead, visit }.below(0, 0, 0)
     }
 }
 
@@ -35,6 +41,7 @@ struct Classifier<'a, 'j, 'v> {
     /// The end of the last node that was inside.
     done: u32,
     judge: &'a mut Judge<'j>,
+    ahead: &'a dyn Fn(&Leaf),
     visit: &'a mut Visit<'v>,
 }
 
@@ -43,7 +50,11 @@ impl Classifier<'_, '_, '_> {
         let node = self.nodes.get(index as usize).filter(|_| self.nodes_left > 0 && depth < MAX_DEPTH);
         let Some(node) = node else { return ControlFlow::Continue(()) };
         self.nodes_left -= 1;
-        for (lane, verdict) in (self.judge)(node).into_iter().enumerate() {
+        let verdicts = (self.judge)(node);
+        let partly =
+            (0..WIDTH).fold(0, |bits, lane| bits | u32::from(verdicts[lane] == Overlap::Partly) << lane);
+        node.fetch_children(self.nodes, partly, &|leaf| (self.ahead)(&leaf));
+        for (lane, verdict) in verdicts.into_iter().enumerate() {
             match (verdict, node.child(lane)) {
                 (Overlap::Outside, _) => {}
                 (_, Child::Leaf(places)) if places.is_empty() => {}

@@ -7,7 +7,7 @@ use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
 use super::node::Child;
 use super::stack::Stack;
 use super::{Bvh, Leaf, Node, WIDTH};
-use crate::math::memory::{prefetch, prefetch_whole};
+use crate::math::memory::prefetch;
 
 /// The cut-off that ends a walk.
 pub(crate) const STOP: f64 = f64::NEG_INFINITY;
@@ -64,7 +64,7 @@ impl Bvh {
                 }
                 Some((node, lane))
             } else {
-                self.fetch(node, lanes, &ahead);
+                node.fetch_children(&self.nodes, lanes, &ahead);
                 Siblings::of(node, distances, wanted).take_nearest(limit, &mut waiting)
             };
             let index = loop {
@@ -90,19 +90,6 @@ impl Bvh {
             let Some(next) = next else { return visits };
             node = next;
             prefetch(&node.ends);
-        }
-    }
-
-    /// Starts to fetch the children with these bits, so that the waits for them overlap.
-    #[inline(always)]
-    fn fetch(&self, node: &Node, mut lanes: u32, ahead: &impl Fn(Leaf)) {
-        while lanes != 0 {
-            let lane = lanes.trailing_zeros() as usize % WIDTH;
-            lanes &= lanes - 1;
-            match node.child(lane) {
-                Child::Leaf(places) => ahead(Leaf { places, label: node.label(lane) }),
-                Child::Node(index) => prefetch_whole(self.nodes.as_ptr().wrapping_add(index as usize)),
-            }
         }
     }
 }

@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use fearless_simd::{f32x8, prelude::*};
 
+use crate::math::bits::ones;
 use crate::math::buffer::plain_data;
+use crate::math::memory::prefetch_whole;
 
 /// How many children a node has.
 pub(crate) const WIDTH: usize = 8;
@@ -118,6 +120,18 @@ impl Node {
     #[inline(always)]
     pub(super) fn label(&self, lane: usize) -> u32 {
         (self.links[lane] & !LEAF) >> COUNT_BITS
+    }
+
+    /// Starts to fetch the children with these bits, so that the waits for them overlap.
+    #[inline(always)]
+    pub(super) fn fetch_children(&self, nodes: &[Self], lanes: u32, fetch_leaf: &impl Fn(Leaf)) {
+        for lane in ones(lanes.into()) {
+            let lane = lane as usize % WIDTH;
+            match self.child(lane) {
+                Child::Leaf(places) => fetch_leaf(Leaf { places, label: self.label(lane) }),
+                Child::Node(index) => prefetch_whole(nodes.as_ptr().wrapping_add(index as usize)),
+            }
+        }
     }
 
     pub(super) fn set_label(&mut self, lane: usize, label: u32) {

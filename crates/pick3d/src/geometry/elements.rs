@@ -9,8 +9,8 @@ use super::patches::{PATCH_SIZE, Patches};
 use super::positions::{Coordinate, Positions, with_coordinates};
 use super::refit::Wear;
 use crate::Error;
-use crate::bvh::{Bvh, Frame, Item, MAX_ELEMENTS, WIDTH};
-use crate::math::memory::collect_roomy;
+use crate::bvh::{Bvh, Frame, Item, Leaf, MAX_ELEMENTS, WIDTH};
+use crate::math::memory::{collect_roomy, prefetch_bytes};
 use crate::math::simd::with_simd;
 use crate::math::{Bounds, Buffer, Threads};
 
@@ -55,6 +55,18 @@ impl<const CORNERS: usize> Elements<CORNERS> {
         let mut mapped = Self::new(Positions::new(&points), &self.corners, Threads::One);
         mapped.numbers.make_mut().iter_mut().for_each(|number| *number = self.numbers[*number as usize]);
         mapped
+    }
+
+    /// Starts to fetch what a query will read first of a leaf.
+    #[inline(always)]
+    pub(super) fn fetch(&self, leaf: &Leaf) {
+        let first = leaf.places.start as usize;
+        if CORNERS == 3 {
+            self.patches.fetch(leaf);
+            prefetch_bytes(self.numbers.as_ptr().wrapping_add(first), size_of::<[u32; PATCH_SIZE]>());
+        } else {
+            prefetch_bytes(self.corners.as_ptr().wrapping_add(first), size_of::<[[u32; CORNERS]; WIDTH]>());
+        }
     }
 
     /// NaN for a place or a vertex that does not exist, which a damaged file may name.

@@ -26,6 +26,7 @@ pub(crate) use elements::{Elements, check_count, index_below};
 pub use marker::Marker;
 pub use mesh::{Mesh, Triangle};
 pub(crate) use panels::Panel;
+pub(crate) use patches::Patch;
 pub use polylines::Polylines;
 pub(crate) use positions::Positions;
 pub(crate) use simplices::{Part, Simplex, Simplices};

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use fearless_simd::{f32x4, f32x8, f64x4, prelude::*};
+use fearless_simd::{f32x4, f32x8, f64x4, mask8x32, prelude::*, u8x32};
+use glam::DVec3;
 
 use super::positions::{Coordinate, Positions, with_coordinates};
 use crate::baked::{ArrayItem, stored_fields};
@@ -53,9 +54,9 @@ stored_fields!(Patches { slots, vertices, bases, blocks, unscale }
     if |it| it.vertices.len() == it.blocks.len(), else "a mesh's patches do not fit each other");
 
 /// One leaf's triangles. The arrays run on past its end.
-pub(super) struct Patch<'a> {
-    pub(super) count: usize,
-    pub(super) slots: &'a [u8; 3 * PATCH_SIZE],
+pub(crate) struct Patch<'a> {
+    count: usize,
+    slots: &'a [u8; 3 * PATCH_SIZE],
     pub(super) blocks: &'a [Block; MOST_BLOCKS],
     vertices: &'a [[u32; LANES]; MOST_BLOCKS],
     unscale: Option<f64>,
@@ -123,7 +124,8 @@ impl Patches {
 
     fn blocks_of(&self, leaf: &Leaf) -> Option<Range<usize>> {
         let first = self.first_block(leaf)?;
-        Some(first..first + self.get(leaf)?.block_count())
+        let patch = self.get(leaf)?;
+        Some(first..first + with_simd!(simd => patch.slot_count(simd)).div_ceil(LANES))
     }
 
     #[inline(always)]
@@ -160,24 +162,60 @@ fn first_slot(leaf: &Leaf) -> usize {
 }
 
 impl super::Elements<3> {
-    /// A leaf's vertices in the tree's frame, and which of them each first corner is, then each second, then each third.
-    #[inline]
-    pub(crate) fn patch(
-        &self,
-        leaf: &Leaf,
-    ) -> Option<(impl ExactSizeIterator<Item = &[[f32; LANES]; 3]> + use<'_>, &[u8])> {
-        let patch = self.patches.get(leaf)?;
-        Some((
-            patch.blocks[..patch.block_count()].iter().map(|block| &block.0),
-            &patch.slots[..3 * patch.count],
-        ))
+    #[inline(always)]
+    pub(crate) fn patch(&self, leaf: &Leaf) -> Option<Patch<'_>> {
+        self.patches.get(leaf)
     }
 }
 
 impl Patch<'_> {
-    #[inline]
-    fn block_count(&self) -> usize {
-        usize::from(self.slots[..3 * self.count].iter().copied().fold(0, u8::max)) / LANES % MOST_BLOCKS + 1
+    /// A bit for each triangle.
+    #[inline(always)]
+    pub(crate) fn all(&self) -> u32 {
+        ((1_u64 << self.count) - 1) as u32
+    }
+
+    /// The slot of each first corner, of each second and of each third. Lanes past the last triangle hold anything.
+    #[inline(always)]
+    pub(crate) fn corners<S: Simd>(&self, simd: S) -> [u8x32<S>; 3] {
+        let row = |corner: usize| &self.slots[corner * self.count..][..PATCH_SIZE];
+        [u8x32::from_slice(simd, row(0)), u8x32::from_slice(simd, row(1)), u8x32::from_slice(simd, row(2))]
+    }
+
+    /// How many slots the triangles use.
+    #[inline(always)]
+    pub(crate) fn slot_count<S: Simd>(&self, simd: S) -> usize {
+        let ([a, b, c], present) = (self.corners(simd), mask8x32::from_bitmask(simd, self.all().into()));
+        let highest = present.select(a.max(b).max(c), u8x32::splat(simd, 0)).reduce_max();
+        usize::from(highest) % (MOST_BLOCKS * LANES) + 1
+    }
+
+    /// The rows of x, y and z that hold this many slots, in the tree's frame.
+    #[inline(always)]
+    pub(crate) fn rows(&self, slot_count: usize) -> impl Iterator<Item = &[[f32; LANES]; 3]> {
+        self.blocks[..slot_count.div_ceil(LANES)].iter().map(|block| &block.0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn slots_of(&self, triangle: usize) -> [usize; 3] {
+        let slot =
+            |corner: usize| usize::from(self.slots[corner * self.count + triangle]) % (MOST_BLOCKS * LANES);
+        [slot(0), slot(1), slot(2)]
+    }
+
+    #[inline(always)]
+    pub(crate) fn vertex(&self, slot: usize) -> u32 {
+        self.vertices.as_flattened()[slot]
+    }
+
+    /// Exactly where the vertex in a slot is.
+    #[inline(always)]
+    pub(crate) fn point(&self, slot: usize, positions: &Positions) -> DVec3 {
+        let copy = |axis: usize| f64::from(self.blocks[slot / LANES].0[axis][slot % LANES]);
+        match self.unscale {
+            Some(unscale) => DVec3::new(copy(0), copy(1), copy(2)) * unscale,
+            None => positions.get(self.vertex(slot)),
+        }
     }
 
     /// One triangle's vertices, and exactly where they are.
@@ -188,11 +226,8 @@ impl Patch<'_> {
         index: usize,
         positions: &Positions,
     ) -> ([u32; 3], Rows<S>) {
-        let slot =
-            |corner: usize| usize::from(self.slots[corner * self.count + index]) % (MOST_BLOCKS * LANES);
-        let (a, b, c) = (slot(0), slot(1), slot(2));
-        let vertex = |slot: usize| self.vertices.as_flattened()[slot];
-        let vertices = [vertex(a), vertex(b), vertex(c)];
+        let [a, b, c] = self.slots_of(index);
+        let vertices = [self.vertex(a), self.vertex(b), self.vertex(c)];
         let rows = match self.unscale {
             Some(unscale) => Rows([
                 self.row(simd, [a, b, c], 0) * unscale,

@@ -5,7 +5,7 @@
 
 use fearless_simd::{f32x8, i8x32, i16x16, i32x8, prelude::*, u8x32};
 
-use super::patches::{Block, GROUP, LANES, PATCH_SIZE, Patch};
+use super::patches::{Block, GROUP, LANES, Patch};
 use crate::bvh::{Course, Frame};
 use crate::intersect::triangle::Axis;
 
@@ -42,13 +42,7 @@ impl Sieve {
     #[inline(always)]
     pub(super) fn survivors<S: Simd>(&self, simd: S, patch: &Patch) -> u32 {
         const GROUP_SLOTS: u8 = (GROUP * LANES) as u8;
-        let all = ((1_u64 << patch.count) - 1) as u32;
-        let row = |corner: usize| &patch.slots[corner * patch.count..][..PATCH_SIZE];
-        let (a, b, c) = (
-            u8x32::from_slice(simd, row(0)),
-            u8x32::from_slice(simd, row(1)),
-            u8x32::from_slice(simd, row(2)),
-        );
+        let (all, [a, b, c]) = (patch.all(), patch.corners(simd));
         let groups = patch.blocks.as_chunks().0;
         let mut sides = look_up(self.sides(simd, &groups[0]), [a, b, c], 0);
         let highest = a.max(b).max(c);

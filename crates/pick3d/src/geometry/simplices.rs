@@ -91,7 +91,7 @@ impl<'a> Simplices<'a> {
     /// Starts to fetch what a query will read first of a leaf.
     #[inline]
     pub(crate) fn fetch(self, leaf: &Leaf) {
-        with_elements!(self, elements => elements.patches.fetch(leaf));
+        with_elements!(self, elements => elements.fetch(leaf));
     }
 
     pub(crate) fn len(self) -> u32 {

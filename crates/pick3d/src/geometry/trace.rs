@@ -1,13 +1,13 @@
 //! A ray through a mesh: boxes, then a patch of triangles at once in f32, then the exact test on those that are left.
 
 use fearless_simd::prelude::*;
+use glam::DVec3;
 
 use super::elements::Elements;
-use super::patches::{PATCH_SIZE, Patch};
+use super::patches::Patch;
 use super::sieve::Sieve;
 use crate::bvh::{Course, Leaf, RayProbe, Visits};
 use crate::intersect::triangle::{Passage, Shear};
-use crate::math::memory::prefetch_bytes;
 use crate::math::simd::{apart, with_simd};
 use crate::{Ray, Triangle};
 
@@ -34,9 +34,18 @@ impl Elements<3> {
         ))
     }
 
-    /// The same with no exact test: the place of each triangle that the ray passes or touches, and of a few others.
-    pub(crate) fn trace(&self, ray: &Ray, cutoff: f64, report: &mut dyn FnMut(u32) -> f64) -> Visits {
-        with_simd!(simd => self.sift(simd, ray, cutoff, |place, _, _, _| Some(report(place))))
+    /// The same with no exact test: the place and corners of each triangle that the ray passes or touches, and of a
+    /// few others.
+    pub(crate) fn trace(
+        &self,
+        ray: &Ray,
+        cutoff: f64,
+        report: &mut dyn FnMut(u32, [DVec3; 3]) -> f64,
+    ) -> Visits {
+        with_simd!(simd => self.sift(simd, ray, cutoff, |place, patch, index, _| {
+            let ([a, b, c], point) = (patch.slots_of(index), |slot| patch.point(slot, &self.positions));
+            Some(report(place, [point(a), point(b), point(c)]))
+        }))
     }
 
     /// `survivor` gets a triangle's place, patch and index in the patch, and may return a new cut-off.
@@ -56,11 +65,7 @@ impl Elements<3> {
             #[inline(always)]
             |node| probe.enter(node),
             #[inline(always)]
-            |leaf| {
-                self.patches.fetch(&leaf);
-                let numbers = self.numbers.as_ptr().wrapping_add(leaf.places.start as usize);
-                prefetch_bytes(numbers, size_of::<[u32; PATCH_SIZE]>());
-            },
+            |leaf| self.fetch(&leaf),
             #[inline(always)]
             |leaf| {
                 apart(

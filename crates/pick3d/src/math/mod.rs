@@ -1,5 +1,6 @@
 //! Numbers, boxes and transforms, below everything else.
 
+pub(crate) mod bits;
 mod bounds;
 pub(crate) mod buffer;
 pub(crate) mod convex;

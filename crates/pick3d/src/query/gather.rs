@@ -165,9 +165,7 @@ impl<Z: Zone> Sweep<'_, Z> {
             let count = *count;
             let is_partial = target == Target::Face && self.mode == Mode::Enclose && has_polygons(simplices);
             if inside && is_plain && list.is_none() && !is_partial {
-                set.extend(
-                    numbers_in(simplices, places, target).iter().copied().filter(|&number| number < count),
-                );
+                set.insert_below(count, numbers_in(simplices, places, target));
                 return ControlFlow::Continue(());
             }
             for place in places {
@@ -210,7 +208,7 @@ impl<Z: Zone> Sweep<'_, Z> {
             self.zone.judge(&tree.frame, &instance.transform, &instance.sections),
             self.zone.sifter(instance, by_touch),
         );
-        tree.classify_leaves(&mut judge, &mut |leaf, is_inside| {
+        tree.classify_leaves(&mut judge, &|leaf| simplices.fetch(leaf), &mut |leaf, is_inside| {
             let Some(sifted) = (!is_inside).then(|| sift(&leaf)).flatten() else {
                 return visit(leaf.places, is_inside);
             };

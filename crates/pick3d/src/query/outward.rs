@@ -1,13 +1,14 @@
 //! The nearest walk through a scene and its objects, by any measure of a footprint on the screen.
 
-use std::cell::Cell;
+use std::cell::{Cell, LazyCell};
 use std::f64::consts::SQRT_2;
 
 use glam::{DAffine3, DVec2};
 
 use super::instance::Instance;
 use super::options::Scope;
-use crate::bvh::{Bvh, Leaf, RayProbe};
+use crate::Ray;
+use crate::bvh::{Bvh, Leaf, RayProbe, STOP};
 use crate::math::simd::with_simd;
 use crate::view::{BoxProbe, Footprint, Screen};
 
@@ -23,17 +24,33 @@ pub(super) struct Outward<'w, 'a> {
     cutoff: Cell<f64>,
     /// A position, and how many pixels from it anything matters.
     spot: Option<(DVec2, f64)>,
+    is_by_depth: bool,
 }
 
 impl<'w, 'a> Outward<'w, 'a> {
-    pub(super) fn by_pixels(scope: &'w Scope<'a>, screen: &'w Screen<'w>, cutoff: f64) -> Self {
-        Self { scope, screen, least: 0.0, scale: 1.0, cutoff: Cell::new(cutoff), spot: None }
+    /// By the distance from a position on the screen, up to some pixels.
+    pub(super) fn by_pixels(
+        scope: &'w Scope<'a>,
+        screen: &'w Screen<'w>,
+        position: DVec2,
+        pixels: f64,
+    ) -> Self {
+        let (cutoff, spot) = (Cell::new(pixels), Some((position, pixels)));
+        Self { scope, screen, least: 0.0, scale: 1.0, cutoff, spot, is_by_depth: false }
     }
 
     pub(super) fn by_depth(scope: &'w Scope<'a>, screen: &'w Screen<'w>) -> Self {
         let reach = scope.index.tree.frame.reach_from(screen.view.eye);
         let least = if screen.view.perspective { 0.0 } else { -reach };
-        Self { scope, screen, least, scale: reach.recip(), cutoff: Cell::new(f64::INFINITY), spot: None }
+        Self {
+            scope,
+            screen,
+            least,
+            scale: reach.recip(),
+            cutoff: Cell::new(f64::INFINITY),
+            spot: None,
+            is_by_depth: true,
+        }
     }
 
     /// By depth, where only what is within some pixels of a position matters. The measure may then go unasked.
@@ -59,17 +76,18 @@ impl<'w, 'a> Outward<'w, 'a> {
                 && let Some(simplices) = instance.simplices()
             {
                 let tree = simplices.tree();
-                let probe = BoxProbe::new(self.screen, &tree.frame, &instance.transform, &instance.sections);
+                let probe = LazyCell::new(|| {
+                    BoxProbe::new(self.screen, &tree.frame, &instance.transform, &instance.sections)
+                });
                 let ahead = |leaf: &Leaf| simplices.fetch(leaf);
-                let mut visit = |leaf| self.cutoff.set(self.cutoff.get().min(visit(instance, leaf, &probe)));
-                match self
-                    .spot
-                    .and_then(|(position, pixels)| Some((position, self.thickness(instance, pixels)?)))
-                {
-                    Some((position, radius)) => {
-                        self.walk_ray(tree, instance, position, radius, &ahead, &mut visit)
-                    }
-                    None => self.walk_tree(tree, &probe, measure, &ahead, &mut visit),
+                let mut visit = |leaf| {
+                    self.cutoff.set(self.cutoff.get().min(visit(instance, leaf, &probe)));
+                    self.cutoff.get()
+                };
+                match self.thick_ray(instance) {
+                    Some(ray) if self.is_by_depth => ray.walk(tree, self.cutoff.get(), &ahead, &mut visit),
+                    Some(ray) if !ray.reaches_a_leaf(tree) => {}
+                    _ => self.walk_tree(tree, &probe, measure, &ahead, &mut |leaf| _ = visit(leaf)),
                 }
             }
         });
@@ -86,46 +104,23 @@ impl<'w, 'a> Outward<'w, 'a> {
         }
     }
 
-    /// The radius, in an object's space, of a ray that holds so many pixels all through it. `None` if the object is so
-    /// deep that this would be far too thick at its front.
-    fn thickness(&self, instance: &Instance<'_>, pixels: f64) -> Option<f64> {
+    /// A ray that holds the spot all through an object. `None` if that is so deep that the ray would be far too thick
+    /// at its front.
+    fn thick_ray(&self, instance: &Instance<'_>) -> Option<ThickRay> {
         const GREATEST_TAPER: f64 = 4.0;
+        let (position, pixels) = self.spot?;
         let (bounds, forward) =
             (instance.asset.bounds?.transformed(&instance.transform), self.screen.view.forward);
         let (middle, reach) = (forward.dot(bounds.centre()), forward.abs().dot(bounds.half_size()));
         let [front, back] = [middle - reach, middle + reach].map(self.screen.pixel_size());
-        // Pixels need not be square, or even rectangles.
-        let radius = SQRT_2 * pixels * back + instance.blur;
-        (back <= GREATEST_TAPER * front).then(|| radius * instance.placed.placement.greatest_stretch())
-    }
-
-    /// A thick ray enters far fewer boxes than have a footprint at its position, and each for less.
-    fn walk_ray(
-        &self,
-        tree: &Bvh,
-        instance: &Instance<'_>,
-        position: DVec2,
-        radius: f64,
-        ahead: &dyn Fn(&Leaf),
-        visit: &mut dyn FnMut(Leaf),
-    ) {
         let (start, heading) = self.screen.view_ray(position);
-        let (ray, least) =
-            (instance.local_ray(self.screen.view.eye, start, heading), self.screen.depth(start));
-        let distance = || (self.cutoff.get() - least) * heading.length();
-        with_simd!(simd => {
-            let probe = RayProbe::thick(simd, &tree.frame, &ray, radius);
-            tree.nearest(
-                probe.course.cutoff(distance()),
-                #[inline(always)]
-                |node| probe.enter(node),
-                |leaf| ahead(&leaf),
-                |leaf| {
-                    visit(leaf);
-                    probe.course.cutoff(distance())
-                },
-            )
-        });
+        (back <= GREATEST_TAPER * front).then(|| ThickRay {
+            ray: instance.local_ray(self.screen.view.eye, start, heading),
+            // Pixels need not be square, or even rectangles.
+            radius: (SQRT_2 * pixels * back + instance.blur) * instance.placed.placement.greatest_stretch(),
+            first_depth: self.screen.depth(start),
+            distance_per_depth: heading.length(),
+        })
     }
 
     fn walk_tree(
@@ -144,5 +139,39 @@ impl<'w, 'a> Outward<'w, 'a> {
             visit(leaf);
             key(self.cutoff.get())
         });
+    }
+}
+
+/// In an object's space. It enters far fewer boxes than have a footprint at its position, and each for less.
+struct ThickRay {
+    ray: Ray,
+    radius: f64,
+    first_depth: f64,
+    distance_per_depth: f64,
+}
+
+impl ThickRay {
+    /// Goes as far as a depth, which `visit` gives anew.
+    fn walk(&self, tree: &Bvh, depth: f64, ahead: &dyn Fn(&Leaf), visit: &mut dyn FnMut(Leaf) -> f64) {
+        let distance = |depth: f64| (depth - self.first_depth) * self.distance_per_depth;
+        with_simd!(simd => {
+            let probe = RayProbe::thick(simd, &tree.frame, &self.ray, self.radius);
+            tree.nearest(
+                probe.course.cutoff(distance(depth)),
+                #[inline(always)]
+                |node| probe.enter(node),
+                |leaf| ahead(&leaf),
+                |leaf| probe.course.cutoff(distance(visit(leaf))),
+            )
+        });
+    }
+
+    fn reaches_a_leaf(&self, tree: &Bvh) -> bool {
+        let mut reaches = false;
+        self.walk(tree, f64::INFINITY, &|_| {}, &mut |_| {
+            reaches = true;
+            STOP
+        });
+        reaches
     }
 }

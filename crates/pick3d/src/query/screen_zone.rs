@@ -11,7 +11,7 @@ use super::leaf_sieve::{LeafSieve, Sifted};
 use crate::bvh::{Frame, Leaf, Node, WIDTH};
 use crate::intersect::Shape;
 use crate::math::Overlap;
-use crate::view::{BoxProbe, Footprint, Screen, clipped};
+use crate::view::{BoxProbe, Dots, Footprint, Screen, clipped};
 use crate::{Region, View};
 
 #[derive(Clone, Copy)]
@@ -99,7 +99,7 @@ impl Zone for ScreenZone<'_> {
     }
 
     fn sifter(&self, instance: &Instance<'_>, by_touch: bool) -> impl FnMut(&Leaf) -> Option<Sifted> {
-        let mut probe = None;
+        let (mut probe, mut dots) = (None, Dots::NONE);
         move |leaf| {
             let frame = &instance.simplices()?.tree().frame;
             let (probe, viewport) = probe.get_or_insert_with(|| {
@@ -108,7 +108,7 @@ impl Zone for ScreenZone<'_> {
                     Screen::of(self.screen.view).window,
                 )
             });
-            LeafSieve::of(instance, probe, leaf)?.against(self.region, *viewport, by_touch)
+            LeafSieve::of(instance, probe, leaf, &mut dots)?.against(self.region, *viewport, by_touch)
         }
     }
 

@@ -12,11 +12,27 @@ impl BitSet {
     pub(crate) fn insert(&mut self, number: u32) -> bool {
         let (index, bit) = (number as usize / 64, 1 << (number % 64));
         if index >= self.words.len() {
-            self.words.resize(index + 1, 0);
+            self.grow(index + 1);
         }
         let is_new = self.words[index] & bit == 0;
         self.words[index] |= bit;
         is_new
+    }
+
+    #[cold]
+    fn grow(&mut self, words: usize) {
+        self.words.resize(words, 0);
+    }
+
+    /// Inserts those of the numbers that are less than `count`.
+    pub(crate) fn insert_below(&mut self, count: u32, numbers: &[u32]) {
+        // Neighbours mostly share a word, and each would wait for the last. Distant runs are taken in turn instead.
+        const RUNS: usize = 4;
+        let mut insert = |number: u32| _ = number < count && self.insert(number);
+        let length = numbers.len() / RUNS;
+        let runs: [&[u32]; RUNS] = std::array::from_fn(|run| &numbers[run * length..][..length]);
+        (0..length).for_each(|index| runs.iter().for_each(|run| insert(run[index])));
+        numbers[RUNS * length..].iter().copied().for_each(insert);
     }
 
     #[inline]
@@ -35,7 +51,7 @@ impl BitSet {
 
     /// Ascending.
     pub(crate) fn iter(&self) -> impl Iterator<Item = u32> + Clone {
-        members(0, &self.words)
+        Members::of((0..).zip(self.words.iter().copied()))
     }
 
     pub(super) fn words(&self) -> &[u64] {
@@ -58,14 +74,43 @@ impl Extend<u32> for BitSet {
     }
 }
 
-/// The numbers of the bits that are set, where the lowest bit of the first word stands for `first`.
-pub(super) fn members(first: u32, words: &[u64]) -> impl Iterator<Item = u32> + Clone {
-    words.iter().zip(0..).flat_map(move |(&word, index): (_, u32)| {
-        let mut left = word;
-        std::iter::from_fn(move || {
-            let bit = (left != 0).then(|| left.trailing_zeros())?;
-            left &= left - 1;
-            Some(first + 64 * index + bit)
-        })
-    })
+/// The numbers of the bits that are set in some words, each of which comes after its index.
+#[derive(Clone)]
+pub(super) struct Members<W> {
+    words: W,
+    /// The number of the current word's lowest bit, and what is left of that word.
+    first: u32,
+    left: u64,
+}
+
+impl<W: Iterator<Item = (u32, u64)> + Clone> Members<W> {
+    pub(super) fn of(words: W) -> Self {
+        Self { words, first: 0, left: 0 }
+    }
+
+    #[inline(never)]
+    fn next_word(words: &mut W) -> Option<(u32, u64)> {
+        words.find(|&(_, word)| word != 0).map(|(index, word)| (64 * index, word))
+    }
+}
+
+impl<W: Iterator<Item = (u32, u64)> + Clone> Iterator for Members<W> {
+    type Item = u32;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<u32> {
+        if self.left == 0 {
+            (self.first, self.left) = Self::next_word(&mut self.words)?;
+        }
+        let number = self.first + self.left.trailing_zeros();
+        self.left &= self.left - 1;
+        Some(number)
+    }
+
+    /// It counts them, which is much quicker than growing a list of them.
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let words = self.words.clone().map(|(_, word)| word).chain([self.left]);
+        let count = words.map(|word| word.count_ones() as usize).sum();
+        (count, Some(count))
+    }
 }

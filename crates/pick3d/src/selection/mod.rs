@@ -110,7 +110,7 @@ impl Selection {
 
     /// The numbers of an object's selected elements, ascending. A selection of objects has none.
     pub fn elements(&self, object: ObjectId) -> impl Iterator<Item = u32> {
-        self.objects.get(&object).into_iter().flat_map(SparseSet::iter)
+        SparseSet::members(self.objects.get(&object))
     }
 
     /// Whether an object is selected or has selected elements.

@@ -1,8 +1,11 @@
 //! Where eight boxes appear on the screen, never missing a pixel that one of them touches.
 
+use std::cell::OnceCell;
+
 use fearless_simd::{Level, f32x8, f64x8, prelude::*};
 use glam::{DAffine3, DVec2, DVec4};
 
+use super::dots::Singles;
 use super::screen::{Footprint, Screen, Window, height};
 use crate::bvh::{Bvh, Frame, Leaf, Node, WIDTH};
 use crate::math::magnitude::ROUNDING;
@@ -20,6 +23,7 @@ pub(crate) struct BoxProbe {
     pub(super) depth: Row,
     pub(super) near_and_far: [Row; 2],
     pub(super) sections: Vec<Row>,
+    pub(super) singles: OnceCell<Singles>,
     sides: [Row; 4],
     window: Window,
     grain: f64,
@@ -69,6 +73,7 @@ impl BoxProbe {
             depth: row(screen.view.forward.extend(0.0)),
             near_and_far: [row(screen.view.projection.near), row(screen.view.projection.far)],
             sections: sections.iter().copied().map(row).collect(),
+            singles: OnceCell::new(),
             sides: [row(left), row(right), row(top), row(bottom)],
             window: screen.window,
             grain: screen.grain,

@@ -1,20 +1,19 @@
 //! Where the vertices of a leaf appear, eight at a time in f32, for ruling most of its triangles in or out.
 
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x8, mask32x8, prelude::*};
 use glam::{DVec2, Vec2};
 
 use super::box_probe::{BoxProbe, Row};
 use super::screen::Window;
 use crate::bvh::{Frame, WIDTH};
-use crate::math::simd::with_simd;
 
 /// A power of two, so that a mask keeps an index in bounds.
 pub(crate) const MOST_DOTS: usize = 64;
 
 pub(crate) struct Dots {
     /// The x and the y of each.
-    pub(crate) positions: [[f32; MOST_DOTS]; 2],
-    pub(crate) len: usize,
+    blocks: [[[f32; WIDTH]; 2]; MOST_DOTS / WIDTH],
+    len: usize,
     /// No coordinate is off by more, nor is a short formula of them.
     pub(crate) error: f32,
     /// Holds them all.
@@ -24,39 +23,54 @@ pub(crate) struct Dots {
 }
 
 impl Dots {
-    pub(crate) fn get(&self, index: usize) -> Vec2 {
-        Vec2::new(self.positions[0][index % MOST_DOTS], self.positions[1][index % MOST_DOTS])
-    }
-}
-
-impl BoxProbe {
-    /// From rows of x, y and z in the tree's frame. `None` if there are too many, or any may be cut away.
-    pub(crate) fn dots<'b>(
-        &self,
-        blocks: impl ExactSizeIterator<Item = &'b [[f32; WIDTH]; 3]>,
-    ) -> Option<Dots> {
-        (blocks.len() <= MOST_DOTS / WIDTH).then(|| with_simd!(simd => self.dots_with(simd, blocks)))?
-    }
+    pub(crate) const NONE: Self =
+        Self { blocks: [[[0.0; _]; _]; _], len: 0, error: 0.0, window: [DVec2::ZERO; 2], deepest: 0.0 };
 
     #[inline(always)]
-    fn dots_with<'b, S: Simd>(
+    pub(crate) fn get(&self, index: usize) -> Vec2 {
+        let [xs, ys] = &self.blocks[index % MOST_DOTS / WIDTH];
+        Vec2::new(xs[index % WIDTH], ys[index % WIDTH])
+    }
+
+    /// A bit for each dot.
+    #[inline(always)]
+    pub(crate) fn all(&self) -> u64 {
+        u64::MAX >> (MOST_DOTS - self.len)
+    }
+
+    /// For each of some tests of x and y, a bit for each dot that passes.
+    #[inline(always)]
+    pub(crate) fn passing<S: Simd, const TESTS: usize>(
         &self,
         simd: S,
+        tests: impl Fn(f32x8<S>, f32x8<S>) -> [mask32x8<S>; TESTS],
+    ) -> [u64; TESTS] {
+        let mut bits = [0; TESTS];
+        for [xs, ys] in self.blocks[..self.len.div_ceil(WIDTH)].iter().rev() {
+            let masks = tests(f32x8::load_array_ref(simd, xs), f32x8::load_array_ref(simd, ys));
+            for (bits, mask) in bits.iter_mut().zip(masks) {
+                *bits = *bits << WIDTH | mask.to_bitmask();
+            }
+        }
+        bits
+    }
+
+    /// Takes `len` points, one or more, from rows of x, y and z in the tree's frame. Returns false if there are too
+    /// many, or any may be cut away.
+    #[inline(always)]
+    pub(crate) fn project<'b, S: Simd>(
+        &mut self,
+        simd: S,
+        probe: &BoxProbe,
+        len: usize,
         blocks: impl Iterator<Item = &'b [[f32; WIDTH]; 3]>,
-    ) -> Option<Dots> {
-        let mut dots = Dots {
-            positions: [[0.0; MOST_DOTS]; 2],
-            len: 0,
-            error: 0.0,
-            window: [DVec2::ZERO; 2],
-            deepest: 0.0,
-        };
-        let [x, y, w] = [Single::of(&self.rows[0]), Single::of(&self.rows[1]), Single::of(&self.rows[2])];
-        let [near, far] = [Single::of(&self.near_and_far[0]), Single::of(&self.near_and_far[1])];
+    ) -> bool {
+        let Singles { rows: [x, y, w], depth, near_and_far: [near, far], sections } =
+            probe.singles.get_or_init(|| Singles::of(probe));
         let endless = f32x8::splat(simd, f32::INFINITY);
         let (mut min, mut max, mut least_w) = ([endless; 2], [-endless; 2], endless);
-        let (depth, mut deepest) = (Single::of(&self.depth), -endless);
-        for block in blocks {
+        let mut deepest = -endless;
+        for (block, positions) in blocks.zip(&mut self.blocks) {
             let points = [
                 f32x8::load_array_ref(simd, &block[0]),
                 f32x8::load_array_ref(simd, &block[1]),
@@ -66,34 +80,52 @@ impl BoxProbe {
             let mut is_kept = near.at(points).simd_ge(near.error)
                 & far.at(points).simd_ge(far.error)
                 & ws.simd_gt(2.0 * w.error);
-            for section in self.sections.iter().map(Single::of) {
+            for section in sections {
                 is_kept &= section.at(points).simd_ge(section.error);
             }
             if !is_kept.all_true() {
-                return None;
+                return false;
             }
-            for (axis, row) in [&x, &y].into_iter().enumerate() {
-                let positions = row.at(points) / ws;
-                dots.positions[axis][dots.len..][..WIDTH].copy_from_slice(&positions.to_array());
-                (min[axis], max[axis]) = (min[axis].min(positions), max[axis].max(positions));
+            for (axis, row) in [x, y].into_iter().enumerate() {
+                let along = row.at(points) / ws;
+                positions[axis] = along.to_array();
+                (min[axis], max[axis]) = (min[axis].min(along), max[axis].max(along));
             }
-            deepest = deepest.max(depth.at(points));
-            (least_w, dots.len) = (least_w.min(ws), dots.len + WIDTH);
+            (deepest, least_w) = (deepest.max(depth.at(points)), least_w.min(ws));
         }
         let (min, max) = (
             Vec2::new(min[0].reduce_min(), min[1].reduce_min()),
             Vec2::new(max[0].reduce_max(), max[1].reduce_max()),
         );
         let farthest = min.abs().max(max.abs()).max_element();
-        dots.error = 2.0 * (x.error + y.error + farthest * w.error) / least_w.reduce_min()
+        self.len = len.min(MOST_DOTS);
+        self.error = 2.0 * (x.error + y.error + farthest * w.error) / least_w.reduce_min()
             + 8.0 * f32::EPSILON * farthest;
-        dots.window = [(min - dots.error).as_dvec2(), (max + dots.error).as_dvec2()];
-        dots.deepest = f64::from(deepest.reduce_max()) + 2.0 * f64::from(depth.error);
-        dots.error.is_finite().then_some(dots)
+        self.window = [(min - self.error).as_dvec2(), (max + self.error).as_dvec2()];
+        self.deepest = f64::from(deepest.reduce_max()) + 2.0 * f64::from(depth.error);
+        len <= MOST_DOTS && self.error.is_finite()
     }
 }
 
-/// A row in f32.
+/// A probe's rows in f32.
+pub(super) struct Singles {
+    rows: [Single; 3],
+    depth: Single,
+    near_and_far: [Single; 2],
+    sections: Vec<Single>,
+}
+
+impl Singles {
+    fn of(probe: &BoxProbe) -> Self {
+        Self {
+            rows: probe.rows.each_ref().map(Single::of),
+            depth: Single::of(&probe.depth),
+            near_and_far: probe.near_and_far.each_ref().map(Single::of),
+            sections: probe.sections.iter().map(Single::of).collect(),
+        }
+    }
+}
+
 struct Single {
     equation: [f32; 4],
     error: f32,

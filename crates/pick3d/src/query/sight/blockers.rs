@@ -84,9 +84,8 @@ impl Sight<'_> {
             match &occluder.asset.geometry {
                 Geometry::Mesh(mesh) => {
                     let local = occluder.local_ray(view.eye, start, heading);
-                    mesh.elements().trace(&local, cutoff, &mut |place| {
+                    mesh.elements().trace(&local, cutoff, &mut |place, [a, b, c]| {
                         if behind.is_none() && !look.is_of(slot, Some(place)) {
-                            let [a, b, c] = mesh.elements().points(place);
                             let from_eye = |point| occluder.transform.transform_point3(point);
                             let corners = [from_eye(a), from_eye(b), from_eye(c)];
                             behind = look.behind_triangle(

@@ -1,5 +1,8 @@
 //! The nearest vertex, edge or surface within some pixels of the cursor.
 
+mod batch;
+mod leads;
+mod lid;
 mod resolve;
 mod search;
 

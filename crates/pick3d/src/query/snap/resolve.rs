@@ -4,7 +4,8 @@ use std::ops::ControlFlow;
 
 use glam::{DVec2, DVec3};
 
-use super::search::{Lead, Search};
+use super::batch::Lead;
+use super::search::Search;
 use super::{Feature, Snap, Snapped};
 use crate::geometry::{Part, Simplices};
 use crate::intersect::Shape;

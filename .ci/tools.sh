@@ -1,0 +1,18 @@
+# What the scripts in this folder share. Each sets `builds` to a folder of its own.
+
+fail() {
+    echo "$0: $*" >&2
+    exit 1
+}
+
+# Puts conda-forge's packages first on PATH, in a folder of this name.
+borrow() {
+    prefix=$builds/$1
+    shift
+    if [ ! -f "$prefix/installed" ]; then
+        command -v micromamba >/dev/null || return 1
+        micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@" || return 1
+        touch "$prefix/installed"
+    fi
+    PATH=$prefix/bin:$PATH
+}
