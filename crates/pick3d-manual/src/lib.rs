@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use pick3d::id_buffer::*;
 use pick3d::interact::*;
 use pick3d::intersect::{Plane, Sphere};
-use pick3d::{Target, *};
+use pick3d::*;
 use pick3d_gl::*;
 use pick3d_io::{Limit, Loader};
 use pick3d_wgpu::*;

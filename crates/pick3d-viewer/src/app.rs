@@ -68,8 +68,9 @@ impl Viewer {
 
     pub(crate) fn replace(&mut self, document: Document, store: Store) {
         self.viewport = Viewport::new(Camera::new(document.extent));
-        // STL comes from CAD and printing.
-        self.viewport.camera.z_up = document.model().is_some_and(|model| model.format() == Format::Stl);
+        // These come from CAD, printing and surveying.
+        let z_up = [Format::Stl, Format::Points, Format::Las, Format::Laz];
+        self.viewport.camera.z_up = document.model().is_some_and(|model| z_up.contains(&model.format()));
         self.editor = Editor::new(document);
         self.renderer.replace_store(store);
         (self.outliner, self.error, self.notice) = Default::default();
@@ -122,8 +123,8 @@ impl Viewer {
             self.replace(document, store);
         }
         let is_busy = self.dialog.is_some() || self.viewport.is_busy() || ui.ctx().text_edit_focused();
-        if !is_busy && let Some(command) = Command::pressed(ui) {
-            command.run(self)?;
+        if !is_busy {
+            Command::pressed(ui).into_iter().try_for_each(|command| command.run(self))?;
         }
         Ok(())
     }

@@ -145,13 +145,14 @@ pub(crate) fn keys(ui: &Ui, &(.., modifiers, key): &Entry) -> String {
 }
 
 impl Command {
-    pub(crate) fn pressed(ui: &Ui) -> Option<Self> {
+    /// In order. A slow frame may bring several.
+    pub(crate) fn pressed(ui: &Ui) -> Vec<Self> {
         let command = |event: &Event| {
             let Event::Key { key, modifiers, pressed: true, .. } = event else { return None };
             let mut entries = MENUS.iter().chain(&TOOLBAR).flat_map(|(_, entries)| *entries).chain(&UNLISTED);
             entries.find(|entry| entry.3 == *key && modifiers.matches_exact(entry.2)).map(|entry| entry.0)
         };
-        ui.input(|input| input.events.iter().find_map(command))
+        ui.input(|input| input.events.iter().filter_map(command).collect())
     }
 
     pub(crate) fn is_enabled(self, viewer: &Viewer) -> bool {

@@ -2,7 +2,7 @@
 
 use pick3d::id_buffer::{IdBuffer, IdTable, Named, Part};
 use pick3d::{Lens, View};
-use pick3d_wgpu::{Error, Target};
+use pick3d_wgpu::{Error, IdTarget};
 
 const SIZE: [u32; 2] = [200, 100];
 const RIBBON: u64 = 42;
@@ -31,7 +31,7 @@ fn fragment(varyings: Varyings) -> @location(0) u32 {
 ";
 
 fn pipeline(device: &wgpu::Device) -> wgpu::RenderPipeline {
-    let source = wgpu::ShaderSource::Wgsl((Target::wgsl() + SHADER).into());
+    let source = wgpu::ShaderSource::Wgsl((IdTarget::wgsl() + SHADER).into());
     let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: None,
@@ -46,9 +46,9 @@ fn pipeline(device: &wgpu::Device) -> wgpu::RenderPipeline {
             module,
             entry_point: None,
             compilation_options: Default::default(),
-            targets: &[Some(Target::FORMAT.into())],
+            targets: &[Some(IdTarget::FORMAT.into())],
         }),
-        depth_stencil: Some(Target::depth_state(wgpu::CompareFunction::Less)),
+        depth_stencil: Some(IdTarget::depth_state(wgpu::CompareFunction::Less)),
         primitive: Default::default(),
         multisample: Default::default(),
         multiview_mask: None,
@@ -58,7 +58,7 @@ fn pipeline(device: &wgpu::Device) -> wgpu::RenderPipeline {
 
 fn draw_ids() -> Result<IdBuffer, Error> {
     let (device, queue) = pick3d_wgpu::headless_device()?;
-    let (pipeline, target) = (pipeline(&device), Target::new(&device, SIZE)?);
+    let (pipeline, target) = (pipeline(&device), IdTarget::new(&device, SIZE)?);
     let lens = Lens::orthographic(2.0, 0.0, 2.0);
     let view = View::look_at([0.0, 0.0, 1.0], [0.0; 3], [0.0, 1.0, 0.0], lens, SIZE.map(f64::from))?;
 

@@ -7,7 +7,7 @@ use std::fmt;
 #[non_exhaustive]
 pub enum Error {
     /// The library refused the query or the pixels.
-    Pick(pick3d::Error),
+    Input(pick3d::Error),
     /// No adapter gave a device, with wgpu's reason.
     NoAdapter(String),
     /// The device was lost or destroyed. Nothing that was made on it will work again.
@@ -42,14 +42,14 @@ pub enum Error {
 
 impl From<pick3d::Error> for Error {
     fn from(error: pick3d::Error) -> Self {
-        Self::Pick(error)
+        Self::Input(error)
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Pick(error) => error.fmt(f),
+            Self::Input(error) => error.fmt(f),
             Self::NoAdapter(why) => {
                 write!(f, "no wgpu adapter was found; is a GPU driver installed? ({why})")
             }

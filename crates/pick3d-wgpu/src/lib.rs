@@ -1,6 +1,6 @@
 //! Colour-id picking for [`pick3d`] on your wgpu device and queue.
 //!
-//! [`WgpuRenderer`] draws a scene's ids. To draw them with your own pipeline, use a [`Target`].
+//! [`WgpuRenderer`] draws a scene's ids. To draw them with your own pipeline, use a [`IdTarget`].
 //!
 //! ```
 //! use pick3d::id_buffer::{Area, Granularity};
@@ -41,6 +41,6 @@ pub use error::Error;
 pub use headless::headless_device;
 pub use readback::Readback;
 pub use renderer::WgpuRenderer;
-pub use target::Target;
+pub use target::IdTarget;
 /// The version of wgpu that this crate is built on.
 pub use wgpu;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::Target;
+use crate::IdTarget;
 use crate::table::Uploader;
 
 /// How a mesh's elements become triangles with ids.
@@ -77,13 +77,13 @@ impl Pipelines {
                     buffers: &[],
                 },
                 primitive: wgpu::PrimitiveState { cull_mode, ..Default::default() },
-                depth_stencil: Some(Target::depth_state(wgpu::CompareFunction::Less)),
+                depth_stencil: Some(IdTarget::depth_state(wgpu::CompareFunction::Less)),
                 multisample: Default::default(),
                 fragment: Some(wgpu::FragmentState {
                     module: &self.module,
                     entry_point: Some(fragment),
                     compilation_options: Default::default(),
-                    targets: &[Some(Target::FORMAT.into())],
+                    targets: &[Some(IdTarget::FORMAT.into())],
                 }),
                 multiview_mask: None,
                 cache: None,

@@ -8,7 +8,7 @@ use pick3d::id_buffer::{Codec, IdFormat, PixelLayout, Pixels};
 use crate::Error;
 use crate::guard::{self, guarded};
 
-/// Ids that [`Target::read`](crate::Target::read) asked for, and the frame `F` that they belong to.
+/// Ids that [`IdTarget::read`](crate::IdTarget::read) asked for, and the frame `F` that they belong to.
 #[derive(Debug)]
 #[must_use]
 pub struct Readback<F> {

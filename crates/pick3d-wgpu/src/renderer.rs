@@ -9,7 +9,7 @@ use crate::guard::guarded;
 use crate::pipeline::Pipelines;
 use crate::store::Store;
 use crate::table::Uploader;
-use crate::{Error, Readback, Target};
+use crate::{Error, IdTarget, Readback};
 
 /// Draws a scene's ids on your device and queue. Keep it from frame to frame: it holds the meshes on the GPU.
 ///
@@ -19,7 +19,7 @@ use crate::{Error, Readback, Target};
 pub struct WgpuRenderer {
     store: Store,
     pipelines: Pipelines,
-    target: Option<Target>,
+    target: Option<IdTarget>,
     in_flight: VecDeque<Readback<Plan>>,
 }
 
@@ -86,7 +86,7 @@ impl WgpuRenderer {
         let readback = guarded(&device, || {
             let target = match self.target.take() {
                 Some(target) if target.size() == plan.size() => target,
-                _ => Target::new(&device, plan.size())?,
+                _ => IdTarget::new(&device, plan.size())?,
             };
             let target = self.target.insert(target);
             let frame = Frame::new(&plan, &mut self.store)?;

@@ -13,7 +13,7 @@ use crate::{Error, Readback};
 ///
 /// ```
 /// # let (device, queue) = pick3d_wgpu::headless_device()?;
-/// let target = pick3d_wgpu::Target::new(&device, [3, 2])?;
+/// let target = pick3d_wgpu::IdTarget::new(&device, [3, 2])?;
 /// let mut encoder = device.create_command_encoder(&Default::default());
 /// let pass = target.begin_pass(&mut encoder, 1.0);
 /// // Draw here.
@@ -24,13 +24,13 @@ use crate::{Error, Readback};
 /// # Ok::<(), pick3d_wgpu::Error>(())
 /// ```
 #[derive(Debug)]
-pub struct Target {
+pub struct IdTarget {
     device: wgpu::Device,
     ids: wgpu::TextureView,
     depth: wgpu::TextureView,
 }
 
-impl Target {
+impl IdTarget {
     /// The format of your pipeline's one colour target.
     pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R32Uint;
     const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;

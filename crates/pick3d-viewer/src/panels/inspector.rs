@@ -23,7 +23,7 @@ pub(super) fn show(ui: &mut Ui, document: &Document, probe: Option<&Probe>) {
         Some(found) => describe(ui, document, found),
         None => row(ui, "object", "none".into()),
     }
-    row(ui, "time", format!("{:.1} µs", probe.time.as_secs_f64() * 1e6).into());
+    row(ui, "time", format!("{:.1?}", probe.time).into());
 
     heading(ui, "Passed the bounds test");
     for candidate in probe.candidates.iter().take(MOST_CANDIDATES) {

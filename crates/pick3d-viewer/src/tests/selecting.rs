@@ -1,8 +1,10 @@
-use eframe::egui::{Key, Modifiers, PointerButton, vec2};
+use eframe::egui::{Event, Key, Modifiers, PointerButton, vec2};
 use egui_kittest::kittest::Queryable;
 use glam::dvec3;
+use pick3d::Target;
 
 use super::{User, before_tiles};
+use crate::settings::Tool;
 
 #[test]
 fn hovering_names_the_object_and_selects_nothing() {
@@ -16,6 +18,17 @@ fn hovering_names_the_object_and_selects_nothing() {
     assert_eq!(user.hovered().unwrap(), "light");
     user.move_to(user.viewer().viewport.rect.left_top() + vec2(20.0, 20.0));
     assert_eq!(user.hovered(), None);
+}
+
+#[test]
+fn every_key_of_a_slow_frame_counts() {
+    let mut user = User::new();
+    let modifiers = Modifiers::NONE;
+    let press = |key| Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
+    user.0.input_mut().events.extend([press(Key::Num3), press(Key::L)]);
+    user.step();
+    assert_eq!(user.viewer().editor.selection().target(), Target::Face);
+    assert!(user.viewer().settings.tool == Tool::Lasso);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use pick3d::Scene;
 use pick3d::id_buffer::{Area, Granularity, IdRenderer};
-use pick3d_wgpu::{Error, Target, WgpuRenderer};
+use pick3d_wgpu::{Error, IdTarget, WgpuRenderer};
 
 use crate::devices::{device, renderer};
 use crate::scenes::{add_sheet, cutout, hover, view};
@@ -20,7 +20,7 @@ fn a_lost_device() {
     assert_eq!(renderer.submit(hover(&scene, 45.0)), Err(Error::DeviceLost));
     assert_eq!(renderer.render(hover(&scene, 45.0)).unwrap_err().to_string(), "the wgpu device was lost");
     assert_eq!(WgpuRenderer::new(&device, &queue).unwrap_err(), Error::DeviceLost);
-    assert_eq!(Target::new(&device, [1, 1]).unwrap_err(), Error::DeviceLost);
+    assert_eq!(IdTarget::new(&device, [1, 1]).unwrap_err(), Error::DeviceLost);
 }
 
 #[test]
@@ -45,8 +45,8 @@ fn an_oversized_target_or_mask_spoils_no_later_plan() {
 #[test]
 fn an_empty_target_and_an_encoder_that_was_never_submitted() {
     let (device, _queue) = device(Default::default(), Default::default());
-    assert_eq!(Target::new(&device, [0, 4]).unwrap_err(), Error::EmptyTarget);
+    assert_eq!(IdTarget::new(&device, [0, 4]).unwrap_err(), Error::EmptyTarget);
     let mut encoder = device.create_command_encoder(&Default::default());
-    let readback = Target::new(&device, [4, 4]).unwrap().read(&mut encoder, ()).unwrap();
+    let readback = IdTarget::new(&device, [4, 4]).unwrap().read(&mut encoder, ()).unwrap();
     assert_eq!(readback.wait(), Err(Error::NotArrived));
 }

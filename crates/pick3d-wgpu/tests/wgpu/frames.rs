@@ -2,7 +2,7 @@
 
 use pick3d::id_buffer::{Area, CpuRenderer, IdBuffer, IdRenderer};
 use pick3d::{Object, Scene};
-use pick3d_wgpu::{Target, WgpuRenderer};
+use pick3d_wgpu::{IdTarget, WgpuRenderer};
 
 use crate::devices::{device, plain_renderer};
 use crate::scenes::{add_sheet, cutout, hover, plan};
@@ -72,7 +72,7 @@ fn late_buffers_come_in_order_and_show_the_scene_as_it_was() {
 fn asking_whether_ids_are_ready_does_not_wait_for_them() {
     let (device, queue) = device(Default::default(), Default::default());
     let (target, mut encoder) =
-        (Target::new(&device, [3, 2]).unwrap(), device.create_command_encoder(&Default::default()));
+        (IdTarget::new(&device, [3, 2]).unwrap(), device.create_command_encoder(&Default::default()));
     drop(target.begin_pass(&mut encoder, 1.0));
     let readback = target.read(&mut encoder, "frame").unwrap();
     assert!(!readback.is_ready().unwrap());
