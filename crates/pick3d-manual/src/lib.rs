@@ -1,7 +1,7 @@
 //! A function for each page of the manual. Its body is the page's code, and its parameters are what that takes as given.
 
 #![allow(unused, reason = "a page shows how to get a value, and seldom uses it")]
-#![allow(clippy::too_many_arguments)]
+#![allow(clippy::too_many_arguments, clippy::redundant_closure)]
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -11,9 +11,7 @@ use pick3d::id_buffer::*;
 use pick3d::interact::*;
 use pick3d::intersect::{Plane, Sphere};
 use pick3d::*;
-use pick3d_gl::*;
 use pick3d_io::{Limit, Loader};
-use pick3d_wgpu::*;
 
 type Done = Result<(), Box<dyn std::error::Error>>;
 type Cursor = [f64; 2];
@@ -106,6 +104,7 @@ fn opengl(
     (table, size): (IdTable, [u32; 2]),
     draw_everything: fn(u32),
 ) -> Done {
+    use pick3d_gl::*;
     code_of!("opengl")
 }
 
@@ -146,5 +145,6 @@ fn wgpu(
     mut hovered: Option<Hit>,
     (device, queue): (::wgpu::Device, ::wgpu::Queue),
 ) -> Done {
+    use pick3d_wgpu::*;
     code_of!("wgpu")
 }
