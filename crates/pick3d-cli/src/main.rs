@@ -45,13 +45,12 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let done = match Command::parse() {
+    failure::exit_status_of(|| match Command::parse() {
         Command::Info(arguments) => info::run(&arguments),
         Command::Pick(arguments) => pick::run(&arguments),
         Command::Select(arguments) => select::run(&arguments),
         Command::Render(arguments) => render::run(&arguments),
         Command::Bake(arguments) => bake::run(&arguments),
         Command::Completions(arguments) => completions::run(&arguments, Command::command()),
-    };
-    done.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+    })
 }

@@ -12,6 +12,15 @@ fn bad_input_exits_with_1_and_names_the_file_and_cause() {
 }
 
 #[test]
+fn damage_that_upsets_a_decoder_is_a_plain_error() {
+    let folder = Folder::new();
+    folder.write("scan.laz", include_bytes!("../data/damaged.laz"));
+    let run = folder.run("info scan.laz");
+    run.assert_refused(1, &["scan.laz", "point 10 of 20", "damaged"]);
+    assert_eq!(run.stderr.lines().count(), 1, "{}", run.stderr);
+}
+
+#[test]
 fn a_limit_is_named_and_can_be_changed() {
     let folder = Folder::new();
     for (command, limit, needed, status) in [
