@@ -18,7 +18,7 @@ use crate::math::{Bounds, Buffer};
 pub(crate) use frame::Frame;
 pub(crate) use nearest::{STOP, Visits};
 pub(crate) use node::{Item, LABEL_BITS, Leaf, Node, WIDTH};
-pub(crate) use ray_probe::{Course, RayProbe};
+pub(crate) use ray_probe::{Course, Growth, RayProbe};
 pub(crate) use refit::Crowding;
 pub(crate) use seats::Seats;
 

@@ -27,6 +27,13 @@ pub(crate) struct RayProbe<S: Simd> {
     pub(crate) course: Course<S>,
 }
 
+/// The bounding volumes that may stick out of an object's box in the tree.
+#[derive(Clone, Copy)]
+pub(crate) enum Growth {
+    Boxes,
+    Spheres,
+}
+
 /// A ray in a tree's frame.
 #[derive(Clone, Copy)]
 pub(crate) struct Course<S: Simd> {
@@ -91,10 +98,10 @@ impl<S: Simd> RayProbe<S> {
         self.enter_planes(&node.planes)
     }
 
-    /// The same, with each box grown by half its diagonal, which makes it hold the bounding spheres inside it.
+    /// The same, with each box grown to hold the bounding volumes of the objects in it.
     #[inline(always)]
-    pub(crate) fn enter_grown(&self, node: &Node) -> (f32x8<S>, mask32x8<S>) {
-        self.enter_planes(&grown(node))
+    pub(crate) fn enter_grown(&self, node: &Node, growth: Growth) -> (f32x8<S>, mask32x8<S>) {
+        self.enter_planes(&grown(node, growth))
     }
 
     #[inline(always)]
@@ -116,12 +123,18 @@ impl<S: Simd> RayProbe<S> {
 }
 
 #[cold]
-fn grown(node: &Node) -> [[f32; 8]; 6] {
-    let radii = node.half_diagonals();
+fn grown(node: &Node, growth: Growth) -> [[f32; 8]; 6] {
+    // A little more than (√3 - 1) / 2.
+    const CORNERS: f32 = 0.37;
+    let side = |axis: usize, lane: usize| (node.planes[axis + 3][lane] - node.planes[axis][lane]).max(0.0);
+    let margins = match growth {
+        Growth::Boxes => [0, 1, 2].map(|axis| std::array::from_fn(|lane| side(axis, lane) * CORNERS)),
+        Growth::Spheres => [node.half_diagonals().map(|radius| radius * (1.0 + STRETCH)); 3],
+    };
     std::array::from_fn(|row| {
         std::array::from_fn(|lane| {
-            let (plane, radius) = (node.planes[row][lane], radii[lane] * (1.0 + STRETCH));
-            if row < 3 { (plane - radius).next_down() } else { (plane + radius).next_up() }
+            let (plane, margin) = (node.planes[row][lane], margins[row % 3][lane]);
+            if row < 3 { (plane - margin).next_down() } else { (plane + margin).next_up() }
         })
     })
 }

@@ -91,7 +91,11 @@ impl Panel {
     pub(crate) fn bulge(&self) -> f64 {
         match self {
             Self::Flat(_) => 0.0,
-            Self::Round(round) => round.radius * round.bend() / (1.0 - round.bend()),
+            // Towards a pole, part of the sag is along the surface.
+            Self::Round(round) => {
+                round.radius * round.bend() / (1.0 - round.bend())
+                    * (1.0 + round.highest_sine().powi(2) / 2.0)
+            }
         }
     }
 
@@ -99,8 +103,9 @@ impl Panel {
     pub(crate) fn halves(&self) -> Option<[Self; 2]> {
         let Self::Round(round) = *self else { return None };
         let halves = |[from, to]: [f64; 2]| [[from, from.midpoint(to)], [from.midpoint(to), to]];
+        let [along_turn, along_profile] = round.bends();
         let halves = match round.profile {
-            Profile::Arc(centre, latitudes) if span(latitudes) > span(round.turn) => {
+            Profile::Arc(centre, latitudes) if along_profile > along_turn => {
                 halves(latitudes).map(|half| Round { profile: Profile::Arc(centre, half), ..round })
             }
             _ => halves(round.turn).map(|turn| Round { turn, ..round }),
@@ -111,10 +116,25 @@ impl Panel {
 }
 
 impl Round {
-    /// A chord over an angle lies within an eighth of its square, in radii, of its arc.
     fn bend(&self) -> f64 {
-        let rise = if let Profile::Arc(_, latitudes) = self.profile { span(latitudes) } else { 0.0 };
-        (span(self.turn).powi(2) + rise * rise) / 8.0
+        self.bends().into_iter().sum()
+    }
+
+    /// Round the axis, and along the profile. A chord over an angle lies within an eighth of its square, in radii, of
+    /// its arc.
+    fn bends(&self) -> [f64; 2] {
+        let (widest, rise) = match self.profile {
+            Profile::Line(_) => (1.0, 0.0),
+            // No less than the cosine of the lower latitude.
+            Profile::Arc(_, [from, to]) => ((FRAC_PI_2 - from.abs().min(to.abs())).min(1.0), to - from),
+        };
+        [widest * span(self.turn).powi(2) / 8.0, rise * rise / 8.0]
+    }
+
+    /// No less than the sine of any of its latitudes.
+    fn highest_sine(&self) -> f64 {
+        let Profile::Arc(_, [from, to]) = self.profile else { return 0.0 };
+        from.abs().max(to.abs()).min(1.0)
     }
 }
 

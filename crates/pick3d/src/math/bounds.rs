@@ -2,6 +2,8 @@
 
 use glam::{DAffine3, DVec3};
 
+use super::magnitude::{ROUNDING, length};
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Bounds {
     pub(crate) min: DVec3,
@@ -45,5 +47,21 @@ impl Bounds {
             max += low.max(high);
         }
         Some(Self { min, max }).filter(|moved| self.is_proper() && moved.is_proper()).unwrap_or(Self::EMPTY)
+    }
+
+    /// Tighter bounds for what is both in the box and within a radius of its centre, which is asked for only if it may
+    /// help. Turning a ball then leaves its bounds their size.
+    ///
+    /// If the radius reaches every side of the box, [`transformed`](Self::transformed) is at most √3 times as wide.
+    pub(crate) fn transformed_within(&self, transform: &DAffine3, radius: impl FnOnce() -> f64) -> Self {
+        const WORTHWHILE: f64 = 1.01;
+        let moved = self.transformed(transform);
+        let stretches = DVec3::from_array([0, 1, 2].map(|axis| length(transform.matrix3.row(axis))));
+        if !(stretches * self.half_size().max_element() * WORTHWHILE).cmplt(moved.half_size()).any() {
+            return moved;
+        }
+        let centre = transform.transform_point3(self.centre());
+        let reach = stretches * (radius() * (1.0 + ROUNDING) + ROUNDING * self.centre().abs().element_sum());
+        Self { min: moved.min.max(centre - reach), max: moved.max.min(centre + reach) }
     }
 }

@@ -35,7 +35,7 @@ impl Scope<'_> {
             return ray_aabb(&ray.in_space_of(&placed.placement), &Aabb { min: bounds.min, max: bounds.max });
         }
         let to_world = self.index.asset_to_world(placed.id.0.slot);
-        let corner = bounds.transformed(&to_world).half_size().length();
+        let corner = bounds.transformed_within(&to_world, || asset.radius()).half_size().length();
         let radius = (asset.radius() * greatest_stretch(to_world.matrix3)).min(corner);
         let mut crossing =
             ray_sphere(ray, &Sphere { center: to_world.transform_point3(bounds.centre()), radius })?;

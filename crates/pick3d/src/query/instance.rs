@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use glam::{DAffine3, DVec3, DVec4};
+use glam::{DAffine3, DMat3, DVec3, DVec4};
 
 use super::Cull;
 use super::options::Scope;
@@ -166,6 +166,7 @@ impl<'a> Instance<'a> {
         mut visit: impl FnMut(&Tile) -> ControlFlow<(), bool>,
     ) -> ControlFlow<()> {
         let stretch = greatest_stretch(self.transform.matrix3);
+        let showing = self.share_that_shows(stretch);
         let pixel_size = screen.pixel_size();
         let reach = |corner| screen.point(corner, 0.0).length();
         let [min, max] = Screen::of(screen.view).window;
@@ -173,8 +174,9 @@ impl<'a> Instance<'a> {
         let mut pending: Vec<_> = panels.into_iter().map(|panel| (0.0, panel)).collect();
         while let Some((_, panel)) = pending.pop() {
             let corners = panel.corners(outer).map(|corner| self.transform.transform_point3(corner));
-            let bulge = panel.bulge() * stretch;
-            let hull = Hull { points: corners, radius: bulge + self.blur };
+            let whole_bulge = panel.bulge() * stretch;
+            let (hull, bulge) =
+                (Hull { points: corners, radius: whole_bulge + self.blur }, whole_bulge * showing);
             if !planes.iter().all(|&plane| hull.heights(plane).1 >= 0.0) {
                 continue;
             }
@@ -196,6 +198,15 @@ impl<'a> Instance<'a> {
             }
         }
         ControlFlow::Continue(())
+    }
+
+    /// Of a tile's bulge: all of it, unless the transform makes a needle. Most then lies along the surface, and
+    /// following it would take countless tiles.
+    fn share_that_shows(&self, greatest: f64) -> f64 {
+        const SLENDEREST: f64 = 1e3;
+        let DMat3 { x_axis: x, y_axis: y, z_axis: z } = self.transform.matrix3 / greatest;
+        let second_share = greatest_stretch(DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)));
+        (SLENDEREST * second_share).min(1.0)
     }
 
     /// Whether it is certain that the planes keep all of a shape.

@@ -3,7 +3,7 @@
 use super::hit::Contact;
 use super::options::Scope;
 use super::{Accuracy, Cull, Outcome};
-use crate::bvh::{Bvh, RayProbe, Visits};
+use crate::bvh::{Bvh, Growth, RayProbe, Visits};
 use crate::intersect::Crossing;
 use crate::intersect::triangle::{Passage, Spot};
 use crate::math::memory::prefetch_whole;
@@ -69,13 +69,20 @@ fn walk(
     accuracy: Accuracy,
     visit: &mut dyn FnMut(u32) -> f64,
 ) -> usize {
-    let spheres = accuracy == Accuracy::BoundingSphere;
+    let growth = match accuracy {
+        Accuracy::Exact => None,
+        Accuracy::BoundingBox => Some(Growth::Boxes),
+        Accuracy::BoundingSphere => Some(Growth::Spheres),
+    };
     with_simd!(simd => {
         let probe = RayProbe::new(simd, &tree.frame, ray);
         let visits = tree.nearest(
             probe.course.cutoff(cutoff),
             #[inline(always)]
-            |node| if spheres { probe.enter_grown(node) } else { probe.enter(node) },
+            |node| match growth {
+                None => probe.enter(node),
+                Some(growth) => probe.enter_grown(node, growth),
+            },
             #[inline(always)]
             |leaf| prefetch_whole(placed.as_ptr().wrapping_add(leaf.places.start as usize)),
             #[inline(always)]
@@ -101,7 +108,6 @@ impl<'a, C: Collector<'a>> Tracer<'_, 'a, C> {
         if !self.scope.sees(placed) {
             return self.collector.note(placed, Outcome::Filtered);
         }
-        self.collector.note(placed, Outcome::Missed);
         let Some(asset) = index.asset(scene, slot) else { return };
         let moved;
         let local = if placed.is_moved {
@@ -116,6 +122,7 @@ impl<'a, C: Collector<'a>> Tracer<'_, 'a, C> {
             }
             return;
         }
+        self.collector.note(placed, Outcome::Missed);
         match &asset.geometry {
             Geometry::Mesh(mesh) => {
                 let visits = mesh.elements().cross(local, self.cutoff, &mut |triangle, &passage| {

@@ -2,6 +2,8 @@
 
 use std::sync::OnceLock;
 
+use glam::DAffine3;
+
 use crate::baked::{Input, Output};
 use crate::math::{Bounds, Revision};
 use crate::{Error, Geometry};
@@ -16,6 +18,7 @@ pub(crate) struct Asset {
     pub(crate) revision: Revision,
     radius: OnceLock<f64>,
     is_finite: OnceLock<bool>,
+    has_moved: bool,
 }
 
 impl Asset {
@@ -28,14 +31,21 @@ impl Asset {
             revision: Revision::next(),
             radius: OnceLock::new(),
             is_finite: OnceLock::new(),
+            has_moved: false,
         }
     }
 
     /// Takes constant time, and leaves all that would take more until it is asked for.
     pub(super) fn vertices_moved(&mut self) {
-        self.revision = Revision::next();
+        (self.revision, self.has_moved) = (Revision::next(), true);
         self.bounds = self.geometry.loose_bounds();
         (self.exact_bounds, self.radius, self.is_finite) = Default::default();
+    }
+
+    /// A box that holds it under a transform. Vertices that have moved may move again, so their radius is not sought.
+    pub(super) fn bounds_under(&self, transform: &DAffine3) -> Option<Bounds> {
+        let radius = || if self.has_moved { f64::INFINITY } else { self.radius() };
+        Some(self.bounds?.transformed_within(transform, radius))
     }
 
     pub(crate) fn exact_bounds(&self) -> Option<Bounds> {
@@ -68,6 +78,7 @@ impl Asset {
             exact_bounds: exact.into(),
             radius: radius.into(),
             is_finite: is_finite.into(),
+            has_moved: false,
             revision: Revision::next(),
         })
     }

@@ -237,14 +237,14 @@ impl Index {
     }
 
     /// A box that holds the object, found without posing it. `None` if it has no end.
-    pub(crate) fn world_bounds(&self, scene: &Scene, slot: u32) -> Option<Bounds> {
+    fn world_bounds(&self, scene: &Scene, slot: u32) -> Option<Bounds> {
         if self.is_posed(slot) {
             return scene
                 .posing(slot)
                 .map(|(rig, pose)| rig.bounds(pose).transformed(&self.worlds[slot as usize]));
         }
         let Some(asset) = self.asset(scene, slot) else { return Some(Bounds::EMPTY) };
-        Some(asset.bounds?.transformed(&self.asset_to_world(slot)))
+        asset.bounds_under(&self.asset_to_world(slot))
     }
 }
 

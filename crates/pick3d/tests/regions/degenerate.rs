@@ -1,7 +1,9 @@
 //! Regions and geometry with next to nothing to them.
 
-use glam::DMat4;
-use pick3d::{Mesh, Mode, Region, Scene, Target};
+use glam::{DMat4, DVec3, dvec3};
+use pick3d::id_buffer::{Area, CpuRenderer, Granularity, IdRenderer};
+use pick3d::intersect::Sphere;
+use pick3d::{Lens, Mesh, Mode, Region, Scene, Target, View};
 
 use crate::fixtures::*;
 use crate::{elements, everywhere, objects, rectangle};
@@ -84,5 +86,28 @@ fn a_point_size_must_be_a_size() {
     let (view, scene) = (pixel_view(), Scene::new());
     for size in [-1.0, f64::NAN, f64::INFINITY] {
         assert!(scene.query(&view).point_size(size).is_err(), "{size}");
+    }
+}
+
+#[test]
+fn a_needle_and_the_pole_of_a_planet_take_few_tiles() {
+    let lens = Lens::perspective(1.0, 0.1, 100.0);
+    let view = View::look_at([0.0, 0.0, 5.0], [0.0; 3], [0.0, 1.0, 0.0], lens, [200.0, 200.0]).unwrap();
+    let needle = |length| DMat4::from_scale(dvec3(length, 1.0, 1.0));
+    let askew = needle(1e7) * DMat4::from_rotation_y(0.7);
+    let planet = shift(0.0, 0.0, -1e9) * DMat4::from_scale(DVec3::splat(1e9));
+    // A needle is 75 pixels thick.
+    for (transform, reaches_the_top) in [(needle(4e9), false), (askew, false), (planet, true)] {
+        let scene = scene_of(Sphere::new([0.0; 3], 1.0).unwrap(), transform);
+        let query = scene.query(&view);
+        let plan = query.plan(Area::Viewport, Granularity::Object).unwrap();
+        let triangles = plan.draws()[0].drawable.element_count();
+        assert!(triangles < 200_000, "{triangles} for {transform}");
+        let buffer = CpuRenderer.render(plan).unwrap();
+        for (bottom, is_touched) in [(61.0, reaches_the_top), (64.0, true)] {
+            let region = rectangle([90.0, 10.0], [110.0, bottom]);
+            assert_eq!(query.select(&region, Target::Object).unwrap().len() == 1, is_touched, "{transform}");
+            assert_eq!(buffer.select(&region, Target::Object).unwrap().len() == 1, is_touched, "{transform}");
+        }
     }
 }
