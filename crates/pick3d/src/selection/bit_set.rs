@@ -26,13 +26,19 @@ impl BitSet {
 
     /// Inserts those of the numbers that are less than `count`.
     pub(crate) fn insert_below(&mut self, count: u32, numbers: &[u32]) {
-        // Neighbours mostly share a word, and each would wait for the last. Distant runs are taken in turn instead.
-        const RUNS: usize = 4;
-        let mut insert = |number: u32| _ = number < count && self.insert(number);
-        let length = numbers.len() / RUNS;
-        let runs: [&[u32]; RUNS] = std::array::from_fn(|run| &numbers[run * length..][..length]);
-        (0..length).for_each(|index| runs.iter().for_each(|run| insert(run[index])));
-        numbers[RUNS * length..].iter().copied().for_each(insert);
+        let length = (count as usize).div_ceil(64);
+        if self.words.len() < length {
+            self.grow(length);
+        }
+        let words = &mut self.words[..length];
+        for &number in numbers {
+            if let Some(word) = words.get_mut(number as usize / 64) {
+                *word |= 1 << (number % 64);
+            }
+        }
+        if let Some(last) = words.last_mut() {
+            *last &= u64::MAX >> (count.wrapping_neg() % 64);
+        }
     }
 
     #[inline]
@@ -108,6 +114,7 @@ impl<W: Iterator<Item = (u32, u64)> + Clone> Iterator for Members<W> {
     }
 
     /// It counts them, which is much quicker than growing a list of them.
+    #[inline]
     fn size_hint(&self) -> (usize, Option<usize>) {
         let words = self.words.clone().map(|(_, word)| word).chain([self.left]);
         let count = words.map(|word| word.count_ones() as usize).sum();
