@@ -1,6 +1,7 @@
 //! Measures pick3d beside its peers. Start it with `bench/run`.
 
 mod cases;
+mod chart;
 mod contender;
 mod files;
 mod gesture;
@@ -30,10 +31,16 @@ fn run() -> Result<()> {
         bench.mesh.triangles.len()
     );
     let mut report = Report::new(io::stdout(), options.json);
+    let mut bars = Vec::new();
     for case in &options.cases {
         for comparison in (case.run)(&bench).with_context(|| format!("case `{}`", case.name))? {
             report.add(&comparison)?;
+            bars.extend(comparison.bar());
         }
+    }
+    if let Some(path) = &options.chart {
+        std::fs::write(path, chart::svg(&bars))
+            .with_context(|| format!("cannot write {}", path.display()))?;
     }
     Ok(())
 }

@@ -14,6 +14,7 @@ pub struct Options {
     pub cases: Vec<&'static Case>,
     pub peers: Vec<&'static Contender>,
     pub mesh: Option<PathBuf>,
+    pub chart: Option<PathBuf>,
     pub large: bool,
     pub json: bool,
 }
@@ -28,6 +29,7 @@ impl Options {
                 Value(name) => options.cases.push(find("case", &name, CASES, |case| case.name)?),
                 Long("peer") => options.peers.push(find("peer", &parser.value()?, PEERS, |peer| peer.name)?),
                 Long("mesh") => options.mesh = Some(parser.value()?.into()),
+                Long("chart") => options.chart = Some(parser.value()?.into()),
                 Long("large") => options.large = true,
                 Long("json") => options.json = true,
                 Short('h') | Long("help") => return Ok(None),
@@ -46,10 +48,11 @@ impl Options {
 
 pub fn usage() -> String {
     format!(
-        "Usage: bench/run [CASE ...] [--json] [--mesh FILE] [--large] [--peer NAME ...]
+        "Usage: bench/run [CASE ...] [--json] [--chart FILE] [--mesh FILE] [--large] [--peer NAME ...]
 
   CASE         {} (default: all)
   --json       Print each comparison as a line of JSON
+  --chart FILE Also draw the ratios that have goals, as SVG
   --mesh FILE  Use this model, subdivided, in place of the generated mesh
   --large      Ten times the triangles, and ten times the instances
   --peer NAME  Compare only with this peer; may be repeated

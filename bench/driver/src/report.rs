@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use crate::chart::Bar;
 use crate::lineup::Figures;
 
 /// What a case measures.
@@ -33,6 +34,19 @@ impl Comparison {
     pub fn at_scale(self, scale: f64) -> Self {
         Self { scale: Some(scale), ..self }
     }
+
+    /// `None` unless it has a goal above zero, and the peer of that goal took part.
+    pub fn bar(&self) -> Option<Bar> {
+        let &Target { peer, goal, .. } = self.measure.target.as_ref().filter(|target| target.goal > 0.0)?;
+        let (_, theirs) = self.figures.theirs.iter().find(|(name, _)| *name == peer)?;
+        Some(Bar { case: self.measure.name, peer, ratio: self.figures.ours / theirs, goal })
+    }
+}
+
+/// A ratio, with two decimals or two significant digits.
+pub fn rounded(ratio: f64) -> String {
+    let decimals = if ratio > 0.0 { (1.0 - ratio.log10().floor()).max(2.0) } else { 0.0 };
+    format!("{ratio:.*}", decimals as usize)
 }
 
 pub struct Report<W> {
@@ -84,14 +98,14 @@ impl<W: Write> Report<W> {
             let [required, goal] =
                 target.map(|target| [target.required, target.goal].map(verdict)).unwrap_or_default();
             let [ours, theirs] = [figures.ours, theirs].map(|figure| format!("{figure:.1}"));
-            self.row([&case, peer, &ours, &theirs, measure.unit, &format!("{ratio:.3}"), &required, &goal])?;
+            self.row([&case, peer, &ours, &theirs, measure.unit, &rounded(ratio), &required, &goal])?;
         }
         Ok(())
     }
 
     fn row(&mut self, [case, peer, ours, theirs, unit, ratio, required, goal]: [&str; 8]) -> io::Result<()> {
         let row = format!(
-            "{case:<24} {peer:<14} {ours:>9} {theirs:>9}  {unit:<5} {ratio:>7}  {required:<11} {goal}"
+            "{case:<24} {peer:<14} {ours:>9} {theirs:>9}  {unit:<5} {ratio:>8}  {required:<11} {goal}"
         );
         writeln!(self.output, "{}", row.trim_end())
     }
