@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use bench_protocol::{Answer, Arrays, Camera, Ray};
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 use pick3d_testkit::Random;
 
 /// Enough that a pass mostly runs after the caches have recovered from the previous library's turn.
@@ -49,12 +49,22 @@ pub fn pixels(count: usize) -> Vec<[f64; 2]> {
 
 /// The rays through [`pixels`].
 pub fn pixel_rays(camera: &Camera, count: usize) -> Vec<Ray> {
-    let eye = DVec3::from(camera.eye);
-    let forward = -eye.normalize();
-    let right = forward.cross(DVec3::Y).normalize();
-    let down = forward.cross(right);
+    let (eye, [right, down, forward]) = (DVec3::from(camera.eye), axes(camera));
     let offset = |pixel: f64| camera.half_width * (2.0 * pixel / camera.pixels - 1.0);
     pixels(count).into_iter().map(|[x, y]| ray(eye, forward + right * offset(x) + down * offset(y))).collect()
+}
+
+/// Where a point appears.
+pub fn project(camera: &Camera, point: DVec3) -> DVec2 {
+    let [x, y, depth] = axes(camera).map(|axis| axis.dot(point - DVec3::from(camera.eye)));
+    (DVec2::new(x, y) / (depth * camera.half_width) + 1.0) * camera.pixels / 2.0
+}
+
+/// Right, down and forward.
+fn axes(camera: &Camera) -> [DVec3; 3] {
+    let forward = -DVec3::from(camera.eye).normalize();
+    let right = forward.cross(DVec3::Y).normalize();
+    [right, forward.cross(right), forward]
 }
 
 pub fn ray(origin: DVec3, direction: DVec3) -> Ray {

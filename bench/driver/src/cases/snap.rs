@@ -1,7 +1,7 @@
 //! The nearest visible vertex, beside the peers' plain rays through the same pixels.
 
 use anyhow::{Result, ensure};
-use bench_protocol::{Arrays, Camera, Found};
+use bench_protocol::{Arrays, Found, Gesture};
 use glam::{DVec3, Vec3};
 
 use super::Bench;
@@ -28,7 +28,7 @@ pub fn run(bench: &Bench) -> Result<Vec<Comparison>> {
     let gesture = gesture::snaps(camera, SNAPS);
     let vertices = lineup.ours().find("snap", &gesture)?.elements;
     for peer in lineup.peers() {
-        check(peer, &bench.mesh, &camera, &vertices)?;
+        check(peer, &bench.mesh, &gesture, &vertices)?;
     }
     lineup.check_rays(&camera)?;
     let figures = lineup.best_of(PASSES, |worker| {
@@ -41,24 +41,33 @@ pub fn run(bench: &Bench) -> Result<Vec<Comparison>> {
     Ok(vec![Comparison::new(&SNAP, figures)])
 }
 
-/// A peer cannot snap, but it can tell that each vertex is visible, and that none was found only off the mesh.
-fn check(peer: &mut Worker, mesh: &Arrays, camera: &Camera, vertices: &[u32]) -> Result<()> {
+/// A peer cannot snap, but it can tell that each vertex is visible, and that one was found wherever the face under the
+/// cursor has a corner in range.
+fn check(peer: &mut Worker, mesh: &Arrays, gesture: &Gesture, vertices: &[u32]) -> Result<()> {
+    let camera = &gesture.camera;
+    let position = |vertex: u32| Vec3::from(mesh.positions[vertex as usize]).as_dvec3();
+    let has_corner_near = |face: u32, cursor: [f64; 2]| {
+        let is_near =
+            |&vertex: &u32| view::project(camera, position(vertex)).distance(cursor.into()) < gesture.radius;
+        mesh.triangles[face as usize].iter().any(is_near)
+    };
     let under_cursors = peer.answers(&view::pixel_rays(camera, SNAPS))?;
-    let missed =
-        under_cursors.iter().zip(vertices).filter(|(hit, vertex)| hit.is_hit() && **vertex == Found::NOTHING);
-    let missed = missed.count();
+    let missed = (under_cursors.iter().zip(&gesture.points).zip(vertices))
+        .filter(|&((hit, &cursor), &vertex)| {
+            vertex == Found::NOTHING && hit.is_hit() && has_corner_near(hit.face, cursor)
+        })
+        .count();
 
     let eye = DVec3::from(camera.eye);
     let found = vertices.iter().filter(|&&vertex| vertex != Found::NOTHING);
-    let offsets: Vec<_> =
-        found.map(|&vertex| Vec3::from(mesh.positions[vertex as usize]).as_dvec3() - eye).collect();
+    let offsets: Vec<_> = found.map(|&vertex| position(vertex) - eye).collect();
     let hits = peer.answers(&offsets.iter().map(|&offset| view::ray(eye, offset)).collect::<Vec<_>>())?;
     let hidden = (hits.iter().zip(&offsets))
         .filter(|(hit, offset)| f64::from(hit.distance) < offset.length() * (1.0 - CLEARLY_NEARER))
         .count();
     ensure!(
         (missed + hidden) as f64 <= STRAYS * SNAPS as f64,
-        "of {SNAPS} snaps, {} says that {missed} found nothing on the mesh and {hidden} found a hidden vertex",
+        "of {SNAPS} snaps, {} says that {missed} passed over a vertex and {hidden} found a hidden vertex",
         peer.name,
     );
     Ok(())

@@ -63,6 +63,11 @@ impl<'w, 'a> Outward<'w, 'a> {
         Self { spot: Some((position, pixels)), ..Self::by_depth(scope, screen) }
     }
 
+    /// Goes no farther than this measure.
+    pub(super) fn up_to(self, cutoff: f64) -> Self {
+        Self { cutoff: Cell::new(cutoff), ..self }
+    }
+
     /// Visits the leaves of the wanted objects, each with the probe of its tree. `visit` returns the greatest measure
     /// that still matters, or `STOP`.
     pub(super) fn walk(
@@ -112,7 +117,9 @@ impl<'w, 'a> Outward<'w, 'a> {
         let (bounds, forward) =
             (instance.asset.bounds?.transformed(&instance.transform), self.screen.view.forward);
         let (middle, reach) = (forward.dot(bounds.centre()), forward.abs().dot(bounds.half_size()));
-        let [front, back] = [middle - reach, middle + reach].map(self.screen.pixel_size());
+        let farthest = if self.is_by_depth { self.cutoff.get() } else { f64::INFINITY };
+        let [front, back] =
+            [middle - reach, farthest.min(middle + reach).max(middle - reach)].map(self.screen.pixel_size());
         let (start, heading) = self.screen.view_ray(position);
         (back <= GREATEST_TAPER * front).then(|| ThickRay {
             ray: instance.local_ray(self.screen.view.eye, start, heading),

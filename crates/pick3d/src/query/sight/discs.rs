@@ -8,14 +8,41 @@ use super::blockers::Look;
 use super::{Sight, Stage};
 use crate::Geometry;
 use crate::bvh::STOP;
+use crate::geometry::Simplices;
 use crate::query::instance::CHORD_ERROR;
 use crate::query::outward::Outward;
 
 #[derive(Clone, Copy)]
-pub(super) struct Disc {
+struct Disc {
     centre: DVec2,
     /// The depth beyond which it hides.
     back: f64,
+}
+
+/// Discs that have hidden something. Each will mostly hide more near the same spot, and trying it saves a search.
+#[derive(Default)]
+pub(super) struct Remembered {
+    last: Option<Disc>,
+    /// By the cell of the spot, in a grid that repeats. Empty until one is found.
+    by_cell: Vec<Option<Disc>>,
+}
+
+impl Remembered {
+    const SIDE: usize = 32;
+
+    fn cell(position: DVec2, size: f64) -> usize {
+        let [column, row] = (position / size).to_array().map(|cell| cell as i64 as usize % Self::SIDE);
+        row * Self::SIDE + column
+    }
+
+    fn near(&self, cell: usize) -> impl Iterator<Item = Disc> {
+        self.last.into_iter().chain(self.by_cell.get(cell).copied().flatten())
+    }
+
+    fn add(&mut self, cell: usize, disc: Disc) {
+        self.by_cell.resize(Self::SIDE * Self::SIDE, None);
+        (self.last, self.by_cell[cell]) = (Some(disc), Some(disc));
+    }
 }
 
 impl Sight<'_> {
@@ -26,9 +53,10 @@ impl Sight<'_> {
             return None;
         }
         let radius = point_size / 2.0;
-        let (disc, behind) =
-            self.last_disc.and_then(|disc| look.behind_disc(disc)).or_else(|| look.nearest_disc())?;
-        self.last_disc = Some(disc);
+        let cell = Remembered::cell(look.position, radius);
+        let known = self.discs.near(cell).find_map(|disc| look.behind_disc(disc));
+        let (disc, behind) = known.or_else(|| look.nearest_disc())?;
+        self.discs.add(cell, disc);
         self.shadow.clear();
         if look.corners.len() > 1 {
             let sides = (PI / (radius / (radius + CHORD_ERROR)).acos()).ceil().clamp(4.0, 65536.0);
@@ -42,8 +70,10 @@ impl Sight<'_> {
 }
 
 impl Look<'_> {
+    #[inline]
     fn behind_disc(&self, disc: Disc) -> Option<(Disc, DVec3)> {
-        (disc.centre.distance(self.position) <= self.stage.point_size / 2.0).then_some(())?;
+        (disc.centre.distance_squared(self.position) <= (self.stage.point_size / 2.0).powi(2))
+            .then_some(())?;
         Some((disc, self.if_behind(self.at_corners(|corner| self.stage.screen.depth(corner) - disc.back))?))
     }
 
@@ -55,15 +85,15 @@ impl Look<'_> {
         let mut around = *screen;
         around.window = [self.position - radius - screen.grain, self.position + radius + screen.grain];
         let mut found = None;
-        Outward::by_depth_at(scope, &around, self.position, radius).walk(
-            &|footprint| {
-                (back(footprint.depth) < deepest && footprint.gap(self.position) <= radius)
-                    .then_some(footprint.depth)
-            },
+        // The depth of a disc whose back is at the deepest corner.
+        let farthest = (deepest - back(0.0)) / (1.0 + point_size * (pixel_size(1.0) - pixel_size(0.0)));
+        Outward::by_depth_at(scope, &around, self.position, radius).up_to(farthest).walk(
+            &|footprint| (footprint.gap(self.position) <= radius).then_some(footprint.depth),
             &|instance| matches!(instance.asset.geometry, Geometry::PointCloud(_)),
             &mut |instance, leaf, _| {
+                let Some(Simplices::Points(cloud)) = instance.simplices() else { return f64::INFINITY };
                 found = leaf.places.into_iter().find_map(|place| {
-                    let point = instance.simplex(instance.simplices()?, place)?[0];
+                    let point = instance.transform.transform_point3(cloud.points(place)[0]);
                     self.behind_disc(Disc {
                         centre: around.uncut(point, &instance.sections)?,
                         back: back(screen.depth(point)),

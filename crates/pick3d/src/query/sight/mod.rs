@@ -93,8 +93,7 @@ pub(super) struct Sight<'a> {
     pieces: Pieces,
     /// The last object that a view ray met, since the next will mostly meet it too.
     occluder: Option<Instance<'a>>,
-    /// Likewise the last disc that hid something.
-    last_disc: Option<discs::Disc>,
+    discs: discs::Remembered,
     looks: usize,
     sees_through: bool,
 }
@@ -106,7 +105,7 @@ impl<'a> Sight<'a> {
             shadow: Vec::new(),
             pieces: Pieces::default(),
             occluder: None,
-            last_disc: None,
+            discs: discs::Remembered::default(),
             looks: 0,
             sees_through: false,
         }
