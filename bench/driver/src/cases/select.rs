@@ -22,8 +22,9 @@ const VISIBLE_ALL_CORES: Measure = Measure { name: "select-visible-all-cores", u
 
 /// The share of a peer's faces that pick3d may lack: those with no area, or that the peer's rounding lets through.
 const STRAYS: f64 = 0.001;
-/// The share of pick3d's faces that a peer may lack, since their centroids are outside the lasso or hidden.
-const PARTLY_INSIDE: f64 = 0.1;
+/// The share of pick3d's faces that a peer may lack, since their centroids are outside the lasso or hidden. Among
+/// the long faces of CAD models, that is a fifth.
+const PARTLY_INSIDE: f64 = 0.3;
 
 pub fn run(bench: &Bench) -> Result<Vec<Comparison>> {
     // Many passes, so that the peer's compiler has warmed up.

@@ -71,7 +71,15 @@ impl Sight<'_> {
 
     fn find_surface(&mut self, look: &Look<'_>) -> Option<DVec3> {
         let Stage { scope, screen, .. } = self.stage;
-        let view = screen.view;
+        let (view, leeway) = (screen.view, Leeway { margin: screen.grain, bulge: 0.0 });
+        if let (Some(occluder), Some((place, corners))) = (&self.occluder, self.blocker)
+            && !look.is_of(occluder.slot(), Some(place))
+            && let Some(behind) =
+                look.behind_triangle(occluder, Some(place), corners, leeway, &mut self.shadow)
+        {
+            return Some(behind);
+        }
+        self.blocker = None;
         let (start, heading) = screen.view_ray(look.position);
         let ray = Ray::along(view.eye + start, heading);
         let cutoff = (look.depths()[1] - screen.depth(start)).max(0.0) * heading.length();
@@ -92,9 +100,10 @@ impl Sight<'_> {
                                 occluder,
                                 Some(place),
                                 corners,
-                                Leeway { margin: screen.grain, bulge: 0.0 },
+                                leeway,
                                 &mut self.shadow,
                             );
+                            self.blocker = behind.map(|_| (place, corners));
                         }
                         if behind.is_some() { STOP } else { cutoff }
                     });

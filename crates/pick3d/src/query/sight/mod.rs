@@ -93,6 +93,8 @@ pub(super) struct Sight<'a> {
     pieces: Pieces,
     /// The last object that a view ray met, since the next will mostly meet it too.
     occluder: Option<Instance<'a>>,
+    /// The place and corners of its triangle that blocked the last look, if one did.
+    blocker: Option<(u32, [DVec3; 3])>,
     discs: discs::Remembered,
     looks: usize,
     sees_through: bool,
@@ -105,6 +107,7 @@ impl<'a> Sight<'a> {
             shadow: Vec::new(),
             pieces: Pieces::default(),
             occluder: None,
+            blocker: None,
             discs: discs::Remembered::default(),
             looks: 0,
             sees_through: false,

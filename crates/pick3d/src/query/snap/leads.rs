@@ -67,7 +67,7 @@ impl Search<'_> {
                 }
                 let hides =
                     is_plain && self.is_visible_only() && instance.placed.role.is_among(Role::OCCLUDING);
-                let covered = hides.then(|| lid.add(instance.slot(), &sieve, nearby.triangles)).flatten();
+                let covered = hides.then(|| lid.add(instance, &sieve, nearby.triangles)).flatten();
                 covered.map_or(f64::INFINITY, |depth| depth + 2.0 * instance.blur)
             },
         );

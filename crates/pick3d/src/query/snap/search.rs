@@ -75,8 +75,9 @@ impl Search<'_> {
     /// left out.
     fn near_cursor(&self, kind: Snap, wanted: Wanted<'_>, known: &[Snapped], all: bool) -> Vec<Snapped> {
         const FIRST_BATCH: usize = 3;
-        // So few leads are within this many pixels that one batch had better take them all.
-        const CLOSE: f64 = 2.0;
+        // Within the nearest corner of the face under the cursor, each layer has so few leads that one batch had better
+        // take them all. Past this many pixels, something fine may lie beside that face.
+        const CLOSE: f64 = 16.0;
         let search = |screen: &Screen<'_>, resolver: &mut Resolver<'_>| {
             let (mut found, mut radius) = (Vec::new(), self.radius + screen.grain);
             let guess = (kind == Snap::VERTEX && !all).then(|| self.likely_vertex(screen, wanted)).flatten();
@@ -84,7 +85,7 @@ impl Search<'_> {
                 radius = radius.min(snapped.pixels + screen.grain);
                 found.push(snapped);
             }
-            let size = if all || !found.is_empty() && radius < CLOSE { usize::MAX } else { FIRST_BATCH };
+            let size = if all || guess.is_some() && radius < CLOSE { usize::MAX } else { FIRST_BATCH };
             let mut batch = Batch::new(size, radius);
             loop {
                 self.fill(&mut batch, screen, kind, wanted);
