@@ -9,6 +9,7 @@ use laz::{DecompressionSelection, LazItem, LazItemType, LazVlr};
 
 use super::Cloud;
 use super::header::unsigned;
+use super::shallow::Shallow;
 use crate::error::{Fault, Result, fault};
 
 const RECORD_HEADER_SIZE: usize = 54;
@@ -101,10 +102,10 @@ fn listed_counts(table: &[u8], most_chunks: usize) -> Result<Vec<usize>> {
 
 /// Reads a chunk of formats 0 to 5, and gives what follows it.
 fn pointwise<'a>(data: &'a [u8], items: &Vec<LazItem>, count: usize, cloud: &mut Cloud) -> Result<&'a [u8]> {
-    let mut decoder = SequentialPointRecordDecompressor::new(data);
+    let mut decoder = SequentialPointRecordDecompressor::new(Shallow::new(data));
     decoder.set_fields_from(items).map_err(damaged)?;
     decode(&mut decoder, count, cloud)?;
-    Ok(decoder.into_inner())
+    Ok(decoder.into_inner().rest)
 }
 
 /// The same for formats 6 to 10. A chunk is a plain record, a count, the sizes of the layers and the layers. The decoder

@@ -3,6 +3,8 @@
 mod header;
 #[cfg(feature = "laz")]
 mod laz;
+#[cfg(feature = "laz")]
+mod shallow;
 
 use header::Header;
 

@@ -107,6 +107,23 @@ fn a_header_that_lies_is_not_believed() {
 
 #[cfg(feature = "laz")]
 #[test]
+fn a_time_that_changes_sequence_for_ever_does_not_overflow_the_stack() {
+    let sound = compressed(2, 1, true);
+    let start = u32::from_le_bytes(*sound[96..].first_chunk().unwrap()) as usize;
+    // After the first point, which is plain, a run of equal bits can give one symbol again and again.
+    let is_endless = |seed| {
+        let mut file = sound[..start + 8 + RECORD_SIZES[1]].to_vec();
+        put(&mut file, start, &[0; 8]);
+        let mut random = fastrand::Rng::with_seed(seed);
+        let filler = if random.bool() { 0xff } else { 0 };
+        file.extend((0..random.usize(1..12)).map(|_| random.u8(..)).chain([filler; 2000]));
+        Loader::new().load_bytes(&file, "sample").is_err_and(|error| error.to_string().contains("has no end"))
+    };
+    assert!((0..10).any(is_endless));
+}
+
+#[cfg(feature = "laz")]
+#[test]
 fn compressed_points_are_the_same_points() {
     for (format, has_equal_chunks) in
         [0, 1, 2, 3, 6, 7, 8].into_iter().flat_map(|it| [(it, true), (it, false)])
