@@ -72,7 +72,9 @@ fn a_version_1_file_is_animated_and_takes_proxies_and_markers() {
 #[test]
 #[ignore = "writes the file of the current format, for when that is new"]
 fn write_the_sample() {
-    arm().load().bake("tests/files/version-1.baked").unwrap();
+    let bytes = baked(&arm().load());
+    let version = u32::from_le_bytes(*bytes[8..].first_chunk().unwrap());
+    fs::write(format!("tests/files/version-{version}.baked"), bytes).unwrap();
 }
 
 #[test]
