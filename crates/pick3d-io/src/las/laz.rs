@@ -121,6 +121,7 @@ fn layered<'a>(data: &'a [u8], items: &[LazItem], cloud: &mut Cloud) -> Result<&
     let core = [&first[..CORE_SIZE], &numbers[..4 * (1 + CORE_LAYERS)], &layers[..end_of(CORE_LAYERS)]];
     let mut decoder = LayeredPointRecordDecompressor::new(Cursor::new(core.concat()));
     decoder.set_fields_from(&items[..1].to_vec()).map_err(damaged)?;
+    // Times must stay out: they recurse here too, and layers are copied, so `Shallow` could not stop them.
     decoder.set_selection(DecompressionSelection::xy_returns_channel().decompress_z());
     decode(&mut decoder, unsigned(numbers, 0, 4), cloud).map(|()| rest)
 }
