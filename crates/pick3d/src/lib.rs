@@ -20,38 +20,54 @@
 //! Points and matrices go in as the types of any maths crate (see [`Scalar`]) and come out as `f64` arrays.
 //! The `rayon` feature builds indexes on all cores, and `serde` makes a [`Selection`] and ids storable.
 
-mod baked;
-mod bvh;
-mod cutout;
-mod deform;
-mod error;
-mod geometry;
-pub mod id_buffer;
-pub mod interact;
-pub mod intersect;
-mod math;
-mod query;
-mod raster;
-mod region;
-mod scene;
-mod selection;
-mod view;
-mod volume;
-mod weights;
+// Each folder uses only those before it, which `tests/layers.rs` checks. Blank lines keep rustfmt from sorting them.
+mod base;
 
-pub use baked::{Attachment, Baked};
-pub use cutout::{AlphaMask, Cutout, Wrap};
-pub use deform::{Pose, Rig};
-pub use error::Error;
-pub use geometry::{Geometry, Index, Marker, Mesh, PointCloud, Polylines, Triangle};
+mod math;
+
+mod format;
+
+pub mod intersect;
+
+mod bvh;
+
+mod camera;
+
+mod screen;
+
+mod volume;
+
+mod geometry;
+
+mod scene;
+
+mod selection;
+
+mod traverse;
+
+mod visibility;
+
+mod snap;
+
+mod query;
+
+pub mod id_buffer;
+
+pub mod interact;
+
+pub use base::{Error, Index, Scalar};
+pub use camera::{DepthRange, Lens, ScreenPoint, View, Viewport};
+pub use format::{Attachment, Baked};
+pub use geometry::{
+    AlphaMask, Cutout, Geometry, Marker, Mesh, PointCloud, Polylines, Pose, Rig, Triangle, Wrap,
+};
 pub use interact::clickable::Clickable;
 pub use interact::cycler::Cycler;
 pub use intersect::ray::{Ray, Side};
-pub use math::Scalar;
-pub use query::{Accuracy, Candidate, Cull, Explanation, Feature, Hit, Outcome, Query, Snap, Snapped};
-pub use region::Region;
+pub use query::Query;
 pub use scene::{GeometryId, Object, ObjectId, ObjectMut, ObjectRef, Scene};
+pub use screen::Region;
 pub use selection::{Changes, Mode, Operation, Selection, SelectionHistory, Target};
-pub use view::{DepthRange, Lens, ScreenPoint, View, Viewport};
-pub use volume::Volume;
-pub use weights::{Bone, Falloff, Influence, Weights};
+pub use snap::{Feature, Snap, Snapped};
+pub use traverse::{Accuracy, Candidate, Cull, Explanation, Hit, Outcome};
+pub use volume::{Bone, Falloff, Influence, Volume, Weights};

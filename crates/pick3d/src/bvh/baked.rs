@@ -1,33 +1,34 @@
 //! A tree in a baked file.
 
-use super::node::Child;
-use super::{Bvh, Frame, MAX_DEPTH, Node, WIDTH};
-use crate::baked::{ArrayItem, stored_fields};
+use super::frame::BvhFrame;
+use super::node::{Child, Node, WIDTH};
+use super::{Bvh, MAX_DEPTH};
+use crate::format::{ArrayItem, stored_fields};
 
 impl ArrayItem for Node {
     const NUMBER_SIZE: usize = size_of::<u32>();
 }
 
-stored_fields!(Frame { anchor, scale } if |frame| frame.scale > 0.0, else "a tree has no scale");
+stored_fields!(BvhFrame { anchor, scale } if |frame| frame.scale > 0.0, else "a tree has no scale");
 stored_fields!(Bvh { frame, nodes } if |tree| !tree.nodes.is_empty(), else "a tree has no root");
 
 impl Bvh {
-    /// Whether it is sound, and its leaves carry these ascending numbers, once each.
-    pub(crate) fn has_numbers(&self, numbers: impl Iterator<Item = u32>) -> bool {
+    /// Whether it is sound, and its leaves carry these ascending prim ids, once each.
+    pub(crate) fn has_prim_ids(&self, prim_ids: impl Iterator<Item = u32>) -> bool {
         self.checked_leaves().is_some_and(|mut leaves| {
             leaves.sort_unstable();
-            leaves.into_iter().eq(numbers)
+            leaves.into_iter().eq(prim_ids)
         })
     }
 
-    /// The places or numbers in the leaves. `None` unless the nodes make one tree, root first, that is not too deep.
+    /// The prim indices or prim ids in the leaves. `None` unless the nodes make one tree, root first, that is not too deep.
     fn checked_leaves(&self) -> Option<Vec<u32>> {
         fn below(nodes: &[Node], next: &mut usize, depth: usize, leaves: &mut Vec<u32>) -> Option<()> {
             let node = nodes.get(*next).filter(|_| depth < MAX_DEPTH)?;
             *next += 1;
             (0..WIDTH).try_for_each(|lane| match node.child(lane) {
-                Child::Leaf(places) => {
-                    leaves.extend(places);
+                Child::Leaf(prim_indices) => {
+                    leaves.extend(prim_indices);
                     Some(())
                 }
                 Child::Node(child) if child as usize == *next => below(nodes, next, depth + 1, leaves),

@@ -2,35 +2,35 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::node::{COUNT_BITS, Child};
-use super::{Bvh, Leaf, MAX_DEPTH, Node, WIDTH};
+use super::node::{COUNT_BITS, Child, Leaf, Node, WIDTH};
+use super::{Bvh, MAX_DEPTH};
 use crate::math::Overlap;
 
-type Judge<'a> = dyn FnMut(&Node) -> [Overlap; WIDTH] + 'a;
+type NodeTest<'a> = dyn FnMut(&Node) -> [Overlap; WIDTH] + 'a;
 type Visit<'a> = dyn FnMut(Leaf, bool) -> ControlFlow<()> + 'a;
 
 impl Bvh {
-    /// Visits runs of places that are not outside, each with whether it is known to be inside, in the tree's order.
+    /// Visits runs of prim indices that are not outside, each with whether it is known to be inside, in the tree's order.
     ///
-    /// A node that is inside is one run, and nothing below it is read. So a tree whose leaves are numbered must
-    /// never be judged inside.
+    /// A node that is inside is one run, and nothing below it is read. So a tree whose leaves hold prim ids must
+    /// never be classified as inside.
     pub(crate) fn classify(
         &self,
-        judge: &mut Judge<'_>,
+        node_test: &mut NodeTest<'_>,
         visit: &mut dyn FnMut(Range<u32>, bool) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        self.classify_leaves(judge, &|_| {}, &mut |leaf, is_inside| visit(leaf.places, is_inside))
+        self.classify_leaves(node_test, &|_| {}, &mut |leaf, is_inside| visit(leaf.prim_indices, is_inside))
     }
 
-    /// The same, with the label of each run that is a leaf. `ahead` hears early of each leaf that is partly inside.
+    /// The same, with the payload of each run that is a leaf. `prefetch_leaf` hears early of each leaf that is partly inside.
     pub(crate) fn classify_leaves(
         &self,
-        judge: &mut Judge<'_>,
-        ahead: &dyn Fn(&Leaf),
+        node_test: &mut NodeTest<'_>,
+        prefetch_leaf: &dyn Fn(&Leaf),
         visit: &mut Visit<'_>,
     ) -> ControlFlow<()> {
         let nodes = &self.nodes;
-        Classifier { nodes, nodes_left: nodes.len(), done: 0, judge, ahead, visit }.below(0, 0, 0)
+        Classifier { nodes, nodes_left: nodes.len(), done: 0, node_test, prefetch_leaf, visit }.below(0, 0, 0)
     }
 }
 
@@ -40,8 +40,8 @@ struct Classifier<'a, 'j, 'v> {
     nodes_left: usize,
     /// The end of the last node that was inside.
     done: u32,
-    judge: &'a mut Judge<'j>,
-    ahead: &'a dyn Fn(&Leaf),
+    node_test: &'a mut NodeTest<'j>,
+    prefetch_leaf: &'a dyn Fn(&Leaf),
     visit: &'a mut Visit<'v>,
 }
 
@@ -50,17 +50,18 @@ impl Classifier<'_, '_, '_> {
         let node = self.nodes.get(index as usize).filter(|_| self.nodes_left > 0 && depth < MAX_DEPTH);
         let Some(node) = node else { return ControlFlow::Continue(()) };
         self.nodes_left -= 1;
-        let verdicts = (self.judge)(node);
+        let verdicts = (self.node_test)(node);
         let partly =
             (0..WIDTH).fold(0, |bits, lane| bits | u32::from(verdicts[lane] == Overlap::Partly) << lane);
-        node.fetch_children(self.nodes, partly, &|leaf| (self.ahead)(&leaf));
+        node.fetch_children(self.nodes, partly, &|leaf| (self.prefetch_leaf)(&leaf));
         for (lane, verdict) in verdicts.into_iter().enumerate() {
             match (verdict, node.child(lane)) {
                 (Overlap::Outside, _) => {}
-                (_, Child::Leaf(places)) if places.is_empty() => {}
-                (_, Child::Leaf(places)) => {
-                    (self.visit)(Leaf { places, label: node.label(lane) }, verdict == Overlap::Inside)?
-                }
+                (_, Child::Leaf(prim_indices)) if prim_indices.is_empty() => {}
+                (_, Child::Leaf(prim_indices)) => (self.visit)(
+                    Leaf { prim_indices, payload: node.payload(lane) },
+                    verdict == Overlap::Inside,
+                )?,
                 (Overlap::Inside, Child::Node(_)) => self.inside(start..node.ends[lane])?,
                 (Overlap::Partly, Child::Node(child)) => self.below(child, start, depth + 1)?,
             }
@@ -69,12 +70,12 @@ impl Classifier<'_, '_, '_> {
         ControlFlow::Continue(())
     }
 
-    fn inside(&mut self, places: Range<u32>) -> ControlFlow<()> {
-        let room = self.nodes.len().saturating_mul(WIDTH << COUNT_BITS);
-        if places.is_empty() || places.start < self.done || places.end as usize > room {
+    fn inside(&mut self, prim_indices: Range<u32>) -> ControlFlow<()> {
+        let capacity = self.nodes.len().saturating_mul(WIDTH << COUNT_BITS);
+        if prim_indices.is_empty() || prim_indices.start < self.done || prim_indices.end as usize > capacity {
             return ControlFlow::Continue(());
         }
-        self.done = places.end;
-        (self.visit)(Leaf { places, label: 0 }, true)
+        self.done = prim_indices.end;
+        (self.visit)(Leaf { prim_indices, payload: 0 }, true)
     }
 }

@@ -2,18 +2,17 @@
 
 use glam::{DVec3, Vec3};
 
-use super::Item;
-use crate::math::Bounds;
-use crate::math::magnitude::inverse_power_of_two;
+use super::node::PrimRef;
+use crate::math::{Bounds, inverse_power_of_two};
 
 /// An f64 anchor and a power-of-two scale, which bring anything at any place and of any size within f32's reach.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Frame {
+pub(crate) struct BvhFrame {
     pub(crate) anchor: DVec3,
     pub(crate) scale: f64,
 }
 
-impl Frame {
+impl BvhFrame {
     /// No coordinate of a box is larger than this.
     pub(crate) const REACH: f64 = 2.0;
 
@@ -52,12 +51,12 @@ impl Frame {
 
     /// A box that holds the bounds.
     #[inline]
-    pub(crate) fn enclose(&self, bounds: &Bounds) -> Item {
+    pub(crate) fn enclose(&self, bounds: &Bounds) -> PrimRef {
         if !bounds.is_proper() {
-            return Item::EMPTY;
+            return PrimRef::EMPTY;
         }
         let (min, max) = (self.local(bounds.min).as_vec3(), self.local(bounds.max).as_vec3());
         let rounding = |corner: Vec3| corner.abs() * f32::EPSILON;
-        Item::new((min - rounding(min)).into(), (max + rounding(max)).into())
+        PrimRef::new((min - rounding(min)).into(), (max + rounding(max)).into())
     }
 }

@@ -6,21 +6,23 @@ mod classify;
 mod frame;
 mod nearest;
 mod node;
-mod ray_probe;
+mod ray_test;
 mod refit;
-mod seats;
 mod split;
 mod stack;
+mod update;
 
 use std::ops::Range;
 
-use crate::math::{Bounds, Buffer};
-pub(crate) use frame::Frame;
-pub(crate) use nearest::{STOP, Visits};
-pub(crate) use node::{Item, LABEL_BITS, Leaf, Node, WIDTH};
-pub(crate) use ray_probe::{Course, Growth, RayProbe};
-pub(crate) use refit::Crowding;
-pub(crate) use seats::Seats;
+use crate::base::Buffer;
+use crate::math::Bounds;
+
+pub(crate) use frame::BvhFrame;
+pub(crate) use nearest::{STOP, TraversalStats};
+pub(crate) use node::{Leaf, Node, PAYLOAD_BITS, PrimRef, WIDTH};
+pub(crate) use ray_test::{BoundsInflation, RayNodeTest, TraversalRay};
+pub(crate) use refit::OverlapCost;
+pub(crate) use update::ParentLinks;
 
 /// No path from the root has more nodes than this, so a walk needs only a small, fixed stack.
 const MAX_DEPTH: usize = 20;
@@ -32,36 +34,36 @@ pub(crate) const MAX_ELEMENTS: usize = (1 << 31) - 1;
 pub(crate) struct Bvh {
     /// The root is first, and is there even in an empty tree.
     nodes: Buffer<Node>,
-    pub(crate) frame: Frame,
+    pub(crate) frame: BvhFrame,
 }
 
 impl Bvh {
-    /// Makes each leaf of one element carry that element's own number, and not its place in the order.
-    pub(crate) fn number_leaves(&mut self, order: &[Item]) {
+    /// Makes each leaf of one element carry that element's own number, and not its position in the order.
+    pub(crate) fn link_leaves_to_ids(&mut self, order: &[PrimRef]) {
         for node in self.nodes.make_mut() {
             for lane in 0..WIDTH {
                 if let node::Child::Leaf(range) = node.child(lane)
                     && !range.is_empty()
                 {
-                    let number = order[range.start as usize].number();
-                    node.link_leaf(lane, number..number + 1);
+                    let prim_id = order[range.start as usize].prim_id();
+                    node.link_leaf(lane, prim_id..prim_id + 1);
                 }
             }
         }
     }
 
-    /// Gives each leaf a number of up to [`LABEL_BITS`] bits, in the order of their places.
-    pub(crate) fn label_leaves(&mut self, label: &mut dyn FnMut(Range<u32>) -> u32) {
-        fn below(nodes: &mut [Node], index: usize, label: &mut dyn FnMut(Range<u32>) -> u32) {
+    /// Gives each leaf a number of up to [`PAYLOAD_BITS`] bits, in the order of their prim indices.
+    pub(crate) fn set_leaf_payloads(&mut self, payload: &mut dyn FnMut(Range<u32>) -> u32) {
+        fn below(nodes: &mut [Node], index: usize, payload: &mut dyn FnMut(Range<u32>) -> u32) {
             for lane in 0..WIDTH {
                 match nodes[index].child(lane) {
-                    node::Child::Node(child) => below(nodes, child as usize, label),
-                    node::Child::Leaf(places) if places.is_empty() => {}
-                    node::Child::Leaf(places) => nodes[index].set_label(lane, label(places)),
+                    node::Child::Node(child) => below(nodes, child as usize, payload),
+                    node::Child::Leaf(prim_indices) if prim_indices.is_empty() => {}
+                    node::Child::Leaf(prim_indices) => nodes[index].set_payload(lane, payload(prim_indices)),
                 }
             }
         }
-        below(self.nodes.make_mut(), 0, label);
+        below(self.nodes.make_mut(), 0, payload);
     }
 
     /// The union of the elements' exact bounds, asking only for those that may lie on its surface.
@@ -77,7 +79,9 @@ impl Bvh {
             for lane in (0..WIDTH).filter(|&lane| node.lane(lane).shares_a_side_with(&root)) {
                 match node.child(lane) {
                     node::Child::Node(child) => pending.push(child),
-                    node::Child::Leaf(places) => bounds = places.map(&element).fold(bounds, Bounds::union),
+                    node::Child::Leaf(prim_indices) => {
+                        bounds = prim_indices.map(&element).fold(bounds, Bounds::union)
+                    }
                 }
             }
         }
@@ -86,11 +90,11 @@ impl Bvh {
 
     /// Panics unless every box holds those below it and every range is right. Returns the depth.
     #[cfg(test)]
-    pub(crate) fn validate(&self, item_at: &dyn Fn(u32) -> Item) -> usize {
-        fn check(nodes: &[Node], node: &Node, item_at: &dyn Fn(u32) -> Item) -> usize {
+    pub(crate) fn validate(&self, item_at: &dyn Fn(u32) -> PrimRef) -> usize {
+        fn check(nodes: &[Node], node: &Node, item_at: &dyn Fn(u32) -> PrimRef) -> usize {
             let depths = (0..WIDTH).map(|lane| {
                 let (inner, depth) = match node.child(lane) {
-                    node::Child::Leaf(range) => (range.map(item_at).fold(Item::EMPTY, Item::union), 0),
+                    node::Child::Leaf(range) => (range.map(item_at).fold(PrimRef::EMPTY, PrimRef::union), 0),
                     node::Child::Node(index) => {
                         let child = &nodes[index as usize];
                         assert_eq!(child.ends.into_iter().max(), Some(node.ends[lane]));

@@ -4,22 +4,22 @@ use std::ops::AddAssign;
 
 use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
 
-use super::node::Child;
-use super::stack::Stack;
-use super::{Bvh, Leaf, Node, WIDTH};
-use crate::math::memory::prefetch;
+use super::Bvh;
+use super::node::{Child, Leaf, Node, WIDTH};
+use super::stack::TraversalStack;
+use crate::base::prefetch;
 
 /// The cut-off that ends a walk.
 pub(crate) const STOP: f64 = f64::NEG_INFINITY;
 
 /// The work that a walk did.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Visits {
+pub(crate) struct TraversalStats {
     pub(crate) nodes: usize,
     pub(crate) elements: usize,
 }
 
-impl AddAssign for Visits {
+impl AddAssign for TraversalStats {
     fn add_assign(&mut self, other: Self) {
         self.nodes += other.nodes;
         self.elements += other.elements;
@@ -32,26 +32,26 @@ const DONE: i32 = i32::MAX;
 impl Bvh {
     /// Visits leaves, nearer ones first, until none is left within the cut-off.
     ///
-    /// `probe` gives a lower bound, zero or more, on the distance of each of a node's boxes, and which of them
-    /// matter at all. `ahead` hears of each leaf that may come, and can start to fetch what it needs.
+    /// `node_test` gives a lower bound, zero or more, on the distance of each of a node's boxes, and which of them
+    /// matter at all. `prefetch_leaf` hears of each leaf that may come, and can start to fetch what it needs.
     /// `leaf` returns the new cut-off, which is negative to stop.
     #[inline(always)]
     pub(crate) fn nearest<S: Simd>(
         &self,
         cutoff: f32,
-        probe: impl Fn(&Node) -> (f32x8<S>, mask32x8<S>),
-        ahead: impl Fn(Leaf),
+        node_test: impl Fn(&Node) -> (f32x8<S>, mask32x8<S>),
+        prefetch_leaf: impl Fn(Leaf),
         mut leaf: impl FnMut(Leaf) -> f32,
-    ) -> Visits {
+    ) -> TraversalStats {
         // Positive floats order as integers do.
         let mut limit = cutoff.to_bits() as i32 | LANE_BITS;
-        let mut visits = Visits::default();
-        let Some(mut node) = self.nodes.first() else { return visits };
-        let mut room = Stack::room();
-        let mut waiting = Stack::new(&mut room);
+        let mut stats = TraversalStats::default();
+        let Some(mut node) = self.nodes.first() else { return stats };
+        let mut storage = TraversalStack::storage();
+        let mut waiting = TraversalStack::new(&mut storage);
         loop {
-            visits.nodes += 1;
-            let (distances, wanted) = probe(node);
+            stats.nodes += 1;
+            let (distances, wanted) = node_test(node);
             let distances: i32x8<S> = distances.bitcast();
             let wanted = wanted & !distances.simd_gt(limit);
             let lanes = wanted.to_bitmask() as u32;
@@ -59,35 +59,36 @@ impl Bvh {
                 None
             } else if lanes & (lanes - 1) == 0 {
                 let lane = lanes.trailing_zeros() as usize % WIDTH;
-                if let Child::Leaf(places) = node.child(lane) {
-                    ahead(Leaf { places, label: node.label(lane) });
+                if let Child::Leaf(prim_indices) = node.child(lane) {
+                    prefetch_leaf(Leaf { prim_indices, payload: node.payload(lane) });
                 }
                 Some((node, lane))
             } else {
-                node.fetch_children(&self.nodes, lanes, &ahead);
-                Siblings::of(node, distances, wanted).take_nearest(limit, &mut waiting)
+                node.fetch_children(&self.nodes, lanes, &prefetch_leaf);
+                PendingChildren::of(node, distances, wanted).take_nearest(limit, &mut waiting)
             };
             let index = loop {
                 let (parent, lane) = loop {
                     if let Some(child) = chosen.take() {
                         break child;
                     }
-                    let Some(siblings) = waiting.pop() else { return visits };
+                    let Some(siblings) = waiting.pop() else { return stats };
                     chosen = siblings.take_nearest(limit, &mut waiting);
                 };
-                let places = match parent.child(lane) {
+                let prim_indices = match parent.child(lane) {
                     Child::Node(index) => break index,
-                    Child::Leaf(places) => places,
+                    Child::Leaf(prim_indices) => prim_indices,
                 };
-                visits.elements += places.len();
-                limit = leaf(Leaf { places, label: parent.label(lane) }).to_bits() as i32 | LANE_BITS;
+                stats.elements += prim_indices.len();
+                limit =
+                    leaf(Leaf { prim_indices, payload: parent.payload(lane) }).to_bits() as i32 | LANE_BITS;
                 if limit < 0 {
-                    return visits;
+                    return stats;
                 }
             };
             // Only the links of a damaged file lead nowhere, or to more nodes than there are.
-            let next = self.nodes.get(index as usize).filter(|_| visits.nodes < self.nodes.len());
-            let Some(next) = next else { return visits };
+            let next = self.nodes.get(index as usize).filter(|_| stats.nodes < self.nodes.len());
+            let Some(next) = next else { return stats };
             node = next;
             prefetch(&node.ends);
         }
@@ -96,13 +97,13 @@ impl Bvh {
 
 /// The children of a node that are still to be visited. They wait on the stack as one entry, with no sorting.
 #[derive(Clone, Copy)]
-struct Siblings<'a, S: Simd> {
+struct PendingChildren<'a, S: Simd> {
     /// Each one's distance, with its lane in the lowest bits, so that one minimum finds the nearest.
     keys: i32x8<S>,
     parent: &'a Node,
 }
 
-impl<'a, S: Simd> Siblings<'a, S> {
+impl<'a, S: Simd> PendingChildren<'a, S> {
     #[inline(always)]
     fn of(parent: &'a Node, distances: i32x8<S>, wanted: mask32x8<S>) -> Self {
         let lanes = i32x8::load_array(distances.simd, [0, 1, 2, 3, 4, 5, 6, 7]);
@@ -112,7 +113,7 @@ impl<'a, S: Simd> Siblings<'a, S> {
 
     /// The nearest, if it is within the limit. The others that are go on the stack.
     #[inline(always)]
-    fn take_nearest(self, limit: i32, waiting: &mut Stack<'_, Self>) -> Option<(&'a Node, usize)> {
+    fn take_nearest(self, limit: i32, waiting: &mut TraversalStack<'_, Self>) -> Option<(&'a Node, usize)> {
         let Self { keys, parent } = self;
         let nearest = keys.reduce_min();
         if nearest > limit {

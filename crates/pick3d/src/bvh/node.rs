@@ -2,23 +2,22 @@
 
 use std::ops::Range;
 
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::{f32x8, prelude::*};
 
-use crate::math::bits::ones;
-use crate::math::buffer::plain_data;
-use crate::math::memory::prefetch_whole;
+use crate::base::{prefetch_whole, set_bits};
 
 /// How many children a node has.
 pub(crate) const WIDTH: usize = 8;
 
-/// A box in a tree's frame, with the number of the element in it.
+/// A box in a tree's frame, with the prim id of the element in it.
 ///
-/// The lanes are the minimum, the number, the negated maximum and a spare, so that one SIMD `min` is a union.
+/// The lanes are the minimum, the prim id, the negated maximum and a spare, so that one SIMD `min` is a union.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C, align(32))]
-pub(crate) struct Item(pub(crate) [f32; 8]);
+pub(crate) struct PrimRef(pub(crate) [f32; 8]);
 
-impl Item {
+impl PrimRef {
     /// Inside out, but finite, so that its centre is 0 and not NaN.
     pub(crate) const EMPTY: Self = Self::new([f32::MAX; 3], [f32::MIN; 3]);
 
@@ -28,13 +27,13 @@ impl Item {
     }
 
     #[inline(always)]
-    pub(crate) fn numbered(mut self, number: u32) -> Self {
-        self.0[3] = f32::from_bits(number);
+    pub(crate) fn with_prim_id(mut self, prim_id: u32) -> Self {
+        self.0[3] = f32::from_bits(prim_id);
         self
     }
 
     #[inline(always)]
-    pub(crate) fn number(&self) -> u32 {
+    pub(crate) fn prim_id(&self) -> u32 {
         self.0[3].to_bits()
     }
 
@@ -69,35 +68,33 @@ impl Item {
 
 pub(super) enum Child {
     Node(u32),
-    /// Places in the tree's order. An unused lane is a leaf with none.
+    /// Prim indices. An unused lane is a leaf with none.
     Leaf(Range<u32>),
 }
 
 /// A leaf, as a walk meets it.
 pub(crate) struct Leaf {
-    pub(crate) places: Range<u32>,
-    /// Whatever [`Bvh::label_leaves`](super::Bvh::label_leaves) gave it.
-    pub(crate) label: u32,
+    pub(crate) prim_indices: Range<u32>,
+    /// Whatever [`Bvh::set_leaf_payloads`](super::Bvh::set_leaf_payloads) gave it.
+    pub(crate) payload: u32,
 }
 
 /// Eight boxes side by side, in four cache lines.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Node {
     /// The minimum x, y and z, and then the maximum.
     pub(crate) planes: [[f32; WIDTH]; 6],
-    /// A node's index, or `LEAF`, a leaf's label and its count.
+    /// A node's index, or `LEAF`, a leaf's payload and its count.
     links: [u32; WIDTH],
-    /// The place after the last one below each lane. Each lane starts where the one before it ends.
+    /// The prim index after the last one below each lane. Each lane starts where the one before it ends.
     pub(super) ends: [u32; WIDTH],
 }
 
-plain_data!(Node { planes: [[f32; WIDTH]; 6], links: [u32; WIDTH], ends: [u32; WIDTH] });
-
 const LEAF: u32 = 1 << 31;
 pub(super) const COUNT_BITS: u32 = 6;
-/// How many bits a leaf's label may have.
-pub(crate) const LABEL_BITS: u32 = 31 - COUNT_BITS;
+/// How many bits a leaf's payload may have.
+pub(crate) const PAYLOAD_BITS: u32 = 31 - COUNT_BITS;
 
 impl Node {
     pub(super) const EMPTY: Self = {
@@ -118,29 +115,29 @@ impl Node {
     }
 
     #[inline(always)]
-    pub(super) fn label(&self, lane: usize) -> u32 {
+    pub(super) fn payload(&self, lane: usize) -> u32 {
         (self.links[lane] & !LEAF) >> COUNT_BITS
     }
 
     /// Starts to fetch the children with these bits, so that the waits for them overlap.
     #[inline(always)]
     pub(super) fn fetch_children(&self, nodes: &[Self], lanes: u32, fetch_leaf: &impl Fn(Leaf)) {
-        for lane in ones(lanes.into()) {
+        for lane in set_bits(lanes.into()) {
             let lane = lane as usize % WIDTH;
             match self.child(lane) {
-                Child::Leaf(places) => fetch_leaf(Leaf { places, label: self.label(lane) }),
+                Child::Leaf(prim_indices) => fetch_leaf(Leaf { prim_indices, payload: self.payload(lane) }),
                 Child::Node(index) => prefetch_whole(nodes.as_ptr().wrapping_add(index as usize)),
             }
         }
     }
 
-    pub(super) fn set_label(&mut self, lane: usize, label: u32) {
-        self.links[lane] = LEAF | (label << COUNT_BITS) | (self.links[lane] % (1 << COUNT_BITS));
+    pub(super) fn set_payload(&mut self, lane: usize, payload: u32) {
+        self.links[lane] = LEAF | (payload << COUNT_BITS) | (self.links[lane] % (1 << COUNT_BITS));
     }
 
     #[inline(always)]
-    pub(super) fn link_leaf(&mut self, lane: usize, places: Range<u32>) {
-        (self.links[lane], self.ends[lane]) = (LEAF | places.len() as u32, places.end);
+    pub(super) fn link_leaf(&mut self, lane: usize, prim_indices: Range<u32>) {
+        (self.links[lane], self.ends[lane]) = (LEAF | prim_indices.len() as u32, prim_indices.end);
     }
 
     #[inline(always)]
@@ -155,13 +152,13 @@ impl Node {
     }
 
     #[inline(always)]
-    pub(crate) fn lane(&self, lane: usize) -> Item {
+    pub(crate) fn lane(&self, lane: usize) -> PrimRef {
         let plane = |index: usize| self.planes[index][lane];
-        Item::new([plane(0), plane(1), plane(2)], [plane(3), plane(4), plane(5)])
+        PrimRef::new([plane(0), plane(1), plane(2)], [plane(3), plane(4), plane(5)])
     }
 
     #[inline(always)]
-    pub(super) fn set_lane(&mut self, lane: usize, bounds: Item) {
+    pub(super) fn set_lane(&mut self, lane: usize, bounds: PrimRef) {
         for axis in 0..3 {
             self.planes[axis][lane] = bounds.0[axis];
             self.planes[axis + 3][lane] = -bounds.0[axis + 4];
@@ -176,7 +173,7 @@ impl Node {
         })
     }
 
-    pub(super) fn bounds(&self) -> Item {
-        (0..WIDTH).map(|lane| self.lane(lane)).fold(Item::EMPTY, Item::union)
+    pub(super) fn bounds(&self) -> PrimRef {
+        (0..WIDTH).map(|lane| self.lane(lane)).fold(PrimRef::EMPTY, PrimRef::union)
     }
 }

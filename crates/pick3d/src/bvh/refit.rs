@@ -4,38 +4,44 @@ use std::ops::Range;
 
 use glam::{DVec3, Vec3};
 
-use super::node::Child;
-use super::{Bvh, Frame, Item, Leaf, MAX_DEPTH, Node, WIDTH};
+use super::frame::BvhFrame;
+use super::node::{Child, Leaf, Node, PrimRef, WIDTH};
+use super::{Bvh, MAX_DEPTH};
 use crate::math::Bounds;
 
 /// How much the boxes of siblings overlap: about the binary logarithm of the number of leaves that a ray enters.
 ///
 /// Each node is compared only with its own children, so neither a change of scale nor one far vertex affects it.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Crowding {
+pub(crate) struct OverlapCost {
     pub(crate) before: f64,
     pub(crate) after: f64,
 }
 
 impl Bvh {
-    /// Asks again for the boxes of the leaves that hold these ascending places, or of all. Returns the share of the
-    /// crowding that is due to the nodes above them.
-    pub(crate) fn refit(&mut self, places: Option<&[u32]>, leaf: &mut dyn FnMut(Leaf) -> Item) -> Crowding {
+    /// Asks again for the boxes of the leaves that hold these ascending prim indices, or of all. Returns the share of the
+    /// overlap cost that is due to the nodes above them.
+    pub(crate) fn refit(
+        &mut self,
+        prim_indices: Option<&[u32]>,
+        leaf: &mut dyn FnMut(Leaf) -> PrimRef,
+    ) -> OverlapCost {
         let nodes = self.nodes.make_mut();
         let count = nodes.first().and_then(|root| root.ends.into_iter().max()).unwrap_or(0);
         let share = 1.0 / f64::from(count.max(1));
-        let mut refit = Refit { visits_left: nodes.len(), nodes, leaf, share, crowding: Crowding::default() };
-        refit.below(0, 0..count, places, MAX_DEPTH);
-        refit.crowding
+        let mut refit = Refit { visits_left: nodes.len(), nodes, leaf, share, cost: OverlapCost::default() };
+        refit.below(0, 0..count, prim_indices, MAX_DEPTH);
+        refit.cost
     }
 
     /// A box round every element, a few roundings larger than it need be. It reads only the root.
     pub(crate) fn loose_bounds(&self) -> Bounds {
-        let Item([x, y, z, _, far_x, far_y, far_z, _]) = self.nodes.first().map_or(Item::EMPTY, Node::bounds);
+        let PrimRef([x, y, z, _, far_x, far_y, far_z, _]) =
+            self.nodes.first().map_or(PrimRef::EMPTY, Node::bounds);
         if x > -far_x {
             return Bounds::EMPTY;
         }
-        let Frame { anchor, scale } = self.frame;
+        let BvhFrame { anchor, scale } = self.frame;
         let underflow = f64::from(f32::MIN_POSITIVE);
         let min = (Vec3::new(x, y, z).as_dvec3() - underflow) / scale;
         let max = (underflow - Vec3::new(far_x, far_y, far_z).as_dvec3()) / scale;
@@ -45,45 +51,47 @@ impl Bvh {
 
     /// How many times smaller than its frame the tree is, as a power of 256.
     pub(crate) fn shrinkage(&self) -> u32 {
-        let size = span(&self.nodes.first().map_or(Item::EMPTY, Node::bounds));
+        let size = span(&self.nodes.first().map_or(PrimRef::EMPTY, Node::bounds));
         (-size.log2() / 8.0) as u32
     }
 }
 
 struct Refit<'a> {
     nodes: &'a mut [Node],
-    leaf: &'a mut dyn FnMut(Leaf) -> Item,
+    leaf: &'a mut dyn FnMut(Leaf) -> PrimRef,
     /// Of one element in the whole.
     share: f64,
-    crowding: Crowding,
+    cost: OverlapCost,
     /// Only a damaged tree can use these up, or the levels.
     visits_left: usize,
 }
 
 impl Refit<'_> {
-    /// Returns the bounds of a node, which is over the places `all`.
-    fn below(&mut self, index: usize, all: Range<u32>, mut wanted: Option<&[u32]>, levels: usize) -> Item {
+    /// Returns the bounds of a node, which is over the prim indices `all`.
+    fn below(&mut self, index: usize, all: Range<u32>, mut wanted: Option<&[u32]>, levels: usize) -> PrimRef {
         let Some(&(mut node)) = self.nodes.get(index).filter(|_| levels > 0 && self.visits_left > 0) else {
-            return Item::EMPTY;
+            return PrimRef::EMPTY;
         };
         self.visits_left -= 1;
         let weight = all.len() as f64 * self.share;
-        self.crowding.before += weight * overlap(&node);
+        self.cost.before += weight * overlap(&node);
         let mut start = all.start;
         for lane in 0..WIDTH {
             let end = node.ends[lane];
             let here =
                 wanted.as_mut().and_then(|rest| rest.split_off(..rest.partition_point(|&at| at < end)));
-            if start < end && here.is_none_or(|places| !places.is_empty()) {
+            if start < end && here.is_none_or(|prim_indices| !prim_indices.is_empty()) {
                 let bounds = match node.child(lane) {
-                    Child::Leaf(places) => (self.leaf)(Leaf { places, label: node.label(lane) }),
+                    Child::Leaf(prim_indices) => {
+                        (self.leaf)(Leaf { prim_indices, payload: node.payload(lane) })
+                    }
                     Child::Node(child) => self.below(child as usize, start..end, here, levels - 1),
                 };
                 node.set_lane(lane, bounds);
             }
             start = end;
         }
-        self.crowding.after += weight * overlap(&node);
+        self.cost.after += weight * overlap(&node);
         self.nodes[index] = node;
         node.bounds()
     }
@@ -99,6 +107,6 @@ fn overlap(node: &Node) -> f64 {
 }
 
 /// The sum of a box's sides. Unlike its area, this tells apart boxes along one line.
-fn span(Item(lanes): &Item) -> f32 {
+fn span(PrimRef(lanes): &PrimRef) -> f32 {
     (0..3).map(|axis| (-lanes[axis + 4] - lanes[axis]).max(0.0)).sum()
 }

@@ -4,29 +4,30 @@
 
 use fearless_simd::{f32x4, f32x8, i32x4, prelude::*};
 
-use super::Item;
+use super::node::PrimRef;
+use crate::base::transpose;
 
 /// One less than the lanes of a vector, each lane of which prices one plane between bins.
 const PLANES: usize = BINS - 1;
 const BINS: usize = 8;
 
 /// Where the boxes were divided, and about how large each side is.
-pub(super) struct Halves {
+pub(super) struct Split {
     pub(super) first_count: usize,
     pub(super) areas: [f32; 2],
 }
 
 /// Reorders two or more boxes into two sides, neither empty. A leaf tests up to `leaf_size` at the price of one.
 #[inline(always)]
-pub(super) fn by_area<S: Simd>(simd: S, items: &mut [Item], leaf_size: usize) -> Halves {
+pub(super) fn by_area<S: Simd>(simd: S, items: &mut [PrimRef], leaf_size: usize) -> Split {
     let stride = items.len() / (24 + items.len() / 64).min(1024);
     let stride = stride.max(1) | 1;
-    let grid = Grid::over(simd, items, stride);
-    let mut boxes = [[Item::EMPTY.load(simd); BINS]; 3];
+    let binner = Binner::over(simd, items, stride);
+    let mut boxes = [[PrimRef::EMPTY.load(simd); BINS]; 3];
     let mut counts = [[0.0; BINS]; 3];
     for item in items.iter().step_by(stride) {
         let bounds = item.load(simd);
-        let bins = grid.bins(bounds);
+        let bins = binner.bins(bounds);
         for axis in 0..3 {
             let bin = bins[axis] as usize % BINS;
             boxes[axis][bin] = boxes[axis][bin].min(bounds);
@@ -34,7 +35,7 @@ pub(super) fn by_area<S: Simd>(simd: S, items: &mut [Item], leaf_size: usize) ->
         }
     }
 
-    let mut best = Choice { cost: f32::INFINITY, axis: 0, plane: 0, areas: [0.0; 2] };
+    let mut best = SplitPlane { cost: f32::INFINITY, axis: 0, plane: 0, areas: [0.0; 2] };
     for axis in 0..3 {
         let choice =
             cheapest_plane(simd, axis, &boxes[axis], &counts[axis], stride as f32 / leaf_size as f32);
@@ -43,17 +44,17 @@ pub(super) fn by_area<S: Simd>(simd: S, items: &mut [Item], leaf_size: usize) ->
         }
     }
     if best.cost.is_finite() {
-        let first_count = partition(items, best.axis, grid.position(best.axis, best.plane));
+        let first_count = partition(items, best.axis, binner.position(best.axis, best.plane));
         if 0 < first_count && first_count < items.len() {
-            return Halves { first_count, areas: best.areas };
+            return Split { first_count, areas: best.areas };
         }
     }
     in_half(items)
 }
 
 /// Reorders the boxes into equal halves along their longest axis.
-pub(super) fn in_half(items: &mut [Item]) -> Halves {
-    let bounds = |items: &[Item]| items.iter().copied().fold(Item::EMPTY, Item::union);
+pub(super) fn in_half(items: &mut [PrimRef]) -> Split {
+    let bounds = |items: &[PrimRef]| items.iter().copied().fold(PrimRef::EMPTY, PrimRef::union);
     let all = bounds(items).0;
     let shortness = |axis: &usize| all[*axis] + all[axis + 4];
     let axis = (0..3).min_by(|a, b| shortness(a).total_cmp(&shortness(b))).unwrap_or(0);
@@ -63,18 +64,18 @@ pub(super) fn in_half(items: &mut [Item]) -> Halves {
         (a.middle(axis) + 0.0).total_cmp(&(b.middle(axis) + 0.0))
     });
     let (first, second) = items.split_at(first_count);
-    Halves { first_count, areas: [bounds(first).area(), bounds(second).area()] }
+    Split { first_count, areas: [bounds(first).area(), bounds(second).area()] }
 }
 
 /// Equal bins along each axis, over the boxes' middles.
-struct Grid<S: Simd> {
+struct Binner<S: Simd> {
     start: f32x4<S>,
     bins_per_unit: f32x4<S>,
 }
 
-impl<S: Simd> Grid<S> {
+impl<S: Simd> Binner<S> {
     #[inline(always)]
-    fn over(simd: S, items: &[Item], stride: usize) -> Self {
+    fn over(simd: S, items: &[PrimRef], stride: usize) -> Self {
         // Keeps the last middle out of a ninth bin.
         const SPAN: f32 = BINS as f32 * 0.999;
         const NARROWEST: f32 = 1e-30;
@@ -88,7 +89,7 @@ impl<S: Simd> Grid<S> {
 
     #[inline(always)]
     fn middle(bounds: f32x8<S>) -> f32x4<S> {
-        // The element's number would be a slow denormal.
+        // The prim id would be a slow denormal.
         let coordinates = i32x4::load_array(bounds.simd, [-1, -1, -1, 0]);
         let (min, negated_max) = bounds.split();
         (min.bitcast::<i32x4<S>>() & coordinates).bitcast::<f32x4<S>>() - negated_max
@@ -106,7 +107,7 @@ impl<S: Simd> Grid<S> {
     }
 }
 
-struct Choice {
+struct SplitPlane {
     cost: f32,
     axis: usize,
     plane: usize,
@@ -120,7 +121,7 @@ fn cheapest_plane<S: Simd>(
     boxes: &[f32x8<S>; BINS],
     counts: &[f32; BINS],
     leaves_per_sample: f32,
-) -> Choice {
+) -> SplitPlane {
     let (mut before, mut after) = (*boxes, [boxes[PLANES]; BINS]);
     let mut count_before = *counts;
     for plane in 1..BINS {
@@ -140,14 +141,14 @@ fn cheapest_plane<S: Simd>(
     let cost = divides.select(cost, f32x8::splat(simd, f32::INFINITY));
     let least = cost.reduce_min();
     let plane = cost.simd_eq(least).to_bitmask().trailing_zeros() as usize % BINS;
-    Choice { cost: least, axis, plane, areas: [area_before[plane], area_after[plane]] }
+    SplitPlane { cost: least, axis, plane, areas: [area_before[plane], area_after[plane]] }
 }
 
-/// [`Item::area`] of eight boxes at once, plus a trace of their length, so that boxes on a line still differ.
+/// [`PrimRef::area`] of eight boxes at once, plus a trace of their length, so that boxes on a line still differ.
 #[inline(always)]
 fn areas<S: Simd>(boxes: &[f32x8<S>; BINS]) -> f32x8<S> {
     const TRACE: f32 = 1.0 / 1024.0;
-    let [x, y, z] = crate::math::simd::transpose([
+    let [x, y, z] = transpose([
         sizes(boxes[0], boxes[4]),
         sizes(boxes[1], boxes[5]),
         sizes(boxes[2], boxes[6]),
@@ -165,7 +166,7 @@ fn sizes<S: Simd>(first: f32x8<S>, second: f32x8<S>) -> f32x8<S> {
 
 /// Moves the boxes whose middle is below `position` to the front, with no branch to mispredict.
 #[inline(always)]
-fn partition(items: &mut [Item], axis: usize, position: f32) -> usize {
+fn partition(items: &mut [PrimRef], axis: usize, position: f32) -> usize {
     let mut below = 0;
     for index in 0..items.len() {
         let is_below = items[index].middle(axis) < position;

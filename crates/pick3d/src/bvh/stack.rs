@@ -7,15 +7,15 @@ use super::MAX_DEPTH;
 const CAPACITY: usize = MAX_DEPTH.next_power_of_two();
 
 /// Costs nothing to make and has no branch in a push. Deeper than any sound tree goes, it overwrites old entries.
-pub(super) struct Stack<'a, T> {
+pub(super) struct TraversalStack<'a, T> {
     entries: &'a mut [MaybeUninit<T>; CAPACITY],
     len: usize,
 }
 
-impl<'a, T: Copy> Stack<'a, T> {
+impl<'a, T: Copy> TraversalStack<'a, T> {
     /// The entries stand apart so that the length can stay in a register.
     #[inline(always)]
-    pub(super) fn room() -> [MaybeUninit<T>; CAPACITY] {
+    pub(super) fn storage() -> [MaybeUninit<T>; CAPACITY] {
         [const { MaybeUninit::uninit() }; CAPACITY]
     }
 

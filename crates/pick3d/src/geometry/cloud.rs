@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::elements::{Elements, check_count};
+use super::blas::{Blas, check_count};
 use super::positions::Positions;
-use crate::Error;
-use crate::math::{Scalar, Threads};
+use crate::base::{Error, Scalar, Threads};
 
 /// Points, with their index. Cloning a cloud is cheap, and shares its data.
 ///
@@ -20,25 +19,25 @@ use crate::math::{Scalar, Threads};
 /// # Ok::<(), pick3d::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct PointCloud(Arc<Elements<1>>);
+pub struct PointCloud(Arc<Blas<1>>);
 
 impl PointCloud {
     /// This builds the index, in O(n log n), on all cores with the `rayon` feature.
     pub fn new<S: Scalar>(positions: &[impl Copy + Into<[S; 3]>]) -> Result<Self, Error> {
         check_count(positions.len(), "the points")?;
-        let corners: Vec<[u32; 1]> = (0..positions.len() as u32).map(|point| [point]).collect();
-        Ok(Self(Arc::new(Elements::new(Positions::new(positions), &corners, Threads::All))))
+        let indices: Vec<[u32; 1]> = (0..positions.len() as u32).map(|point| [point]).collect();
+        Ok(Self(Arc::new(Blas::new(Positions::new(positions), &indices, Threads::All))))
     }
 
-    pub(super) fn of(points: Elements<1>) -> Self {
+    pub(super) fn of(points: Blas<1>) -> Self {
         Self(Arc::new(points))
     }
 
-    pub(crate) fn elements(&self) -> &Elements<1> {
+    pub(crate) fn blas(&self) -> &Blas<1> {
         &self.0
     }
 
-    pub(super) fn elements_mut(&mut self) -> &mut Elements<1> {
+    pub(super) fn blas_mut(&mut self) -> &mut Blas<1> {
         Arc::make_mut(&mut self.0)
     }
 

@@ -4,12 +4,13 @@
 
 use glam::{DMat3, DVec3};
 
-use super::elements::Elements;
+use super::Geometry;
+use super::blas::Blas;
+use super::mesh::Mesh;
 use super::positions::Positions;
-use super::{Geometry, Mesh};
+use crate::base::Threads;
 use crate::intersect::{Plane, Shape};
-use crate::math::Threads;
-use crate::math::magnitude::unit;
+use crate::math::unit;
 
 /// Puts a round outline within 3e-7 of its radius.
 const OUTLINE_CORNERS: u32 = 4096;
@@ -27,13 +28,13 @@ impl Geometry {
                     [plane.origin(), plane.axes()[0], plane.axes()[1]].map(|v| matrix * DVec3::from(v));
                 Plane::from_axes(origin, u, v).ok().map(Self::from)
             }
-            Self::Shape(shape) => shadow(shape, matrix).map(Self::Mesh),
+            Self::Shape(shape) => flattened_outline(shape, matrix).map(Self::Mesh),
         }
     }
 }
 
 /// The polygon that a convex shape is pressed into.
-fn shadow(shape: &Shape, matrix: DMat3) -> Option<Mesh> {
+fn flattened_outline(shape: &Shape, matrix: DMat3) -> Option<Mesh> {
     let lost_directions = [(0, 1), (1, 2), (2, 0)].map(|(a, b)| matrix.row(a).cross(matrix.row(b)));
     let lost = lost_directions.into_iter().max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
     let (u, v) = unit(lost?)?.any_orthonormal_pair();
@@ -44,7 +45,7 @@ fn shadow(shape: &Shape, matrix: DMat3) -> Option<Mesh> {
     let mut outline: Vec<DVec3> = outline.collect::<Option<_>>()?;
     outline.dedup();
     let fan: Vec<[u32; 3]> = (2..outline.len() as u32).map(|corner| [0, corner - 1, corner]).collect();
-    let mut triangles = Elements::new(Positions::new(&outline), &fan, Threads::One);
-    triangles.numbers.make_mut().fill(0);
+    let mut triangles = Blas::new(Positions::new(&outline), &fan, Threads::One);
+    triangles.prim_ids.make_mut().fill(0);
     Some(Mesh::of(triangles, 0, vec![0; fan.len()].into()))
 }

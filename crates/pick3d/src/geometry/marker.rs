@@ -2,11 +2,9 @@
 
 use std::sync::LazyLock;
 
-use super::elements::Elements;
+use super::blas::Blas;
 use super::positions::Positions;
-use crate::Error;
-use crate::intersect::argument::size;
-use crate::math::Threads;
+use crate::base::{Error, Threads, non_negative};
 
 /// The icon of a light, a camera or a joint: a point at its object's origin, with a radius in pixels.
 ///
@@ -26,7 +24,7 @@ pub struct Marker {
 impl Marker {
     /// The radius is in logical pixels, and must not be negative.
     pub fn new(radius: f64) -> Result<Self, Error> {
-        Ok(Self { radius: size(radius, "the marker's radius")? })
+        Ok(Self { radius: non_negative(radius, "the marker's radius")? })
     }
 
     /// Its radius, in logical pixels.
@@ -35,9 +33,9 @@ impl Marker {
     }
 
     /// The one point that all markers share.
-    pub(crate) fn elements() -> &'static Elements<1> {
-        static ORIGIN: LazyLock<Elements<1>> =
-            LazyLock::new(|| Elements::new(Positions::new(&[[0.0_f64; 3]]), &[[0]], Threads::One));
+    pub(crate) fn blas() -> &'static Blas<1> {
+        static ORIGIN: LazyLock<Blas<1>> =
+            LazyLock::new(|| Blas::new(Positions::new(&[[0.0_f64; 3]]), &[[0]], Threads::One));
         &ORIGIN
     }
 }

@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::elements::{Elements, Index, check_count, checked_corners, vertex_index};
+use super::blas::{Blas, check_count, checked_elements};
 use super::positions::Positions;
 use super::topology::{ALL_SIDES, Topology};
-use crate::Error;
-use crate::math::triangulate::Triangulator;
-use crate::math::{Buffer, Scalar, Threads};
+use crate::base::{Buffer, Error, Index, Scalar, Threads, vertex_index};
+use crate::math::Triangulator;
 
 /// A surface of triangles or polygons, with its index. Cloning one is cheap, and shares its data.
 ///
@@ -24,12 +23,12 @@ use crate::math::{Buffer, Scalar, Threads};
 /// # Ok::<(), pick3d::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Mesh(Arc<Surface>);
+pub struct Mesh(Arc<MeshData>);
 
 #[derive(Clone, Debug)]
-struct Surface {
-    /// Numbered by face, so a polygon's triangles share a number.
-    triangles: Elements<3>,
+struct MeshData {
+    /// The prim ids are faces, so a polygon's triangles share one.
+    triangles: Blas<3>,
     topology: Arc<Topology>,
 }
 
@@ -51,9 +50,9 @@ impl Mesh {
         positions: &[impl Copy + Into<[S; 3]>],
         triangles: &[[impl Index; 3]],
     ) -> Result<Self, Error> {
-        let corners = checked_corners(triangles, positions.len())?;
+        let corners = checked_elements(triangles, positions.len())?;
         Ok(Self::of(
-            Elements::new(Positions::new(positions), &corners, Threads::All),
+            Blas::new(Positions::new(positions), &corners, Threads::All),
             corners.len(),
             Buffer::default(),
         ))
@@ -99,25 +98,25 @@ impl Mesh {
             check_count(corners.len(), "the triangles")?;
             faces.resize(corners.len(), face as u32);
         }
-        let mut triangles = Elements::new(stored, &corners, Threads::All);
-        let sides = triangles.numbers.iter().map(|&number| sides[number as usize]).collect();
-        triangles.numbers.make_mut().iter_mut().for_each(|number| *number = faces[*number as usize]);
+        let mut triangles = Blas::new(stored, &corners, Threads::All);
+        let sides = triangles.prim_ids.iter().map(|&number| sides[number as usize]).collect();
+        triangles.prim_ids.make_mut().iter_mut().for_each(|number| *number = faces[*number as usize]);
         Ok(Self::of(triangles, faces.last().map_or(0, |&last| last as usize + 1), sides))
     }
 
-    /// `sides` has the mask of [`Self::sides`] for each place, or is empty if every face is a triangle.
-    pub(crate) fn of(triangles: Elements<3>, face_count: usize, sides: Buffer<u8>) -> Self {
+    /// `sides` has the mask of [`Self::sides`] for each prim index, or is empty if every face is a triangle.
+    pub(crate) fn of(triangles: Blas<3>, face_count: usize, sides: Buffer<u8>) -> Self {
         let topology = Topology::new(face_count, sides, triangles.positions.clone());
         Self::with_topology(triangles, topology)
     }
 
-    pub(super) fn with_topology(triangles: Elements<3>, topology: Topology) -> Self {
-        Self(Arc::new(Surface { triangles, topology: Arc::new(topology) }))
+    pub(super) fn with_topology(triangles: Blas<3>, topology: Topology) -> Self {
+        Self(Arc::new(MeshData { triangles, topology: Arc::new(topology) }))
     }
 
     /// How many vertices it has.
     pub fn vertex_count(&self) -> usize {
-        self.elements().positions.len()
+        self.blas().positions.len()
     }
 
     /// How many faces it has. A polygon is one.
@@ -127,24 +126,24 @@ impl Mesh {
 
     /// How many triangles its faces make.
     pub fn triangle_count(&self) -> usize {
-        self.elements().corners.len()
+        self.blas().indices.len()
     }
 
     /// Where a vertex is, in the mesh's own space.
     pub fn position(&self, vertex: u32) -> Option<[f64; 3]> {
-        ((vertex as usize) < self.vertex_count()).then(|| self.elements().positions.get(vertex).into())
+        ((vertex as usize) < self.vertex_count()).then(|| self.blas().positions.get(vertex).into())
     }
 
     /// Its triangles, in the order of their faces.
     pub fn triangles(&self) -> impl ExactSizeIterator<Item = Triangle> {
-        self.places_by_face()
-            .items()
-            .iter()
-            .map(|&place| Triangle { face: self.face_at(place), vertices: self.elements().corners_at(place) })
+        self.prims_by_face().items().iter().map(|&prim_index| Triangle {
+            face: self.face_at(prim_index),
+            vertices: self.blas().indices_at(prim_index),
+        })
     }
 
     #[inline]
-    pub(crate) fn elements(&self) -> &Elements<3> {
+    pub(crate) fn blas(&self) -> &Blas<3> {
         &self.0.triangles
     }
 
@@ -153,24 +152,24 @@ impl Mesh {
         &self.0.topology
     }
 
-    pub(super) fn elements_mut(&mut self) -> &mut Elements<3> {
+    pub(super) fn blas_mut(&mut self) -> &mut Blas<3> {
         &mut Arc::make_mut(&mut self.0).triangles
     }
 
-    /// Starts the tables that are keyed by place again, given the old place of the triangle at each new one.
-    pub(super) fn follow_places(&mut self, old_places: &[u32]) {
-        let sides = old_places.iter().map(|&old_place| self.sides(old_place)).collect();
-        let topology = Topology::new(self.face_count(), sides, self.topology().made.clone());
+    /// Starts the tables that are keyed by prim index again, given the old prim index of the triangle at each new one.
+    pub(super) fn follow_reordering(&mut self, old_indices: &[u32]) {
+        let sides = old_indices.iter().map(|&old_index| self.sides(old_index)).collect();
+        let topology = Topology::new(self.face_count(), sides, self.topology().original.clone());
         Arc::make_mut(&mut self.0).topology = Arc::new(topology);
     }
 
-    /// The same mesh with every vertex moved. Its triangles have new places.
+    /// The same mesh with every vertex moved. Its triangles have new prim indices.
     pub(crate) fn mapped(&self, moved: impl Fn(DVec3) -> DVec3) -> Self {
-        let Elements { positions, corners, numbers, .. } = self.elements();
+        let Blas { positions, indices, prim_ids, .. } = self.blas();
         let points: Vec<DVec3> = positions.iter().map(moved).collect();
-        let mut triangles = Elements::new(Positions::new(&points), corners, Threads::One);
-        let sides = triangles.numbers.iter().map(|&old_place| self.sides(old_place)).collect();
-        triangles.numbers.make_mut().iter_mut().for_each(|number| *number = numbers[*number as usize]);
+        let mut triangles = Blas::new(Positions::new(&points), indices, Threads::One);
+        let sides = triangles.prim_ids.iter().map(|&old_index| self.sides(old_index)).collect();
+        triangles.prim_ids.make_mut().iter_mut().for_each(|number| *number = prim_ids[*number as usize]);
         Self::of(triangles, self.face_count(), sides)
     }
 }

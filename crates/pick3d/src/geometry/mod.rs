@@ -1,35 +1,41 @@
 //! What objects are made of, each in its own space.
 
 mod baked;
+mod blas;
 mod cloud;
-mod elements;
+mod cutout;
+mod deform;
 mod flatten;
 mod marker;
 mod mesh;
-mod panels;
-mod patches;
+mod meshlets;
 mod polylines;
 mod positions;
+mod prefilter;
+mod primitives;
 mod refit;
-mod sieve;
-mod simplices;
-pub(crate) mod topology;
+mod tessellation;
+mod topology;
 mod trace;
 
 use glam::DVec3;
 
 use crate::intersect::{Aabb, Capsule, Cylinder, OrientedBox, Plane, Rectangle, Shape, Sphere};
 use crate::math::Bounds;
+
 pub use cloud::PointCloud;
-pub use elements::Index;
-pub(crate) use elements::{Elements, check_count, index_below};
+pub use cutout::{AlphaMask, Cutout, Wrap};
+pub(crate) use cutout::{TexelBlock, TriangleMask};
+pub(crate) use deform::FittedRig;
+pub use deform::{Pose, Rig};
 pub use marker::Marker;
 pub use mesh::{Mesh, Triangle};
-pub(crate) use panels::Panel;
-pub(crate) use patches::Patch;
+pub(crate) use meshlets::Meshlet;
 pub use polylines::Polylines;
 pub(crate) use positions::Positions;
-pub(crate) use simplices::{Part, Simplex, Simplices};
+pub(crate) use primitives::{PrimCorners, PrimFeature, Primitives};
+pub(crate) use tessellation::TessPatch;
+pub(crate) use topology::NO_EDGE;
 
 /// Something to pick, which any number of objects can share. Each of its kinds converts into it.
 #[derive(Clone, Debug)]
@@ -61,7 +67,7 @@ impl Geometry {
 
     /// How many [edges](Self::edge) it has.
     pub fn edge_count(&self) -> usize {
-        if let Self::Polylines(lines) = self { lines.elements().corners.len() } else { self.edges().len() }
+        if let Self::Polylines(lines) = self { lines.blas().indices.len() } else { self.edges().len() }
     }
 
     /// The two vertices of an edge, lower first.
@@ -118,13 +124,13 @@ impl Geometry {
 
     /// `None` for a shape.
     #[inline]
-    pub(crate) fn simplices(&self) -> Option<Simplices<'_>> {
+    pub(crate) fn primitives(&self) -> Option<Primitives<'_>> {
         match self {
-            Self::Mesh(mesh) => Some(Simplices::Triangles(mesh)),
+            Self::Mesh(mesh) => Some(Primitives::Triangles(mesh)),
             Self::Shape(_) => None,
-            Self::PointCloud(cloud) => Some(Simplices::Points(cloud.elements())),
-            Self::Polylines(lines) => Some(Simplices::Lines(lines.elements())),
-            Self::Marker(_) => Some(Simplices::Points(Marker::elements())),
+            Self::PointCloud(cloud) => Some(Primitives::Points(cloud.blas())),
+            Self::Polylines(lines) => Some(Primitives::Lines(lines.blas())),
+            Self::Marker(_) => Some(Primitives::Points(Marker::blas())),
         }
     }
 
@@ -135,15 +141,15 @@ impl Geometry {
     }
 
     pub(crate) fn positions(&self) -> Option<&Positions> {
-        self.simplices().map(Simplices::positions)
+        self.primitives().map(Primitives::positions)
     }
 
     /// `None` if it has no end.
     pub(crate) fn bounds(&self) -> Option<Bounds> {
         match self {
-            Self::Mesh(mesh) => Some(mesh.elements().bounds()),
-            Self::PointCloud(cloud) => Some(cloud.elements().bounds()),
-            Self::Polylines(lines) => Some(lines.elements().bounds()),
+            Self::Mesh(mesh) => Some(mesh.blas().bounds()),
+            Self::PointCloud(cloud) => Some(cloud.blas().bounds()),
+            Self::Polylines(lines) => Some(lines.blas().bounds()),
             Self::Marker(_) => Some(Bounds::of([DVec3::ZERO])),
             Self::Shape(shape) => shape.bounds().map(|Aabb { min, max }| Bounds { min, max }),
         }
@@ -153,7 +159,7 @@ impl Geometry {
     pub(crate) fn radius(&self, bounds: &Bounds) -> f64 {
         let distance = |[a, b]: [[f64; 3]; 2]| DVec3::from(a).distance(b.into());
         match self {
-            Self::Mesh(mesh) => mesh.elements().radius_from(bounds.centre()),
+            Self::Mesh(mesh) => mesh.blas().radius_from(bounds.centre()),
             Self::Shape(Shape::Sphere(sphere)) => sphere.radius(),
             Self::Shape(Shape::Capsule(capsule)) => distance(capsule.ends()) / 2.0 + capsule.radius(),
             Self::Shape(Shape::Cylinder(cylinder)) => {

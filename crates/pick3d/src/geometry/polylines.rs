@@ -4,11 +4,10 @@ use std::sync::{Arc, OnceLock};
 
 use glam::DVec3;
 
-use super::elements::{Elements, Index, check_count, vertex_index};
+use super::blas::{Blas, check_count};
 use super::positions::Positions;
-use super::topology::{Edges, Graph, weld};
-use crate::Error;
-use crate::math::{Scalar, Threads};
+use super::topology::{EdgeGraph, Edges, weld};
+use crate::base::{Error, Index, Scalar, Threads, vertex_index};
 
 /// Lines through vertices, with their index. Cloning them is cheap, and shares their data.
 ///
@@ -23,19 +22,19 @@ use crate::math::{Scalar, Threads};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Polylines {
-    /// Numbered by edge.
-    segments: Arc<Elements<2>>,
-    network: Arc<Network>,
+    /// The prim ids are edges.
+    segments: Arc<Blas<2>>,
+    topology: Arc<LineTopology>,
 }
 
 /// What stays true when the vertices move.
 #[derive(Debug)]
-struct Network {
+struct LineTopology {
     edges: OnceLock<Vec<[u32; 2]>>,
     /// The vertices as they were made, which say what is welded.
-    made: Positions,
+    original: Positions,
     welded: OnceLock<Vec<u32>>,
-    graph: OnceLock<Graph>,
+    graph: OnceLock<EdgeGraph>,
 }
 
 impl Polylines {
@@ -59,32 +58,36 @@ impl Polylines {
         }
         let edges = Edges::new(positions.len(), given.iter().copied()).ends;
         let positions = Positions::new(positions);
-        Ok(Self::of(Elements::new(positions.clone(), &edges, Threads::All), positions))
+        Ok(Self::of(Blas::new(positions.clone(), &edges, Threads::All), positions))
     }
 
-    pub(super) fn of(segments: Elements<2>, made: Positions) -> Self {
-        let network =
-            Network { edges: OnceLock::new(), made, welded: OnceLock::new(), graph: OnceLock::new() };
-        Self { segments: Arc::new(segments), network: Arc::new(network) }
+    pub(super) fn of(segments: Blas<2>, original: Positions) -> Self {
+        let topology = LineTopology {
+            edges: OnceLock::new(),
+            original,
+            welded: OnceLock::new(),
+            graph: OnceLock::new(),
+        };
+        Self { segments: Arc::new(segments), topology: Arc::new(topology) }
     }
 
-    pub(super) fn made(&self) -> &Positions {
-        &self.network.made
+    pub(super) fn original(&self) -> &Positions {
+        &self.topology.original
     }
 
-    pub(super) fn elements_mut(&mut self) -> &mut Elements<2> {
+    pub(super) fn blas_mut(&mut self) -> &mut Blas<2> {
         Arc::make_mut(&mut self.segments)
     }
 
-    pub(crate) fn elements(&self) -> &Elements<2> {
+    pub(crate) fn blas(&self) -> &Blas<2> {
         &self.segments
     }
 
     /// The vertices of each edge.
     pub(crate) fn edges(&self) -> &[[u32; 2]] {
-        self.network.edges.get_or_init(|| {
-            let mut edges = vec![[0; 2]; self.segments.corners.len()];
-            for (&number, ends) in self.segments.numbers.iter().zip(self.segments.sound_corners()) {
+        self.topology.edges.get_or_init(|| {
+            let mut edges = vec![[0; 2]; self.segments.indices.len()];
+            for (&number, ends) in self.segments.prim_ids.iter().zip(self.segments.checked_indices()) {
                 if let Some(edge) = edges.get_mut(number as usize) {
                     *edge = ends;
                 }
@@ -96,26 +99,26 @@ impl Polylines {
     /// The ends of the straight run of segments that this one is in, once equal positions are welded.
     ///
     /// Each is the lowest-numbered vertex at its position, lower first. A segment of no length keeps its own.
-    pub(crate) fn run(&self, place: u32) -> [u32; 2] {
-        let (segments, positions) = (self.elements(), &self.elements().positions);
+    pub(crate) fn run(&self, prim_index: u32) -> [u32; 2] {
+        let (segments, positions) = (self.blas(), &self.blas().positions);
         let welded = |ends: [u32; 2]| ends.map(|vertex| self.welded()[vertex as usize]);
         let graph = self
-            .network
+            .topology
             .graph
-            .get_or_init(|| Graph::new(positions.len(), segments.sound_corners().map(welded)));
-        let own = segments.corners_at(place);
+            .get_or_init(|| EdgeGraph::new(positions.len(), segments.checked_indices().map(welded)));
+        let own = segments.indices_at(prim_index);
         let [a, b] = welded(own);
         if a == b { own } else { graph.run(positions, [a, b], |_| true) }
     }
 
     /// For each vertex, the lowest-numbered one at its position.
     pub(super) fn welded(&self) -> &[u32] {
-        self.network.welded.get_or_init(|| weld(&self.network.made))
+        self.topology.welded.get_or_init(|| weld(&self.topology.original))
     }
 
     pub(crate) fn mapped(&self, moved: impl Fn(DVec3) -> DVec3) -> Self {
         let segments = self.segments.mapped(moved);
-        let made = segments.positions.clone();
-        Self::of(segments, made)
+        let original = segments.positions.clone();
+        Self::of(segments, original)
     }
 }

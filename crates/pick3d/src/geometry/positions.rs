@@ -5,23 +5,23 @@ use std::ops::Range;
 use fearless_simd::{f32x4, f32x8, f64x4, prelude::*};
 use glam::DVec3;
 
-use crate::bvh::{Frame, Item};
-use crate::math::memory::collect_roomy;
-use crate::math::{Bounds, Buffer, Scalar};
+use crate::base::{Buffer, Scalar, collect_in_huge_pages};
+use crate::bvh::{BvhFrame, PrimRef};
+use crate::math::{Bounds, ROUNDING};
 
 /// Three coordinates for each vertex and a spare one at the end, so that any vertex loads as four lanes.
 #[derive(Clone, Debug)]
 pub(crate) enum Positions {
-    Single(Buffer<f32>),
-    Double(Buffer<f64>),
+    F32(Buffer<f32>),
+    F64(Buffer<f64>),
 }
 
 /// Evaluates an expression with the coordinates as a slice of their own type.
 macro_rules! with_coordinates {
     ($positions:expr, $coordinates:ident => $body:expr) => {
         match $positions {
-            $crate::geometry::positions::Positions::Single($coordinates) => $body,
-            $crate::geometry::positions::Positions::Double($coordinates) => $body,
+            $crate::geometry::positions::Positions::F32($coordinates) => $body,
+            $crate::geometry::positions::Positions::F64($coordinates) => $body,
         }
     };
 }
@@ -30,32 +30,32 @@ pub(super) use with_coordinates;
 impl Positions {
     pub(crate) fn new<S: Scalar>(points: &[impl Copy + Into<[S; 3]>]) -> Self {
         fn flatten<S: Scalar, C: Coordinate>(points: &[impl Copy + Into<[S; 3]>]) -> Buffer<C> {
-            let mut flat = collect_roomy(std::iter::repeat_n(C::default(), 3 * points.len() + 1));
+            let mut flat = collect_in_huge_pages(std::iter::repeat_n(C::default(), 3 * points.len() + 1));
             store(&mut flat, points);
             flat.into()
         }
-        if S::IS_DOUBLE { Self::Double(flatten(points)) } else { Self::Single(flatten(points)) }
+        if S::IS_DOUBLE { Self::F64(flatten(points)) } else { Self::F32(flatten(points)) }
     }
 
     /// From three coordinates for each vertex.
     pub(crate) fn of_doubles(mut coordinates: Vec<f64>) -> Self {
         coordinates.push(0.0);
-        Self::Double(coordinates.into())
+        Self::F64(coordinates.into())
     }
 
     /// Replaces some vertices, which must exist. None is rounded: a whole new set brings its own precision, and a
     /// part that `f32` cannot hold makes all of them `f64`.
     pub(super) fn write<S: Scalar>(&mut self, first: usize, points: &[impl Copy + Into<[S; 3]>]) {
-        if points.len() == self.len() && S::IS_DOUBLE != matches!(self, Self::Double(_)) {
+        if points.len() == self.len() && S::IS_DOUBLE != matches!(self, Self::F64(_)) {
             *self = Self::new(points);
             return;
         }
         let is_rounded = |value: f64| f64::from(value as f32) != value && !value.is_nan();
-        if let Self::Single(coordinates) = self
+        if let Self::F32(coordinates) = self
             && S::IS_DOUBLE
             && points.iter().flat_map(|&point| point.into()).any(|value: S| is_rounded(value.into()))
         {
-            *self = Self::Double(coordinates.iter().map(|&value| value.into()).collect());
+            *self = Self::F64(coordinates.iter().map(|&value| value.into()).collect());
         }
         with_coordinates!(self, coordinates => store(&mut coordinates.make_mut()[3 * first..], points));
     }
@@ -80,8 +80,8 @@ impl Positions {
     }
 
     /// Whether each of these vertices enters the frame unrounded. An f32 does unless it underflows.
-    pub(super) fn are_exact_in(&self, vertices: Range<usize>, frame: &Frame) -> bool {
-        let Self::Single(coordinates) = self else { return false };
+    pub(super) fn are_exact_in(&self, vertices: Range<usize>, frame: &BvhFrame) -> bool {
+        let Self::F32(coordinates) = self else { return false };
         let least = (f64::from(f32::MIN_POSITIVE) / frame.scale) as f32;
         !coordinates[3 * vertices.start..3 * vertices.end]
             .iter()
@@ -92,8 +92,8 @@ impl Positions {
     /// the few operations that placed it, as well as for the last.
     pub(crate) fn epsilon(&self) -> f64 {
         match self {
-            Self::Single(_) => 4.0 * f64::from(f32::EPSILON),
-            Self::Double(_) => crate::math::magnitude::ROUNDING,
+            Self::F32(_) => 4.0 * f64::from(f32::EPSILON),
+            Self::F64(_) => ROUNDING,
         }
     }
 
@@ -102,17 +102,17 @@ impl Positions {
     }
 
     /// A frame that holds every finite vertex.
-    pub(crate) fn frame(&self) -> Frame {
+    pub(crate) fn frame(&self) -> BvhFrame {
         match self {
             // With no anchor, f32 vertices enter the frame unrounded, as long as its scale is an f32 too.
-            Self::Single(coordinates) => {
+            Self::F32(coordinates) => {
                 let bounds = Bounds::of([DVec3::splat(greatest_finite_size(coordinates).into())]);
-                let Frame { anchor, scale } = Frame::new(&bounds, DVec3::ZERO);
-                Frame { anchor, scale: scale.min(1.0 / f64::from(f32::MIN_POSITIVE)) }
+                let BvhFrame { anchor, scale } = BvhFrame::new(&bounds, DVec3::ZERO);
+                BvhFrame { anchor, scale: scale.min(1.0 / f64::from(f32::MIN_POSITIVE)) }
             }
-            Self::Double(_) => Frame::new(
+            Self::F64(_) => BvhFrame::new(
                 &Bounds::of(self.iter()),
-                Frame::anchor_among(self.len(), |at| self.get(at as u32)),
+                BvhFrame::anchor_among(self.len(), |at| self.get(at as u32)),
             ),
         }
     }
@@ -140,7 +140,7 @@ pub(super) trait Coordinate: bytemuck::Pod + Default + Into<f64> {
     fn narrow(value: f64) -> Self;
 
     /// Two vertices in the frame. The fourth lane of each means nothing.
-    fn pair<S: Simd>(simd: S, vertices: [&[Self; 4]; 2], frame: &Frame) -> f32x8<S>;
+    fn pair<S: Simd>(simd: S, vertices: [&[Self; 4]; 2], frame: &BvhFrame) -> f32x8<S>;
 
     #[inline(always)]
     fn lanes(coordinates: &[Self], vertex: u32) -> &[Self; 4] {
@@ -161,19 +161,19 @@ pub(super) trait Coordinate: bytemuck::Pod + Default + Into<f64> {
 
     /// The box round some vertices, which is empty if any of them is not finite.
     #[inline(always)]
-    fn enclose<S: Simd>(simd: S, coordinates: &[Self], vertices: &[u32], frame: &Frame) -> Item {
+    fn enclose<S: Simd>(simd: S, coordinates: &[Self], vertices: &[u32], frame: &BvhFrame) -> PrimRef {
         let mirror = f32x8::load_array(simd, [1.0, 1.0, 1.0, 0.0, -1.0, -1.0, -1.0, 0.0]);
-        let empty = f32x8::load_array(simd, Item::EMPTY.0);
-        let (mut bounds, mut poison) = (empty, f32x8::splat(simd, 0.0));
+        let empty = f32x8::load_array(simd, PrimRef::EMPTY.0);
+        let (mut bounds, mut sum) = (empty, f32x8::splat(simd, 0.0));
         for &vertex in vertices {
             let point = Self::pair(simd, [Self::lanes(coordinates, vertex); 2], frame) * mirror;
-            (bounds, poison) = (bounds.min(point), poison + point);
+            (bounds, sum) = (bounds.min(point), sum + point);
         }
         if Self::ROUNDING > 0.0 {
             bounds -= bounds.abs() * Self::ROUNDING;
         }
-        let is_finite = poison.is_finite().to_bitmask() & 0b111 == 0b111;
-        Item(if is_finite { mirror.simd_eq(0.0).select(empty, bounds) } else { empty }.to_array())
+        let is_finite = sum.is_finite().to_bitmask() & 0b111 == 0b111;
+        PrimRef(if is_finite { mirror.simd_eq(0.0).select(empty, bounds) } else { empty }.to_array())
     }
 }
 
@@ -192,7 +192,7 @@ impl Coordinate for f32 {
     }
 
     #[inline(always)]
-    fn pair<S: Simd>(simd: S, [a, b]: [&[Self; 4]; 2], frame: &Frame) -> f32x8<S> {
+    fn pair<S: Simd>(simd: S, [a, b]: [&[Self; 4]; 2], frame: &BvhFrame) -> f32x8<S> {
         let a = f32x4::load_array_ref(simd, a);
         let b = f32x4::load_array_ref(simd, b);
         a.combine(b) * frame.scale as f32
@@ -209,7 +209,7 @@ impl Coordinate for f64 {
     }
 
     #[inline(always)]
-    fn pair<S: Simd>(simd: S, [a, b]: [&[Self; 4]; 2], frame: &Frame) -> f32x8<S> {
+    fn pair<S: Simd>(simd: S, [a, b]: [&[Self; 4]; 2], frame: &BvhFrame) -> f32x8<S> {
         let anchor = f64x4::load_array(simd, frame.anchor.extend(0.0).to_array());
         let a = (f64x4::load_array_ref(simd, a) - anchor) * frame.scale;
         let b = (f64x4::load_array_ref(simd, b) - anchor) * frame.scale;

@@ -3,30 +3,29 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::elements::Elements;
+use super::Geometry;
+use super::blas::Blas;
 use super::positions::{Coordinate, Positions, with_coordinates};
-use super::topology::Groups;
-use super::{Geometry, Simplices};
-use crate::Error;
-use crate::bvh::{Crowding, Item, Leaf};
-use crate::math::simd::with_simd;
-use crate::math::{Bounds, Scalar, Threads};
+use super::primitives::Primitives;
+use crate::base::{Csr, Error, Scalar, Threads, with_simd};
+use crate::bvh::{Leaf, OverlapCost, PrimRef};
+use crate::math::Bounds;
 
 /// With more than one vertex in this many moved, it is quicker to refit every leaf than to find theirs.
-const FEW: usize = 16;
+const PARTIAL_REFIT_RATIO: usize = 16;
 /// A tree is built again once a ray enters about four times as many leaves as it did.
-const MOST_DECAY: f64 = 2.0;
-/// A tree that was built crowded cannot decay, though its elements may since have come apart. So it is built again
+const MAX_COST_RISE: f64 = 2.0;
+/// A tree that was built with much overlap cannot get worse, though its elements may since have come apart. So it is built again
 /// after this many refits, which together cost about as much.
-const MOST_CROWDED_REFITS: u32 = 16;
+const MAX_OVERLAPPING_REFITS: u32 = 16;
 
 /// What has happened to a tree since it was built.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Wear {
-    /// The rise in its [`Crowding`].
-    decay: f64,
-    crowded_refits: u32,
-    places_by_vertex: Option<Arc<Groups<u32>>>,
+pub(crate) struct RefitState {
+    /// The rise in its [`OverlapCost`].
+    cost_rise: f64,
+    overlapping_refits: u32,
+    prims_by_vertex: Option<Arc<Csr<u32>>>,
 }
 
 impl Geometry {
@@ -49,12 +48,12 @@ impl Geometry {
     fn edit(&mut self, moved: Range<usize>, write: &mut dyn FnMut(&mut Positions)) {
         match self {
             Self::Mesh(mesh) => {
-                if let Some(old_places) = mesh.elements_mut().edit(moved, write) {
-                    mesh.follow_places(&old_places);
+                if let Some(old_indices) = mesh.blas_mut().edit(moved, write) {
+                    mesh.follow_reordering(&old_indices);
                 }
             }
-            Self::Polylines(lines) => drop(lines.elements_mut().edit(moved, write)),
-            Self::PointCloud(cloud) => drop(cloud.elements_mut().edit(moved, write)),
+            Self::Polylines(lines) => drop(lines.blas_mut().edit(moved, write)),
+            Self::PointCloud(cloud) => drop(cloud.blas_mut().edit(moved, write)),
             Self::Shape(_) | Self::Marker(_) => {}
         }
     }
@@ -68,9 +67,9 @@ impl Geometry {
     pub(crate) fn with_positions(&self, positions: Positions) -> Self {
         let mut copy = self.clone();
         match &mut copy {
-            Self::Mesh(mesh) => mesh.elements_mut().take_positions(positions),
-            Self::Polylines(lines) => lines.elements_mut().take_positions(positions),
-            Self::PointCloud(cloud) => cloud.elements_mut().take_positions(positions),
+            Self::Mesh(mesh) => mesh.blas_mut().take_positions(positions),
+            Self::Polylines(lines) => lines.blas_mut().take_positions(positions),
+            Self::PointCloud(cloud) => cloud.blas_mut().take_positions(positions),
             Self::Shape(_) | Self::Marker(_) => {}
         }
         copy
@@ -78,21 +77,21 @@ impl Geometry {
 
     /// Like [`Self::bounds`], but a few roundings larger, and in constant time.
     pub(crate) fn loose_bounds(&self) -> Option<Bounds> {
-        self.simplices().map(Simplices::tree).map(|tree| tree.loose_bounds()).or_else(|| self.bounds())
+        self.primitives().map(Primitives::tree).map(|tree| tree.loose_bounds()).or_else(|| self.bounds())
     }
 }
 
-impl<const CORNERS: usize> Elements<CORNERS> {
+impl<const CORNERS: usize> Blas<CORNERS> {
     fn take_positions(&mut self, positions: Positions) {
         self.positions = positions;
         self.refit_all(Threads::One);
     }
 
-    /// If the tree had to be built again, returns the old place of the element at each new one.
+    /// If the tree had to be built again, returns the old prim index of the element at each new one.
     fn edit(&mut self, moved: Range<usize>, write: &mut dyn FnMut(&mut Positions)) -> Option<Vec<u32>> {
         let precision = std::mem::discriminant(&self.positions);
         write(&mut self.positions);
-        let mut keeps_frame = moved.len() <= self.positions.len() / FEW
+        let mut keeps_frame = moved.len() <= self.positions.len() / PARTIAL_REFIT_RATIO
             && precision == std::mem::discriminant(&self.positions)
             && moved
                 .clone()
@@ -101,64 +100,70 @@ impl<const CORNERS: usize> Elements<CORNERS> {
                 .all(|point| self.tree.frame.holds(&Bounds { min: point, max: point }));
         if keeps_frame {
             let shrinkage = self.tree.shrinkage();
-            let Crowding { before, after } = self.refit_round(moved);
-            self.wear.decay += after - before;
+            let OverlapCost { before, after } = self.refit_around(moved);
+            self.refit_state.cost_rise += after - before;
             // In a frame far too large, the margins for rounding would take in everything.
             keeps_frame = self.tree.shrinkage() <= shrinkage;
         }
         if !keeps_frame {
-            let Crowding { before, after } = self.refit_all(Threads::All);
-            self.wear.decay += after - before;
-            self.wear.crowded_refits += u32::from(2.0 * after > f64::from(self.corners.len().max(2).ilog2()));
+            let OverlapCost { before, after } = self.refit_all(Threads::All);
+            self.refit_state.cost_rise += after - before;
+            self.refit_state.overlapping_refits +=
+                u32::from(2.0 * after > f64::from(self.indices.len().max(2).ilog2()));
         }
-        (self.wear.decay > MOST_DECAY || self.wear.crowded_refits >= MOST_CROWDED_REFITS)
+        (self.refit_state.cost_rise > MAX_COST_RISE
+            || self.refit_state.overlapping_refits >= MAX_OVERLAPPING_REFITS)
             .then(|| self.rebuild())
     }
 
     pub(super) fn rebuild(&mut self) -> Vec<u32> {
-        let mut built = Self::new(self.positions.clone(), &self.corners, Threads::All);
-        let old_places = built.numbers.to_vec();
-        for number in built.numbers.make_mut() {
-            *number = self.numbers.get(*number as usize).copied().unwrap_or(0);
+        let mut built = Self::new(self.positions.clone(), &self.indices, Threads::All);
+        let old_indices = built.prim_ids.to_vec();
+        for number in built.prim_ids.make_mut() {
+            *number = self.prim_ids.get(*number as usize).copied().unwrap_or(0);
         }
         *self = built;
-        old_places
+        old_indices
     }
 
-    fn refit_all(&mut self, threads: Threads) -> Crowding {
+    fn refit_all(&mut self, threads: Threads) -> OverlapCost {
         self.tree.frame = self.positions.frame();
-        self.patches.refresh(&self.positions, &self.tree.frame, threads);
+        self.meshlets.refresh(&self.positions, &self.tree.frame, threads);
         self.refit_leaves(None)
     }
 
     /// Refits only the leaves that use these vertices.
-    fn refit_round(&mut self, vertices: Range<usize>) -> Crowding {
+    fn refit_around(&mut self, vertices: Range<usize>) -> OverlapCost {
         let count = self.positions.len();
-        let places_by_vertex = self.wear.places_by_vertex.get_or_insert_with(|| {
-            let uses =
-                self.corners.iter().zip(0..).flat_map(|(corners, place)| corners.map(|at| (at, place)));
-            Arc::new(Groups::new(count, uses.filter(|&(vertex, _)| (vertex as usize) < count)))
+        let prims_by_vertex = self.refit_state.prims_by_vertex.get_or_insert_with(|| {
+            let uses = self
+                .indices
+                .iter()
+                .zip(0..)
+                .flat_map(|(indices, prim_index)| indices.map(|at| (at, prim_index)));
+            Arc::new(Csr::new(count, uses.filter(|&(vertex, _)| (vertex as usize) < count)))
         });
-        let mut places: Vec<u32> =
-            vertices.clone().flat_map(|vertex| places_by_vertex.of(vertex as u32)).copied().collect();
-        places.sort_unstable();
-        self.patches.check_exact(&self.positions, vertices, &self.tree.frame);
-        self.refit_leaves(Some(&places))
+        let mut prim_indices: Vec<u32> =
+            vertices.clone().flat_map(|vertex| prims_by_vertex.of(vertex as u32)).copied().collect();
+        prim_indices.sort_unstable();
+        self.meshlets.check_exact(&self.positions, vertices, &self.tree.frame);
+        self.refit_leaves(Some(&prim_indices))
     }
 
-    /// If `places` is `None`, the patches must be up to date.
-    fn refit_leaves(&mut self, places: Option<&[u32]>) -> Crowding {
-        let Self { positions, corners, tree, patches, .. } = self;
+    /// If `prim_indices` is `None`, the meshlets must be up to date.
+    fn refit_leaves(&mut self, prim_indices: Option<&[u32]>) -> OverlapCost {
+        let Self { positions, indices, tree, meshlets, .. } = self;
         let frame = tree.frame;
-        tree.refit(places, &mut |leaf| {
-            if places.is_some() {
-                patches.refresh_one(&leaf, positions, &frame);
+        tree.refit(prim_indices, &mut |leaf| {
+            if prim_indices.is_some() {
+                meshlets.refresh_one(&leaf, positions, &frame);
             }
-            patches.bounds(&leaf, positions).unwrap_or_else(|| {
-                let Leaf { places, .. } = leaf;
-                let elements = corners.get(places.start as usize..places.end as usize).unwrap_or_default();
+            meshlets.bounds(&leaf, positions).unwrap_or_else(|| {
+                let Leaf { prim_indices, .. } = leaf;
+                let elements =
+                    indices.get(prim_indices.start as usize..prim_indices.end as usize).unwrap_or_default();
                 with_coordinates!(&*positions, coordinates => with_simd!(simd => {
-                    let mut bounds = Item::EMPTY;
+                    let mut bounds = PrimRef::EMPTY;
                     for vertices in elements {
                         bounds = bounds.union(Coordinate::enclose(simd, coordinates, vertices, &frame));
                     }

@@ -2,11 +2,13 @@
 
 use glam::{DVec2, UVec2};
 
+use super::codec::Codec;
+use super::pixels::Pixels;
 use super::plan::PixelGrid;
-use super::{Codec, IdTable, Named, Pixels};
-use crate::intersect::argument::size;
-use crate::math::{Revision, Scalar, finite_vec2};
-use crate::{Error, Scene, View};
+use super::table::{IdTable, Named};
+use crate::base::{Error, Revision, Scalar, finite_vec2, non_negative};
+use crate::camera::View;
+use crate::scene::Scene;
 
 /// The id of each pixel in part of a view, with the table and the view of the frame that was drawn.
 ///
@@ -26,6 +28,7 @@ use crate::{Error, Scene, View};
 /// # Ok::<(), pick3d::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+#[doc(alias("color picking", "GPU picking", "selection buffer"))]
 pub struct IdBuffer {
     ids: Vec<u32>,
     pub(super) grid: PixelGrid,
@@ -136,7 +139,7 @@ impl IdBuffer {
         cursor: impl Into<[S; 2]>,
         radius: f64,
     ) -> Result<Option<IdPixel>, Error> {
-        let (cursor, radius) = (finite_vec2(cursor, "the cursor")?, size(radius, "the radius")?);
+        let (cursor, radius) = (finite_vec2(cursor, "the cursor")?, non_negative(radius, "the radius")?);
         if let id @ 1.. = self.id_at(cursor)? {
             return Ok(Some(IdPixel { id, position: cursor.into(), pixels: 0.0 }));
         }

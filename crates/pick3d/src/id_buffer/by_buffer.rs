@@ -2,10 +2,16 @@
 
 use std::cell::RefCell;
 
-use super::{Area, Granularity, IdBuffer, IdRenderer};
-use crate::intersect::argument::size;
-use crate::math::{Scalar, finite_vec2};
-use crate::{Accuracy, Error, Geometry, Hit, Mode, ObjectRef, Query, Region, Selection, Snapped, Target};
+use super::buffer::IdBuffer;
+use super::plan::{Area, Granularity, IdRenderer};
+use crate::base::{Error, Scalar, finite_vec2, non_negative};
+use crate::geometry::Geometry;
+use crate::query::Query;
+use crate::scene::ObjectRef;
+use crate::screen::Region;
+use crate::selection::{Mode, Selection, Target};
+use crate::snap::Snapped;
+use crate::traverse::{Accuracy, Hit};
 
 /// A [`Query`] that finds surfaces by drawing them, from [`Query::by_buffer`]. Each call waits for its pixels.
 #[derive(Debug)]
@@ -51,11 +57,11 @@ impl<R: IdRenderer> ByBuffer<'_, R> {
         cursor: impl Into<[S; 2]>,
         radius: f64,
     ) -> Result<Option<Snapped>, R::Error> {
-        let (cursor, radius) = (finite_vec2(cursor, "the cursor")?, size(radius, "the radius")?);
+        let (cursor, radius) = (finite_vec2(cursor, "the cursor")?, non_negative(radius, "the radius")?);
         let is_drawn = |geometry: &Geometry| geometry.is_surface() || matches!(geometry, Geometry::Marker(_));
         match self.under(cursor.into(), is_drawn)?.map_or(Ok(None), |buffer| buffer.snapped(cursor))? {
             Some(under) => Ok(Some(under)),
-            None => Ok(self.query.click_nearby(cursor, radius)?),
+            None => Ok(self.query.search(cursor, radius)?.click_nearby()),
         }
     }
 
@@ -77,14 +83,14 @@ impl<R: IdRenderer> ByBuffer<'_, R> {
     ///
     /// A buffer shows only the front, so the query must be [`visible_only`](Query::visible_only) and touching.
     pub fn select(&self, region: &Region, target: Target) -> Result<Selection, R::Error> {
-        let manner = &self.query.manner;
-        let is_readable = manner.visible_only == Some(true) && manner.mode == Mode::Touch;
+        let options = &self.query.options;
+        let is_readable = options.visible_only == Some(true) && options.mode == Mode::Touch;
         Error::unless(is_readable, "a selection from an id buffer", "must be visible-only and touching")?;
         let (Target::Object | Target::Face, Some(bounds)) = (target, region.bounds()) else {
             return Ok(self.query.select(region, target)?);
         };
         let hides = |geometry: &Geometry| {
-            geometry.is_surface() || manner.point_size > 0.0 && matches!(geometry, Geometry::PointCloud(_))
+            geometry.is_surface() || options.point_size > 0.0 && matches!(geometry, Geometry::PointCloud(_))
         };
         let granularity = if target == Target::Face { Granularity::Element } else { Granularity::Object };
         let mut selection =
@@ -115,15 +121,15 @@ impl<R: IdRenderer> ByBuffer<'_, R> {
         granularity: Granularity,
         is_drawn: impl Fn(&Geometry) -> bool + Sync,
     ) -> Result<IdBuffer, R::Error> {
-        let scope = self.query.scope.with_walls();
-        Error::unless(scope.accuracy == Accuracy::Exact, "an id buffer", "cannot show bounding volumes")?;
+        let context = self.query.context.with_locked();
+        Error::unless(context.accuracy == Accuracy::Exact, "an id buffer", "cannot show bounding volumes")?;
         let filter = |object: ObjectRef<'_>| {
-            let geometry = object.picked_geometry_id().and_then(|id| scope.scene.geometry(id).ok());
+            let geometry = object.picked_geometry_id().and_then(|id| context.scene.geometry(id).ok());
             // A locked marker hides nothing, so it must not be drawn as a wall.
             let matters =
                 |geometry: &&Geometry| object.is_selectable() || !matches!(geometry, Geometry::Marker(_));
             geometry.filter(matters).is_some_and(&is_drawn)
-                && scope.sees(&scope.index.placed[object.slot as usize])
+                && context.sees(&context.tlas.records[object.slot as usize])
         };
         let plan = self.query.filter(&filter).plan(area, granularity)?;
         self.renderer.borrow_mut().render(plan)

@@ -1,7 +1,7 @@
 //! Ids to colours and back.
 
-use super::Pixels;
-use crate::Error;
+use super::pixels::Pixels;
+use crate::base::Error;
 
 /// What a render target holds in a pixel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use glam::{DVec2, DVec3, IVec2, UVec2};
 
-use super::plan::PixelGrid;
-use super::{Draw, IdBuffer, IdRenderer, Plan, Winding};
-use crate::Error;
-use crate::math::{Threads, turn};
-use crate::raster::{GUARD_BAND, Tile};
-use crate::view::{BoxProbe, Facet, Footprint, Screen, clipped};
+use super::buffer::IdBuffer;
+use super::drawable::{Draw, Winding};
+use super::plan::{IdRenderer, PixelGrid, Plan};
+use crate::base::{Error, Threads};
+use crate::math::{clipped, orient2d};
+use crate::screen::{GUARD_BAND, NodeProjector, RasterTile, Screen, ScreenBounds, ScreenTriangle};
 
 const TILE_SIDE: i32 = 128;
 
@@ -66,39 +66,40 @@ impl IdRenderer for CpuRenderer {
 }
 
 fn draw_tile(plan: &Plan, draws: &[&Draw], min: IVec2, size: IVec2) -> Vec<u32> {
-    let (grid, tile) = (plan.grid, RefCell::new(Tile::new(min, size)));
+    let (grid, tile) = (plan.grid, RefCell::new(RasterTile::new(min, size)));
     let (mut guard, mut in_tile) = (Screen::of(&plan.view), Screen::of(&plan.view));
     guard.window = grid.window(GUARD_BAND / 4.0 / grid.scale_factor);
     for &draw in draws {
-        let (painter, margin) = (Painter { draw, grid, screen: &guard }, f64::from(draw.size) / 2.0);
+        let (rasterizer, margin) =
+            (DrawRasterizer { draw, grid, screen: &guard }, f64::from(draw.size) / 2.0);
         in_tile.window =
             [min.as_dvec2() - margin, (min + size).as_dvec2() + margin].map(|at| grid.to_window(at));
-        let (tree, exact) = (draw.drawable.simplices().tree(), &draw.exact);
+        let (tree, exact) = (draw.drawable.primitives().tree(), &draw.exact);
         let reach = exact.transform.transform_point3(tree.frame.anchor).length()
             + (exact.transform.matrix3.abs() * DVec3::ONE).element_sum() * 2.0 / tree.frame.scale;
-        let key = |footprint: &Footprint| {
-            let [min, max] = footprint.window.map(|corner| grid.to_buffer(corner));
+        let key = |screen_bounds: &ScreenBounds| {
+            let [min, max] = screen_bounds.window.map(|corner| grid.to_buffer(corner));
             let is_hidden =
-                tile.borrow().hides(min - margin, max + margin, painter.linear_depth(footprint.depth));
-            (!is_hidden).then(|| (1.0 + footprint.depth / reach) as f32)
+                tile.borrow().hides(min - margin, max + margin, rasterizer.linear_depth(screen_bounds.depth));
+            (!is_hidden).then(|| (1.0 + screen_bounds.depth / reach) as f32)
         };
-        let probe = BoxProbe::new(&in_tile, &tree.frame, &exact.transform, &exact.sections);
-        probe.nearest(tree, f32::INFINITY, &key, &|_| {}, &mut |leaf| {
-            painter.leaf(&mut tile.borrow_mut(), leaf.places);
+        let projector = NodeProjector::new(&in_tile, &tree.frame, &exact.transform, &exact.sections);
+        projector.nearest(tree, f32::INFINITY, &key, &|_| {}, &mut |leaf| {
+            rasterizer.leaf(&mut tile.borrow_mut(), leaf.prim_indices);
             f32::INFINITY
         });
     }
     tile.into_inner().ids
 }
 
-struct Painter<'a> {
+struct DrawRasterizer<'a> {
     draw: &'a Draw,
     grid: PixelGrid,
     /// Its window is the same for every tile, so that they all clip a triangle alike.
     screen: &'a Screen<'a>,
 }
 
-impl Painter<'_> {
+impl DrawRasterizer<'_> {
     #[inline(always)]
     fn linear_depth(&self, depth: f64) -> f64 {
         match self.screen.view.perspective {
@@ -113,14 +114,16 @@ impl Painter<'_> {
         self.grid.to_buffer(position).extend(self.linear_depth(self.screen.depth(point)))
     }
 
-    fn leaf(&self, tile: &mut Tile, places: Range<u32>) {
+    fn leaf(&self, tile: &mut RasterTile, prim_indices: Range<u32>) {
         let Draw { drawable, runs, exact, .. } = self.draw;
-        let simplices = drawable.simplices();
-        let runs = &runs[runs.partition_point(|run| run.elements.end <= places.start)..];
-        for run in runs.iter().take_while(|run| run.elements.start < places.end) {
-            for place in places.start.max(run.elements.start)..places.end.min(run.elements.end) {
-                let id = run.first_id + run.id_step * (place - run.elements.start);
-                let corners = simplices.simplex(place).transformed(&exact.transform);
+        let primitives = drawable.primitives();
+        let runs = &runs[runs.partition_point(|run| run.elements.end <= prim_indices.start)..];
+        for run in runs.iter().take_while(|run| run.elements.start < prim_indices.end) {
+            for prim_index in
+                prim_indices.start.max(run.elements.start)..prim_indices.end.min(run.elements.end)
+            {
+                let id = run.first_id + run.id_step * (prim_index - run.elements.start);
+                let corners = primitives.prim_corners(prim_index).transformed(&exact.transform);
                 let shown =
                     |corner: DVec3| Some(self.on_raster(self.screen.shown(corner, &exact.sections)?, corner));
                 if let [a, b, c] = *corners
@@ -131,14 +134,14 @@ impl Painter<'_> {
                         tile.triangle([a, b, c], id, |_| true);
                     }
                 } else {
-                    self.element(tile, place, &corners, id);
+                    self.element(tile, prim_index, &corners, id);
                 }
             }
         }
     }
 
     /// Any element, clipped and cut out.
-    fn element(&self, tile: &mut Tile, place: u32, corners: &[DVec3], id: u32) {
+    fn element(&self, tile: &mut RasterTile, prim_index: u32, corners: &[DVec3], id: u32) {
         let (Draw { drawable, exact, size, .. }, screen) = (self.draw, self.screen);
         if let [point] = *corners {
             if let Some(position) = screen.shown(point, &exact.sections) {
@@ -151,12 +154,15 @@ impl Painter<'_> {
         match (corners, &kept[..]) {
             ([_, _], &[a, b]) => tile.stroke([a, b], f64::from(*size), id),
             (&[a, b, c], [first, rest @ ..]) => {
-                let stencil =
-                    drawable.cutout.as_ref().and_then(|cutout| cutout.stencil(drawable.triangle(place)?));
-                let mask = stencil.and_then(|stencil| Some((stencil, Facet::new(screen, [a, b, c])?)));
+                let triangle_mask = drawable
+                    .cutout
+                    .as_ref()
+                    .and_then(|cutout| cutout.triangle_mask(drawable.triangle(prim_index)?));
+                let mask = triangle_mask
+                    .and_then(|triangle_mask| Some((triangle_mask, ScreenTriangle::new(screen, [a, b, c])?)));
                 let is_opaque = |at| {
-                    mask.as_ref().is_none_or(|(stencil, facet)| {
-                        stencil.block(facet.weights(self.grid.to_window(at))).is_opaque
+                    mask.as_ref().is_none_or(|(triangle_mask, screen_triangle)| {
+                        triangle_mask.block(screen_triangle.weights(self.grid.to_window(at))).is_opaque
                     })
                 };
                 let fan = rest.windows(2).map(|side| [*first, side[0], side[1]]);
@@ -170,7 +176,7 @@ impl Painter<'_> {
     #[inline(always)]
     fn culls(&self, [a, b, c]: [DVec3; 3]) -> bool {
         self.draw.cull.is_some_and(|cull| {
-            (turn(a.truncate(), b.truncate(), c.truncate()) > 0.0) == (cull == Winding::Clockwise)
+            (orient2d(a.truncate(), b.truncate(), c.truncate()) > 0.0) == (cull == Winding::Clockwise)
         })
     }
 }

@@ -6,9 +6,8 @@ use std::sync::OnceLock;
 
 use glam::{DAffine3, DVec4};
 
-use crate::geometry::Simplices;
-use crate::view::Window;
-use crate::{AlphaMask, Cutout, Geometry, Triangle};
+use crate::geometry::{AlphaMask, Cutout, Geometry, Primitives, Triangle};
+use crate::screen::ScreenRect;
 
 /// One object of a [`Plan`](super::Plan).
 #[derive(Clone, Debug)]
@@ -28,17 +27,17 @@ pub struct Draw {
     pub cull: Option<Winding>,
     /// In pixels: the diameter of a point's disc, or the width of a line.
     pub size: f32,
-    pub(super) exact: Exact,
+    pub(super) exact: DrawF64,
 }
 
 /// The same in `f64`, for the CPU.
 #[derive(Clone, Debug)]
-pub(super) struct Exact {
+pub(super) struct DrawF64 {
     /// From the geometry's space to the world, less the eye.
     pub(super) transform: DAffine3,
     pub(super) sections: Vec<DVec4>,
     /// Holds all of it, in logical pixels.
-    pub(super) window: Window,
+    pub(super) window: ScreenRect,
 }
 
 /// Elements that follow one another, and their ids.
@@ -81,7 +80,7 @@ pub struct Drawable {
     pub(super) cutout: Option<Cutout>,
     pub(super) key: Option<u64>,
     /// The indices brought into range, if a damaged file has some that are not.
-    pub(super) mended: OnceLock<Option<Vec<u32>>>,
+    pub(super) clamped_indices: OnceLock<Option<Vec<u32>>>,
 }
 
 /// The cut-outs of a [`Drawable`].
@@ -104,32 +103,33 @@ impl Drawable {
 
     /// What its elements are.
     pub fn primitive(&self) -> Primitive {
-        match self.simplices() {
-            Simplices::Points(_) => Primitive::Points,
-            Simplices::Lines(_) => Primitive::Lines,
-            Simplices::Triangles(_) => Primitive::Triangles,
+        match self.primitives() {
+            Primitives::Points(_) => Primitive::Points,
+            Primitives::Lines(_) => Primitive::Lines,
+            Primitives::Triangles(_) => Primitive::Triangles,
         }
     }
 
     /// How many elements it has.
     pub fn element_count(&self) -> u32 {
-        self.simplices().len()
+        self.primitives().len()
     }
 
     /// Its vertices, moved and scaled to where `f32` is fine enough. One that no run uses may not be finite.
     pub fn positions(&self) -> Vec<[f32; 3]> {
-        let frame = &self.simplices().tree().frame;
-        self.simplices().positions().iter().map(|point| frame.local(point).as_vec3().into()).collect()
+        let frame = &self.primitives().tree().frame;
+        self.primitives().positions().iter().map(|point| frame.local(point).as_vec3().into()).collect()
     }
 
     /// One, two or three vertices for each element.
     pub fn indices(&self) -> &[u32] {
-        let indices = self.simplices().vertices(0..self.element_count());
+        let indices = self.primitives().vertices(0..self.element_count());
         let last = self.geometry.vertex_count().saturating_sub(1) as u32;
-        let mend = || indices.iter().map(|&index| index.min(last)).collect();
-        let mended =
-            self.mended.get_or_init(|| (indices.iter().copied().fold(0, u32::max) > last).then(mend));
-        mended.as_deref().unwrap_or(indices)
+        let clamp = || indices.iter().map(|&index| index.min(last)).collect();
+        let clamped_indices = self
+            .clamped_indices
+            .get_or_init(|| (indices.iter().copied().fold(0, u32::max) > last).then(clamp));
+        clamped_indices.as_deref().unwrap_or(indices)
     }
 
     /// Its cut-outs, if it has any.
@@ -137,8 +137,8 @@ impl Drawable {
         let cutout = self.cutout.as_ref()?;
         let mut all = Masks { masks: Vec::new(), by_element: Vec::new(), uvs: Vec::new() };
         let mut numbers = BTreeMap::new();
-        for place in 0..self.element_count() {
-            let masked = self.triangle(place).and_then(|triangle| cutout.mask_of(triangle));
+        for prim_index in 0..self.element_count() {
+            let masked = self.triangle(prim_index).and_then(|triangle| cutout.mask_of(triangle));
             all.uvs.push(masked.map_or([[0.0; 2]; 3], |(_, uvs)| uvs));
             all.by_element.push(masked.map(|(mask, _)| {
                 *numbers.entry(mask.key()).or_insert_with(|| {
@@ -150,11 +150,11 @@ impl Drawable {
         Some(all)
     }
 
-    pub(super) fn simplices(&self) -> Simplices<'_> {
-        self.geometry.simplices().expect("a shape is drawn as a mesh of its tiles")
+    pub(super) fn primitives(&self) -> Primitives<'_> {
+        self.geometry.primitives().expect("a shape is drawn as a mesh of its tiles")
     }
 
-    pub(super) fn triangle(&self, place: u32) -> Option<Triangle> {
-        self.simplices().triangle(place)
+    pub(super) fn triangle(&self, prim_index: u32) -> Option<Triangle> {
+        self.primitives().triangle(prim_index)
     }
 }

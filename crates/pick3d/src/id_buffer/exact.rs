@@ -4,16 +4,19 @@
 
 use glam::{DVec2, DVec3};
 
+use super::buffer::IdBuffer;
 use super::owner::Snapshot;
-use super::table::Meaning;
-use super::{IdBuffer, Part};
-use crate::geometry::Simplices;
-use crate::math::{Scalar, columns, finite_vec2};
-use crate::view::{Facet, Screen};
-use crate::{
-    Error, Feature, Geometry, Hit, Mesh, Object, PointCloud, Polylines, Query, Scene, Side, Snap, Snapped,
-    Triangle, View,
-};
+use super::table::{Part, ResolvedId};
+use crate::base::{Error, Scalar, finite_vec2};
+use crate::camera::View;
+use crate::geometry::{Geometry, Mesh, PointCloud, Polylines, Primitives, Triangle};
+use crate::intersect::Side;
+use crate::math::columns;
+use crate::query::Query;
+use crate::scene::{Object, Scene};
+use crate::screen::{Screen, ScreenTriangle};
+use crate::snap::{Feature, Snap, Snapped};
+use crate::traverse::Hit;
 
 impl IdBuffer {
     /// The exact hit on the surface that owns the pixel under the cursor, as of the frame that was drawn.
@@ -32,68 +35,76 @@ impl IdBuffer {
         found.map_or(Ok(None), |resolver| resolver.snapped())
     }
 
-    fn resolver(&self, cursor: DVec2) -> Result<Option<Resolver<'_>>, Error> {
-        let Some(meaning) = self.table().meaning(self.id_at(cursor)?) else { return Ok(None) };
-        let snapshot = meaning.snapshot()?;
+    fn resolver(&self, cursor: DVec2) -> Result<Option<HitResolver<'_>>, Error> {
+        let Some(resolved) = self.table().resolve(self.id_at(cursor)?) else { return Ok(None) };
+        let snapshot = resolved.snapshot()?;
         let view = self.view();
-        Ok(snapshot.geometry.as_ref().map(|geometry| Resolver { meaning, snapshot, geometry, view, cursor }))
+        Ok(snapshot.geometry.as_ref().map(|geometry| HitResolver {
+            resolved,
+            snapshot,
+            geometry,
+            view,
+            cursor,
+        }))
     }
 }
 
-impl<'a> Meaning<'a> {
+impl<'a> ResolvedId<'a> {
     pub(super) fn snapshot(&self) -> Result<&'a Snapshot, Error> {
         let why = "names only a tag, and no object of a scene";
         self.owner.snapshot.as_deref().ok_or(Error::Invalid { what: "the id", why })
     }
 }
 
-struct Resolver<'a> {
-    meaning: Meaning<'a>,
+struct HitResolver<'a> {
+    resolved: ResolvedId<'a>,
     snapshot: &'a Snapshot,
     geometry: &'a Geometry,
     view: &'a View,
     cursor: DVec2,
 }
 
-impl Resolver<'_> {
+impl HitResolver<'_> {
     fn hit(&self) -> Result<Option<Hit>, Error> {
-        let hit = match (self.geometry, self.meaning.part) {
+        let hit = match (self.geometry, self.resolved.part) {
             (Geometry::Mesh(mesh), Part::Face(face)) => self.on_face(mesh, face)?,
             (geometry, _) if geometry.is_surface() => self.on_whole_surface()?,
             _ => None,
         };
-        Ok(hit.map(|hit| Hit { object: self.snapshot.object, tag: self.meaning.owner.tag, ..hit }))
+        Ok(hit.map(|hit| Hit { object: self.snapshot.object, tag: self.resolved.owner.tag, ..hit }))
     }
 
     fn snapped(&self) -> Result<Option<Snapped>, Error> {
-        let snapped = match self.geometry.simplices() {
-            Some(points @ Simplices::Points(_)) => self.on_points(points)?,
-            Some(lines @ Simplices::Lines(_)) => self.on_lines(lines)?,
+        let snapped = match self.geometry.primitives() {
+            Some(points @ Primitives::Points(_)) => self.on_points(points)?,
+            Some(lines @ Primitives::Lines(_)) => self.on_lines(lines)?,
             _ => self.hit()?.map(|hit| {
                 let shown = self.view.project(hit.point).map_or(self.cursor, |at| at.position.into());
-                let is_under = shown.distance(self.cursor) <= Screen::of(self.view).grain;
+                let is_under = shown.distance(self.cursor) <= Screen::of(self.view).epsilon;
                 let position = if is_under { self.cursor } else { shown };
                 Snapped { pixels: position.distance(self.cursor), ..Snapped::of_hit(&hit, position) }
             }),
         };
         Ok(snapped.map(|found| Snapped {
             object: self.snapshot.object,
-            tag: self.meaning.owner.tag,
+            tag: self.resolved.owner.tag,
             ..found
         }))
     }
 
     fn on_face(&self, mesh: &Mesh, face: u32) -> Result<Option<Hit>, Error> {
-        let simplices = Simplices::Triangles(mesh);
-        let places: Vec<u32> = match self.meaning.place {
-            Some(place) if mesh.triangle_count() == mesh.face_count() => vec![place],
+        let primitives = Primitives::Triangles(mesh);
+        let prim_indices: Vec<u32> = match self.resolved.prim_index {
+            Some(prim_index) if mesh.triangle_count() == mesh.face_count() => vec![prim_index],
             _ => {
-                let faces = (0..).zip(simplices.numbers(0..simplices.len()));
-                faces.filter_map(|(place, &number)| (number == face).then_some(place)).collect()
+                let faces = (0..).zip(primitives.prim_ids(0..primitives.len()));
+                faces.filter_map(|(prim_index, &number)| (number == face).then_some(prim_index)).collect()
             }
         };
-        let corners: Vec<DVec3> =
-            places.iter().flat_map(|&place| simplices.simplex(place).to_vec()).collect();
+        let corners: Vec<DVec3> = prim_indices
+            .iter()
+            .flat_map(|&prim_index| primitives.prim_corners(prim_index).to_vec())
+            .collect();
         let scene = self.alone(Mesh::unindexed(&corners)?.into(), false)?;
         let query = scene.query(self.view);
         let hit = match query.pick(self.cursor)? {
@@ -106,7 +117,7 @@ impl Resolver<'_> {
             }),
         };
         Ok(hit.and_then(|hit| {
-            let Triangle { face, vertices } = simplices.triangle(places[hit.face? as usize])?;
+            let Triangle { face, vertices } = primitives.triangle(prim_indices[hit.face? as usize])?;
             Some(Hit { face: Some(face), vertices: Some(vertices), ..hit })
         }))
     }
@@ -124,10 +135,10 @@ impl Resolver<'_> {
         }
     }
 
-    fn on_points(&self, points: Simplices<'_>) -> Result<Option<Snapped>, Error> {
-        match (self.geometry, self.meaning.part, self.meaning.place) {
-            (Geometry::PointCloud(_), Part::Vertex(vertex), Some(place)) => self.on_element(
-                PointCloud::new(&points.simplex(place))?.into(),
+    fn on_points(&self, points: Primitives<'_>) -> Result<Option<Snapped>, Error> {
+        match (self.geometry, self.resolved.part, self.resolved.prim_index) {
+            (Geometry::PointCloud(_), Part::Vertex(vertex), Some(prim_index)) => self.on_element(
+                PointCloud::new(&points.prim_corners(prim_index))?.into(),
                 Snap::VERTEX,
                 Feature::Vertex(vertex),
             ),
@@ -135,8 +146,12 @@ impl Resolver<'_> {
         }
     }
 
-    fn on_lines(&self, lines: Simplices<'_>) -> Result<Option<Snapped>, Error> {
-        match self.meaning.place.map(|place| (lines.simplex(place), lines.vertices(place..place + 1))) {
+    fn on_lines(&self, lines: Primitives<'_>) -> Result<Option<Snapped>, Error> {
+        match self
+            .resolved
+            .prim_index
+            .map(|prim_index| (lines.prim_corners(prim_index), lines.vertices(prim_index..prim_index + 1)))
+        {
             Some((ends, &[a, b])) => {
                 self.on_element(Polylines::new(&ends, [[0, 1]])?.into(), Snap::EDGE, Feature::Edge([a, b]))
             }
@@ -169,16 +184,18 @@ impl Resolver<'_> {
     fn near_miss(&self, snapped: &Snapped) -> Option<Hit> {
         let Snapped { object, tag, distance, point, position, .. } = *snapped;
         let Feature::Surface { face, normal } = snapped.feature else { return None };
-        let heading = self.view.sight_line(position.into()).1;
-        let side = if heading.dot(normal.into()) <= 0.0 { Side::Front } else { Side::Back };
+        let dir = self.view.sight_line(position.into()).1;
+        let side = if dir.dot(normal.into()) <= 0.0 { Side::Front } else { Side::Back };
         Some(Hit { object, tag, distance, point, normal, side, face, vertices: None, barycentric: None })
     }
 
     fn weights(&self, corners: [DVec3; 3], position: DVec2) -> Option<[f64; 3]> {
         let mut to_eye = self.snapshot.to_world;
         to_eye.translation -= self.view.eye;
-        let facet =
-            Facet::new(&Screen::of(self.view), corners.map(|corner| to_eye.transform_point3(corner)))?;
-        Some(facet.weights_inside(position).into())
+        let screen_triangle = ScreenTriangle::new(
+            &Screen::of(self.view),
+            corners.map(|corner| to_eye.transform_point3(corner)),
+        )?;
+        Some(screen_triangle.weights_inside(position).into())
     }
 }

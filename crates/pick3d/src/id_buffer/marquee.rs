@@ -2,11 +2,13 @@
 
 use glam::{DVec2, UVec2};
 
-use super::buffer::pixels;
-use super::table::Meaning;
-use super::{IdBuffer, Part};
+use super::buffer::{IdBuffer, pixels};
+use super::table::{Part, ResolvedId};
+use crate::base::Error;
+use crate::geometry::Geometry;
 use crate::math::Overlap;
-use crate::{Error, Geometry, Region, Selection, Target};
+use crate::screen::Region;
+use crate::selection::{Selection, Target};
 
 /// A region is asked about squares of this many pixels a side, and about single pixels only along its border.
 const BLOCK_SIDE: u32 = 16;
@@ -43,11 +45,11 @@ impl IdBuffer {
     /// only as faces. An id that has only a tag, or is for more than one element of the target's kind, is an error.
     pub fn select(&self, region: &Region, target: Target) -> Result<Selection, Error> {
         let mut selection = Selection::new(target);
-        for meaning in self.ids_in(region).into_iter().filter_map(|id| self.table().meaning(id)) {
-            let object = meaning.snapshot()?.object;
+        for resolved in self.ids_in(region).into_iter().filter_map(|id| self.table().resolve(id)) {
+            let object = resolved.snapshot()?.object;
             if target == Target::Object {
                 selection.insert_object(object)?;
-            } else if let Some(element) = meaning.element(target)? {
+            } else if let Some(element) = resolved.element(target)? {
                 selection.insert(object, element)?;
             }
         }
@@ -55,7 +57,7 @@ impl IdBuffer {
     }
 }
 
-impl Meaning<'_> {
+impl ResolvedId<'_> {
     /// `None` if its object is not drawn as elements of this kind.
     fn element(&self, target: Target) -> Result<Option<u32>, Error> {
         let too_coarse =

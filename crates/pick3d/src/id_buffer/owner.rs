@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use glam::DAffine3;
 
+use crate::base::Revision;
+use crate::geometry::{Cutout, Geometry};
 use crate::intersect::Plane;
-use crate::math::Revision;
-use crate::{Cull, Cutout, Geometry, ObjectId, ObjectRef};
+use crate::scene::{ObjectId, ObjectRef};
+use crate::traverse::Cull;
 
 /// Whom ids are for: a `u64` tag of the caller's, which needs no scene, or an [`ObjectRef`].
 ///
@@ -36,8 +38,8 @@ impl Owner {
         let snapshot = Snapshot {
             object: object.id(),
             revision: scene.revision(),
-            geometry: scene.index().asset(scene, slot).map(|asset| asset.geometry.clone()),
-            to_world: scene.index().asset_to_world(slot),
+            geometry: scene.tlas().bounded(scene, slot).map(|bounded| bounded.geometry.clone()),
+            to_world: scene.tlas().geometry_to_world(slot),
             sections: [scene.sections(), object.sections()].concat(),
             cutout: scene.cutout(slot).cloned(),
             cull,

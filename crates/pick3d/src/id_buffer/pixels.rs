@@ -1,8 +1,7 @@
 //! Pixels that were read back from a target.
 
-use super::IdFormat;
-use super::codec::ones;
-use crate::Error;
+use super::codec::{IdFormat, ones};
+use crate::base::Error;
 
 /// How a pixel lies in memory. It may have more bits than the target had, as when RGB565 is read as bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

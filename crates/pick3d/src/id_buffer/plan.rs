@@ -2,11 +2,12 @@
 
 use glam::DVec2;
 
-use super::{Draw, IdBuffer, IdTable};
-use crate::intersect::argument::size;
-use crate::math::{Revision, finite_vec2};
-use crate::view::Window;
-use crate::{Error, View};
+use super::buffer::IdBuffer;
+use super::drawable::Draw;
+use super::table::IdTable;
+use crate::base::{Error, Revision, finite_vec2, non_negative};
+use crate::camera::View;
+use crate::screen::ScreenRect;
 
 /// The part of a view to draw. Positions are in logical pixels, and the buffer has physical ones.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -98,7 +99,7 @@ impl PixelGrid {
             Area::Viewport => (viewport.offset, whole),
             Area::Around { cursor, radius } => {
                 let middle = finite_vec2(cursor, "the cursor")? * scale_factor;
-                let reach = DVec2::splat((size(radius, "the radius")? * scale_factor).ceil());
+                let reach = DVec2::splat((non_negative(radius, "the radius")? * scale_factor).ceil());
                 let before = reach.min((middle - viewport.offset).floor()).max(DVec2::ZERO);
                 let after = reach.min((viewport.offset + viewport.size - middle).floor()).max(DVec2::ZERO);
                 (middle - before - 0.5, before + after + 1.0)
@@ -129,7 +130,7 @@ impl PixelGrid {
     }
 
     /// In logical pixels, with a margin of as many.
-    pub(super) fn window(&self, margin: f64) -> Window {
+    pub(super) fn window(&self, margin: f64) -> ScreenRect {
         [self.to_window(DVec2::ZERO) - margin, self.to_window(self.size.map(f64::from).into()) + margin]
     }
 }

@@ -4,16 +4,19 @@ use std::ops::{ControlFlow, Range};
 
 use glam::{DAffine3, DMat4, DVec4};
 
-use super::drawable::Exact;
-use super::plan::PixelGrid;
-use super::{Area, Draw, Drawable, Granularity, IdTable, Owner, Plan, Run, Winding};
-use crate::bvh::Frame;
+use super::drawable::{Draw, DrawF64, Drawable, Run, Winding};
+use super::owner::Owner;
+use super::plan::{Area, Granularity, PixelGrid, Plan};
+use super::table::IdTable;
+use crate::base::Error;
+use crate::bvh::BvhFrame;
+use crate::geometry::{Geometry, Mesh};
 use crate::intersect::Shape;
-use crate::math::Overlap;
-use crate::query::{Instance, Scope, ScreenZone};
-use crate::scene::Role;
-use crate::view::{BoxProbe, Screen, clipped, height};
-use crate::{Cull, Error, Geometry, Mesh, ObjectRef, Query, Region};
+use crate::math::{Overlap, clipped, plane_distance};
+use crate::query::Query;
+use crate::scene::{ObjectRef, Role};
+use crate::screen::{NodeProjector, Region, Screen};
+use crate::traverse::{Cull, Instance, QueryContext, RegionFrustum};
 
 /// In logical pixels. At this width no line slips between the centres of pixels.
 const LINE_WIDTH: f64 = 1.5;
@@ -27,56 +30,56 @@ impl Query<'_> {
     /// query that has an [`accept`](Self::accept) function is refused, since no shader could call it.
     pub fn plan(&self, area: Area, granularity: Granularity) -> Result<Plan, Error> {
         Error::unless(
-            self.scope.accept.is_none(),
+            self.context.accept.is_none(),
             "an id buffer",
             "cannot call the query's accept function",
         )?;
-        let (scope, grid) = (self.scope.with_walls(), PixelGrid::over(area, self.view)?);
-        let point_size = self.manner.point_size.max(LEAST_POINT);
+        let (context, grid) = (self.context.with_locked(), PixelGrid::over(area, self.view)?);
+        let point_size = self.options.point_size.max(LEAST_POINT);
         let mut planner = Planner {
-            scope: &scope,
+            context: &context,
             screen: Screen::of(self.view),
             grid,
             point_size,
             depths: [f64::INFINITY, f64::NEG_INFINITY],
         };
-        let [min, max] = grid.window(scope.scene.widest_marker.unwrap_or(0.0).max(point_size / 2.0));
+        let [min, max] = grid.window(context.scene.widest_marker.unwrap_or(0.0).max(point_size / 2.0));
         let (region, mut instances) = (Region::rectangle(min, max)?, Vec::new());
-        if let Some(zone) = ScreenZone::new(self.view, &region) {
-            scope.instances_in(&zone, &mut |instance| instances.push(instance));
+        if let Some(frustum) = RegionFrustum::new(self.view, &region) {
+            context.instances_in(&frustum, &mut |instance| instances.push(instance));
         }
         // A tie in depth goes to what is drawn first.
         instances.sort_by_key(|instance| {
-            (instance.placed.role == Role::WALL, instance.asset.geometry.is_surface(), instance.placed.id)
+            (instance.record.role == Role::LOCKED, instance.bounded.geometry.is_surface(), instance.record.id)
         });
         let (mut table, mut draws) = (IdTable::default(), Vec::new());
         for instance in &instances {
             if let Some(mut draw) = planner.draw(instance)? {
-                give_ids(&mut draw, &scope, instance, granularity, &mut table)?;
+                give_ids(&mut draw, &context, instance, granularity, &mut table)?;
                 draws.push(draw);
             }
         }
-        draws.iter_mut().for_each(|draw| planner.place(draw));
-        Ok(Plan { grid, draws, table, view: *self.view, revision: scope.scene.revision() })
+        draws.iter_mut().for_each(|draw| planner.set_matrices(draw));
+        Ok(Plan { grid, draws, table, view: *self.view, revision: context.scene.revision() })
     }
 }
 
 fn give_ids(
     draw: &mut Draw,
-    scope: &Scope<'_>,
+    context: &QueryContext<'_>,
     instance: &Instance<'_>,
     granularity: Granularity,
     table: &mut IdTable,
 ) -> Result<(), Error> {
-    let (placed, geometry) = (instance.placed, &instance.asset.geometry);
-    if placed.role == Role::WALL {
+    let (record, geometry) = (instance.record, &instance.bounded.geometry);
+    if record.role == Role::LOCKED {
         return Ok(());
     }
-    let owner = Owner::of(ObjectRef { scene: scope.scene, slot: instance.slot() }, instance.cull);
+    let owner = Owner::of(ObjectRef { scene: context.scene, slot: instance.slot() }, instance.cull);
     let has_elements = !geometry.is_surface() || geometry.face_count() > 0;
     if granularity == Granularity::Element && has_elements {
         for run in &mut draw.runs {
-            (run.first_id, run.id_step) = (table.add_places(owner.clone(), run.elements.clone())?, 1);
+            (run.first_id, run.id_step) = (table.add_prims(owner.clone(), run.elements.clone())?, 1);
         }
     } else {
         let id = table.add_object(owner)?;
@@ -86,7 +89,7 @@ fn give_ids(
 }
 
 struct Planner<'a> {
-    scope: &'a Scope<'a>,
+    context: &'a QueryContext<'a>,
     screen: Screen<'a>,
     grid: PixelGrid,
     point_size: f64,
@@ -97,34 +100,34 @@ struct Planner<'a> {
 impl Planner<'_> {
     /// With no ids or matrix yet. `None` if nothing of it is in the area.
     fn draw(&mut self, instance: &Instance<'_>) -> Result<Option<Draw>, Error> {
-        let size = match &instance.asset.geometry {
+        let size = match &instance.bounded.geometry {
             Geometry::Marker(marker) => (2.0 * marker.radius()).max(LEAST_POINT),
             Geometry::PointCloud(_) => self.point_size,
             Geometry::Polylines(_) => LINE_WIDTH,
             Geometry::Mesh(_) | Geometry::Shape(_) => 0.0,
         };
         let Some(screen) = self.screen.narrowed(self.grid.window(size / 2.0)) else { return Ok(None) };
-        let mut exact = Exact {
+        let mut exact = DrawF64 {
             transform: instance.transform,
             sections: instance.sections.clone(),
             window: screen.window,
         };
         let (mut is_mirrored, mut is_finite) = (instance.is_mirrored, true);
-        let drawable = if let Geometry::Shape(shape) = &instance.asset.geometry {
+        let drawable = if let Geometry::Shape(shape) = &instance.bounded.geometry {
             exact.transform = DAffine3::IDENTITY;
             Drawable {
-                mended: Default::default(),
-                geometry: self.tiles(instance, shape, &screen)?.into(),
+                clamped_indices: Default::default(),
+                geometry: self.tessellate(instance, shape, &screen)?.into(),
                 cutout: None,
                 key: None,
             }
         } else {
-            let (scene, slot) = (self.scope.scene, instance.slot());
-            let key = instance.asset.revision.key_with(scene.cutout_key(slot));
-            is_finite = instance.asset.is_finite();
+            let (scene, slot) = (self.context.scene, instance.slot());
+            let key = instance.bounded.revision.key_with(scene.cutout_key(slot));
+            is_finite = instance.bounded.is_finite();
             Drawable {
-                mended: Default::default(),
-                geometry: instance.asset.geometry.clone(),
+                clamped_indices: Default::default(),
+                geometry: instance.bounded.geometry.clone(),
                 cutout: scene.cutout(slot).cloned(),
                 key: Some(key),
             }
@@ -145,18 +148,19 @@ impl Planner<'_> {
     }
 
     /// A shape's surface in the area, less the eye. The smaller the area, the finer it can afford to be.
-    fn tiles(&self, instance: &Instance<'_>, shape: &Shape, screen: &Screen<'_>) -> Result<Mesh, Error> {
+    fn tessellate(&self, instance: &Instance<'_>, shape: &Shape, screen: &Screen<'_>) -> Result<Mesh, Error> {
         let pixels = f64::from(self.grid.size[0].max(self.grid.size[1]));
         let (tolerance, pixel_size) =
             ((pixels / 2048.0).min(0.125) / self.grid.scale_factor, screen.pixel_size());
         let mut around = *screen;
         around.window = self.grid.window(2.0);
         let mut corners = Vec::new();
-        let _ = instance.tiles(screen, shape, false, |tile| {
-            let is_fine = tile.is_fine || tile.bulge <= tolerance * pixel_size(tile.footprint.depth);
+        let _ = instance.tessellate(screen, shape, false, |patch| {
+            let is_fine =
+                patch.is_fine || patch.deviation <= tolerance * pixel_size(patch.screen_bounds.depth);
             if is_fine {
-                // Cut here in f64, since a plane's tile is far too large for f32.
-                let kept = clipped(&tile.overlapping(), around.limits(&[]));
+                // Cut here in f64, since a plane's patch is far too large for f32.
+                let kept = clipped(&patch.overlapping(), around.limits(&[]));
                 corners.extend(kept.windows(2).skip(1).flat_map(|side| [kept[0], side[0], side[1]]));
             }
             ControlFlow::Continue(!is_fine)
@@ -168,13 +172,13 @@ impl Planner<'_> {
     fn runs(
         &mut self,
         drawable: &Drawable,
-        exact: &mut Exact,
+        exact: &mut DrawF64,
         screen: &Screen<'_>,
         is_finite: bool,
     ) -> Vec<Run> {
-        let (simplices, window) = (drawable.simplices(), screen.window);
-        let tree = simplices.tree();
-        let probe = BoxProbe::new(screen, &tree.frame, &exact.transform, &exact.sections);
+        let (primitives, window) = (drawable.primitives(), screen.window);
+        let tree = primitives.tree();
+        let projector = NodeProjector::new(screen, &tree.frame, &exact.transform, &exact.sections);
         let mut runs: Vec<Run> = Vec::new();
         let mut add = |elements: Range<u32>| match runs.last_mut() {
             Some(last) if last.elements.end == elements.start => last.elements.end = elements.end,
@@ -183,32 +187,32 @@ impl Planner<'_> {
         let (mut reached, mut boxed, mut cut) = ([window[1], window[0]], self.depths, self.depths);
         let _ = tree.classify(
             &mut |node| {
-                let footprints = probe.look(node);
+                let node_bounds = projector.project(node);
                 std::array::from_fn(|lane| {
-                    let Some(footprint) = footprints.get(lane) else { return Overlap::Outside };
-                    let ([min, max], deepest) = (footprint.window, footprints.deepest(lane));
+                    let Some(screen_bounds) = node_bounds.get(lane) else { return Overlap::Outside };
+                    let ([min, max], deepest) = (screen_bounds.window, node_bounds.deepest(lane));
                     // Depth buffers need a near plane as far away as it can be, so what is close is measured exactly.
-                    let is_shallow =
-                        footprint.is_whole && (!screen.view.perspective || deepest < 2.0 * footprint.depth);
+                    let is_shallow = screen_bounds.is_whole
+                        && (!screen.view.perspective || deepest < 2.0 * screen_bounds.depth);
                     let is_inside = is_shallow
                         && (node.is_leaf(lane) || (min.cmpge(window[0]) & max.cmple(window[1])).all());
                     if is_inside || node.is_leaf(lane) {
                         reached = [reached[0].min(min), reached[1].max(max)];
                     }
                     if is_inside {
-                        boxed = [boxed[0].min(footprint.depth), boxed[1].max(deepest)];
+                        boxed = [boxed[0].min(screen_bounds.depth), boxed[1].max(deepest)];
                     }
                     if is_inside { Overlap::Inside } else { Overlap::Partly }
                 })
             },
-            &mut |places, is_inside| {
+            &mut |prim_indices, is_inside| {
                 if is_inside && is_finite {
                     // A damaged file may name more.
-                    add(places.start.min(simplices.len())..places.end.min(simplices.len()));
+                    add(prim_indices.start.min(primitives.len())..prim_indices.end.min(primitives.len()));
                     return ControlFlow::Continue(());
                 }
-                for place in places {
-                    let corners = simplices.simplex(place).transformed(&exact.transform);
+                for prim_index in prim_indices {
+                    let corners = primitives.prim_corners(prim_index).transformed(&exact.transform);
                     let kept = if corners.is_finite() {
                         clipped(&corners, screen.limits(&exact.sections))
                     } else {
@@ -219,7 +223,7 @@ impl Planner<'_> {
                         .map(|&corner| screen.depth(corner))
                         .fold(cut, |[min, max], depth| [min.min(depth), max.max(depth)]);
                     if !kept.is_empty() {
-                        add(place..place + 1);
+                        add(prim_index..prim_index + 1);
                     }
                 }
                 ControlFlow::Continue(())
@@ -231,16 +235,16 @@ impl Planner<'_> {
     }
 
     /// Fills in the matrix and the planes.
-    fn place(&self, draw: &mut Draw) {
-        let (Frame { anchor, scale }, to_eye) =
-            (draw.drawable.simplices().tree().frame, draw.exact.transform);
+    fn set_matrices(&self, draw: &mut Draw) {
+        let (BvhFrame { anchor, scale }, to_eye) =
+            (draw.drawable.primitives().tree().frame, draw.exact.transform);
         let (matrix, origin) = (to_eye.matrix3 * scale.recip(), to_eye.transform_point3(anchor));
         let over_vertices =
-            |row: DVec4| matrix.transpose_mul_vec3(row.truncate()).extend(height(row, origin));
+            |row: DVec4| matrix.transpose_mul_vec3(row.truncate()).extend(plane_distance(row, origin));
         let [x, y, z, w] = self.clip_rows().map(over_vertices);
         draw.clip_from_vertex = DMat4::from_cols(x, y, z, w).transpose().as_mat4().to_cols_array_2d();
         let planes = self.screen.cuts(&draw.exact.sections).map(over_vertices).filter_map(|plane| {
-            let spread = plane.truncate().abs().element_sum() * Frame::REACH;
+            let spread = plane.truncate().abs().element_sum() * BvhFrame::REACH;
             // What lies in a plane must be kept in spite of f32's rounding.
             (plane.w < spread).then(|| {
                 (plane / spread.max(plane.w.abs()) + DVec4::W * f64::from(4.0 * f32::EPSILON))

@@ -1,7 +1,6 @@
 //! A codec's arithmetic as shader source.
 
-use super::Codec;
-use super::codec::ones;
+use super::codec::{Codec, ones};
 
 /// A version of the OpenGL shading language.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::Owner;
-use crate::geometry::Simplices;
-use crate::math::Revision;
-use crate::{Error, ObjectId};
+use super::owner::Owner;
+use crate::base::{Error, Revision};
+use crate::geometry::Primitives;
+use crate::scene::ObjectId;
 
 /// The meaning of each id in one frame. Ids are given out from 1, and 0 is the background.
 ///
@@ -62,27 +62,27 @@ pub enum Part {
 struct Entry {
     first_id: u32,
     owner: Owner,
-    unit: Unit,
+    unit: IdUnit,
     /// The number of the unit that has the first id.
     first: u32,
 }
 
 /// What an entry counts.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Unit {
+enum IdUnit {
     Object,
     Chunk,
     Face,
     /// Elements in the geometry's own order, which is how a plan draws them.
-    Place,
+    Prim,
 }
 
 /// All that a table knows of one id.
 #[derive(Clone, Copy)]
-pub(super) struct Meaning<'a> {
+pub(super) struct ResolvedId<'a> {
     pub(super) owner: &'a Owner,
     pub(super) part: Part,
-    pub(super) place: Option<u32>,
+    pub(super) prim_index: Option<u32>,
 }
 
 impl IdTable {
@@ -98,12 +98,12 @@ impl IdTable {
 
     /// Gives a whole object one id. Here and below, running out of 32-bit ids is an error that changes nothing.
     pub fn add_object(&mut self, owner: impl Into<Owner>) -> Result<u32, Error> {
-        self.add(owner.into(), Unit::Object, 0..1)
+        self.add(owner.into(), IdUnit::Object, 0..1)
     }
 
     /// Gives each of these chunks the next id, and returns the first.
     pub fn add_chunks(&mut self, owner: impl Into<Owner>, chunks: Range<u32>) -> Result<u32, Error> {
-        self.add(owner.into(), Unit::Chunk, chunks)
+        self.add(owner.into(), IdUnit::Chunk, chunks)
     }
 
     /// Gives each of these faces the next id, and returns the first: add a primitive's index to it in the shader.
@@ -112,20 +112,20 @@ impl IdTable {
         let count = owner.geometry().map_or(0, |geometry| geometry.face_count());
         let exist = owner.object().is_none() || faces.end as usize <= count;
         Error::unless(exist, "the faces", "are not all in the object")?;
-        self.add(owner, Unit::Face, faces)
+        self.add(owner, IdUnit::Face, faces)
     }
 
     /// What an id stands for. `None` for the background, and for an id that was not given out.
     pub fn name(&self, id: u32) -> Option<Named> {
-        let Meaning { owner, part, .. } = self.meaning(id)?;
+        let ResolvedId { owner, part, .. } = self.resolve(id)?;
         Some(Named { object: owner.object(), tag: owner.tag, part })
     }
 
-    pub(super) fn add_places(&mut self, owner: Owner, places: Range<u32>) -> Result<u32, Error> {
-        self.add(owner, Unit::Place, places)
+    pub(super) fn add_prims(&mut self, owner: Owner, prim_indices: Range<u32>) -> Result<u32, Error> {
+        self.add(owner, IdUnit::Prim, prim_indices)
     }
 
-    fn add(&mut self, owner: Owner, unit: Unit, numbers: Range<u32>) -> Result<u32, Error> {
+    fn add(&mut self, owner: Owner, unit: IdUnit, numbers: Range<u32>) -> Result<u32, Error> {
         let too_many = Error::Invalid { what: "the ids", why: "do not fit in 32 bits" };
         let ids = self.id_count.checked_add(1).zip(self.id_count.checked_add(numbers.len() as u32));
         let (first_id, last_id) = ids.ok_or(too_many)?;
@@ -134,27 +134,27 @@ impl IdTable {
         Ok(first_id)
     }
 
-    pub(super) fn meaning(&self, id: u32) -> Option<Meaning<'_>> {
+    pub(super) fn resolve(&self, id: u32) -> Option<ResolvedId<'_>> {
         let begun = &self.entries[..self.entries.partition_point(|entry| entry.first_id <= id)];
         let Entry { first_id, owner, unit, first } = begun.last().filter(|_| id <= self.id_count)?;
         let number = first + (id - first_id);
         let part = match unit {
-            Unit::Object => Part::Whole,
-            Unit::Chunk => Part::Chunk(number),
-            Unit::Face => Part::Face(number),
-            Unit::Place => {
-                let simplices = owner.geometry()?.simplices()?;
-                let element = *simplices.numbers(number..number + 1).first()?;
-                match simplices {
-                    Simplices::Triangles(mesh) => Part::Face(mesh.face_at(number)),
+            IdUnit::Object => Part::Whole,
+            IdUnit::Chunk => Part::Chunk(number),
+            IdUnit::Face => Part::Face(number),
+            IdUnit::Prim => {
+                let primitives = owner.geometry()?.primitives()?;
+                let element = *primitives.prim_ids(number..number + 1).first()?;
+                match primitives {
+                    Primitives::Triangles(mesh) => Part::Face(mesh.face_at(number)),
                     // Only a damaged file has such a number.
-                    _ if element >= simplices.len() => return None,
-                    Simplices::Points(_) => Part::Vertex(element),
-                    Simplices::Lines(_) => Part::Edge(element),
+                    _ if element >= primitives.len() => return None,
+                    Primitives::Points(_) => Part::Vertex(element),
+                    Primitives::Lines(_) => Part::Edge(element),
                 }
             }
         };
-        Some(Meaning { owner, part, place: (*unit == Unit::Place).then_some(number) })
+        Some(ResolvedId { owner, part, prim_index: (*unit == IdUnit::Prim).then_some(number) })
     }
 
     /// That of the scene when the first of its objects was added.

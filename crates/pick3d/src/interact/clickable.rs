@@ -1,7 +1,9 @@
 //! What rays and id buffers have in common for a click.
 
+use crate::base::Error;
 use crate::id_buffer::{ByBuffer, IdRenderer};
-use crate::{Error, Query, Snapped};
+use crate::query::Query;
+use crate::snap::Snapped;
 
 /// A method that a [`Cycler`](crate::Cycler) can click through: a [`Query`], or the same [`ByBuffer`].
 pub trait Clickable {

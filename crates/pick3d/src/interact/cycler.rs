@@ -2,9 +2,11 @@
 
 use glam::DVec2;
 
-use crate::intersect::argument::size;
-use crate::math::{Revision, Scalar, finite_vec2};
-use crate::{Clickable, Error, ObjectId, Snapped, View};
+use super::clickable::Clickable;
+use crate::base::{Error, Revision, Scalar, finite_vec2, non_negative};
+use crate::camera::View;
+use crate::scene::ObjectId;
+use crate::snap::Snapped;
 
 /// Gives the next candidate of [`Query::click_all`](crate::Query::click_all) for each click in the same place, and wraps round.
 ///
@@ -56,7 +58,7 @@ impl Cycler {
 
     /// Takes clicks within this many pixels of the first to be in the same place.
     pub fn slop(self, pixels: f64) -> Result<Self, Error> {
-        Ok(Self { slop: size(pixels, "the slop")?, ..self })
+        Ok(Self { slop: non_negative(pixels, "the slop")?, ..self })
     }
 
     /// What this click reaches, by rays or [by buffer](crate::Query::by_buffer).
@@ -68,7 +70,7 @@ impl Cycler {
     ) -> Result<Option<Snapped>, Q::Error> {
         let cursor = finite_vec2(cursor, "the cursor")?;
         let (candidates, query) = (query.candidates(cursor.into(), radius)?, query.query());
-        let (view, revision) = (*query.view, query.scope.scene.revision());
+        let (view, revision) = (*query.view, query.context.scene.revision());
         self.cycle.take_if(|cycle| {
             cycle.cursor.distance(cursor) > self.slop || cycle.view != view || cycle.revision != revision
         });

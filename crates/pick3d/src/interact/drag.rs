@@ -4,13 +4,16 @@ use std::f64::consts::TAU;
 
 use glam::{DMat3, DVec2, DVec3};
 
-use super::cargo::Cargo;
-use super::constraint::Freedom;
-use super::sighting::Sighting;
-use super::snapping::stepped;
-use super::{Constraint, Motion, Snapping};
-use crate::math::{Scalar, finite_vec2, finite_vec3};
-use crate::{Error, ObjectId, ObjectRef, Query, Scene, Snapped, View};
+use super::constraint::{Constraint, ConstraintKind};
+use super::drag_projection::DragProjection;
+use super::dragged_objects::DraggedObjects;
+use super::motion::Motion;
+use super::snapping::{Snapping, stepped};
+use crate::base::{Error, Scalar, finite_vec2, finite_vec3};
+use crate::camera::View;
+use crate::query::Query;
+use crate::scene::{ObjectId, ObjectRef, Scene};
+use crate::snap::Snapped;
 
 /// Where the cursor gives no lever of its own, this many pixels turn by a radian, or double the size.
 const LEVER: f64 = 80.0;
@@ -23,7 +26,7 @@ const EDGE_ON: f64 = 0.2;
 /// which things turn and scale. The [module](super) has an example.
 #[derive(Clone, Debug)]
 pub struct Drag {
-    freedom: Freedom,
+    kind: ConstraintKind,
     press: DVec2,
     /// Where the anchor appeared at the press.
     origin: DVec2,
@@ -37,7 +40,7 @@ pub struct Drag {
     snapped: Option<Snapped>,
     /// Its pivot is the anchor.
     motion: Motion,
-    cargo: Cargo,
+    dragged: DraggedObjects,
 }
 
 impl Drag {
@@ -49,27 +52,27 @@ impl Drag {
         constraint: Constraint,
     ) -> Result<Self, Error> {
         let (press, anchor) = (finite_vec2(press, "the cursor")?, finite_vec3(anchor, "the anchor")?);
-        let seen = Sighting::of(view, anchor)
+        let projection = DragProjection::of(view, anchor)
             .ok_or(Error::Invalid { what: "the anchor", why: "is not in front of the eye" })?;
-        let axis = if let Freedom::Round(axis) = constraint.0 { Some(axis) } else { None };
-        let edge_on = axis.filter(|axis| axis.dot(seen.away).abs() < EDGE_ON);
+        let axis = if let ConstraintKind::Round(axis) = constraint.0 { Some(axis) } else { None };
+        let edge_on = axis.filter(|axis| axis.dot(projection.away).abs() < EDGE_ON);
         Ok(Self {
-            freedom: constraint.0,
+            kind: constraint.0,
             press,
-            origin: seen.position,
-            tangent: edge_on.map(|axis| seen.velocity(seen.away.cross(axis)).normalize()),
-            first_bearing: axis.and_then(|axis| seen.bearing(axis, press)),
+            origin: projection.position,
+            tangent: edge_on.map(|axis| projection.velocity(projection.away.cross(axis)).normalize()),
+            first_bearing: axis.and_then(|axis| projection.bearing(axis, press)),
             angle: 0.0,
             snapping: Snapping::new(),
             snapped: None,
             motion: Motion::none(anchor),
-            cargo: Cargo::default(),
+            dragged: DraggedObjects::default(),
         })
     }
 
     /// Makes it move these objects, whatever their parents' transforms. One that is under another moves only once.
     pub fn carry(self, scene: &Scene, objects: impl IntoIterator<Item = ObjectId>) -> Result<Self, Error> {
-        Ok(Self { cargo: Cargo::of(scene, objects)?, ..self })
+        Ok(Self { dragged: DraggedObjects::of(scene, objects)?, ..self })
     }
 
     /// Changes the steps and the snapping from the next update on, as when a key goes down.
@@ -93,20 +96,22 @@ impl Drag {
     /// The view may have changed since the press. While the anchor is behind the eye, the motion stays as it was.
     pub fn aim<S: Scalar>(&mut self, query: &Query<'_>, cursor: impl Into<[S; 2]>) -> Result<Motion, Error> {
         let cursor = finite_vec2(cursor, "the cursor")?;
-        let Some(seen) = Sighting::of(query.view, self.motion.pivot) else { return Ok(self.motion) };
+        let Some(projection) = DragProjection::of(query.view, self.motion.pivot) else {
+            return Ok(self.motion);
+        };
         let none = Motion::none(self.motion.pivot);
-        self.motion = match self.freedom {
-            Freedom::Round(axis) => {
-                self.angle = self.turned(&seen, axis, cursor);
+        self.motion = match self.kind {
+            ConstraintKind::Round(axis) => {
+                self.angle = self.turned(&projection, axis, cursor);
                 let angle = stepped(self.angle, self.snapping.angle);
                 Motion { angle, linear: DMat3::from_axis_angle(axis, angle), ..none }
             }
-            Freedom::Scale(directions) => {
+            ConstraintKind::Scale(directions) => {
                 let scale = self.scaled(directions, cursor);
                 Motion { scale, linear: DMat3::IDENTITY + directions * (scale - 1.0), ..none }
             }
             _ => {
-                let (translation, snapped) = self.shifted(query, &seen, cursor)?;
+                let (translation, snapped) = self.shifted(query, &projection, cursor)?;
                 self.snapped = snapped;
                 Motion { translation, ..none }
             }
@@ -116,7 +121,7 @@ impl Drag {
 
     /// Puts the carried objects where a motion takes them from where they began. On an error none moves.
     pub fn place(&self, scene: &mut Scene, motion: Motion) -> Result<(), Error> {
-        scene.set_transforms(self.cargo.moved(motion))
+        scene.set_transforms(self.dragged.moved(motion))
     }
 
     /// Gives the carried objects that are still in the scene exactly the transforms that they had.
@@ -127,7 +132,7 @@ impl Drag {
 
     /// The objects that it moves and the transforms that they had. [`Scene::set_transforms`] undoes the drag with them.
     pub fn originals(&self) -> impl ExactSizeIterator<Item = (ObjectId, [[f64; 4]; 4])> {
-        self.cargo.originals()
+        self.dragged.originals()
     }
 
     /// What the cursor last asked for.
@@ -140,11 +145,11 @@ impl Drag {
         self.snapped
     }
 
-    fn turned(&mut self, seen: &Sighting, axis: DVec3, cursor: DVec2) -> f64 {
+    fn turned(&mut self, projection: &DragProjection, axis: DVec3, cursor: DVec2) -> f64 {
         if let Some(tangent) = self.tangent {
             return (cursor - self.press).dot(tangent) / LEVER;
         }
-        let Some(bearing) = seen.bearing(axis, cursor) else { return self.angle };
+        let Some(bearing) = projection.bearing(axis, cursor) else { return self.angle };
         let angle = bearing - *self.first_bearing.get_or_insert(bearing);
         angle + stepped(self.angle - angle, TAU)
     }
@@ -158,21 +163,21 @@ impl Drag {
             let is_even = directions == DMat3::IDENTITY;
             lever = LEVER * if is_even { DVec2::X } else { lever.normalize_or(DVec2::X) };
         }
-        let growth = (cursor - self.press).dot(lever) / lever.length_squared();
+        let inflation = (cursor - self.press).dot(lever) / lever.length_squared();
         let step = self.snapping.scale;
         let least = if step > 0.0 { LEAST - 1.0 - (LEAST - 1.0) % step } else { LEAST - 1.0 };
-        1.0 + stepped(growth, step).max(least)
+        1.0 + stepped(inflation, step).max(least)
     }
 
     fn shifted(
         &self,
         query: &Query<'_>,
-        seen: &Sighting,
+        projection: &DragProjection,
         cursor: DVec2,
     ) -> Result<(DVec3, Option<Snapped>), Error> {
-        let (cargo, theirs) = (&self.cargo, query.scope.filter);
+        let (dragged, theirs) = (&self.dragged, query.context.filter);
         let is_other =
-            |object: ObjectRef| !cargo.holds(object.id()) && theirs.is_none_or(|sees| sees(object));
+            |object: ObjectRef| !dragged.holds(object.id()) && theirs.is_none_or(|sees| sees(object));
         let others = query.filter(&is_other);
         let snapped = match self.snapping.features {
             Some((kinds, radius)) => others.snap(cursor, radius, kinds)?,
@@ -183,34 +188,38 @@ impl Drag {
         let in_steps = |shift: DVec3, axes: &[DVec3]| -> DVec3 {
             axes.iter().map(|&axis| axis * stepped(shift.dot(axis), grid)).sum()
         };
-        let pixels = (cursor - self.press) + (self.origin - seen.position);
-        let shift = match (self.freedom, to_feature) {
-            (Freedom::Axis(axis), _) => {
-                in_steps(to_feature.unwrap_or(axis * seen.along(axis, pixels)), &[axis])
+        let pixels = (cursor - self.press) + (self.origin - projection.position);
+        let shift = match (self.kind, to_feature) {
+            (ConstraintKind::Axis(axis), _) => {
+                in_steps(to_feature.unwrap_or(axis * projection.along(axis, pixels)), &[axis])
             }
-            (Freedom::Plane(axes), _) => in_steps(to_feature.unwrap_or(seen.within(axes, pixels)), &axes),
+            (ConstraintKind::Plane(axes), _) => {
+                in_steps(to_feature.unwrap_or(projection.within(axes, pixels)), &axes)
+            }
             (_, Some(to_feature)) => to_feature,
-            (Freedom::Surfaces, None) if pixels != DVec2::ZERO || self.motion.translation != DVec3::ZERO => {
-                let (shift, up) = self.landing(&others, seen.position + pixels)?;
+            (ConstraintKind::Surfaces, None)
+                if pixels != DVec2::ZERO || self.motion.translation != DVec3::ZERO =>
+            {
+                let (shift, up) = self.landing(&others, projection.position + pixels)?;
                 shift + (in_steps(shift, &DVec3::AXES) - shift).reject_from_normalized(up)
             }
-            (_, None) => in_steps(seen.across(pixels), &DVec3::AXES),
+            (_, None) => in_steps(projection.across(pixels), &DVec3::AXES),
         };
         Ok((shift, snapped))
     }
 
-    /// The shift that shows the anchor at a position, with the cargo resting on the surface there; and its normal.
+    /// The shift that shows the anchor at a position, with the dragged objects resting on the surface there; and its normal.
     fn landing(&self, others: &Query<'_>, position: DVec2) -> Result<(DVec3, DVec3), Error> {
         let (view, anchor) = (others.view, self.motion.pivot);
         // A floor is often locked, and must bear things all the same.
-        let Some(hit) = Query { scope: others.scope.with_walls(), ..*others }.pick(position)? else {
+        let Some(hit) = Query { context: others.context.with_locked(), ..*others }.pick(position)? else {
             let depth = view.forward.dot(anchor - view.eye + self.motion.translation);
             return Ok((DVec3::from(view.unproject(position, depth)?) - anchor, view.forward));
         };
         let (back, normal) = (-view.sight_line(position).1.normalize(), DVec3::from(hit.normal));
         let up = normal * normal.dot(back).signum();
         // Backing along the line of sight keeps the anchor under the cursor, but is endless on a grazed surface.
-        let (height, cosine) = (self.cargo.reach_below(anchor, up), up.dot(back));
+        let (height, cosine) = (self.dragged.reach_below(anchor, up), up.dot(back));
         let retreat = height / cosine.max(EDGE_ON);
         Ok((DVec3::from(hit.point) - anchor + back * retreat + up * (height - retreat * cosine), up))
     }

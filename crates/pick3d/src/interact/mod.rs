@@ -23,15 +23,15 @@
 //! # Ok::<(), pick3d::Error>(())
 //! ```
 
-mod cargo;
 pub(crate) mod clickable;
 mod constraint;
 pub(crate) mod cycler;
 mod drag;
+mod drag_projection;
+mod dragged_objects;
 mod gizmo;
 mod motion;
 mod pointer;
-mod sighting;
 mod snapping;
 mod spring;
 

@@ -2,7 +2,8 @@
 
 use glam::{DAffine3, DMat3, DVec3};
 
-use crate::math::{Scalar, columns, vec3};
+use crate::base::{Scalar, vec3};
+use crate::math::columns;
 
 /// The whole change since the press, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]

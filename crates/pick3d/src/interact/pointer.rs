@@ -2,9 +2,9 @@
 
 use glam::DVec2;
 
-use crate::intersect::argument::size;
-use crate::math::{Scalar, finite_vec2};
-use crate::{Error, ObjectId, Operation};
+use crate::base::{Error, Scalar, finite_vec2, non_negative};
+use crate::scene::ObjectId;
+use crate::selection::Operation;
 
 /// The keys that are held at a press.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -120,12 +120,12 @@ impl<T: Copy + PartialEq> PointerTracker<T> {
 
     /// A press becomes a drag or a marquee once it moves further than this.
     pub fn threshold(self, pixels: f64) -> Result<Self, Error> {
-        Ok(Self { threshold: size(pixels, "the drag threshold")?, ..self })
+        Ok(Self { threshold: non_negative(pixels, "the drag threshold")?, ..self })
     }
 
     /// The longest time between the presses of a double click.
     pub fn double_click_time(self, seconds: f64) -> Result<Self, Error> {
-        Ok(Self { double_click_time: size(seconds, "the double-click time")?, ..self })
+        Ok(Self { double_click_time: non_negative(seconds, "the double-click time")?, ..self })
     }
 
     /// What the pointer is over. It does not change during a drag or a marquee.

@@ -1,7 +1,7 @@
 //! Where a drag is allowed to stop.
 
-use crate::intersect::argument::size;
-use crate::{Error, Snap};
+use crate::base::{Error, non_negative};
+use crate::snap::Snap;
 
 /// The steps in which a drag goes, counted from where it began, and what it snaps to. A step of zero is none.
 ///
@@ -27,23 +27,23 @@ impl Snapping {
 
     /// Moves in steps of this many world units: along the constraint's axes if it has any, and else the world's.
     pub fn grid(self, step: f64) -> Result<Self, Error> {
-        Ok(Self { grid: size(step, "the grid step")?, ..self })
+        Ok(Self { grid: non_negative(step, "the grid step")?, ..self })
     }
 
     /// Turns in steps of this many radians.
     pub fn angle(self, step: f64) -> Result<Self, Error> {
-        Ok(Self { angle: size(step, "the angle step")?, ..self })
+        Ok(Self { angle: non_negative(step, "the angle step")?, ..self })
     }
 
     /// Scales by 1 plus a multiple of this.
     pub fn scale(self, step: f64) -> Result<Self, Error> {
-        Ok(Self { scale: size(step, "the scale step")?, ..self })
+        Ok(Self { scale: non_negative(step, "the scale step")?, ..self })
     }
 
     /// Moves the anchor to a vertex or other feature within `radius` pixels of the cursor, or as near to it as the
     /// plane or axis allows. This wins over the grid. Carried objects offer no features.
     pub fn features(self, kinds: Snap, radius: f64) -> Result<Self, Error> {
-        Ok(Self { features: Some((kinds, size(radius, "the radius")?)), ..self })
+        Ok(Self { features: Some((kinds, non_negative(radius, "the radius")?)), ..self })
     }
 }
 

@@ -4,9 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::DVec3;
 
-use crate::Error;
-use crate::intersect::argument::size;
-use crate::math::{Scalar, finite_vec3};
+use crate::base::{Error, Scalar, finite_vec3, non_negative};
 
 /// A damped spring, solved in closed form: its path does not depend on the frame rate, and no frame is too long.
 ///
@@ -50,14 +48,14 @@ impl Spring {
 
     /// The damping ratio: 1 arrives soonest without overshooting, less bounces, and more creeps.
     pub fn damping(self, ratio: f64) -> Result<Self, Error> {
-        Ok(Self { damping: size(ratio, "the damping ratio")?, ..self })
+        Ok(Self { damping: non_negative(ratio, "the damping ratio")?, ..self })
     }
 
     /// Lets time pass while the target goes evenly from where it was to here, and gives the new position.
     ///
     /// With no time, the target jumps.
     pub fn follow<S: Scalar>(&mut self, target: impl Into<[S; 3]>, seconds: f64) -> Result<[f64; 3], Error> {
-        let (target, seconds) = (finite_vec3(target, "the target")?, size(seconds, "the time step")?);
+        let (target, seconds) = (finite_vec3(target, "the target")?, non_negative(seconds, "the time step")?);
         // In so short a time the target's speed would swamp the position in rounding.
         let is_jump = seconds * self.rate < f64::EPSILON.sqrt();
         let (from, drift) =

@@ -3,10 +3,10 @@
 use glam::DVec3;
 
 use super::chord::Chord;
-use super::crossing::Extent;
-use crate::baked::stored_fields;
-use crate::math::{Scalar, finite_vec3, vec3};
-use crate::{Error, Ray};
+use super::crossing::ErrorBounds;
+use super::ray::Ray;
+use crate::base::{Error, Scalar, finite_vec3, vec3};
+use crate::format::stored_fields;
 
 /// A solid box whose edges run along x, y and z.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,9 +42,9 @@ impl Aabb {
         (self.min.cmple(point) & point.cmple(self.max)).all()
     }
 
-    pub(super) fn extent(&self) -> Extent {
+    pub(super) fn error_bounds(&self) -> ErrorBounds {
         // Each face is one given number, so the box adds no rounding of its own.
-        Extent { magnitude: DVec3::ZERO, width: (self.max - self.min).max_element() }
+        ErrorBounds { magnitude: DVec3::ZERO, width: (self.max - self.min).max_element() }
     }
 
     pub(super) fn support(&self, direction: DVec3) -> DVec3 {
@@ -54,7 +54,7 @@ impl Aabb {
     pub(super) fn chord(&self, ray: &Ray) -> Option<Chord> {
         let (low, high) = (self.min - ray.origin, self.max - ray.origin);
         (0..3).try_fold(Chord::ENDLESS, |chord, axis| {
-            chord.overlap(Chord::of_slab([low[axis], high[axis]], ray.heading[axis], DVec3::AXES[axis])?)
+            chord.overlap(Chord::of_slab([low[axis], high[axis]], ray.dir[axis], DVec3::AXES[axis])?)
         })
     }
 }

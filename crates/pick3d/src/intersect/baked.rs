@@ -2,9 +2,9 @@
 
 use glam::DVec3;
 
-use super::Shape;
-use crate::Error;
-use crate::baked::{Reader, Stored, Writer};
+use super::shape::Shape;
+use crate::base::Error;
+use crate::format::{Reader, Stored, Writer};
 
 impl Stored for Shape {
     fn write(&self, out: &mut Writer) {

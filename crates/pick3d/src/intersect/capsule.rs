@@ -2,13 +2,13 @@
 
 use glam::DVec3;
 
-use super::argument;
 use super::chord::Chord;
-use super::crossing::{Contact, Extent};
-use super::{Cylinder, Sphere};
-use crate::baked::stored_fields;
-use crate::math::{Scalar, finite_vec3, vec3};
-use crate::{Error, Ray};
+use super::crossing::{ErrorBounds, LineHit};
+use super::cylinder::Cylinder;
+use super::ray::Ray;
+use super::sphere::Sphere;
+use crate::base::{Error, Scalar, finite_vec3, non_negative, vec3};
+use crate::format::stored_fields;
 
 /// Everything within a radius of a segment.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,7 +28,7 @@ impl Capsule {
         let ends = [finite_vec3(start, "the capsule's start")?, finite_vec3(end, "the capsule's end")?];
         let span = finite_vec3(ends[1] - ends[0], "the capsule's length")?;
         let axis = if span == DVec3::ZERO { DVec3::Z } else { span };
-        Ok(Self { body: Cylinder::along(ends, axis, argument::size(radius, "the capsule's radius")?) })
+        Ok(Self { body: Cylinder::along(ends, axis, non_negative(radius, "the capsule's radius")?) })
     }
 
     /// The centres of the two round ends.
@@ -51,8 +51,8 @@ impl Capsule {
         Sphere { center, radius: self.body.radius }
     }
 
-    pub(super) fn extent(&self) -> Extent {
-        self.body.extent()
+    pub(super) fn error_bounds(&self) -> ErrorBounds {
+        self.body.error_bounds()
     }
 
     pub(super) fn support(&self, direction: DVec3) -> DVec3 {
@@ -63,12 +63,12 @@ impl Capsule {
     pub(super) fn chord(&self, ray: &Ray) -> Option<Chord> {
         let tube = self.body.tube_chord(ray);
         let slab = self.body.slab_chord(ray);
-        let on_side = |contact: &Contact| {
-            contact.step.is_finite()
-                && slab.is_some_and(|slab| (slab.entry.step..=slab.exit.step).contains(&contact.step))
+        let on_side = |line_hit: &LineHit| {
+            line_hit.t.is_finite()
+                && slab.is_some_and(|slab| (slab.entry.t..=slab.exit.t).contains(&line_hit.t))
         };
         let balls = self.body.ends.map(|end| self.ball(end).chord(ray));
-        let by_step = |a: &Contact, b: &Contact| a.step.total_cmp(&b.step);
+        let by_step = |a: &LineHit, b: &LineHit| a.t.total_cmp(&b.t);
         let first_ball = || balls.iter().flatten().map(|ball| ball.entry).min_by(by_step);
         let last_ball = || balls.iter().flatten().map(|ball| ball.exit).max_by(by_step);
         let entry = tube.map(|tube| tube.entry).filter(on_side).or_else(first_ball);

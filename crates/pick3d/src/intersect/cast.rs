@@ -1,7 +1,15 @@
 //! The first crossing of a ray with each kind of shape.
 
-use super::{Aabb, Capsule, Crossing, Cylinder, OrientedBox, Plane, Rectangle, Shape, Sphere};
-use crate::Ray;
+use super::aabb::Aabb;
+use super::capsule::Capsule;
+use super::crossing::Crossing;
+use super::cylinder::Cylinder;
+use super::oriented_box::OrientedBox;
+use super::plane::Plane;
+use super::ray::Ray;
+use super::rectangle::Rectangle;
+use super::shape::Shape;
+use super::sphere::Sphere;
 
 /// Where the ray crosses a plane, with its coordinates there. A ray that lies in the plane does not cross it.
 ///

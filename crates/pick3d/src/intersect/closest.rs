@@ -2,10 +2,10 @@
 
 use glam::DVec3;
 
-use super::crossing::with_plain_heading;
-use crate::math::magnitude::{ROUNDING, length, rescale_factor};
-use crate::math::{Scalar, finite_vec3};
-use crate::{Error, Ray};
+use super::crossing::with_normalized_exponent;
+use super::ray::Ray;
+use crate::base::{Error, Scalar, finite_vec3};
+use crate::math::{ROUNDING, length, rescale_factor};
 
 /// The closest pair of points of a ray and a target.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,7 +34,7 @@ pub struct Approach {
 /// # Ok::<(), pick3d::Error>(())
 /// ```
 pub fn closest_to_point<S: Scalar>(ray: &Ray, point: impl Into<[S; 3]>) -> Result<Approach, Error> {
-    Ok(approach(&with_plain_heading(ray), finite_vec3(point, "the point")?, 0.0))
+    Ok(approach(&with_normalized_exponent(ray), finite_vec3(point, "the point")?, 0.0))
 }
 
 /// Where the ray, between its ends, is closest to a segment. If they are parallel, the first such place.
@@ -52,7 +52,7 @@ pub fn closest_to_segment<S: Scalar>(
     start: impl Into<[S; 3]>,
     end: impl Into<[S; 3]>,
 ) -> Result<Approach, Error> {
-    let ray = &with_plain_heading(ray);
+    let ray = &with_normalized_exponent(ray);
     let (start, end) = (finite_vec3(start, "the segment's start")?, finite_vec3(end, "the segment's end")?);
     let span = finite_vec3(end - start, "the segment's length")?;
     if span == DVec3::ZERO {
@@ -63,25 +63,25 @@ pub fn closest_to_segment<S: Scalar>(
     let at = |fraction: f64| if fraction == 1.0 { end } else { start + span * fraction };
 
     // Start from the segment's closest point to the ray's whole line; go to the ray and back to respect its ends.
-    let across = ray.heading.cross(along);
+    let across = ray.dir.cross(along);
     let to_line = if across.length() > ROUNDING {
-        (start - ray.origin).cross(ray.heading).dot(across) / across.length_squared() * factor
+        (start - ray.origin).cross(ray.dir).dot(across) / across.length_squared() * factor
     } else {
-        f64::from(along.dot(ray.heading) < 0.0)
+        f64::from(along.dot(ray.dir) < 0.0)
     };
-    let step = nearest_distance(ray, at(to_line.clamp(0.0, 1.0))) / ray.speed;
-    let from_start = (ray.origin - start) + ray.heading * step;
+    let t = nearest_distance(ray, at(to_line.clamp(0.0, 1.0))) / ray.t_scale;
+    let from_start = (ray.origin - start) + ray.dir * t;
     let fraction = (from_start.dot(along) / along.length_squared() * factor).clamp(0.0, 1.0);
     Ok(approach(ray, at(fraction), fraction))
 }
 
 fn nearest_distance(ray: &Ray, target: DVec3) -> f64 {
-    let step = (target - ray.origin).dot(ray.heading) / ray.heading.length_squared();
-    (step * ray.speed).clamp(0.0, ray.length)
+    let t = (target - ray.origin).dot(ray.dir) / ray.dir.length_squared();
+    (t * ray.t_scale).clamp(0.0, ray.length)
 }
 
 fn approach(ray: &Ray, target: DVec3, fraction: f64) -> Approach {
     let distance = nearest_distance(ray, target);
-    let separation = length((target - ray.origin) - ray.heading * (distance / ray.speed));
+    let separation = length((target - ray.origin) - ray.dir * (distance / ray.t_scale));
     Approach { distance, on_ray: ray.at(distance), on_target: target.into(), fraction, separation }
 }

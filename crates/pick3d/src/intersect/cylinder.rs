@@ -2,13 +2,12 @@
 
 use glam::DVec3;
 
-use super::argument;
 use super::chord::Chord;
-use super::crossing::{Contact, Extent};
-use crate::baked::stored_fields;
-use crate::math::magnitude::{length, rescaled, unit};
-use crate::math::{Scalar, finite_vec3, vec3};
-use crate::{Error, Ray};
+use super::crossing::{ErrorBounds, LineHit};
+use super::ray::Ray;
+use crate::base::{Error, Scalar, finite_vec3, non_negative, vec3};
+use crate::format::stored_fields;
+use crate::math::{length, rescaled, unit, unit_direction};
 
 /// A solid cylinder with flat caps.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,7 +32,7 @@ impl Cylinder {
         let ends = [finite_vec3(start, "the cylinder's start")?, finite_vec3(end, "the cylinder's end")?];
         Error::unless(ends[0] != ends[1], "the cylinder", "ends where it starts")?;
         let axis = finite_vec3(ends[1] - ends[0], "the cylinder's height")?;
-        Ok(Self::along(ends, axis, argument::size(radius, "the cylinder's radius")?))
+        Ok(Self::along(ends, axis, non_negative(radius, "the cylinder's radius")?))
     }
 
     /// A cylinder of no height. Both its faces are outsides.
@@ -43,8 +42,8 @@ impl Cylinder {
         radius: S,
     ) -> Result<Self, Error> {
         let center = finite_vec3(center, "the disc's centre")?;
-        let axis = argument::direction(axis, "the disc's axis")?;
-        Ok(Self::along([center; 2], axis, argument::size(radius, "the disc's radius")?))
+        let axis = unit_direction(axis, "the disc's axis")?;
+        Ok(Self::along([center; 2], axis, non_negative(radius, "the disc's radius")?))
     }
 
     pub(super) fn along(ends: [DVec3; 2], axis: DVec3, radius: f64) -> Self {
@@ -75,9 +74,9 @@ impl Cylinder {
             && length(self.axis.cross(from_start)) <= self.radius * self.axis.length()
     }
 
-    pub(super) fn extent(&self) -> Extent {
+    pub(super) fn error_bounds(&self) -> ErrorBounds {
         let [start, end] = self.ends;
-        Extent {
+        ErrorBounds {
             magnitude: start.abs().max(end.abs()) + self.radius,
             width: length(end - start) + self.radius,
         }
@@ -95,7 +94,7 @@ impl Cylinder {
     /// The chord between the planes of the caps.
     pub(super) fn slab_chord(&self, ray: &Ray) -> Option<Chord> {
         let [low, high] = self.ends.map(|end| self.axis.dot(end - ray.origin));
-        Chord::of_slab([low, high.max(low)], self.axis.dot(ray.heading), self.axis.normalize())
+        Chord::of_slab([low, high.max(low)], self.axis.dot(ray.dir), self.axis.normalize())
     }
 
     /// The chord of the side, as if it had no ends.
@@ -103,10 +102,10 @@ impl Cylinder {
         // Crossing with the axis flattens the tube into a circle, a quarter turn round and |axis| times as large.
         let flatten = |vector: DVec3| self.axis.cross(vector);
         let radius = self.radius * self.axis.length();
-        let circle = Chord::of_ball(flatten(self.ends[0] - ray.origin), flatten(ray.heading), radius)?;
-        let turn_back = |contact: Contact| Contact {
-            normal: unit(contact.normal.cross(self.axis)).unwrap_or_default(),
-            ..contact
+        let circle = Chord::of_ball(flatten(self.ends[0] - ray.origin), flatten(ray.dir), radius)?;
+        let turn_back = |line_hit: LineHit| LineHit {
+            normal: unit(line_hit.normal.cross(self.axis)).unwrap_or_default(),
+            ..line_hit
         };
         Some(Chord { entry: turn_back(circle.entry), exit: turn_back(circle.exit) })
     }

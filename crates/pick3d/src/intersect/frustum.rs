@@ -2,10 +2,9 @@
 
 use glam::{DVec3, DVec4};
 
-use super::Plane;
-use crate::Error;
-use crate::math::magnitude::{ROUNDING, length, rescaled, unit};
-use crate::math::{Scalar, vec3};
+use super::plane::Plane;
+use crate::base::{Error, Scalar, vec3};
+use crate::math::{ROUNDING, length, rescaled, unit};
 
 /// The corners of each face, in order round it.
 const FACES: [[usize; 4]; 6] =

@@ -16,7 +16,6 @@
 //! ```
 
 mod aabb;
-pub(crate) mod argument;
 mod baked;
 mod capsule;
 mod cast;
@@ -31,7 +30,7 @@ pub(crate) mod ray;
 mod rectangle;
 mod shape;
 mod sphere;
-pub(crate) mod triangle;
+mod triangle;
 
 pub use aabb::Aabb;
 pub use capsule::Capsule;
@@ -42,7 +41,9 @@ pub use cylinder::Cylinder;
 pub use frustum::Frustum;
 pub use oriented_box::OrientedBox;
 pub use plane::Plane;
+pub(crate) use ray::{Ray, Side};
 pub use rectangle::Rectangle;
 pub use shape::Shape;
 pub use sphere::Sphere;
+pub(crate) use triangle::{Axis, HitLocation, LocalHit, ShearedRay, TriangleSoa};
 pub use triangle::{TriangleCrossing, ray_triangle};

@@ -2,14 +2,13 @@
 
 use glam::DVec3;
 
-use super::argument;
 use super::baked::are_unit;
 use super::chord::Chord;
-use super::crossing::Extent;
-use crate::baked::stored_fields;
-use crate::math::magnitude::ROUNDING;
-use crate::math::{Scalar, finite_vec3, vec3};
-use crate::{Error, Ray};
+use super::crossing::ErrorBounds;
+use super::ray::Ray;
+use crate::base::{Error, Scalar, finite_vec3, non_negative, vec3};
+use crate::format::stored_fields;
+use crate::math::{ROUNDING, unit_direction};
 
 /// A solid box along any three axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,10 +31,10 @@ impl OrientedBox {
         half_size: impl Into<[S; 3]>,
     ) -> Result<Self, Error> {
         let center = finite_vec3(center, "the box's centre")?;
-        let [u, v, w] = axes.map(|axis| argument::direction(axis, "an axis of the box"));
+        let [u, v, w] = axes.map(|axis| unit_direction(axis, "an axis of the box"));
         let [u, v, w] = [u?, v?, w?];
         Error::unless(u.cross(v).dot(w).abs() > ROUNDING, "the box's axes", "lie in one plane")?;
-        let [x, y, z] = half_size.into().map(|half| argument::size(half, "the box's half size"));
+        let [x, y, z] = half_size.into().map(|half| non_negative(half, "the box's half size"));
         Ok(Self { center, axes: [u, v, w], half_size: DVec3::new(x?, y?, z?) })
     }
 
@@ -68,9 +67,9 @@ impl OrientedBox {
         })
     }
 
-    pub(super) fn extent(&self) -> Extent {
+    pub(super) fn error_bounds(&self) -> ErrorBounds {
         let reach: DVec3 = (0..3).map(|axis| self.axes[axis].abs() * self.half_size[axis]).sum();
-        Extent { magnitude: self.center.abs() + reach, width: self.half_size.element_sum() }
+        ErrorBounds { magnitude: self.center.abs() + reach, width: self.half_size.element_sum() }
     }
 
     pub(super) fn support(&self, direction: DVec3) -> DVec3 {
@@ -83,7 +82,7 @@ impl OrientedBox {
         let offset = self.center - ray.origin;
         self.slabs().try_fold(Chord::ENDLESS, |chord, (normal, reach)| {
             let middle = normal.dot(offset);
-            chord.overlap(Chord::of_slab([middle - reach, middle + reach], normal.dot(ray.heading), normal)?)
+            chord.overlap(Chord::of_slab([middle - reach, middle + reach], normal.dot(ray.dir), normal)?)
         })
     }
 }

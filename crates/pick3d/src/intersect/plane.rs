@@ -2,13 +2,12 @@
 
 use glam::{DVec2, DVec3, DVec4};
 
-use super::argument;
 use super::baked::are_unit;
-use super::crossing::{Contact, Crossing, Extent};
-use crate::baked::stored_fields;
-use crate::math::magnitude::{ROUNDING, length, unit};
-use crate::math::{Scalar, finite_vec3};
-use crate::{Error, Ray, Side};
+use super::crossing::{Crossing, ErrorBounds, LineHit};
+use super::ray::{Ray, Side};
+use crate::base::{Error, Scalar, finite_vec3};
+use crate::format::stored_fields;
+use crate::math::{ROUNDING, length, unit, unit_direction};
 
 /// An endless plane with a front, an origin and two axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,7 +26,7 @@ impl Plane {
     /// The axes are perpendicular, and are x and y if the normal is z. To choose them, use [`Plane::from_axes`].
     pub fn new<S: Scalar>(point: impl Into<[S; 3]>, normal: impl Into<[S; 3]>) -> Result<Self, Error> {
         let origin = finite_vec3(point, "the plane's point")?;
-        let normal = argument::direction(normal, "the plane's normal")?;
+        let normal = unit_direction(normal, "the plane's normal")?;
         Ok(Self { origin, normal, axes: normal.any_orthonormal_pair().into() })
     }
 
@@ -37,7 +36,7 @@ impl Plane {
     pub fn from_equation<S: Scalar>(equation: impl Into<[S; 4]>) -> Result<Self, Error> {
         let equation = DVec4::from_array(equation.into().map(Into::into));
         Error::unless_finite(equation.is_finite(), "the plane's equation")?;
-        let normal = argument::direction(equation.truncate(), "the plane's normal")?;
+        let normal = unit_direction(equation.truncate(), "the plane's normal")?;
         Self::new(normal * (-equation.w / length(equation.truncate())), normal)
     }
 
@@ -50,8 +49,8 @@ impl Plane {
         v: impl Into<[S; 3]>,
     ) -> Result<Self, Error> {
         let origin = finite_vec3(origin, "the plane's origin")?;
-        let u = argument::direction(u, "the plane's first axis")?;
-        let v = argument::direction(v, "the plane's second axis")?;
+        let u = unit_direction(u, "the plane's first axis")?;
+        let v = unit_direction(v, "the plane's second axis")?;
         Self::spanned(origin, [u, v], "the plane's axes")
     }
 
@@ -88,28 +87,28 @@ impl Plane {
     }
 
     /// Where the ray's line meets the plane, unless it is parallel as far as rounding can tell.
-    pub(super) fn contact(&self, ray: &Ray) -> Option<Contact> {
-        let rate = self.normal.dot(ray.heading);
-        (rate.abs() > ROUNDING * self.normal.abs().dot(ray.heading.abs()))
-            .then(|| Contact { step: self.normal.dot(self.origin - ray.origin) / rate, normal: self.normal })
+    pub(super) fn line_hit(&self, ray: &Ray) -> Option<LineHit> {
+        let rate = self.normal.dot(ray.dir);
+        (rate.abs() > ROUNDING * self.normal.abs().dot(ray.dir.abs()))
+            .then(|| LineHit { t: self.normal.dot(self.origin - ray.origin) / rate, normal: self.normal })
     }
 
-    pub(super) fn coordinates(&self, ray: &Ray, step: f64) -> DVec2 {
-        let offset = (ray.origin - self.origin) + ray.heading * step;
+    pub(super) fn coordinates(&self, ray: &Ray, t: f64) -> DVec2 {
+        let offset = (ray.origin - self.origin) + ray.dir * t;
         self.dual_axes().map(|dual| dual.dot(offset) + 0.0).into()
     }
 
     pub(super) fn side(&self, ray: &Ray) -> Side {
-        if self.normal.dot(ray.heading) < 0.0 { Side::Front } else { Side::Back }
+        if self.normal.dot(ray.dir) < 0.0 { Side::Front } else { Side::Back }
     }
 
-    pub(super) fn extent(&self) -> Extent {
-        Extent { magnitude: self.origin.abs(), width: f64::INFINITY }
+    pub(super) fn error_bounds(&self) -> ErrorBounds {
+        ErrorBounds { magnitude: self.origin.abs(), width: f64::INFINITY }
     }
 
     pub(super) fn crossing(&self, ray: &Ray) -> Option<Crossing> {
-        let crossing = self.extent().admit(ray, self.contact(ray)?, self.side(ray))?;
-        let coordinates = self.coordinates(ray, crossing.distance / ray.speed);
+        let crossing = self.error_bounds().crossing(ray, self.line_hit(ray)?, self.side(ray))?;
+        let coordinates = self.coordinates(ray, crossing.distance / ray.t_scale);
         Some(Crossing { coordinates: Some(coordinates.into()), ..crossing })
     }
 }

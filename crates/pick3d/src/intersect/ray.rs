@@ -2,9 +2,8 @@
 
 use glam::DVec3;
 
-use crate::Error;
-use crate::math::magnitude::{rescale_factor, rescaled};
-use crate::math::{Placement, Scalar, finite_vec3};
+use crate::base::{Error, Scalar, finite_vec3};
+use crate::math::{WorldToObject, rescale_factor, rescaled};
 
 /// The side of a surface that a ray meets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,9 +25,9 @@ pub enum Side {
 pub struct Ray {
     pub(crate) origin: DVec3,
     /// The direction as it was given. Normalising would round it, and the ray would miss what it was aimed at.
-    pub(crate) heading: DVec3,
-    /// The distance that one `heading` covers. In object space that is still the world's distance.
-    pub(crate) speed: f64,
+    pub(crate) dir: DVec3,
+    /// The distance for each unit of `t` in `origin + t * dir`. In object space that is still the world's distance.
+    pub(crate) t_scale: f64,
     pub(crate) length: f64,
 }
 
@@ -36,9 +35,9 @@ impl Ray {
     /// An endless ray. The direction may have any length but zero.
     pub fn new<S: Scalar>(origin: impl Into<[S; 3]>, direction: impl Into<[S; 3]>) -> Result<Self, Error> {
         let origin = finite_vec3(origin, "the ray's origin")?;
-        let heading = finite_vec3(direction, "the ray's direction")?;
-        Error::unless(heading != DVec3::ZERO, "the ray's direction", "is zero")?;
-        Ok(Self::along(origin, heading))
+        let dir = finite_vec3(direction, "the ray's direction")?;
+        Error::unless(dir != DVec3::ZERO, "the ray's direction", "is zero")?;
+        Ok(Self::along(origin, dir))
     }
 
     /// The segment between two different points.
@@ -47,7 +46,7 @@ impl Ray {
         let span = finite_vec3(finite_vec3(end, "the segment's end")? - start, "the segment's length")?;
         Error::unless(span != DVec3::ZERO, "the segment", "ends where it starts")?;
         let ray = Self::along(start, span);
-        Ok(Self { length: span.dot(ray.heading) / ray.speed, ..ray })
+        Ok(Self { length: span.dot(ray.dir) / ray.t_scale, ..ray })
     }
 
     /// The same ray, ending at this distance. Infinity makes it endless.
@@ -76,38 +75,38 @@ impl Ray {
         self.point(distance).into()
     }
 
-    /// An endless ray with a finite heading that is not zero.
+    /// An endless ray with a finite direction that is not zero.
     #[inline]
-    pub(crate) fn along(origin: DVec3, heading: DVec3) -> Self {
-        let heading = rescaled(heading);
-        Self { origin, heading, speed: heading.length(), length: f64::INFINITY }
+    pub(crate) fn along(origin: DVec3, dir: DVec3) -> Self {
+        let dir = rescaled(dir);
+        Self { origin, dir, t_scale: dir.length(), length: f64::INFINITY }
     }
 
     /// The same ray in an object's own space, where distances along it keep their meaning.
     #[inline]
-    pub(crate) fn in_space_of(&self, placement: &Placement) -> Self {
-        let heading = placement.vector_to_object(self.heading);
-        let scale = rescale_factor(heading);
-        let origin = placement.point_to_object(self.origin);
-        Self { origin, heading: heading * scale, speed: self.speed * scale, length: self.length }
+    pub(crate) fn in_space_of(&self, world_to_object: &WorldToObject) -> Self {
+        let dir = world_to_object.vector_to_object(self.dir);
+        let scale = rescale_factor(dir);
+        let origin = world_to_object.point_to_object(self.origin);
+        Self { origin, dir: dir * scale, t_scale: self.t_scale * scale, length: self.length }
     }
 
     /// The change of position for each unit of distance: a unit vector, except in object space.
     #[inline]
     pub(crate) fn velocity(&self) -> DVec3 {
-        self.heading / self.speed
+        self.dir / self.t_scale
     }
 
     #[inline]
     pub(crate) fn point(&self, distance: f64) -> DVec3 {
-        self.origin + self.heading * (distance / self.speed)
+        self.origin + self.dir * (distance / self.t_scale)
     }
 
     /// The distance, if it is on the ray or past an end by no more than its own `error`.
     ///
     /// This is how a segment includes both its ends in spite of rounding.
     #[inline]
-    pub(crate) fn admit(&self, distance: f64, error: f64) -> Option<f64> {
+    pub(crate) fn clamp_distance(&self, distance: f64, error: f64) -> Option<f64> {
         let on_ray = distance.is_finite() && distance >= -error && distance <= self.length + error;
         on_ray.then(|| if distance > 0.0 { distance.min(self.length) } else { 0.0 })
     }

@@ -2,13 +2,12 @@
 
 use glam::{DVec2, DVec3};
 
-use super::Plane;
-use super::argument;
-use super::crossing::{Crossing, Extent};
-use crate::baked::stored_fields;
-use crate::math::magnitude::length;
-use crate::math::{Scalar, finite_vec3, vec3};
-use crate::{Error, Ray};
+use super::crossing::{Crossing, ErrorBounds};
+use super::plane::Plane;
+use super::ray::Ray;
+use crate::base::{Error, Scalar, finite_vec3, vec3};
+use crate::format::stored_fields;
+use crate::math::{length, unit_direction};
 
 /// A rectangle, or a parallelogram if its edges are skewed. It includes its outline.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,8 +30,8 @@ impl Rectangle {
     ) -> Result<Self, Error> {
         let corner = finite_vec3(corner, "the rectangle's corner")?;
         let edges = [vec3(u), vec3(v)];
-        let u = argument::direction(edges[0], "the rectangle's first edge")?;
-        let v = argument::direction(edges[1], "the rectangle's second edge")?;
+        let u = unit_direction(edges[0], "the rectangle's first edge")?;
+        let v = unit_direction(edges[1], "the rectangle's second edge")?;
         let plane = Plane::spanned(corner, [u, v], "the rectangle's edges")?;
         Ok(Self { plane, edges, size: edges.map(length).into() })
     }
@@ -57,9 +56,9 @@ impl Rectangle {
         self.plane
     }
 
-    pub(super) fn extent(&self) -> Extent {
+    pub(super) fn error_bounds(&self) -> ErrorBounds {
         let [u, v] = self.edges;
-        Extent { magnitude: self.plane.origin.abs() + u.abs() + v.abs(), width: self.size.max_element() }
+        ErrorBounds { magnitude: self.plane.origin.abs() + u.abs() + v.abs(), width: self.size.max_element() }
     }
 
     pub(super) fn support(&self, direction: DVec3) -> DVec3 {
@@ -68,13 +67,14 @@ impl Rectangle {
     }
 
     pub(super) fn crossing(&self, ray: &Ray) -> Option<Crossing> {
-        let (contact, extent) = (self.plane.contact(ray)?, self.extent());
-        let crossing = extent.admit(ray, contact, self.plane.side(ray))?;
-        let coordinates = self.plane.coordinates(ray, contact.step);
+        let (line_hit, error_bounds) = (self.plane.line_hit(ray)?, self.error_bounds());
+        let crossing = error_bounds.crossing(ray, line_hit, self.plane.side(ray))?;
+        let coordinates = self.plane.coordinates(ray, line_hit.t);
         let inside = coordinates.clamp(DVec2::ZERO, self.size);
         // The outline counts in spite of rounding, so that no ray slips between two rectangles that abut.
-        let slide = extent.step_error(ray, contact);
-        let error = |dual: DVec3| extent.blur(ray, contact.step, dual) + slide * dual.dot(ray.heading).abs();
+        let slide = error_bounds.t_error(ray, line_hit);
+        let error =
+            |dual: DVec3| error_bounds.error_bound(ray, line_hit.t, dual) + slide * dual.dot(ray.dir).abs();
         let within = (coordinates - inside).abs().cmple(self.plane.dual_axes().map(error).into()).all();
         within.then_some(Crossing { coordinates: Some(inside.into()), ..crossing })
     }

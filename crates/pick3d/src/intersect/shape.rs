@@ -2,10 +2,16 @@
 
 use glam::DVec3;
 
-use super::crossing::{Crossing, Extent, with_plain_heading};
-use super::{Aabb, Capsule, Cylinder, OrientedBox, Plane, Rectangle, Sphere};
-use crate::Ray;
-use crate::math::magnitude::{ROUNDING, rescaled};
+use super::aabb::Aabb;
+use super::capsule::Capsule;
+use super::crossing::{Crossing, ErrorBounds, with_normalized_exponent};
+use super::cylinder::Cylinder;
+use super::oriented_box::OrientedBox;
+use super::plane::Plane;
+use super::ray::Ray;
+use super::rectangle::Rectangle;
+use super::sphere::Sphere;
+use crate::math::{ROUNDING, rescaled};
 
 /// A shape that is picked by its equation, with no triangles. Each kind converts into it with `into()`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,7 +50,7 @@ impl Shape {
     ///
     /// The ray may be in object space. Points and normals are then in that space, and distances in the world's.
     pub(crate) fn crossings(&self, ray: &Ray) -> [Option<Crossing>; 2] {
-        let ray = &with_plain_heading(ray);
+        let ray = &with_normalized_exponent(ray);
         let chord = match self {
             Self::Plane(plane) => return [plane.crossing(ray), None],
             Self::Rectangle(rectangle) => return [rectangle.crossing(ray), None],
@@ -54,7 +60,7 @@ impl Shape {
             Self::Cylinder(solid) => solid.chord(ray),
             Self::Capsule(solid) => solid.chord(ray),
         };
-        chord.map_or([None; 2], |chord| chord.crossings(ray, self.extent()))
+        chord.map_or([None; 2], |chord| chord.crossings(ray, self.error_bounds()))
     }
 
     /// A point of the shape that is farthest along a direction of any length. A plane has none.
@@ -78,19 +84,19 @@ impl Shape {
             min[axis] = self.support(-direction)?[axis];
             max[axis] = self.support(direction)?[axis];
         }
-        let error = ROUNDING * self.extent().magnitude;
+        let error = ROUNDING * self.error_bounds().magnitude;
         Some(Aabb { min: (min - error).max(DVec3::MIN), max: (max + error).min(DVec3::MAX) })
     }
 
-    fn extent(&self) -> Extent {
+    fn error_bounds(&self) -> ErrorBounds {
         match self {
-            Self::Plane(shape) => shape.extent(),
-            Self::Rectangle(shape) => shape.extent(),
-            Self::Sphere(shape) => shape.extent(),
-            Self::Aabb(shape) => shape.extent(),
-            Self::OrientedBox(shape) => shape.extent(),
-            Self::Cylinder(shape) => shape.extent(),
-            Self::Capsule(shape) => shape.extent(),
+            Self::Plane(shape) => shape.error_bounds(),
+            Self::Rectangle(shape) => shape.error_bounds(),
+            Self::Sphere(shape) => shape.error_bounds(),
+            Self::Aabb(shape) => shape.error_bounds(),
+            Self::OrientedBox(shape) => shape.error_bounds(),
+            Self::Cylinder(shape) => shape.error_bounds(),
+            Self::Capsule(shape) => shape.error_bounds(),
         }
     }
 }
@@ -100,7 +106,7 @@ mod tests {
     use pick3d_testkit::Random;
 
     use super::*;
-    use crate::Side;
+    use crate::intersect::Side;
 
     fn bounded_shapes(random: &mut Random) -> [Shape; 6] {
         let [a, b, c, d] = [(); 4].map(|()| random.point(1.0));
@@ -121,7 +127,7 @@ mod tests {
         for shape in (0..300).flat_map(|_| bounded_shapes(&mut random)).collect::<Vec<_>>() {
             let ray = Ray::segment(random.point(2.0), random.point(1.0)).unwrap();
             for scale in [1e-20, 1e20] {
-                let local = Ray { heading: ray.heading / scale, length: ray.length * scale, ..ray };
+                let local = Ray { dir: ray.dir / scale, length: ray.length * scale, ..ray };
                 for (local, world) in shape.crossings(&local).into_iter().zip(shape.crossings(&ray)) {
                     assert_eq!(local.map(|crossing| crossing.side), world.map(|crossing| crossing.side));
                     let error =

@@ -2,13 +2,12 @@
 
 use glam::DVec3;
 
-use super::argument;
 use super::chord::Chord;
-use super::crossing::Extent;
-use crate::baked::stored_fields;
-use crate::math::magnitude::{length, unit};
-use crate::math::{Scalar, finite_vec3, vec3};
-use crate::{Error, Ray};
+use super::crossing::ErrorBounds;
+use super::ray::Ray;
+use crate::base::{Error, Scalar, finite_vec3, non_negative, vec3};
+use crate::format::stored_fields;
+use crate::math::{length, unit};
 
 /// A solid ball.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,7 +22,7 @@ impl Sphere {
     /// A sphere. With a radius of zero it is a point, met only by a ray exactly through it.
     pub fn new<S: Scalar>(center: impl Into<[S; 3]>, radius: S) -> Result<Self, Error> {
         let center = finite_vec3(center, "the sphere's centre")?;
-        Ok(Self { center, radius: argument::size(radius, "the sphere's radius")? })
+        Ok(Self { center, radius: non_negative(radius, "the sphere's radius")? })
     }
 
     /// The centre.
@@ -41,8 +40,8 @@ impl Sphere {
         length(vec3(point) - self.center) <= self.radius
     }
 
-    pub(super) fn extent(&self) -> Extent {
-        Extent { magnitude: self.center.abs() + self.radius, width: self.radius }
+    pub(super) fn error_bounds(&self) -> ErrorBounds {
+        ErrorBounds { magnitude: self.center.abs() + self.radius, width: self.radius }
     }
 
     pub(super) fn support(&self, direction: DVec3) -> DVec3 {
@@ -50,6 +49,6 @@ impl Sphere {
     }
 
     pub(super) fn chord(&self, ray: &Ray) -> Option<Chord> {
-        Chord::of_ball(self.center - ray.origin, ray.heading, self.radius)
+        Chord::of_ball(self.center - ray.origin, ray.dir, self.radius)
     }
 }

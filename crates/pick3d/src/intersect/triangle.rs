@@ -8,9 +8,8 @@ use fearless_simd::{f64x4, prelude::*};
 use glam::{DVec2, DVec3};
 
 use super::ray::{Ray, Side};
-use crate::math::magnitude::unit;
-use crate::math::simd::with_simd;
-use crate::math::{Scalar, triple_product, vec3};
+use crate::base::{Scalar, vec3, with_simd};
+use crate::math::{triple_product, unit};
 
 /// Where a ray meets a triangle.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,22 +41,22 @@ pub struct TriangleCrossing {
 /// # Ok::<(), pick3d::Error>(())
 /// ```
 pub fn ray_triangle<S: Scalar>(ray: &Ray, corners: [impl Into<[S; 3]>; 3]) -> Option<TriangleCrossing> {
-    let passage = Shear::of(ray).cross(&corners.map(vec3))?;
+    let local_hit = ShearedRay::of(ray).intersect(&corners.map(vec3))?;
     Some(TriangleCrossing {
-        distance: passage.distance,
-        point: ray.at(passage.distance),
-        normal: passage.unit_normal(passage.normal, ray).into(),
-        side: passage.side,
-        barycentric: passage.weights,
+        distance: local_hit.distance,
+        point: ray.at(local_hit.distance),
+        normal: local_hit.unit_normal(local_hit.normal, ray).into(),
+        side: local_hit.side,
+        barycentric: local_hit.weights,
     })
 }
 
 /// Where in a triangle a ray passes.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Spot {
+pub(crate) enum HitLocation {
     Interior,
     /// Exactly on an edge or corner, so neighbours are hit too. If the ray were nudged aside, always the same way,
-    /// it would hit only the one that `owns` the spot.
+    /// it would hit only the one that `owns` the point.
     Border {
         owns: bool,
     },
@@ -65,16 +64,16 @@ pub(crate) enum Spot {
 
 /// A ray's way through a surface.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Passage {
+pub(crate) struct LocalHit {
     pub(crate) distance: f64,
     /// Of the front, at any length.
     pub(crate) normal: DVec3,
     pub(crate) side: Side,
     pub(crate) weights: [f64; 3],
-    pub(crate) spot: Spot,
+    pub(crate) location: HitLocation,
 }
 
-impl Passage {
+impl LocalHit {
     /// A sliver's normal can round to zero; the ray's own direction then stands in, on the right side.
     #[inline]
     pub(crate) fn unit_normal(&self, normal: DVec3, ray: &Ray) -> DVec3 {
@@ -84,9 +83,9 @@ impl Passage {
 }
 
 /// The x, y and z of a triangle's corners. The fourth lane of each repeats the first.
-pub(crate) struct Rows<S: Simd>(pub(crate) [f64x4<S>; 3]);
+pub(crate) struct TriangleSoa<S: Simd>(pub(crate) [f64x4<S>; 3]);
 
-impl<S: Simd> Rows<S> {
+impl<S: Simd> TriangleSoa<S> {
     #[inline(always)]
     pub(crate) fn of(simd: S, [a, b, c]: &[DVec3; 3]) -> Self {
         Self([row(simd, [a.x, b.x, c.x]), row(simd, [a.y, b.y, c.y]), row(simd, [a.z, b.z, c.z])])
@@ -116,13 +115,13 @@ fn previous<S: Simd>(values: f64x4<S>) -> f64x4<S> {
 }
 
 /// A ray, prepared for many triangles.
-pub(crate) struct Shear<'a> {
+pub(crate) struct ShearedRay<'a> {
     ray: &'a Ray,
     /// The axes in cyclic order, with the one along which the ray moves fastest last.
     pub(crate) axes: [Axis; 3],
-    /// The ray's origin and heading in that order.
+    /// The ray's origin and direction in that order.
     origin: DVec3,
-    heading: DVec3,
+    dir: DVec3,
 }
 
 /// An index that needs no bounds check.
@@ -134,97 +133,97 @@ pub(crate) enum Axis {
     Z,
 }
 
-impl<'a> Shear<'a> {
+impl<'a> ShearedRay<'a> {
     #[inline(always)]
     pub(crate) fn of(ray: &'a Ray) -> Self {
         use Axis::{X, Y, Z};
         static ORDERS: [[Axis; 3]; 4] = [[Y, Z, X], [Z, X, Y], [X, Y, Z], [X, Y, Z]];
-        let size = ray.heading.abs();
+        let size = ray.dir.abs();
         let axes =
             ORDERS[usize::from(size.y > size.x) + 2 * usize::from((size.z > size.x) & (size.z > size.y))];
-        Self { ray, axes, origin: permuted(&ray.origin, axes), heading: permuted(&ray.heading, axes) }
+        Self { ray, axes, origin: permuted(&ray.origin, axes), dir: permuted(&ray.dir, axes) }
     }
 
     #[inline]
-    pub(crate) fn cross(&self, corners: &[DVec3; 3]) -> Option<Passage> {
-        with_simd!(simd => self.cross_rows(&Rows::of(simd, corners)))
+    pub(crate) fn intersect(&self, corners: &[DVec3; 3]) -> Option<LocalHit> {
+        with_simd!(simd => self.intersect_soa(&TriangleSoa::of(simd, corners)))
     }
 
     #[inline(always)]
-    pub(crate) fn cross_rows<S: Simd>(&self, rows: &Rows<S>) -> Option<Passage> {
+    pub(crate) fn intersect_soa<S: Simd>(&self, rows: &TriangleSoa<S>) -> Option<LocalHit> {
         // With weights this certain, the distance is certain far beyond the f32 cut-off of a walk.
         const WEIGHT_CERTAINTY: f64 = (1 << 26) as f64;
         let x = rows.0[self.axes[0] as usize] - self.origin.x;
         let y = rows.0[self.axes[1] as usize] - self.origin.y;
         let z = rows.0[self.axes[2] as usize] - self.origin.z;
-        let flat_x = x * self.heading.z - z * self.heading.x;
-        let flat_y = y * self.heading.z - z * self.heading.y;
+        let flat_x = x * self.dir.z - z * self.dir.x;
+        let flat_y = y * self.dir.z - z * self.dir.y;
         let mut edges = next(flat_x) * previous(flat_y) - next(flat_y) * previous(flat_x);
 
         let reach = x.abs().max(y.abs()).max(z.abs()).reduce_max();
         let spread = flat_x.abs().max(flat_y.abs()).reduce_max();
         // A flat coordinate is off by at most 3 `rounding`. An edge function multiplies four of those by `spread`,
         // and its own products add 4 more.
-        let rounding = f64::EPSILON * reach * self.heading.z.abs();
+        let rounding = f64::EPSILON * reach * self.dir.z.abs();
         let mut error = 20.0 * rounding * (spread + rounding);
         let (below, above) = (edges.simd_lt(-error).to_bitmask(), edges.simd_gt(error).to_bitmask());
         if below != 0 && above != 0 {
             return None;
         }
-        let (mut spot, mut area) = (Spot::Interior, edges[0] + edges[1] + edges[2]);
+        let (mut location, mut area) = (HitLocation::Interior, edges[0] + edges[1] + edges[2]);
         if !(below | above == 0b1111 && area.abs() > error * WEIGHT_CERTAINTY) {
             let exact;
-            (exact, spot) = self.decide_exactly(&rows.corners())?;
+            (exact, location) = self.decide_exactly(&rows.corners())?;
             (edges, area) = (row(x.simd, exact.into()), exact.element_sum());
             error = f64::EPSILON * area.abs();
         }
 
         let weights = (edges / area).abs();
         let (weights, rises) = (DVec3::new(weights[0], weights[1], weights[2]), [z[1] - z[0], z[2] - z[0]]);
-        let depth = match spot {
-            Spot::Interior => z[0] + weights.y * rises[0] + weights.z * rises[1],
-            Spot::Border { .. } => self.depth_on_border(&rows.corners(), weights),
+        let depth = match location {
+            HitLocation::Interior => z[0] + weights.y * rises[0] + weights.z * rises[1],
+            HitLocation::Border { .. } => self.depth_on_border(&rows.corners(), weights),
         };
         let depth_error =
             4.0 * (error / area.abs() * (rises[0].abs() + rises[1].abs()) + f64::EPSILON * reach);
         let corners = rows.corners();
-        let pace = self.ray.speed / self.heading.z;
-        Some(Passage {
-            distance: self.ray.admit(depth * pace, depth_error * pace.abs())?,
+        let pace = self.ray.t_scale / self.dir.z;
+        Some(LocalHit {
+            distance: self.ray.clamp_distance(depth * pace, depth_error * pace.abs())?,
             normal: (corners[1] - corners[0]).cross(corners[2] - corners[0]),
-            side: if (area < 0.0) == (self.heading.z > 0.0) { Side::Front } else { Side::Back },
+            side: if (area < 0.0) == (self.dir.z > 0.0) { Side::Front } else { Side::Back },
             weights: weights.into(),
-            spot,
+            location,
         })
     }
 
-    /// A point from the ray's origin, and its place in the plane across the ray.
+    /// A point from the ray's origin, and its position in the plane across the ray.
     #[inline(always)]
     fn flatten(&self, point: &DVec3) -> (DVec3, DVec2) {
         let offset = permuted(point, self.axes) - self.origin;
-        (offset, offset.truncate() * self.heading.z - self.heading.truncate() * offset.z)
+        (offset, offset.truncate() * self.dir.z - self.dir.truncate() * offset.z)
     }
 
     #[cold]
-    fn decide_exactly(&self, corners: &[DVec3; 3]) -> Option<(DVec3, Spot)> {
-        let Ray { origin, heading, .. } = *self.ray;
+    fn decide_exactly(&self, corners: &[DVec3; 3]) -> Option<(DVec3, HitLocation)> {
+        let Ray { origin, dir, .. } = *self.ray;
         let ends = [0, 1, 2].map(|edge| (corners[(edge + 1) % 3], corners[(edge + 2) % 3]));
-        let edges = DVec3::from_array(ends.map(|(from, to)| triple_product(heading, from, to, origin)));
+        let edges = DVec3::from_array(ends.map(|(from, to)| triple_product(dir, from, to, origin)));
         if !edges.is_finite() || (edges.min_element() < 0.0) == (edges.max_element() > 0.0) {
             return None;
         }
         let mut on_ray = (0..3).filter(|&edge| edges[edge] == 0.0).peekable();
-        let spot = if on_ray.peek().is_none() {
-            Spot::Interior
+        let location = if on_ray.peek().is_none() {
+            HitLocation::Interior
         } else {
             let nudge_enters = |edge: usize| {
-                let gradient = heading.cross(ends[edge].1 - ends[edge].0).to_array();
+                let gradient = dir.cross(ends[edge].1 - ends[edge].0).to_array();
                 let slope = gradient.into_iter().find(|&slope| slope != 0.0);
                 slope.is_some_and(|slope| (slope > 0.0) == (edges.element_sum() > 0.0))
             };
-            Spot::Border { owns: on_ray.all(nudge_enters) }
+            HitLocation::Border { owns: on_ray.all(nudge_enters) }
         };
-        Some((edges * self.heading.z, spot))
+        Some((edges * self.dir.z, location))
     }
 
     /// From the edge or corner alone, so that every triangle that shares it gets the very same number.

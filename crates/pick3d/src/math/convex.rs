@@ -13,16 +13,16 @@ pub(crate) fn clip(polygon: &[DVec2], line: DVec3, kept: &mut Vec<DVec2>) {
 
 /// The same in any number of dimensions, keeping where a linear function is not negative.
 #[inline]
-pub(crate) fn clip_by<P>(polygon: &[P], height: impl Fn(P) -> f64, kept: &mut Vec<P>)
+pub(crate) fn clip_by<P>(polygon: &[P], signed_distance: impl Fn(P) -> f64, kept: &mut Vec<P>)
 where
     P: Copy + Add<Output = P> + Sub<Output = P> + Mul<f64, Output = P>,
 {
     kept.clear();
     let Some(&last) = polygon.last() else { return };
-    let with_height = |corner: P| (corner, height(corner));
+    let with_distance = |corner: P| (corner, signed_distance(corner));
     // A segment has one side, not one there and one back.
-    let mut previous = with_height(if polygon.len() == 2 { polygon[0] } else { last });
-    for current in polygon.iter().copied().map(with_height) {
+    let mut previous = with_distance(if polygon.len() == 2 { polygon[0] } else { last });
+    for current in polygon.iter().copied().map(with_distance) {
         let (low, high) = if previous.1 < current.1 { (previous, current) } else { (current, previous) };
         if low.1 < 0.0 && high.1 > 0.0 {
             // From the nearer end, which is more accurate, and the same whichever way the side runs.

@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3};
 
 /// Twice the area of a triangle, positive if it is anticlockwise. The sign is exact.
 #[inline]
-pub(crate) fn turn(a: DVec2, b: DVec2, c: DVec2) -> f64 {
+pub(crate) fn orient2d(a: DVec2, b: DVec2, c: DVec2) -> f64 {
     let (left, right) = ((b.x - a.x) * (c.y - a.y), (b.y - a.y) * (c.x - a.x));
     // Each product carries three roundings of half an epsilon, and their difference one more.
     if (left - right).abs() >= 2.0 * f64::EPSILON * (left.abs() + right.abs()) {
@@ -19,7 +19,7 @@ pub(crate) fn turn(a: DVec2, b: DVec2, c: DVec2) -> f64 {
 /// `direction · ((a - origin) × (b - origin))`, rounded only at the end, so its sign is the true one.
 #[cold]
 pub(crate) fn triple_product(direction: DVec3, a: DVec3, b: DVec3, origin: DVec3) -> f64 {
-    let mut sum = Expansion { parts: [0.0; MOST_PARTS], len: 0 };
+    let mut sum = Expansion { parts: [0.0; MAX_PARTS], len: 0 };
     // Multiplied out, the differences disappear, and with them their rounding.
     for (p, q) in [(a, b), (b, origin), (origin, a)] {
         for (i, j, k) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
@@ -31,11 +31,11 @@ pub(crate) fn triple_product(direction: DVec3, a: DVec3, b: DVec3, origin: DVec3
 }
 
 /// Eighteen products of three numbers, of four parts each.
-const MOST_PARTS: usize = 72;
+const MAX_PARTS: usize = 72;
 
 /// A sum held as parts whose digits do not overlap, the smallest first.
 struct Expansion {
-    parts: [f64; MOST_PARTS],
+    parts: [f64; MAX_PARTS],
     len: usize,
 }
 

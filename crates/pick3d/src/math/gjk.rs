@@ -2,10 +2,11 @@
 
 use glam::DVec3;
 
+use super::exact::triple_product;
 use super::magnitude::{ROUNDING, rescale_factor};
 
 /// Polytopes take a handful of steps, and curves a few for each digit of the answer.
-const MOST_STEPS: usize = 100;
+const MAX_STEPS: usize = 100;
 
 /// Whether a convex body comes within `reach` of the origin, or so nearly that rounding hides the gap.
 ///
@@ -14,7 +15,7 @@ pub(crate) fn comes_within(reach: f64, start: DVec3, support: impl Fn(DVec3) -> 
     let scale = rescale_factor(start.abs().max(support(-start).abs()));
     let mut simplex = Simplex { corners: [start * scale; 4], len: 1, nearest: start * scale };
     let (reach, slack) = (reach * scale, 4.0 * ROUNDING);
-    for _ in 0..MOST_STEPS {
+    for _ in 0..MAX_STEPS {
         let distance = simplex.nearest.length();
         if distance <= reach + slack || simplex.len == 4 {
             return true;
@@ -72,7 +73,7 @@ fn foot(corners: &[DVec3]) -> Option<DVec3> {
         }
         [a, b, c, d] => {
             let faces = [[b, c, d], [a, d, c], [a, b, d], [a, c, b]];
-            let volumes = faces.map(|[p, q, r]| super::triple_product(p, q, r, DVec3::ZERO));
+            let volumes = faces.map(|[p, q, r]| triple_product(p, q, r, DVec3::ZERO));
             (volumes.iter().all(|&v| v > 0.0) || volumes.iter().all(|&v| v < 0.0)).then_some(DVec3::ZERO)
         }
         _ => None,

@@ -2,6 +2,8 @@
 
 use glam::{DMat3, DVec3};
 
+use crate::base::{Error, Scalar, finite_vec3};
+
 /// Bounds the error of a short formula, relative to the sum of the sizes of its terms.
 ///
 /// Each operation is off by at most half an epsilon, and no term passes through more than sixteen, counting those
@@ -46,4 +48,12 @@ pub(crate) fn greatest_stretch(matrix: DMat3) -> f64 {
     let factor = rescale_factor(matrix.abs() * DVec3::ONE);
     let scaled = matrix * factor;
     ((scaled.transpose() * scaled).abs() * DVec3::ONE).max_element().sqrt() / factor
+}
+
+/// The unit vector along a direction of the caller's, which may have any length but zero.
+pub(crate) fn unit_direction<S: Scalar>(
+    value: impl Into<[S; 3]>,
+    what: &'static str,
+) -> Result<DVec3, Error> {
+    unit(finite_vec3(value, what)?).ok_or(Error::Invalid { what, why: "is zero" })
 }

@@ -1,27 +1,23 @@
-//! Numbers, boxes and transforms, below everything else.
+//! Bounds, transforms, exact predicates and convex polygons.
 
-pub(crate) mod bits;
 mod bounds;
-pub(crate) mod buffer;
-pub(crate) mod convex;
+mod convex;
 mod exact;
-pub(crate) mod gjk;
-mod input;
-pub(crate) mod magnitude;
-pub(crate) mod memory;
+mod gjk;
+mod magnitude;
 mod overlap;
-mod parallel;
-mod placement;
-mod revision;
-pub(crate) mod simd;
-pub(crate) mod triangulate;
+mod plane;
+mod transform;
+mod triangulate;
 
 pub(crate) use bounds::Bounds;
-pub(crate) use buffer::Buffer;
-pub(crate) use exact::{triple_product, turn};
-pub use input::Scalar;
-pub(crate) use input::{affine, columns, finite_vec2, finite_vec3, mat4, vec2, vec3};
+pub(crate) use convex::{clip, extremes, nearest_point};
+pub(crate) use exact::{orient2d, triple_product};
+pub(crate) use gjk::comes_within;
+pub(crate) use magnitude::{
+    ROUNDING, greatest_stretch, inverse_power_of_two, length, rescale_factor, rescaled, unit, unit_direction,
+};
 pub(crate) use overlap::Overlap;
-pub(crate) use parallel::Threads;
-pub(crate) use placement::Placement;
-pub(crate) use revision::Revision;
+pub(crate) use plane::{clipped, kept_span, plane_distance};
+pub(crate) use transform::{WorldToObject, affine, columns, mat4};
+pub(crate) use triangulate::Triangulator;

@@ -10,7 +10,7 @@ pub(crate) enum Overlap {
 
 impl Overlap {
     /// The verdict if being inside is not enough to skip what is in the box.
-    pub(crate) fn doubted(self) -> Self {
+    pub(crate) fn at_most_partly(self) -> Self {
         if self == Self::Inside { Self::Partly } else { self }
     }
 }

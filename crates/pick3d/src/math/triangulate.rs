@@ -3,11 +3,11 @@
 mod corner_tree;
 mod ears;
 
-use super::turn;
 use glam::{DVec2, DVec3};
 
+use self::ears::EarClipper;
+use super::exact::orient2d;
 use super::magnitude::{ROUNDING, rescale_factor, unit};
-use ears::EarClipper;
 
 /// Triangulates one polygon after another, reusing its buffers.
 #[derive(Default)]
@@ -46,7 +46,7 @@ impl Triangulator {
         let normal = unit(offsets.clone().zip(offsets.clone().skip(1)).map(|(a, b)| a.cross(b)).sum())?;
 
         let z = normal.abs().max_position();
-        let [x, y] = if normal[z] > 0.0 { [1, 2] } else { [2, 1] }.map(|turn| (z + turn) % 3);
+        let [x, y] = if normal[z] > 0.0 { [1, 2] } else { [2, 1] }.map(|orient2d| (z + orient2d) % 3);
         // Dropping an axis rounds nothing, but looks from an angle at which a warped polygon could fold over.
         let is_warped = offsets.clone().any(|offset| offset.dot(normal).abs() > ROUNDING);
         let lean = if is_warped { DVec2::new(normal[x], normal[y]) / normal[z] } else { DVec2::ZERO };
@@ -58,8 +58,8 @@ impl Triangulator {
 
 fn is_convex_fan(outline: &[DVec2]) -> bool {
     let corner = |index: usize| outline[index % outline.len()];
-    (0..outline.len()).all(|index| turn(corner(index), corner(index + 1), corner(index + 2)) >= 0.0)
-        && outline[1..].windows(2).all(|edge| turn(outline[0], edge[0], edge[1]) > 0.0)
+    (0..outline.len()).all(|index| orient2d(corner(index), corner(index + 1), corner(index + 2)) >= 0.0)
+        && outline[1..].windows(2).all(|edge| orient2d(outline[0], edge[0], edge[1]) > 0.0)
 }
 
 #[cfg(test)]

@@ -2,22 +2,18 @@
 
 use std::ops::ControlFlow;
 
-use glam::DVec2;
-
-use super::hit::Contact;
-use super::options::Scope;
-use super::ties::{settle, tie_limit};
-use super::{Hit, Query};
-use crate::bvh::{STOP, Visits};
-use crate::math::{Scalar, Threads, finite_vec2};
-use crate::scene::Role;
-use crate::{Error, Ray};
+use super::Query;
+use crate::base::{Error, Scalar, Threads, finite_vec2};
+use crate::bvh::TraversalStats;
+use crate::intersect::Ray;
+use crate::traverse::{Explanation, Hit};
 
 impl<'a, V> Query<'a, V> {
     /// The first hit along a ray. It allocates nothing.
     #[inline]
+    #[doc(alias("raycast", "intersect", "closest hit"))]
     pub fn cast(&self, ray: &Ray) -> Option<Hit> {
-        self.scope.first(ray, &mut Visits::default())
+        self.context.first_hit(ray, &mut TraversalStats::default())
     }
 
     /// What [`cast`](Self::cast) gives for each ray, in their order. With the `rayon` feature it uses all cores.
@@ -36,54 +32,37 @@ impl<'a, V> Query<'a, V> {
     pub fn cast_batch(&self, rays: &[Ray]) -> Vec<Option<Hit>> {
         // Enough that handing a job to another core costs little beside it.
         const RAYS_PER_JOB: usize = 256;
-        let scope = &self.scope;
+        let context = &self.context;
         let mut hits = vec![None; rays.len()];
         let jobs = hits.chunks_mut(RAYS_PER_JOB).zip(rays.chunks(RAYS_PER_JOB)).collect();
         Threads::All.map(jobs, |(hits, rays): (&mut [Option<Hit>], &[Ray])| {
             for (hit, ray) in hits.iter_mut().zip(rays) {
-                *hit = scope.first(ray, &mut Visits::default());
+                *hit = context.first_hit(ray, &mut TraversalStats::default());
             }
         });
         hits
     }
 
     /// One hit for each crossing of a surface, from near to far. Ties go by object, and then by face.
+    #[doc(alias("raycast all"))]
     pub fn cast_all(&self, ray: &Ray) -> Vec<Hit> {
-        let mut contacts = Vec::new();
-        self.scope.trace(ray, &mut |contact: &Contact<'a>| {
-            contacts.push(*contact);
-            f64::INFINITY
-        });
-        settle(&mut contacts, ray);
-        contacts.iter().map(|contact| contact.hit(ray)).collect()
+        self.context.all_hits(ray)
     }
 
     /// Whether the ray hits anything, which is the quickest test of a line of sight. A locked wall counts.
+    #[doc(alias("occluded", "any hit", "shadow ray", "line of sight"))]
     pub fn cast_any(&self, ray: &Ray) -> bool {
-        let mut found = false;
-        self.scope.with_walls().trace(ray, &mut |_: &Contact<'a>| {
-            found = true;
-            STOP
-        });
-        found
+        self.context.any_hit(ray)
+    }
+
+    /// What [`cast`](Self::cast) does with this ray, and why.
+    pub fn explain_cast(&self, ray: &Ray) -> Explanation {
+        self.context.explain(ray)
     }
 
     /// Shows `visit` the hits of [`cast_all`](Self::cast_all), unsorted, until it breaks. Returns what it broke with.
-    pub fn cast_each<B>(&self, ray: &Ray, mut visit: impl FnMut(Hit) -> ControlFlow<B>) -> Option<B> {
-        let mut on_borders = Vec::new();
-        let mut result = None;
-        self.scope.trace(ray, &mut |contact: &Contact<'a>| {
-            if contact.is_on_border() {
-                on_borders.push(*contact);
-            } else {
-                result = visit(contact.hit(ray)).break_value();
-            }
-            if result.is_some() { STOP } else { f64::INFINITY }
-        });
-        result.or_else(|| {
-            settle(&mut on_borders, ray);
-            on_borders.iter().try_for_each(|contact| visit(contact.hit(ray))).break_value()
-        })
+    pub fn cast_each<B>(&self, ray: &Ray, visit: impl FnMut(Hit) -> ControlFlow<B>) -> Option<B> {
+        self.context.each_hit(ray, visit)
     }
 }
 
@@ -91,6 +70,7 @@ impl<'a, V> Query<'a, V> {
 /// cursor that is not finite.
 impl Query<'_> {
     /// What is under the cursor. It allocates nothing.
+    #[doc(alias("hover", "mouse picking", "hit test"))]
     pub fn pick<S: Scalar>(&self, cursor: impl Into<[S; 2]>) -> Result<Option<Hit>, Error> {
         Ok(self.ray_under(cursor)?.and_then(|ray| self.cast(&ray)))
     }
@@ -114,50 +94,12 @@ impl Query<'_> {
         Ok(self.ray_under(cursor)?.and_then(|ray| self.cast_each(&ray, visit)))
     }
 
-    pub(super) fn ray_under<S: Scalar>(&self, cursor: impl Into<[S; 2]>) -> Result<Option<Ray>, Error> {
-        Ok(self.ray_at(finite_vec2(cursor, "the cursor")?))
+    /// What [`pick`](Self::pick) does at this cursor, and why.
+    pub fn explain_pick<S: Scalar>(&self, cursor: impl Into<[S; 2]>) -> Result<Explanation, Error> {
+        Ok(self.ray_under(cursor)?.map_or_else(Explanation::default, |ray| self.explain_cast(&ray)))
     }
 
-    pub(super) fn ray_at(&self, cursor: DVec2) -> Option<Ray> {
-        if self.view.viewport.contains(cursor) { self.view.ray_through(cursor) } else { None }
-    }
-}
-
-impl<'a> Scope<'a> {
-    /// The farthest that a hit can be along a ray, and not be behind an object in one of these roles.
-    #[inline(never)]
-    pub(super) fn open_distance(&self, ray: &Ray, roles: Role) -> f64 {
-        let mut open = ray.length;
-        self.among(roles).trace(ray, &mut |contact: &Contact<'a>| {
-            open = open.min(tie_limit(ray, contact.distance()));
-            open
-        });
-        open
-    }
-
-    pub(super) fn first(&self, ray: &Ray, visits: &mut Visits) -> Option<Hit> {
-        let mut nearest: Option<Contact<'a>> = None;
-        let mut tied = false;
-        *visits += self.trace(ray, &mut |contact: &Contact<'a>| {
-            let (distance, least) =
-                (contact.distance(), nearest.as_ref().map_or(f64::INFINITY, Contact::distance));
-            tied = least <= tie_limit(ray, distance);
-            if distance < least {
-                nearest = Some(*contact);
-            }
-            tie_limit(ray, distance.min(least))
-        });
-        // Only now is it known which contacts tie with the nearest. That is rare, so they are found again, not kept.
-        if let Some(best) = nearest.as_mut().filter(|_| tied) {
-            let (distance, limit) = (best.distance(), tie_limit(ray, best.distance()));
-            *visits += self.trace(ray, &mut |contact: &Contact<'a>| {
-                if contact.distance() <= limit && contact.rank() < best.rank() {
-                    *best = *contact;
-                }
-                limit
-            });
-            best.passage.distance = distance;
-        }
-        Some(nearest.as_ref()?.hit(ray))
+    fn ray_under<S: Scalar>(&self, cursor: impl Into<[S; 2]>) -> Result<Option<Ray>, Error> {
+        Ok(self.view.ray_in_viewport(finite_vec2(cursor, "the cursor")?))
     }
 }

@@ -1,32 +1,51 @@
-//! Questions to a scene.
+//! The public [`Query`]. Its methods check their arguments, and leave the work to the folders above.
 
-mod bounding;
 mod cast;
-mod click;
-mod explain;
-mod gather;
-mod hit;
-mod holes;
-mod instance;
-mod leaf_sieve;
-mod manner;
 mod options;
-mod outward;
-mod screen_zone;
 mod select;
-mod sight;
-mod snap;
-mod ties;
-mod trace;
-mod volume;
-
-pub use explain::{Candidate, Explanation, Outcome};
-pub use hit::Hit;
-pub(crate) use instance::Instance;
-pub(crate) use options::Scope;
-pub use options::{Accuracy, Cull, Query};
-pub(crate) use screen_zone::ScreenZone;
-pub use snap::{Feature, Snap, Snapped};
-
 #[cfg(test)]
 mod simd_levels;
+mod snap;
+
+use crate::camera::View;
+use crate::scene::Scene;
+use crate::traverse::{QueryContext, QueryOptions};
+
+/// A way of asking a scene, from [`Scene::query`] or [`Scene::query_world`]. It is cheap to make and to copy.
+///
+/// Filters run inside the search, so an object that is left out never hides the next one. Methods that take a
+/// screen position exist only when `V` is a [`View`].
+///
+/// ```
+/// # use pick3d::*;
+/// # let mut scene = Scene::new();
+/// # let ball = scene.add_geometry(intersect::Sphere::new([0.0; 3], 1.0)?);
+/// # let dragged = scene.add(Object::new(ball))?;
+/// # let lens = Lens::perspective(1.0, 0.1, 100.0);
+/// # let view = View::look_at([0.0, 0.0, 5.0], [0.0; 3], [0.0, 1.0, 0.0], lens, [800.0, 600.0])?;
+/// let others = |object: ObjectRef| object.id() != dragged;
+/// let below = scene.query(&view).cull(Cull::Back).filter(&others).pick([400.0, 300.0])?;
+/// assert_eq!(below, None);
+/// # Ok::<(), pick3d::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Query<'a, V = &'a View> {
+    pub(crate) context: QueryContext<'a>,
+    pub(crate) view: V,
+    pub(crate) options: QueryOptions<'a>,
+}
+
+impl Scene {
+    /// Asks about what a view shows.
+    #[inline]
+    pub fn query<'a>(&'a self, view: &'a View) -> Query<'a> {
+        Query { context: QueryContext::new(self), view, options: QueryOptions::DEFAULT }
+    }
+
+    /// Asks in world space, with no camera.
+    #[inline]
+    pub fn query_world(&self) -> Query<'_, ()> {
+        Query { context: QueryContext::new(self), view: (), options: QueryOptions::DEFAULT }
+    }
+}

@@ -3,8 +3,10 @@
 use glam::DVec3;
 use pick3d_testkit::{Random, meshes};
 
-use crate::math::simd::at_every_level;
-use crate::{Mesh, Object, Ray, Scene};
+use crate::base::simd::at_every_level;
+use crate::geometry::Mesh;
+use crate::intersect::Ray;
+use crate::scene::{Object, Scene};
 
 #[test]
 fn simd_levels_agree() {

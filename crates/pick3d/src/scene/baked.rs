@@ -1,15 +1,18 @@
 //! A scene in a baked file.
 
+use std::io::{self, Write};
+
 use glam::{DAffine3, DMat4};
 
-use super::index::Index;
+use super::bounded_geometry::BoundedGeometry;
+use super::object::{GeometryId, Object, ObjectId};
 use super::slots::Slots;
-use super::{Asset, Entry, GeometryId, Object, ObjectId, Scene, Stock};
-use crate::baked::{Input, Output, Reader, Stored, Writer, stored_fields};
+use super::tlas::Tlas;
+use super::{GeometryEntry, ObjectEntry, Scene};
+use crate::base::{Error, Revision};
 use crate::bvh::Bvh;
-use crate::deform::FittedRig;
-use crate::math::Revision;
-use crate::{Cutout, Error, Geometry};
+use crate::format::{Baked, Input, Output, Reader, Stored, Writer, stored_fields};
+use crate::geometry::{Cutout, FittedRig, Geometry};
 
 stored_fields!(ObjectId { 0 });
 stored_fields!(GeometryId { 0 });
@@ -40,25 +43,73 @@ impl Stored for DMat4 {
 }
 
 impl Scene {
-    pub(crate) fn write(&self, out: &mut Output) {
-        self.stocks.write(out, Stock::write);
+    /// Writes the scene with its indexes, for [`Scene::from_baked`]. The same scene always gives the same bytes.
+    ///
+    /// ```
+    /// use pick3d::{Mesh, Object, Ray, Scene};
+    ///
+    /// let mut scene = Scene::new();
+    /// let sail = Mesh::new(&[[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]], &[[0, 1, 2]])?;
+    /// let sail = scene.add_geometry(sail);
+    /// let sail = scene.add(Object::new(sail))?;
+    /// let mut bytes = Vec::new();
+    /// scene.bake(&mut bytes)?;
+    ///
+    /// let opened = Scene::from_baked(bytes)?;
+    /// let hit = opened.query_world().cast(&Ray::new([0.25, 0.25, 5.0], [0.0, 0.0, -1.0])?);
+    /// assert_eq!(hit.map(|hit| hit.object), Some(sail));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[doc(alias("serialize", "save"))]
+    pub fn bake(&self, out: impl Write) -> io::Result<()> {
+        self.bake_with(&[], out)
+    }
+
+    /// The same, with named bytes of the caller's own, which come back as [attachments](Baked::attachment).
+    pub fn bake_with(&self, attachments: &[(&str, &[u8])], mut out: impl Write) -> io::Result<()> {
+        let mut output = Output::default();
+        self.write(&mut output);
+        output.write_file(attachments, &mut out)
+    }
+
+    /// Opens what [`Scene::bake`] or `pick3d bake` wrote. Short for `Baked::new(bytes)?.scene()`, which [says](Baked)
+    /// what is checked and what is copied.
+    pub fn from_baked(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self, Error> {
+        Baked::new(bytes)?.scene()
+    }
+}
+
+impl Baked {
+    /// The scene, in time proportional to the number of its objects and geometries, which keep their ids.
+    ///
+    /// It can be edited like any other. An array is copied when it is first changed, and the bytes never are.
+    pub fn scene(&self) -> Result<Scene, Error> {
+        Scene::read(&mut self.input()?)
+    }
+}
+
+impl Scene {
+    fn write(&self, out: &mut Output) {
+        self.geometry_entries.write(out, GeometryEntry::write);
         self.objects.write(out, |entry, out| _ = out.source.put(&entry.object));
         out.source.put(&self.sections);
         // The tree in use may bear the marks of edits.
-        out.acceleration.put(&Index::of(self).tree);
+        out.acceleration.put(&Tlas::of(self).tree);
     }
 
-    pub(crate) fn read(input: &mut Input<'_>) -> Result<Self, Error> {
+    fn read(input: &mut Input<'_>) -> Result<Self, Error> {
         let mut scene = Self {
-            stocks: Slots::read(input, Stock::read)?,
-            objects: Slots::read(input, |input| input.source.take().map(Entry::new))?,
+            geometry_entries: Slots::read(input, GeometryEntry::read)?,
+            objects: Slots::read(input, |input| input.source.take().map(ObjectEntry::new))?,
             sections: input.source.take()?,
             revision: Revision::next(),
             ..Self::default()
         };
-        let radii = scene.stocks.iter().filter_map(|(_, stock)| match &stock.asset.geometry {
-            Geometry::Marker(marker) => Some(marker.radius()),
-            _ => None,
+        let radii = scene.geometry_entries.iter().filter_map(|(_, geometry_entry)| {
+            match &geometry_entry.bounded.geometry {
+                Geometry::Marker(marker) => Some(marker.radius()),
+                _ => None,
+            }
         });
         scene.widest_marker = radii.reduce(f64::max);
 
@@ -73,27 +124,27 @@ impl Scene {
             .require(scene.parents_first().len() == objects.len(), "an object is its own ancestor")?;
         if let Some(acceleration) = &mut input.acceleration {
             let tree: Bvh = acceleration.take()?;
-            scene.index = Index::with_tree(&scene, Some(tree)).into();
+            scene.tlas = Tlas::with_tree(&scene, Some(tree)).into();
         }
         Ok(scene)
     }
 }
 
-impl Stock {
+impl GeometryEntry {
     fn write(&self, out: &mut Output) {
-        self.asset.write(out);
+        self.bounded.write(out);
         out.source.put(&self.cutout).put(&self.rig.is_some());
         self.rig.iter().for_each(|rig| rig.write(out));
     }
 
     fn read(input: &mut Input<'_>) -> Result<Self, Error> {
-        let asset = Asset::read(input)?;
+        let bounded = BoundedGeometry::read(input)?;
         let cutout: Option<Cutout> = input.source.take()?;
-        let fits = cutout.as_ref().is_none_or(|cutout| cutout.check_fit(&asset.geometry).is_ok());
+        let fits = cutout.as_ref().is_none_or(|cutout| cutout.check_fit(&bounded.geometry).is_ok());
         input.source.require(fits, "a cut-out does not fit its mesh")?;
         let rig =
-            input.source.take::<bool>()?.then(|| FittedRig::read(input, &asset.geometry)).transpose()?;
+            input.source.take::<bool>()?.then(|| FittedRig::read(input, &bounded.geometry)).transpose()?;
         let cutout_revision = cutout.as_ref().map_or_else(Revision::default, |_| Revision::next());
-        Ok(Self { cutout, cutout_revision, rig: rig.map(Box::new), ..Self::new(asset) })
+        Ok(Self { cutout, cutout_revision, rig: rig.map(Box::new), ..Self::new(bounded) })
     }
 }

@@ -1,9 +1,10 @@
 //! Moving a scene's vertices, directly or through rigs and poses.
 
-use super::{Asset, GeometryId, Scene};
-use crate::deform::FittedRig;
-use crate::math::Scalar;
-use crate::{Error, Pose, Rig};
+use super::Scene;
+use super::bounded_geometry::BoundedGeometry;
+use super::object::GeometryId;
+use crate::base::{Error, Scalar};
+use crate::geometry::{FittedRig, Pose, Rig};
 
 impl Scene {
     /// Replaces the vertices of a mesh, of lines or of points, from number `first` on, in every object that uses it.
@@ -23,18 +24,19 @@ impl Scene {
     /// assert_eq!(hit.distance, 4.0);
     /// # Ok::<(), pick3d::Error>(())
     /// ```
+    #[doc(alias("refit"))]
     pub fn set_vertices<S: Scalar>(
         &mut self,
         geometry: GeometryId,
         first: usize,
         positions: &[impl Copy + Into<[S; 3]>],
     ) -> Result<(), Error> {
-        self.stock(geometry)?;
-        let stock = &mut self.stocks[geometry.0.slot];
-        let moved = stock.asset.geometry.set_vertices(first, positions)?;
-        stock.asset.vertices_moved();
-        if let Some(rig) = &mut stock.rig {
-            rig.refit(&stock.asset.geometry, moved);
+        self.geometry_entry(geometry)?;
+        let geometry_entry = &mut self.geometry_entries[geometry.0.slot];
+        let moved = geometry_entry.bounded.geometry.set_vertices(first, positions)?;
+        geometry_entry.bounded.vertices_moved();
+        if let Some(rig) = &mut geometry_entry.rig {
+            rig.refit(&geometry_entry.bounded.geometry, moved);
         }
         self.shape_changed(geometry);
         Ok(())
@@ -57,14 +59,14 @@ impl Scene {
     /// # Ok::<(), pick3d::Error>(())
     /// ```
     pub fn set_rig(&mut self, geometry: GeometryId, rig: Rig) -> Result<(), Error> {
-        let stock = self.stock(geometry)?;
-        let rig = (!rig.is_empty()).then(|| rig.fitted(&stock.asset.geometry)).transpose()?;
-        for object in stock.users.iter().map(|&slot| &self.objects[slot].object) {
+        let geometry_entry = self.geometry_entry(geometry)?;
+        let rig = (!rig.is_empty()).then(|| rig.fitted(&geometry_entry.bounded.geometry)).transpose()?;
+        for object in geometry_entry.users.iter().map(|&slot| &self.objects[slot].object) {
             let rigs =
                 object.geometries().filter_map(|id| if id == geometry { rig.as_ref() } else { self.rig(id) });
             object.pose.iter().try_for_each(|pose| FittedRig::check(rigs.clone(), pose))?;
         }
-        self.stocks[geometry.0.slot].rig = rig.map(Box::new);
+        self.geometry_entries[geometry.0.slot].rig = rig.map(Box::new);
         self.shape_changed(geometry);
         Ok(())
     }
@@ -86,19 +88,19 @@ impl Scene {
 
     /// What queries meet of an object, in its own space. If it has a pose, the first to ask applies it.
     #[inline(never)]
-    pub(super) fn picked_asset(&self, slot: u32) -> Option<&Asset> {
+    pub(super) fn picked_bounded(&self, slot: u32) -> Option<&BoundedGeometry> {
         let entry = &self.objects[slot];
-        let rest = &self.stocks[entry.object.picked()?.0.slot].asset;
+        let rest = &self.geometry_entries[entry.object.picked()?.0.slot].bounded;
         let Some((rig, pose)) = self.posing(slot) else { return Some(rest) };
-        Some(entry.posed.get_or_init(|| Box::new(Asset::new(rig.posed(&rest.geometry, pose)))))
+        Some(entry.posed.get_or_init(|| Box::new(BoundedGeometry::new(rig.posed(&rest.geometry, pose)))))
     }
 
     fn rig(&self, geometry: GeometryId) -> Option<&FittedRig> {
-        self.stocks[geometry.0.slot].rig.as_deref()
+        self.geometry_entries[geometry.0.slot].rig.as_deref()
     }
 
     fn shape_changed(&mut self, geometry: GeometryId) {
-        for &slot in &self.stocks[geometry.0.slot].users {
+        for &slot in &self.geometry_entries[geometry.0.slot].users {
             self.objects[slot].posed.take();
         }
         self.geometry_changed(geometry);

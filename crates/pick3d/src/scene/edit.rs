@@ -1,11 +1,15 @@
-//! Changing a scene. Each edit brings the index up to date at once, unless building it anew later is cheaper.
+//! Changing a scene. Each edit brings the top-level tree up to date at once, unless building it anew later is cheaper.
 
 use glam::DMat4;
 
-use super::{Asset, Entry, GeometryId, Object, ObjectId, ObjectMut, Scene, Stock};
+use super::bounded_geometry::BoundedGeometry;
+use super::object::{GeometryId, Object, ObjectId};
+use super::object_mut::ObjectMut;
+use super::{GeometryEntry, ObjectEntry, Scene};
+use crate::base::{Error, Revision, Scalar};
+use crate::geometry::{Cutout, Geometry};
 use crate::intersect::Plane;
-use crate::math::{Revision, Scalar, affine, mat4};
-use crate::{Cutout, Error, Geometry};
+use crate::math::{affine, mat4};
 
 pub(super) const TRANSFORM: &str = "the object's transform";
 
@@ -16,21 +20,25 @@ impl Scene {
         if let Geometry::Marker(marker) = &geometry {
             self.widest_marker = Some(marker.radius().max(self.widest_marker.unwrap_or(0.0)));
         }
-        GeometryId(self.stocks.insert(Stock::new(Asset::new(geometry))))
+        GeometryId(self.geometry_entries.insert(GeometryEntry::new(BoundedGeometry::new(geometry))))
     }
 
     /// Gives geometry back. That is refused while an object has it as its geometry or its proxy.
     pub fn remove_geometry(&mut self, id: GeometryId) -> Result<Geometry, Error> {
-        Error::unless(self.stock(id)?.users.is_empty(), "the geometry", "is still used by an object")?;
-        Ok(self.stocks.remove(id.0.slot).asset.geometry)
+        Error::unless(
+            self.geometry_entry(id)?.users.is_empty(),
+            "the geometry",
+            "is still used by an object",
+        )?;
+        Ok(self.geometry_entries.remove(id.0.slot).bounded.geometry)
     }
 
     /// Makes parts of a mesh transparent to queries, in every object that uses it, or makes it whole again.
     pub fn set_cutout(&mut self, geometry: GeometryId, cutout: Option<Cutout>) -> Result<(), Error> {
-        let stock = self.stock(geometry)?;
-        cutout.as_ref().map(|cutout| cutout.check_fit(&stock.asset.geometry)).transpose()?;
-        self.stocks[geometry.0.slot].cutout = cutout;
-        self.stocks[geometry.0.slot].cutout_revision = Revision::next();
+        let geometry_entry = self.geometry_entry(geometry)?;
+        cutout.as_ref().map(|cutout| cutout.check_fit(&geometry_entry.bounded.geometry)).transpose()?;
+        self.geometry_entries[geometry.0.slot].cutout = cutout;
+        self.geometry_entries[geometry.0.slot].cutout_revision = Revision::next();
         self.geometry_changed(geometry);
         Ok(())
     }
@@ -39,7 +47,7 @@ impl Scene {
     /// must fit.
     pub fn add(&mut self, object: Object) -> Result<ObjectId, Error> {
         self.check(&object)?;
-        let key = self.objects.insert(Entry::new(object));
+        let key = self.objects.insert(ObjectEntry::new(object));
         self.link(key.slot);
         self.subtrees.take();
         self.object_changed(key.slot);
@@ -48,7 +56,7 @@ impl Scene {
 
     pub(super) fn check(&self, object: &Object) -> Result<(), Error> {
         affine(object.transform, TRANSFORM)?;
-        object.geometries().try_for_each(|geometry| self.stock(geometry).map(drop))?;
+        object.geometries().try_for_each(|geometry| self.geometry_entry(geometry).map(drop))?;
         self.check_pose(object.geometries(), object.pose.as_ref())?;
         object.parent.map_or(Ok(()), |parent| self.slot(parent).map(drop))
     }
@@ -82,7 +90,7 @@ impl Scene {
         };
         let moves: Vec<(u32, DMat4)> = transforms.into_iter().map(checked).collect::<Result<_, _>>()?;
         if moves.len() * DEARER > self.objects.capacity() {
-            self.index.take();
+            self.tlas.take();
         }
         for (slot, transform) in moves {
             self.objects[slot].object.transform = transform;
@@ -93,6 +101,7 @@ impl Scene {
 
     /// Cuts every object open with these planes, in world space. Each keeps the side that its normal points to, and
     /// what lies in it. The cut has no cap.
+    #[doc(alias("clipping plane", "clip plane", "section box"))]
     pub fn set_sections(&mut self, planes: &[Plane]) {
         self.sections = planes.to_vec();
         self.revision = Revision::next();
@@ -101,7 +110,9 @@ impl Scene {
     /// Enters an object with its parent and its geometry.
     pub(super) fn link(&mut self, slot: u32) {
         let object = &self.objects[slot].object;
-        object.geometries().for_each(|geometry| _ = self.stocks[geometry.0.slot].users.insert(slot));
+        object
+            .geometries()
+            .for_each(|geometry| _ = self.geometry_entries[geometry.0.slot].users.insert(slot));
         if let Some(parent) = object.parent {
             self.objects[parent.0.slot].children.insert(slot);
         }
@@ -109,7 +120,9 @@ impl Scene {
 
     pub(super) fn unlink(&mut self, slot: u32) {
         let object = &self.objects[slot].object;
-        object.geometries().for_each(|geometry| _ = self.stocks[geometry.0.slot].users.remove(&slot));
+        object
+            .geometries()
+            .for_each(|geometry| _ = self.geometry_entries[geometry.0.slot].users.remove(&slot));
         if let Some(parent) = object.parent {
             self.objects[parent.0.slot].children.remove(&slot);
         }
@@ -118,15 +131,15 @@ impl Scene {
     /// For a change that its descendants do not inherit. The slot may have been vacated.
     pub(super) fn object_changed(&mut self, slot: u32) {
         self.revision = Revision::next();
-        if let Some(mut index) = self.index.take()
-            && index.update(self, slot)
+        if let Some(mut tlas) = self.tlas.take()
+            && tlas.update(self, slot)
         {
-            self.index = index.into();
+            self.tlas = tlas.into();
         }
     }
 
     pub(super) fn subtree_changed(&mut self, root: u32) {
-        if self.index.get().is_none() || self.objects[root].children.is_empty() {
+        if self.tlas.get().is_none() || self.objects[root].children.is_empty() {
             return self.object_changed(root);
         }
         self.subtree(root).into_iter().for_each(|slot| self.object_changed(slot));
@@ -134,8 +147,8 @@ impl Scene {
 
     pub(super) fn geometry_changed(&mut self, geometry: GeometryId) {
         self.revision = Revision::next();
-        if self.index.get().is_some() {
-            let users: Vec<u32> = self.stocks[geometry.0.slot].users.iter().copied().collect();
+        if self.tlas.get().is_some() {
+            let users: Vec<u32> = self.geometry_entries[geometry.0.slot].users.iter().copied().collect();
             users.into_iter().for_each(|slot| self.object_changed(slot));
         }
     }

@@ -1,32 +1,31 @@
-//! Objects, their hierarchy, and the index over them.
+//! Objects, their hierarchy, and the top-level tree over them.
 
-mod asset;
 mod baked;
+mod bounded_geometry;
 mod deform;
 mod edit;
 mod hierarchy;
-mod index;
 mod object;
 mod object_mut;
 mod object_ref;
 mod slots;
+mod tlas;
 
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
-use crate::deform::FittedRig;
+use self::hierarchy::Subtrees;
+use self::slots::Slots;
+use crate::base::{Error, Revision};
+use crate::geometry::{Cutout, FittedRig, Geometry};
 use crate::intersect::{Aabb, Plane};
-use crate::math::Revision;
-use crate::{Cutout, Error, Geometry};
-pub(crate) use asset::Asset;
-use hierarchy::Subtrees;
-pub(crate) use index::{Index, Placed, Role};
+
+pub(crate) use bounded_geometry::BoundedGeometry;
 pub use object::{GeometryId, Object, ObjectId};
 pub use object_mut::ObjectMut;
 pub use object_ref::ObjectRef;
-#[cfg(feature = "serde")]
 pub(crate) use slots::Key;
-use slots::Slots;
+pub(crate) use tlas::{InstanceRecord, Role, Tlas};
 
 /// The objects that can be picked.
 ///
@@ -46,10 +45,10 @@ use slots::Slots;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
-    stocks: Slots<Stock>,
-    objects: Slots<Entry>,
+    geometry_entries: Slots<GeometryEntry>,
+    objects: Slots<ObjectEntry>,
     sections: Vec<Plane>,
-    index: OnceLock<Index>,
+    tlas: OnceLock<Tlas>,
     subtrees: OnceLock<Subtrees>,
     revision: Revision,
     /// No marker has a greater radius. `None` if there has never been one.
@@ -57,14 +56,14 @@ pub struct Scene {
 }
 
 #[derive(Clone, Debug)]
-struct Entry {
+struct ObjectEntry {
     object: Object,
     children: BTreeSet<u32>,
     /// Its geometry in its pose, once a query has reached it.
-    posed: OnceLock<Box<Asset>>,
+    posed: OnceLock<Box<BoundedGeometry>>,
 }
 
-impl Entry {
+impl ObjectEntry {
     fn new(object: Object) -> Self {
         Self { object, children: BTreeSet::new(), posed: OnceLock::new() }
     }
@@ -72,8 +71,8 @@ impl Entry {
 
 /// Geometry, and what goes with it in every object.
 #[derive(Clone, Debug)]
-struct Stock {
-    asset: Asset,
+struct GeometryEntry {
+    bounded: BoundedGeometry,
     cutout: Option<Cutout>,
     cutout_revision: Revision,
     rig: Option<Box<FittedRig>>,
@@ -81,9 +80,15 @@ struct Stock {
     users: BTreeSet<u32>,
 }
 
-impl Stock {
-    fn new(asset: Asset) -> Self {
-        Self { asset, cutout: None, cutout_revision: Revision::default(), rig: None, users: BTreeSet::new() }
+impl GeometryEntry {
+    fn new(bounded: BoundedGeometry) -> Self {
+        Self {
+            bounded,
+            cutout: None,
+            cutout_revision: Revision::default(),
+            rig: None,
+            users: BTreeSet::new(),
+        }
     }
 }
 
@@ -95,7 +100,7 @@ impl Scene {
 
     /// The geometry that a handle names.
     pub fn geometry(&self, id: GeometryId) -> Result<&Geometry, Error> {
-        self.stock(id).map(|stock| &stock.asset.geometry)
+        self.geometry_entry(id).map(|geometry_entry| &geometry_entry.bounded.geometry)
     }
 
     /// The planes that cut every object.
@@ -104,16 +109,19 @@ impl Scene {
         &self.sections
     }
 
-    fn stock(&self, id: GeometryId) -> Result<&Stock, Error> {
-        self.stocks.get(id.0).ok_or(Error::UnknownGeometry)
+    fn geometry_entry(&self, id: GeometryId) -> Result<&GeometryEntry, Error> {
+        self.geometry_entries.get(id.0).ok_or(Error::UnknownGeometry)
     }
 
     pub(crate) fn cutout(&self, slot: u32) -> Option<&Cutout> {
-        self.stocks[self.objects[slot].object.picked()?.0.slot].cutout.as_ref()
+        self.geometry_entries[self.objects[slot].object.picked()?.0.slot].cutout.as_ref()
     }
 
     pub(crate) fn cutout_key(&self, slot: u32) -> u64 {
-        self.objects[slot].object.picked().map_or(0, |id| self.stocks[id.0.slot].cutout_revision.key())
+        self.objects[slot]
+            .object
+            .picked()
+            .map_or(0, |id| self.geometry_entries[id.0.slot].cutout_revision.key())
     }
 
     pub(crate) fn own_sections(&self, slot: u32) -> &[Plane] {
@@ -146,7 +154,7 @@ impl Scene {
     }
 
     #[inline]
-    pub(crate) fn index(&self) -> &Index {
-        self.index.get_or_init(|| Index::of(self))
+    pub(crate) fn tlas(&self) -> &Tlas {
+        self.tlas.get_or_init(|| Tlas::of(self))
     }
 }

@@ -3,9 +3,10 @@
 use glam::DMat4;
 
 use super::slots::Key;
-use crate::Pose;
+use crate::base::Scalar;
+use crate::geometry::Pose;
 use crate::intersect::Plane;
-use crate::math::{Scalar, mat4};
+use crate::math::mat4;
 
 /// Names an object in a [`Scene`](super::Scene). Ties between hits go to the lesser.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -28,6 +29,7 @@ pub struct GeometryId(pub(crate) Key);
 /// An object to [add](super::Scene::add) to a scene.
 #[derive(Clone, Debug)]
 #[must_use]
+#[doc(alias("instance", "node", "entity"))]
 pub struct Object {
     pub(crate) geometry: Option<GeometryId>,
     pub(crate) proxy: Option<GeometryId>,
@@ -120,6 +122,7 @@ impl Object {
 
     /// Planes that cut this object alone, besides [the scene's](super::Scene::set_sections). They are in world space,
     /// and children do not inherit them.
+    #[doc(alias("clipping plane"))]
     pub fn sections(self, planes: &[Plane]) -> Self {
         Self { sections: planes.to_vec(), ..self }
     }

@@ -1,10 +1,12 @@
 //! Changing an object that is in a scene.
 
+use super::Scene;
 use super::edit::TRANSFORM;
-use super::{GeometryId, Object, ObjectId, Scene};
+use super::object::{GeometryId, Object, ObjectId};
+use crate::base::{Error, Scalar};
+use crate::geometry::Pose;
 use crate::intersect::Plane;
-use crate::math::{Scalar, affine, mat4};
-use crate::{Error, Pose};
+use crate::math::{affine, mat4};
 
 /// An object in a scene, to change. [`Object`] says what each property means.
 ///
@@ -134,7 +136,7 @@ impl ObjectMut<'_> {
         proxy: Option<GeometryId>,
     ) -> Result<(), Error> {
         let both = geometry.into_iter().chain(proxy);
-        both.clone().try_for_each(|geometry| self.scene.stock(geometry).map(drop))?;
+        both.clone().try_for_each(|geometry| self.scene.geometry_entry(geometry).map(drop))?;
         self.scene.check_pose(both, self.scene.objects[self.slot].object.pose.as_ref())?;
         self.scene.objects[self.slot].posed.take();
         self.relink(|object| (object.geometry, object.proxy) = (geometry, proxy));

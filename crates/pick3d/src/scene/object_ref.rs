@@ -4,10 +4,11 @@ use std::fmt;
 
 use glam::DAffine3;
 
-use super::{GeometryId, Object, ObjectId, Scene};
+use super::Scene;
+use super::object::{GeometryId, Object, ObjectId};
+use crate::geometry::{Cutout, Geometry, Pose};
 use crate::intersect::{Aabb, Plane};
 use crate::math::{Bounds, columns};
-use crate::{Cutout, Geometry, Pose};
 
 /// An object in a scene, to read.
 #[derive(Clone, Copy)]
@@ -43,7 +44,7 @@ impl<'a> ObjectRef<'a> {
 
     /// Whether it or an ancestor is hidden.
     pub fn is_hidden(&self) -> bool {
-        self.scene.index().placed[self.slot as usize].hidden
+        self.scene.tlas().records[self.slot as usize].hidden
     }
 
     /// What it is an instance of, unless it is a group.
@@ -88,7 +89,7 @@ impl<'a> ObjectRef<'a> {
 
     /// That geometry as queries meet it: posed, and in the object's space.
     pub fn picked_geometry(&self) -> Option<&'a Geometry> {
-        self.scene.picked_asset(self.slot).map(|asset| &asset.geometry)
+        self.scene.picked_bounded(self.slot).map(|bounded| &bounded.geometry)
     }
 
     /// The holes in that geometry.
@@ -114,14 +115,14 @@ impl<'a> ObjectRef<'a> {
 
     /// From its space to the world's, as four columns.
     pub fn world_transform(&self) -> [[f64; 4]; 4] {
-        columns(self.scene.index().worlds[self.slot as usize])
+        columns(self.scene.tlas().worlds[self.slot as usize])
     }
 
     /// A world box round its own geometry, or its proxy, as posed. `None` for a group, an empty mesh and a plane.
     pub fn bounds(&self) -> Option<Aabb> {
-        let index = self.scene.index();
-        let bounds = index.asset(self.scene, self.slot)?.exact_bounds()?;
-        let bounds = bounds.transformed(&index.asset_to_world(self.slot));
+        let tlas = self.scene.tlas();
+        let bounds = tlas.bounded(self.scene, self.slot)?.exact_bounds()?;
+        let bounds = bounds.transformed(&tlas.geometry_to_world(self.slot));
         bounds.is_proper().then_some(bounds).map(|Bounds { min, max }| Aabb { min, max })
     }
 }

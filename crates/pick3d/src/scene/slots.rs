@@ -1,7 +1,7 @@
 //! Storage behind handles that never come to mean something else.
 
-use crate::Error;
-use crate::baked::{Input, Output, stored_fields};
+use crate::base::Error;
+use crate::format::{Input, Output, stored_fields};
 
 /// A slot, and which of its occupants is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

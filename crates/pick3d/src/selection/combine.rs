@@ -2,8 +2,10 @@
 
 use std::collections::btree_map::Entry;
 
-use super::{Selection, SparseSet, Target};
-use crate::{Error, Scene};
+use super::sparse_set::SparseSet;
+use super::{Selection, Target};
+use crate::base::Error;
+use crate::scene::Scene;
 
 /// How one selection changes another.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

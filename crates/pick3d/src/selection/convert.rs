@@ -1,8 +1,10 @@
 //! From one kind of target to another.
 
-use super::{BitSet, Mode, Selection, SparseSet, Target};
-use crate::geometry::topology::NO_EDGE;
-use crate::{Geometry, ObjectRef, Scene};
+use super::sparse_set::SparseSet;
+use super::{Mode, Selection, Target};
+use crate::base::BitSet;
+use crate::geometry::{Geometry, NO_EDGE};
+use crate::scene::{ObjectRef, Scene};
 
 impl Selection {
     /// The same selection as objects, faces, edges or vertices.
@@ -44,12 +46,16 @@ impl Selection {
                 });
                 Self::of(target, taken.map(|part| (part.object.id(), SparseSet::default())))
             }
-            (from, to) => self.mapped(scene, to, |Part { geometry, selected, .. }| {
-                let (mut touched, mut spoiled) = (BitSet::default(), BitSet::default());
-                for_each_meeting(geometry, [from, to], |source, element| {
-                    if selected.contains(source) { &mut touched } else { &mut spoiled }.insert(element);
+            (from, to) => self.mapped(scene, to, |ObjectSelection { geometry, selected, .. }| {
+                let (mut touched, mut has_unselected) = (BitSet::default(), BitSet::default());
+                for_each_incidence(geometry, [from, to], |source, element| {
+                    if selected.contains(source) { &mut touched } else { &mut has_unselected }
+                        .insert(element);
                 });
-                touched.iter().filter(|&element| mode == Mode::Touch || !spoiled.contains(element)).collect()
+                touched
+                    .iter()
+                    .filter(|&element| mode == Mode::Touch || !has_unselected.contains(element))
+                    .collect()
             }),
         }
     }
@@ -65,24 +71,29 @@ impl Selection {
     }
 
     /// The selected objects that are in the scene and have geometry.
-    fn parts<'a>(&self, scene: &'a Scene) -> impl Iterator<Item = Part<'a>> {
+    fn parts<'a>(&self, scene: &'a Scene) -> impl Iterator<Item = ObjectSelection<'a>> {
         self.objects.iter().filter_map(|(&id, elements)| {
             let object = scene.object(id).ok()?;
             let geometry = object.picked_geometry()?;
             let count = self.target.count_in(geometry);
             let selected = elements.iter().take_while(|&element| (element as usize) < count).collect();
-            Some(Part { object, geometry, selected })
+            Some(ObjectSelection { object, geometry, selected })
         })
     }
 
     /// Makes new elements of each object's selected ones. Neither target may be objects.
-    pub(super) fn mapped(&self, scene: &Scene, target: Target, map: impl Fn(Part) -> BitSet) -> Self {
+    pub(super) fn mapped(
+        &self,
+        scene: &Scene,
+        target: Target,
+        map: impl Fn(ObjectSelection) -> BitSet,
+    ) -> Self {
         Self::of(target, self.parts(scene).map(|part| (part.object.id(), (&map(part)).into())))
     }
 }
 
 /// One object's share of a selection.
-pub(super) struct Part<'a> {
+pub(super) struct ObjectSelection<'a> {
     pub(super) object: ObjectRef<'a>,
     pub(super) geometry: &'a Geometry,
     /// Only elements that exist.
@@ -90,7 +101,7 @@ pub(super) struct Part<'a> {
 }
 
 /// Visits, at least once, each pair of elements of two kinds of which one is part of the other.
-pub(super) fn for_each_meeting(geometry: &Geometry, kinds: [Target; 2], mut visit: impl FnMut(u32, u32)) {
+pub(super) fn for_each_incidence(geometry: &Geometry, kinds: [Target; 2], mut visit: impl FnMut(u32, u32)) {
     use Target::{Edge, Face, Vertex};
     let is_upward = matches!(kinds, [Vertex, _] | [Edge, Face]);
     let mut whole_and_parts = |whole: u32, parts: &[u32]| {
@@ -107,8 +118,11 @@ pub(super) fn for_each_meeting(geometry: &Geometry, kinds: [Target; 2], mut visi
         }
         ([Face, part] | [part, Face], Geometry::Mesh(mesh)) => {
             let edges = (part == Edge).then(|| mesh.edge_numbers());
-            for (place, corners) in (0..).zip(mesh.elements().sound_corners()) {
-                whole_and_parts(mesh.face_at(place), edges.map_or(&corners, |edges| &edges[place as usize]));
+            for (prim_index, corners) in (0..).zip(mesh.blas().checked_indices()) {
+                whole_and_parts(
+                    mesh.face_at(prim_index),
+                    edges.map_or(&corners, |edges| &edges[prim_index as usize]),
+                );
             }
         }
         _ => {}

@@ -2,8 +2,9 @@
 
 use std::collections::VecDeque;
 
-use super::{Operation, Selection};
-use crate::Error;
+use super::Selection;
+use super::combine::Operation;
+use crate::base::Error;
 
 /// A selection that remembers how it came to be. Each step keeps only what it changed.
 ///

@@ -1,6 +1,5 @@
 //! Sets of objects or of their elements, and what an editor does with them.
 
-mod bit_set;
 mod combine;
 mod convert;
 mod history;
@@ -12,11 +11,13 @@ mod stored;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use crate::{Error, Geometry, ObjectId};
-pub(crate) use bit_set::BitSet;
+use self::sparse_set::SparseSet;
+use crate::base::{BitSet, Error};
+use crate::geometry::Geometry;
+use crate::scene::ObjectId;
+
 pub use combine::{Changes, Operation};
 pub use history::SelectionHistory;
-use sparse_set::SparseSet;
 
 /// The kind of thing that is selected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::bit_set::{BitSet, Members};
+use crate::base::{BitSet, SetBits};
 
 const WORDS: usize = 8;
 const BITS: u32 = 64 * WORDS as u32;
@@ -73,7 +73,7 @@ impl SparseSet {
     /// The same, where there may be no set. Flattening an option would halve the speed.
     pub(super) fn members(set: Option<&Self>) -> impl Iterator<Item = u32> + Clone {
         let blocks = set.map(|set| set.blocks.iter()).unwrap_or_default();
-        Members::of(blocks.flat_map(|(index, block)| (index * WORDS as u32..).zip(block.iter().copied())))
+        SetBits::of(blocks.flat_map(|(index, block)| (index * WORDS as u32..).zip(block.iter().copied())))
     }
 
     /// Replaces each word by `merge` of it and the other's, in the blocks that the other has.

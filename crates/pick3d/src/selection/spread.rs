@@ -2,10 +2,11 @@
 
 use glam::{DMat3, DMat4};
 
-use super::convert::{Part, for_each_meeting};
-use super::{BitSet, Selection, Target};
-use crate::geometry::topology::Partition;
-use crate::{Error, Geometry, Scene};
+use super::convert::{ObjectSelection, for_each_incidence};
+use super::{Selection, Target};
+use crate::base::{BitSet, Error, UnionFind};
+use crate::geometry::Geometry;
+use crate::scene::Scene;
 
 impl Selection {
     /// With its neighbours: the faces or edges that share a position with a selected one, or the vertices that are
@@ -28,27 +29,28 @@ impl Selection {
     /// ```
     #[must_use]
     pub fn grown(&self, scene: &Scene) -> Self {
-        self.spread(scene, |joints, selected| joints.neighbourhood(|element| selected.contains(element)))
+        self.spread(scene, |elements, selected| elements.neighbourhood(|element| selected.contains(element)))
     }
 
     /// Without the elements that have an unselected [neighbour](Self::grown). The rim of a mesh does not count as one.
     #[must_use]
     pub fn shrunk(&self, scene: &Scene) -> Self {
-        self.spread(scene, |joints, selected| {
-            let exposed = joints.neighbourhood(|element| !selected.contains(element));
+        self.spread(scene, |elements, selected| {
+            let exposed = elements.neighbourhood(|element| !selected.contains(element));
             selected.iter().filter(|&element| !exposed.contains(element)).collect()
         })
     }
 
     /// With all that it would reach if it were [grown](Self::grown) again and again.
     #[must_use]
+    #[doc(alias("select linked", "island"))]
     pub fn connected(&self, scene: &Scene) -> Self {
-        self.spread(scene, |joints, selected| {
-            let mut pieces = Partition::new(joints.welded.len());
-            joints.edges().for_each(|[a, b]| pieces.join(a, b));
-            let seeds = joints.vertices_of(|element| selected.contains(element));
-            let reached: BitSet = seeds.iter().map(|vertex| pieces.part(vertex)).collect();
-            joints.elements_at(|vertex| reached.contains(pieces.part(vertex)))
+        self.spread(scene, |elements, selected| {
+            let mut pieces = UnionFind::new(elements.welded.len());
+            elements.edges().for_each(|[a, b]| pieces.union(a, b));
+            let seeds = elements.vertices_of(|element| selected.contains(element));
+            let reached: BitSet = seeds.iter().map(|vertex| pieces.find(vertex)).collect();
+            elements.elements_at(|vertex| reached.contains(pieces.find(vertex)))
         })
     }
 
@@ -56,38 +58,41 @@ impl Selection {
     /// measured in the world, or an edge where more than two faces meet.
     ///
     /// The selection must be of faces, and the angle finite and not negative.
+    #[doc(alias("flood fill", "select linked flat"))]
     pub fn flooded(&self, scene: &Scene, angle: f64) -> Result<Self, Error> {
         Error::unless(self.target == Target::Face, "the selection to flood", "must be of faces")?;
         Error::unless_finite(angle.is_finite(), "the crease angle")?;
         Error::unless(angle >= 0.0, "the crease angle", "must not be negative")?;
-        Ok(self.mapped(scene, Target::Face, |Part { object, geometry, selected }| {
+        Ok(self.mapped(scene, Target::Face, |ObjectSelection { object, geometry, selected }| {
             let Geometry::Mesh(mesh) = geometry else { return selected };
             let to_world = DMat3::from_mat4(DMat4::from_cols_array_2d(&object.world_transform()));
-            let mut patches = mesh.smooth_patches(angle, &to_world);
-            let reached: BitSet = selected.iter().map(|face| patches.part(face)).collect();
-            (0..mesh.face_count() as u32).filter(|&face| reached.contains(patches.part(face))).collect()
+            let mut regions = mesh.smooth_regions(angle, &to_world);
+            let reached: BitSet = selected.iter().map(|face| regions.find(face)).collect();
+            (0..mesh.face_count() as u32).filter(|&face| reached.contains(regions.find(face))).collect()
         }))
     }
 
-    fn spread(&self, scene: &Scene, spread: impl Fn(Joints, &BitSet) -> BitSet) -> Self {
+    fn spread(&self, scene: &Scene, spread: impl Fn(WeldedElements, &BitSet) -> BitSet) -> Self {
         if self.target == Target::Object {
             return self.pruned(scene);
         }
-        self.mapped(scene, self.target, |Part { geometry, selected, .. }| match geometry.welded() {
-            Some(welded) => spread(Joints { geometry, welded, target: self.target }, &selected),
-            None => selected,
+        self.mapped(scene, self.target, |ObjectSelection { geometry, selected, .. }| {
+            match geometry.welded() {
+                Some(welded) => spread(WeldedElements { geometry, welded, target: self.target }, &selected),
+                None => selected,
+            }
         })
     }
 }
 
 /// The elements of one kind, and the welded vertices at which they join.
-struct Joints<'a> {
+struct WeldedElements<'a> {
     geometry: &'a Geometry,
     welded: &'a [u32],
     target: Target,
 }
 
-impl Joints<'_> {
+impl WeldedElements<'_> {
     fn edges(&self) -> impl Iterator<Item = [u32; 2]> {
         self.geometry.edges().iter().map(|ends| ends.map(|vertex| self.welded[vertex as usize]))
     }
@@ -95,7 +100,7 @@ impl Joints<'_> {
     /// The pairs of an element and one of its vertices that pass a test, as the numbers that the test returns.
     fn gather(&self, mut pick: impl FnMut(u32, u32) -> Option<u32>) -> BitSet {
         let mut picked = BitSet::default();
-        for_each_meeting(self.geometry, [self.target, Target::Vertex], |element, vertex| {
+        for_each_incidence(self.geometry, [self.target, Target::Vertex], |element, vertex| {
             if let Some(number) = pick(element, self.welded[vertex as usize]) {
                 picked.insert(number);
             }

@@ -6,9 +6,9 @@
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Selection, SparseSet, Target};
-use crate::ObjectId;
-use crate::scene::Key;
+use super::sparse_set::SparseSet;
+use super::{Selection, Target};
+use crate::scene::{Key, ObjectId};
 
 const VERSION: u32 = 1;
 

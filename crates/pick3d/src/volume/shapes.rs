@@ -2,10 +2,10 @@
 
 use glam::{DAffine3, DMat3, DVec2, DVec3, DVec4};
 
-use super::{Tube, Volume, clearance};
+use super::swept_sphere::SweptSphere;
+use super::{Volume, clearance};
 use crate::intersect::{Plane, Shape};
-use crate::math::gjk::comes_within;
-use crate::math::magnitude::{ROUNDING, length, rescaled, unit};
+use crate::math::{ROUNDING, comes_within, length, rescaled, unit};
 
 impl Volume {
     /// Whether any of a shape is in the volume.
@@ -28,15 +28,18 @@ impl Volume {
         if let Some(own) = &self.shape {
             return meets(&|direction| own.support(direction).unwrap_or_default());
         }
-        // With its centre outside, it can only reach in through a wall, and only the nearby part of one matters.
+        // With its centre outside, it can only reach in through a plane, and only the nearby part of one matters.
         let diameter = length(DVec3::from_array([0, 1, 2].map(|axis| high[axis][axis] - low[axis][axis])));
         let square = [DVec2::NEG_ONE, DVec2::new(1.0, -1.0), DVec2::ONE, DVec2::new(-1.0, 1.0)];
-        self.walls().iter().any(|wall| {
-            let (normal, height) = (wall.truncate(), wall.dot(centre.extend(1.0)));
+        self.planes().iter().any(|boundary| {
+            let (normal, signed_distance) = (boundary.truncate(), boundary.dot(centre.extend(1.0)));
             let (u, v) = normal.any_orthonormal_pair();
-            height < 0.0 && -height <= diameter && {
-                let face =
-                    self.between_walls(centre - normal * height, [u * diameter, v * diameter], &square);
+            signed_distance < 0.0 && -signed_distance <= diameter && {
+                let face = self.clip_polygon(
+                    centre - normal * signed_distance,
+                    [u * diameter, v * diameter],
+                    &square,
+                );
                 !face.is_empty() && meets(&|direction| farthest(&face, direction))
             }
         })
@@ -44,10 +47,13 @@ impl Volume {
 
     /// Whether all of a shape is in the volume.
     pub(crate) fn encloses_shape(&self, shape: &Shape, to_world: &DAffine3) -> bool {
-        let is_clear = |&wall: &DVec4| clearance(wall, support(shape, to_world, -wall.truncate())) >= 0.0;
+        let is_clear =
+            |&boundary: &DVec4| clearance(boundary, support(shape, to_world, -boundary.truncate())) >= 0.0;
         !matches!(shape, Shape::Plane(_))
-            && self.walls().iter().all(is_clear)
-            && self.tube.is_none_or(|tube| tube_encloses(&tube, shape, to_world))
+            && self.planes().iter().all(is_clear)
+            && self
+                .swept_sphere
+                .is_none_or(|swept_sphere| swept_sphere_encloses(&swept_sphere, shape, to_world))
     }
 
     fn touches_plane(&self, plane: &Plane, to_world: &DAffine3) -> bool {
@@ -61,28 +67,28 @@ impl Volume {
                 |side: DVec4| own.support(side.truncate()).is_some_and(|at| clearance(side, at) >= 0.0);
             return reaches(front) && reaches(-front);
         }
-        // What the walls leave of the plane is all of it, or nothing, or has a side along one of them.
+        // What the planes leave of the plane is all of it, or nothing, or has a side along one of them.
         self.contains(origin)
-            || self.walls().iter().any(|wall| {
-                let across = wall.truncate().cross(normal);
+            || self.planes().iter().any(|boundary| {
+                let across = boundary.truncate().cross(normal);
                 across.length() > ROUNDING && {
                     let (along, inward) = (across.normalize(), normal.cross(across.normalize()));
-                    let step = wall.dot(origin.extend(1.0)) / wall.truncate().dot(inward);
-                    self.walls_admit_line(origin - inward * step, along, wall)
+                    let step = boundary.dot(origin.extend(1.0)) / boundary.truncate().dot(inward);
+                    self.planes_admit_line(origin - inward * step, along, boundary)
                 }
             })
     }
 
-    /// Whether any of an endless line that lies in one wall is in front of all the others.
-    fn walls_admit_line(&self, point: DVec3, direction: DVec3, own: &DVec4) -> bool {
+    /// Whether any of an endless line that lies in one plane is in front of all the others.
+    fn planes_admit_line(&self, point: DVec3, direction: DVec3, own: &DVec4) -> bool {
         let (mut from, mut to) = (f64::NEG_INFINITY, f64::INFINITY);
-        for &wall in self.walls().iter().filter(|&wall| wall != own) {
-            let (height, rate) = (clearance(wall, point), wall.truncate().dot(direction));
+        for &boundary in self.planes().iter().filter(|&boundary| boundary != own) {
+            let (signed_distance, rate) = (clearance(boundary, point), boundary.truncate().dot(direction));
             if rate > ROUNDING {
-                from = from.max(-height / rate);
+                from = from.max(-signed_distance / rate);
             } else if rate < -ROUNDING {
-                to = to.min(-height / rate);
-            } else if height < 0.0 {
+                to = to.min(-signed_distance / rate);
+            } else if signed_distance < 0.0 {
                 return false;
             }
         }
@@ -103,14 +109,16 @@ pub(super) fn farthest(corners: &[DVec3], direction: DVec3) -> DVec3 {
 }
 
 /// A shape is the convex hull of its corners, or of two discs or balls, so it is enclosed if they are.
-fn tube_encloses(tube: &Tube, shape: &Shape, to_world: &DAffine3) -> bool {
+fn swept_sphere_encloses(swept_sphere: &SweptSphere, shape: &Shape, to_world: &DAffine3) -> bool {
     let holds_rounds = |centres: &[[f64; 3]], axes: DMat3| {
         let axes = to_world.matrix3 * axes;
-        centres.iter().all(|&centre| tube.encloses_ellipsoid(to_world.transform_point3(centre.into()), axes))
+        centres
+            .iter()
+            .all(|&centre| swept_sphere.encloses_ellipsoid(to_world.transform_point3(centre.into()), axes))
     };
     let holds_corners = |first: DVec3, edges: DMat3| {
         let steps = |bits: u8| DVec3::from_array([0, 1, 2].map(|axis| f64::from(bits >> axis & 1)));
-        (0..8).all(|bits| tube.contains(to_world.transform_point3(first + edges * steps(bits))))
+        (0..8).all(|bits| swept_sphere.contains(to_world.transform_point3(first + edges * steps(bits))))
     };
     match shape {
         Shape::Plane(_) => false,

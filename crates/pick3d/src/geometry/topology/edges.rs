@@ -1,6 +1,6 @@
 //! The numbering of edges, which stored selections rely on.
 
-use super::Groups;
+use crate::base::Csr;
 
 /// Stands for a side that is not an edge: a polygon's diagonal, or one that joins a vertex to itself.
 pub(crate) const NO_EDGE: u32 = u32::MAX;
@@ -8,14 +8,14 @@ pub(crate) const NO_EDGE: u32 = u32::MAX;
 /// Distinct pairs of distinct vertices, lower first, numbered in sorted order.
 #[derive(Clone, Debug)]
 pub(crate) struct Edges {
-    higher_by_lower: Groups<u32>,
+    higher_by_lower: Csr<u32>,
     pub(crate) ends: Vec<[u32; 2]>,
 }
 
 impl Edges {
     pub(crate) fn new(vertex_count: usize, sides: impl Iterator<Item = [u32; 2]> + Clone) -> Self {
         let keyed = sides.filter(|[a, b]| a != b).map(|[a, b]| (a.min(b), a.max(b)));
-        let higher_by_lower = Groups::new(vertex_count, keyed).sorted();
+        let higher_by_lower = Csr::new(vertex_count, keyed).sorted();
         let mut ends = Vec::with_capacity(higher_by_lower.items().len());
         for (lower, higher) in higher_by_lower.iter() {
             ends.extend(higher.iter().map(|&higher| [lower, higher]));

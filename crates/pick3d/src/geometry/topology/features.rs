@@ -1,11 +1,12 @@
-//! The edges that give a mesh its shape, and the smooth patches between them.
+//! The edges that give a mesh its shape, and the smooth regions between them.
 
 use glam::DMat3;
 
-use super::hinges::{Hinge, Hinges};
-use super::rounding::CreaseTest;
-use super::{NO_EDGE, Partition};
-use crate::Mesh;
+use super::edges::NO_EDGE;
+use super::precision::CreaseTest;
+use super::winged_edges::{WingedEdge, WingedEdges};
+use crate::base::UnionFind;
+use crate::geometry::mesh::Mesh;
 
 impl Mesh {
     /// `None` unless this side of a triangle is a feature edge: a boundary, a meeting of more than two faces, or a
@@ -14,56 +15,59 @@ impl Mesh {
     /// Equal positions are welded first, and each end is the lowest-numbered vertex at its position, lower first.
     pub(crate) fn feature_run(
         &self,
-        place: u32,
+        prim_index: u32,
         side: usize,
         angle: f64,
         to_world: &DMat3,
     ) -> Option<[u32; 2]> {
-        let hinges = self.hinges();
-        let test = CreaseTest::new(&self.elements().positions, angle, to_world);
+        let winged_edges = self.winged_edges();
+        let test = CreaseTest::new(&self.blas().positions, angle, to_world);
         let is_feature = |edge: u32| {
-            let hinge = hinges.by_edge[edge as usize];
-            hinge.is_side && hinge.wing_count > 0 && hinges.smooth_faces(edge, &test).is_none()
+            let winged = winged_edges.by_edge[edge as usize];
+            winged.is_side && winged.wing_count > 0 && winged_edges.smooth_faces(edge, &test).is_none()
         };
-        let ends = self.welded_sides(place)[side];
-        let edge = hinges.graph.edges.number(ends);
-        (self.sides(place) >> side & 1 == 1 && edge != NO_EDGE && is_feature(edge))
-            .then(|| hinges.graph.run(&self.elements().positions, ends, is_feature))
+        let ends = self.welded_sides(prim_index)[side];
+        let edge = winged_edges.graph.edges.number(ends);
+        (self.sides(prim_index) >> side & 1 == 1 && edge != NO_EDGE && is_feature(edge))
+            .then(|| winged_edges.graph.run(&self.blas().positions, ends, is_feature))
     }
 
     /// The faces, divided along the feature edges.
-    pub(crate) fn smooth_patches(&self, angle: f64, to_world: &DMat3) -> Partition {
-        let hinges = self.hinges();
-        let test = CreaseTest::new(&self.elements().positions, angle, to_world);
-        let mut patches = Partition::new(self.face_count());
-        for edge in 0..hinges.by_edge.len() as u32 {
-            if let Some([a, b]) = hinges.smooth_faces(edge, &test) {
-                patches.join(a, b);
+    pub(crate) fn smooth_regions(&self, angle: f64, to_world: &DMat3) -> UnionFind {
+        let winged_edges = self.winged_edges();
+        let test = CreaseTest::new(&self.blas().positions, angle, to_world);
+        let mut meshlets = UnionFind::new(self.face_count());
+        for edge in 0..winged_edges.by_edge.len() as u32 {
+            if let Some([a, b]) = winged_edges.smooth_faces(edge, &test) {
+                meshlets.union(a, b);
             }
         }
-        // A face with no area goes with one patch that it lies in. Joining it to two would make a leak.
-        let is_sliver = |place: &u32| hinges.slivers.binary_search(place).is_ok();
-        for &place in &hinges.slivers {
-            let places = self.places_of(self.face_at(place));
-            if places[0] == place && places.iter().all(is_sliver) {
-                let mut edges = places.iter().flat_map(|&place| hinges.edges_of(self, place));
-                if let Some([face, _]) = edges.find_map(|edge| hinges.smooth_faces(edge, &test)) {
-                    patches.join(self.face_at(place), face);
+        // A face with no area goes with one region that it lies in. Joining it to two would make a leak.
+        let is_sliver = |prim_index: &u32| winged_edges.slivers.binary_search(prim_index).is_ok();
+        for &prim_index in &winged_edges.slivers {
+            let prim_indices = self.prims_of_face(self.face_at(prim_index));
+            if prim_indices[0] == prim_index && prim_indices.iter().all(is_sliver) {
+                let mut edges =
+                    prim_indices.iter().flat_map(|&prim_index| winged_edges.edges_of(self, prim_index));
+                if let Some([face, _]) = edges.find_map(|edge| winged_edges.smooth_faces(edge, &test)) {
+                    meshlets.union(self.face_at(prim_index), face);
                 }
             }
         }
-        patches
+        meshlets
     }
 
-    fn hinges(&self) -> &Hinges {
-        self.topology().hinges.get_or_init(|| Hinges::of(self))
+    fn winged_edges(&self) -> &WingedEdges {
+        self.topology().winged_edges.get_or_init(|| WingedEdges::of(self))
     }
 }
 
-impl Hinges {
+impl WingedEdges {
     /// The faces along an edge, if there are just two and they make no crease.
     fn smooth_faces(&self, edge: u32, test: &CreaseTest) -> Option<[u32; 2]> {
-        let Hinge { wings: [a, b], wing_count: 2, .. } = self.by_edge[edge as usize] else { return None };
+        let WingedEdge { wings: [a, b], wing_count: 2, .. } = self.by_edge[edge as usize] else {
+            return None;
+        };
         (!test.is_crease(self.graph.edges.ends[edge as usize], [a.tip, b.tip])).then_some([a.face, b.face])
     }
 }

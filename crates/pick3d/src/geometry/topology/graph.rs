@@ -1,21 +1,22 @@
 //! Edges between welded vertices, and the straight runs that they make.
 
-use super::rounding::Rounding;
-use super::{Edges, Groups};
+use super::edges::Edges;
+use super::precision::VertexPrecision;
+use crate::base::Csr;
 use crate::geometry::positions::Positions;
 
 #[derive(Debug)]
-pub(crate) struct Graph {
+pub(crate) struct EdgeGraph {
     pub(super) edges: Edges,
-    edges_at: Groups<u32>,
+    edges_at: Csr<u32>,
 }
 
-impl Graph {
+impl EdgeGraph {
     /// The ends of the sides must be welded already.
     pub(crate) fn new(vertex_count: usize, sides: impl Iterator<Item = [u32; 2]> + Clone) -> Self {
         let edges = Edges::new(vertex_count, sides);
         let ends = edges.ends.iter().zip(0..).flat_map(|(&[a, b], edge)| [(a, edge), (b, edge)]);
-        Self { edges_at: Groups::new(vertex_count, ends), edges }
+        Self { edges_at: Csr::new(vertex_count, ends), edges }
     }
 
     /// The ends, lower first, of the straight run through two neighbours, along the edges that `joins` accepts.
@@ -67,14 +68,14 @@ impl Graph {
         positions: &Positions,
         joins: &impl Fn(u32) -> bool,
     ) -> Option<u32> {
-        let (rounding, here) = (Rounding::of(positions), positions.get(at));
+        let (precision, here) = (VertexPrecision::of(positions), positions.get(at));
         let onward = self.edges_at.of(at).iter().filter_map(|&edge| {
             let [a, b] = self.edges.ends[edge as usize];
             let next = if a == at { b } else { a };
             // In one order, so that the answer is the same to the bit from either end.
             let ends = [from.min(next), from.max(next)].map(|vertex| positions.get(vertex));
             let is_between = (ends[0] - here).dot(ends[1] - here) < 0.0;
-            (is_between && rounding.deviation(here, ends) <= 1.0 && joins(edge)).then_some(next)
+            (is_between && precision.deviation(here, ends) <= 1.0 && joins(edge)).then_some(next)
         });
         let reach = |vertex: &u32| positions.get(*vertex).distance_squared(here);
         onward.max_by(|a, b| reach(a).total_cmp(&reach(b)))
@@ -88,11 +89,11 @@ impl Graph {
 fn straight_part(chain: &[u32], at: usize, positions: &Positions) -> [u32; 2] {
     /// Beyond this many cuts the chain is halved instead, which bounds the time.
     const CHOSEN_CUTS: usize = 32;
-    let rounding = Rounding::of(positions);
+    let precision = VertexPrecision::of(positions);
     let (mut first, mut last) = (0, chain.len() - 1);
     for cuts in 0.. {
         let chord = [first, last].map(|at| positions.get(chain[at]));
-        let inner = (first + 1..last).map(|at| (rounding.deviation(positions.get(chain[at]), chord), at));
+        let inner = (first + 1..last).map(|at| (precision.deviation(positions.get(chain[at]), chord), at));
         let furthest = inner.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|&(deviation, _)| deviation > 1.0);
         let Some((deviation, furthest)) = furthest else { break };
         let cut = if cuts < CHOSEN_CUTS && deviation.is_finite() { furthest } else { first.midpoint(last) };

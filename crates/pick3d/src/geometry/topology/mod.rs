@@ -3,58 +3,56 @@
 mod edges;
 mod features;
 mod graph;
-mod groups;
-mod hinges;
-mod partition;
-mod rounding;
+mod precision;
 mod weld;
+mod winged_edges;
 
 use std::sync::OnceLock;
 
-use super::{Mesh, Positions};
-use crate::math::Buffer;
+use self::winged_edges::WingedEdges;
+use super::mesh::Mesh;
+use super::positions::Positions;
+use crate::base::{Buffer, Csr};
+
 pub(crate) use edges::{Edges, NO_EDGE};
-pub(super) use graph::Graph;
-pub(crate) use groups::Groups;
-use hinges::Hinges;
-pub(crate) use partition::Partition;
-pub(super) use weld::weld;
+pub(crate) use graph::EdgeGraph;
+pub(crate) use weld::weld;
 
 /// The mask of a triangle that is a whole face.
 pub(super) const ALL_SIDES: u8 = 0b111;
 
-/// What stays true of a mesh when its vertices move, as long as its triangles keep their places.
+/// What stays true of a mesh when its vertices move, as long as its triangles keep their prim indices.
 #[derive(Debug)]
 pub(super) struct Topology {
     /// Zero for the outline of a flattened shape, which has no faces to name.
     pub(super) face_count: usize,
-    /// By place. Empty if every face is a triangle.
+    /// By prim index. Empty if every face is a triangle.
     pub(super) sides: Buffer<u8>,
-    places_by_face: OnceLock<Groups<u32>>,
+    prims_by_face: OnceLock<Csr<u32>>,
     edges: OnceLock<NumberedSides>,
-    /// The vertices as they were made. Welding and hinges are read from these, whichever moved copy asks first.
-    pub(super) made: Positions,
+    /// The vertices as they were first given. Welding and winged edges are read from these, whichever moved copy asks first.
+    pub(super) original: Positions,
     welded: OnceLock<Vec<u32>>,
-    hinges: OnceLock<Hinges>,
+    winged_edges: OnceLock<WingedEdges>,
 }
 
 #[derive(Debug)]
 struct NumberedSides {
     ends: Vec<[u32; 2]>,
-    by_place: Vec<[u32; 3]>,
+    by_prim: Vec<[u32; 3]>,
 }
 
 impl Topology {
-    pub(super) fn new(face_count: usize, sides: Buffer<u8>, made: Positions) -> Self {
+    pub(super) fn new(face_count: usize, sides: Buffer<u8>, original: Positions) -> Self {
         let is_plain = sides.iter().all(|&mask| mask == ALL_SIDES);
         Self {
             face_count,
             sides: if is_plain { Buffer::default() } else { sides },
-            places_by_face: OnceLock::new(),
+            prims_by_face: OnceLock::new(),
             edges: OnceLock::new(),
-            made,
+            original,
             welded: OnceLock::new(),
-            hinges: OnceLock::new(),
+            winged_edges: OnceLock::new(),
         }
     }
 }
@@ -62,13 +60,13 @@ impl Topology {
 impl Mesh {
     /// Bit `i` is set if corner `i` to the next is a side of the face, and not a diagonal.
     #[inline]
-    pub(crate) fn sides(&self, place: u32) -> u8 {
-        self.topology().sides.get(place as usize).copied().unwrap_or(ALL_SIDES)
+    pub(crate) fn sides(&self, prim_index: u32) -> u8 {
+        self.topology().sides.get(prim_index as usize).copied().unwrap_or(ALL_SIDES)
     }
 
-    /// The edge along each side of the triangle at each place, or [`NO_EDGE`].
+    /// The edge along each side of the triangle at each prim index, or [`NO_EDGE`].
     pub(crate) fn edge_numbers(&self) -> &[[u32; 3]] {
-        &self.numbered_sides().by_place
+        &self.numbered_sides().by_prim
     }
 
     /// The vertices of each edge.
@@ -77,44 +75,47 @@ impl Mesh {
     }
 
     /// The triangles of a face, or none if there is no such face.
-    pub(crate) fn places_of(&self, face: u32) -> &[u32] {
-        self.places_by_face().of(face)
+    pub(crate) fn prims_of_face(&self, face: u32) -> &[u32] {
+        self.prims_by_face().of(face)
     }
 
-    pub(super) fn places_by_face(&self) -> &Groups<u32> {
-        self.topology().places_by_face.get_or_init(|| {
-            let places = 0..self.triangle_count() as u32;
-            Groups::new(self.face_count().max(1), places.map(|place| (self.face_at(place), place)))
+    pub(super) fn prims_by_face(&self) -> &Csr<u32> {
+        self.topology().prims_by_face.get_or_init(|| {
+            let prim_indices = 0..self.triangle_count() as u32;
+            Csr::new(
+                self.face_count().max(1),
+                prim_indices.map(|prim_index| (self.face_at(prim_index), prim_index)),
+            )
         })
     }
 
     /// For each vertex, the lowest-numbered one at its position.
     pub(super) fn welded(&self) -> &[u32] {
-        self.topology().welded.get_or_init(|| weld(&self.topology().made))
+        self.topology().welded.get_or_init(|| weld(&self.topology().original))
     }
 
     /// The welded ends of each side of a triangle, diagonals included.
     #[inline]
-    fn welded_sides(&self, place: u32) -> [[u32; 2]; 3] {
+    fn welded_sides(&self, prim_index: u32) -> [[u32; 2]; 3] {
         let welded = self.welded();
-        let [a, b, c] = self.elements().corners_at(place).map(|vertex| welded[vertex as usize]);
+        let [a, b, c] = self.blas().indices_at(prim_index).map(|vertex| welded[vertex as usize]);
         [[a, b], [b, c], [c, a]]
     }
 
     /// The ends of each side of a triangle. A diagonal is given no length, which makes it no edge.
     #[inline]
-    fn real_sides(&self, place: u32) -> [[u32; 2]; 3] {
-        let ([a, b, c], mask) = (self.elements().corners_at(place), self.sides(place));
+    fn real_sides(&self, prim_index: u32) -> [[u32; 2]; 3] {
+        let ([a, b, c], mask) = (self.blas().indices_at(prim_index), self.sides(prim_index));
         let side = |bit: u8, from, to| [from, if mask & bit == 0 { from } else { to }];
         [side(1, a, b), side(2, b, c), side(4, c, a)]
     }
 
     fn numbered_sides(&self) -> &NumberedSides {
         self.topology().edges.get_or_init(|| {
-            let sides = (0..self.triangle_count() as u32).map(|place| self.real_sides(place));
+            let sides = (0..self.triangle_count() as u32).map(|prim_index| self.real_sides(prim_index));
             let edges = Edges::new(self.vertex_count(), sides.clone().flatten());
-            let by_place = sides.map(|sides| sides.map(|side| edges.number(side))).collect();
-            NumberedSides { ends: edges.ends, by_place }
+            let by_prim = sides.map(|sides| sides.map(|side| edges.number(side))).collect();
+            NumberedSides { ends: edges.ends, by_prim }
         })
     }
 }

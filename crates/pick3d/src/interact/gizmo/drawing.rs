@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::View;
+use crate::camera::View;
 
 /// A gizmo in world space. Draw the lines and then the triangles, each in order: over the scene, blended, with no
 /// depth test and no culling. A 2D painter can draw them through [`View::project`].

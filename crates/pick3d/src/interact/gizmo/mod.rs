@@ -5,11 +5,12 @@ mod parts;
 
 use glam::{DMat3, DVec3};
 
-use super::constraint::{Freedom, projector};
-use super::{Constraint, Drag};
-use crate::math::magnitude::unit;
-use crate::math::{Scalar, affine, finite_vec2, finite_vec3, mat4};
-use crate::{Error, View};
+use super::constraint::{Constraint, ConstraintKind, projector};
+use super::drag::Drag;
+use crate::base::{Error, Scalar, finite_vec2, finite_vec3};
+use crate::camera::View;
+use crate::math::{affine, mat4, unit};
+
 pub use drawing::{Drawing, GizmoLine, GizmoTriangle};
 
 /// What a gizmo does.
@@ -148,17 +149,17 @@ impl Gizmo {
     ) -> Result<Drag, Error> {
         let is_plane = Handle::PLANES.contains(&handle);
         let axes = handle.axis().map(|first| [0, 1, 2].map(|next| self.axes[(first + next) % 3]));
-        let freedom = match (self.tool, axes) {
-            (Tool::Translate, None) => Freedom::Screen,
-            (Tool::Translate, Some([_, u, v])) if is_plane => Freedom::Plane([u, v]),
-            (Tool::Translate, Some([axis, ..])) => Freedom::Axis(axis),
-            (Tool::Rotate, None) => Freedom::Round(-view.forward),
-            (Tool::Rotate, Some([axis, ..])) => Freedom::Round(axis),
-            (Tool::Scale, None) => Freedom::Scale(DMat3::IDENTITY),
-            (Tool::Scale, Some([_, u, v])) if is_plane => Freedom::Scale(projector(u) + projector(v)),
-            (Tool::Scale, Some([axis, ..])) => Freedom::Scale(projector(axis)),
+        let kind = match (self.tool, axes) {
+            (Tool::Translate, None) => ConstraintKind::Screen,
+            (Tool::Translate, Some([_, u, v])) if is_plane => ConstraintKind::Plane([u, v]),
+            (Tool::Translate, Some([axis, ..])) => ConstraintKind::Axis(axis),
+            (Tool::Rotate, None) => ConstraintKind::Round(-view.forward),
+            (Tool::Rotate, Some([axis, ..])) => ConstraintKind::Round(axis),
+            (Tool::Scale, None) => ConstraintKind::Scale(DMat3::IDENTITY),
+            (Tool::Scale, Some([_, u, v])) if is_plane => ConstraintKind::Scale(projector(u) + projector(v)),
+            (Tool::Scale, Some([axis, ..])) => ConstraintKind::Scale(projector(axis)),
         };
-        Drag::new(view, press, self.centre, Constraint(freedom))
+        Drag::new(view, press, self.centre, Constraint(kind))
     }
 }
 

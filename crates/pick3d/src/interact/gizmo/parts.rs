@@ -4,9 +4,10 @@ use std::f64::consts::TAU;
 
 use glam::{DVec2, DVec3};
 
-use super::{Drawing, Gizmo, GizmoLine, GizmoTriangle, Handle, Tool};
-use crate::View;
-use crate::interact::sighting::Sighting;
+use super::drawing::{Drawing, GizmoLine, GizmoTriangle};
+use super::{Gizmo, Handle, Tool};
+use crate::camera::View;
+use crate::interact::drag_projection::DragProjection;
 
 const AXIS_COLORS: [[u8; 3]; 3] = [[240, 70, 85], [120, 205, 50], [60, 140, 250]];
 const WHITE: [u8; 3] = [235, 235, 235];
@@ -17,17 +18,20 @@ const FADE: [f64; 2] = [0.2, 0.35];
 impl Gizmo {
     /// The handles that show, the topmost last.
     pub(super) fn parts(&self, view: &View, active: Option<Handle>) -> Vec<(Handle, Drawing)> {
-        let Some(seen) = Sighting::of(view, self.centre) else { return Vec::new() };
+        let Some(projection) = DragProjection::of(view, self.centre) else { return Vec::new() };
         let mut axes = [0, 1, 2];
-        axes.sort_by(|&a, &b| seen.away.dot(self.axes[b]).total_cmp(&seen.away.dot(self.axes[a])));
+        axes.sort_by(|&a, &b| {
+            projection.away.dot(self.axes[b]).total_cmp(&projection.away.dot(self.axes[a]))
+        });
         let planes = Handle::PLANES.into_iter().filter(|_| self.tool != Tool::Rotate);
         let handles = planes.chain(axes.map(|axis| Handle::AXES[axis])).chain([Handle::Screen]);
         let drawn = |handle| {
             let is_active = active == Some(handle);
-            let opacity = if is_active { 1.0 } else { self.opacity(handle, seen.away) };
+            let opacity = if is_active { 1.0 } else { self.opacity(handle, projection.away) };
             let rgb = if is_active { YELLOW } else { handle.axis().map_or(WHITE, |axis| AXIS_COLORS[axis]) };
-            let pen = Pen { gizmo: self, seen, rgb, opacity, drawing: Drawing::default() };
-            (opacity > 0.0).then(|| (handle, pen.draw(handle)))
+            let builder =
+                HandleBuilder { gizmo: self, projection, rgb, opacity, drawing: Drawing::default() };
+            (opacity > 0.0).then(|| (handle, builder.draw(handle)))
         };
         handles.filter_map(drawn).collect()
     }
@@ -42,15 +46,15 @@ impl Gizmo {
     }
 }
 
-struct Pen<'a> {
+struct HandleBuilder<'a> {
     gizmo: &'a Gizmo,
-    seen: Sighting<'a>,
+    projection: DragProjection<'a>,
     rgb: [u8; 3],
     opacity: f64,
     drawing: Drawing,
 }
 
-impl Pen<'_> {
+impl HandleBuilder<'_> {
     fn draw(mut self, handle: Handle) -> Drawing {
         let Gizmo { tool, axes, .. } = *self.gizmo;
         let screen = [DVec2::X, DVec2::Y].map(|direction| self.flat(direction));
@@ -69,8 +73,8 @@ impl Pen<'_> {
 
     /// A shaft, and a head that faces the eye so that it keeps its size.
     fn arm(&mut self, axis: DVec3) {
-        let heading = self.seen.velocity(axis).normalize_or(DVec2::X);
-        let (ahead, aside) = (self.flat(heading), self.flat(heading.perp()));
+        let dir = self.projection.velocity(axis).normalize_or(DVec2::X);
+        let (ahead, aside) = (self.flat(dir), self.flat(dir.perp()));
         let neck = axis * 0.82;
         self.stroke(&[axis * 0.18, neck], 2.5);
         let outline: &[(f64, f64)] = match self.gizmo.tool {
@@ -82,7 +86,7 @@ impl Pen<'_> {
 
     /// The near half, so that three rings do not tangle. It closes as it comes to face the eye.
     fn ring(&mut self, axis: DVec3, plane: [DVec3; 2]) {
-        let away = self.seen.away;
+        let away = self.projection.away;
         let deepest = 0.3 * axis.dot(away).powi(2) + 0.05;
         for run in circle(plane, 1.0, 64).split(|point| point.dot(away) > deepest) {
             self.stroke(run, 2.5);
@@ -111,11 +115,11 @@ impl Pen<'_> {
 
     /// The vector parallel to the screen that appears as this one.
     fn flat(&self, on_screen: DVec2) -> DVec3 {
-        self.seen.across(on_screen) / self.seen.pixel
+        self.projection.across(on_screen) / self.projection.pixel
     }
 
     fn in_world(&self, point: DVec3) -> [f64; 3] {
-        (self.gizmo.centre + point * (self.gizmo.size * self.seen.pixel)).into()
+        (self.gizmo.centre + point * (self.gizmo.size * self.projection.pixel)).into()
     }
 
     fn color(&self, opacity: f64) -> [u8; 4] {

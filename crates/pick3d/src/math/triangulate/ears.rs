@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 use glam::DVec2;
 
 use super::corner_tree::CornerTree;
-use super::turn;
+use crate::math::exact::orient2d;
 
 /// The sine of a bend that may be only the rounding of a straight run of `f32` corners.
 const SLIGHT_BEND: f64 = 16.0 * f32::EPSILON as f64;
@@ -117,7 +117,7 @@ impl EarClipper {
 
     fn enqueue(&mut self, outline: &[DVec2], corner: usize) {
         let [a, b, c] = self.triangle(outline, corner);
-        let area = turn(a, b, c);
+        let area = orient2d(a, b, c);
         let onward = (b - a).dot(c - b);
         let cut = if area < 0.0 {
             Cut::Reflex
@@ -136,14 +136,15 @@ impl EarClipper {
     /// Whether the rest of the outline reaches into the triangle at a convex corner, or touches its cut.
     fn is_blocked(&self, outline: &[DVec2], corner: usize) -> bool {
         let triangle @ [a, b, c] = self.triangle(outline, corner);
-        let heights = |point| [turn(c, a, point), turn(a, b, point), turn(b, c, point)];
+        let signed_distances = |point| [orient2d(c, a, point), orient2d(a, b, point), orient2d(b, c, point)];
         // An edge that enters from `a` or `c` must end in the triangle, so it is found by its other end.
         self.tree.any_near(triangle, [a, c], |other| {
             let [before, point, after] = self.triangle(outline, other);
-            let own = heights(point);
+            let own = signed_distances(point);
             // A corner on one of the two edges, as at a keyhole, is in the way only if it leads inside.
-            let leads_inside = |to| own.iter().zip(heights(to)).all(|(&from, to)| from > 0.0 || to > 0.0);
-            own.iter().all(|&height| height >= 0.0)
+            let leads_inside =
+                |to| own.iter().zip(signed_distances(to)).all(|(&from, to)| from > 0.0 || to > 0.0);
+            own.iter().all(|&signed_distance| signed_distance >= 0.0)
                 && (own[0] == 0.0 || leads_inside(before) || leads_inside(after))
         })
     }

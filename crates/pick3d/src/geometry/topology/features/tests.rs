@@ -4,11 +4,12 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 use glam::{DMat3, DVec3};
 use pick3d_testkit::{Random, meshes};
 
-use crate::{Mesh, Polylines};
+use crate::geometry::{Mesh, Polylines};
 
 fn runs_under(mesh: &Mesh, angle: f64, to_world: DMat3) -> BTreeSet<[u32; 2]> {
-    let sides = (0..mesh.triangle_count() as u32).flat_map(|place| (0..3).map(move |side| (place, side)));
-    sides.filter_map(|(place, side)| mesh.feature_run(place, side, angle, &to_world)).collect()
+    let sides =
+        (0..mesh.triangle_count() as u32).flat_map(|prim_index| (0..3).map(move |side| (prim_index, side)));
+    sides.filter_map(|(prim_index, side)| mesh.feature_run(prim_index, side, angle, &to_world)).collect()
 }
 
 fn runs(mesh: &Mesh) -> BTreeSet<[u32; 2]> {
@@ -16,7 +17,7 @@ fn runs(mesh: &Mesh) -> BTreeSet<[u32; 2]> {
 }
 
 fn line_runs(lines: &Polylines) -> Vec<[u32; 2]> {
-    let runs: BTreeSet<_> = (0..lines.edges().len() as u32).map(|place| lines.run(place)).collect();
+    let runs: BTreeSet<_> = (0..lines.edges().len() as u32).map(|prim_index| lines.run(prim_index)).collect();
     runs.into_iter().collect()
 }
 

@@ -1,0 +1,76 @@
+//! The choice of instruction set, and the shuffles that several kernels share.
+
+use fearless_simd::{Level, f32x8, f64x4, prelude::*};
+
+/// Evaluates an expression compiled for the widest SIMD level that this machine has.
+///
+/// Whatever it calls with the token must be `#[inline(always)]`, closures included, or it is compiled for the
+/// baseline and runs several times slower.
+macro_rules! with_simd {
+    ($simd:pat => $body:expr) => {
+        fearless_simd::dispatch!($crate::base::simd::level(), $simd => $body)
+    };
+}
+pub(crate) use with_simd;
+
+/// Runs `work` in a function of its own, so that a loop that seldom calls it neither prepares for it nor gives it
+/// registers.
+#[inline(never)]
+pub(crate) fn out_of_line<S: Simd, R>(simd: S, work: impl FnOnce() -> R) -> R {
+    simd.vectorize(work)
+}
+
+#[inline]
+pub(crate) fn level() -> Level {
+    #[cfg(test)]
+    if let Some(forced) = *FORCED.read().unwrap() {
+        return forced;
+    }
+    Level::new()
+}
+
+/// The x, y and z of eight four-lane points, given in pairs: the first with the fifth, and so on.
+#[inline(always)]
+pub(crate) fn transpose<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 3] {
+    let (first_xy, first_z) = zip_halves(a, b);
+    let (second_xy, second_z) = zip_halves(c, d);
+    let (x, y) = zip_halves::<S, f64x4<S>>(first_xy.bitcast(), second_xy.bitcast());
+    let (z, _) = zip_halves::<S, f64x4<S>>(first_z.bitcast(), second_z.bitcast());
+    [x.bitcast(), y.bitcast(), z.bitcast()]
+}
+
+/// Interleaves within each half, since crossing between halves is slow.
+#[inline(always)]
+fn zip_halves<S: Simd, V: SimdSplit<S, Split: SimdCombine<S, Combined = V>>>(a: V, b: V) -> (V, V) {
+    let ((a_low, a_high), (b_low, b_high)) = (a.split(), b.split());
+    (
+        a_low.zip_low(b_low).combine(a_high.zip_low(b_high)),
+        a_low.zip_high(b_low).combine(a_high.zip_high(b_high)),
+    )
+}
+
+#[cfg(test)]
+static FORCED: std::sync::RwLock<Option<Level>> = std::sync::RwLock::new(None);
+
+/// The result of `run` at every level that this machine has, the portable one included.
+#[cfg(test)]
+pub(crate) fn at_every_level<T>(run: impl Fn() -> T) -> Vec<(Level, T)> {
+    static ONE_AT_A_TIME: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    let _turn = ONE_AT_A_TIME.lock();
+    let best = Level::new();
+    let levels = [
+        Some(Level::fallback()),
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        best.as_sse2().map(Level::Sse2),
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        best.as_sse4_2().map(Level::Sse4_2),
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        best.as_avx2().map(Level::Avx2),
+        Some(best),
+    ];
+    let run_at = |level| {
+        *FORCED.write().unwrap() = Some(level);
+        (level, run())
+    };
+    levels.into_iter().flatten().map(run_at).collect()
+}

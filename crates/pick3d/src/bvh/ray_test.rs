@@ -1,0 +1,164 @@
+//! A ray against eight boxes at once, in f32, never missing one that the f64 ray touches.
+//!
+//! Rounding in the slab test is covered by stretching each interval (Ize 2013), and rounding of the origin by
+//! moving it forward for the near planes and back for the far ones.
+
+use fearless_simd::{f32x4, f32x8, f64x4, i32x8, mask32x8, prelude::*};
+use glam::DVec3;
+
+use super::frame::BvhFrame;
+use super::node::Node;
+use crate::intersect::Ray;
+
+/// An origin farther than this from the frame is moved up the ray, or f32 would round it past small boxes.
+const FARTHEST_ORIGIN: f64 = 8.0 * BvhFrame::REACH;
+/// The direction, its inverse, the product and the difference each round by half an epsilon, on both ends.
+const STRETCH: f32 = 4.0 * f32::EPSILON;
+/// Stands in for a zero in the direction, where 0 × infinity would lose a ray in the plane of a box's face.
+const SLOWEST: f32 = 1e-24;
+/// Divided by `SLOWEST`, this is still an f32.
+const OUT_OF_SIGHT: f64 = 1e12;
+
+pub(crate) struct RayNodeTest<S: Simd> {
+    /// A bit for each axis along which the ray meets a box's maximum first.
+    backward: usize,
+    inverse: [f32x8<S>; 3],
+    /// The origin times the inverse, for the planes that the ray meets first and for the others.
+    offsets: [[f32x8<S>; 3]; 2],
+    pub(crate) traversal_ray: TraversalRay<S>,
+}
+
+/// The bounding volumes that may stick out of an object's box in the tree.
+#[derive(Clone, Copy)]
+pub(crate) enum BoundsInflation {
+    Boxes,
+    Spheres,
+}
+
+/// A ray in a tree's frame.
+#[derive(Clone, Copy)]
+pub(crate) struct TraversalRay<S: Simd> {
+    /// Where the ray is taken to start.
+    pub(crate) origin: f32x4<S>,
+    pub(crate) dir: f32x4<S>,
+    /// How far the origin can be from the true ray through f64 rounding alone.
+    pub(crate) slack: f32,
+    /// The distance at which the ray is taken to start.
+    skipped: f64,
+    steps_per_distance: f64,
+}
+
+impl<S: Simd> TraversalRay<S> {
+    /// A distance along the ray as a cut-off for [`Bvh::nearest`](super::Bvh::nearest).
+    #[inline(always)]
+    pub(crate) fn cutoff(&self, distance: f64) -> f32 {
+        ((distance - self.skipped) * self.steps_per_distance) as f32 * (1.0 + 2.0 * STRETCH) + self.slack
+    }
+}
+
+impl<S: Simd> RayNodeTest<S> {
+    #[inline(always)]
+    pub(crate) fn new(simd: S, frame: &BvhFrame, ray: &Ray) -> Self {
+        Self::thick(simd, frame, ray, 0.0)
+    }
+
+    /// Also enters the boxes that the ray comes within `radius` of.
+    #[inline(always)]
+    pub(crate) fn thick(simd: S, frame: &BvhFrame, ray: &Ray, radius: f64) -> Self {
+        let mut origin = (widen(simd, ray.origin) - widen(simd, frame.anchor)) * frame.scale;
+        let dir = widen(simd, ray.dir);
+        let steps_per_distance = frame.scale / ray.t_scale;
+        let (mut magnitude, mut skipped) = (FARTHEST_ORIGIN, 0.0);
+        if origin.abs().simd_gt(FARTHEST_ORIGIN).any_true() {
+            magnitude = origin.abs().reduce_max();
+            // The direction is at least 1 long, so these steps from the closest approach are outside every box.
+            let steps = -sum(origin * dir) / sum(dir * dir) - FARTHEST_ORIGIN / 2.0;
+            let steps = if steps > 0.0 { steps } else { 0.0 };
+            origin = (origin + dir * steps).max(-OUT_OF_SIGHT).min(OUT_OF_SIGHT);
+            skipped = steps / steps_per_distance;
+        }
+        let slack = 64.0 * f64::EPSILON * (magnitude + frame.anchor.abs().element_sum() * frame.scale);
+        let slack =
+            if radius > 0.0 { slack + radius * frame.scale * (1.0 + f64::from(STRETCH)) } else { slack };
+        let slack = if slack < 2.0 * OUT_OF_SIGHT { slack } else { 2.0 * OUT_OF_SIGHT } as f32;
+
+        let (origin, dir) = (narrow(origin), narrow(dir));
+        let inverse = f32x4::splat(simd, 1.0) / dir.abs().max(SLOWEST).copysign(dir);
+        let (offset, margin) = (origin * inverse, (origin.abs() * STRETCH + slack) * inverse.abs());
+        Self {
+            backward: inverse.simd_lt(0.0).to_bitmask() as usize,
+            inverse: spread(inverse),
+            offsets: [spread(offset + margin), spread(offset - margin)],
+            traversal_ray: TraversalRay { origin, dir, slack, skipped, steps_per_distance },
+        }
+    }
+
+    /// Where the ray enters each of a node's boxes, and whether it does.
+    #[inline(always)]
+    pub(crate) fn enter(&self, node: &Node) -> (f32x8<S>, mask32x8<S>) {
+        self.enter_planes(&node.planes)
+    }
+
+    /// The same, with each box grown to hold the bounding volumes of the objects in it.
+    #[inline(always)]
+    pub(crate) fn enter_inflated(&self, node: &Node, inflation: BoundsInflation) -> (f32x8<S>, mask32x8<S>) {
+        self.enter_planes(&grown(node, inflation))
+    }
+
+    #[inline(always)]
+    fn enter_planes(&self, planes: &[[f32; 8]; 6]) -> (f32x8<S>, mask32x8<S>) {
+        // As integers, positive floats keep their order and negative ones stay negative, and that is quicker.
+        const STRETCH_STEPS: i32 = (2.0 * STRETCH / f32::EPSILON) as i32;
+        let near =
+            self.reach(planes, 0, 0).max(0).max(self.reach(planes, 1, 0).max(self.reach(planes, 2, 0)));
+        let far = self.reach(planes, 0, 1).min(self.reach(planes, 1, 1)).min(self.reach(planes, 2, 1));
+        (near.bitcast(), (near - STRETCH_STEPS).simd_lt(far))
+    }
+
+    #[inline(always)]
+    fn reach(&self, planes: &[[f32; 8]; 6], axis: usize, end: usize) -> i32x8<S> {
+        let inverse = self.inverse[axis];
+        let row = &planes[axis + 3 * ((self.backward >> axis ^ end) & 1)];
+        f32x8::load_array_ref(inverse.simd, row).mul_sub(inverse, self.offsets[end][axis]).bitcast()
+    }
+}
+
+#[cold]
+fn grown(node: &Node, inflation: BoundsInflation) -> [[f32; 8]; 6] {
+    // A little more than (√3 - 1) / 2.
+    const CORNERS: f32 = 0.37;
+    let side = |axis: usize, lane: usize| (node.planes[axis + 3][lane] - node.planes[axis][lane]).max(0.0);
+    let margins = match inflation {
+        BoundsInflation::Boxes => {
+            [0, 1, 2].map(|axis| std::array::from_fn(|lane| side(axis, lane) * CORNERS))
+        }
+        BoundsInflation::Spheres => [node.half_diagonals().map(|radius| radius * (1.0 + STRETCH)); 3],
+    };
+    std::array::from_fn(|row| {
+        std::array::from_fn(|lane| {
+            let (plane, margin) = (node.planes[row][lane], margins[row % 3][lane]);
+            if row < 3 { (plane - margin).next_down() } else { (plane + margin).next_up() }
+        })
+    })
+}
+
+#[inline(always)]
+fn widen<S: Simd>(simd: S, vector: DVec3) -> f64x4<S> {
+    f64x4::load_array(simd, [vector.x, vector.y, vector.z, 0.0])
+}
+
+#[inline(always)]
+fn narrow<S: Simd>(vector: f64x4<S>) -> f32x4<S> {
+    vector.simd.narrow_f64x4(vector, vector).split().0
+}
+
+#[inline(always)]
+fn sum<S: Simd>(vector: f64x4<S>) -> f64 {
+    vector[0] + vector[1] + vector[2]
+}
+
+#[inline(always)]
+fn spread<S: Simd>(vector: f32x4<S>) -> [f32x8<S>; 3] {
+    let simd = vector.simd;
+    [f32x8::splat(simd, vector[0]), f32x8::splat(simd, vector[1]), f32x8::splat(simd, vector[2])]
+}

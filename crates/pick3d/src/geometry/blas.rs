@@ -1,0 +1,134 @@
+//! The bottom-level acceleration structure: points, segments or triangles, and the tree over them.
+
+use std::iter::repeat_n;
+
+use fearless_simd::prelude::*;
+use glam::DVec3;
+
+use super::meshlets::{MESHLET_SIZE, Meshlets};
+use super::positions::{Coordinate, Positions, with_coordinates};
+use super::refit::RefitState;
+use crate::base::{
+    Buffer, Error, Index, Threads, collect_in_huge_pages, prefetch_bytes, vertex_index, with_simd,
+};
+use crate::bvh::{Bvh, BvhFrame, Leaf, MAX_ELEMENTS, PrimRef, WIDTH};
+use crate::math::Bounds;
+
+/// Elements are kept in the tree's order. An index into that order is a *prim index*.
+#[derive(Clone, Debug)]
+pub(crate) struct Blas<const CORNERS: usize> {
+    pub(crate) positions: Positions,
+    /// The vertices of the element at each prim index.
+    pub(crate) indices: Buffer<[u32; CORNERS]>,
+    /// The *prim id*, which is the caller's number, of the element at each prim index.
+    pub(crate) prim_ids: Buffer<u32>,
+    pub(crate) tree: Bvh,
+    /// Empty unless the elements are triangles.
+    pub(super) meshlets: Meshlets,
+    pub(super) refit_state: RefitState,
+}
+
+impl<const CORNERS: usize> Blas<CORNERS> {
+    /// Numbers the elements in the order given. They must have passed [`check_count`] and [`vertex_index`].
+    pub(crate) fn new(positions: Positions, indices: &[[u32; CORNERS]], threads: Threads) -> Self {
+        let frame = positions.frame();
+        let mut items = collect_in_huge_pages(repeat_n(PrimRef::EMPTY, indices.len()));
+        threads.for_chunks(&mut items, |first, run| {
+            with_coordinates!(&positions, coordinates => {
+                with_simd!(simd => enclose_each(simd, coordinates, &indices[first..], first, &frame, run))
+            });
+        });
+        let mut tree =
+            Bvh::build(frame, &mut items, if CORNERS == 3 { MESHLET_SIZE } else { WIDTH }, threads);
+        let prim_ids: Buffer<u32> = items.iter().map(PrimRef::prim_id).collect();
+        drop(items);
+        let indices: Buffer<_> = prim_ids.iter().map(|&number| indices[number as usize]).collect();
+        let meshlets = match CORNERS {
+            3 => Meshlets::new(&mut tree, indices.as_flattened().as_chunks().0, &positions, threads),
+            _ => Meshlets::default(),
+        };
+        Self { positions, indices, prim_ids, tree, meshlets, refit_state: RefitState::default() }
+    }
+
+    /// The same elements, with every vertex moved.
+    pub(crate) fn mapped(&self, moved: impl Fn(DVec3) -> DVec3) -> Self {
+        let points: Vec<DVec3> = self.positions.iter().map(moved).collect();
+        let mut mapped = Self::new(Positions::new(&points), &self.indices, Threads::One);
+        mapped.prim_ids.make_mut().iter_mut().for_each(|number| *number = self.prim_ids[*number as usize]);
+        mapped
+    }
+
+    /// Starts to fetch what a query will read first of a leaf.
+    #[inline(always)]
+    pub(super) fn fetch(&self, leaf: &Leaf) {
+        let first = leaf.prim_indices.start as usize;
+        if CORNERS == 3 {
+            self.meshlets.fetch(leaf);
+            prefetch_bytes(self.prim_ids.as_ptr().wrapping_add(first), size_of::<[u32; MESHLET_SIZE]>());
+        } else {
+            prefetch_bytes(self.indices.as_ptr().wrapping_add(first), size_of::<[[u32; CORNERS]; WIDTH]>());
+        }
+    }
+
+    /// NaN for a prim index or a vertex that does not exist, which a damaged file may name.
+    #[inline(always)]
+    pub(crate) fn points(&self, prim_index: u32) -> [DVec3; CORNERS] {
+        let mut points = [DVec3::NAN; CORNERS];
+        let Some(vertices) = self.indices.get(prim_index as usize) else { return points };
+        with_coordinates!(&self.positions, coordinates => {
+            for (point, &vertex) in points.iter_mut().zip(vertices) {
+                *point = Coordinate::point(coordinates, vertex);
+            }
+        });
+        points
+    }
+
+    /// The exact bounds of the elements that can be hit.
+    pub(crate) fn bounds(&self) -> Bounds {
+        self.tree.tight_bounds(|prim_index| {
+            let points = self.points(prim_index);
+            if points.iter().all(|point| point.is_finite()) { Bounds::of(points) } else { Bounds::EMPTY }
+        })
+    }
+
+    /// How far those elements reach from a point.
+    pub(crate) fn radius_from(&self, centre: DVec3) -> f64 {
+        let proper = (0..self.indices.len() as u32).map(|prim_index| self.points(prim_index));
+        let proper = proper.filter(|points| points.iter().all(|point| point.is_finite()));
+        proper.flatten().map(|point| point.distance(centre)).fold(0.0, f64::max)
+    }
+}
+
+#[inline(always)]
+fn enclose_each<S: Simd, C: Coordinate, const CORNERS: usize>(
+    simd: S,
+    coordinates: &[C],
+    indices: &[[u32; CORNERS]],
+    first: usize,
+    frame: &BvhFrame,
+    items: &mut [PrimRef],
+) {
+    for ((item, vertices), number) in items.iter_mut().zip(indices).zip(first..) {
+        *item = C::enclose(simd, coordinates, vertices, frame).with_prim_id(number as u32);
+    }
+}
+
+pub(crate) fn check_count(count: usize, what: &'static str) -> Result<(), Error> {
+    Error::unless(count <= MAX_ELEMENTS, what, "must be fewer than 2,147,483,648")
+}
+
+/// The caller's elements as `u32`s, if each names vertices that exist.
+pub(super) fn checked_elements<const CORNERS: usize>(
+    elements: &[[impl Index; CORNERS]],
+    vertex_count: usize,
+) -> Result<Vec<[u32; CORNERS]>, Error> {
+    check_count(vertex_count, "the vertices")?;
+    check_count(elements.len(), "the elements")?;
+    let mut checked = collect_in_huge_pages(repeat_n([0; CORNERS], elements.len()));
+    for (element, (target, source)) in checked.iter_mut().zip(elements).enumerate() {
+        for corner in 0..CORNERS {
+            target[corner] = vertex_index(source[corner], element, vertex_count)?;
+        }
+    }
+    Ok(checked)
+}

@@ -1,0 +1,144 @@
+//! Holes that a texture makes in a mesh.
+
+mod baked;
+mod mask;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use glam::{DAffine2, DVec2, DVec3};
+
+use super::Geometry;
+use super::mesh::Triangle;
+use crate::base::{Buffer, Error, Scalar, vec2};
+
+pub(crate) use mask::TexelBlock;
+pub use mask::{AlphaMask, Wrap};
+
+/// The alpha masks of a mesh's faces. Where one is not opaque, nothing is hit, snapped to or visible, and nothing is
+/// hidden.
+///
+/// ```
+/// # use pick3d::*;
+/// # let mut scene = Scene::new();
+/// let uvs = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]];
+/// let leaf = scene.add_geometry(Mesh::from_polygons(&uvs.map(|[u, v]| [u, v, 0.0]), [[0, 1, 2, 3]])?);
+/// scene.add(Object::new(leaf))?;
+///
+/// let right_half = AlphaMask::new([2, 1], &[0, 255], 0.5)?;
+/// scene.set_cutout(leaf, Some(Cutout::new(&uvs)?.mask(0..1, right_half, Cutout::IDENTITY)?))?;
+/// let is_hit = |x| Ray::new([x, 0.5, 1.0], [0.0, 0.0, -1.0]).map(|ray| scene.query_world().cast_any(&ray));
+/// assert_eq!((is_hit(0.25)?, is_hit(0.75)?), (false, true));
+/// # Ok::<(), pick3d::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[doc(alias("alpha test", "alpha mask", "alpha clip"))]
+pub struct Cutout {
+    pub(crate) uvs: Buffer<[f32; 2]>,
+    /// By their first faces.
+    pub(crate) layers: BTreeMap<u32, Layer>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Layer {
+    pub(crate) faces: Range<u32>,
+    pub(crate) mask: AlphaMask,
+    pub(crate) uv_transform: DAffine2,
+}
+
+/// One triangle's mask.
+pub(crate) struct TriangleMask<'a> {
+    pub(crate) mask: &'a AlphaMask,
+    /// For each axis of the mask, where the three corners are, in texels.
+    pub(crate) corners: [DVec3; 2],
+}
+
+impl Cutout {
+    /// The texture transform that changes nothing.
+    pub const IDENTITY: [[f64; 2]; 3] = [[1.0, 0.0], [0.0, 1.0], [0.0, 0.0]];
+
+    /// With a texture coordinate for each vertex of the mesh, and no masks yet. They are kept as `f32`, as a GPU does.
+    pub fn new<S: Scalar>(uvs: &[impl Copy + Into<[S; 2]>]) -> Result<Self, Error> {
+        let uvs: Buffer<[f32; 2]> = uvs.iter().map(|&uv| vec2(uv).as_vec2().into()).collect();
+        Error::unless_finite(
+            uvs.as_flattened().iter().all(|value| value.is_finite()),
+            "a texture coordinate",
+        )?;
+        Ok(Self { uvs, layers: BTreeMap::new() })
+    }
+
+    /// Gives these faces a mask. A face can have only one, and is opaque with none.
+    ///
+    /// The transform is applied to the texture coordinates first. It is three columns, with the offset in the last.
+    pub fn mask(
+        mut self,
+        faces: Range<u32>,
+        mask: AlphaMask,
+        uv_transform: [[f64; 2]; 3],
+    ) -> Result<Self, Error> {
+        let uv_transform = DAffine2::from_cols_array_2d(&uv_transform);
+        Error::unless_finite(uv_transform.is_finite(), "the texture transform")?;
+        if !faces.is_empty() {
+            let is_free = self
+                .layers
+                .range(..faces.end)
+                .next_back()
+                .is_none_or(|(_, last)| last.faces.end <= faces.start);
+            Error::unless(is_free, "a face", "is given two masks")?;
+            self.layers.insert(faces.start, Layer { faces, mask, uv_transform });
+        }
+        Ok(self)
+    }
+
+    /// A triangle's mask, and the transformed texture coordinates of its corners: what it takes to draw the same holes.
+    ///
+    /// ```
+    /// # use pick3d::*;
+    /// let uvs = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]];
+    /// let mesh = Mesh::new(&uvs.map(|[u, v]| [u, v, 0.0]), &[[0, 1, 2], [2, 1, 0]])?;
+    /// let twice_as_wide = [[2.0, 0.0], [0.0, 1.0], [0.0, 0.0]];
+    /// let cutout = Cutout::new(&uvs)?.mask(0..1, AlphaMask::new([2, 1], &[0, 255], 0.5)?, twice_as_wide)?;
+    /// let corners: Vec<_> = mesh.triangles().map(|it| cutout.mask_of(it).map(|(_, uvs)| uvs)).collect();
+    /// assert_eq!(corners, [Some([[0.0, 0.0], [2.0, 0.0], [0.0, 1.0]]), None]);
+    /// # Ok::<(), pick3d::Error>(())
+    /// ```
+    pub fn mask_of(&self, triangle: Triangle) -> Option<(&AlphaMask, [[f32; 2]; 3])> {
+        let TriangleMask { mask, corners } = self.triangle_mask(triangle)?;
+        let uv = |corner| [0, 1].map(|axis| (corners[axis][corner] / f64::from(mask.size[axis])) as f32);
+        Some((mask, [0, 1, 2].map(uv)))
+    }
+
+    pub(crate) fn check_fit(&self, geometry: &Geometry) -> Result<(), Error> {
+        const WHAT: &str = "the cut-out";
+        Error::unless(matches!(geometry, Geometry::Mesh(_)), WHAT, "needs a mesh")?;
+        Error::unless(
+            self.uvs.len() == geometry.vertex_count(),
+            WHAT,
+            "must have a texture coordinate for each vertex",
+        )?;
+        let end = self.layers.last_key_value().map_or(0, |(_, last)| last.faces.end);
+        Error::unless(end as usize <= geometry.face_count(), WHAT, "names a face that the mesh does not have")
+    }
+
+    /// `None` if the face is opaque.
+    pub(crate) fn triangle_mask(&self, Triangle { face, vertices }: Triangle) -> Option<TriangleMask<'_>> {
+        let (_, Layer { faces, mask, uv_transform }) = self.layers.range(..=face).next_back()?;
+        let size = DVec2::from_array(mask.size.map(f64::from));
+        let texel = |corner: usize| {
+            let uv = self.uvs.get(vertices[corner] as usize).filter(|_| faces.contains(&face))?;
+            Some(uv_transform.transform_point2(vec2(*uv)) * size)
+        };
+        let [a, b, c] = [texel(0)?, texel(1)?, texel(2)?];
+        Some(TriangleMask { mask, corners: [DVec3::new(a.x, b.x, c.x), DVec3::new(a.y, b.y, c.y)] })
+    }
+}
+
+impl TriangleMask<'_> {
+    /// The texels round the point with these weights. One on the triangle's border gets a texel from inside it.
+    pub(crate) fn block(&self, weights: DVec3) -> TexelBlock {
+        self.mask.block(self.corners.map(|at| {
+            let texel = (at.x + weights.y * (at.y - at.x) + weights.z * (at.z - at.x)).floor();
+            texel.min(at.max_element().ceil() - 1.0).max(at.min_element().floor())
+        }))
+    }
+}

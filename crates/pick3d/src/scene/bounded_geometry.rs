@@ -1,0 +1,100 @@
+//! Geometry with what is known of its size.
+
+use std::sync::OnceLock;
+
+use glam::DAffine3;
+
+use crate::base::{Error, Revision};
+use crate::format::{Input, Output};
+use crate::geometry::Geometry;
+use crate::math::Bounds;
+
+#[derive(Clone, Debug)]
+pub(crate) struct BoundedGeometry {
+    pub(crate) geometry: Geometry,
+    /// `None` if it has no end. Once vertices have moved, these are a few roundings too large.
+    pub(crate) bounds: Option<Bounds>,
+    /// Set from the start, until vertices move.
+    exact_bounds: OnceLock<Option<Bounds>>,
+    pub(crate) revision: Revision,
+    radius: OnceLock<f64>,
+    is_finite: OnceLock<bool>,
+    has_moved: bool,
+}
+
+impl BoundedGeometry {
+    pub(crate) fn new(geometry: Geometry) -> Self {
+        let bounds = geometry.bounds();
+        Self {
+            geometry,
+            bounds,
+            exact_bounds: bounds.into(),
+            revision: Revision::next(),
+            radius: OnceLock::new(),
+            is_finite: OnceLock::new(),
+            has_moved: false,
+        }
+    }
+
+    /// Takes constant time, and leaves all that would take more until it is asked for.
+    pub(super) fn vertices_moved(&mut self) {
+        (self.revision, self.has_moved) = (Revision::next(), true);
+        self.bounds = self.geometry.loose_bounds();
+        (self.exact_bounds, self.radius, self.is_finite) = Default::default();
+    }
+
+    /// A box that holds it under a transform. Vertices that have moved may move again, so their radius is not sought.
+    pub(super) fn bounds_under(&self, transform: &DAffine3) -> Option<Bounds> {
+        let radius = || if self.has_moved { f64::INFINITY } else { self.radius() };
+        Some(self.bounds?.transformed_within(transform, radius))
+    }
+
+    pub(crate) fn exact_bounds(&self) -> Option<Bounds> {
+        *self.exact_bounds.get_or_init(|| self.geometry.bounds())
+    }
+
+    /// What takes a pass over the vertices to find out is baked with them.
+    pub(super) fn write(&self, out: &mut Output) {
+        self.geometry.write(out);
+        if self.geometry.primitives().is_some() {
+            out.acceleration
+                .put(&self.bounds)
+                .put(&self.exact_bounds())
+                .put(&self.radius())
+                .put(&self.is_finite());
+        }
+    }
+
+    pub(super) fn read(input: &mut Input<'_>) -> Result<Self, Error> {
+        let geometry = Geometry::read(input)?;
+        let Some(known) = input.acceleration.as_mut().filter(|_| geometry.primitives().is_some()) else {
+            return Ok(Self::new(geometry));
+        };
+        let (bounds, exact): (Option<Bounds>, Option<Bounds>) = (known.take()?, known.take()?);
+        known.require(bounds.is_some() && exact.is_some(), "vertices have no bounds")?;
+        let (radius, is_finite): (f64, bool) = (known.take()?, known.take()?);
+        Ok(Self {
+            geometry,
+            bounds,
+            exact_bounds: exact.into(),
+            radius: radius.into(),
+            is_finite: is_finite.into(),
+            has_moved: false,
+            revision: Revision::next(),
+        })
+    }
+
+    /// Whether every vertex is.
+    pub(crate) fn is_finite(&self) -> bool {
+        *self
+            .is_finite
+            .get_or_init(|| self.geometry.primitives().is_none_or(|all| all.positions().is_finite()))
+    }
+
+    /// Of a sphere that holds it, round the centre of its bounds.
+    pub(crate) fn radius(&self) -> f64 {
+        *self
+            .radius
+            .get_or_init(|| self.exact_bounds().map_or(f64::INFINITY, |bounds| self.geometry.radius(&bounds)))
+    }
+}

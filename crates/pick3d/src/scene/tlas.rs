@@ -1,0 +1,274 @@
+//! The top-level acceleration structure: where each object is in the world, and one tree over them all.
+//!
+//! The tree ignores the hierarchy. It skips a missed subtree just as well, and stays fast however the caller nests.
+
+use std::collections::HashMap;
+
+use glam::{DAffine3, DMat3, DVec3};
+
+use super::Scene;
+use super::bounded_geometry::BoundedGeometry;
+use super::object::{Object, ObjectId};
+use super::slots::Key;
+use crate::base::{Threads, collect_in_huge_pages};
+use crate::bvh::{Bvh, BvhFrame, ParentLinks, PrimRef};
+use crate::math::{Bounds, WorldToObject};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Tlas {
+    /// By slot.
+    pub(crate) records: Vec<InstanceRecord>,
+    /// By slot.
+    pub(crate) worlds: Vec<DAffine3>,
+    /// The geometry of objects that cannot use their shared one as it is.
+    flattened: HashMap<u32, BoundedGeometry>,
+    /// Its leaves are slots.
+    pub(crate) tree: Bvh,
+    /// The slots of objects that no box holds.
+    pub(crate) unbounded: Vec<u32>,
+    /// The slot in the tree, if there is just one, and it has no pose that a miss would apply for nothing.
+    pub(crate) lone: Option<u32>,
+    /// Whether any object may be a [`Role::LOCKED`].
+    pub(crate) has_locked: bool,
+    parent_links: ParentLinks,
+    /// How much more may change before it is built anew. That keeps the tree good, and caps the cost of many edits.
+    changes_left: usize,
+}
+
+/// All that a ray needs of an object, in two cache lines.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+pub(crate) struct InstanceRecord {
+    /// Into the space of its bounded geometry.
+    pub(crate) world_to_object: WorldToObject,
+    pub(crate) tag: u64,
+    pub(crate) id: ObjectId,
+    source: GeometrySource,
+    /// The slot of its shared geometry.
+    geometry_entry: u32,
+    pub(crate) layers: u32,
+    pub(crate) hidden: bool,
+    pub(crate) role: Role,
+    pub(crate) double_sided: bool,
+    /// Whether it has sections of its own or a cut-out.
+    pub(crate) has_hit_filter: bool,
+    /// Whether `world_to_object` changes anything.
+    pub(crate) is_moved: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum GeometrySource {
+    Nothing,
+    Shared,
+    Posed,
+    Flattened,
+}
+
+/// A set of the ways in which an object can take part in queries.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Role(u8);
+
+impl Role {
+    const NEITHER: Self = Self(0);
+    const SELECTABLE_ONLY: Self = Self(1);
+    /// Occluding, but not selectable.
+    pub(crate) const LOCKED: Self = Self(2);
+    const BOTH: Self = Self(4);
+    pub(crate) const SELECTABLE: Self = Self(Self::BOTH.0 | Self::SELECTABLE_ONLY.0);
+    pub(crate) const OCCLUDING: Self = Self(Self::BOTH.0 | Self::LOCKED.0);
+    pub(crate) const EITHER: Self = Self(Self::SELECTABLE.0 | Self::OCCLUDING.0);
+
+    fn of(object: &Object) -> Self {
+        [[Self::NEITHER, Self::LOCKED], [Self::SELECTABLE_ONLY, Self::BOTH]][usize::from(object.selectable)]
+            [usize::from(object.occluding)]
+    }
+
+    #[inline]
+    pub(crate) fn is_among(self, roles: Self) -> bool {
+        self.0 & roles.0 != 0
+    }
+}
+
+const _: () = assert!(size_of::<InstanceRecord>() == 128);
+
+impl InstanceRecord {
+    const VACANT: Self = Self {
+        world_to_object: WorldToObject::IDENTITY,
+        tag: 0,
+        id: ObjectId(Key { slot: 0, generation: 0 }),
+        source: GeometrySource::Nothing,
+        layers: 0,
+        hidden: true,
+        geometry_entry: 0,
+        role: Role::NEITHER,
+        double_sided: false,
+        has_hit_filter: false,
+        is_moved: false,
+    };
+}
+
+impl Tlas {
+    pub(super) fn of(scene: &Scene) -> Self {
+        Self::with_tree(scene, None)
+    }
+
+    /// Takes a baked tree, if that holds just the objects that it should.
+    pub(super) fn with_tree(scene: &Scene, baked: Option<Bvh>) -> Self {
+        let capacity = scene.objects.capacity();
+        let mut tlas = Self {
+            records: collect_in_huge_pages(std::iter::repeat_n(InstanceRecord::VACANT, capacity)),
+            worlds: vec![DAffine3::IDENTITY; capacity],
+            flattened: HashMap::new(),
+            tree: tree_over(&[]),
+            unbounded: Vec::new(),
+            lone: None,
+            has_locked: false,
+            parent_links: ParentLinks::default(),
+            changes_left: 16 + capacity / 2,
+        };
+        for slot in scene.parents_first() {
+            tlas.update_record(scene, slot);
+        }
+        let mut bounded = Vec::with_capacity(capacity);
+        for slot in 0..capacity as u32 {
+            match tlas.world_bounds(scene, slot) {
+                None => tlas.unbounded.push(slot),
+                Some(bounds) => bounded.extend(bounds.is_proper().then_some((slot, bounds))),
+            }
+        }
+        let baked = baked.filter(|tree| tree.has_prim_ids(bounded.iter().map(|&(slot, _)| slot)));
+        tlas.tree = baked.unwrap_or_else(|| tree_over(&bounded));
+        tlas.lone = if let [(slot, _)] = bounded[..] { (!tlas.is_posed(slot)).then_some(slot) } else { None };
+        tlas.parent_links = ParentLinks::of(&tlas.tree);
+        tlas
+    }
+
+    /// Takes in a change to one slot, whose parent is up to date. Fails if the top-level tree must be built anew.
+    pub(super) fn update(&mut self, scene: &Scene, slot: u32) -> bool {
+        let capacity = scene.objects.capacity();
+        self.records.resize(capacity, InstanceRecord::VACANT);
+        self.worlds.resize(capacity, DAffine3::IDENTITY);
+        self.flattened.remove(&slot);
+        self.unbounded.retain(|&other| other != slot);
+        self.records[slot as usize] = InstanceRecord::VACANT;
+        if scene.objects.is_occupied(slot) {
+            self.update_record(scene, slot);
+        }
+        let bounds = self.world_bounds(scene, slot);
+        self.unbounded.extend(bounds.is_none().then_some(slot));
+        let bounds = bounds.filter(Bounds::is_proper);
+        self.lone = self.lone.filter(|&lone| (lone == slot) == bounds.is_some() && !self.is_posed(lone));
+        let frame = self.tree.frame;
+        let moved = (bounds.is_none_or(|bounds| frame.holds(&bounds))).then(|| {
+            self.tree.reinsert(&mut self.parent_links, slot, bounds.map(|bounds| frame.enclose(&bounds)))
+        });
+        let left = moved.flatten().and_then(|moved| self.changes_left.checked_sub(moved));
+        left.inspect(|&left| self.changes_left = left).is_some()
+    }
+
+    /// Works out an object from its parent, which must be up to date.
+    fn update_record(&mut self, scene: &Scene, slot: u32) {
+        let object = &scene.objects[slot].object;
+        let (mut world, mut hidden) = (DAffine3::from_mat4(object.transform), object.hidden);
+        if let Some(parent) = object.parent {
+            world = self.worlds[parent.index()] * world;
+            hidden |= self.records[parent.index()].hidden;
+        }
+        let (source, world_to_object) = match (object.picked(), WorldToObject::of(&world)) {
+            (Some(_), Some(world_to_object)) if scene.posing(slot).is_some() => {
+                (GeometrySource::Posed, world_to_object)
+            }
+            (Some(_), Some(world_to_object)) => (GeometrySource::Shared, world_to_object),
+            (Some(_), None) if world.is_finite() => self.flatten(scene, slot, world),
+            _ => (GeometrySource::Nothing, WorldToObject::IDENTITY),
+        };
+        let id = ObjectId(scene.objects.key(slot));
+        self.has_locked |= Role::of(object) == Role::LOCKED;
+        self.worlds[slot as usize] = world;
+        self.records[slot as usize] = InstanceRecord {
+            world_to_object,
+            tag: object.tag,
+            id,
+            source,
+            geometry_entry: object.picked().map_or(0, |geometry| geometry.0.slot),
+            role: Role::of(object),
+            double_sided: object.double_sided,
+            has_hit_filter: !object.sections.is_empty() || scene.cutout(slot).is_some(),
+            layers: object.layers,
+            hidden,
+            is_moved: world_to_object != WorldToObject::IDENTITY,
+        };
+    }
+
+    fn flatten(&mut self, scene: &Scene, slot: u32, world: DAffine3) -> (GeometrySource, WorldToObject) {
+        let rest = invertible_part(&world);
+        let flat = scene
+            .picked_bounded(slot)
+            .and_then(|bounded| bounded.geometry.flattened(rest.matrix3 * world.matrix3));
+        match flat.zip(WorldToObject::of(&rest)) {
+            Some((geometry, world_to_object)) => {
+                self.flattened.insert(slot, BoundedGeometry::new(geometry));
+                (GeometrySource::Flattened, world_to_object)
+            }
+            None => (GeometrySource::Nothing, WorldToObject::IDENTITY),
+        }
+    }
+
+    /// The geometry that queries meet.
+    #[inline]
+    pub(crate) fn bounded<'a>(&'a self, scene: &'a Scene, slot: u32) -> Option<&'a BoundedGeometry> {
+        let record = &self.records[slot as usize];
+        match record.source {
+            GeometrySource::Nothing => None,
+            GeometrySource::Shared => Some(&scene.geometry_entries[record.geometry_entry].bounded),
+            GeometrySource::Posed => scene.picked_bounded(slot),
+            GeometrySource::Flattened => self.flattened_geometry(slot),
+        }
+    }
+
+    #[cold]
+    fn flattened_geometry(&self, slot: u32) -> Option<&BoundedGeometry> {
+        self.flattened.get(&slot)
+    }
+
+    /// From the space of an object's bounded geometry to the world.
+    pub(crate) fn geometry_to_world(&self, slot: u32) -> DAffine3 {
+        let world = &self.worlds[slot as usize];
+        if matches!(self.records[slot as usize].source, GeometrySource::Flattened) {
+            invertible_part(world)
+        } else {
+            *world
+        }
+    }
+
+    fn is_posed(&self, slot: u32) -> bool {
+        matches!(self.records[slot as usize].source, GeometrySource::Posed)
+    }
+
+    /// A box that holds the object, found without posing it. `None` if it has no end.
+    fn world_bounds(&self, scene: &Scene, slot: u32) -> Option<Bounds> {
+        if self.is_posed(slot) {
+            return scene
+                .posing(slot)
+                .map(|(rig, pose)| rig.bounds(pose).transformed(&self.worlds[slot as usize]));
+        }
+        let Some(bounded) = self.bounded(scene, slot) else { return Some(Bounds::EMPTY) };
+        bounded.bounds_under(&self.geometry_to_world(slot))
+    }
+}
+
+/// What flattened geometry leaves to its transform: the translation, for precision, and a mirror, to keep the front.
+fn invertible_part(world: &DAffine3) -> DAffine3 {
+    let mirror = if world.matrix3.determinant() < 0.0 { -1.0 } else { 1.0 };
+    DAffine3::from_mat3_translation(DMat3::from_diagonal(DVec3::new(mirror, 1.0, 1.0)), world.translation)
+}
+
+fn tree_over(objects: &[(u32, Bounds)]) -> Bvh {
+    let all = objects.iter().map(|(_, bounds)| *bounds).fold(Bounds::EMPTY, Bounds::union);
+    let frame = BvhFrame::new(&all, BvhFrame::anchor_among(objects.len(), |at| objects[at].1.centre()));
+    let mut items: Vec<PrimRef> =
+        objects.iter().map(|(slot, bounds)| frame.enclose(bounds).with_prim_id(*slot)).collect();
+    let mut tree = Bvh::build(frame, &mut items, 1, Threads::One);
+    tree.link_leaves_to_ids(&items);
+    tree
+}

@@ -1,0 +1,292 @@
+//! The objects, faces, edges and vertices in a shape. Screen regions and volumes differ only in their tests.
+
+use std::cell::LazyCell;
+use std::ops::{ControlFlow, Range};
+
+use glam::{DAffine3, DVec3, DVec4};
+
+use super::context::QueryContext;
+use super::instance::Instance;
+use super::projected_meshlet::LeafOverlap;
+use crate::base::BitSet;
+use crate::bvh::{BvhFrame, Leaf, Node, WIDTH};
+use crate::geometry::{Geometry, PrimCorners, PrimFeature, Primitives};
+use crate::intersect::Shape;
+use crate::math::Overlap;
+use crate::selection::{Mode, Selection, Target};
+
+/// A part of the world. Points, transforms and planes are all measured from its origin.
+///
+/// What an instance's sections cut away is neither inside nor outside. A thing is enclosed if it touches, and none
+/// of it protrudes.
+pub(crate) trait OverlapShape {
+    fn origin(&self) -> DVec3;
+
+    /// Classifies the boxes of a tree. One that is inside must be wholly kept by the sections.
+    fn node_test(
+        &self,
+        frame: &BvhFrame,
+        transform: &DAffine3,
+        sections: &[DVec4],
+    ) -> impl FnMut(&Node) -> [Overlap; WIDTH];
+
+    /// Whether some of one to three corners' hull is inside.
+    fn touches(&self, instance: &Instance<'_>, corners: &[DVec3]) -> bool;
+
+    /// Whether some of it is outside.
+    fn protrudes(&self, instance: &Instance<'_>, corners: &[DVec3]) -> bool;
+
+    fn touches_shape(&self, instance: &Instance<'_>, shape: &Shape) -> bool;
+
+    fn shape_protrudes(&self, instance: &Instance<'_>, shape: &Shape) -> bool;
+
+    /// Sorts all the elements of a leaf at once, where it can. With `by_touch`, one that touches counts as inside.
+    fn leaf_test(
+        &self,
+        _instance: &Instance<'_>,
+        _by_touch: bool,
+    ) -> impl FnMut(&Leaf) -> Option<LeafOverlap> {
+        |_| None
+    }
+
+    /// Whether [`ignores`](Self::ignores) can be true for this instance.
+    fn may_ignore_prims(&self, _instance: &Instance<'_>) -> bool {
+        false
+    }
+
+    /// Whether an element, with its sides and corners, cannot touch wherever it is.
+    fn ignores(&self, _instance: &Instance<'_>, _corners: &[DVec3]) -> bool {
+        false
+    }
+}
+
+/// A face, an edge or a vertex, and where to find it.
+#[derive(Clone, Copy)]
+pub(crate) struct ElementRef {
+    pub(crate) number: u32,
+    pub(crate) prim_index: u32,
+    pub(crate) part: PrimFeature,
+}
+
+impl<'a> QueryContext<'a> {
+    /// Everything in the shape.
+    pub(crate) fn select_overlapping(
+        &self,
+        shape: &impl OverlapShape,
+        target: Target,
+        mode: Mode,
+    ) -> Selection {
+        let mut selection = Selection::new(target);
+        self.instances_in(shape, &mut |instance| {
+            let overlap = OverlapQuery { shape, instance: &instance, mode };
+            if target != Target::Object {
+                selection.put(instance.record.id, overlap.elements(target, None));
+            } else if overlap.holds_object() {
+                selection.put(instance.record.id, BitSet::default());
+            }
+        });
+        selection
+    }
+
+    /// Visits the objects whose bounds may be in the shape.
+    pub(crate) fn instances_in(&self, shape: &impl OverlapShape, visit: &mut dyn FnMut(Instance<'a>)) {
+        let visit_slot = |slot| {
+            self.instance(slot, shape.origin()).map(&mut *visit);
+            f64::INFINITY
+        };
+        self.enter(f64::INFINITY, true, visit_slot, |tree, _, visit_slot| {
+            let transform = DAffine3::from_translation(-shape.origin());
+            let mut node_test = shape.node_test(&tree.frame, &transform, &[]);
+            let _ =
+                tree.classify(&mut |node| node_test(node).map(Overlap::at_most_partly), &mut |leaf, _| {
+                    visit_slot(leaf.start);
+                    ControlFlow::Continue(())
+                });
+        });
+    }
+}
+
+/// One object against a shape.
+pub(crate) struct OverlapQuery<'s, Z> {
+    pub(crate) shape: &'s Z,
+    pub(crate) instance: &'s Instance<'s>,
+    pub(crate) mode: Mode,
+}
+
+impl<Z: OverlapShape> OverlapQuery<'_, Z> {
+    fn holds_object(&self) -> bool {
+        let Self { shape, instance, .. } = *self;
+        let touches = match &instance.bounded.geometry {
+            Geometry::Shape(analytic) => shape.touches_shape(instance, analytic),
+            _ => self.any(&mut |_, prim_corners| shape.touches(instance, prim_corners)),
+        };
+        touches && self.fits_object()
+    }
+
+    /// Whether the mode allows the object, if it touches.
+    pub(crate) fn fits_object(&self) -> bool {
+        let Self { shape, instance, mode } = *self;
+        match (&instance.bounded.geometry, instance.primitives()) {
+            _ if mode == Mode::Touch => true,
+            (Geometry::Shape(analytic), _) => !shape.shape_protrudes(instance, analytic),
+            (_, None) => false,
+            (_, Some(primitives)) => {
+                let tree = primitives.tree();
+                let mut node_test = shape.node_test(&tree.frame, &instance.transform, &instance.sections);
+                let undecided =
+                    |verdict| if verdict == Overlap::Inside { Overlap::Outside } else { Overlap::Partly };
+                let search =
+                    tree.classify(&mut |node| node_test(node).map(undecided), &mut |mut prim_indices, _| {
+                        break_if(prim_indices.any(|prim_index| self.prim_protrudes(primitives, prim_index)))
+                    });
+                search.is_continue()
+            }
+        }
+    }
+
+    /// Whether any element near the shape, given with its prim index, passes a test.
+    pub(crate) fn any(&self, test: &mut dyn FnMut(u32, &PrimCorners) -> bool) -> bool {
+        let Some(primitives) = self.instance.primitives() else { return false };
+        let search = self.runs(primitives, true, &mut |mut prim_indices, _| {
+            break_if(prim_indices.any(|prim_index| {
+                self.prim_corners(primitives, prim_index)
+                    .is_some_and(|prim_corners| test(prim_index, &prim_corners))
+            }))
+        });
+        search.is_break()
+    }
+
+    /// The numbers of the faces, edges or vertices in the shape. `list` gets each once, but a polygon once for each of
+    /// its triangles there.
+    pub(crate) fn elements(&self, target: Target, mut list: Option<&mut Vec<ElementRef>>) -> BitSet {
+        let mut set = BitSet::default();
+        let Some(primitives) = self.instance.primitives() else { return set };
+        let has_target = match primitives {
+            Primitives::Points(_) => target == Target::Vertex,
+            Primitives::Lines(_) => target != Target::Face,
+            // The outline of a flattened shape has nothing to name.
+            Primitives::Triangles(mesh) => mesh.face_count() > 0,
+        };
+        if !has_target {
+            return set;
+        }
+        let is_plain = !self.shape.may_ignore_prims(self.instance) && self.instance.bounded.is_finite();
+        // Neither a diagonal's `NO_EDGE` nor a wild number from a damaged file names anything.
+        let count = LazyCell::new(|| target.count_in(&self.instance.bounded.geometry) as u32);
+        let mut protruding = BitSet::default();
+        let by_touch = target == Target::Face && self.mode == Mode::Touch;
+        let _ = self.runs(primitives, by_touch, &mut |prim_indices, inside| {
+            let count = *count;
+            let is_partial = target == Target::Face && self.mode == Mode::Enclose && has_polygons(primitives);
+            if inside && is_plain && list.is_none() && !is_partial {
+                set.insert_below(count, element_ids(primitives, prim_indices, target));
+                return ControlFlow::Continue(());
+            }
+            for prim_index in prim_indices {
+                let Some(prim_corners) = self.prim_corners(primitives, prim_index) else { continue };
+                for (&number, index) in
+                    element_ids(primitives, prim_index..prim_index + 1, target).iter().zip(0..)
+                {
+                    // What is cut out of one face may not be cut out of the next.
+                    let is_known = set.contains(number) && !(self.instance.has_cutouts && list.is_some());
+                    let part = match target {
+                        _ if number >= count => continue,
+                        Target::Vertex if !is_known => PrimFeature::Corner(index),
+                        Target::Edge if !is_known => PrimFeature::Side(index),
+                        Target::Face if !protruding.contains(number) => PrimFeature::Whole,
+                        _ => continue,
+                    };
+                    if !(inside || self.holds(&prim_corners.part(part))) {
+                        continue;
+                    } else if is_partial && !is_known && self.face_protrudes(primitives, number) {
+                        protruding.insert(number);
+                        continue;
+                    }
+                    set.insert(number);
+                    if let Some(list) = &mut list {
+                        list.push(ElementRef { number, prim_index, part });
+                    }
+                }
+            }
+            ControlFlow::Continue(())
+        });
+        set
+    }
+
+    fn runs(
+        &self,
+        primitives: Primitives<'_>,
+        by_touch: bool,
+        visit: &mut dyn FnMut(Range<u32>, bool) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let (tree, instance) = (primitives.tree(), self.instance);
+        let (mut node_test, mut test_leaf) = (
+            self.shape.node_test(&tree.frame, &instance.transform, &instance.sections),
+            self.shape.leaf_test(instance, by_touch),
+        );
+        tree.classify_leaves(&mut node_test, &|leaf| primitives.fetch(leaf), &mut |leaf, is_inside| {
+            let Some(overlap) = (!is_inside).then(|| test_leaf(&leaf)).flatten() else {
+                return visit(leaf.prim_indices, is_inside);
+            };
+            for (mut bits, is_inside) in
+                [(u64::from(overlap.inside), true), (overlap.undecided.into(), false)]
+            {
+                while bits != 0 {
+                    let start = bits.trailing_zeros();
+                    let end = start + (bits >> start).trailing_ones();
+                    visit(leaf.prim_indices.start + start..leaf.prim_indices.start + end, is_inside)?;
+                    bits &= u64::MAX << end;
+                }
+            }
+            ControlFlow::Continue(())
+        })
+    }
+
+    #[inline]
+    fn prim_corners(&self, primitives: Primitives<'_>, prim_index: u32) -> Option<PrimCorners> {
+        self.instance
+            .prim_corners(primitives, prim_index)
+            .filter(|prim_corners| !self.shape.ignores(self.instance, prim_corners))
+    }
+
+    #[inline]
+    fn holds(&self, corners: &[DVec3]) -> bool {
+        let is_cut_off = || {
+            self.mode == Mode::Enclose && corners.len() > 1 && self.shape.protrudes(self.instance, corners)
+        };
+        self.shape.touches(self.instance, corners) && !is_cut_off()
+    }
+
+    fn prim_protrudes(&self, primitives: Primitives<'_>, prim_index: u32) -> bool {
+        self.instance
+            .prim_corners(primitives, prim_index)
+            .is_some_and(|prim_corners| self.shape.protrudes(self.instance, &prim_corners))
+    }
+
+    fn face_protrudes(&self, primitives: Primitives<'_>, face: u32) -> bool {
+        matches!(primitives, Primitives::Triangles(mesh)
+            if mesh.prims_of_face(face).iter().any(|&prim_index| self.prim_protrudes(primitives, prim_index)))
+    }
+}
+
+fn has_polygons(primitives: Primitives<'_>) -> bool {
+    matches!(primitives, Primitives::Triangles(mesh) if mesh.face_count() != mesh.triangle_count())
+}
+
+/// For each element, its own number, or one for each of its corners or sides.
+#[inline]
+fn element_ids(primitives: Primitives<'_>, prim_indices: Range<u32>, target: Target) -> &[u32] {
+    match (target, primitives) {
+        (Target::Vertex, _) => primitives.vertices(prim_indices),
+        (Target::Edge, Primitives::Triangles(mesh)) => mesh
+            .edge_numbers()
+            .get(prim_indices.start as usize..prim_indices.end as usize)
+            .unwrap_or_default()
+            .as_flattened(),
+        _ => primitives.prim_ids(prim_indices),
+    }
+}
+
+pub(crate) fn break_if(found: bool) -> ControlFlow<()> {
+    if found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+}

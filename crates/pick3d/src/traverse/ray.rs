@@ -1,0 +1,174 @@
+//! The one path of a ray through a scene. Ray queries differ only in what they collect on the way.
+
+use super::context::QueryContext;
+use super::hit::PotentialHit;
+use super::hit_filter::Outcome;
+use super::options::{Accuracy, Cull};
+use crate::base::{prefetch_whole, with_simd};
+use crate::bvh::{BoundsInflation, Bvh, RayNodeTest, TraversalStats};
+use crate::geometry::Geometry;
+use crate::intersect::{Crossing, HitLocation, LocalHit, Ray, Side};
+use crate::scene::{InstanceRecord, Role};
+
+pub(crate) trait Collector<'a> {
+    /// Whether it must hear only of objects whose bounds the ray passes.
+    const WANTS_OUTCOMES: bool = false;
+
+    /// Returns the distance beyond which nothing more is wanted, or `STOP`.
+    fn add_hit(&mut self, potential: &PotentialHit<'a>) -> f64;
+
+    /// The ray has got at least this far with an object.
+    fn note(&mut self, _placed: &InstanceRecord, _outcome: Outcome) {}
+}
+
+impl<'a, F: FnMut(&PotentialHit<'a>) -> f64> Collector<'a> for F {
+    #[inline]
+    fn add_hit(&mut self, potential: &PotentialHit<'a>) -> f64 {
+        self(potential)
+    }
+}
+
+impl<'a> QueryContext<'a> {
+    /// Offers the collector every potential hit within its cut-off, in no particular order, and perhaps some beyond.
+    #[inline]
+    pub(crate) fn trace<C: Collector<'a>>(&self, ray: &Ray, collector: &mut C) -> TraversalStats {
+        let cutoff =
+            if self.stops_at_locked { self.unoccluded_distance(ray, Role::LOCKED) } else { ray.length };
+        let mut traversal =
+            RayTraversal { context: self, ray, collector, cutoff, stats: TraversalStats::default() };
+        let nodes = self.objects_along(ray, cutoff, C::WANTS_OUTCOMES, |slot| {
+            traversal.object(slot);
+            traversal.cutoff
+        });
+        TraversalStats { nodes: traversal.stats.nodes + nodes, ..traversal.stats }
+    }
+
+    /// Visits the objects that the ray may pass, as [`enter`](Self::enter) does. Returns how many nodes that took.
+    #[inline(always)]
+    pub(crate) fn objects_along(
+        &self,
+        ray: &Ray,
+        cutoff: f64,
+        tests_bounds: bool,
+        visit: impl FnMut(u32) -> f64,
+    ) -> usize {
+        let mut nodes = 0;
+        self.enter(cutoff, tests_bounds, visit, |tree, cutoff, visit| {
+            nodes = walk(tree, &self.tlas.records, ray, cutoff, self.accuracy, visit);
+        });
+        nodes
+    }
+}
+
+/// Visits the objects whose bounds the ray passes, and returns how many nodes that took.
+fn walk(
+    tree: &Bvh,
+    records: &[InstanceRecord],
+    ray: &Ray,
+    cutoff: f64,
+    accuracy: Accuracy,
+    visit: &mut dyn FnMut(u32) -> f64,
+) -> usize {
+    let inflation = match accuracy {
+        Accuracy::Exact => None,
+        Accuracy::BoundingBox => Some(BoundsInflation::Boxes),
+        Accuracy::BoundingSphere => Some(BoundsInflation::Spheres),
+    };
+    with_simd!(simd => {
+        let ray_test = RayNodeTest::new(simd, &tree.frame, ray);
+        let stats = tree.nearest(
+            ray_test.traversal_ray.cutoff(cutoff),
+            #[inline(always)]
+            |node| match inflation {
+                None => ray_test.enter(node),
+                Some(inflation) => ray_test.enter_inflated(node, inflation),
+            },
+            #[inline(always)]
+            |leaf| prefetch_whole(records.as_ptr().wrapping_add(leaf.prim_indices.start as usize)),
+            #[inline(always)]
+            |leaf| ray_test.traversal_ray.cutoff(visit(leaf.prim_indices.start)),
+        );
+        stats.nodes
+    })
+}
+
+struct RayTraversal<'t, 'a, C> {
+    context: &'t QueryContext<'a>,
+    ray: &'t Ray,
+    collector: &'t mut C,
+    cutoff: f64,
+    stats: TraversalStats,
+}
+
+impl<'a, C: Collector<'a>> RayTraversal<'_, 'a, C> {
+    #[inline]
+    fn object(&mut self, slot: u32) {
+        let QueryContext { scene, tlas, accuracy, .. } = *self.context;
+        let record = &tlas.records[slot as usize];
+        if !self.context.sees(record) {
+            return self.collector.note(record, Outcome::Filtered);
+        }
+        let Some(bounded) = tlas.bounded(scene, slot) else { return };
+        let moved;
+        let local = if record.is_moved {
+            moved = self.ray.in_space_of(&record.world_to_object);
+            &moved
+        } else {
+            self.ray
+        };
+        if accuracy != Accuracy::Exact && bounded.bounds.is_some() && bounded.geometry.is_surface() {
+            if let Some(crossing) = self.context.intersect_bounds(record, bounded, self.ray) {
+                self.collect(&PotentialHit { record, triangle: None, local_hit: crossing.into() });
+            }
+            return;
+        }
+        self.collector.note(record, Outcome::Missed);
+        match &bounded.geometry {
+            Geometry::Mesh(mesh) => {
+                let stats = mesh.blas().intersect(local, self.cutoff, &mut |triangle, &local_hit| {
+                    let triangle = mesh.has(&triangle).then_some(triangle);
+                    self.offer(&PotentialHit { record, triangle, local_hit });
+                    self.cutoff
+                });
+                self.stats += stats;
+            }
+            Geometry::Shape(shape) => {
+                for crossing in shape.crossings(local).into_iter().flatten() {
+                    self.offer(&PotentialHit { record, triangle: None, local_hit: crossing.into() });
+                }
+            }
+            Geometry::PointCloud(_) | Geometry::Polylines(_) | Geometry::Marker(_) => {}
+        }
+    }
+
+    /// Everything that can make a surface let a ray through is decided here.
+    #[inline]
+    fn offer(&mut self, potential: &PotentialHit<'a>) {
+        if self.context.cull_of(potential.record) == Cull::Back && potential.local_hit.side == Side::Back {
+            self.collector.note(potential.record, Outcome::Culled);
+        } else if self.context.may_filter_hits(potential.record)
+            && potential.distance() <= self.cutoff
+            && let Some(rejection) = self.context.rejection(potential.record, &potential.hit(self.ray))
+        {
+            self.collector.note(potential.record, rejection);
+        } else {
+            self.collect(potential);
+        }
+    }
+
+    #[inline]
+    fn collect(&mut self, potential: &PotentialHit<'a>) {
+        if potential.distance() <= self.cutoff {
+            let wanted = self.collector.add_hit(potential);
+            if wanted < self.cutoff {
+                self.cutoff = wanted;
+            }
+        }
+    }
+}
+
+impl From<Crossing> for LocalHit {
+    fn from(Crossing { distance, normal, side, .. }: Crossing) -> Self {
+        Self { distance, normal: normal.into(), side, weights: [0.0; 3], location: HitLocation::Interior }
+    }
+}
