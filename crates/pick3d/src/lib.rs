@@ -55,7 +55,7 @@ pub mod id_buffer;
 
 pub mod interact;
 
-pub use base::{Error, Index, Scalar};
+pub use base::{Component, Error, ErrorCode, Index, Scalar, Strided};
 pub use camera::{DepthRange, Lens, ScreenPoint, View, Viewport};
 pub use format::{Attachment, Baked};
 pub use geometry::{
@@ -64,7 +64,7 @@ pub use geometry::{
 pub use interact::clickable::Clickable;
 pub use interact::cycler::Cycler;
 pub use intersect::ray::{Ray, Side};
-pub use query::Query;
+pub use query::{HitColumns, Query, QuerySettings};
 pub use scene::{GeometryId, Object, ObjectId, ObjectMut, ObjectRef, Scene};
 pub use screen::Region;
 pub use selection::{Changes, Mode, Operation, Selection, SelectionHistory, Target};

@@ -96,3 +96,10 @@ pub(crate) fn vertex_index(vertex: impl Index, element: usize, vertex_count: usi
         vertex_count,
     })
 }
+
+/// The most vertices or elements that a geometry can have.
+pub(crate) const MAX_ELEMENTS: usize = (1 << 31) - 1;
+
+pub(crate) fn check_count(count: usize, what: &'static str) -> Result<(), Error> {
+    Error::unless(count <= MAX_ELEMENTS, what, "must be fewer than 2,147,483,648")
+}

@@ -21,6 +21,16 @@ pub enum Error {
         /// The rule that it breaks.
         why: &'static str,
     },
+    /// One row of a batch is not finite, or is outside the range in which it has a meaning.
+    #[non_exhaustive]
+    InvalidRow {
+        /// Which, from 0.
+        row: usize,
+        /// The argument that holds it.
+        what: &'static str,
+        /// The rule that it breaks.
+        why: &'static str,
+    },
     /// Something is past a limit that the caller can change.
     #[non_exhaustive]
     TooLarge {
@@ -94,6 +104,14 @@ pub enum Error {
 }
 
 impl Error {
+    /// The same, for one row of a batch.
+    pub(crate) fn at(self, row: usize) -> Self {
+        match self {
+            Self::NotFinite { what } => Self::InvalidRow { row, what, why: "is not finite" },
+            Self::Invalid { what, why } => Self::InvalidRow { row, what, why },
+            other => other,
+        }
+    }
     /// Passes if `holds`; otherwise says that `what` breaks the rule `why`.
     pub(crate) fn unless(holds: bool, what: &'static str, why: &'static str) -> Result<(), Self> {
         if holds { Ok(()) } else { Err(Self::Invalid { what, why }) }
@@ -118,6 +136,7 @@ impl fmt::Display for Error {
         match self {
             Self::NotFinite { what } => write!(f, "{what} is not finite"),
             Self::Invalid { what, why } => write!(f, "{what} {why}"),
+            Self::InvalidRow { row, what, why } => write!(f, "row {row}: {what} {why}"),
             Self::TooLarge { what, unit, count, most } => {
                 write!(f, "{what} has {count} {unit}, and the limit is {most}")
             }

@@ -6,23 +6,30 @@ mod bits;
 mod buffer;
 mod csr;
 mod error;
+mod error_code;
 mod memory;
 mod progress;
 mod revision;
 pub(crate) mod simd;
+mod strided;
 mod threads;
 mod union_find;
 
 pub use argument::{Index, Scalar};
-pub(crate) use argument::{finite_vec2, finite_vec3, index_below, non_negative, vec2, vec3, vertex_index};
+pub(crate) use argument::{
+    MAX_ELEMENTS, check_count, finite_vec2, finite_vec3, index_below, non_negative, vec2, vec3, vertex_index,
+};
 pub(crate) use bit_set::{BitSet, SetBits};
 pub(crate) use bits::set_bits;
 pub(crate) use buffer::{Buffer, SharedBytes};
 pub(crate) use csr::Csr;
 pub use error::Error;
+pub use error_code::ErrorCode;
 pub(crate) use memory::{collect_in_huge_pages, prefetch, prefetch_bytes, prefetch_whole, vec_in_huge_pages};
 pub(crate) use progress::{Progress, ProgressFn};
 pub(crate) use revision::Revision;
 pub(crate) use simd::{out_of_line, transpose, with_simd};
+pub(crate) use strided::strided_elements;
+pub use strided::{Component, Strided};
 pub(crate) use threads::Threads;
 pub(crate) use union_find::UnionFind;

@@ -27,9 +27,6 @@ pub(crate) use update::ParentLinks;
 /// No path from the root has more nodes than this, so a walk needs only a small, fixed stack.
 const MAX_DEPTH: usize = 20;
 
-/// The most elements that one tree can number.
-pub(crate) const MAX_ELEMENTS: usize = (1 << 31) - 1;
-
 #[derive(Clone, Debug)]
 pub(crate) struct Bvh {
     /// The root is first, and is there even in an empty tree.

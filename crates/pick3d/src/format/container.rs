@@ -10,7 +10,7 @@ use crate::base::{Error, SharedBytes};
 /// The first byte keeps it from passing for text, and the last shows up changed line endings.
 pub(super) const MAGIC: [u8; 8] = *b"\x89pick3d\n";
 /// It rises when older releases could no longer read the source data right.
-pub(super) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 /// Every section starts on a cache line.
 const ALIGNMENT: usize = 64;
 const HEADER_SIZE: usize = 32;
@@ -66,6 +66,7 @@ pub(super) fn write(sections: &[SectionData<'_>], layout: u32, out: &mut dyn Wri
 /// A file whose header and table are sound.
 pub(super) struct Container {
     pub(super) owner: SharedBytes,
+    pub(super) version: u32,
     /// Of the acceleration data.
     pub(super) layout: u32,
     pub(super) sections: Vec<Section>,
@@ -78,8 +79,9 @@ impl Container {
         let header = checked_header(bytes)?;
         let sections = checked_table(bytes, header)?;
         let (layout, is_aligned) = (word(header, 12), bytes.as_ptr().addr().is_multiple_of(ALIGNMENT));
+        let version = word(header, 8);
         let owner = if is_aligned { owner } else { Arc::new(AlignedCopy::of(bytes)) };
-        Ok(Self { owner, layout, sections })
+        Ok(Self { owner, version, layout, sections })
     }
 
     pub(super) fn bytes(&self, range: Range<usize>) -> &[u8] {

@@ -102,6 +102,8 @@ fn swapped<T: ArrayItem>(bytes: &[u8]) -> AlignedCopy {
 
 /// Reads one record, whose checksum is right. It still trusts nothing in it.
 pub(crate) struct Reader<'a> {
+    /// Of the file's format.
+    pub(crate) version: u32,
     owner: &'a SharedBytes,
     /// Where the record and its arrays are in the file.
     range: Range<usize>,
@@ -114,6 +116,7 @@ impl<'a> Reader<'a> {
         let of_kind = |kind| container.sections.iter().filter(move |section| section.kind == kind);
         let record = of_kind(tags.record).next().ok_or(damaged(0..0, "a record is missing"))?;
         Ok(Self {
+            version: container.version,
             owner: &container.owner,
             range: record.range.clone(),
             arrays: of_kind(tags.arrays).map(|section| section.range.clone()).collect(),

@@ -8,8 +8,7 @@ use super::mesh::{Mesh, Triangle};
 use super::polylines::Polylines;
 use super::positions::{Positions, with_coordinates};
 use super::topology::Topology;
-use crate::base::{Buffer, Error, Threads};
-use crate::bvh::MAX_ELEMENTS;
+use crate::base::{Buffer, Error, MAX_ELEMENTS, Threads};
 use crate::format::{Input, Output, Reader, Stored, Writer};
 
 impl Geometry {

@@ -9,9 +9,10 @@ use super::meshlets::{MESHLET_SIZE, Meshlets};
 use super::positions::{Coordinate, Positions, with_coordinates};
 use super::refit::RefitState;
 use crate::base::{
-    Buffer, Error, Index, Threads, collect_in_huge_pages, prefetch_bytes, vertex_index, with_simd,
+    Buffer, Error, Index, Threads, check_count, collect_in_huge_pages, prefetch_bytes, vertex_index,
+    with_simd,
 };
-use crate::bvh::{Bvh, BvhFrame, Leaf, MAX_ELEMENTS, PrimRef, WIDTH};
+use crate::bvh::{Bvh, BvhFrame, Leaf, PrimRef, WIDTH};
 use crate::math::Bounds;
 
 /// Elements are kept in the tree's order. An index into that order is a *prim index*.
@@ -111,10 +112,6 @@ fn enclose_each<S: Simd, C: Coordinate, const CORNERS: usize>(
     for ((item, vertices), number) in items.iter_mut().zip(indices).zip(first..) {
         *item = C::enclose(simd, coordinates, vertices, frame).with_prim_id(number as u32);
     }
-}
-
-pub(crate) fn check_count(count: usize, what: &'static str) -> Result<(), Error> {
-    Error::unless(count <= MAX_ELEMENTS, what, "must be fewer than 2,147,483,648")
 }
 
 /// The caller's elements as `u32`s, if each names vertices that exist.

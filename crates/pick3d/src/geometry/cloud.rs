@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::blas::{Blas, check_count};
+use super::blas::Blas;
 use super::positions::Positions;
-use crate::base::{Error, Scalar, Threads};
+use crate::base::{Error, Scalar, Strided, Threads, check_count};
 
 /// Points, with their index. Cloning a cloud is cheap, and shares its data.
 ///
@@ -25,8 +25,17 @@ impl PointCloud {
     /// This builds the index, in O(n log n), on all cores with the `rayon` feature.
     pub fn new<S: Scalar>(positions: &[impl Copy + Into<[S; 3]>]) -> Result<Self, Error> {
         check_count(positions.len(), "the points")?;
+        Ok(Self::over(Positions::new(positions)))
+    }
+
+    /// From a vertex buffer as a renderer has it.
+    pub fn from_strided(positions: Strided<'_>) -> Result<Self, Error> {
+        Positions::from_strided(positions).map(Self::over)
+    }
+
+    fn over(positions: Positions) -> Self {
         let indices: Vec<[u32; 1]> = (0..positions.len() as u32).map(|point| [point]).collect();
-        Ok(Self(Arc::new(Blas::new(Positions::new(positions), &indices, Threads::All))))
+        Self::of(Blas::new(positions, &indices, Threads::All))
     }
 
     pub(super) fn of(points: Blas<1>) -> Self {

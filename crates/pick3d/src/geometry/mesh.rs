@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::blas::{Blas, check_count, checked_elements};
+use super::blas::{Blas, checked_elements};
 use super::positions::Positions;
 use super::topology::{ALL_SIDES, Topology};
-use crate::base::{Buffer, Error, Index, Scalar, Threads, vertex_index};
+use crate::base::{
+    Buffer, Error, Index, Scalar, Strided, Threads, check_count, strided_elements, vertex_index,
+};
 use crate::math::Triangulator;
 
 /// A surface of triangles or polygons, with its index. Cloning one is cheap, and shares its data.
@@ -56,6 +58,13 @@ impl Mesh {
             corners.len(),
             Buffer::default(),
         ))
+    }
+
+    /// From vertex and index buffers as a renderer has them. With no indices, every three vertices are a face.
+    pub fn from_strided(positions: Strided<'_>, indices: Option<Strided<'_>>) -> Result<Self, Error> {
+        let (positions, corners) =
+            (Positions::from_strided(positions)?, strided_elements(indices, positions.count)?);
+        Ok(Self::of(Blas::new(positions, &corners, Threads::All), corners.len(), Buffer::default()))
     }
 
     /// From three vertices for each face.

@@ -32,7 +32,7 @@ pub use marker::Marker;
 pub use mesh::{Mesh, Triangle};
 pub(crate) use meshlets::Meshlet;
 pub use polylines::Polylines;
-pub(crate) use positions::Positions;
+pub(crate) use positions::{Positions, with_coordinates};
 pub(crate) use primitives::{PrimCorners, PrimFeature, Primitives};
 pub(crate) use tessellation::TessPatch;
 pub(crate) use topology::NO_EDGE;
@@ -67,7 +67,10 @@ impl Geometry {
 
     /// How many [edges](Self::edge) it has.
     pub fn edge_count(&self) -> usize {
-        if let Self::Polylines(lines) = self { lines.blas().indices.len() } else { self.edges().len() }
+        match self {
+            Self::Polylines(lines) => lines.blas().indices.len(),
+            Self::Mesh(_) | Self::Shape(_) | Self::PointCloud(_) | Self::Marker(_) => self.edges().len(),
+        }
     }
 
     /// The two vertices of an edge, lower first.
@@ -101,7 +104,69 @@ impl Geometry {
 
     /// How many faces it has. Only a mesh has any.
     pub fn face_count(&self) -> usize {
-        if let Self::Mesh(mesh) = self { mesh.face_count() } else { 0 }
+        self.as_mesh().map_or(0, Mesh::face_count)
+    }
+
+    /// Builds now the tables of edges and neighbours that the first query to need them would build.
+    ///
+    /// Clones share these tables, so a clone can be prepared on another thread while the scene is queried and edited.
+    ///
+    /// ```
+    /// # let mut scene = pick3d::Scene::new();
+    /// # let id = scene.add_geometry(pick3d::Mesh::unindexed(&[[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]])?);
+    /// let geometry = scene.geometry(id)?.clone();
+    /// std::thread::spawn(move || geometry.prepare());
+    /// # Ok::<(), pick3d::Error>(())
+    /// ```
+    #[doc(alias("warm up", "precompute"))]
+    pub fn prepare(&self) {
+        match self {
+            Self::Mesh(mesh) => mesh.prepare(),
+            Self::Polylines(lines) => _ = (lines.edges(), lines.graph()),
+            Self::Shape(_) | Self::PointCloud(_) | Self::Marker(_) => {}
+        }
+    }
+
+    #[inline]
+    pub(crate) fn as_mesh(&self) -> Option<&Mesh> {
+        match self {
+            Self::Mesh(mesh) => Some(mesh),
+            Self::Shape(_) | Self::PointCloud(_) | Self::Polylines(_) | Self::Marker(_) => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn as_shape(&self) -> Option<&Shape> {
+        match self {
+            Self::Shape(shape) => Some(shape),
+            Self::Mesh(_) | Self::PointCloud(_) | Self::Polylines(_) | Self::Marker(_) => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn as_marker(&self) -> Option<&Marker> {
+        match self {
+            Self::Marker(marker) => Some(marker),
+            Self::Mesh(_) | Self::Shape(_) | Self::PointCloud(_) | Self::Polylines(_) => None,
+        }
+    }
+
+    /// Whether its points hide things, once they are given a size.
+    pub(crate) fn has_discs(&self) -> bool {
+        match self {
+            Self::PointCloud(_) => true,
+            Self::Mesh(_) | Self::Shape(_) | Self::Polylines(_) | Self::Marker(_) => false,
+        }
+    }
+
+    /// 0 for points, 1 for lines and 2 for surfaces.
+    #[inline]
+    pub(crate) fn dimension(&self) -> u8 {
+        match self {
+            Self::PointCloud(_) | Self::Marker(_) => 0,
+            Self::Polylines(_) => 1,
+            Self::Mesh(_) | Self::Shape(_) => 2,
+        }
     }
 
     /// The vertices of each edge.
@@ -137,7 +202,7 @@ impl Geometry {
     /// Whether a ray can hit it.
     #[inline]
     pub(crate) fn is_surface(&self) -> bool {
-        matches!(self, Self::Mesh(_) | Self::Shape(_))
+        self.dimension() == 2
     }
 
     pub(crate) fn positions(&self) -> Option<&Positions> {
@@ -165,7 +230,10 @@ impl Geometry {
             Self::Shape(Shape::Cylinder(cylinder)) => {
                 (distance(cylinder.ends()) / 2.0).hypot(cylinder.radius())
             }
-            _ => bounds.half_size().length(),
+            Self::Shape(Shape::Plane(_) | Shape::Rectangle(_) | Shape::Aabb(_) | Shape::OrientedBox(_))
+            | Self::PointCloud(_)
+            | Self::Polylines(_)
+            | Self::Marker(_) => bounds.half_size().length(),
         }
     }
 }

@@ -4,10 +4,10 @@ use std::sync::{Arc, OnceLock};
 
 use glam::DVec3;
 
-use super::blas::{Blas, check_count};
+use super::blas::Blas;
 use super::positions::Positions;
 use super::topology::{EdgeGraph, Edges, weld};
-use crate::base::{Error, Index, Scalar, Threads, vertex_index};
+use crate::base::{Error, Index, Scalar, Strided, Threads, check_count, strided_elements, vertex_index};
 
 /// Lines through vertices, with their index. Cloning them is cheap, and shares their data.
 ///
@@ -56,9 +56,17 @@ impl Polylines {
             }
             check_count(given.len(), "the segments")?;
         }
-        let edges = Edges::new(positions.len(), given.iter().copied()).ends;
-        let positions = Positions::new(positions);
-        Ok(Self::of(Blas::new(positions.clone(), &edges, Threads::All), positions))
+        Ok(Self::over(Positions::new(positions), &given))
+    }
+
+    /// From vertex and index buffers of a line list. With no indices, every two vertices are a segment.
+    pub fn from_strided(positions: Strided<'_>, indices: Option<Strided<'_>>) -> Result<Self, Error> {
+        Ok(Self::over(Positions::from_strided(positions)?, &strided_elements(indices, positions.count)?))
+    }
+
+    fn over(positions: Positions, segments: &[[u32; 2]]) -> Self {
+        let edges = Edges::new(positions.len(), segments.iter().copied()).ends;
+        Self::of(Blas::new(positions.clone(), &edges, Threads::All), positions)
     }
 
     pub(super) fn of(segments: Blas<2>, original: Positions) -> Self {
@@ -100,15 +108,16 @@ impl Polylines {
     ///
     /// Each is the lowest-numbered vertex at its position, lower first. A segment of no length keeps its own.
     pub(crate) fn run(&self, prim_index: u32) -> [u32; 2] {
-        let (segments, positions) = (self.blas(), &self.blas().positions);
+        let own = self.blas().indices_at(prim_index);
+        let [a, b] = own.map(|vertex| self.welded()[vertex as usize]);
+        if a == b { own } else { self.graph().run(&self.blas().positions, [a, b], |_| true) }
+    }
+
+    pub(super) fn graph(&self) -> &EdgeGraph {
         let welded = |ends: [u32; 2]| ends.map(|vertex| self.welded()[vertex as usize]);
-        let graph = self
-            .topology
-            .graph
-            .get_or_init(|| EdgeGraph::new(positions.len(), segments.checked_indices().map(welded)));
-        let own = segments.indices_at(prim_index);
-        let [a, b] = welded(own);
-        if a == b { own } else { graph.run(positions, [a, b], |_| true) }
+        self.topology.graph.get_or_init(|| {
+            EdgeGraph::new(self.segments.positions.len(), self.segments.checked_indices().map(welded))
+        })
     }
 
     /// For each vertex, the lowest-numbered one at its position.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::{f32x4, f32x8, f64x4, prelude::*};
 use glam::DVec3;
 
-use crate::base::{Buffer, Scalar, collect_in_huge_pages};
+use crate::base::{Buffer, Error, Scalar, Strided, check_count, collect_in_huge_pages, vec_in_huge_pages};
 use crate::bvh::{BvhFrame, PrimRef};
 use crate::math::{Bounds, ROUNDING};
 
@@ -20,12 +20,12 @@ pub(crate) enum Positions {
 macro_rules! with_coordinates {
     ($positions:expr, $coordinates:ident => $body:expr) => {
         match $positions {
-            $crate::geometry::positions::Positions::F32($coordinates) => $body,
-            $crate::geometry::positions::Positions::F64($coordinates) => $body,
+            $crate::geometry::Positions::F32($coordinates) => $body,
+            $crate::geometry::Positions::F64($coordinates) => $body,
         }
     };
 }
-pub(super) use with_coordinates;
+pub(crate) use with_coordinates;
 
 impl Positions {
     pub(crate) fn new<S: Scalar>(points: &[impl Copy + Into<[S; 3]>]) -> Self {
@@ -35,6 +35,18 @@ impl Positions {
             flat.into()
         }
         if S::IS_DOUBLE { Self::F64(flatten(points)) } else { Self::F32(flatten(points)) }
+    }
+
+    pub(crate) fn from_strided(points: Strided<'_>) -> Result<Self, Error> {
+        fn flatten<C: Coordinate>(points: Strided<'_>) -> Buffer<C> {
+            let mut flat = vec_in_huge_pages(3 * points.count + 1);
+            (0..points.count).for_each(|vertex| flat.extend(points.get::<3>(vertex).map(C::narrow)));
+            flat.push(C::default());
+            flat.into()
+        }
+        check_count(points.count, "the vertices")?;
+        points.check::<3>("the positions")?;
+        Ok(if points.fits_f32() { Self::F32(flatten(points)) } else { Self::F64(flatten(points)) })
     }
 
     /// From three coordinates for each vertex.

@@ -85,6 +85,14 @@ impl Deref for PrimCorners {
 }
 
 impl<'a> Primitives<'a> {
+    #[inline]
+    pub(crate) fn as_mesh(self) -> Option<&'a Mesh> {
+        match self {
+            Self::Triangles(mesh) => Some(mesh),
+            Self::Points(_) | Self::Lines(_) => None,
+        }
+    }
+
     pub(crate) fn tree(self) -> &'a Bvh {
         with_elements!(self, elements => &elements.tree)
     }

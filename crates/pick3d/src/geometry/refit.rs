@@ -59,7 +59,10 @@ impl Geometry {
     }
 
     pub(crate) fn check_movable(&self) -> Result<(), Error> {
-        let is_movable = !matches!(self, Self::Shape(_) | Self::Marker(_));
+        let is_movable = match self {
+            Self::Mesh(_) | Self::PointCloud(_) | Self::Polylines(_) => true,
+            Self::Shape(_) | Self::Marker(_) => false,
+        };
         Error::unless(is_movable, "the geometry", "is a shape or a marker, which has no vertices to move")
     }
 

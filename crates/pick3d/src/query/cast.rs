@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::Query;
-use crate::base::{Error, Scalar, Threads, finite_vec2};
+use crate::base::{Error, Scalar, finite_vec2};
 use crate::bvh::TraversalStats;
 use crate::intersect::Ray;
 use crate::traverse::{Explanation, Hit};
@@ -14,33 +14,6 @@ impl<'a, V> Query<'a, V> {
     #[doc(alias("raycast", "intersect", "closest hit"))]
     pub fn cast(&self, ray: &Ray) -> Option<Hit> {
         self.context.first_hit(ray, &mut TraversalStats::default())
-    }
-
-    /// What [`cast`](Self::cast) gives for each ray, in their order. With the `rayon` feature it uses all cores.
-    ///
-    /// ```
-    /// # use pick3d::*;
-    /// # let mut scene = Scene::new();
-    /// # let ball = scene.add_geometry(intersect::Sphere::new([0.0; 3], 1.0)?);
-    /// # scene.add(Object::new(ball))?;
-    /// let down = [0.0, -1.0, 0.0];
-    /// let hits = scene.query_world().cast_batch(&[Ray::new([0.0, 5.0, 0.0], down)?, Ray::new([2.0, 5.0, 0.0], down)?]);
-    /// assert_eq!(hits[0].map(|hit| hit.distance), Some(4.0));
-    /// assert_eq!(hits[1], None);
-    /// # Ok::<(), pick3d::Error>(())
-    /// ```
-    pub fn cast_batch(&self, rays: &[Ray]) -> Vec<Option<Hit>> {
-        // Enough that handing a job to another core costs little beside it.
-        const RAYS_PER_JOB: usize = 256;
-        let context = &self.context;
-        let mut hits = vec![None; rays.len()];
-        let jobs = hits.chunks_mut(RAYS_PER_JOB).zip(rays.chunks(RAYS_PER_JOB)).collect();
-        Threads::All.map(jobs, |(hits, rays): (&mut [Option<Hit>], &[Ray])| {
-            for (hit, ray) in hits.iter_mut().zip(rays) {
-                *hit = context.first_hit(ray, &mut TraversalStats::default());
-            }
-        });
-        hits
     }
 
     /// One hit for each crossing of a surface, from near to far. Ties go by object, and then by face.

@@ -1,8 +1,10 @@
 //! The public [`Query`]. Its methods check their arguments, and leave the work to the folders above.
 
+mod batch;
 mod cast;
 mod options;
 mod select;
+mod settings;
 #[cfg(test)]
 mod simd_levels;
 mod snap;
@@ -10,6 +12,9 @@ mod snap;
 use crate::camera::View;
 use crate::scene::Scene;
 use crate::traverse::{QueryContext, QueryOptions};
+
+pub use batch::HitColumns;
+pub use settings::QuerySettings;
 
 /// A way of asking a scene, from [`Scene::query`] or [`Scene::query_world`]. It is cheap to make and to copy.
 ///
@@ -33,7 +38,7 @@ use crate::traverse::{QueryContext, QueryOptions};
 pub struct Query<'a, V = &'a View> {
     pub(crate) context: QueryContext<'a>,
     pub(crate) view: V,
-    pub(crate) options: QueryOptions<'a>,
+    pub(crate) options: QueryOptions,
 }
 
 impl Scene {

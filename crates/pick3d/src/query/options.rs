@@ -3,14 +3,19 @@
 use std::ops::ControlFlow;
 
 use super::Query;
-use crate::base::{Error, non_negative};
+use crate::base::Error;
 use crate::scene::{ObjectId, ObjectRef};
 use crate::selection::Mode;
 use crate::traverse::{Accuracy, Cull, Hit};
 
 impl<'a, V> Query<'a, V> {
     /// Sees only objects in one of these layers.
-    pub fn layers(mut self, layers: u32) -> Self {
+    pub fn layers(self, layers: u32) -> Self {
+        self.layers64(layers.into())
+    }
+
+    /// The same, with 64 layers. By default a query sees them all.
+    pub fn layers64(mut self, layers: u64) -> Self {
         self.context.layers = layers;
         self
     }
@@ -51,12 +56,16 @@ impl<'a, V> Query<'a, V> {
         self.context.accuracy = accuracy;
         self
     }
-}
 
-impl<V> Query<'_, V> {
     /// Selects what a region or a volume touches, as by default, or only what it encloses.
     pub fn mode(mut self, mode: Mode) -> Self {
         self.options.mode = mode;
+        self
+    }
+
+    pub(super) fn with_visibility(mut self, visible_only: Option<bool>) -> Self {
+        self.options.visible_only = visible_only;
+        self.context.stops_at_locked = self.context.tlas.has_locked && visible_only != Some(false);
         self
     }
 }
@@ -66,32 +75,26 @@ impl<'a> Query<'a> {
     ///
     /// With the `rayon` feature, such a selection uses all cores.
     #[doc(alias("occlusion", "occluded"))]
-    pub fn visible_only(mut self) -> Self {
-        self.options.visible_only = Some(true);
-        self.context.stops_at_locked = self.context.tlas.has_locked;
-        self
+    pub fn visible_only(self) -> Self {
+        self.with_visibility(Some(true))
     }
 
     /// Snaps to hidden things too, and picks through locked walls. Regions see through everything by default.
-    pub fn x_ray(mut self) -> Self {
-        self.options.visible_only = Some(false);
-        self.context.stops_at_locked = false;
-        self
+    pub fn x_ray(self) -> Self {
+        self.with_visibility(Some(false))
     }
 
     /// Makes each point of a cloud a disc this many pixels across, which hides what is behind it by more than its own
     /// width. By default points hide nothing. Rays pass through them either way.
     pub fn point_size(mut self, pixels: f64) -> Result<Self, Error> {
-        self.options.point_size = non_negative(pixels, "the point size")?;
-        Ok(self)
+        self.options.set_point_size(pixels).map(|()| self)
     }
 
     /// Snaps only to boundaries and to creases above this angle, in radians, and takes each straight run of them as
     /// one edge. Equal positions are welded first.
     #[doc(alias("crease", "sharp edge"))]
     pub fn feature_edges(mut self, angle: f64) -> Result<Self, Error> {
-        self.options.feature_angle = Some(non_negative(angle, "the crease angle")?);
-        Ok(self)
+        self.options.set_feature_angle(angle).map(|()| self)
     }
 
     /// Lets a [click](Self::click) that finds nothing else take a surface that it misses by no more than its radius.
@@ -100,10 +103,18 @@ impl<'a> Query<'a> {
         self
     }
 
-    /// Tells `report` what fraction of a visible-only selection is done, from any thread but one at a time. If it
+    /// Tells `report` what fraction of a visible-only selection or a [batch](Self::pick_into) is done, from any thread but one at a time. If it
     /// breaks, the selection soon ends with [`Error::Cancelled`].
     pub fn progress(mut self, report: &'a (dyn Fn(f64) -> ControlFlow<()> + Sync)) -> Self {
-        self.options.progress = Some(report);
+        self.context.progress = Some(report);
+        self
+    }
+}
+
+impl<'a> Query<'a, ()> {
+    /// The same as for a query with a view: `report` hears how much of a batch is done, and can cancel it.
+    pub fn progress(mut self, report: &'a (dyn Fn(f64) -> ControlFlow<()> + Sync)) -> Self {
+        self.context.progress = Some(report);
         self
     }
 }

@@ -12,25 +12,36 @@ use super::{GeometryEntry, ObjectEntry, Scene};
 use crate::base::{Error, Revision};
 use crate::bvh::Bvh;
 use crate::format::{Baked, Input, Output, Reader, Stored, Writer, stored_fields};
-use crate::geometry::{Cutout, FittedRig, Geometry};
+use crate::geometry::{Cutout, FittedRig, Marker};
 
 stored_fields!(ObjectId { 0 });
 stored_fields!(GeometryId { 0 });
-stored_fields!(Object {
-    name,
-    tag,
-    layers,
-    hidden,
-    selectable,
-    occluding,
-    double_sided,
-    parent,
-    transform,
-    geometry,
-    proxy,
-    sections,
-    pose
-});
+impl Stored for Object {
+    fn write(&self, out: &mut Writer) {
+        out.put(&self.name).put(&self.tag).put(&self.layers);
+        out.put(&[self.hidden, self.selectable, self.occluding, self.double_sided]);
+        out.put(&self.parent).put(&self.transform).put(&self.geometry).put(&self.proxy);
+        out.put(&self.sections).put(&self.pose);
+    }
+
+    fn read(input: &mut Reader<'_>) -> Result<Self, Error> {
+        Ok(Self {
+            name: input.take()?,
+            tag: input.take()?,
+            layers: if input.version == 1 { input.take::<u32>()?.into() } else { input.take()? },
+            hidden: input.take()?,
+            selectable: input.take()?,
+            occluding: input.take()?,
+            double_sided: input.take()?,
+            parent: input.take()?,
+            transform: input.take()?,
+            geometry: input.take()?,
+            proxy: input.take()?,
+            sections: input.take()?,
+            pose: input.take()?,
+        })
+    }
+}
 
 impl Stored for DMat4 {
     fn write(&self, out: &mut Writer) {
@@ -105,12 +116,10 @@ impl Scene {
             revision: Revision::next(),
             ..Self::default()
         };
-        let radii = scene.geometry_entries.iter().filter_map(|(_, geometry_entry)| {
-            match &geometry_entry.bounded.geometry {
-                Geometry::Marker(marker) => Some(marker.radius()),
-                _ => None,
-            }
-        });
+        let radii = scene
+            .geometry_entries
+            .iter()
+            .filter_map(|(_, entry)| entry.bounded.geometry.as_marker().map(Marker::radius));
         scene.widest_marker = radii.reduce(f64::max);
 
         let objects: Vec<ObjectId> = scene.objects().collect();

@@ -3,8 +3,8 @@
 use super::Scene;
 use super::bounded_geometry::BoundedGeometry;
 use super::object::GeometryId;
-use crate::base::{Error, Scalar};
-use crate::geometry::{FittedRig, Pose, Rig};
+use crate::base::{Error, Scalar, Strided};
+use crate::geometry::{FittedRig, Pose, Positions, Rig, with_coordinates};
 
 impl Scene {
     /// Replaces the vertices of a mesh, of lines or of points, from number `first` on, in every object that uses it.
@@ -40,6 +40,16 @@ impl Scene {
         }
         self.shape_changed(geometry);
         Ok(())
+    }
+
+    /// The same as [`set_vertices`](Self::set_vertices), from a vertex buffer as a renderer has it.
+    pub fn set_vertices_strided(
+        &mut self,
+        geometry: GeometryId,
+        first: usize,
+        positions: Strided<'_>,
+    ) -> Result<(), Error> {
+        with_coordinates!(Positions::from_strided(positions)?, all => self.set_vertices(geometry, first, all.as_chunks::<3>().0))
     }
 
     /// Gives a mesh, lines or points a skin and morph targets. An empty rig takes them away.

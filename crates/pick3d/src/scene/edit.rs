@@ -17,7 +17,7 @@ impl Scene {
     /// Takes in a mesh, a shape, lines, points or a marker, for any number of objects to use.
     pub fn add_geometry(&mut self, geometry: impl Into<Geometry>) -> GeometryId {
         let geometry = geometry.into();
-        if let Geometry::Marker(marker) = &geometry {
+        if let Some(marker) = geometry.as_marker() {
             self.widest_marker = Some(marker.radius().max(self.widest_marker.unwrap_or(0.0)));
         }
         GeometryId(self.geometry_entries.insert(GeometryEntry::new(BoundedGeometry::new(geometry))))

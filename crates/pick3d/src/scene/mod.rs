@@ -145,6 +145,17 @@ impl Scene {
         each.reduce(|a, b| Aabb { min: a.min.min(b.min), max: a.max.max(b.max) })
     }
 
+    /// Builds now all that the first queries would: the tree over the objects, their poses, and each geometry's
+    /// [tables](Geometry::prepare). Other threads may query the scene meanwhile.
+    pub fn prepare(&self) {
+        _ = (self.tlas(), self.subtrees());
+        for (key, _) in self.objects.iter() {
+            if let Some(bounded) = self.tlas().bounded(self, key.slot) {
+                _ = (bounded.is_finite(), bounded.geometry.prepare());
+            }
+        }
+    }
+
     pub(crate) fn revision(&self) -> Revision {
         self.revision
     }

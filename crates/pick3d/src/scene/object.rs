@@ -9,6 +9,9 @@ use crate::intersect::Plane;
 use crate::math::mat4;
 
 /// Names an object in a [`Scene`](super::Scene). Ties between hits go to the lesser.
+///
+/// A handle does not know its scene. Scenes that are built in the same order give out the same handles, which is
+/// what lets a selection be stored. So a handle from another scene may name an unrelated object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct ObjectId(pub(crate) Key);
@@ -19,12 +22,34 @@ impl ObjectId {
     pub fn index(self) -> usize {
         self.0.slot as usize
     }
+
+    /// The handle as a number, for other languages and for storage. No handle in a scene is `u64::MAX`.
+    pub fn to_bits(self) -> u64 {
+        self.0.to_bits()
+    }
+
+    /// The inverse of [`to_bits`](Self::to_bits). A number that names nothing is refused where the handle is used.
+    pub fn from_bits(bits: u64) -> Self {
+        Self(Key::from_bits(bits))
+    }
 }
 
 /// Names a [`Geometry`](crate::Geometry) in a [`Scene`](super::Scene).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct GeometryId(pub(crate) Key);
+
+impl GeometryId {
+    /// As [`ObjectId::to_bits`].
+    pub fn to_bits(self) -> u64 {
+        self.0.to_bits()
+    }
+
+    /// As [`ObjectId::from_bits`].
+    pub fn from_bits(bits: u64) -> Self {
+        Self(Key::from_bits(bits))
+    }
+}
 
 /// An object to [add](super::Scene::add) to a scene.
 #[derive(Clone, Debug)]
@@ -37,7 +62,7 @@ pub struct Object {
     pub(crate) parent: Option<ObjectId>,
     pub(crate) name: String,
     pub(crate) tag: u64,
-    pub(crate) layers: u32,
+    pub(crate) layers: u64,
     pub(crate) hidden: bool,
     pub(crate) selectable: bool,
     pub(crate) occluding: bool,
@@ -94,6 +119,11 @@ impl Object {
 
     /// A bit for each layer that it is in. The default is the first alone. Children do not inherit it.
     pub fn layers(self, layers: u32) -> Self {
+        self.layers64(layers.into())
+    }
+
+    /// The same, with 64 layers.
+    pub fn layers64(self, layers: u64) -> Self {
         Self { layers, ..self }
     }
 

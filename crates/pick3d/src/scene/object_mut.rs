@@ -100,8 +100,13 @@ impl ObjectMut<'_> {
         self.change(|object| object.sections = planes.to_vec());
     }
 
-    /// Replaces its layers.
+    /// Replaces its layers with some of the first 32.
     pub fn set_layers(&mut self, layers: u32) {
+        self.set_layers64(layers.into());
+    }
+
+    /// Replaces its layers.
+    pub fn set_layers64(&mut self, layers: u64) {
         self.change(|object| object.layers = layers);
     }
 

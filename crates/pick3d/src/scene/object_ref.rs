@@ -37,14 +37,19 @@ impl<'a> ObjectRef<'a> {
         self.object().tag
     }
 
-    /// A bit for each layer that it is in.
+    /// A bit for each of the first 32 layers that it is in.
     pub fn layers(&self) -> u32 {
+        self.layers64() as u32
+    }
+
+    /// A bit for each layer that it is in.
+    pub fn layers64(&self) -> u64 {
         self.object().layers
     }
 
     /// Whether it or an ancestor is hidden.
     pub fn is_hidden(&self) -> bool {
-        self.scene.tlas().records[self.slot as usize].hidden
+        self.scene.tlas().records[self.slot as usize].is_hidden()
     }
 
     /// What it is an instance of, unless it is a group.

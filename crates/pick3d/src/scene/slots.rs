@@ -14,6 +14,16 @@ pub(crate) struct Key {
 
 stored_fields!(Key { slot, generation });
 
+impl Key {
+    pub(super) fn to_bits(self) -> u64 {
+        u64::from(self.generation) << 32 | u64::from(self.slot)
+    }
+
+    pub(super) fn from_bits(bits: u64) -> Self {
+        Self { slot: bits as u32, generation: (bits >> 32) as u32 }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Slots<T> {
     /// The generation of each slot, and its occupant.

@@ -43,17 +43,13 @@ pub(crate) struct InstanceRecord {
     pub(crate) world_to_object: WorldToObject,
     pub(crate) tag: u64,
     pub(crate) id: ObjectId,
-    source: GeometrySource,
     /// The slot of its shared geometry.
     geometry_entry: u32,
-    pub(crate) layers: u32,
-    pub(crate) hidden: bool,
+    pub(crate) layers: u64,
+    /// `NEITHER` if it is hidden.
     pub(crate) role: Role,
-    pub(crate) double_sided: bool,
-    /// Whether it has sections of its own or a cut-out.
-    pub(crate) has_hit_filter: bool,
-    /// Whether `world_to_object` changes anything.
-    pub(crate) is_moved: bool,
+    source: GeometrySource,
+    flags: u8,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -92,18 +88,41 @@ impl Role {
 const _: () = assert!(size_of::<InstanceRecord>() == 128);
 
 impl InstanceRecord {
+    const HIDDEN: u8 = 1;
+    const DOUBLE_SIDED: u8 = 2;
+    const HIT_FILTER: u8 = 4;
+    const TRANSFORMED: u8 = 8;
+
+    #[inline]
+    pub(crate) fn is_hidden(&self) -> bool {
+        self.flags & Self::HIDDEN != 0
+    }
+
+    #[inline]
+    pub(crate) fn is_double_sided(&self) -> bool {
+        self.flags & Self::DOUBLE_SIDED != 0
+    }
+
+    /// Whether it has sections of its own or a cut-out.
+    #[inline]
+    pub(crate) fn has_hit_filter(&self) -> bool {
+        self.flags & Self::HIT_FILTER != 0
+    }
+
+    /// Whether `world_to_object` changes anything.
+    #[inline]
+    pub(crate) fn is_transformed(&self) -> bool {
+        self.flags & Self::TRANSFORMED != 0
+    }
     const VACANT: Self = Self {
         world_to_object: WorldToObject::IDENTITY,
         tag: 0,
         id: ObjectId(Key { slot: 0, generation: 0 }),
         source: GeometrySource::Nothing,
         layers: 0,
-        hidden: true,
+        flags: Self::HIDDEN,
         geometry_entry: 0,
         role: Role::NEITHER,
-        double_sided: false,
-        has_hit_filter: false,
-        is_moved: false,
     };
 }
 
@@ -172,7 +191,7 @@ impl Tlas {
         let (mut world, mut hidden) = (DAffine3::from_mat4(object.transform), object.hidden);
         if let Some(parent) = object.parent {
             world = self.worlds[parent.index()] * world;
-            hidden |= self.records[parent.index()].hidden;
+            hidden |= self.records[parent.index()].is_hidden();
         }
         let (source, world_to_object) = match (object.picked(), WorldToObject::of(&world)) {
             (Some(_), Some(world_to_object)) if scene.posing(slot).is_some() => {
@@ -183,6 +202,7 @@ impl Tlas {
             _ => (GeometrySource::Nothing, WorldToObject::IDENTITY),
         };
         let id = ObjectId(scene.objects.key(slot));
+        let flag = |is_set: bool, flag: u8| if is_set { flag } else { 0 };
         self.has_locked |= Role::of(object) == Role::LOCKED;
         self.worlds[slot as usize] = world;
         self.records[slot as usize] = InstanceRecord {
@@ -191,12 +211,15 @@ impl Tlas {
             id,
             source,
             geometry_entry: object.picked().map_or(0, |geometry| geometry.0.slot),
-            role: Role::of(object),
-            double_sided: object.double_sided,
-            has_hit_filter: !object.sections.is_empty() || scene.cutout(slot).is_some(),
+            role: if hidden { Role::NEITHER } else { Role::of(object) },
             layers: object.layers,
-            hidden,
-            is_moved: world_to_object != WorldToObject::IDENTITY,
+            flags: flag(hidden, InstanceRecord::HIDDEN)
+                | flag(object.double_sided, InstanceRecord::DOUBLE_SIDED)
+                | flag(
+                    !object.sections.is_empty() || scene.cutout(slot).is_some(),
+                    InstanceRecord::HIT_FILTER,
+                )
+                | flag(world_to_object != WorldToObject::IDENTITY, InstanceRecord::TRANSFORMED),
         };
     }
 

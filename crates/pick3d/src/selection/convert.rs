@@ -109,14 +109,14 @@ pub(super) fn for_each_incidence(geometry: &Geometry, kinds: [Target; 2], mut vi
             if is_upward { visit(part, whole) } else { visit(whole, part) }
         }
     };
-    match (kinds, geometry) {
+    match (kinds, geometry.as_mesh()) {
         ([Vertex, Vertex], _) => {
             (0..geometry.vertex_count() as u32).for_each(|at| whole_and_parts(at, &[at]))
         }
         ([Edge, Vertex] | [Vertex, Edge], _) => {
             (0..).zip(geometry.edges()).for_each(|(edge, ends)| whole_and_parts(edge, ends));
         }
-        ([Face, part] | [part, Face], Geometry::Mesh(mesh)) => {
+        ([Face, part] | [part, Face], Some(mesh)) => {
             let edges = (part == Edge).then(|| mesh.edge_numbers());
             for (prim_index, corners) in (0..).zip(mesh.blas().checked_indices()) {
                 whole_and_parts(

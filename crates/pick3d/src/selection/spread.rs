@@ -64,7 +64,7 @@ impl Selection {
         Error::unless_finite(angle.is_finite(), "the crease angle")?;
         Error::unless(angle >= 0.0, "the crease angle", "must not be negative")?;
         Ok(self.mapped(scene, Target::Face, |ObjectSelection { object, geometry, selected }| {
-            let Geometry::Mesh(mesh) = geometry else { return selected };
+            let Some(mesh) = geometry.as_mesh() else { return selected };
             let to_world = DMat3::from_mat4(DMat4::from_cols_array_2d(&object.world_transform()));
             let mut regions = mesh.smooth_regions(angle, &to_world);
             let reached: BitSet = selected.iter().map(|face| regions.find(face)).collect();

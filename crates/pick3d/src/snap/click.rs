@@ -46,10 +46,10 @@ impl SnapSearch<'_> {
         if let Some(radius) = scene.widest_marker.filter(|_| view.viewport.contains(cursor)) {
             let markers =
                 Self { radius, options: QueryOptions { visible_only: Some(false), ..self.options }, ..*self };
-            found = markers.all(Snap::VERTEX, &|geometry| matches!(geometry, Geometry::Marker(_)));
+            found = markers.all(Snap::VERTEX, &|geometry| geometry.as_marker().is_some());
             found.retain(|found| {
                 let geometry = tlas.bounded(scene, found.object.0.slot).map(|bounded| &bounded.geometry);
-                matches!(geometry, Some(Geometry::Marker(marker)) if found.pixels <= marker.radius())
+                geometry.and_then(Geometry::as_marker).is_some_and(|marker| found.pixels <= marker.radius())
             });
         }
         found.extend(hits.iter().map(|hit| Snapped::of_hit(hit, cursor)));
@@ -60,11 +60,11 @@ impl SnapSearch<'_> {
 }
 
 fn is_points(geometry: &Geometry) -> bool {
-    matches!(geometry, Geometry::PointCloud(_) | Geometry::Marker(_))
+    geometry.dimension() == 0
 }
 
 fn is_lines(geometry: &Geometry) -> bool {
-    matches!(geometry, Geometry::Polylines(_))
+    geometry.dimension() == 1
 }
 
 fn by_nearness(a: &Snapped, b: &Snapped) -> std::cmp::Ordering {

@@ -76,7 +76,7 @@ impl<'a> CandidateResolver<'a> {
                 let face = Some(candidate.ids[0]).filter(|_| geometry.face_count() > 0);
                 return self.on_triangle(&Occludee { instance, prim_index, corners }, face, radius);
             }
-            PrimFeature::Corner(_) if matches!(geometry, Geometry::Marker(_)) => (Feature::Marker, vertex(0)),
+            PrimFeature::Corner(_) if geometry.as_marker().is_some() => (Feature::Marker, vertex(0)),
             PrimFeature::Corner(_) => (Feature::Vertex(candidate.ids[0]), vertex(candidate.ids[0])),
             PrimFeature::Side(side) => {
                 let ends = self.whole_edge(instance, primitives, candidate, side)?;
@@ -130,7 +130,7 @@ impl<'a> CandidateResolver<'a> {
                 mesh.feature_run(candidate.prim_index, side.into(), angle, &instance.transform.matrix3)?
             }
             Geometry::Polylines(lines) => lines.run(candidate.prim_index),
-            _ => return None,
+            Geometry::Shape(_) | Geometry::PointCloud(_) | Geometry::Marker(_) => return None,
         };
         let run = (candidate.slot, points(ends));
         (!self.runs.contains(&run)).then(|| {

@@ -20,7 +20,7 @@ pub(super) type GeometryFilter<'w> = &'w dyn Fn(&Geometry) -> bool;
 pub(crate) struct SnapSearch<'a> {
     pub(crate) context: QueryContext<'a>,
     pub(crate) view: &'a View,
-    pub(crate) options: QueryOptions<'a>,
+    pub(crate) options: QueryOptions,
     pub(crate) cursor: DVec2,
     pub(crate) radius: f64,
 }
@@ -128,7 +128,7 @@ impl SnapSearch<'_> {
                 ScreenTraversal::by_pixels(&self.context, screen, self.cursor, radius).objects(
                     &gap,
                     &mut |instance| {
-                        if let Geometry::Shape(shape) = &instance.bounded.geometry
+                        if let Some(shape) = instance.bounded.geometry.as_shape()
                             && wanted(&instance.bounded.geometry)
                             && known.iter().all(|known| known.object != instance.record.id)
                         {

@@ -4,17 +4,20 @@ use std::fmt;
 
 use super::hit::Hit;
 use super::options::{Accuracy, Cull};
-use crate::scene::{InstanceRecord, ObjectRef, Role, Scene, Tlas};
+use crate::base::ProgressFn;
+use crate::scene::{InstanceRecord, ObjectId, ObjectRef, Role, Scene, Tlas};
 
 /// A scene, and which of its objects and faces a query sees.
 #[derive(Clone, Copy)]
 pub(crate) struct QueryContext<'a> {
     pub(crate) scene: &'a Scene,
     pub(crate) tlas: &'a Tlas,
-    pub(crate) layers: u32,
+    pub(crate) layers: u64,
+    pub(crate) sets: Option<&'a ObjectSets>,
     pub(crate) root: Option<u32>,
     pub(crate) filter: Option<&'a (dyn Fn(ObjectRef<'_>) -> bool + Sync)>,
     pub(crate) accept: Option<&'a (dyn Fn(&Hit) -> bool + Sync)>,
+    pub(crate) progress: Option<ProgressFn<'a>>,
     pub(crate) roles: Role,
     /// Whether rays end at an object that occludes but is not selectable.
     pub(crate) stops_at_locked: bool,
@@ -30,9 +33,11 @@ impl<'a> QueryContext<'a> {
             scene,
             tlas,
             accept: None,
+            progress: None,
             roles: Role::SELECTABLE,
             stops_at_locked: tlas.has_locked,
-            layers: u32::MAX,
+            layers: u64::MAX,
+            sets: None,
             root: None,
             filter: None,
             cull: Cull::None,
@@ -52,17 +57,32 @@ impl<'a> QueryContext<'a> {
 
     #[inline]
     pub(crate) fn cull_of(&self, record: &InstanceRecord) -> Cull {
-        if record.double_sided { Cull::None } else { self.cull }
+        if record.is_double_sided() { Cull::None } else { self.cull }
     }
 
     #[inline]
     pub(crate) fn sees(&self, record: &InstanceRecord) -> bool {
         let slot = record.id.0.slot;
-        !record.hidden
-            && record.role.is_among(self.roles)
-            && (record.layers & self.layers != 0 || self.layers == u32::MAX)
+        // An object in no layer is seen by a query of all the first 32, as by default.
+        record.role.is_among(self.roles)
+            && (record.layers & self.layers != 0 || record.layers == 0 && self.layers as u32 == u32::MAX)
+            && self.sets.is_none_or(|sets| sets.admit(record.id))
             && self.root.is_none_or(|root| self.scene.subtrees().holds(root, slot))
             && self.filter.is_none_or(|accepts| accepts(ObjectRef { scene: self.scene, slot }))
+    }
+}
+
+/// Objects to take and to leave. Each list is sorted.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct ObjectSets {
+    pub(crate) only: Option<Vec<ObjectId>>,
+    pub(crate) except: Vec<ObjectId>,
+}
+
+impl ObjectSets {
+    fn admit(&self, object: ObjectId) -> bool {
+        self.only.as_ref().is_none_or(|only| only.binary_search(&object).is_ok())
+            && self.except.binary_search(&object).is_err()
     }
 }
 

@@ -18,7 +18,7 @@ impl<'a> QueryContext<'a> {
         origin: DVec3,
         error_bound: f64,
     ) -> impl Iterator<Item = DVec4> + use<'a> {
-        let own = if record.has_hit_filter { self.scene.own_sections(record.id.0.slot) } else { &[] };
+        let own = if record.has_hit_filter() { self.scene.own_sections(record.id.0.slot) } else { &[] };
         self.scene.sections().iter().chain(own).map(move |plane| {
             let (normal, point) = (DVec3::from(plane.normal()), DVec3::from(plane.origin()));
             normal.extend(
@@ -36,13 +36,13 @@ impl<'a> QueryContext<'a> {
         record: &InstanceRecord,
         triangle: impl FnOnce() -> Option<Triangle>,
     ) -> Option<TriangleMask<'a>> {
-        record.has_hit_filter.then(|| self.scene.cutout(record.id.0.slot))??.triangle_mask(triangle()?)
+        record.has_hit_filter().then(|| self.scene.cutout(record.id.0.slot))??.triangle_mask(triangle()?)
     }
 
     /// Whether anything but culling could let a ray through the object.
     #[inline]
     pub(crate) fn may_filter_hits(&self, record: &InstanceRecord) -> bool {
-        record.has_hit_filter || self.accept.is_some() || !self.scene.sections().is_empty()
+        record.has_hit_filter() || self.accept.is_some() || !self.scene.sections().is_empty()
     }
 
     /// Why a ray passes through this point, if it does.

@@ -72,7 +72,8 @@ impl<'a> QueryContext<'a> {
             bounded,
             transform,
             sections: self.sections(record, origin, error_bound).collect(),
-            has_cutouts: self.accept.is_some() || record.has_hit_filter && self.scene.cutout(slot).is_some(),
+            has_cutouts: self.accept.is_some()
+                || record.has_hit_filter() && self.scene.cutout(slot).is_some(),
             error_bound,
             is_mirrored: transform.matrix3.determinant() < 0.0,
             cull: self.cull_of(record),

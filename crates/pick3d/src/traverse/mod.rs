@@ -17,7 +17,7 @@ mod screen;
 mod ties;
 mod volume_overlap;
 
-pub(crate) use context::QueryContext;
+pub(crate) use context::{ObjectSets, QueryContext};
 pub use explain::{Candidate, Explanation};
 pub use hit::Hit;
 pub use hit_filter::Outcome;

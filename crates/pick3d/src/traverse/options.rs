@@ -1,8 +1,6 @@
 //! The settings that change what a query answers.
 
-use std::fmt;
-
-use crate::base::ProgressFn;
+use crate::base::{Error, non_negative};
 use crate::selection::Mode;
 
 /// Which faces a query passes through.
@@ -31,33 +29,30 @@ pub enum Accuracy {
 }
 
 /// The options of regions, volumes, snapping and clicks.
-#[derive(Clone, Copy)]
-pub(crate) struct QueryOptions<'a> {
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct QueryOptions {
     pub(crate) mode: Mode,
     /// `None` leaves each kind of query its own default.
     pub(crate) visible_only: Option<bool>,
     pub(crate) point_size: f64,
     pub(crate) feature_angle: Option<f64>,
     pub(crate) takes_near_misses: bool,
-    pub(crate) progress: Option<ProgressFn<'a>>,
 }
 
-impl QueryOptions<'_> {
+impl QueryOptions {
     pub(crate) const DEFAULT: Self = Self {
         mode: Mode::Touch,
         visible_only: None,
         point_size: 0.0,
         feature_angle: None,
         takes_near_misses: false,
-        progress: None,
     };
-}
 
-impl fmt::Debug for QueryOptions<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut fields = f.debug_struct("Manner");
-        fields.field("mode", &self.mode).field("visible_only", &self.visible_only);
-        fields.field("point_size", &self.point_size).field("feature_angle", &self.feature_angle);
-        fields.finish_non_exhaustive()
+    pub(crate) fn set_point_size(&mut self, pixels: f64) -> Result<(), Error> {
+        non_negative(pixels, "the point size").map(|pixels| self.point_size = pixels)
+    }
+
+    pub(crate) fn set_feature_angle(&mut self, angle: f64) -> Result<(), Error> {
+        non_negative(angle, "the crease angle").map(|angle| self.feature_angle = Some(angle))
     }
 }

@@ -10,7 +10,7 @@ use super::instance::Instance;
 use super::projected_meshlet::LeafOverlap;
 use crate::base::BitSet;
 use crate::bvh::{BvhFrame, Leaf, Node, WIDTH};
-use crate::geometry::{Geometry, PrimCorners, PrimFeature, Primitives};
+use crate::geometry::{PrimCorners, PrimFeature, Primitives};
 use crate::intersect::Shape;
 use crate::math::Overlap;
 use crate::selection::{Mode, Selection, Target};
@@ -116,9 +116,9 @@ pub(crate) struct OverlapQuery<'s, Z> {
 impl<Z: OverlapShape> OverlapQuery<'_, Z> {
     fn holds_object(&self) -> bool {
         let Self { shape, instance, .. } = *self;
-        let touches = match &instance.bounded.geometry {
-            Geometry::Shape(analytic) => shape.touches_shape(instance, analytic),
-            _ => self.any(&mut |_, prim_corners| shape.touches(instance, prim_corners)),
+        let touches = match instance.bounded.geometry.as_shape() {
+            Some(analytic) => shape.touches_shape(instance, analytic),
+            None => self.any(&mut |_, prim_corners| shape.touches(instance, prim_corners)),
         };
         touches && self.fits_object()
     }
@@ -126,9 +126,9 @@ impl<Z: OverlapShape> OverlapQuery<'_, Z> {
     /// Whether the mode allows the object, if it touches.
     pub(crate) fn fits_object(&self) -> bool {
         let Self { shape, instance, mode } = *self;
-        match (&instance.bounded.geometry, instance.primitives()) {
+        match (instance.bounded.geometry.as_shape(), instance.primitives()) {
             _ if mode == Mode::Touch => true,
-            (Geometry::Shape(analytic), _) => !shape.shape_protrudes(instance, analytic),
+            (Some(analytic), _) => !shape.shape_protrudes(instance, analytic),
             (_, None) => false,
             (_, Some(primitives)) => {
                 let tree = primitives.tree();
@@ -264,13 +264,13 @@ impl<Z: OverlapShape> OverlapQuery<'_, Z> {
     }
 
     fn face_protrudes(&self, primitives: Primitives<'_>, face: u32) -> bool {
-        matches!(primitives, Primitives::Triangles(mesh)
-            if mesh.prims_of_face(face).iter().any(|&prim_index| self.prim_protrudes(primitives, prim_index)))
+        let prims = primitives.as_mesh().map_or(&[][..], |mesh| mesh.prims_of_face(face));
+        prims.iter().any(|&prim_index| self.prim_protrudes(primitives, prim_index))
     }
 }
 
 fn has_polygons(primitives: Primitives<'_>) -> bool {
-    matches!(primitives, Primitives::Triangles(mesh) if mesh.face_count() != mesh.triangle_count())
+    primitives.as_mesh().is_some_and(|mesh| mesh.face_count() != mesh.triangle_count())
 }
 
 /// For each element, its own number, or one for each of its corners or sides.

@@ -110,7 +110,7 @@ impl<'a, C: Collector<'a>> RayTraversal<'_, 'a, C> {
         }
         let Some(bounded) = tlas.bounded(scene, slot) else { return };
         let moved;
-        let local = if record.is_moved {
+        let local = if record.is_transformed() {
             moved = self.ray.in_space_of(&record.world_to_object);
             &moved
         } else {

@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3};
 use super::occluders::OcclusionRay;
 use super::{VisibilityContext, VisibilityTester};
 use crate::bvh::STOP;
-use crate::geometry::{Geometry, Primitives};
+use crate::geometry::Primitives;
 use crate::traverse::{CHORD_ERROR, ScreenTraversal};
 
 #[derive(Clone, Copy)]
@@ -87,7 +87,7 @@ impl OcclusionRay<'_> {
         let farthest = (deepest - back(0.0)) / (1.0 + point_size * (pixel_size(1.0) - pixel_size(0.0)));
         ScreenTraversal::by_depth_at(context, &around, self.position, radius).up_to(farthest).walk(
             &|screen_bounds| (screen_bounds.gap(self.position) <= radius).then_some(screen_bounds.depth),
-            &|instance| matches!(instance.bounded.geometry, Geometry::PointCloud(_)),
+            &|instance| instance.bounded.geometry.has_discs(),
             &mut |instance, leaf, _| {
                 let Some(Primitives::Points(cloud)) = instance.primitives() else { return f64::INFINITY };
                 found = leaf.prim_indices.into_iter().find_map(|prim_index| {

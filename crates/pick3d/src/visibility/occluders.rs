@@ -117,7 +117,10 @@ impl VisibilityTester<'_> {
                 Geometry::Shape(shape) if !occlusion.is_of(slot, None) => {
                     behind = occlusion.behind_shape(occluder, shape, &mut self.shadow);
                 }
-                _ => {}
+                Geometry::Shape(_)
+                | Geometry::PointCloud(_)
+                | Geometry::Polylines(_)
+                | Geometry::Marker(_) => {}
             }
             if behind.is_some() { STOP } else { cutoff }
         });

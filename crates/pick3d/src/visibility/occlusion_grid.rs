@@ -11,7 +11,7 @@ use glam::{DVec2, DVec3, UVec2};
 
 use super::VisibilityContext;
 use crate::bvh::STOP;
-use crate::geometry::{Geometry, Primitives};
+use crate::geometry::Primitives;
 use crate::math::{Overlap, extremes, orient2d};
 use crate::screen::{Region, ScreenBounds, ScreenRect};
 use crate::traverse::{Cull, Instance, OverlapShape, RegionFrustum, ScreenTraversal};
@@ -66,9 +66,7 @@ impl OcclusionGrid {
                     region.overlap(min, max) != Overlap::Outside && !grid.borrow().hides(screen_bounds);
                 matters.then_some(screen_bounds.depth)
             },
-            &|instance| {
-                matches!(instance.bounded.geometry, Geometry::Mesh(_)) && shared.context.accept.is_none()
-            },
+            &|instance| instance.bounded.geometry.as_mesh().is_some() && shared.context.accept.is_none(),
             &mut |instance, leaf, _| {
                 grid.borrow_mut().add_leaf(shared, instance, leaf.prim_indices, &mut layers);
                 leaves += 1;

@@ -23,13 +23,13 @@ use crate::traverse::{
 pub(crate) fn select_visible(
     context: &QueryContext<'_>,
     view: &View,
-    options: &QueryOptions<'_>,
+    options: &QueryOptions,
     region: &Region,
     target: Target,
     wanted: fn(&Geometry) -> bool,
 ) -> Result<Selection, Error> {
     let Some(frustum) = RegionFrustum::new(view, region) else { return Ok(Selection::new(target)) };
-    let progress = Progress::new(options.progress);
+    let progress = Progress::new(context.progress);
     let shared =
         VisibilityContext::new(context, frustum.screen, options.point_size, &progress).for_region(region);
     let visible = VisibleSelector { frustum, shared: &shared, progress: &progress, mode: options.mode };
@@ -72,7 +72,7 @@ impl<'a> VisibleSelector<'a> {
 
     fn is_object_visible(&self, instance: &Instance<'_>) -> bool {
         let frustum = self.culled();
-        if let Geometry::Shape(shape) = &instance.bounded.geometry {
+        if let Some(shape) = instance.bounded.geometry.as_shape() {
             return frustum.touches_shape(instance, shape);
         }
         OverlapQuery { shape: &frustum, instance, mode: Mode::Touch }.any(&mut |prim_index, corners| {

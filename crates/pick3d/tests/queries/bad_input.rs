@@ -43,16 +43,25 @@ fn empty_scenes_and_meshes_are_missed() {
 }
 
 #[test]
-fn bad_objects_and_foreign_handles_are_refused() {
+fn bad_objects_and_handles_that_name_nothing_are_refused() {
     let mut other = Scene::new();
     let (geometry, object) = (other.add_geometry(square()), other.add(Object::group()).unwrap());
     let mut scene = Scene::new();
     assert_eq!(scene.add(Object::new(geometry)), Err(Error::UnknownGeometry));
     assert_eq!(scene.add(Object::group().parent(object)), Err(Error::UnknownObject));
-    for matrix in [DMat4::NAN, shift(1.0, 2.0, 3.0).transpose()] {
-        assert!(scene.add(Object::group().transform(matrix.to_cols_array_2d())).is_err());
-    }
-    assert!(Ray::new([0.0; 3], [0.0; 3]).is_err() && Ray::segment([1.0; 3], [f64::NAN; 3]).is_err());
+    let transformed = |matrix: DMat4| Object::group().transform(matrix.to_cols_array_2d());
+    assert!(matches!(scene.add(transformed(DMat4::NAN)), Err(Error::NotFinite { .. })));
+    assert!(matches!(scene.add(transformed(shift(1.0, 2.0, 3.0).transpose())), Err(Error::Invalid { .. })));
+    assert!(matches!(Ray::new([0.0; 3], [0.0; 3]), Err(Error::Invalid { .. })));
+    assert!(matches!(Ray::segment([1.0; 3], [f64::NAN; 3]), Err(Error::NotFinite { .. })));
+}
+
+#[test]
+fn scenes_built_in_the_same_order_give_out_the_same_handles() {
+    let (mut first, mut second) = (Scene::new(), Scene::new());
+    let foreign = first.add(Object::group().tag(1)).unwrap();
+    assert_eq!(second.add(Object::group().tag(2)), Ok(foreign));
+    assert_eq!(second.object(foreign).unwrap().tag(), 2);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod bad_input;
+mod bindings;
 mod filters;
 #[path = "../fixtures/mod.rs"]
 pub mod fixtures;

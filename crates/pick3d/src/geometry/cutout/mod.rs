@@ -110,7 +110,7 @@ impl Cutout {
 
     pub(crate) fn check_fit(&self, geometry: &Geometry) -> Result<(), Error> {
         const WHAT: &str = "the cut-out";
-        Error::unless(matches!(geometry, Geometry::Mesh(_)), WHAT, "needs a mesh")?;
+        Error::unless(geometry.as_mesh().is_some(), WHAT, "needs a mesh")?;
         Error::unless(
             self.uvs.len() == geometry.vertex_count(),
             WHAT,

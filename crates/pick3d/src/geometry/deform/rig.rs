@@ -2,8 +2,7 @@
 
 use glam::{DAffine3, DVec3};
 
-use crate::base::{Buffer, Error, Index, Scalar, index_below, vec3};
-use crate::geometry::blas::check_count;
+use crate::base::{Buffer, Error, Index, Scalar, check_count, index_below, vec3};
 use crate::geometry::positions::Positions;
 
 /// A box is kept for every joint up to the highest, so one wild number must not ask for billions.

@@ -57,7 +57,7 @@ impl Mesh {
         meshlets
     }
 
-    fn winged_edges(&self) -> &WingedEdges {
+    pub(super) fn winged_edges(&self) -> &WingedEdges {
         self.topology().winged_edges.get_or_init(|| WingedEdges::of(self))
     }
 }

@@ -69,6 +69,10 @@ impl Mesh {
         &self.numbered_sides().by_prim
     }
 
+    pub(super) fn prepare(&self) {
+        _ = (self.prims_by_face(), self.edges(), self.winged_edges());
+    }
+
     /// The vertices of each edge.
     pub(crate) fn edges(&self) -> &[[u32; 2]] {
         &self.numbered_sides().ends

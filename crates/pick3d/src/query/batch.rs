@@ -1,0 +1,178 @@
+//! Many queries at once, into the caller's arrays.
+
+use std::ops::Range;
+
+use super::Query;
+use crate::base::{Error, Progress, ProgressFn, Strided, Threads};
+use crate::bvh::TraversalStats;
+use crate::intersect::Ray;
+use crate::traverse::Hit;
+
+/// The caller's arrays, for a batch to fill. Each that is given must have a row for each ray or cursor.
+///
+/// ```
+/// # use pick3d::*;
+/// # let mut scene = Scene::new();
+/// # let ball = scene.add_geometry(intersect::Sphere::new([0.0; 3], 1.0)?);
+/// # scene.add(Object::new(ball))?;
+/// let (origins, directions) = ([[0.0, 5.0, 0.0], [2.0, 5.0, 0.0]], [[0.0, -1.0, 0.0]; 2]);
+/// let mut distances = [0.0; 2];
+/// let mut columns = HitColumns::default();
+/// columns.distance = Some(&mut distances);
+/// scene.query_world().cast_into(origins[..].into(), directions[..].into(), f64::INFINITY, columns)?;
+/// assert_eq!(distances, [4.0, f64::INFINITY]);
+/// # Ok::<(), pick3d::Error>(())
+/// ```
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct HitColumns<'a> {
+    /// The object's handle, as [bits](crate::ObjectId::to_bits). `u64::MAX` for a miss.
+    pub object: Option<&'a mut [u64]>,
+    /// 0 for a miss.
+    pub tag: Option<&'a mut [u64]>,
+    /// Infinity for a miss.
+    pub distance: Option<&'a mut [f64]>,
+    /// NaN for a miss.
+    pub point: Option<&'a mut [[f64; 3]]>,
+    /// NaN for a miss.
+    pub normal: Option<&'a mut [[f64; 3]]>,
+    /// `u32::MAX` where the hit has none.
+    pub face: Option<&'a mut [u32]>,
+    /// `u32::MAX` where the hit has none.
+    pub vertices: Option<&'a mut [[u32; 3]]>,
+    /// NaN where the hit has none.
+    pub barycentric: Option<&'a mut [[f64; 3]]>,
+}
+
+/// Somewhere to put one answer for each query of a batch.
+pub(super) trait Columns<T>: Send + Sized {
+    fn has_rows(&self, count: usize) -> bool;
+
+    /// Takes off the first rows, of which there must be enough.
+    fn split_off(&mut self, count: usize) -> Self;
+
+    fn write(&mut self, row: usize, answer: T);
+}
+
+impl<T: Send> Columns<T> for &mut [T] {
+    fn has_rows(&self, count: usize) -> bool {
+        self.len() == count
+    }
+
+    fn split_off(&mut self, count: usize) -> Self {
+        self.split_off_mut(..count).unwrap_or_default()
+    }
+
+    #[inline]
+    fn write(&mut self, row: usize, answer: T) {
+        self[row] = answer;
+    }
+}
+
+/// Each column with its value for a hit, and for none.
+macro_rules! hit_columns {
+    ($hit:ident => $($column:ident: $value:expr, $missing:expr;)*) => {
+        impl Columns<Option<Hit>> for HitColumns<'_> {
+            fn has_rows(&self, count: usize) -> bool {
+                $(self.$column.as_ref().is_none_or(|column| column.has_rows(count)))&&*
+            }
+
+            fn split_off(&mut self, count: usize) -> Self {
+                Self { $($column: self.$column.as_mut().map(|column| Columns::split_off(column, count))),* }
+            }
+
+            #[inline]
+            fn write(&mut self, row: usize, hit: Option<Hit>) {
+                $(if let Some(column) = &mut self.$column {
+                    column[row] = hit.and_then(|$hit| $value.into()).unwrap_or($missing);
+                })*
+            }
+        }
+    };
+}
+
+hit_columns! { hit =>
+    object: hit.object.to_bits(), u64::MAX;
+    tag: hit.tag, 0;
+    distance: hit.distance, f64::INFINITY;
+    point: hit.point, [f64::NAN; 3];
+    normal: hit.normal, [f64::NAN; 3];
+    face: hit.face, u32::MAX;
+    vertices: hit.vertices, [u32::MAX; 3];
+    barycentric: hit.barycentric, [f64::NAN; 3];
+}
+
+/// Writes the answer for each row, on all cores. Of several errors it gives the first row's, and says which that is.
+pub(super) fn fill<T, C: Columns<T>>(
+    mut columns: C,
+    count: usize,
+    report: Option<ProgressFn<'_>>,
+    answer: impl Fn(usize) -> Result<T, Error> + Sync,
+) -> Result<(), Error> {
+    // Enough that handing a job to another core costs little beside it.
+    const ROWS_PER_JOB: usize = 256;
+    Error::unless(columns.has_rows(count), "a column", "must have one row for each query of the batch")?;
+    let progress = Progress::new(report);
+    progress.expect(count);
+    let ranges = (0..count).step_by(ROWS_PER_JOB).map(|first| first..count.min(first + ROWS_PER_JOB));
+    let jobs = ranges.map(|rows| (columns.split_off(rows.len()), rows)).collect();
+    let results = Threads::All.map(jobs, |(mut columns, rows): (C, Range<usize>)| {
+        for row in rows.clone().take_while(|_| !progress.is_cancelled()) {
+            columns.write(row - rows.start, answer(row).map_err(|error| error.at(row))?);
+        }
+        progress.advance(rows.len());
+        Ok(())
+    });
+    results.into_iter().collect::<Result<(), Error>>().and_then(|()| progress.finish())
+}
+
+impl<V> Query<'_, V> {
+    /// What [`cast`](Self::cast) gives for each ray, in their order. With the `rayon` feature it uses all cores.
+    ///
+    /// ```
+    /// # use pick3d::*;
+    /// # let mut scene = Scene::new();
+    /// # let ball = scene.add_geometry(intersect::Sphere::new([0.0; 3], 1.0)?);
+    /// # scene.add(Object::new(ball))?;
+    /// let down = [0.0, -1.0, 0.0];
+    /// let hits = scene.query_world().cast_batch(&[Ray::new([0.0, 5.0, 0.0], down)?, Ray::new([2.0, 5.0, 0.0], down)?]);
+    /// assert_eq!(hits[0].map(|hit| hit.distance), Some(4.0));
+    /// assert_eq!(hits[1], None);
+    /// # Ok::<(), pick3d::Error>(())
+    /// ```
+    pub fn cast_batch(&self, rays: &[Ray]) -> Vec<Option<Hit>> {
+        let (context, mut hits) = (&self.context, vec![None; rays.len()]);
+        // With sound rays and nobody to cancel it, it cannot fail.
+        _ = fill(&mut hits[..], rays.len(), None, |row| {
+            Ok(context.first_hit(&rays[row], &mut TraversalStats::default()))
+        });
+        hits
+    }
+
+    /// The same for rays of this length, from the caller's arrays and into the caller's [columns](HitColumns).
+    ///
+    /// It reports progress and can be cancelled. After an error, the columns are partly filled.
+    pub fn cast_into(
+        &self,
+        origins: Strided<'_>,
+        directions: Strided<'_>,
+        length: f64,
+        columns: HitColumns<'_>,
+    ) -> Result<(), Error> {
+        origins.check::<3>("the origins").and(directions.check::<3>("the directions"))?;
+        Error::unless(origins.count == directions.count, "the directions", "must be as many as the origins")?;
+        let context = &self.context;
+        fill(columns, origins.count, context.progress, |row| {
+            let ray = Ray::new(origins.get::<3>(row), directions.get::<3>(row))?.with_length(length)?;
+            Ok(context.first_hit(&ray, &mut TraversalStats::default()))
+        })
+    }
+}
+
+impl Query<'_> {
+    /// What [`pick`](Self::pick) gives for each cursor, as [`cast_into`](Self::cast_into) does for rays.
+    pub fn pick_into(&self, cursors: Strided<'_>, columns: HitColumns<'_>) -> Result<(), Error> {
+        cursors.check::<2>("the cursors")?;
+        fill(columns, cursors.count, self.context.progress, |row| self.pick(cursors.get::<2>(row)))
+    }
+}
