@@ -1,7 +1,7 @@
 //! A scene that changes while a renderer keeps its meshes, or has yet to return its pixels.
 
 use glam::{DMat4, DVec3};
-use pick3d::id_buffer::{Area, Granularity, IdRenderer};
+use pick3d::id_buffer::{Area, AsyncIdRenderer, FrameQueue, Granularity, IdRenderer};
 use pick3d::{AlphaMask, Cutout, Object, Pose, Rig, Scene};
 use pick3d_testkit::meshes;
 
@@ -64,4 +64,26 @@ pub fn a_late_buffer_names_what_was_drawn(renderer: &mut impl IdRenderer) {
     assert_eq!(seen_at(&late, cursor).unwrap().0, old);
     assert_eq!(late.hit(cursor).unwrap(), Some(hit));
     assert!(old != new && scene.object(old).is_err());
+}
+
+/// Plans of different sizes and scenes are in flight together, and a plan that is waited for takes none of their pixels.
+pub fn queued_frames_arrive_in_order<R: AsyncIdRenderer>(renderer: &mut R) {
+    let (mut scene, [view, _], cursor) = (Scene::new(), views(), [30.5, 20.5]);
+    let (mut frames, mut expected) = (FrameQueue::<R>::new(), Vec::new());
+    assert!(frames.poll().unwrap().is_none());
+    for (cells, radius) in [(1, 2), (2, 0), (3, 2), (4, 5)] {
+        let object = add(&mut scene, mesh(&meshes::cube(cells)));
+        let (query, area) = (scene.query(&view), Area::Around { cursor, radius: radius.into() });
+        frames.push(renderer.start(query.plan(area, Granularity::Element).unwrap()).unwrap());
+        expected.push(([2 * radius + 1; 2], query.pick(cursor).unwrap().unwrap()));
+        scene.remove(object).unwrap();
+    }
+    assert_eq!(scene.query(&view).by_buffer(renderer).pick(cursor).unwrap(), None);
+
+    for (left, (size, hit)) in (1..=4).rev().zip(expected) {
+        assert_eq!(frames.in_flight(), left);
+        let buffer = std::iter::repeat_with(|| frames.poll().unwrap()).flatten().next().unwrap();
+        assert_eq!((buffer.size(), buffer.hit(cursor).unwrap()), (size, Some(hit)));
+    }
+    assert!(frames.in_flight() == 0 && frames.poll().unwrap().is_none());
 }

@@ -1,4 +1,4 @@
-//! The tests that every [`IdRenderer`](pick3d::id_buffer::IdRenderer) must pass. Ray queries are the reference.
+//! The tests that every [id renderer](pick3d::id_buffer::AsyncIdRenderer) must pass. Ray queries are the reference.
 
 mod compare;
 pub mod frames;
@@ -30,6 +30,7 @@ macro_rules! battery {
             precision::more_ids_than_16_bits_hold,
             frames::edits_show_in_the_next_frame,
             frames::a_late_buffer_names_what_was_drawn,
+            frames::queued_frames_arrive_in_order,
             gestures::clicks_and_cycling_match_rays,
             gestures::marquees_select_what_is_visible
         );

@@ -1,9 +1,8 @@
 //! Draws plans.
 
-use std::collections::VecDeque;
 use std::fmt;
 
-use pick3d::id_buffer::{Codec, IdBuffer, IdRenderer, Plan};
+use pick3d::id_buffer::{AsyncIdRenderer, Codec, FrameQueue, IdBuffer, IdRenderer, Plan};
 
 use crate::painter::Painter;
 use crate::shaders::Programs;
@@ -17,14 +16,14 @@ const OTHER_VECTORS: usize = 8;
 
 /// Draws a scene's ids on your context. Keep it from frame to frame: it holds the meshes on the GPU.
 ///
-/// As an [`IdRenderer`] it waits for the GPU. [`submit`](Self::submit) and [`poll`](Self::poll) do not. The
-/// [crate's page](crate) has an example.
+/// As an [`IdRenderer`] it waits for the GPU. [`submit`](Self::submit) and [`poll`](Self::poll) do not: they are a
+/// [`FrameQueue`] of its own. The [crate's page](crate) has an example.
 pub struct GlRenderer {
     gl: Gl,
     target: IdTarget,
     store: Store,
     programs: Programs,
-    in_flight: VecDeque<Readback<Plan>>,
+    frames: FrameQueue<Self>,
 }
 
 impl GlRenderer {
@@ -43,7 +42,7 @@ impl GlRenderer {
             target: IdTarget::new(gl, codec)?,
             store: Store::new(),
             programs: Programs::new(gl, codec),
-            in_flight: VecDeque::new(),
+            frames: FrameQueue::new(),
         })
     }
 
@@ -57,8 +56,8 @@ impl GlRenderer {
 
     /// Starts to draw a plan, and returns without waiting.
     pub fn submit(&mut self, plan: Plan) -> Result<(), Error> {
-        let readback = self.draw(plan)?;
-        self.in_flight.push_back(readback);
+        let readback = self.start(plan)?;
+        self.frames.push(readback);
         Ok(())
     }
 
@@ -68,17 +67,12 @@ impl GlRenderer {
     /// OpenGL ES 2 cannot tell whether it has arrived. There the pixels are read now, which stalls if the GPU is still
     /// drawing them, so poll a frame after you submit.
     pub fn poll(&mut self) -> Result<Option<IdBuffer>, Error> {
-        let Some(oldest) = self.in_flight.pop_front() else { return Ok(None) };
-        if oldest.is_ready()? {
-            return decode(oldest).map(Some);
-        }
-        self.in_flight.push_front(oldest);
-        Ok(None)
+        self.frames.poll()
     }
 
     /// How many submitted plans [`poll`](Self::poll) has yet to return. A hover can skip a frame while there are some.
     pub fn in_flight(&self) -> usize {
-        self.in_flight.len()
+        self.frames.in_flight()
     }
 
     /// How many meshes and masks have been uploaded so far. Moving the camera or an object uploads none.
@@ -88,15 +82,19 @@ impl GlRenderer {
 
     /// The bytes that are being kept on the GPU. A mask counts once for each mesh that has it.
     pub fn memory_used(&self) -> u64 {
-        self.store.bytes
+        self.store.bytes()
     }
 
     /// How many planes may cut one object, the near and far planes included: 64, or as few as 8 on a small ES 2 device.
     pub fn plane_limit(&self) -> usize {
         (self.gl.features().max_fragment_vectors as usize).saturating_sub(OTHER_VECTORS).min(MOST_PLANES)
     }
+}
 
-    fn draw(&mut self, plan: Plan) -> Result<Readback<Plan>, Error> {
+impl AsyncIdRenderer for GlRenderer {
+    type Readback = Readback<Plan>;
+
+    fn start(&mut self, plan: Plan) -> Result<Readback<Plan>, Error> {
         let plane_limit = self.plane_limit();
         let planes = plan.draws().iter().map(|draw| draw.planes.len()).max().unwrap_or(0);
         Error::unless_within("the number of planes that cut an object", planes as u64, plane_limit as u64)?;
@@ -120,13 +118,22 @@ impl GlRenderer {
         })?;
         Ok(readback.with(plan))
     }
+
+    fn is_ready(readback: &Readback<Plan>) -> Result<bool, Error> {
+        readback.is_ready()
+    }
+
+    fn finish(readback: Readback<Plan>) -> Result<IdBuffer, Error> {
+        let (plan, ids) = readback.wait()?;
+        Ok(plan.into_buffer(ids)?)
+    }
 }
 
 impl IdRenderer for GlRenderer {
     type Error = Error;
 
     fn render(&mut self, plan: Plan) -> Result<IdBuffer, Error> {
-        decode(self.draw(plan)?)
+        Self::finish(self.start(plan)?)
     }
 }
 
@@ -137,9 +144,4 @@ impl fmt::Debug for GlRenderer {
             .field("target", &self.target)
             .finish_non_exhaustive()
     }
-}
-
-fn decode(readback: Readback<Plan>) -> Result<IdBuffer, Error> {
-    let (plan, ids) = readback.wait()?;
-    Ok(plan.into_buffer(ids)?)
 }

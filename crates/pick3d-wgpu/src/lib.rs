@@ -1,6 +1,6 @@
 //! Colour-id picking for [`pick3d`] on your wgpu device and queue.
 //!
-//! [`WgpuRenderer`] draws a scene's ids. To draw them with your own pipeline, use a [`IdTarget`].
+//! [`WgpuRenderer`] draws a scene's ids. To draw them with your own pipeline, use an [`IdTarget`].
 //!
 //! ```
 //! use pick3d::id_buffer::{Area, Granularity};
@@ -21,7 +21,6 @@
 //! # Ok::<(), pick3d_wgpu::Error>(())
 //! ```
 
-mod cache;
 mod error;
 mod frame;
 mod guard;

@@ -1,8 +1,6 @@
 //! Draws plans.
 
-use std::collections::VecDeque;
-
-use pick3d::id_buffer::{IdBuffer, IdRenderer, Plan};
+use pick3d::id_buffer::{AsyncIdRenderer, FrameQueue, IdBuffer, IdRenderer, Plan};
 
 use crate::frame::Frame;
 use crate::guard::guarded;
@@ -14,13 +12,13 @@ use crate::{Error, IdTarget, Readback};
 /// Draws a scene's ids on your device and queue. Keep it from frame to frame: it holds the meshes on the GPU.
 ///
 /// As an [`IdRenderer`] it waits for the GPU, which a browser does not allow. [`submit`](Self::submit) and
-/// [`poll`](Self::poll) never wait. The [crate's page](crate) has an example.
+/// [`poll`](Self::poll) never wait: they are a [`FrameQueue`] of its own. The [crate's page](crate) has an example.
 #[derive(Debug)]
 pub struct WgpuRenderer {
     store: Store,
     pipelines: Pipelines,
     target: Option<IdTarget>,
-    in_flight: VecDeque<Readback<Plan>>,
+    frames: FrameQueue<Self>,
 }
 
 impl WgpuRenderer {
@@ -29,7 +27,7 @@ impl WgpuRenderer {
         guarded(device, || {
             let uploader = Uploader::new(device, queue);
             let pipelines = Pipelines::new(&uploader);
-            Ok(Self { store: Store::new(uploader), pipelines, target: None, in_flight: VecDeque::new() })
+            Ok(Self { store: Store::new(uploader), pipelines, target: None, frames: FrameQueue::new() })
         })
     }
 
@@ -50,25 +48,20 @@ impl WgpuRenderer {
 
     /// Starts to draw a plan, and returns without waiting.
     pub fn submit(&mut self, plan: Plan) -> Result<(), Error> {
-        let readback = self.draw(plan)?;
-        self.in_flight.push_back(readback);
+        let readback = self.start(plan)?;
+        self.frames.push(readback);
         Ok(())
     }
 
     /// The buffer of the oldest submitted plan, if it has arrived. It names what was in the scene when that plan was
     /// made. An error uses the plan up, as a buffer does.
     pub fn poll(&mut self) -> Result<Option<IdBuffer>, Error> {
-        let Some(oldest) = self.in_flight.pop_front() else { return Ok(None) };
-        if oldest.is_ready()? {
-            return decode(oldest).map(Some);
-        }
-        self.in_flight.push_front(oldest);
-        Ok(None)
+        self.frames.poll()
     }
 
     /// How many submitted plans [`poll`](Self::poll) has yet to return. A hover can skip a frame while there are some.
     pub fn in_flight(&self) -> usize {
-        self.in_flight.len()
+        self.frames.in_flight()
     }
 
     /// How many meshes and sets of masks have been uploaded so far. Moving the camera or an object uploads none.
@@ -80,8 +73,12 @@ impl WgpuRenderer {
     pub fn memory_used(&self) -> u64 {
         self.store.bytes()
     }
+}
 
-    fn draw(&mut self, plan: Plan) -> Result<Readback<Plan>, Error> {
+impl AsyncIdRenderer for WgpuRenderer {
+    type Readback = Readback<Plan>;
+
+    fn start(&mut self, plan: Plan) -> Result<Readback<Plan>, Error> {
         let device = self.store.uploader.device.clone();
         let readback = guarded(&device, || {
             let target = match self.target.take() {
@@ -104,17 +101,21 @@ impl WgpuRenderer {
         }
         readback
     }
+
+    fn is_ready(readback: &Readback<Plan>) -> Result<bool, Error> {
+        readback.is_ready()
+    }
+
+    fn finish(readback: Readback<Plan>) -> Result<IdBuffer, Error> {
+        let (plan, ids) = readback.wait()?;
+        Ok(plan.into_buffer(ids)?)
+    }
 }
 
 impl IdRenderer for WgpuRenderer {
     type Error = Error;
 
     fn render(&mut self, plan: Plan) -> Result<IdBuffer, Error> {
-        decode(self.draw(plan)?)
+        Self::finish(self.start(plan)?)
     }
-}
-
-fn decode(readback: Readback<Plan>) -> Result<IdBuffer, Error> {
-    let (plan, ids) = readback.wait()?;
-    Ok(plan.into_buffer(ids)?)
 }

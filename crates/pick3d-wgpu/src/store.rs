@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use pick3d::id_buffer::Drawable;
+use pick3d::id_buffer::{Drawable, UploadCache};
 
 use crate::Error;
-use crate::cache::Cache;
+
 use crate::masks::{self, MasksKey};
 use crate::mesh::Mesh;
 use crate::table::{Table, Uploader};
@@ -16,8 +16,8 @@ pub(crate) struct Store {
     pub(crate) primitive_index: bool,
     pub(crate) budget: u64,
     pub(crate) uploads: u64,
-    meshes: Cache<u64, Mesh>,
-    masks: Cache<MasksKey, Table>,
+    meshes: UploadCache<u64, Arc<Mesh>>,
+    masks: UploadCache<MasksKey, Arc<Table>>,
 }
 
 impl Store {
@@ -28,14 +28,14 @@ impl Store {
             primitive_index,
             budget: 512 << 20,
             uploads: 0,
-            meshes: Cache::new(),
-            masks: Cache::new(),
+            meshes: UploadCache::new(),
+            masks: UploadCache::new(),
         }
     }
 
     pub(crate) fn mesh(&mut self, drawable: &Drawable) -> Result<Arc<Mesh>, Error> {
         if let Some(mesh) = drawable.key().and_then(|key| self.meshes.get(&key)) {
-            return Ok(mesh);
+            return Ok(mesh.clone());
         }
         let mesh = Arc::new(Mesh::upload(&self.uploader, drawable, self.primitive_index)?);
         self.uploads += 1;
@@ -50,7 +50,7 @@ impl Store {
             return Ok(None);
         }
         if let Some(table) = self.masks.get(&mesh.masks_key) {
-            return Ok(Some(table));
+            return Ok(Some(table.clone()));
         }
         let table = Arc::new(self.uploader.table("a mesh's cut-out masks", masks::entries(&mesh.masks))?);
         self.uploads += 1;
@@ -68,6 +68,6 @@ impl Store {
     }
 
     pub(crate) fn clear(&mut self) {
-        (self.meshes, self.masks) = (Cache::new(), Cache::new());
+        (self.meshes, self.masks) = (UploadCache::new(), UploadCache::new());
     }
 }

@@ -7,6 +7,7 @@ use glam::{DVec2, DVec3, IVec2, UVec2};
 
 use super::buffer::IdBuffer;
 use super::drawable::{Draw, Winding};
+use super::frame_queue::AsyncIdRenderer;
 use super::plan::{IdRenderer, PixelGrid, Plan};
 use crate::base::{Error, Threads};
 use crate::math::{clipped, orient2d};
@@ -62,6 +63,23 @@ impl IdRenderer for CpuRenderer {
             }
         }
         plan.into_buffer(ids)
+    }
+}
+
+/// There is no GPU to hand the work to, so `start` draws the whole plan, and its buffer is ready at once.
+impl AsyncIdRenderer for CpuRenderer {
+    type Readback = IdBuffer;
+
+    fn start(&mut self, plan: Plan) -> Result<IdBuffer, Error> {
+        self.render(plan)
+    }
+
+    fn is_ready(_: &IdBuffer) -> Result<bool, Error> {
+        Ok(true)
+    }
+
+    fn finish(buffer: IdBuffer) -> Result<IdBuffer, Error> {
+        Ok(buffer)
     }
 }
 
