@@ -58,7 +58,10 @@ impl<R: IdRenderer> ByBuffer<'_, R> {
         radius: f64,
     ) -> Result<Option<Snapped>, R::Error> {
         let (cursor, radius) = (finite_vec2(cursor, "the cursor")?, non_negative(radius, "the radius")?);
-        let is_drawn = |geometry: &Geometry| geometry.is_surface() || matches!(geometry, Geometry::Marker(_));
+        let is_drawn = |geometry: &Geometry| match geometry {
+            Geometry::Mesh(_) | Geometry::Shape(_) | Geometry::Marker(_) => true,
+            Geometry::Polylines(_) | Geometry::PointCloud(_) => false,
+        };
         match self.under(cursor.into(), is_drawn)?.map_or(Ok(None), |buffer| buffer.snapped(cursor))? {
             Some(under) => Ok(Some(under)),
             None => Ok(self.query.search(cursor, radius)?.click_nearby()),
@@ -89,8 +92,10 @@ impl<R: IdRenderer> ByBuffer<'_, R> {
         let (Target::Object | Target::Face, Some(bounds)) = (target, region.bounds()) else {
             return Ok(self.query.select(region, target)?);
         };
-        let hides = |geometry: &Geometry| {
-            geometry.is_surface() || options.point_size > 0.0 && matches!(geometry, Geometry::PointCloud(_))
+        let hides = |geometry: &Geometry| match geometry {
+            Geometry::Mesh(_) | Geometry::Shape(_) => true,
+            Geometry::PointCloud(_) => options.point_size > 0.0,
+            Geometry::Polylines(_) | Geometry::Marker(_) => false,
         };
         let granularity = if target == Target::Face { Granularity::Element } else { Granularity::Object };
         let mut selection =
@@ -125,9 +130,13 @@ impl<R: IdRenderer> ByBuffer<'_, R> {
         Error::unless(context.accuracy == Accuracy::Exact, "an id buffer", "cannot show bounding volumes")?;
         let filter = |object: ObjectRef<'_>| {
             let geometry = object.picked_geometry_id().and_then(|id| context.scene.geometry(id).ok());
-            // A locked marker hides nothing, so it must not be drawn as a wall.
-            let matters =
-                |geometry: &&Geometry| object.is_selectable() || !matches!(geometry, Geometry::Marker(_));
+            let matters = |geometry: &&Geometry| match geometry {
+                // A locked marker hides nothing, so it must not be drawn as an occluder.
+                Geometry::Marker(_) => object.is_selectable(),
+                Geometry::Mesh(_) | Geometry::Shape(_) | Geometry::Polylines(_) | Geometry::PointCloud(_) => {
+                    true
+                }
+            };
             geometry.filter(matters).is_some_and(&is_drawn)
                 && context.sees(&context.tlas.records[object.slot as usize])
         };

@@ -68,17 +68,18 @@ impl HitResolver<'_> {
     fn hit(&self) -> Result<Option<Hit>, Error> {
         let hit = match (self.geometry, self.resolved.part) {
             (Geometry::Mesh(mesh), Part::Face(face)) => self.on_face(mesh, face)?,
-            (geometry, _) if geometry.is_surface() => self.on_whole_surface()?,
-            _ => None,
+            (Geometry::Mesh(_) | Geometry::Shape(_), _) => self.on_whole_surface()?,
+            (Geometry::PointCloud(_) | Geometry::Polylines(_) | Geometry::Marker(_), _) => None,
         };
         Ok(hit.map(|hit| Hit { object: self.snapshot.object, tag: self.resolved.owner.tag, ..hit }))
     }
 
     fn snapped(&self) -> Result<Option<Snapped>, Error> {
-        let snapped = match self.geometry.primitives() {
-            Some(points @ Primitives::Points(_)) => self.on_points(points)?,
-            Some(lines @ Primitives::Lines(_)) => self.on_lines(lines)?,
-            _ => self.hit()?.map(|hit| {
+        let snapped = match self.geometry {
+            Geometry::PointCloud(cloud) => self.on_points(Primitives::Points(cloud.blas()))?,
+            Geometry::Polylines(lines) => self.on_lines(Primitives::Lines(lines.blas()))?,
+            Geometry::Marker(_) => self.on_any_element(Snap::VERTEX)?,
+            Geometry::Mesh(_) | Geometry::Shape(_) => self.hit()?.map(|hit| {
                 let shown = self.view.project(hit.point).map_or(self.cursor, |at| at.position.into());
                 let is_under = shown.distance(self.cursor) <= Screen::of(self.view).epsilon;
                 let position = if is_under { self.cursor } else { shown };
@@ -131,18 +132,19 @@ impl HitResolver<'_> {
         let near_miss = self.nearest(query, Snap::FACE)?.and_then(|snapped| self.near_miss(&snapped));
         match (self.geometry, near_miss.and_then(|hit| hit.face)) {
             (Geometry::Mesh(mesh), Some(face)) => self.on_face(mesh, face),
-            _ => Ok(near_miss),
+            (Geometry::Mesh(_) | Geometry::Shape(_), _) => Ok(near_miss),
+            (Geometry::PointCloud(_) | Geometry::Polylines(_) | Geometry::Marker(_), _) => Ok(None),
         }
     }
 
     fn on_points(&self, points: Primitives<'_>) -> Result<Option<Snapped>, Error> {
-        match (self.geometry, self.resolved.part, self.resolved.prim_index) {
-            (Geometry::PointCloud(_), Part::Vertex(vertex), Some(prim_index)) => self.on_element(
+        match (self.resolved.part, self.resolved.prim_index) {
+            (Part::Vertex(vertex), Some(prim_index)) => self.on_element(
                 PointCloud::new(&points.prim_corners(prim_index))?.into(),
                 Snap::VERTEX,
                 Feature::Vertex(vertex),
             ),
-            _ => self.nearest(self.alone(self.geometry.clone(), false)?.query(self.view), Snap::VERTEX),
+            _ => self.on_any_element(Snap::VERTEX),
         }
     }
 
@@ -155,8 +157,13 @@ impl HitResolver<'_> {
             Some((ends, &[a, b])) => {
                 self.on_element(Polylines::new(&ends, [[0, 1]])?.into(), Snap::EDGE, Feature::Edge([a, b]))
             }
-            _ => self.nearest(self.alone(self.geometry.clone(), false)?.query(self.view), Snap::EDGE),
+            _ => self.on_any_element(Snap::EDGE),
         }
+    }
+
+    /// For an id that names no single element.
+    fn on_any_element(&self, kind: Snap) -> Result<Option<Snapped>, Error> {
+        self.nearest(self.alone(self.geometry.clone(), false)?.query(self.view), kind)
     }
 
     fn on_element(&self, element: Geometry, kind: Snap, feature: Feature) -> Result<Option<Snapped>, Error> {

@@ -60,18 +60,21 @@ impl IdBuffer {
 impl ResolvedId<'_> {
     /// `None` if its object is not drawn as elements of this kind.
     fn element(&self, target: Target) -> Result<Option<u32>, Error> {
-        let too_coarse =
-            Error::Invalid { what: "the ids", why: "are not one for each element of the target" };
-        match (target, self.part, self.owner.geometry()) {
-            (Target::Face, Part::Face(number), _)
-            | (Target::Edge, Part::Edge(number), _)
-            | (Target::Vertex, Part::Vertex(number), _) => Ok(Some(number)),
-            (Target::Vertex, _, Some(Geometry::Marker(_))) => Ok(Some(0)),
-            (Target::Face, _, Some(geometry)) if geometry.face_count() > 0 => Err(too_coarse),
-            (Target::Edge, _, Some(Geometry::Polylines(_)))
-            | (Target::Vertex, _, Some(Geometry::PointCloud(_))) => Err(too_coarse),
-            _ => Ok(None),
+        if let (Target::Face, Part::Face(number))
+        | (Target::Edge, Part::Edge(number))
+        | (Target::Vertex, Part::Vertex(number)) = (target, self.part)
+        {
+            return Ok(Some(number));
         }
+        let drawn_as = match self.owner.geometry() {
+            Some(Geometry::Marker(_)) => return Ok((target == Target::Vertex).then_some(0)),
+            Some(Geometry::Mesh(mesh)) if mesh.face_count() > 0 => Target::Face,
+            Some(Geometry::Polylines(_)) => Target::Edge,
+            Some(Geometry::PointCloud(_)) => Target::Vertex,
+            Some(Geometry::Mesh(_) | Geometry::Shape(_)) | None => return Ok(None),
+        };
+        Error::unless(drawn_as != target, "the ids", "are not one for each element of the target")?;
+        Ok(None)
     }
 }
 

@@ -76,7 +76,11 @@ fn give_ids(
         return Ok(());
     }
     let owner = Owner::of(ObjectRef { scene: context.scene, slot: instance.slot() }, instance.cull);
-    let has_elements = !geometry.is_surface() || geometry.face_count() > 0;
+    let has_elements = match geometry {
+        Geometry::Mesh(mesh) => mesh.face_count() > 0,
+        Geometry::Shape(_) => false,
+        Geometry::PointCloud(_) | Geometry::Polylines(_) | Geometry::Marker(_) => true,
+    };
     if granularity == Granularity::Element && has_elements {
         for run in &mut draw.runs {
             (run.first_id, run.id_step) = (table.add_prims(owner.clone(), run.elements.clone())?, 1);
@@ -113,23 +117,26 @@ impl Planner<'_> {
             window: screen.window,
         };
         let (mut is_mirrored, mut is_finite) = (instance.is_mirrored, true);
-        let drawable = if let Geometry::Shape(shape) = &instance.bounded.geometry {
-            exact.transform = DAffine3::IDENTITY;
-            Drawable {
-                clamped_indices: Default::default(),
-                geometry: self.tessellate(instance, shape, &screen)?.into(),
-                cutout: None,
-                key: None,
+        let drawable = match &instance.bounded.geometry {
+            Geometry::Shape(shape) => {
+                exact.transform = DAffine3::IDENTITY;
+                Drawable {
+                    clamped_indices: Default::default(),
+                    geometry: self.tessellate(instance, shape, &screen)?.into(),
+                    cutout: None,
+                    key: None,
+                }
             }
-        } else {
-            let (scene, slot) = (self.context.scene, instance.slot());
-            let key = instance.bounded.revision.key_with(scene.cutout_key(slot));
-            is_finite = instance.bounded.is_finite();
-            Drawable {
-                clamped_indices: Default::default(),
-                geometry: instance.bounded.geometry.clone(),
-                cutout: scene.cutout(slot).cloned(),
-                key: Some(key),
+            Geometry::Mesh(_) | Geometry::PointCloud(_) | Geometry::Polylines(_) | Geometry::Marker(_) => {
+                let (scene, slot) = (self.context.scene, instance.slot());
+                let key = instance.bounded.revision.key_with(scene.cutout_key(slot));
+                is_finite = instance.bounded.is_finite();
+                Drawable {
+                    clamped_indices: Default::default(),
+                    geometry: instance.bounded.geometry.clone(),
+                    cutout: scene.cutout(slot).cloned(),
+                    key: Some(key),
+                }
             }
         };
         let runs = self.runs(&drawable, &mut exact, &screen, is_finite);
