@@ -1,7 +1,5 @@
 //! The camera's flags, and how the model is framed where they are left out.
 
-use std::ops::RangeInclusive;
-
 use glam::{DVec2, DVec3};
 use pick3d::{Lens, Scene, View, Viewport};
 
@@ -56,8 +54,7 @@ pub(crate) struct Camera {
     pub(crate) view: View,
     pub(crate) size: [u32; 2],
     pub(crate) axes: Axes,
-    /// From the near plane to the far one.
-    pub(crate) depths: RangeInclusive<f64>,
+
     target: DVec3,
     lens: Lens,
 }
@@ -67,7 +64,7 @@ impl Camera {
     pub(crate) fn supersampled(&self, factor: f64) -> Result<Self, pick3d::Error> {
         let viewport = Viewport::new(self.size.map(|side| f64::from(side) * factor)).scale_factor(factor);
         let view = View::look_at(self.view.eye(), self.target, self.axes.up, self.lens, viewport)?;
-        Ok(Self { view, depths: self.depths.clone(), ..*self })
+        Ok(Self { view, ..*self })
     }
 }
 
@@ -132,7 +129,7 @@ impl CameraArguments {
         let viewport = Viewport::new(self.size.map(f64::from));
         let viewport = limits.pixels().map_or(viewport, |most| viewport.most_pixels(most));
         let view = View::look_at(eye, target, axes.up, lens, viewport)?;
-        Ok(Camera { view, size: self.size, axes, depths: near..=self.far, target, lens })
+        Ok(Camera { view, size: self.size, axes, target, lens })
     }
 
     /// How far from the target the eye must be to have every corner in view.

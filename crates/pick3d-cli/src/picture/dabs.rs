@@ -46,12 +46,13 @@ impl<'a> Dabs<'a> {
     }
 
     pub(super) fn point(&mut self, point: DVec3, brush: Brush) {
-        let is_kept = |plane: &Plane| point.extend(1.0).dot(plane.equation().into()) >= 0.0;
-        let Some(seen) = self.camera.view.project(point).filter(|_| self.sections.iter().all(is_kept)) else {
+        let view = &self.camera.view;
+        let Some(seen) = view.clip_segment([point; 2], self.sections).and_then(|_| view.project(point))
+        else {
             return;
         };
         let (position, depth) = (DVec2::from(seen.position), seen.depth);
-        if !self.camera.depths.contains(&depth) || !self.may_show([position; 2], brush) {
+        if !self.may_show([position; 2], brush) {
             return;
         }
         let cell = (position / STEP.max(f64::from(brush.radius) / 2.0)).floor().as_ivec2();
@@ -61,18 +62,11 @@ impl<'a> Dabs<'a> {
         }
     }
 
-    pub(super) fn line(&mut self, [from, to]: [DVec3; 2], brush: Brush) {
-        let view = &self.camera.view;
-        let [start, end] = [from, to].map(|end| (end - DVec3::from(view.eye())).dot(view.forward().into()));
-        let (near, far) = (*self.camera.depths.start(), *self.camera.depths.end());
-        if !(start + end).is_finite() || start.max(end) < near || start.min(end) > far {
-            return;
+    pub(super) fn line(&mut self, ends: [DVec3; 2], brush: Brush) {
+        // Only to the near and far planes, so that both ends project. Sections then drop single sprites.
+        if let Some(ends) = self.camera.view.clip_segment(ends, &[]) {
+            self.halve(ends.map(DVec3::from), brush, f64::MANTISSA_DIGITS);
         }
-        let cut = |point: DVec3, depth: f64| match depth.clamp(near, far) {
-            kept if kept == depth => point,
-            kept => from.lerp(to, (kept - start) / (end - start)),
-        };
-        self.halve([cut(from, start), cut(to, end)], brush, f64::MANTISSA_DIGITS);
     }
 
     /// Halving in the world needs no knowledge of the projection, and soon leaves what is off the screen.

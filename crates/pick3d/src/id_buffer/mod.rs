@@ -2,6 +2,7 @@
 
 mod buffer;
 mod by_buffer;
+mod clip_segment;
 mod codec;
 mod cpu;
 mod drawable;
