@@ -1,8 +1,6 @@
 //! Puts each probe to the library, as the flags say.
 
-use std::collections::HashSet;
-
-use pick3d::{Cycler, Explanation, Hit, ObjectId, Query, Snap, Snapped};
+use pick3d::{Cycler, Explanation, Hit, Query, Snapped};
 use pick3d_io::Model;
 
 use crate::answer::Answer;
@@ -98,29 +96,19 @@ impl<'a> Picker<'a> {
             }
         };
         if let Search::Ray { once_an_object: true } = self.search {
-            self.keep_first_of_each(&mut hits, |hit| hit.object);
+            self.model.dedup_by_owner(&mut hits, |hit| hit.object);
         }
         Ok((hits, explanation))
     }
 
-    /// What a click could take, and then the surfaces that it just misses.
     fn objects_near(&self, at: [f64; 2], radius: f64) -> Result<Vec<Snapped>, Failure> {
-        let query = self.on_screen;
+        let query = self.on_screen.near_misses();
         if !self.flags.probes.all {
-            let clicked = query.click(at, radius).transpose();
-            return Ok(Vec::from_iter(
-                clicked.or_else(|| query.snap(at, radius, Snap::FACE).transpose()).transpose()?,
-            ));
+            return Ok(Vec::from_iter(query.click(at, radius)?));
         }
         let mut found = query.click_all(at, radius)?;
-        found.extend(query.snap_all(at, radius, Snap::FACE)?);
-        self.keep_first_of_each(&mut found, |snapped| snapped.object);
+        self.model.dedup_by_owner(&mut found, |snapped| snapped.object);
         Ok(found)
-    }
-
-    fn keep_first_of_each<T>(&self, found: &mut Vec<T>, object: impl Fn(&T) -> ObjectId) {
-        let mut listed = HashSet::new();
-        found.retain(|it| listed.insert(self.model.owner(object(it))));
     }
 
     /// Such a position has a ray too, but it usually means that `--size` was forgotten.

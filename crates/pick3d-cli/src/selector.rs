@@ -29,31 +29,18 @@ pub(crate) fn select<'a>(
     asked: &Selecting,
     renderer: Option<&mut Renderer>,
 ) -> Result<Selected<'a>, Failure> {
-    let select = |query: Query| {
-        progress::show("selecting", |progress| {
-            query.mode(asked.mode).progress(&progress.report()).select(&asked.region, asked.target)
-        })
-    };
-    let seeing = if asked.visible_only { query.visible_only() } else { query };
-    let mut selection = match renderer {
-        Some(renderer) => {
-            progress::show("selecting", |_| seeing.by_buffer(renderer).select(&asked.region, asked.target))?
-        }
-        None => select(seeing)?,
-    };
-
-    // An object in several pieces is enclosed if all are, and visible if one is.
-    let pieces = |piece| model.pieces(model.owner(piece));
-    if (asked.target, asked.mode) == (Target::Object, Mode::Enclose)
-        && selection.objects().any(|piece| pieces(piece).count() > 1)
-    {
-        let enclosed = select(query)?;
-        for piece in selection.objects().collect::<Vec<_>>() {
-            if !pieces(piece).all(|piece| enclosed.contains_object(piece)) {
-                selection.remove_object(piece);
+    let query = if asked.visible_only { query.visible_only() } else { query };
+    let Selecting { ref region, target, mode, .. } = *asked;
+    let selection = progress::show("selecting", |progress| {
+        let report = progress.report();
+        Ok::<_, Failure>(match (renderer, target, mode) {
+            (Some(renderer), ..) => query.by_buffer(renderer).select(region, target)?,
+            (None, Target::Object, Mode::Enclose) => {
+                model.select_enclosed(query.progress(&report), region)?
             }
-        }
-    }
+            (None, ..) => query.mode(mode).progress(&report).select(region, target)?,
+        })
+    })?;
     Ok(Selected { listing: Export::new(model, &selection).listing(), selection })
 }
 

@@ -1,6 +1,7 @@
 //! A loaded file, and the one place where a description becomes a scene.
 
 mod baked;
+mod owners;
 mod pose;
 mod proxies;
 

@@ -5,12 +5,13 @@ use std::time::{Duration, Instant};
 
 use pick3d::id_buffer::{Area, Granularity, IdBuffer, IdRenderer};
 use pick3d::{
-    Accuracy, Candidate, Clickable, Cycler, Feature, Geometry, Mode, ObjectId, ObjectRef, Query, Region,
-    Scene, Selection, Snap, Snapped, Target, View,
+    Accuracy, Candidate, Clickable, Cycler, Geometry, Mode, ObjectId, ObjectRef, Query, Region, Scene,
+    Selection, Snap, Snapped, Target, View,
 };
+use pick3d_io::Model;
 use pick3d_wgpu::{Error, WgpuRenderer};
 
-use crate::document::is_marker;
+use crate::document::{Document, is_marker};
 use crate::settings::Settings;
 
 /// How far from the cursor a point, a line or a vertex may be, in logical pixels.
@@ -61,21 +62,23 @@ pub(crate) struct Picker<'a> {
     pub(crate) view: &'a View,
     pub(crate) settings: Settings,
     pub(crate) target: Target,
+    model: Option<&'a Model>,
     query: Query<'a>,
     ids: &'a RefCell<WgpuRenderer>,
 }
 
 impl<'a> Picker<'a> {
     pub(crate) fn new(
-        scene: &'a Scene,
+        document: &'a Document,
         view: &'a View,
         settings: Settings,
         target: Target,
         ids: &'a RefCell<WgpuRenderer>,
     ) -> Result<Self, Error> {
+        let (scene, model) = (document.scene(), document.model());
         let query = scene.query(view).point_size(POINT_SIZE)?;
         let query = if settings.x_ray { query.x_ray() } else { query.visible_only() };
-        Ok(Self { scene, view, settings, target, query, ids })
+        Ok(Self { scene, view, settings, target, model, query, ids })
     }
 
     /// A box has no faces, so elements are always found exactly.
@@ -136,6 +139,9 @@ impl<'a> Picker<'a> {
         // A buffer knows only what is in front.
         if self.settings.method == Method::IdBuffer && !self.settings.x_ray && !self.settings.encloses {
             query.by_buffer(&mut *self.ids.borrow_mut()).select(region, self.target)
+        } else if let (Some(model), Target::Object, true) = (self.model, self.target, self.settings.encloses)
+        {
+            Ok(model.select_enclosed(query, region)?)
         } else {
             Ok(query.select(region, self.target)?)
         }
@@ -148,15 +154,9 @@ impl<'a> Picker<'a> {
     }
 
     fn part(&self, found: Snapped) -> Option<Part> {
-        let element = match (self.target, found.feature) {
-            (Target::Object, _) => None,
-            (Target::Face, Feature::Surface { face, .. }) => Some(face?),
-            (Target::Edge, Feature::Edge(ends)) => {
-                Some(self.scene.object(found.object).ok()?.picked_geometry()?.edge_between(ends)?)
-            }
-            (Target::Vertex, Feature::Vertex(vertex)) => Some(vertex),
-            (Target::Vertex, Feature::Marker) => Some(0),
-            _ => return None,
+        let element = match self.target {
+            Target::Object => None,
+            target => Some(found.element(self.scene, target)?),
         };
         Some(Part { object: found.object, element })
     }
@@ -177,6 +177,10 @@ impl Clickable for Picker<'_> {
             }
             _ => self.cursor_query().click_all(cursor, radius)?,
         };
-        Ok([self.markers_under(cursor)?, rest].concat())
+        let mut found = [self.markers_under(cursor)?, rest].concat();
+        if let Some(model) = self.model {
+            model.dedup_by_owner(&mut found, |snapped| snapped.object);
+        }
+        Ok(found)
     }
 }

@@ -50,6 +50,13 @@ fn a_radius_catches_a_face_that_the_ray_misses() {
 }
 
 #[test]
+fn objects_that_are_just_missed_come_after_those_that_are_hit() {
+    let found = hits(&Folder::new(), "layers.obj --at 38,50 --target object --radius 3 --all");
+    assert_eq!(each(&found, "object"), json!(["far", "near"]));
+    assert_near(&found[1]["point"], [-1.0, 0.0, 1.0]);
+}
+
+#[test]
 fn hidden_vertices_need_x_ray() {
     let folder = Folder::new();
     let from_behind =

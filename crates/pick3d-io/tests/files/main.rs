@@ -17,6 +17,7 @@ mod masks;
 #[cfg(feature = "meshopt")]
 mod meshopt;
 mod obj;
+mod owners;
 mod ply;
 mod points;
 mod proxies;

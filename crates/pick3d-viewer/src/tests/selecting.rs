@@ -168,3 +168,28 @@ fn a_flood_stops_at_creases_and_linked_faces_do_not() {
         user.object("red ball").picked_geometry().unwrap().face_count()
     );
 }
+
+#[test]
+fn an_object_of_faces_and_lines_is_enclosed_and_cycled_through_as_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("kite.obj");
+    let kite = "o kite\nv 0 0 0\nv 2 0 0\nv 0 2 0\nv 0.5 0.5 0.1\nv 0.5 -3 0.1\nf 1 2 3\nl 4 5\n";
+    std::fs::write(&path, kite).unwrap();
+    let mut user = User::new();
+    user.open(&path);
+    user.key(Modifiers::COMMAND, Key::Num1);
+    user.key(Modifiers::NONE, Key::Num5);
+    user.press("Rectangle");
+    user.press("Select only what is wholly inside");
+    for (bottom, pieces) in [(-3.2, 2), (-1.0, 0)] {
+        user.drag(&[dvec3(-0.3, 2.2, 0.0), dvec3(2.3, bottom, 0.0)].map(|corner| user.pixel(corner)));
+        assert_eq!(user.selected().len(), pieces);
+    }
+
+    // The line is in reach too, and is not another candidate.
+    let sail = user.object("kite").id();
+    for _ in 0..2 {
+        user.click(user.pixel(dvec3(0.5, 0.3, 0.0)) + vec2(3.0, 0.0));
+        assert!(user.viewer().editor.selection().objects().eq([sail]));
+    }
+}

@@ -32,8 +32,8 @@ pub(super) struct Stage<'a> {
 
 impl Stage<'_> {
     pub(super) fn picker(&self) -> Result<Picker<'_>> {
-        let (scene, target) = (self.editor.document.scene(), self.editor.selection().target());
-        Ok(Picker::new(scene, self.view, self.settings, target, self.ids)?)
+        let target = self.editor.selection().target();
+        Ok(Picker::new(&self.editor.document, self.view, self.settings, target, self.ids)?)
     }
 
     /// In the middle of the selected objects, with the first one's axes.

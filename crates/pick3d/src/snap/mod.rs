@@ -4,6 +4,7 @@ mod batch;
 mod candidates;
 mod click;
 mod coverage_proof;
+mod element;
 mod resolve;
 mod search;
 
