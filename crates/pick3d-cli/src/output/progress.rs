@@ -8,11 +8,12 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
+use indicatif::{ProgressBar, ProgressStyle};
+
 /// Work that is quicker than these says nothing.
 const BAR_DELAY: Duration = Duration::from_millis(500);
 const LINE_INTERVAL: Duration = Duration::from_secs(3);
 const BAR_INTERVAL: Duration = Duration::from_millis(100);
-const BAR_WIDTH: usize = 25;
 
 #[derive(Clone, Default)]
 pub(crate) struct Progress {
@@ -34,12 +35,13 @@ impl Progress {
         }
     }
 
-    fn status(&self, doing: &str, with_bar: bool) -> String {
-        match usize::from(self.percent.load(Ordering::Relaxed)) {
+    fn percent(&self) -> u8 {
+        self.percent.load(Ordering::Relaxed)
+    }
+
+    fn log_line(&self, doing: &str) -> String {
+        match self.percent() {
             0 => doing.to_owned(),
-            percent if with_bar => {
-                format!("{doing} [{:<BAR_WIDTH$}] {percent}%", "#".repeat(percent * BAR_WIDTH / 100))
-            }
             percent => format!("{doing}: {percent}%"),
         }
     }
@@ -57,20 +59,21 @@ pub(crate) fn show<T>(doing: &'static str, work: impl FnOnce(&Progress) -> T) ->
         let (_working, finished) = mpsc::channel::<()>();
         scope.spawn(move || {
             let goes_on_for = |time| finished.recv_timeout(time) == Err(RecvTimeoutError::Timeout);
-            // If standard error is closed, there is nowhere left to say so.
-            let mut out = io::stderr();
-            if !out.is_terminal() {
+            if !io::stderr().is_terminal() {
                 while goes_on_for(LINE_INTERVAL) {
-                    _ = writeln!(out, "{}", progress.status(doing, false));
+                    // If standard error is closed, there is nowhere left to say so.
+                    _ = writeln!(io::stderr(), "{}", progress.log_line(doing));
                 }
             } else if goes_on_for(BAR_DELAY) {
-                let mut width = 0;
+                let bar = ProgressBar::new(100).with_message(doing);
                 while goes_on_for(BAR_INTERVAL) {
-                    let status = progress.status(doing, true);
-                    width = status.len();
-                    _ = write!(out, "\r{status}");
+                    // Some work never says how far it is.
+                    let percent = progress.percent();
+                    let template = if percent == 0 { "{msg} {spinner}" } else { "{msg} {bar:25} {pos}%" };
+                    bar.set_style(ProgressStyle::with_template(template).expect("the template is valid"));
+                    bar.set_position(percent.into());
                 }
-                _ = write!(out, "\r{:width$}\r", "");
+                bar.finish_and_clear();
             }
         });
         work(progress)
@@ -82,12 +85,12 @@ mod tests {
     use super::Progress;
 
     #[test]
-    fn the_bar_never_goes_back() {
+    fn progress_never_goes_back() {
         let progress = Progress::default();
-        assert_eq!(progress.status("selecting", true), "selecting");
+        assert_eq!(progress.log_line("selecting"), "selecting");
         progress.set(0.4);
         progress.set(0.2);
-        assert_eq!(progress.status("selecting", true), "selecting [##########               ] 40%");
-        assert_eq!(progress.status("selecting", false), "selecting: 40%");
+
+        assert_eq!(progress.log_line("selecting"), "selecting: 40%");
     }
 }

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
 use crate::error::{Result, fault};
 
 pub(crate) const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
@@ -12,10 +14,10 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
     let text = match bytes {
         [0xFF, 0xFE, 0, 0, rest @ ..] => from_utf32(rest, u32::from_le_bytes)?,
         [0, 0, 0xFE, 0xFF, rest @ ..] => from_utf32(rest, u32::from_be_bytes)?,
-        [0xFF, 0xFE, rest @ ..] => from_utf16(rest, u16::from_le_bytes)?,
-        [0xFE, 0xFF, rest @ ..] => from_utf16(rest, u16::from_be_bytes)?,
-        [1..=127, 0, 1..=127, 0, ..] => from_utf16(bytes, u16::from_le_bytes)?,
-        [0, 1..=127, 0, 1..=127, ..] => from_utf16(bytes, u16::from_be_bytes)?,
+        [0xFF, 0xFE, rest @ ..] => from_utf16(rest, UTF_16LE)?,
+        [0xFE, 0xFF, rest @ ..] => from_utf16(rest, UTF_16BE)?,
+        [1..=127, 0, 1..=127, 0, ..] => from_utf16(bytes, UTF_16LE)?,
+        [0, 1..=127, 0, 1..=127, ..] => from_utf16(bytes, UTF_16BE)?,
         // DOS ends text with Ctrl-Z, and some C programs write their string's terminator.
         [text @ .., 0x1A | 0] | text => Cow::Borrowed(text.strip_prefix(UTF8_MARK).unwrap_or(text)),
     };
@@ -26,12 +28,15 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
     }
 }
 
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Cow<'static, [u8]>> {
-    collect(char::decode_utf16(code_units(bytes)?.iter().copied().map(unit)).map(Result::ok))
+fn from_utf16(bytes: &[u8], encoding: &'static Encoding) -> Result<Cow<'static, [u8]>> {
+    let (text, _) = encoding.decode_without_bom_handling(code_units::<2>(bytes)?.as_flattened());
+    Ok(text.into_owned().into_bytes().into())
 }
 
+/// `encoding_rs` has no UTF-32.
 fn from_utf32(bytes: &[u8], unit: fn([u8; 4]) -> u32) -> Result<Cow<'static, [u8]>> {
-    collect(code_units(bytes)?.iter().copied().map(unit).map(char::from_u32))
+    let character = |&bytes| char::from_u32(unit(bytes)).unwrap_or(char::REPLACEMENT_CHARACTER);
+    Ok(code_units(bytes)?.iter().map(character).collect::<String>().into_bytes().into())
 }
 
 fn code_units<const N: usize>(bytes: &[u8]) -> Result<&[[u8; N]]> {
@@ -41,22 +46,11 @@ fn code_units<const N: usize>(bytes: &[u8]) -> Result<&[[u8; N]]> {
     }
 }
 
-fn collect(characters: impl Iterator<Item = Option<char>>) -> Result<Cow<'static, [u8]>> {
-    let text: String = characters.map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect();
-    Ok(Cow::Owned(text.into_bytes()))
-}
-
 /// Reads UTF-8 if it is valid, and otherwise Windows-1252, which has all the letters of Latin-1.
 pub(crate) fn to_name(bytes: &[u8]) -> String {
-    const FROM_0X80: [char; 32] = [
-        '€', '�', '‚', 'ƒ', '„', '…', '†', '‡', 'ˆ', '‰', 'Š', '‹', 'Œ', '�', 'Ž', '�', //
-        '�', '‘', '’', '“', '”', '•', '–', '—', '˜', '™', 'š', '›', 'œ', '�', 'ž', 'Ÿ',
-    ];
-    let windows = |&byte: &u8| match byte {
-        0x80..0xA0 => FROM_0X80[usize::from(byte - 0x80)],
-        _ => char::from(byte),
-    };
-    str::from_utf8(bytes).map_or_else(|_| bytes.iter().map(windows).collect(), str::to_owned)
+    str::from_utf8(bytes)
+        .map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::from)
+        .into_owned()
 }
 
 /// A piece of a file, quoted for a message and cut if it is long.

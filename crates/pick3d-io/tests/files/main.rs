@@ -148,6 +148,20 @@ fn text_reads_the_same_however_it_is_saved() {
 }
 
 #[test]
+fn names_keep_their_letters_in_every_encoding() {
+    let named = |name: &str| obj::TEXT.replace("square", name);
+    let marked = format!("\u{FEFF}{}", named("Tür 🚪"));
+    let utf16: Vec<u8> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
+    let utf32: Vec<u8> = marked.chars().flat_map(|c| u32::from(c).to_be_bytes()).collect();
+    for bytes in [&utf16, &utf32] {
+        assert_eq!(names(&load(bytes)), ["Tür 🚪"]);
+        assert_refused(&bytes[..bytes.len() - 1], &["ends within a character"]);
+    }
+    let windows_1252: Vec<u8> = named("\u{80} \u{9C}uf à").chars().map(|c| c as u8).collect();
+    assert_eq!(names(&load(windows_1252)), ["€ œuf à"]);
+}
+
+#[test]
 fn decimal_commas_do_not_cut_numbers_short() {
     for text in [obj::TEXT, stl::TEXT, ply::TEXT] {
         let model = load(text.replace("1.5", "1,5"));
