@@ -3,7 +3,8 @@
 use std::fmt::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::Limit;
+use crate::error_code::ErrorCode;
+use crate::limits::Limit;
 
 /// A file that cannot be read or written. It displays as `file: place: cause`, with control characters escaped.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,17 +19,19 @@ impl Error {
         &self.file
     }
 
+    /// Its kind.
+    pub fn code(&self) -> ErrorCode {
+        self.fault.0.code
+    }
+
     /// The limit that the file is past, if that is why it was refused.
     pub fn limit(&self) -> Option<Limit> {
-        match self.fault.0.cause {
-            Cause::Limit(limit) => Some(limit),
-            _ => None,
-        }
+        self.fault.0.limit
     }
 
     /// Whether the caller's [progress](crate::Loader::progress) function asked to stop.
     pub fn is_cancelled(&self) -> bool {
-        self.fault.0.cause == Cause::Cancelled
+        self.code() == ErrorCode::Cancelled
     }
 }
 
@@ -48,14 +51,8 @@ pub(crate) struct Fault(Box<Message>);
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Message {
     text: String,
-    cause: Cause,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Cause {
-    File,
-    Limit(Limit),
-    Cancelled,
+    code: ErrorCode,
+    limit: Option<Limit>,
 }
 
 pub(crate) type Result<T, E = Fault> = std::result::Result<T, E>;
@@ -63,20 +60,31 @@ pub(crate) type Result<T, E = Fault> = std::result::Result<T, E>;
 impl Fault {
     #[cold]
     pub(crate) fn new(cause: impl fmt::Display) -> Self {
-        Self(Box::new(Message { text: cause.to_string(), cause: Cause::File }))
+        Self(Box::new(Message { text: cause.to_string(), code: ErrorCode::Malformed, limit: None }))
     }
 
-    pub(crate) fn caused_by(mut self, cause: Cause) -> Self {
-        self.0.cause = cause;
+    /// From what the core says of a baked file.
+    pub(crate) fn of_baked(error: pick3d::Error) -> Self {
+        let is_unsupported = matches!(error, pick3d::Error::NotBaked | pick3d::Error::NewerFormat { .. });
+        Self::new(error).with_code(if is_unsupported { ErrorCode::Unsupported } else { ErrorCode::Malformed })
+    }
+
+    pub(crate) fn with_code(mut self, code: ErrorCode) -> Self {
+        self.0.code = code;
         self
     }
 
+    pub(crate) fn with_limit(mut self, limit: Limit) -> Self {
+        self.0.limit = Some(limit);
+        self.with_code(ErrorCode::LimitExceeded)
+    }
+
     #[cold]
-    pub(crate) fn at(self, place: impl fmt::Display) -> Self {
-        match self.0.cause {
-            Cause::Cancelled => self,
-            cause => Self::new(format_args!("{place}: {}", self.0.text)).caused_by(cause),
+    pub(crate) fn at(mut self, place: impl fmt::Display) -> Self {
+        if self.0.code != ErrorCode::Cancelled {
+            self.0.text = format!("{place}: {}", self.0.text);
         }
+        self
     }
 
     pub(crate) fn in_file(self, file: &Path) -> Error {
@@ -92,15 +100,21 @@ impl fmt::Display for Fault {
 
 impl std::error::Error for Fault {}
 
-/// Makes a [`Fault`] from a format string.
+/// Makes a [`Fault`] from a format string. It is `Malformed`, unless the name of another [`ErrorCode`] comes first.
 macro_rules! fault {
+    ($code:ident, $($cause:tt)*) => {
+        $crate::error::fault!($($cause)*).with_code($crate::error_code::ErrorCode::$code)
+    };
     ($($cause:tt)*) => { $crate::error::Fault::new(format_args!($($cause)*)) };
 }
 pub(crate) use fault;
 
 #[cfg(not(all(feature = "draco", feature = "meshopt", feature = "laz")))]
 pub(crate) fn needs_feature(compression: &str, feature: &str) -> Fault {
-    fault!("is compressed with {compression}, which needs the cargo feature `{feature}` of pick3d-io")
+    fault!(
+        Unsupported,
+        "is compressed with {compression}, which needs the cargo feature `{feature}` of pick3d-io"
+    )
 }
 
 /// Messages quote files, which must not be able to drive a terminal.

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::fmt;
 
-use crate::error::{Cause, Result, fault};
+use crate::error::{Result, fault};
 
 /// Something that a file may have only so much of. [`Loader::limit`](crate::Loader::limit) says how much.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -102,7 +102,7 @@ impl Budget {
     pub(crate) fn check(&self, limit: Limit, amount: impl TryInto<u64>) -> Result<u64> {
         amount.try_into().ok().filter(|&amount| amount <= self.left(limit)).ok_or_else(|| {
             let (most, what) = (self.limits.0[limit as usize], TABLE[limit as usize].2);
-            fault!("has more than {most} {what}, which is the limit `{limit}`").caused_by(Cause::Limit(limit))
+            fault!("has more than {most} {what}, which is the limit `{limit}`").with_limit(limit)
         })
     }
 

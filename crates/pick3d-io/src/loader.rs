@@ -8,7 +8,7 @@ use pick3d::{Baked, Marker};
 
 use crate::arrays::Arrays;
 use crate::description::Description;
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Fault, Result, fault};
 use crate::format::{self, Content, Format};
 use crate::limits::{Budget, Limit, Limits};
 use crate::model::Model;
@@ -48,7 +48,7 @@ pub fn bake(source: impl AsRef<Path>, target: impl AsRef<Path>) -> Result<Vec<Wa
     if model.format() != Format::Baked
         && target.canonicalize().is_ok_and(|it| source.canonicalize().ok() == Some(it))
     {
-        return Err(Fault::new("is the model itself, which baking would replace").in_file(target));
+        return Err(fault!(InvalidRequest, "is the model itself, which baking would replace").in_file(target));
     }
     model.bake(target).map(|()| model.warnings().to_vec())
 }
@@ -204,7 +204,7 @@ impl Loader {
         let (source, mut warnings) = (self.source(path.as_ref(), true), Warnings::default());
         let arrays = source.read().and_then(|bytes| {
             if Baked::recognises(&bytes) {
-                return Err(Fault::new("is baked, so it can only be loaded as a model"));
+                return Err(fault!(InvalidRequest, "is baked, so it can only be loaded as a model"));
             }
             let (_, description) = read(&bytes, &source, false, &mut warnings)?;
             source.meter.finish().map(|()| Arrays::new(description, warnings))
@@ -218,9 +218,9 @@ impl Loader {
     }
 
     fn open(&self, bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Model> {
-        let file = Baked::new(bytes).map_err(Fault::new)?;
+        let file = Baked::new(bytes).map_err(Fault::of_baked)?;
         if self.verifies {
-            file.verify().map_err(Fault::new)?;
+            file.verify().map_err(Fault::of_baked)?;
         }
         let mut model = Model::from_baked(&file)?;
         if self.skips_masks {

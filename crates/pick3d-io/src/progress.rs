@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
-use crate::error::{Cause, Result, fault};
+use crate::error::{Result, fault};
 
 /// The caller's function.
 #[derive(Clone)]
@@ -68,7 +68,7 @@ impl<'a> Meter<'a> {
         let fraction = end.min(start + (end - start) * done as f64 / work.max(1) as f64);
         if self.is_cancelled.get() || self.report.is_some_and(|report| report(fraction).is_break()) {
             self.is_cancelled.set(true);
-            return Err(fault!("was cancelled").caused_by(Cause::Cancelled));
+            return Err(fault!(Cancelled, "was cancelled"));
         }
         self.next.set(done.saturating_add(1 + work / STEPS));
         Ok(())

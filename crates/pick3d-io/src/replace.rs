@@ -23,7 +23,7 @@ pub fn replace_file(
     // Following a link first replaces what it points to, and not the link.
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let fault = |error: io::Error| {
-        error.downcast::<Fault>().unwrap_or_else(|error| fault!("cannot be written: {error}"))
+        error.downcast::<Fault>().unwrap_or_else(|error| fault!(Unwritable, "cannot be written: {error}"))
     };
     write_and_rename(&target, write).map_err(|error| fault(error).in_file(path))
 }

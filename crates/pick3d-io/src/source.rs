@@ -59,9 +59,12 @@ impl Source<'_> {
         // A colon in the first segment is a URI scheme or a drive; two leading slashes are a network share.
         let first_segment = relative.split('/').next().unwrap_or_default();
         let read = if first_segment.is_empty() || first_segment.contains(':') {
-            Err(fault!("only paths relative to the model are followed, not addresses or absolute paths"))
+            Err(fault!(
+                Unreadable,
+                "only paths relative to the model are followed, not addresses or absolute paths"
+            ))
         } else if !self.on_disk {
-            Err(fault!("a model given as bytes cannot refer to other files; load it by its path"))
+            Err(fault!(Unreadable, "a model given as bytes cannot refer to other files; load it by its path"))
         } else {
             self.prepare(&self.path.with_file_name(relative), limit).and_then(|(mut file, mut bytes)| {
                 file.read_to_end(&mut bytes).map(|_| bytes).map_err(unreadable)
@@ -77,7 +80,7 @@ impl Source<'_> {
         self.budget.spend(Limit::FileBytes, length)?;
         bytes
             .try_reserve_exact(length as usize)
-            .map_err(|_| fault!("its {length} bytes do not fit in memory"))?;
+            .map_err(|_| fault!(Unreadable, "its {length} bytes do not fit in memory"))?;
         Ok((file.take(length), bytes))
     }
 }
@@ -86,10 +89,10 @@ impl Source<'_> {
 fn open(path: &Path) -> Result<(File, u64)> {
     let metadata = fs::metadata(path).map_err(unreadable)?;
     if metadata.is_dir() {
-        return Err(fault!("is a folder, not a file"));
+        return Err(fault!(Unreadable, "is a folder, not a file"));
     }
     if !metadata.is_file() {
-        return Err(fault!("is a device, pipe or socket, not a file"));
+        return Err(fault!(Unreadable, "is a device, pipe or socket, not a file"));
     }
     Ok((File::open(path).map_err(unreadable)?, metadata.len()))
 }
@@ -105,5 +108,5 @@ pub(crate) fn map_if_baked(path: &Path) -> Result<Option<Mmap>> {
 }
 
 fn unreadable(error: io::Error) -> Fault {
-    fault!("cannot be read: {error}")
+    fault!(Unreadable, "cannot be read: {error}")
 }

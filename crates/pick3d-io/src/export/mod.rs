@@ -61,8 +61,9 @@ impl<'a, 's> Export<'a, 's> {
         let path = path.as_ref();
         let parts = |cut| {
             let parts = Some(self.parts(cut)).filter(|parts| !parts.is_empty());
-            parts
-                .ok_or_else(|| fault!("not written: the selection has no whole face of a mesh").in_file(path))
+            parts.ok_or_else(|| {
+                fault!(InvalidRequest, "not written: the selection has no whole face of a mesh").in_file(path)
+            })
         };
         match Kind::of(path)? {
             Kind::Json => replace_file(path, |out| {
@@ -93,7 +94,8 @@ impl Kind {
             Some("obj") => Ok(Self::Obj),
             Some("ply") => Ok(Self::Ply),
             Some("stl") => Ok(Self::Stl),
-            _ => Err(fault!("an export's name must end in .json, .obj, .ply or .stl").in_file(path)),
+            _ => Err(fault!(InvalidRequest, "an export's name must end in .json, .obj, .ply or .stl")
+                .in_file(path)),
         }
     }
 }

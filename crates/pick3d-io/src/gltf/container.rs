@@ -17,7 +17,7 @@ pub(super) fn unpack(bytes: &[u8]) -> Result<Chunks<'_>> {
         return Err(fault!("the file is cut short within its header").at(end()));
     };
     if version != 2 {
-        return Err(fault!("is GLB version {version}, and only version 2 is read"));
+        return Err(fault!(Unsupported, "is GLB version {version}, and only version 2 is read"));
     }
     let file =
         bytes.get(..length).ok_or_else(|| fault!("the file is cut short of its {length} bytes").at(end()))?;

@@ -52,6 +52,7 @@ fn is_harmless(name: &str) -> bool {
 
 fn unread(name: &str) -> Fault {
     fault!(
+        Unsupported,
         "needs the glTF extension {}, which is not read; export the model without it",
         quote(name.as_bytes())
     )

@@ -118,11 +118,13 @@ fn parse(json: &str) -> Result<Document> {
 }
 
 fn check_version(asset: Option<&Asset>) -> Result<()> {
-    let version =
-        asset.ok_or_else(|| fault!("is JSON, but not glTF 2: it has no `asset`"))?.version.to_string();
+    let version = asset
+        .ok_or_else(|| fault!(Unsupported, "is JSON, but not glTF 2: it has no `asset`"))?
+        .version
+        .to_string();
     match version.trim_matches('"').split('.').next() {
         Some("2") => Ok(()),
-        _ => Err(fault!("is glTF version {version}, and only version 2 is read")),
+        _ => Err(fault!(Unsupported, "is glTF version {version}, and only version 2 is read")),
     }
 }
 

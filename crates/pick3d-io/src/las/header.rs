@@ -39,7 +39,7 @@ impl Header {
         let float = |at: usize| f64::from_le_bytes(bytes[at..].as_chunks().0[0]);
         let (major, minor, size, start) = (bytes[24], bytes[25], field(94, 2), field(96, 4));
         if major != 1 {
-            return Err(fault!("is LAS version {major}.{minor}, and only version 1 is read"));
+            return Err(fault!(Unsupported, "is LAS version {major}.{minor}, and only version 1 is read"));
         }
         if size < SIZE || start < size {
             return Err(fault!(

@@ -111,7 +111,7 @@ impl Model {
 
     /// A scene that was baked alone has no attachments, and makes a model with nothing else.
     pub(crate) fn from_baked(file: &Baked) -> Result<Self> {
-        let attachment = |name| file.attachment(name).map_err(Fault::new);
+        let attachment = |name| file.attachment(name).map_err(Fault::of_baked);
         let record = attachment(RECORD)?.as_ref().map(read_record).transpose()?.unwrap_or_default();
         let runs = attachment(RUNS)?;
         let labels =
@@ -128,7 +128,7 @@ impl Model {
             morph_weights: record.morph_weights,
             proxies: record.proxies,
             warnings: record.warnings.into_iter().map(Warning::restored).collect(),
-            ..Self::of(file.scene().map_err(Fault::new)?, Format::Baked)
+            ..Self::of(file.scene().map_err(Fault::of_baked)?, Format::Baked)
         };
         if file.needs_rebuild() {
             model.warnings.push(Warning::restored(REBUILT.into()));
@@ -154,9 +154,10 @@ impl Model {
 }
 
 fn read_record(attachment: &Attachment) -> Result<Record> {
-    match attachment.verified().map_err(Fault::new)? {
+    match attachment.verified().map_err(Fault::of_baked)? {
         [VERSION, record @ ..] => postcard::from_bytes(record).map_err(|error| damaged(RECORD, error)),
         [version, ..] => Err(fault!(
+            Unsupported,
             "the baked model is in format {version}, but this version of pick3d reads only up to {VERSION}; use a newer one"
         )),
         [] => Err(damaged(RECORD, "it is empty")),

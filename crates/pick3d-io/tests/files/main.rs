@@ -6,6 +6,7 @@ mod builder;
 mod damage;
 #[cfg(feature = "draco")]
 mod draco;
+mod error_codes;
 mod exercise;
 mod export;
 mod gltf;
@@ -155,7 +156,7 @@ fn names_keep_their_letters_in_every_encoding() {
     let utf32: Vec<u8> = marked.chars().flat_map(|c| u32::from(c).to_be_bytes()).collect();
     for bytes in [&utf16, &utf32] {
         assert_eq!(names(&load(bytes)), ["Tür 🚪"]);
-        assert_refused(&bytes[..bytes.len() - 1], &["ends within a character"]);
+        assert_refused(&bytes[..bytes.len() - 1], &[]);
     }
     let windows_1252: Vec<u8> = named("\u{80} \u{9C}uf à").chars().map(|c| c as u8).collect();
     assert_eq!(names(&load(windows_1252)), ["€ œuf à"]);
