@@ -1,11 +1,6 @@
-//! Why a command stops early, and the exit status that says so.
+//! Why a command stops early.
 
-use std::backtrace::{Backtrace, BacktraceStatus};
-use std::process::ExitCode;
-use std::sync::Mutex;
-use std::{fmt, panic};
-
-use crate::output::notice;
+use std::fmt;
 
 #[derive(Debug)]
 pub(crate) enum Failure {
@@ -15,39 +10,6 @@ pub(crate) enum Failure {
     Usage(String),
     /// Whoever reads the output has seen enough, as `head` does.
     OutputClosed,
-}
-
-/// Runs a command, and reports how it ends.
-///
-/// A panic is shown only if it gets this far: the LAZ decoder panics on some damage, and its reader makes that an error.
-pub(crate) fn exit_status_of(command: fn() -> Result<(), Failure>) -> ExitCode {
-    static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
-    panic::set_hook(Box::new(|panic| {
-        let Ok(mut last) = LAST_PANIC.lock() else { return };
-        *last = match Backtrace::capture() {
-            trace if trace.status() == BacktraceStatus::Captured => format!("{panic}\n{trace}"),
-            _ => panic.to_string(),
-        };
-    }));
-    match panic::catch_unwind(command) {
-        Ok(done) => done.map_or_else(Failure::report, |()| ExitCode::SUCCESS),
-        Err(cause) => {
-            eprintln!("pick3d {}", LAST_PANIC.lock().map(|last| last.clone()).unwrap_or_default());
-            panic::resume_unwind(cause)
-        }
-    }
-}
-
-impl Failure {
-    fn report(self) -> ExitCode {
-        let status = match self {
-            Self::Input(_) => 1,
-            Self::Usage(_) => 2,
-            Self::OutputClosed => return ExitCode::SUCCESS,
-        };
-        notice::error(self.to_string());
-        ExitCode::from(status)
-    }
 }
 
 impl fmt::Display for Failure {

@@ -3,6 +3,7 @@
 mod answer;
 mod arguments;
 mod commands;
+mod exit;
 mod failure;
 mod geometry;
 mod output;
@@ -45,7 +46,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    failure::exit_status_of(|| match Command::parse() {
+    exit::status_of(|| match Command::parse() {
         Command::Info(arguments) => info::run(&arguments),
         Command::Pick(arguments) => pick::run(&arguments),
         Command::Select(arguments) => select::run(&arguments),

@@ -2,8 +2,8 @@
 
 use pick3d::{AlphaMask, Wrap};
 
-use crate::driver::{Features, Program, Texture, Uniform, Value};
-use crate::{Error, StateGuard};
+use crate::driver::{Features, Program, StateGuard, Texture, Uniform, Value};
+use crate::error::Error;
 
 /// The mask's texels in one of the texture's: a row in each channel, and a column in each bit.
 const BLOCK: [u32; 2] = [8, 4];

@@ -6,8 +6,9 @@ use std::rc::Rc;
 use pick3d::AlphaMask;
 use pick3d::id_buffer::{Drawable, Primitive};
 
-use crate::driver::{Attribute, Features, Texture, Topology, Vertices};
-use crate::{Error, StateGuard, mask};
+use crate::driver::{Attribute, Features, StateGuard, Texture, Topology, Vertices};
+use crate::error::Error;
+use crate::mask;
 
 /// The corners of a quad in one long strip. The repeats make the triangles between quads empty.
 const STRIP: [u16; 6] = [0, 0, 1, 2, 3, 3];

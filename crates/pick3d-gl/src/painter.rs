@@ -2,10 +2,11 @@
 
 use pick3d::id_buffer::{Draw, Primitive};
 
-use crate::driver::{Program, Uniform, Value};
+use crate::driver::{Program, StateGuard, Uniform, Value};
+use crate::error::Error;
+use crate::mask;
 use crate::model::Model;
 use crate::shaders::{Programs, Variant};
-use crate::{Error, StateGuard, mask};
 
 const KEEPS_EVERYTHING: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
 

@@ -4,10 +4,12 @@ use std::fmt;
 
 use pick3d::id_buffer::{AsyncIdRenderer, Codec, FrameQueue, IdBuffer, IdRenderer, Plan};
 
+use crate::driver::{Gl, StateGuard};
+use crate::error::Error;
 use crate::painter::Painter;
 use crate::shaders::Programs;
 use crate::store::Store;
-use crate::{Error, Gl, IdTarget, Readback, StateGuard};
+use crate::target::{IdTarget, Readback};
 
 /// With the other uniforms, it fits in the 128 vectors that every vertex shader has.
 const MOST_PLANES: usize = 64;

@@ -6,9 +6,10 @@ use std::rc::{Rc, Weak};
 use pick3d::AlphaMask;
 use pick3d::id_buffer::{Drawable, UploadCache};
 
-use crate::driver::{Features, Texture};
+use crate::driver::{Features, StateGuard, Texture};
+use crate::error::Error;
+use crate::mask;
 use crate::model::Model;
-use crate::{Error, StateGuard, mask};
 
 pub(crate) struct Store {
     pub(crate) budget: u64,

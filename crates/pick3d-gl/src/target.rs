@@ -6,8 +6,8 @@ use std::rc::{Rc, Weak};
 
 use pick3d::id_buffer::{Codec, IdFormat, Origin, PixelLayout, Pixels};
 
-use crate::driver::Surface;
-use crate::{Error, Gl, StateGuard};
+use crate::driver::{Gl, StateGuard, Surface};
+use crate::error::Error;
 
 /// How many finished surfaces are kept to be drawn on again: enough for a hover that is a few frames deep.
 const SPARES: usize = 4;

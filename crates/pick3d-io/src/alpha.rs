@@ -4,8 +4,9 @@ use std::io::Cursor;
 
 use image_webp::WebPDecoder;
 
+use crate::budget::Budget;
 use crate::error::{Fault, Result, fault};
-use crate::limits::{Budget, Limit};
+use crate::limits::Limit;
 
 /// The best that PNG's compression can do.
 const BEST_PNG_RATIO: usize = 1032;

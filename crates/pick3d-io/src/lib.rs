@@ -17,6 +17,7 @@
 
 mod alpha;
 mod arrays;
+mod budget;
 mod description;
 mod error;
 mod error_code;

@@ -7,10 +7,11 @@ use std::sync::Arc;
 use pick3d::{Baked, Marker};
 
 use crate::arrays::Arrays;
+use crate::budget::{Budget, Limits};
 use crate::description::Description;
 use crate::error::{Error, Fault, Result, fault};
 use crate::format::{self, Content, Format};
-use crate::limits::{Budget, Limit, Limits};
+use crate::limits::Limit;
 use crate::model::Model;
 use crate::progress::{Meter, Report};
 use crate::proxies::Plan;

@@ -7,8 +7,9 @@ use std::path::Path;
 use memmap2::Mmap;
 use pick3d::Baked;
 
+use crate::budget::Budget;
 use crate::error::{Fault, Result, fault};
-use crate::limits::{Budget, Limit};
+use crate::limits::Limit;
 use crate::progress::{Meter, READING};
 
 /// A model's file is read in pieces of this size, so that there is something to report.

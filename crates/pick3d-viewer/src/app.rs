@@ -1,81 +1,13 @@
-//! The application: its state, and the order of a frame.
-
-use std::cell::RefCell;
-use std::path::PathBuf;
+//! The order of a frame: input, the panels, the 3D view and what floats over it.
 
 use eframe::egui::{self, CentralPanel, Panel, Ui};
-use eframe::egui_wgpu::RenderState;
-use pick3d_io::Format;
-use pick3d_wgpu::WgpuRenderer;
 
-use crate::Result;
-use crate::camera::Camera;
 use crate::commands::Command;
-use crate::document::Document;
-use crate::editor::Editor;
-use crate::loading::Loading;
-use crate::panels::{self, FileDialog, Outliner};
-use crate::render::{Renderer, Store};
-use crate::settings::Settings;
-use crate::viewport::Viewport;
-
-pub(crate) struct Viewer {
-    pub(crate) editor: Editor,
-    pub(crate) settings: Settings,
-    pub(crate) viewport: Viewport,
-    pub(crate) renderer: Renderer,
-    /// Draws id buffers, on the same GPU.
-    pub(crate) ids: RefCell<WgpuRenderer>,
-    pub(crate) outliner: Outliner,
-    pub(crate) loading: Option<Loading>,
-    pub(crate) dialog: Option<FileDialog>,
-    pub(crate) shows_shortcuts: bool,
-    /// The last failure, until it is dismissed.
-    pub(crate) error: Option<String>,
-    /// What was last written, until the next command.
-    pub(crate) notice: Option<String>,
-    window_title: String,
-}
+use crate::panels;
+use crate::result::Result;
+use crate::state::Viewer;
 
 impl Viewer {
-    pub(crate) fn new(gpu: RenderState) -> Result<Self> {
-        let document = Document::demo()?;
-        let store = Store::new(&gpu.device, &gpu.queue);
-        Ok(Self {
-            viewport: Viewport::new(Camera::new(document.extent)),
-            editor: Editor::new(document),
-            settings: Settings { brush_radius: 24.0, ..Default::default() },
-            ids: WgpuRenderer::new(&gpu.device, &gpu.queue)?.into(),
-            renderer: Renderer::new(gpu, store),
-            outliner: Outliner::default(),
-            loading: None,
-            dialog: None,
-            shows_shortcuts: false,
-            error: None,
-            notice: None,
-            window_title: String::new(),
-        })
-    }
-
-    /// Starts to load a file. The current scene stays until that has succeeded.
-    pub(crate) fn open(&mut self, path: PathBuf) {
-        self.loading = Some(Loading::start(path, self.empty_store()));
-    }
-
-    pub(crate) fn empty_store(&self) -> Store {
-        Store::new(&self.renderer.gpu.device, &self.renderer.gpu.queue)
-    }
-
-    pub(crate) fn replace(&mut self, document: Document, store: Store) {
-        self.viewport = Viewport::new(Camera::new(document.extent));
-        // These come from CAD, printing and surveying.
-        let z_up = [Format::Stl, Format::Points, Format::Las, Format::Laz];
-        self.viewport.camera.z_up = document.model().is_some_and(|model| z_up.contains(&model.format()));
-        self.editor = Editor::new(document);
-        self.renderer.replace_store(store);
-        (self.outliner, self.error, self.notice) = Default::default();
-    }
-
     pub(crate) fn show(&mut self, ui: &mut Ui) {
         self.attempt(|viewer| viewer.take_input(ui));
         Panel::top("menus").show(ui, |ui| self.attempt(|viewer| panels::toolbar(viewer, ui)));

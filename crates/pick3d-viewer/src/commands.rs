@@ -6,12 +6,12 @@ use eframe::egui::{Event, Key, KeyboardShortcut, Modifiers, Ui};
 use pick3d::interact::Space;
 use pick3d::{Selection, Target};
 
-use crate::Result;
-use crate::app::Viewer;
 use crate::document::Document;
 use crate::export::Export;
-use crate::panels::FileDialog;
+use crate::file_dialog::FileDialog;
+use crate::result::Result;
 use crate::settings::Tool;
+use crate::state::Viewer;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Command {

@@ -7,13 +7,12 @@ use pick3d::intersect::Plane;
 use pick3d::{Geometry, ObjectId, ObjectRef, Scene};
 use pick3d_io::{Loader, Model};
 
-use crate::Result;
 use crate::camera::Extent;
 use crate::demo::Demo;
 use crate::icons::Icon;
-use crate::settings::Section;
+use crate::result::Result;
+use crate::settings::{MARKER_RADIUS, Section};
 
-pub(crate) const MARKER_RADIUS: f64 = 6.0;
 const CLAY: [f32; 3] = [0.62, 0.64, 0.7];
 
 enum Source {

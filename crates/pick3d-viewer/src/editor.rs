@@ -3,10 +3,10 @@
 use glam::DVec3;
 use pick3d::{Mode, ObjectId, Operation, Selection, SelectionHistory, Target};
 
-use crate::Result;
 use crate::camera::Extent;
 use crate::document::{Document, corners};
 use crate::heat::HeatMap;
+use crate::result::Result;
 use crate::settings::{Playback, Section};
 
 pub(crate) type Transforms = Vec<(ObjectId, [[f64; 4]; 4])>;

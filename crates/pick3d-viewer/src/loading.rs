@@ -6,9 +6,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread::JoinHandle;
 use std::time::Instant;
 
-use crate::Result;
 use crate::document::Document;
 use crate::render::Store;
+use crate::result::Result;
 
 /// Dropping one abandons it.
 pub(crate) struct Loading {

@@ -9,24 +9,28 @@ mod demo;
 mod document;
 mod editor;
 mod export;
+mod file_dialog;
 mod heat;
 mod icons;
+mod labels;
 mod loading;
+mod outliner;
 mod panels;
 mod picking;
 mod render;
+mod result;
 mod settings;
+mod state;
 #[cfg(test)]
 mod tests;
+mod theme;
 mod viewport;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::app::Viewer;
-
-/// Whatever goes wrong is shown to the user, so only its message matters.
-type Result<T = (), E = Box<dyn std::error::Error + Send + Sync>> = std::result::Result<T, E>;
+use crate::result::Result;
+use crate::state::Viewer;
 
 const USAGE: &str = "\
 Pick, select and drag the parts of a model or a point cloud: OBJ, STL, PLY, glTF, CSV, LAS or baked.
@@ -66,7 +70,7 @@ fn run(file: Option<PathBuf>) -> eframe::Result {
         .with_drag_and_drop(true);
     let start = |context: &eframe::CreationContext<'_>| -> Result<Box<dyn eframe::App>> {
         let mut viewer = Viewer::new(context.wgpu_render_state.clone().ok_or("wgpu did not start")?)?;
-        panels::apply_theme(&context.egui_ctx);
+        theme::apply_theme(&context.egui_ctx);
         if let Some(file) = file {
             viewer.open(file);
         }

@@ -12,19 +12,11 @@ use pick3d_io::Model;
 use pick3d_wgpu::{Error, WgpuRenderer};
 
 use crate::document::{Document, is_marker};
-use crate::settings::Settings;
+use crate::settings::{Method, Settings};
 
 /// How far from the cursor a point, a line or a vertex may be, in logical pixels.
 pub(crate) const REACH: f64 = 10.0;
 pub(crate) const POINT_SIZE: f64 = 3.0;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Method {
-    Bounds,
-    #[default]
-    Ray,
-    IdBuffer,
-}
 
 /// An object, or one of its faces, edges or vertices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,17 @@
 
 use pick3d::interact::{self, Space};
 
-use crate::picking::Method;
+/// Of a joint, a light or a camera, in logical pixels.
+pub(crate) const MARKER_RADIUS: f64 = 6.0;
+
+/// How to pick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Method {
+    Bounds,
+    #[default]
+    Ray,
+    IdBuffer,
+}
 
 /// What dragging with the left button does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

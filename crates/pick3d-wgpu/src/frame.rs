@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use pick3d::id_buffer::{Plan, Primitive, Winding};
 
-use crate::Error;
+use crate::error::Error;
 use crate::mesh::Mesh;
 use crate::pipeline::Pipelines;
 use crate::store::Store;

@@ -6,7 +6,7 @@ use std::task::{Context, Poll, Waker};
 
 use wgpu::ErrorFilter;
 
-use crate::Error;
+use crate::error::Error;
 
 /// Runs `work`, and fails if wgpu complains of it or the device is lost.
 pub(crate) fn guarded<T>(device: &wgpu::Device, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {

@@ -1,6 +1,6 @@
 //! A device with no window.
 
-use crate::Error;
+use crate::error::Error;
 
 /// A device and queue on the default adapter, with all its limits, and the primitive index if it has that.
 ///

@@ -5,7 +5,7 @@ use std::ops::Range;
 use pick3d::AlphaMask;
 use pick3d::id_buffer::{Drawable, Masks, Primitive};
 
-use crate::Error;
+use crate::error::Error;
 use crate::masks::{self, MasksKey};
 use crate::pipeline::Shader;
 use crate::table::{Entry, Table, Uploader};

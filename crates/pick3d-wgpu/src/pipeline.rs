@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::IdTarget;
 use crate::table::Uploader;
+use crate::target::IdTarget;
 
 /// How a mesh's elements become triangles with ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

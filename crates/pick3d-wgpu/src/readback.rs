@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use pick3d::id_buffer::{Codec, IdFormat, PixelLayout, Pixels};
 
-use crate::Error;
+use crate::error::Error;
 use crate::guard::{self, guarded};
 
 /// Ids that [`IdTarget::read`](crate::IdTarget::read) asked for, and the frame `F` that they belong to.

@@ -2,12 +2,14 @@
 
 use pick3d::id_buffer::{AsyncIdRenderer, FrameQueue, IdBuffer, IdRenderer, Plan};
 
+use crate::error::Error;
 use crate::frame::Frame;
 use crate::guard::guarded;
 use crate::pipeline::Pipelines;
+use crate::readback::Readback;
 use crate::store::Store;
 use crate::table::Uploader;
-use crate::{Error, IdTarget, Readback};
+use crate::target::IdTarget;
 
 /// Draws a scene's ids on your device and queue. Keep it from frame to frame: it holds the meshes on the GPU.
 ///
@@ -34,7 +36,7 @@ impl WgpuRenderer {
     /// A renderer on a [device of its own](crate::headless_device).
     #[cfg(feature = "headless")]
     pub fn headless() -> Result<Self, Error> {
-        let (device, queue) = crate::headless_device()?;
+        let (device, queue) = crate::headless::headless_device()?;
         Self::new(&device, &queue)
     }
 

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use pick3d::id_buffer::{Drawable, UploadCache};
 
-use crate::Error;
-
+use crate::error::Error;
 use crate::masks::{self, MasksKey};
 use crate::mesh::Mesh;
 use crate::table::{Table, Uploader};

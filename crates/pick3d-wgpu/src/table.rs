@@ -2,7 +2,7 @@
 
 use wgpu::util::DeviceExt;
 
-use crate::Error;
+use crate::error::Error;
 
 /// One entry of a table. Floats are stored as their bits.
 pub(crate) type Entry = [u32; 4];

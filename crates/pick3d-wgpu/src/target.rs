@@ -2,9 +2,9 @@
 
 use pick3d::id_buffer::{Codec, IdFormat};
 
+use crate::error::Error;
 use crate::guard::guarded;
-use crate::readback::row_bytes;
-use crate::{Error, Readback};
+use crate::readback::{Readback, row_bytes};
 
 /// An id texture and its depth texture, for drawing with your own pipeline.
 ///

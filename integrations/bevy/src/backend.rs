@@ -9,9 +9,9 @@ use bevy_picking::backend::{HitData, PointerHits};
 use bevy_picking::mesh_picking::{MeshPickingCamera, MeshPickingSettings};
 use pick3d::{Cull, Hit, Ray, Scene};
 
-use crate::Picker;
 use crate::mirror::entity_of;
 use crate::normal::Normals;
+use crate::picker::Picker;
 
 pub(crate) fn report_hits(
     rays: Res<RayMap>,

@@ -10,7 +10,7 @@ use bevy_picking::mesh_picking::ray_cast::RayCastVisibility;
 use bevy_transform::components::GlobalTransform;
 use pick3d::{Cull, DepthRange, ObjectId, ObjectRef, Scene, View, Viewport};
 
-use crate::Error;
+use crate::error::Error;
 use crate::mirror::{Mirror, entity_of};
 
 /// Snapping, regions and every other query of [`pick3d`], on the meshes as they were last drawn.

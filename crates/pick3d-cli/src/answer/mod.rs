@@ -2,16 +2,18 @@
 
 mod explanation;
 mod hit;
+mod object_name;
 mod snap;
 
 use std::collections::HashSet;
 
-use pick3d::{Explanation, Hit, ObjectId, Snapped};
+use pick3d::{Explanation, Hit, Snapped};
 use pick3d_io::Model;
 use serde::Serialize;
 
 use self::explanation::ExplanationReport;
 use self::hit::HitReport;
+pub(crate) use self::object_name::{ObjectName, object_cells};
 use self::snap::SnapReport;
 use crate::arguments::Probe;
 use crate::output::{Column, Report, Rounding, Text};
@@ -37,29 +39,6 @@ enum Place {
 enum Found<'a> {
     Hits(Vec<HitReport<'a>>),
     Snaps(Vec<SnapReport<'a>>),
-}
-
-/// Names may be empty or repeat, so an object also has a number.
-#[derive(Serialize)]
-pub(crate) struct ObjectName<'a> {
-    object: &'a str,
-    id: usize,
-}
-
-impl<'a> ObjectName<'a> {
-    pub(crate) fn new(model: &'a Model, piece: ObjectId) -> Self {
-        let id = model.owner(piece);
-        Self { object: model.scene().object(id).map_or("", |object| object.name()), id: id.index() }
-    }
-
-    pub(crate) fn cells(&self) -> [String; 2] {
-        object_cells(self.object, self.id)
-    }
-}
-
-/// An object's name and number, for a table.
-pub(crate) fn object_cells(name: &str, id: usize) -> [String; 2] {
-    [if name.is_empty() { "(unnamed)" } else { name }.to_owned(), id.to_string()]
 }
 
 impl From<Probe> for Place {

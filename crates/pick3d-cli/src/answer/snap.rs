@@ -4,7 +4,7 @@ use pick3d::{Feature, ObjectId, Snapped};
 use pick3d_io::Model;
 use serde::Serialize;
 
-use super::ObjectName;
+use super::object_name::ObjectName;
 use crate::output::Column::{Left, Right};
 use crate::output::{Column, Rounding};
 

@@ -3,7 +3,8 @@
 use glam::{DVec2, DVec3};
 use pick3d::{Lens, Scene, View, Viewport};
 
-use super::{LimitArguments, numbers};
+use super::limits::LimitArguments;
+use super::numbers;
 use crate::failure::Failure;
 use crate::geometry;
 

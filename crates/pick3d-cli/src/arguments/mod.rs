@@ -13,7 +13,6 @@ mod staging;
 mod target;
 
 pub(crate) use camera::{Axes, Camera, CameraArguments};
-pub(crate) use limits::LimitArguments;
 pub(crate) use method::MethodArguments;
 pub(crate) use model::ModelArguments;
 pub(crate) use probes::{Probe, ProbeArguments, ProbeEvent};

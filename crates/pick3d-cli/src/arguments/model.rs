@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use pick3d_io::{Loader, Model};
 
-use super::LimitArguments;
+use super::limits::LimitArguments;
 use super::staging::StagingArguments;
 use crate::failure::Failure;
 use crate::output::{notice, progress};

@@ -2,7 +2,9 @@
 
 use pick3d::{Mode, Region, Target};
 
-use super::{LimitArguments, TargetArguments, numbers};
+use super::limits::LimitArguments;
+use super::numbers;
+use super::target::TargetArguments;
 use crate::failure::Failure;
 
 /// What the flags ask of a region.

@@ -3,7 +3,8 @@
 use pick3d::{Cull, Query};
 use pick3d_io::Model;
 
-use super::{Camera, numbers};
+use super::camera::Camera;
+use super::numbers;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum CullFlag {

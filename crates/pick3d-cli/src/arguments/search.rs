@@ -2,8 +2,9 @@
 
 use pick3d::{Query, Snap};
 
-use super::target::TargetFlag;
-use super::{ProbeArguments, TargetArguments, numbers};
+use super::numbers;
+use super::probes::ProbeArguments;
+use super::target::{TargetArguments, TargetFlag};
 use crate::failure::Failure;
 
 const USUAL_RADIUS: f64 = 8.0;

@@ -2,7 +2,7 @@
 
 use pick3d::{ObjectId, Scene, Target};
 
-use super::Marks;
+use super::marks::Marks;
 
 /// Takes the proxies out of `scene`. A proxy's faces are not drawn, so their marks go to all that it stands in for.
 pub(super) fn show_real_meshes(scene: &mut Scene, marks: &mut Marks) -> Result<(), pick3d::Error> {

@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, Vec3};
 use pick3d::{Query, Ray};
 use pick3d_io::Model;
 
-use super::Marks;
+use super::marks::Marks;
 use super::sight::{SAMPLES, Seen};
 use crate::arguments::Axes;
 

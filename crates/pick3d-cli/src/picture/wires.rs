@@ -3,9 +3,9 @@
 use glam::{DMat4, DVec3};
 use pick3d::{Feature, Geometry, ObjectId, Query, Scene, Target};
 
-use super::Marks;
 use super::dabs::{Brush, Dabs};
 use super::image::Image;
+use super::marks::Marks;
 use crate::arguments::Camera;
 use crate::geometry;
 

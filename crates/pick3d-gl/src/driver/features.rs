@@ -3,7 +3,7 @@
 use glow::HasContext;
 use pick3d::id_buffer::{GlslDialect, IdFormat};
 
-use crate::Error;
+use crate::error::Error;
 
 /// State of the compatibility profile, which glow does not name.
 const ALPHA_TEST: u32 = 0x0BC0;

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use khronos_egl as egl;
 
-use crate::Error;
+use crate::error::Error;
 
 /// From `EGL_MESA_platform_surfaceless`.
 const SURFACELESS: egl::Enum = 0x31DD;

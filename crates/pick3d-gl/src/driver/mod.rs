@@ -23,7 +23,7 @@ use std::sync::Arc;
 use glow::HasContext;
 use pick3d::id_buffer::{GlslDialect, IdFormat};
 
-use crate::Error;
+use crate::error::Error;
 pub(crate) use features::Features;
 #[cfg(feature = "headless")]
 pub use headless::Api;

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use glow::{HasContext, PixelUnpackData};
 
-use super::{Gl, StateGuard, byte_count};
-use crate::Error;
+use super::state::StateGuard;
+use super::{Gl, byte_count};
+use crate::error::Error;
 
 pub(super) struct Buffer {
     gl: Gl,

@@ -2,8 +2,10 @@
 
 use glow::HasContext;
 
-use super::{Attribute, Gl, StateGuard};
-use crate::Error;
+use super::Gl;
+use super::objects::Attribute;
+use super::state::StateGuard;
+use crate::error::Error;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Uniform {

@@ -3,8 +3,9 @@
 use glow::HasContext;
 use pick3d::id_buffer::Winding;
 
-use super::{Features, Gl};
-use crate::Error;
+use super::Gl;
+use super::features::Features;
+use crate::error::Error;
 
 /// Sets the state in which ids are drawn and read unchanged, and restores the caller's when it is dropped.
 ///

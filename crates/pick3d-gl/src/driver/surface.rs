@@ -4,9 +4,9 @@ use glow::{HasContext, PixelPackData};
 use pick3d::id_buffer::IdFormat;
 
 use super::objects::Buffer;
-use super::state::set_viewport;
-use super::{Gl, StateGuard, byte_count};
-use crate::Error;
+use super::state::{StateGuard, set_viewport};
+use super::{Gl, byte_count};
+use crate::error::Error;
 
 pub(crate) struct Surface {
     gl: Gl,

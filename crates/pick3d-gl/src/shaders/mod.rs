@@ -5,8 +5,8 @@ use std::collections::hash_map::Entry;
 
 use pick3d::id_buffer::{Codec, IdFormat, Primitive};
 
-use crate::driver::Program;
-use crate::{Error, Gl};
+use crate::driver::{Gl, Program};
+use crate::error::Error;
 
 /// What tells one program from another. Each does only what it must: a `discard` costs the early depth test.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -1,6 +1,6 @@
 //! The faces, lines and points that are made of a mesh's vertices.
 
-use super::Polygons;
+use super::polygons::Polygons;
 
 #[derive(Debug, Default)]
 pub(crate) struct Elements {

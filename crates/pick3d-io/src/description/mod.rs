@@ -17,8 +17,9 @@ pub(crate) use polygons::{Polygons, TOO_FEW_CORNERS};
 pub(crate) use runs::{Colors, Numbering};
 pub(crate) use split::Part;
 
+use crate::budget::Budget;
 use crate::error::{Result, fault};
-use crate::limits::{Budget, Limit};
+use crate::limits::Limit;
 
 #[derive(Debug, Default)]
 pub(crate) struct Description {

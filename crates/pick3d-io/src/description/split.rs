@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use super::elements::Elements;
 use super::subset::Subsets;
-use super::{Description, Elements, Labels, MeshData, Node, Positions, element_number};
+use super::{Description, Labels, MeshData, Node, Positions, element_number};
+use crate::budget::Budget;
 use crate::error::Result;
-use crate::limits::{Budget, Limit};
+use crate::limits::Limit;
 
 /// The elements that make one object, in increasing order.
 #[derive(Default)]

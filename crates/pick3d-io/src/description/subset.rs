@@ -1,6 +1,9 @@
 //! Gives some of a mesh's elements the vertices that they use, and no others.
 
-use super::{Attributes, Elements, Labels, MeshData, Numbering, Positions};
+use super::attributes::Attributes;
+use super::elements::Elements;
+use super::runs::Numbering;
+use super::{Labels, MeshData, Positions};
 
 const UNUSED: u32 = u32::MAX;
 

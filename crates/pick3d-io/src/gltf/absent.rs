@@ -2,9 +2,9 @@
 
 #[cfg(not(feature = "draco"))]
 pub(super) mod draco {
+    use crate::budget::Budget;
     use crate::error::{Result, needs_feature};
     use crate::gltf::accessor::Packed;
-    use crate::limits::Budget;
 
     pub(in crate::gltf) enum Decoded {}
 
@@ -25,9 +25,9 @@ pub(super) mod draco {
 
 #[cfg(not(feature = "meshopt"))]
 pub(super) mod meshopt {
+    use crate::budget::Budget;
     use crate::error::{Result, needs_feature};
     use crate::gltf::schema::Meshopt;
-    use crate::limits::Budget;
 
     pub(in crate::gltf) fn decode(_: &[u8], _: &Meshopt, _: &Budget) -> Result<Vec<u8>> {
         Err(needs_feature("EXT_meshopt_compression or KHR_meshopt_compression", "meshopt"))

@@ -9,8 +9,8 @@ use percent_encoding::percent_decode_str;
 
 use super::meshopt;
 use super::schema::{Buffer, Document, Meshopt, Whole};
+use crate::budget::Budget;
 use crate::error::{Result, fault};
-use crate::limits::Budget;
 use crate::source::Source;
 use crate::text::{quote, starts_with_ignoring_case, to_name};
 

@@ -1,9 +1,9 @@
 //! The joints, weights and morph targets of a primitive's vertices.
 
 use super::accessor::Accessor;
-use super::mesh::Vertices;
 use super::primitive::Streams;
 use super::schema::{Mesh, Primitive};
+use super::vertices::Vertices;
 use crate::description::{Attributes, Influence};
 use crate::error::{Result, fault};
 use crate::limits::Limit;

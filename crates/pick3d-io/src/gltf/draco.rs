@@ -5,8 +5,9 @@ use draco_core::{
 };
 
 use super::accessor::Packed;
+use crate::budget::Budget;
 use crate::error::{Result, fault};
-use crate::limits::{Budget, Limit};
+use crate::limits::Limit;
 use crate::scalar::ScalarType;
 
 pub(super) struct Decoded(Mesh);

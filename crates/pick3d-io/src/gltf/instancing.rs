@@ -9,10 +9,11 @@ use super::accessor::Accessor;
 use super::buffers::Buffers;
 use super::hierarchy::Placed;
 use super::schema::{self, Attributes};
+use crate::budget::Budget;
 use crate::description::motion::{Channel, Deformed, Parts, Property};
 use crate::description::{Description, Node};
 use crate::error::{Result, fault};
-use crate::limits::{Budget, Limit};
+use crate::limits::Limit;
 
 /// Pays for all instances before any is made.
 pub(super) fn count(buffers: &Buffers, placed: &[Placed]) -> Result<()> {

@@ -7,9 +7,9 @@ use glam::{DAffine2, DVec2};
 use pick3d::{AlphaMask, Cutout, Wrap};
 
 use super::buffers::Buffers;
-use super::mesh::Vertices;
 use super::primitive::Streams;
 use super::schema::{Material, TextureUse, Whole};
+use super::vertices::Vertices;
 use crate::alpha::{self, Alpha};
 use crate::description::Mask;
 use crate::error::{Fault, Result, fault};

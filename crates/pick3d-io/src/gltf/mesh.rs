@@ -10,6 +10,7 @@ use super::primitive::{
     self, LINE_LOOP, LINE_STRIP, LINES, POINTS, Streams, TRIANGLE_FAN, TRIANGLE_STRIP, TRIANGLES,
 };
 use super::schema::{Material, Primitive};
+use super::vertices::Vertices;
 use crate::description::{Attributes, Elements, Labels, MeshData, Positions, element_number};
 use crate::error::{Result, fault};
 use crate::warning::Warnings;
@@ -57,48 +58,6 @@ pub(super) fn read(
     }
     let positions = Positions::Single(positions);
     Ok((!elements.is_empty()).then_some(MeshData { positions, elements, labels, attributes }))
-}
-
-/// The vertices of a primitive that the joined mesh has.
-pub(super) struct Vertices {
-    /// Their numbers in the primitive.
-    pub(super) kept: Vec<u32>,
-    /// The number of the first in the joined mesh.
-    pub(super) first: u32,
-    /// How many the primitive has, kept or not.
-    pub(super) in_file: usize,
-}
-
-impl Vertices {
-    pub(super) fn end(&self) -> usize {
-        self.first as usize + self.kept.len()
-    }
-
-    /// An attribute of each. `name` is for messages.
-    pub(super) fn read<const N: usize>(
-        &self,
-        buffers: &Buffers,
-        name: &str,
-        accessor: &Accessor<N>,
-    ) -> Result<Vec<[f32; N]>> {
-        buffers.budget().decode(self.kept.len(), size_of::<[f32; N]>())?;
-        let read = |&vertex: &u32| {
-            let value = accessor.get(vertex as usize).map(|x| x as f32);
-            let is_finite = value.iter().all(|x| x.is_finite());
-            is_finite.then_some(value).ok_or_else(|| fault!("{name}: element {vertex} is not finite"))
-        };
-        self.kept.iter().map(read).collect()
-    }
-
-    /// The same by its name, if the primitive has it.
-    pub(super) fn attribute<const N: usize>(
-        &self,
-        streams: &Streams,
-        name: &str,
-    ) -> Result<Option<Vec<[f32; N]>>> {
-        let accessor = streams.attribute(name, self.in_file)?;
-        accessor.map(|accessor| self.read(streams.buffers, name, &accessor)).transpose()
-    }
 }
 
 #[derive(Default)]

@@ -3,8 +3,8 @@
 use meshoptimizer_rs::{Error, Limits, Workspace, codec};
 
 use super::schema::Meshopt;
+use crate::budget::Budget;
 use crate::error::{Result, fault};
-use crate::limits::Budget;
 use crate::text::quote;
 
 /// The best that the codec can do is two bits for 256 bytes.

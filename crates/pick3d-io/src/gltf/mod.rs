@@ -18,6 +18,7 @@ mod motion;
 mod primitive;
 mod schema;
 mod skins;
+mod vertices;
 
 use std::collections::HashSet;
 
@@ -28,7 +29,7 @@ use absent::meshopt;
 use buffers::Buffers;
 use hierarchy::Placed;
 use masks::Masks;
-use schema::{Asset, Document, Preamble};
+use schema::{Asset, Document, Preamble, given};
 
 use crate::description::{Description, Node};
 use crate::error::{Result, fault};
@@ -140,8 +141,4 @@ fn describe_node(document: &Document, placed: &Placed, joints: &HashSet<usize>) 
         mesh: node.mesh.map(|index| index.0),
         has_marker: node.camera.is_some() || node.extensions.light.is_some() || joints.contains(&placed.node),
     })
-}
-
-fn given(name: &Option<String>) -> Option<String> {
-    name.clone().filter(|name| !name.is_empty())
 }

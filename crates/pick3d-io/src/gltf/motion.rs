@@ -4,9 +4,8 @@ use std::collections::HashMap;
 
 use super::accessor::Accessor;
 use super::buffers::Buffers;
-use super::given;
 use super::hierarchy::{self, Placed};
-use super::schema::{self, Whole};
+use super::schema::{self, Whole, given};
 use super::skins::Skins;
 use crate::description::motion::{Channel, Deformed, Interpolation, Mover, Property, Track};
 use crate::description::{Animation, Description, Motion};

@@ -7,8 +7,8 @@ use laz::laszip::ChunkTable;
 use laz::record::{LayeredPointRecordDecompressor, RecordDecompressor, SequentialPointRecordDecompressor};
 use laz::{DecompressionSelection, LazItem, LazItemType, LazVlr};
 
-use super::Cloud;
 use super::header::unsigned;
+use super::point_reader::Cloud;
 use super::shallow::Shallow;
 use crate::error::{Fault, Result, fault};
 

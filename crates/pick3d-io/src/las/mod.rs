@@ -3,14 +3,16 @@
 mod header;
 #[cfg(feature = "laz")]
 mod laz;
+mod point_reader;
 #[cfg(feature = "laz")]
 mod shallow;
 
 use header::Header;
+use point_reader::Cloud;
 
-use crate::Format;
 use crate::description::Description;
 use crate::error::{Result, fault};
+use crate::format::Format;
 use crate::progress::PARSING;
 use crate::source::Source;
 use crate::warning::Warnings;
@@ -30,25 +32,6 @@ pub(crate) fn read(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Re
         warnings.add_at(cause, || format!("point {point}"));
     }
     Ok((format, Description::from_points(cloud.positions, source.stem())?))
-}
-
-/// The points that have been read.
-struct Cloud<'a> {
-    header: &'a Header,
-    source: &'a Source<'a>,
-    positions: Vec<[f64; 3]>,
-}
-
-impl Cloud<'_> {
-    /// Every kind of record begins with its coordinates.
-    #[inline]
-    fn push(&mut self, record: &[u8]) -> Result<()> {
-        let (words, Header { scale, offset, .. }) = (record.as_chunks().0, self.header);
-        let coordinate =
-            |axis: usize| f64::from(i32::from_le_bytes(words[axis])) * scale[axis] + offset[axis];
-        self.positions.push(std::array::from_fn(coordinate));
-        self.source.meter.reach(self.positions.len())
-    }
 }
 
 fn read_records(bytes: &[u8], cloud: &mut Cloud, warnings: &mut Warnings) -> Result<()> {

@@ -11,9 +11,11 @@ use super::Model;
 use crate::description::motion::{Channel, Track};
 use crate::description::{Animation, Labels, Motion};
 use crate::error::{Error, Fault, Result, fault};
+use crate::format::Format;
 use crate::progress::{BakedWriter, Meter};
 use crate::proxies::Proxies;
-use crate::{Format, Warning, replace_file};
+use crate::replace::replace_file;
+use crate::warning::Warning;
 
 const RECORD: &str = "pick3d-io/model";
 /// These two can be large, so opening reads neither.

@@ -5,8 +5,9 @@ use std::fmt;
 use glam::DMat4;
 use pick3d::{ObjectId, Pose};
 
+use super::Model;
+use crate::description::Animation;
 use crate::description::motion::{Parts, Property, Skeleton};
-use crate::{Animation, Model};
 
 /// Why a model cannot take a pose.
 #[derive(Clone, Debug, PartialEq)]

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-use super::Heading;
+use super::heading::Heading;
 use crate::description::Colors;
 use crate::error::{Fault, Result};
 use crate::source::Source;

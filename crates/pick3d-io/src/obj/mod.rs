@@ -1,10 +1,12 @@
 //! Wavefront OBJ: one pass over the bytes, which allocates only to grow its arrays.
 
+mod heading;
 mod materials;
 mod objects;
 
 use std::borrow::Cow;
 
+use self::heading::Heading;
 use crate::description::{
     Description, Elements, Labels, MeshData, Positions, TOO_FEW_CORNERS, element_number,
 };
@@ -44,14 +46,6 @@ pub(crate) fn read(text: &[u8], source: &Source, warnings: &mut Warnings) -> Res
     let parts = objects::parts(&obj.objects, &obj.groups, obj.elements.counts(), &source.stem());
     let whole = MeshData::new(Positions::Double(obj.positions), obj.elements, obj.labels);
     Description::from_parts(whole, parts, &source.budget)
-}
-
-/// A name that holds for the elements after it.
-struct Heading<'a> {
-    /// How many faces, lines and points come before it.
-    before: [usize; 3],
-    vertices_before: usize,
-    name: Cow<'a, [u8]>,
 }
 
 /// An element's use of a vertex, numbered from 1, and where it is in the text.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::Heading;
+use super::heading::Heading;
 use crate::description::Part;
 use crate::text::to_name;
 

@@ -1,8 +1,11 @@
 //! Which columns of a list hold x, y and z.
 
+use super::numbers;
 use super::rows::{Row, Separator};
-use super::{ADD_HEADER, AXES, numbers};
 use crate::error::{Result, fault};
+
+pub(super) const AXES: [&str; 3] = ["x", "y", "z"];
+pub(super) const ADD_HEADER: &str = "put a row above the points that names the columns x, y and z";
 
 /// The names of each axis. Where a header has several, the earliest counts.
 const NAMES: [&[&str]; 3] = [

@@ -5,7 +5,7 @@ mod layout;
 mod numbers;
 mod rows;
 
-use columns::Columns;
+use columns::{ADD_HEADER, AXES, Columns};
 pub(crate) use layout::Layout;
 use numbers::Marks;
 use rows::{Row, Separator};
@@ -16,9 +16,6 @@ use crate::progress::PARSING;
 use crate::source::Source;
 use crate::text::{self, quote};
 use crate::warning::Warnings;
-
-const AXES: [&str; 3] = ["x", "y", "z"];
-const ADD_HEADER: &str = "put a row above the points that names the columns x, y and z";
 
 pub(crate) fn read(
     text: &[u8],

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use glam::DMat4;
 
 use super::matching::{self, Matches};
+use crate::budget::Budget;
 use crate::description::{Description, Labels, MeshData, Node, Polygons, Positions, element_number};
 use crate::error::{Fault, Result};
-use crate::limits::Budget;
 use crate::text::quote;
 use crate::warning::Warnings;
 

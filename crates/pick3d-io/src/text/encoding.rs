@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
+use super::location::place;
 use crate::error::{Result, fault};
 
 pub(crate) const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
@@ -22,8 +23,10 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
         [text @ .., 0x1A | 0] | text => Cow::Borrowed(text.strip_prefix(UTF8_MARK).unwrap_or(text)),
     };
     match memchr::memchr(0, &text) {
-        Some(offset) => Err(fault!("a zero byte, which text cannot hold; the file may be damaged")
-            .at(super::place(&text, offset))),
+        Some(offset) => {
+            Err(fault!("a zero byte, which text cannot hold; the file may be damaged")
+                .at(place(&text, offset)))
+        }
         None => Ok(text),
     }
 }

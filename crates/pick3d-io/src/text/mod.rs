@@ -1,12 +1,14 @@
 //! What the text formats share: encodings, lines, words and numbers.
 
 mod encoding;
+mod location;
 mod number;
 mod scanner;
 
 pub(crate) use encoding::{UTF8_MARK, decode, quote, to_name};
+pub(crate) use location::place;
 pub(crate) use number::parse_unusual;
-pub(crate) use scanner::{Scanner, mixed_decimal_marks, place};
+pub(crate) use scanner::{Scanner, mixed_decimal_marks};
 
 pub(crate) fn starts_with_ignoring_case(text: &[u8], prefix: &str) -> bool {
     text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))

@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::{UTF8_MARK, number, quote};
+use super::encoding::{UTF8_MARK, quote};
+use super::location::place;
+use super::number;
 use crate::error::{Fault, Result, fault};
 use crate::warning::Warnings;
 
@@ -251,10 +253,4 @@ fn unusual_blank_length(text: &[u8]) -> usize {
 #[inline]
 fn line_length(text: &[u8]) -> usize {
     memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len())
-}
-
-/// The line that an offset is in, for a message. Costs a pass over the text.
-pub(crate) fn place(text: &[u8], offset: usize) -> String {
-    let ends_line = |&i: &usize| text[i] == b'\n' || text.get(i + 1) != Some(&b'\n');
-    format!("line {}", 1 + memchr::memchr2_iter(b'\n', b'\r', &text[..offset]).filter(ends_line).count())
 }

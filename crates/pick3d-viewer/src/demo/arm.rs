@@ -5,8 +5,9 @@ use std::f64::consts::{PI, TAU};
 use glam::DMat4;
 use pick3d::{Error, Marker, ObjectId, Pose, Rig, Scene};
 
-use super::{at, placed, shapes};
-use crate::document::MARKER_RADIUS;
+use super::placement::{at, placed};
+use super::shapes;
+use crate::settings::MARKER_RADIUS;
 
 pub(crate) const WAVE_SECONDS: f64 = 2.4;
 const JOINTS: [&str; 4] = ["shoulder", "elbow", "wrist", "fingertip"];

@@ -1,15 +1,17 @@
 //! The built-in scene.
 
 mod arm;
+mod placement;
 mod shapes;
 
 use std::collections::HashMap;
 
-use glam::{DMat4, DVec3};
-use pick3d::{Error, GeometryId, Marker, Object, ObjectId, Scene};
+use glam::DMat4;
+use pick3d::{Error, Marker, Object, ObjectId, Scene};
 
 use self::arm::Arm;
 pub(crate) use self::arm::WAVE_SECONDS;
+use self::placement::{at, placed, scaled};
 use crate::icons::Icon;
 
 pub(crate) struct Demo {
@@ -17,18 +19,6 @@ pub(crate) struct Demo {
     pub(crate) colors: HashMap<ObjectId, [f32; 3]>,
     pub(crate) icons: HashMap<ObjectId, Icon>,
     pub(crate) arm: Arm,
-}
-
-fn at(x: f64, y: f64, z: f64) -> DMat4 {
-    DMat4::from_translation(DVec3::new(x, y, z))
-}
-
-fn scaled(x: f64, y: f64, z: f64) -> DMat4 {
-    DMat4::from_scale(DVec3::new(x, y, z))
-}
-
-fn placed(name: &str, geometry: GeometryId, transform: DMat4) -> Object {
-    Object::new(geometry).name(name).transform(transform.to_cols_array_2d())
 }
 
 impl Demo {

@@ -2,12 +2,11 @@
 
 use eframe::egui::{Button, ComboBox, Slider, Ui};
 
-use super::heading;
-use crate::Result;
 use crate::editor::Editor;
 use crate::heat;
-use crate::picking::Method;
-use crate::settings::{Settings, Tool};
+use crate::labels::heading;
+use crate::result::Result;
+use crate::settings::{Method, Settings, Tool};
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor, settings: &mut Settings) -> Result {
     ui.spacing_mut().slider_width = 130.0;

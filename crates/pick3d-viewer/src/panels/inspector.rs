@@ -3,9 +3,10 @@
 use eframe::egui::{Align, Label, Layout, RichText, Ui};
 use pick3d::{Feature, Outcome, Snapped};
 
-use super::{CYAN, counted, heading};
 use crate::document::Document;
+use crate::labels::{counted, heading};
 use crate::picking::Probe;
+use crate::theme::CYAN;
 
 const MOST_CANDIDATES: usize = 12;
 

@@ -3,10 +3,11 @@
 use eframe::egui::{Align, Button, Label, Layout, MenuBar, RichText, Ui};
 use pick3d::{Geometry, Target};
 
-use super::{ORANGE, counted, nouns};
-use crate::Result;
-use crate::app::Viewer;
 use crate::commands::{MENUS, TOOLBAR, keys};
+use crate::labels::{counted, nouns};
+use crate::result::Result;
+use crate::state::Viewer;
+use crate::theme::ORANGE;
 
 pub(crate) fn toolbar(viewer: &mut Viewer, ui: &mut Ui) -> Result {
     let mut chosen = None;

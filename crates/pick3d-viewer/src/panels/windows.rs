@@ -2,11 +2,11 @@
 
 use eframe::egui::{Align2, Area, Frame, Grid, Id, Key, ProgressBar, Ui, Window, vec2};
 
-use super::file_dialog::Verdict;
-use super::heading;
-use crate::Result;
-use crate::app::Viewer;
 use crate::commands::{MENUS, TOOLBAR, keys};
+use crate::file_dialog::Verdict;
+use crate::labels::heading;
+use crate::result::Result;
+use crate::state::Viewer;
 
 const MOUSE: [(&str, &str); 9] = [
     ("Orbit", "Right, middle or Alt drag"),

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DMat3, DMat4, DVec3};
 use pick3d::{ObjectRef, Target};
 
-use super::Look;
+use super::input::Look;
 use super::marks::Marks;
 use super::store::{Batch, Layer, Store, own_layer};
 use crate::document::Document;

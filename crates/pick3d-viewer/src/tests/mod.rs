@@ -16,8 +16,8 @@ use egui_kittest::kittest::{By, Queryable};
 use glam::DVec3;
 use pick3d::ObjectRef;
 
-use crate::app::Viewer;
 use crate::document::origin;
+use crate::state::Viewer;
 
 struct User(Harness<'static, Viewer>);
 
@@ -31,7 +31,7 @@ impl User {
                 .expect("these tests need a GPU driver; Mesa's software one (mesa-vulkan-drivers) will do")
         });
         let builder = Harness::builder().with_size([900.0, 560.0]).with_step_dt(0.1);
-        let builder = builder.with_context_setup(crate::panels::apply_theme);
+        let builder = builder.with_context_setup(crate::theme::apply_theme);
         let mut user = Self(
             builder
                 .build_ui_state(|ui, viewer: &mut Viewer| viewer.show(ui), Viewer::new(gpu.clone()).unwrap()),

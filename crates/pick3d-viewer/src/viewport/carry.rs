@@ -3,9 +3,9 @@
 use pick3d::interact::{Constraint, Drag, Snapping, Spring};
 use pick3d::{Snap, Snapped, Target};
 
-use super::gestures::{Grip, Stage};
-use crate::Result;
+use super::context::{Grip, Stage};
 use crate::picking::{Part, REACH};
+use crate::result::Result;
 use crate::settings::Tool;
 
 pub(super) struct Carry {

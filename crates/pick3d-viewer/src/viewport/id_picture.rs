@@ -5,8 +5,8 @@ use eframe::egui::{Color32, ColorImage, Context, TextureHandle, TextureId, Textu
 use pick3d::Target;
 use pick3d::id_buffer::IdBuffer;
 
-use crate::Result;
 use crate::picking::Picker;
+use crate::result::Result;
 
 pub(super) struct IdPicture {
     buffer: IdBuffer,

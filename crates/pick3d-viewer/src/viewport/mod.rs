@@ -1,6 +1,8 @@
 //! The 3D view: navigation, the left button, the picture and what is painted over it.
 
 mod carry;
+mod context;
+mod coordinates;
 mod gestures;
 mod id_picture;
 mod overlay;
@@ -11,14 +13,16 @@ use eframe::egui::{Color32, CursorIcon, PointerButton, Pos2, Rect, Response, Sen
 use glam::DVec3;
 use pick3d_wgpu::WgpuRenderer;
 
-use self::gestures::{Gestures, Stage};
+use self::context::Stage;
+use self::coordinates::cursor_at;
+use self::gestures::Gestures;
 use self::id_picture::IdPicture;
 use self::overlay::Overlay;
-use crate::Result;
 use crate::camera::{Camera, Extent, Shot};
 use crate::editor::Editor;
 use crate::picking::{Part, Probe};
 use crate::render::{Look, Renderer};
+use crate::result::Result;
 use crate::settings::{Settings, Tool};
 
 pub(crate) struct Viewport {
@@ -31,14 +35,6 @@ pub(crate) struct Viewport {
     /// What the cursor is over in the outliner, in this frame.
     pub(crate) listed_hover: Option<Part>,
     id_picture: Option<IdPicture>,
-}
-
-fn cursor_at(position: Pos2) -> [f64; 2] {
-    [position.x.into(), position.y.into()]
-}
-
-fn position_of([x, y]: [f64; 2]) -> Pos2 {
-    pos2(x as f32, y as f32)
 }
 
 impl Viewport {

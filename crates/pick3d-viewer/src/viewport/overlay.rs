@@ -7,13 +7,13 @@ use glam::{DQuat, DVec3};
 use pick3d::interact::Drawing;
 use pick3d::{Feature, Geometry, Selection, Snapped, View};
 
+use super::coordinates::position_of;
 use super::gestures::Sweep;
-use super::position_of;
 use crate::document::{Document, origin};
 use crate::heat;
-use crate::panels::{CYAN, ORANGE};
 use crate::picking::Part;
 use crate::settings::{Settings, Tool};
+use crate::theme::{CYAN, ORANGE};
 
 const PALE: Color32 = Color32::from_rgb(222, 226, 235);
 const SHADE: Color32 = Color32::from_black_alpha(150);

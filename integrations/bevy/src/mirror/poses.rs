@@ -9,7 +9,8 @@ use bevy_mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes};
 use bevy_transform::components::GlobalTransform;
 use pick3d::{Error, ObjectId, Pose, Scene};
 
-use super::{Mirror, Stock};
+use super::Mirror;
+use super::assets::Stock;
 
 /// What Bevy's vertex shader gets.
 #[derive(SystemParam)]

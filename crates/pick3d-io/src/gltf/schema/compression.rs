@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Attributes, Whole};
+use super::index::{Attributes, Whole};
 
 #[derive(Default, Deserialize)]
 pub(in crate::gltf) struct PrimitiveExtensions {

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::Whole;
+use super::index::Whole;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]

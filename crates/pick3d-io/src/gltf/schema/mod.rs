@@ -4,45 +4,16 @@
 //! placed at map coordinates by decimetres.
 
 mod compression;
+mod index;
 mod material;
-
-use std::collections::BTreeMap;
-use std::fmt;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::error::{Result, fault};
-use crate::scalar::whole_number;
 pub(super) use compression::{Draco, Meshopt};
 use compression::{PrimitiveExtensions, ViewExtensions};
+pub(super) use index::{Attributes, Whole};
 pub(super) use material::{Image, Material, Texture, TextureSampler, TextureUse};
-
-/// A count, offset or index. glTF allows `3.0` for 3.
-#[derive(Clone, Copy, Default, Deserialize)]
-#[serde(try_from = "f64")]
-pub(super) struct Whole(pub(super) usize);
-
-impl TryFrom<f64> for Whole {
-    type Error = String;
-
-    fn try_from(value: f64) -> Result<Self, String> {
-        whole_number(value).map(Self).ok_or_else(|| format!("{value} is not a count or an index"))
-    }
-}
-
-impl fmt::Display for Whole {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-impl Whole {
-    /// The item with this index in the document's list of each `what`.
-    pub(super) fn find<'a, T>(self, list: &'a [T], what: &str) -> Result<&'a T> {
-        list.get(self.0).ok_or_else(|| fault!("there is no {what} {self}; the file has {}", list.len()))
-    }
-}
 
 /// All that every version of glTF agrees on.
 #[derive(Deserialize)]
@@ -137,20 +108,6 @@ pub(super) struct Primitive {
     pub(super) mode: Option<Whole>,
     pub(super) material: Option<Whole>,
     pub(super) extensions: PrimitiveExtensions,
-}
-
-/// Accessors by the name of the attribute that they hold.
-#[derive(Default, Deserialize)]
-pub(super) struct Attributes(BTreeMap<String, Option<Whole>>);
-
-impl Attributes {
-    pub(super) fn get(&self, name: &str) -> Option<Whole> {
-        *self.0.get(name)?
-    }
-
-    pub(super) fn all(&self) -> impl Iterator<Item = Whole> {
-        self.0.values().flatten().copied()
-    }
 }
 
 #[derive(Default, Deserialize)]
@@ -250,4 +207,9 @@ pub(super) struct BufferView {
 pub(super) struct Buffer {
     pub(super) uri: Option<String>,
     pub(super) byte_length: Whole,
+}
+
+/// An empty name counts as none.
+pub(super) fn given(name: &Option<String>) -> Option<String> {
+    name.clone().filter(|name| !name.is_empty())
 }

@@ -6,12 +6,13 @@ use eframe::egui::{Align, Button, Label, Layout, Response, RichText, ScrollArea,
 use pick3d::interact::Modifiers;
 use pick3d::{ObjectId, Target};
 
-use super::{CYAN, counted, heading};
-use crate::Result;
 use crate::document::Document;
 use crate::editor::Editor;
 use crate::icons::Icon;
+use crate::labels::{counted, heading};
 use crate::picking::Part;
+use crate::result::Result;
+use crate::theme::CYAN;
 use crate::viewport::Viewport;
 
 const ROW_HEIGHT: f32 = 20.0;

@@ -15,7 +15,7 @@ pub(crate) enum Verdict {
 
 pub(crate) struct FileDialog {
     /// What is to be written, unless a file is to be opened.
-    pub(super) export: Option<Export>,
+    pub(crate) export: Option<Export>,
     folder: PathBuf,
     /// Whether each is a file, and its name: folders sort first.
     entries: std::io::Result<Vec<(bool, PathBuf)>>,
@@ -53,7 +53,7 @@ impl FileDialog {
         });
     }
 
-    pub(super) fn show(&mut self, ui: &Ui) -> Option<Verdict> {
+    pub(crate) fn show(&mut self, ui: &Ui) -> Option<Verdict> {
         let modal = Modal::new(Id::unique("file dialog")).show(ui.ctx(), |ui| {
             ui.set_width(520.0);
             ui.heading(self.export.map_or("Open a model", Export::title));

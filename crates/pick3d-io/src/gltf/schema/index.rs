@@ -1,0 +1,49 @@
+//! The numbers by which the parts of a document refer to each other.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Deserialize;
+
+use crate::error::{Result, fault};
+use crate::scalar::whole_number;
+
+/// A count, offset or index. glTF allows `3.0` for 3.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(try_from = "f64")]
+pub(in crate::gltf) struct Whole(pub(in crate::gltf) usize);
+
+impl TryFrom<f64> for Whole {
+    type Error = String;
+
+    fn try_from(value: f64) -> Result<Self, String> {
+        whole_number(value).map(Self).ok_or_else(|| format!("{value} is not a count or an index"))
+    }
+}
+
+impl fmt::Display for Whole {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl Whole {
+    /// The item with this index in the document's list of each `what`.
+    pub(in crate::gltf) fn find<'a, T>(self, list: &'a [T], what: &str) -> Result<&'a T> {
+        list.get(self.0).ok_or_else(|| fault!("there is no {what} {self}; the file has {}", list.len()))
+    }
+}
+
+/// Accessors by the name of the attribute that they hold.
+#[derive(Default, Deserialize)]
+pub(in crate::gltf) struct Attributes(BTreeMap<String, Option<Whole>>);
+
+impl Attributes {
+    pub(in crate::gltf) fn get(&self, name: &str) -> Option<Whole> {
+        *self.0.get(name)?
+    }
+
+    pub(in crate::gltf) fn all(&self) -> impl Iterator<Item = Whole> {
+        self.0.values().flatten().copied()
+    }
+}

@@ -1,0 +1,64 @@
+//! What the pointer acts on, and what a press there takes hold of.
+
+use std::cell::RefCell;
+
+use glam::DVec3;
+use pick3d::interact::{Gizmo, Handle};
+use pick3d::{ObjectId, Target, View};
+use pick3d_wgpu::WgpuRenderer;
+
+use crate::editor::Editor;
+use crate::picking::Picker;
+use crate::result::Result;
+use crate::settings::Settings;
+
+/// What a drag can take hold of.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Grip {
+    Handle(Handle),
+    Object(ObjectId),
+}
+
+/// What the pointer acts on in one frame.
+pub(super) struct Stage<'a> {
+    pub(super) editor: &'a mut Editor,
+    pub(super) settings: Settings,
+    pub(super) view: &'a View,
+    pub(super) ids: &'a RefCell<WgpuRenderer>,
+}
+
+impl Stage<'_> {
+    pub(super) fn picker(&self) -> Result<Picker<'_>> {
+        let target = self.editor.selection().target();
+        Ok(Picker::new(&self.editor.document, self.view, self.settings, target, self.ids)?)
+    }
+
+    /// In the middle of the selected objects, with the first one's axes.
+    pub(super) fn gizmo(&self) -> Result<Option<Gizmo>> {
+        let (scene, selection) = (self.editor.document.scene(), self.editor.selection());
+        let (Some(tool), Target::Object, Some(first)) =
+            (self.settings.tool.gizmo(), selection.target(), selection.objects().next())
+        else {
+            return Ok(None);
+        };
+        let objects = selection.objects().filter_map(|id| scene.object(id).ok());
+        let middles = objects.map(|object| self.editor.document.pivot(object));
+        let middle = middles.sum::<DVec3>() / selection.len() as f64;
+        Ok(Some(Gizmo::new(tool, scene.object(first)?.world_transform(), self.settings.space)?.at(middle)?))
+    }
+
+    pub(super) fn handle_at(&self, cursor: [f64; 2]) -> Result<Option<Handle>> {
+        Ok(self.gizmo()?.map(|gizmo| gizmo.handle_at(self.view, cursor)).transpose()?.flatten())
+    }
+
+    pub(super) fn grip_at(&self, cursor: [f64; 2]) -> Result<Option<Grip>> {
+        if let Some(handle) = self.handle_at(cursor)? {
+            return Ok(Some(Grip::Handle(handle)));
+        }
+        let picker = self.picker()?;
+        if !self.settings.tool.moves_objects() || picker.target != Target::Object {
+            return Ok(None);
+        }
+        Ok(picker.probe(cursor)?.part.map(|part| Grip::Object(part.object)))
+    }
+}
