@@ -4,20 +4,20 @@ use glam::{DVec2, DVec3};
 use pick3d::id_buffer::{Area, Granularity, IdBuffer, IdRenderer, Part};
 use pick3d::{Hit, ObjectId, Query};
 
-use crate::stage::SIZE;
+use crate::scenes::SIZE;
 
 /// How far from a pixel's centre an outline may be misplaced, in physical pixels.
-const OUTLINE: f64 = 0.15;
+const EDGE_TOLERANCE: f64 = 0.15;
 /// Surfaces tie if their distances differ by this share. A depth buffer may have only 16 bits.
-const TIE: f64 = 1e-3;
+const DEPTH_TOLERANCE: f64 = 1e-3;
 
-pub(crate) type Seen = Option<(ObjectId, Part)>;
+pub(crate) type PixelOwner = Option<(ObjectId, Part)>;
 
 pub(crate) fn render(renderer: &mut impl IdRenderer, query: Query<'_>) -> IdBuffer {
     renderer.render(query.plan(Area::Viewport, Granularity::Element).unwrap()).unwrap()
 }
 
-pub(crate) fn seen_at(buffer: &IdBuffer, position: impl Into<[f64; 2]>) -> Seen {
+pub(crate) fn owner_at(buffer: &IdBuffer, position: impl Into<[f64; 2]>) -> PixelOwner {
     buffer.name_at(position).unwrap().map(|named| (named.object.unwrap(), named.part))
 }
 
@@ -28,16 +28,16 @@ pub(crate) fn centres([width, height]: [f64; 2]) -> impl Iterator<Item = DVec2> 
 
 /// A whole picture, a part of one with an id for each object, and single picks, in a view of the usual size.
 pub(crate) fn matches_rays(renderer: &mut impl IdRenderer, query: Query<'_>) {
-    Frame { corner: DVec2::ZERO, scale_factor: 1.0 }.matches_rays(renderer, query);
+    ViewportPlacement { corner: DVec2::ZERO, scale_factor: 1.0 }.matches_rays(renderer, query);
 }
 
 /// Where the viewport's physical pixels are.
-pub(crate) struct Frame {
+pub(crate) struct ViewportPlacement {
     pub(crate) corner: DVec2,
     pub(crate) scale_factor: f64,
 }
 
-impl Frame {
+impl ViewportPlacement {
     pub(crate) fn matches_rays(&self, renderer: &mut impl IdRenderer, query: Query<'_>) {
         let logical = |physical: DVec2| (self.corner + physical) / self.scale_factor;
         let whole = render(renderer, query);
@@ -59,8 +59,8 @@ impl Frame {
             if seen == expected.map(|hit| name(&hit, Granularity::Element)) {
                 assert_eq!(found, expected, "at {cursor}");
             } else {
-                let is_excused = self.is_excused(query, Granularity::Element, cursor, seen);
-                assert!(is_excused, "at {cursor}: {found:?}, not {expected:?}");
+                let is_within_tolerance = self.is_within_tolerance(query, Granularity::Element, cursor, seen);
+                assert!(is_within_tolerance, "at {cursor}: {found:?}, not {expected:?}");
             }
         }
     }
@@ -72,28 +72,38 @@ impl Frame {
         granularity: Granularity,
         centres: impl Iterator<Item = DVec2>,
     ) {
-        let mut excused = 0;
+        let mut tolerated = 0;
         for (index, centre) in centres.enumerate() {
-            let (seen, expected) = (seen_at(buffer, centre), query.pick(centre).unwrap());
+            let (seen, expected) = (owner_at(buffer, centre), query.pick(centre).unwrap());
             if seen != expected.map(|hit| name(&hit, granularity)) {
-                let is_excused = self.is_excused(query, granularity, centre, seen);
-                assert!(is_excused, "at {centre}: {seen:?}, not {expected:?}");
-                excused += 1;
+                let is_within_tolerance = self.is_within_tolerance(query, granularity, centre, seen);
+                assert!(is_within_tolerance, "at {centre}: {seen:?}, not {expected:?}");
+                tolerated += 1;
             } else if index % 37 == 0 {
                 let point = |hit: Option<Hit>| hit.map(|hit| DVec3::from(hit.point));
                 assert_eq!(point(buffer.hit(centre).unwrap()), point(expected), "at {centre}");
             }
         }
-        assert!(excused <= buffer.ids().len() / 40, "{excused} pixels differ from their rays");
+        assert!(tolerated <= buffer.ids().len() / 40, "{tolerated} pixels differ from their rays");
     }
 
     /// Whether a ray very close by meets what was seen first, or in a tie with the first.
-    fn is_excused(&self, query: Query<'_>, granularity: Granularity, centre: DVec2, seen: Seen) -> bool {
-        let ways = (0..16).map(|step| DVec2::from_angle(f64::from(step) * std::f64::consts::TAU / 16.0));
-        let offsets = ways.flat_map(|way| [0.0, 0.02, 0.1, 0.3, 1.0].map(|share| way * share * OUTLINE));
+    fn is_within_tolerance(
+        &self,
+        query: Query<'_>,
+        granularity: Granularity,
+        centre: DVec2,
+        seen: PixelOwner,
+    ) -> bool {
+        let directions =
+            (0..16).map(|step| DVec2::from_angle(f64::from(step) * std::f64::consts::TAU / 16.0));
+        let offsets = directions
+            .flat_map(|direction| [0.0, 0.02, 0.1, 0.3, 1.0].map(|share| direction * share * EDGE_TOLERANCE));
         offsets.map(|offset| centre + offset / self.scale_factor).any(|position| {
             let first = query.pick(position).unwrap();
-            let ties = |hit: &&Hit| first.is_some_and(|first| hit.distance <= first.distance * (1.0 + TIE));
+            let ties = |hit: &&Hit| {
+                first.is_some_and(|first| hit.distance <= first.distance * (1.0 + DEPTH_TOLERANCE))
+            };
             let hits = query.pick_all(position).unwrap();
             (seen.is_none() && first.is_none())
                 || hits.iter().filter(ties).any(|hit| seen == Some(name(hit, granularity)))

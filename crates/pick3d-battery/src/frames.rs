@@ -5,13 +5,13 @@ use pick3d::id_buffer::{Area, AsyncIdRenderer, FrameQueue, Granularity, IdRender
 use pick3d::{AlphaMask, Cutout, Object, Pose, Rig, Scene};
 use pick3d_testkit::meshes;
 
-use crate::compare::{matches_rays, seen_at};
-use crate::stage::{add, mesh, sheet, views};
+use crate::compare::{matches_rays, owner_at};
+use crate::scenes::{add, mesh, quad_grid, views};
 
 /// Nothing that a renderer keeps outlives an edit.
 pub fn edits_show_in_the_next_frame(renderer: &mut impl IdRenderer) {
     let (mut scene, [view, _], grid) = (Scene::new(), views(), meshes::grid(3));
-    add(&mut scene, sheet(1, [-2.0; 2], [1.0; 2], -2.0));
+    add(&mut scene, quad_grid(1, [-2.0; 2], [1.0; 2], -2.0));
     let geometry = scene.add_geometry(mesh(&grid));
     let object = scene.add(Object::new(geometry)).unwrap();
     let stretched = grid.clone().map(|point| point * DVec3::new(1.8, 0.7, 1.0)).positions;
@@ -56,17 +56,17 @@ pub fn a_late_buffer_names_what_was_drawn(renderer: &mut impl IdRenderer) {
     let geometry = scene.object(old).unwrap().geometry().unwrap();
     scene.remove(old).unwrap();
     scene.remove_geometry(geometry).unwrap();
-    let new = add(&mut scene, sheet(1, [-2.0; 2], [2.0; 2], 0.0));
+    let new = add(&mut scene, quad_grid(1, [-2.0; 2], [2.0; 2], 0.0));
     assert_eq!(new.index(), old.index());
 
     let late = renderer.render(plan).unwrap();
     assert!(late.is_stale(&scene));
-    assert_eq!(seen_at(&late, cursor).unwrap().0, old);
+    assert_eq!(owner_at(&late, cursor).unwrap().0, old);
     assert_eq!(late.hit(cursor).unwrap(), Some(hit));
     assert!(old != new && scene.object(old).is_err());
 }
 
-/// Plans of different sizes and scenes are in flight together, and a plan that is waited for takes none of their pixels.
+/// Plans of different sizes and scenes are in flight together, and one that is waited for takes none of theirs.
 pub fn queued_frames_arrive_in_order<R: AsyncIdRenderer>(renderer: &mut R) {
     let (mut scene, [view, _], cursor) = (Scene::new(), views(), [30.5, 20.5]);
     let (mut frames, mut expected) = (FrameQueue::<R>::new(), Vec::new());

@@ -3,13 +3,13 @@
 use pick3d::id_buffer::IdRenderer;
 use pick3d::{Cycler, Marker, Mode, ObjectId, PointCloud, Polylines, Region, Scene, Target};
 
-use crate::stage::{SIZE, add, add_at, flat_view, sheet};
+use crate::scenes::{SIZE, add, add_at, ortho_view, quad_grid};
 
 /// A marker on a stack of two sheets, another under it, and a locked one. Then two clouds on one pixel, and a line.
-fn desk() -> (Scene, [ObjectId; 4]) {
+fn stacked_scene() -> (Scene, [ObjectId; 4]) {
     let mut scene = Scene::new();
-    let back = add(&mut scene, sheet(2, [5.2, 5.3], [30.1, 30.4], -5.0));
-    let front = add(&mut scene, sheet(3, [4.2, 4.3], [34.1, 34.4], 0.0));
+    let back = add(&mut scene, quad_grid(2, [5.2, 5.3], [30.1, 30.4], -5.0));
+    let front = add(&mut scene, quad_grid(3, [4.2, 4.3], [34.1, 34.4], 0.0));
     let [above, below] = [5.0, -9.0].map(|z| add_at(&mut scene, Marker::new(4.0).unwrap(), [15.0, 20.0, z]));
     let locked = add_at(&mut scene, Marker::new(4.0).unwrap(), [26.0, 11.0, 5.0]);
     scene.object_mut(locked).unwrap().set_selectable(false);
@@ -22,7 +22,7 @@ fn desk() -> (Scene, [ObjectId; 4]) {
 
 /// What is drawn under the cursor first, then the nearest point, and with more clicks what is behind.
 pub fn clicks_and_cycling_match_rays(renderer: &mut impl IdRenderer) {
-    let ((scene, stack), view) = (desk(), flat_view(SIZE));
+    let ((scene, stack), view) = (stacked_scene(), ortho_view(SIZE));
     let (by_ray, by_buffer) = (scene.query(&view), scene.query(&view).by_buffer(renderer));
     for cursor in [[16.0, 28.3], [26.0, 38.1], [47.0, 38.0], [51.0, 15.0], [40.0, 3.0], [-9.0, 3.0]] {
         assert_eq!(by_buffer.click(cursor, 5.0).unwrap(), by_ray.click(cursor, 5.0).unwrap());
@@ -36,7 +36,7 @@ pub fn clicks_and_cycling_match_rays(renderer: &mut impl IdRenderer) {
 
 /// Where everything is larger than a pixel the methods agree, and what a buffer cannot answer is refused.
 pub fn marquees_select_what_is_visible(renderer: &mut impl IdRenderer) {
-    let ((scene, _), view) = (desk(), flat_view(SIZE));
+    let ((scene, _), view) = (stacked_scene(), ortho_view(SIZE));
     let query = scene.query(&view).visible_only();
     let regions = [
         Region::rectangle([90.0, 70.0], [-10.0, -10.0]),

@@ -3,10 +3,10 @@
 mod compare;
 pub mod frames;
 pub mod gestures;
+pub mod points_and_lines;
 pub mod precision;
-mod stage;
+mod scenes;
 pub mod surfaces;
-pub mod thin;
 
 /// Expands to a `#[test]` for each case. Every one evaluates the expression to get a renderer of its own.
 #[macro_export]
@@ -18,11 +18,11 @@ macro_rules! battery {
             surfaces::poses_are_drawn,
             surfaces::cutouts_are_holes,
             surfaces::any_number_of_sections_cut,
-            surfaces::walls_hide_and_ghosts_do_not,
+            surfaces::locked_occluders_hide_and_non_occluders_do_not,
             surfaces::shapes_match_rays,
             surfaces::nothing_is_background,
-            thin::points_and_markers_are_discs,
-            thin::lines_have_no_gaps,
+            points_and_lines::points_and_markers_are_discs,
+            points_and_lines::lines_have_no_gaps,
             precision::map_coordinates_keep_their_detail,
             precision::a_floor_passes_through_a_tiny_near_plane,
             precision::shared_edges_have_one_owner,

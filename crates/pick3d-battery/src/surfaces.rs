@@ -6,8 +6,8 @@ use pick3d::intersect::{Aabb, Capsule, Cylinder, Plane, Rectangle, Sphere};
 use pick3d::{AlphaMask, Cull, Cutout, Lens, Mesh, Object, Pose, Rig, Scene, View, Viewport, Wrap};
 use pick3d_testkit::{Random, meshes};
 
-use crate::compare::{matches_rays, render, seen_at};
-use crate::stage::{SIZE, add, add_at, crowd, look, mesh, placed, sheet, views};
+use crate::compare::{matches_rays, owner_at, render};
+use crate::scenes::{SIZE, add, add_at, instance, look_at, mesh, quad_grid, random_instances, views};
 
 fn matches_in_both_views(renderer: &mut impl IdRenderer, scene: &Scene) {
     views().iter().for_each(|view| matches_rays(renderer, scene.query(view)));
@@ -15,26 +15,30 @@ fn matches_in_both_views(renderer: &mut impl IdRenderer, scene: &Scene) {
 
 /// Instances, polygons and a flattened object, also where the near and far planes cut them.
 pub fn instances_match_rays(renderer: &mut impl IdRenderer) {
-    let mut scene = crowd(1, DVec3::ZERO);
+    let mut scene = random_instances(1, DVec3::ZERO);
     let corners = [[-2.0, -1.5, 1.0], [0.0, -1.5, 1.0], [-0.5, -0.9, 1.0], [0.0, 0.0, 1.0], [-2.0, 0.0, 1.0]];
     add(&mut scene, Mesh::from_polygons(&corners, [[0, 1, 2, 3, 4]]).unwrap());
-    let sheet = scene.add_geometry(sheet(2, [1.0, 0.5], [2.5, 2.0], 3.0));
-    scene.add(placed(sheet, DMat4::from_scale(DVec3::new(1.0, 1.0, 0.0)))).unwrap();
+    let quad_grid = scene.add_geometry(quad_grid(2, [1.0, 0.5], [2.5, 2.0], 3.0));
+    scene.add(instance(quad_grid, DMat4::from_scale(DVec3::new(1.0, 1.0, 0.0)))).unwrap();
     matches_in_both_views(renderer, &scene);
-    let shallow = look([1.3, 1.1, 5.0], [0.0; 3], Lens::perspective(0.8, 4.3, 5.9), SIZE);
-    matches_rays(renderer, scene.query(&shallow));
+    let narrow_depth_range = look_at([1.3, 1.1, 5.0], [0.0; 3], Lens::perspective(0.8, 4.3, 5.9), SIZE);
+    matches_rays(renderer, scene.query(&narrow_depth_range));
 }
 
 /// Culling drops backs, whichever way a transform or the viewport turns them.
 pub fn mirrors_keep_their_fronts(renderer: &mut impl IdRenderer) {
-    let mut scene = crowd(2, DVec3::ZERO);
-    let sheet = scene.add_geometry(sheet(1, [0.3, -0.5], [1.5, 0.5], 2.0));
+    let mut scene = random_instances(2, DVec3::ZERO);
+    let quad_grid = scene.add_geometry(quad_grid(1, [0.3, -0.5], [1.5, 0.5], 2.0));
     for scale in [[1.0, 1.0, 1.0], [-1.0, 1.0, 1.0], [-0.2, 3.0, -1.0]] {
-        scene.add(placed(sheet, DMat4::from_scale(scale.into()))).unwrap();
+        scene.add(instance(quad_grid, DMat4::from_scale(scale.into()))).unwrap();
     }
-    scene.add(placed(sheet, DMat4::from_translation(DVec3::Y)).double_sided(true)).unwrap();
-    let upside_down: View =
-        look([-1.0, 0.5, -5.0], [0.0; 3], Lens::perspective(0.8, 0.1, 100.0), Viewport::new(SIZE).y_down());
+    scene.add(instance(quad_grid, DMat4::from_translation(DVec3::Y)).double_sided(true)).unwrap();
+    let upside_down: View = look_at(
+        [-1.0, 0.5, -5.0],
+        [0.0; 3],
+        Lens::perspective(0.8, 0.1, 100.0),
+        Viewport::new(SIZE).y_down(),
+    );
     for view in views().iter().chain([&upside_down]) {
         matches_rays(renderer, scene.query(view).cull(Cull::Back));
     }
@@ -53,7 +57,7 @@ pub fn poses_are_drawn(renderer: &mut impl IdRenderer) {
     for (x, swell) in [(-1.4, 0.0), (1.4, 0.8)] {
         let joints = [DMat4::IDENTITY, DMat4::from_rotation_z(x)].map(|joint| joint.to_cols_array_2d());
         let pose = Pose::new().joints(&joints).unwrap().morph_weights(&[swell]).unwrap();
-        scene.add(placed(geometry, DMat4::from_translation(DVec3::X * x)).pose(pose)).unwrap();
+        scene.add(instance(geometry, DMat4::from_translation(DVec3::X * x)).pose(pose)).unwrap();
     }
     matches_in_both_views(renderer, &scene);
 }
@@ -61,7 +65,7 @@ pub fn poses_are_drawn(renderer: &mut impl IdRenderer) {
 /// Masks of odd sizes with each way of wrapping, beside faces that have none.
 pub fn cutouts_are_holes(renderer: &mut impl IdRenderer) {
     let (mut scene, mut random) = (Scene::new(), Random::new(3));
-    add(&mut scene, sheet(1, [-1.0; 2], [3.0; 2], -1.0));
+    add(&mut scene, quad_grid(1, [-1.0; 2], [3.0; 2], -1.0));
     let fence = meshes::grid(2).map(|point| point * 1.8);
     let uvs = Vec::from_iter(fence.positions.iter().map(|&[x, y, _]| [x, y]));
     let mut cutout = Cutout::new(&uvs).unwrap();
@@ -79,8 +83,8 @@ pub fn cutouts_are_holes(renderer: &mut impl IdRenderer) {
 
 /// The scene's planes and an object's own, and more of them than a GPU has clip distances.
 pub fn any_number_of_sections_cut(renderer: &mut impl IdRenderer) {
-    let mut scene = crowd(4, DVec3::ZERO);
-    let backdrop = add(&mut scene, sheet(1, [-3.0; 2], [3.0; 2], -1.0));
+    let mut scene = random_instances(4, DVec3::ZERO);
+    let backdrop = add(&mut scene, quad_grid(1, [-3.0; 2], [3.0; 2], -1.0));
     let own = Plane::new([0.0, -0.7, 0.0], [0.2, 1.0, 0.0]).unwrap();
     scene.object_mut(backdrop).unwrap().set_sections(&[own]);
     for count in [1, 9, 21] {
@@ -93,12 +97,13 @@ pub fn any_number_of_sections_cut(renderer: &mut impl IdRenderer) {
     }
 }
 
-/// A locked wall is background that hides things. A ghost, a hidden object and another layer are not there.
-pub fn walls_hide_and_ghosts_do_not(renderer: &mut impl IdRenderer) {
+/// A locked occluder is background that hides things. A locked non-occluder, a hidden object and another layer are
+/// not there.
+pub fn locked_occluders_hide_and_non_occluders_do_not(renderer: &mut impl IdRenderer) {
     let mut scene = Scene::new();
-    let behind = add(&mut scene, sheet(3, [-2.0; 2], [2.0; 2], -1.0));
-    let pane = scene.add_geometry(sheet(1, [-0.4, -1.5], [0.4, 1.5], 0.0));
-    let at = |x| placed(pane, DMat4::from_translation(DVec3::X * x)).layers(1);
+    let behind = add(&mut scene, quad_grid(3, [-2.0; 2], [2.0; 2], -1.0));
+    let pane = scene.add_geometry(quad_grid(1, [-0.4, -1.5], [0.4, 1.5], 0.0));
+    let at = |x| instance(pane, DMat4::from_translation(DVec3::X * x)).layers(1);
     let wall = at(-1.2).selectable(false);
     for object in [wall, at(-0.3).selectable(false).occluding(false), at(0.6).hidden(true), at(1.5).layers(2)]
     {
@@ -109,8 +114,8 @@ pub fn walls_hide_and_ghosts_do_not(renderer: &mut impl IdRenderer) {
         let (query, on_wall) =
             (scene.query(view).layers(1), view.project([-1.2, 0.0, 0.0]).unwrap().position);
         matches_rays(renderer, query);
-        assert_eq!(seen_at(&render(renderer, query), on_wall), None);
-        assert_eq!(seen_at(&render(renderer, query.x_ray()), on_wall).unwrap().0, behind);
+        assert_eq!(owner_at(&render(renderer, query), on_wall), None);
+        assert_eq!(owner_at(&render(renderer, query.x_ray()), on_wall).unwrap().0, behind);
     }
 }
 
@@ -131,6 +136,6 @@ pub fn shapes_match_rays(renderer: &mut impl IdRenderer) {
 /// An empty plan clears what the one before it drew.
 pub fn nothing_is_background(renderer: &mut impl IdRenderer) {
     let [view, _] = views();
-    assert!(render(renderer, crowd(5, DVec3::ZERO).query(&view)).ids().iter().any(|&id| id != 0));
+    assert!(render(renderer, random_instances(5, DVec3::ZERO).query(&view)).ids().iter().any(|&id| id != 0));
     assert!(render(renderer, Scene::new().query(&view)).ids().iter().all(|&id| id == 0));
 }

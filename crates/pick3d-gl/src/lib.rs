@@ -31,13 +31,13 @@
 //! The `headless` feature adds `Gl::headless`, a context with no window.
 
 mod driver;
+mod encoder;
 mod error;
 mod mask;
-mod model;
-mod painter;
+mod mesh;
 mod renderer;
+mod resources;
 mod shaders;
-mod store;
 mod target;
 
 #[cfg(feature = "headless")]

@@ -29,7 +29,7 @@ pub(crate) fn byte_count(mask: &AlphaMask) -> u64 {
 }
 
 /// Tells a program in use how to read the mask's texture.
-pub(crate) fn describe(mask: &AlphaMask, program: &Program) {
+pub(crate) fn set_uniforms(mask: &AlphaMask, program: &Program) {
     let ([width, height], [across, down]) = (mask.size(), blocks(mask));
     let period = |axis: usize| match mask.wraps()[axis] {
         Wrap::Clamp => 0.0,

@@ -5,14 +5,14 @@ use std::fmt;
 use pick3d::id_buffer::{AsyncIdRenderer, Codec, FrameQueue, IdBuffer, IdRenderer, Plan};
 
 use crate::driver::{Gl, StateGuard};
+use crate::encoder::DrawEncoder;
 use crate::error::Error;
-use crate::painter::Painter;
+use crate::resources::ResourceCache;
 use crate::shaders::Programs;
-use crate::store::Store;
 use crate::target::{IdTarget, Readback};
 
 /// With the other uniforms, it fits in the 128 vectors that every vertex shader has.
-const MOST_PLANES: usize = 64;
+const MAX_PLANES: usize = 64;
 /// The fragment shader's other uniforms, and room for its constants.
 const OTHER_VECTORS: usize = 8;
 
@@ -23,7 +23,7 @@ const OTHER_VECTORS: usize = 8;
 pub struct GlRenderer {
     gl: Gl,
     target: IdTarget,
-    store: Store,
+    resources: ResourceCache,
     programs: Programs,
     frames: FrameQueue<Self>,
 }
@@ -42,7 +42,7 @@ impl GlRenderer {
         Ok(Self {
             gl: gl.clone(),
             target: IdTarget::new(gl, codec)?,
-            store: Store::new(),
+            resources: ResourceCache::new(),
             programs: Programs::new(gl, codec),
             frames: FrameQueue::new(),
         })
@@ -52,7 +52,7 @@ impl GlRenderer {
     /// plan drew always stays. A mesh also goes when about 4,000 plans have not drawn it.
     #[must_use]
     pub fn memory_budget(mut self, bytes: u64) -> Self {
-        self.store.budget = bytes;
+        self.resources.budget = bytes;
         self
     }
 
@@ -79,17 +79,17 @@ impl GlRenderer {
 
     /// How many meshes and masks have been uploaded so far. Moving the camera or an object uploads none.
     pub fn upload_count(&self) -> u64 {
-        self.store.uploads
+        self.resources.uploads
     }
 
     /// The bytes that are being kept on the GPU. A mask counts once for each mesh that has it.
     pub fn memory_used(&self) -> u64 {
-        self.store.bytes()
+        self.resources.bytes()
     }
 
     /// How many planes may cut one object, the near and far planes included: 64, or as few as 8 on a small ES 2 device.
     pub fn plane_limit(&self) -> usize {
-        (self.gl.features().max_fragment_vectors as usize).saturating_sub(OTHER_VECTORS).min(MOST_PLANES)
+        (self.gl.features().max_fragment_vectors as usize).saturating_sub(OTHER_VECTORS).min(MAX_PLANES)
     }
 }
 
@@ -102,21 +102,21 @@ impl AsyncIdRenderer for GlRenderer {
         Error::unless_within("the number of planes that cut an object", planes as u64, plane_limit as u64)?;
 
         let (state, features) = (&StateGuard::new(&self.gl)?, self.gl.features());
-        let models = plan.draws().iter().map(|draw| self.store.model(state, features, &draw.drawable));
-        let models = models.collect::<Result<Vec<_>, _>>();
-        self.store.end_plan();
-        let models = models?;
+        let meshes = plan.draws().iter().map(|draw| self.resources.mesh(state, features, &draw.drawable));
+        let meshes = meshes.collect::<Result<Vec<_>, _>>();
+        self.resources.end_plan();
+        let meshes = meshes?;
 
-        let mut painter = Painter {
+        let mut encoder = DrawEncoder {
             state,
             programs: &mut self.programs,
             size: plan.size(),
             depth_map: if state.clips_depth_at_zero() { [1.0, 0.0] } else { [2.0, -1.0] },
-            has_integers: features.is_modern,
+            has_integers: features.has_gl3,
             plane_limit,
         };
         let readback = self.target.draw_passes(state, plan.size(), plan.id_count(), |pass| {
-            plan.draws().iter().zip(&models).try_for_each(|(draw, model)| painter.paint(draw, model, pass))
+            plan.draws().iter().zip(&meshes).try_for_each(|(draw, mesh)| encoder.encode(draw, mesh, pass))
         })?;
         Ok(readback.with(plan))
     }

@@ -6,11 +6,11 @@ use std::rc::{Rc, Weak};
 
 use pick3d::id_buffer::{Codec, IdFormat, Origin, PixelLayout, Pixels};
 
-use crate::driver::{Gl, StateGuard, Surface};
+use crate::driver::{FramebufferSet, Gl, StateGuard};
 use crate::error::Error;
 
-/// How many finished surfaces are kept to be drawn on again: enough for a hover that is a few frames deep.
-const SPARES: usize = 4;
+/// How many sets of framebuffers are kept for reuse: enough for a hover that is a few frames deep.
+const POOL_SIZE: usize = 4;
 
 /// Framebuffers for ids that you draw with your own pipeline, with the deepest depth buffer on offer.
 ///
@@ -29,10 +29,11 @@ const SPARES: usize = 4;
 /// assert_eq!(readback.wait()?, ("frame 7", vec![0, 0, 0]));
 /// # Ok::<(), pick3d_gl::Error>(())
 /// ```
+#[doc(alias("framebuffer", "FBO"))]
 pub struct IdTarget {
     gl: Gl,
     codec: Codec,
-    spares: Rc<RefCell<Vec<Surface>>>,
+    pool: Rc<RefCell<Vec<FramebufferSet>>>,
 }
 
 impl IdTarget {
@@ -40,7 +41,7 @@ impl IdTarget {
     pub fn new(gl: &Gl, codec: Codec) -> Result<Self, Error> {
         let format = codec.format();
         Error::unless_supported(gl.features().offers(format), format_args!("{format:?} targets"))?;
-        Ok(Self { gl: gl.clone(), codec, spares: Rc::default() })
+        Ok(Self { gl: gl.clone(), codec, pool: Rc::default() })
     }
 
     /// Calls `draw` for each pass that the ids `1..=id_count` need, and starts to read the pixels without waiting.
@@ -72,19 +73,19 @@ impl IdTarget {
     ) -> Result<Readback<()>, Error> {
         Error::unless_supported(!size.contains(&0), "a target with no pixels")?;
         let passes = self.codec.passes(id_count);
-        let spare =
-            self.spares.borrow().iter().position(|spare| (spare.size, spare.passes) == (size, passes));
-        let mut surface = match spare {
-            Some(place) => self.spares.borrow_mut().remove(place),
-            None => Surface::new(state, self.codec.format(), size, passes)?,
+        let pooled =
+            self.pool.borrow().iter().position(|pooled| (pooled.size, pooled.passes) == (size, passes));
+        let mut set = match pooled {
+            Some(index) => self.pool.borrow_mut().remove(index),
+            None => FramebufferSet::new(state, self.codec.format(), size, passes)?,
         };
         for pass in 0..passes {
-            surface.begin_pass(state, pass);
+            set.begin_pass(state, pass);
             draw(pass)?;
         }
-        surface.start_reading(state)?;
+        set.start_reading(state)?;
         let origin = if state.has_top_row_first() { Origin::TopLeft } else { Origin::BottomLeft };
-        Ok(Readback { frame: (), surface, codec: self.codec, origin, spares: Rc::downgrade(&self.spares) })
+        Ok(Readback { frame: (), set, codec: self.codec, origin, pool: Rc::downgrade(&self.pool) })
     }
 }
 
@@ -96,12 +97,13 @@ impl fmt::Debug for IdTarget {
 
 /// Ids on their way back from the GPU, with the frame that they belong to. Any number can be under way.
 #[must_use]
+#[doc(alias("PBO", "glReadPixels"))]
 pub struct Readback<F> {
     frame: F,
-    surface: Surface,
+    set: FramebufferSet,
     codec: Codec,
     origin: Origin,
-    spares: Weak<RefCell<Vec<Surface>>>,
+    pool: Weak<RefCell<Vec<FramebufferSet>>>,
 }
 
 impl<F> Readback<F> {
@@ -110,35 +112,35 @@ impl<F> Readback<F> {
     /// OpenGL ES 2 has no fences or pixel buffers. There this is always true, and the pixels are read in `wait`, which
     /// stalls if the GPU is still drawing them. Leave it a frame.
     pub fn is_ready(&self) -> Result<bool, Error> {
-        self.surface.is_ready()
+        self.set.is_ready()
     }
 
     /// The frame, and its ids in rows from the top. It waits for the GPU if they have not arrived.
     pub fn wait(self) -> Result<(F, Vec<u32>), Error> {
-        let Self { frame, surface, codec, origin, spares } = self;
+        let Self { frame, set, codec, origin, pool } = self;
         let layout =
             if codec.format() == IdFormat::R32Uint { PixelLayout::R32Uint } else { PixelLayout::Rgba8 };
-        let ids = surface.with_pixels(|bytes| {
-            let passes = bytes.chunks(bytes.len() / surface.passes as usize);
-            let passes = passes.map(|pass| Ok(Pixels::new(pass, surface.size, layout)?.origin(origin)));
+        let ids = set.with_pixels(|bytes| {
+            let passes = bytes.chunks(bytes.len() / set.passes as usize);
+            let passes = passes.map(|pass| Ok(Pixels::new(pass, set.size, layout)?.origin(origin)));
             codec.decode(&passes.collect::<Result<Vec<_>, pick3d::Error>>()?)
         })??;
-        if let Some(spares) = spares.upgrade() {
-            let mut spares = spares.borrow_mut();
-            spares.insert(0, surface);
-            spares.truncate(SPARES);
+        if let Some(pool) = pool.upgrade() {
+            let mut pool = pool.borrow_mut();
+            pool.insert(0, set);
+            pool.truncate(POOL_SIZE);
         }
         Ok((frame, ids))
     }
 
     pub(crate) fn with<G>(self, frame: G) -> Readback<G> {
-        let Self { surface, codec, origin, spares, .. } = self;
-        Readback { frame, surface, codec, origin, spares }
+        let Self { set, codec, origin, pool, .. } = self;
+        Readback { frame, set, codec, origin, pool }
     }
 }
 
 impl<F> fmt::Debug for Readback<F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Readback").field("size", &self.surface.size).finish_non_exhaustive()
+        f.debug_struct("Readback").field("size", &self.set.size).finish_non_exhaustive()
     }
 }

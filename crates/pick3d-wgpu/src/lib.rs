@@ -21,9 +21,10 @@
 //! # Ok::<(), pick3d_wgpu::Error>(())
 //! ```
 
+mod data_texture;
+mod draw_list;
 mod error;
-mod frame;
-mod guard;
+mod error_scope;
 #[cfg(feature = "headless")]
 mod headless;
 mod masks;
@@ -31,8 +32,7 @@ mod mesh;
 mod pipeline;
 mod readback;
 mod renderer;
-mod store;
-mod table;
+mod resources;
 mod target;
 
 pub use error::Error;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::table::Uploader;
+use crate::data_texture::Uploader;
 use crate::target::IdTarget;
 
 /// How a mesh's elements become triangles with ids.
@@ -27,8 +27,8 @@ impl Shader {
     /// The vertex and fragment entry points.
     fn entry_points(self) -> [&'static str; 2] {
         match self {
-            Self::Points => ["point_vertex", "stroke_fragment"],
-            Self::Lines => ["line_vertex", "stroke_fragment"],
+            Self::Points => ["point_vertex", "quad_fragment"],
+            Self::Lines => ["line_vertex", "quad_fragment"],
             Self::Triangles => ["triangle_vertex", "triangle_fragment"],
             Self::Indexed => ["indexed_vertex", "indexed_fragment"],
         }
@@ -40,7 +40,7 @@ pub(crate) struct Pipelines {
     device: wgpu::Device,
     module: wgpu::ShaderModule,
     layout: wgpu::PipelineLayout,
-    made: HashMap<(Shader, Option<wgpu::Face>), wgpu::RenderPipeline>,
+    cache: HashMap<(Shader, Option<wgpu::Face>), wgpu::RenderPipeline>,
 }
 
 impl Pipelines {
@@ -60,13 +60,13 @@ impl Pipelines {
             bind_group_layouts: &[Some(&uploader.layout); 3],
             immediate_size: 0,
         });
-        Self { device, module, layout, made: HashMap::new() }
+        Self { device, module, layout, cache: HashMap::new() }
     }
 
     /// The front of a triangle is the side from which it runs anticlockwise on screen.
     pub(crate) fn get(&mut self, shader: Shader, cull_mode: Option<wgpu::Face>) -> &wgpu::RenderPipeline {
         let [vertex, fragment] = shader.entry_points();
-        self.made.entry((shader, cull_mode)).or_insert_with(|| {
+        self.cache.entry((shader, cull_mode)).or_insert_with(|| {
             self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(vertex),
                 layout: Some(&self.layout),
@@ -92,6 +92,6 @@ impl Pipelines {
     }
 
     pub(crate) fn clear(&mut self) {
-        self.made.clear();
+        self.cache.clear();
     }
 }

@@ -6,11 +6,12 @@ use std::time::Duration;
 use pick3d::id_buffer::{Codec, IdFormat, PixelLayout, Pixels};
 
 use crate::error::Error;
-use crate::guard::{self, guarded};
+use crate::error_scope::{self, with_error_scopes};
 
 /// Ids that [`IdTarget::read`](crate::IdTarget::read) asked for, and the frame `F` that they belong to.
 #[derive(Debug)]
 #[must_use]
+#[doc(alias("staging buffer", "map_async"))]
 pub struct Readback<F> {
     device: wgpu::Device,
     buffer: wgpu::Buffer,
@@ -52,7 +53,7 @@ impl<F> Readback<F> {
     /// Whether [`wait`](Self::wait) would return at once. This itself never waits.
     pub fn is_ready(&self) -> Result<bool, Error> {
         if self.mapped.get().is_none() {
-            guard::poll(&self.device, wgpu::PollType::Poll)?;
+            error_scope::poll(&self.device, wgpu::PollType::Poll)?;
         }
         Ok(self.mapped.get().is_some())
     }
@@ -66,9 +67,9 @@ impl<F> Readback<F> {
                 break;
             }
             std::thread::sleep(pause);
-            guard::poll(&self.device, wgpu::PollType::wait_indefinitely())?;
+            error_scope::poll(&self.device, wgpu::PollType::wait_indefinitely())?;
         }
-        let ids = guarded(&self.device, || {
+        let ids = with_error_scopes(&self.device, || {
             self.mapped.get().ok_or(Error::NotArrived)?.clone().map_err(|_| Error::DeviceLost)?;
             let bytes = self.buffer.get_mapped_range(..).map_err(|error| Error::Gpu(error.to_string()))?;
             let pixels = Pixels::new(&bytes, self.size, PixelLayout::R32Uint)?

@@ -2,13 +2,13 @@
 
 use pick3d::id_buffer::{AsyncIdRenderer, FrameQueue, IdBuffer, IdRenderer, Plan};
 
+use crate::data_texture::Uploader;
+use crate::draw_list::DrawList;
 use crate::error::Error;
-use crate::frame::Frame;
-use crate::guard::guarded;
+use crate::error_scope::with_error_scopes;
 use crate::pipeline::Pipelines;
 use crate::readback::Readback;
-use crate::store::Store;
-use crate::table::Uploader;
+use crate::resources::ResourceCache;
 use crate::target::IdTarget;
 
 /// Draws a scene's ids on your device and queue. Keep it from frame to frame: it holds the meshes on the GPU.
@@ -17,7 +17,7 @@ use crate::target::IdTarget;
 /// [`poll`](Self::poll) never wait: they are a [`FrameQueue`] of its own. The [crate's page](crate) has an example.
 #[derive(Debug)]
 pub struct WgpuRenderer {
-    store: Store,
+    resources: ResourceCache,
     pipelines: Pipelines,
     target: Option<IdTarget>,
     frames: FrameQueue<Self>,
@@ -26,10 +26,15 @@ pub struct WgpuRenderer {
 impl WgpuRenderer {
     /// A renderer on a device with any features, and at least the limits of WebGL 2.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self, Error> {
-        guarded(device, || {
+        with_error_scopes(device, || {
             let uploader = Uploader::new(device, queue);
             let pipelines = Pipelines::new(&uploader);
-            Ok(Self { store: Store::new(uploader), pipelines, target: None, frames: FrameQueue::new() })
+            Ok(Self {
+                resources: ResourceCache::new(uploader),
+                pipelines,
+                target: None,
+                frames: FrameQueue::new(),
+            })
         })
     }
 
@@ -44,7 +49,7 @@ impl WgpuRenderer {
     /// plan drew always stays.
     #[must_use]
     pub fn memory_budget(mut self, bytes: u64) -> Self {
-        self.store.budget = bytes;
+        self.resources.budget = bytes;
         self
     }
 
@@ -68,12 +73,12 @@ impl WgpuRenderer {
 
     /// How many meshes and sets of masks have been uploaded so far. Moving the camera or an object uploads none.
     pub fn upload_count(&self) -> u64 {
-        self.store.uploads
+        self.resources.uploads
     }
 
     /// The bytes of meshes and masks that are being kept on the GPU.
     pub fn memory_used(&self) -> u64 {
-        self.store.bytes()
+        self.resources.bytes()
     }
 }
 
@@ -81,24 +86,24 @@ impl AsyncIdRenderer for WgpuRenderer {
     type Readback = Readback<Plan>;
 
     fn start(&mut self, plan: Plan) -> Result<Readback<Plan>, Error> {
-        let device = self.store.uploader.device.clone();
-        let readback = guarded(&device, || {
+        let device = self.resources.uploader.device.clone();
+        let readback = with_error_scopes(&device, || {
             let target = match self.target.take() {
                 Some(target) if target.size() == plan.size() => target,
                 _ => IdTarget::new(&device, plan.size())?,
             };
             let target = self.target.insert(target);
-            let frame = Frame::new(&plan, &mut self.store)?;
+            let draw_list = DrawList::new(&plan, &mut self.resources)?;
             let mut encoder = device.create_command_encoder(&Default::default());
-            frame.draw(&mut target.begin_pass(&mut encoder, 1.0), &mut self.pipelines);
+            draw_list.draw(&mut target.begin_pass(&mut encoder, 1.0), &mut self.pipelines);
             let readback = target.read(&mut encoder, plan)?;
-            self.store.uploader.queue.submit([encoder.finish()]);
+            self.resources.uploader.queue.submit([encoder.finish()]);
             Ok(readback)
         });
-        self.store.end_plan();
+        self.resources.end_plan();
         if let Err(Error::Gpu(_) | Error::DeviceLost) = readback {
             // What wgpu failed to make looks like any other handle, and must not be used again.
-            self.store.clear();
+            self.resources.clear();
             self.pipelines.clear();
         }
         readback

@@ -3,7 +3,7 @@
 use pick3d::id_buffer::{Codec, IdFormat};
 
 use crate::error::Error;
-use crate::guard::guarded;
+use crate::error_scope::with_error_scopes;
 use crate::readback::{Readback, row_bytes};
 
 /// An id texture and its depth texture, for drawing with your own pipeline.
@@ -24,6 +24,7 @@ use crate::readback::{Readback, row_bytes};
 /// # Ok::<(), pick3d_wgpu::Error>(())
 /// ```
 #[derive(Debug)]
+#[doc(alias("render target"))]
 pub struct IdTarget {
     device: wgpu::Device,
     ids: wgpu::TextureView,
@@ -58,7 +59,7 @@ impl IdTarget {
             };
             device.create_texture(&descriptor).create_view(&Default::default())
         };
-        guarded(device, || {
+        with_error_scopes(device, || {
             let ids = texture("pick3d ids", Self::FORMAT, wgpu::TextureUsages::COPY_SRC);
             let depth = texture("pick3d depth", Self::DEPTH_FORMAT, wgpu::TextureUsages::empty());
             Ok(Self { device: device.clone(), ids, depth })
@@ -121,6 +122,8 @@ impl IdTarget {
     /// `frame` comes back with the ids. Pass what gives them their meaning now, such as the id table, and a late
     /// answer cannot name the wrong object.
     pub fn read<F>(&self, encoder: &mut wgpu::CommandEncoder, frame: F) -> Result<Readback<F>, Error> {
-        guarded(&self.device, || Ok(Readback::record(&self.device, encoder, self.ids.texture(), frame)))
+        with_error_scopes(&self.device, || {
+            Ok(Readback::record(&self.device, encoder, self.ids.texture(), frame))
+        })
     }
 }

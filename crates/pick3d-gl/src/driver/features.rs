@@ -11,8 +11,8 @@ const POLYGON_STIPPLE: u32 = 0x0B42;
 
 pub(crate) struct Features {
     pub(crate) dialect: GlslDialect,
-    /// Not ES 2: it has integers, instancing, samplers, pixel buffers and fences.
-    pub(crate) is_modern: bool,
+    /// OpenGL 3 or ES 3, and not ES 2: it has integers, instancing, samplers, pixel buffers and fences.
+    pub(crate) has_gl3: bool,
     pub(crate) is_desktop: bool,
     /// `gl_PrimitiveID` in a fragment shader.
     pub(crate) has_primitive_id: bool,
@@ -31,9 +31,9 @@ pub(crate) struct Features {
     /// The deepest first.
     pub(super) depth_formats: Vec<u32>,
     /// All that `glEnable` can turn on here and that could change an id.
-    pub(super) switches: Vec<u32>,
+    pub(super) capabilities: Vec<u32>,
     /// All that `glPixelStorei` can set here, apart from alignment and 3D images.
-    pub(super) pixel_layouts: Vec<u32>,
+    pub(super) pixel_store: Vec<u32>,
     has_eight_bit_targets: bool,
     has_rgb565: bool,
 }
@@ -55,7 +55,7 @@ impl Features {
         let desktop = |least| is_desktop && version >= least;
         let es = |least| !is_desktop && version >= least;
         Error::unless_supported(desktop((3, 3)) || es((2, 0)), "OpenGL 3.3 or OpenGL ES 2")?;
-        let is_modern = is_desktop || es((3, 0));
+        let has_gl3 = is_desktop || es((3, 0));
         let max_side = integer(glow::MAX_RENDERBUFFER_SIZE);
         if max_side == 0 {
             return Err(Error::ContextLost);
@@ -65,29 +65,29 @@ impl Features {
             is_desktop && integer(glow::CONTEXT_PROFILE_MASK) & glow::CONTEXT_COMPATIBILITY_PROFILE_BIT != 0;
         let has_clip_distances = is_desktop || has("GL_EXT_clip_cull_distance");
         let clip_distances = if has_clip_distances { integer(glow::MAX_CLIP_DISTANCES) } else { 0 };
-        let mut switches = offered(&[
+        let mut capabilities = offered(&[
             (true, &[glow::BLEND, glow::DITHER, glow::SAMPLE_ALPHA_TO_COVERAGE, glow::SAMPLE_COVERAGE]),
             (true, &[glow::SCISSOR_TEST, glow::STENCIL_TEST, glow::DEPTH_TEST]),
             (true, &[glow::CULL_FACE, glow::POLYGON_OFFSET_FILL]),
-            (is_modern, &[glow::RASTERIZER_DISCARD]),
+            (has_gl3, &[glow::RASTERIZER_DISCARD]),
             (is_desktop, &[glow::MULTISAMPLE, glow::POLYGON_SMOOTH, glow::LINE_SMOOTH]),
             (is_desktop, &[glow::COLOR_LOGIC_OP, glow::PRIMITIVE_RESTART]),
             (is_desktop || has("GL_EXT_depth_clamp"), &[glow::DEPTH_CLAMP]),
             (is_desktop || has("GL_EXT_sRGB_write_control"), &[glow::FRAMEBUFFER_SRGB]),
             (is_compatible, &[ALPHA_TEST, POLYGON_STIPPLE]),
         ]);
-        switches.extend((0..clip_distances).map(|plane| glow::CLIP_DISTANCE0 + plane));
+        capabilities.extend((0..clip_distances).map(|plane| glow::CLIP_DISTANCE0 + plane));
 
         Ok(Self {
-            dialect: match (is_desktop, is_modern) {
+            dialect: match (is_desktop, has_gl3) {
                 (true, _) => GlslDialect::Gl330,
                 (false, true) => GlslDialect::Es300,
                 (false, false) => GlslDialect::Es100,
             },
-            is_modern,
+            has_gl3,
             is_desktop,
             has_primitive_id: is_desktop || es((3, 2)),
-            has_vertex_arrays: is_modern || has("GL_OES_vertex_array_object"),
+            has_vertex_arrays: has_gl3 || has("GL_OES_vertex_array_object"),
             max_texture_side: integer(glow::MAX_TEXTURE_SIZE),
             max_fragment_vectors: match is_desktop {
                 true => integer(glow::MAX_FRAGMENT_UNIFORM_COMPONENTS) / 4,
@@ -98,27 +98,27 @@ impl Features {
             has_viewport_arrays: desktop((4, 1)) || has("GL_ARB_viewport_array"),
             has_clip_control: desktop((4, 5)) || has("GL_ARB_clip_control") || has("GL_EXT_clip_control"),
             depth_formats: offered(&[
-                (is_modern, &[glow::DEPTH_COMPONENT32F]),
+                (has_gl3, &[glow::DEPTH_COMPONENT32F]),
                 (has("GL_OES_depth32"), &[glow::DEPTH_COMPONENT32]),
-                (is_modern || has("GL_OES_depth24"), &[glow::DEPTH_COMPONENT24]),
+                (has_gl3 || has("GL_OES_depth24"), &[glow::DEPTH_COMPONENT24]),
                 (true, &[glow::DEPTH_COMPONENT16]),
             ]),
-            switches,
-            pixel_layouts: offered(&[
+            capabilities,
+            pixel_store: offered(&[
                 (is_desktop, &[glow::PACK_SWAP_BYTES, glow::UNPACK_SWAP_BYTES]),
                 (
-                    is_modern || has("GL_NV_pack_subimage"),
+                    has_gl3 || has("GL_NV_pack_subimage"),
                     &[glow::PACK_ROW_LENGTH, glow::PACK_SKIP_PIXELS, glow::PACK_SKIP_ROWS],
                 ),
                 (
-                    is_modern || has("GL_EXT_unpack_subimage"),
+                    has_gl3 || has("GL_EXT_unpack_subimage"),
                     &[glow::UNPACK_ROW_LENGTH, glow::UNPACK_SKIP_PIXELS, glow::UNPACK_SKIP_ROWS],
                 ),
             ]),
-            has_eight_bit_targets: is_modern || has("GL_OES_rgb8_rgba8"),
+            has_eight_bit_targets: has_gl3 || has("GL_OES_rgb8_rgba8"),
             has_rgb565: !is_desktop || desktop((4, 1)) || has("GL_ARB_ES2_compatibility"),
-            has_pixel_buffers: is_modern || has("GL_NV_pixel_buffer_object"),
-            has_read_framebuffer: is_modern
+            has_pixel_buffers: has_gl3 || has("GL_NV_pixel_buffer_object"),
+            has_read_framebuffer: has_gl3
                 || has("GL_NV_framebuffer_blit")
                 || has("GL_ANGLE_framebuffer_blit"),
         })
@@ -131,7 +131,7 @@ impl Features {
     /// A renderbuffer's format, if there is one for these ids.
     pub(super) fn storage(&self, format: IdFormat) -> Option<u32> {
         match format {
-            IdFormat::R32Uint if self.is_modern => Some(glow::R32UI),
+            IdFormat::R32Uint if self.has_gl3 => Some(glow::R32UI),
             IdFormat::Rgba8 if self.has_eight_bit_targets => Some(glow::RGBA8),
             IdFormat::Rgb888 if self.has_eight_bit_targets => Some(glow::RGB8),
             IdFormat::Rgb565 if self.has_rgb565 => Some(glow::RGB565),

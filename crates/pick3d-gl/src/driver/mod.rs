@@ -9,12 +9,12 @@
 #![allow(unsafe_code)]
 
 mod features;
+mod framebuffers;
 #[cfg(feature = "headless")]
 mod headless;
 mod objects;
 mod program;
 mod state;
-mod surface;
 
 use std::fmt;
 use std::rc::Rc;
@@ -25,12 +25,12 @@ use pick3d::id_buffer::{GlslDialect, IdFormat};
 
 use crate::error::Error;
 pub(crate) use features::Features;
+pub(crate) use framebuffers::FramebufferSet;
 #[cfg(feature = "headless")]
 pub use headless::Api;
-pub(crate) use objects::{Attribute, Texture, Topology, Vertices};
+pub(crate) use objects::{Attribute, Texture, Topology, VertexArrayObject};
 pub(crate) use program::{Program, Uniform, Value};
 pub use state::StateGuard;
-pub(crate) use surface::Surface;
 
 /// An OpenGL context, and what it can do. Cloning one is cheap. It stays on its thread.
 #[derive(Clone)]
@@ -108,7 +108,7 @@ impl Gl {
     }
 
     /// Why a request failed.
-    fn refusal(&self, why: impl Into<String>) -> Error {
+    fn driver_error(&self, why: impl Into<String>) -> Error {
         self.context().err().unwrap_or_else(|| Error::Refused { why: why.into() })
     }
 }

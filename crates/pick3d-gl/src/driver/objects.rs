@@ -16,7 +16,7 @@ pub(super) struct Buffer {
 
 impl Buffer {
     /// Leaves it bound.
-    fn holding(state: &StateGuard, target: u32, bytes: &[u8]) -> Result<Self, Error> {
+    fn with_data(state: &StateGuard, target: u32, bytes: &[u8]) -> Result<Self, Error> {
         let length = byte_count("a vertex buffer's size in bytes", bytes.len() as u64)?;
         // SAFETY: it reads just the slice.
         Self::new(state, target, length, |gl| unsafe {
@@ -41,12 +41,16 @@ impl Buffer {
         let (context, gl) = (&state.gl, state.gl.current());
         // SAFETY: the only pointers are glow's, to one number.
         unsafe {
-            let name = gl.create_buffer().map_err(|why| context.refusal(why))?;
+            let name = gl.create_buffer().map_err(|why| context.driver_error(why))?;
             let buffer = Self { gl: context.clone(), name, length };
             gl.bind_buffer(target, Some(buffer.name));
             fill(gl);
             let is_whole = gl.get_buffer_parameter_i32(target, glow::BUFFER_SIZE) == length;
-            if is_whole { Ok(buffer) } else { Err(context.refusal(format!("no buffer of {length} bytes"))) }
+            if is_whole {
+                Ok(buffer)
+            } else {
+                Err(context.driver_error(format!("no buffer of {length} bytes")))
+            }
         }
     }
 }
@@ -64,19 +68,19 @@ pub(crate) enum Attribute<'a> {
     Position(&'a [[f32; 3]]),
     End(&'a [[f32; 3]]),
     Uv(&'a [[f32; 2]]),
-    Tag(&'a [[u16; 4]]),
+    ElementAndCorner(&'a [[u16; 4]]),
 }
 
 impl<'a> Attribute<'a> {
     /// By location.
-    pub(super) const NAMES: [&'static str; 4] = ["position", "end", "uv", "tag"];
+    pub(super) const NAMES: [&'static str; 4] = ["position", "end", "uv", "element_and_corner"];
 
     fn layout(self) -> (Layout, &'a [u8]) {
         let (location, components, kind, stride, bytes) = match self {
             Self::Position(values) => (0, 3, glow::FLOAT, 12, bytemuck::cast_slice(values)),
             Self::End(values) => (1, 3, glow::FLOAT, 12, bytemuck::cast_slice(values)),
             Self::Uv(values) => (2, 2, glow::FLOAT, 8, bytemuck::cast_slice(values)),
-            Self::Tag(values) => (3, 4, glow::UNSIGNED_SHORT, 8, bytemuck::cast_slice(values)),
+            Self::ElementAndCorner(values) => (3, 4, glow::UNSIGNED_SHORT, 8, bytemuck::cast_slice(values)),
         };
         (Layout { location, components, kind, stride }, bytes)
     }
@@ -103,7 +107,7 @@ pub(crate) enum Topology {
 }
 
 /// A drawable on the GPU.
-pub(crate) struct Vertices {
+pub(crate) struct VertexArrayObject {
     gl: Gl,
     array: glow::VertexArray,
     attributes: Vec<(Layout, Buffer)>,
@@ -112,7 +116,7 @@ pub(crate) struct Vertices {
     element_count: usize,
 }
 
-impl Vertices {
+impl VertexArrayObject {
     pub(crate) fn new(
         state: &StateGuard,
         topology: Topology,
@@ -130,9 +134,9 @@ impl Vertices {
             Topology::Strip(corners) => entries / corners as usize,
             Topology::Instances(_) => entries,
         };
-        // SAFETY: the renderer has checked that there are vertex arrays, and only modern contexts get instances.
+        // SAFETY: the renderer has checked that there are vertex arrays, and ES 2 never gets instances.
         unsafe {
-            let array = gl.create_vertex_array().map_err(|why| context.refusal(why))?;
+            let array = gl.create_vertex_array().map_err(|why| context.driver_error(why))?;
             let mut vertices = Self {
                 gl: context.clone(),
                 array,
@@ -147,13 +151,13 @@ impl Vertices {
                 if let Topology::Instances(_) = topology {
                     gl.vertex_attrib_divisor(layout.location, 1);
                 }
-                vertices.attributes.push((layout, Buffer::holding(state, glow::ARRAY_BUFFER, bytes)?));
+                vertices.attributes.push((layout, Buffer::with_data(state, glow::ARRAY_BUFFER, bytes)?));
             }
             if let Topology::IndexedTriangles = topology {
                 let bytes = bytemuck::cast_slice(indices);
-                vertices.indices = Some(Buffer::holding(state, glow::ELEMENT_ARRAY_BUFFER, bytes)?);
+                vertices.indices = Some(Buffer::with_data(state, glow::ELEMENT_ARRAY_BUFFER, bytes)?);
             }
-            vertices.start_at(0);
+            vertices.set_first_instance(0);
             Ok(vertices)
         }
     }
@@ -164,7 +168,7 @@ impl Vertices {
     }
 
     /// Points the attributes of this array, which is bound, at an entry.
-    fn start_at(&self, entry: i32) {
+    fn set_first_instance(&self, entry: i32) {
         let gl = self.gl.current();
         for &(Layout { location, components, kind, stride }, ref buffer) in &self.attributes {
             // SAFETY: with a buffer bound the last argument is an offset, not an address.
@@ -192,7 +196,7 @@ impl Vertices {
                 }
                 Topology::Instances(corners) => {
                     // A first instance needs OpenGL 4.2.
-                    self.start_at(first);
+                    self.set_first_instance(first);
                     gl.draw_arrays_instanced(glow::TRIANGLE_STRIP, 0, corners as i32, count);
                 }
             }
@@ -200,7 +204,7 @@ impl Vertices {
     }
 }
 
-impl Drop for Vertices {
+impl Drop for VertexArrayObject {
     fn drop(&mut self) {
         // SAFETY: it is ours, and is not used again.
         unsafe { self.gl.current().delete_vertex_array(self.array) };
@@ -223,8 +227,10 @@ impl Texture {
         let (context, gl) = (&state.gl, state.gl.current());
         // SAFETY: the slice has every texel in tight rows, and the guard has asked for those, in client memory.
         unsafe {
-            let texture =
-                Self { gl: context.clone(), name: gl.create_texture().map_err(|why| context.refusal(why))? };
+            let texture = Self {
+                gl: context.clone(),
+                name: gl.create_texture().map_err(|why| context.driver_error(why))?,
+            };
             texture.bind(state);
             for (name, value) in [
                 (glow::TEXTURE_MIN_FILTER, glow::NEAREST),
@@ -234,7 +240,7 @@ impl Texture {
             ] {
                 gl.tex_parameter_i32(glow::TEXTURE_2D, name, value as i32);
             }
-            let storage = if context.features().is_modern { glow::RGBA8 } else { glow::RGBA } as i32;
+            let storage = if context.features().has_gl3 { glow::RGBA8 } else { glow::RGBA } as i32;
             let (width, height) = (width as i32, height as i32);
             let texels = PixelUnpackData::Slice(Some(texels.as_flattened()));
             gl.tex_image_2d(
@@ -259,7 +265,7 @@ impl Texture {
         unsafe {
             gl.active_texture(glow::TEXTURE0);
             gl.bind_texture(glow::TEXTURE_2D, Some(self.name));
-            if self.gl.features().is_modern {
+            if self.gl.features().has_gl3 {
                 gl.bind_sampler(0, None);
             }
         }

@@ -12,7 +12,7 @@ pub(crate) enum Uniform {
     ClipFromVertex,
     DepthMap,
     Planes,
-    Pen,
+    HalfSize,
     FirstId,
     IdStep,
     MaskSize,
@@ -20,8 +20,16 @@ pub(crate) enum Uniform {
 }
 
 /// In the order of [`Uniform`].
-const NAMES: [&str; 8] =
-    ["clip_from_vertex", "depth_map", "planes", "pen", "first_id", "id_step", "mask_size", "mask_period"];
+const NAMES: [&str; 8] = [
+    "clip_from_vertex",
+    "depth_map",
+    "planes",
+    "half_size",
+    "first_id",
+    "id_step",
+    "mask_size",
+    "mask_period",
+];
 
 pub(crate) enum Value<'a> {
     Uint(u32),
@@ -41,17 +49,17 @@ impl Program {
         let gl = context.current();
         // SAFETY: glow copies each string or passes its length.
         unsafe {
-            let name = gl.create_program().map_err(|why| context.refusal(why))?;
+            let name = gl.create_program().map_err(|why| context.driver_error(why))?;
             let mut program = Self { gl: context.clone(), name, locations: Default::default() };
             for (stage, source) in [(glow::VERTEX_SHADER, vertex), (glow::FRAGMENT_SHADER, fragment)] {
-                let shader = gl.create_shader(stage).map_err(|why| context.refusal(why))?;
+                let shader = gl.create_shader(stage).map_err(|why| context.driver_error(why))?;
                 gl.shader_source(shader, source);
                 gl.compile_shader(shader);
                 gl.attach_shader(name, shader);
                 // It lives on until the program is deleted.
                 gl.delete_shader(shader);
                 if !gl.get_shader_compile_status(shader) {
-                    return Err(context.refusal(gl.get_shader_info_log(shader)));
+                    return Err(context.driver_error(gl.get_shader_info_log(shader)));
                 }
             }
             for (location, attribute) in (0..).zip(Attribute::NAMES) {
@@ -59,7 +67,7 @@ impl Program {
             }
             gl.link_program(name);
             if !gl.get_program_link_status(name) {
-                return Err(context.refusal(gl.get_program_info_log(name)));
+                return Err(context.driver_error(gl.get_program_info_log(name)));
             }
             program.locations = NAMES.map(|uniform| gl.get_uniform_location(name, uniform));
             Ok(program)
@@ -75,7 +83,7 @@ impl Program {
     pub(crate) fn set(&self, uniform: Uniform, value: Value) {
         let Some(location) = &self.locations[uniform as usize] else { return };
         let (gl, location) = (self.gl.current(), Some(location));
-        // SAFETY: glow passes each slice's length, and only modern shaders have a `uint`.
+        // SAFETY: glow passes each slice's length, and ES 2's shaders have no `uint`.
         unsafe {
             match value {
                 Value::Uint(value) => gl.uniform_1_u32(location, value),

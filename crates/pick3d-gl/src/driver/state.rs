@@ -29,7 +29,7 @@ use crate::error::Error;
 #[must_use = "the state is restored when this is dropped"]
 pub struct StateGuard {
     pub(super) gl: Gl,
-    settings: Settings,
+    pipeline: PipelineState,
     bindings: Bindings,
 }
 
@@ -37,13 +37,13 @@ impl StateGuard {
     /// Saves the state and sets it.
     pub fn new(gl: &Gl) -> Result<Self, Error> {
         gl.context()?;
-        let guard = Self { gl: gl.clone(), settings: Settings::read(gl), bindings: Bindings::read(gl) };
+        let guard = Self { gl: gl.clone(), pipeline: PipelineState::read(gl), bindings: Bindings::read(gl) };
         guard.reset();
         Ok(guard)
     }
 
     pub(super) fn reset(&self) {
-        Settings::for_ids(self.gl.features()).write(&self.gl);
+        PipelineState::for_ids(self.gl.features()).write(&self.gl);
     }
 
     /// Drops the triangles that wind this way on the screen.
@@ -76,18 +76,18 @@ impl StateGuard {
 impl Drop for StateGuard {
     fn drop(&mut self) {
         if self.gl.context().is_ok() {
-            self.settings.write(&self.gl);
+            self.pipeline.write(&self.gl);
             self.bindings.write(&self.gl);
         }
     }
 }
 
 /// The state that ids need a certain value of. Where it is an array, only the first entry is touched.
-struct Settings {
-    /// In the order of [`Features::switches`].
-    switches: Vec<bool>,
-    /// In the order of [`Features::pixel_layouts`].
-    pixel_layouts: Vec<i32>,
+struct PipelineState {
+    /// In the order of [`Features::capabilities`].
+    capabilities: Vec<bool>,
+    /// In the order of [`Features::pixel_store`].
+    pixel_store: Vec<i32>,
     alignments: [i32; 2],
     pixel_buffers: [Option<glow::Buffer>; 2],
     color_mask: [bool; 4],
@@ -102,11 +102,15 @@ struct Settings {
     polygon_modes: [u32; 2],
 }
 
-impl Settings {
+impl PipelineState {
     fn for_ids(features: &Features) -> Self {
         Self {
-            switches: features.switches.iter().map(|&switch| switch == glow::DEPTH_TEST).collect(),
-            pixel_layouts: vec![0; features.pixel_layouts.len()],
+            capabilities: features
+                .capabilities
+                .iter()
+                .map(|&capability| capability == glow::DEPTH_TEST)
+                .collect(),
+            pixel_store: vec![0; features.pixel_store.len()],
             alignments: [1; 2],
             pixel_buffers: [None; 2],
             color_mask: [true; 4],
@@ -132,12 +136,12 @@ impl Settings {
                 gl.get_parameter_i32_slice(glow::POLYGON_MODE, &mut modes);
             }
             Self {
-                switches: features.switches.iter().map(|&switch| gl.is_enabled(switch)).collect(),
-                pixel_layouts: features
-                    .pixel_layouts
+                capabilities: features
+                    .capabilities
                     .iter()
-                    .map(|&name| gl.get_parameter_i32(name))
+                    .map(|&capability| gl.is_enabled(capability))
                     .collect(),
+                pixel_store: features.pixel_store.iter().map(|&name| gl.get_parameter_i32(name)).collect(),
                 alignments: [glow::PACK_ALIGNMENT, glow::UNPACK_ALIGNMENT]
                     .map(|name| gl.get_parameter_i32(name)),
                 pixel_buffers: [glow::PIXEL_PACK_BUFFER_BINDING, glow::PIXEL_UNPACK_BUFFER_BINDING]
@@ -161,17 +165,17 @@ impl Settings {
         let ([red, green, blue, alpha], [near, far]) = (self.color_mask, self.depth_range.map(f64::from));
         // SAFETY: the only pointer is to one depth range, and `features` says which functions exist.
         unsafe {
-            for (&switch, &is_on) in features.switches.iter().zip(&self.switches) {
-                let is_array = (switch == glow::BLEND && features.has_indexed_blending)
-                    || (switch == glow::SCISSOR_TEST && features.has_viewport_arrays);
+            for (&capability, &is_on) in features.capabilities.iter().zip(&self.capabilities) {
+                let is_array = (capability == glow::BLEND && features.has_indexed_blending)
+                    || (capability == glow::SCISSOR_TEST && features.has_viewport_arrays);
                 match (is_on, is_array) {
-                    (true, true) => gl.enable_draw_buffer(switch, 0),
-                    (false, true) => gl.disable_draw_buffer(switch, 0),
-                    (true, false) => gl.enable(switch),
-                    (false, false) => gl.disable(switch),
+                    (true, true) => gl.enable_draw_buffer(capability, 0),
+                    (false, true) => gl.disable_draw_buffer(capability, 0),
+                    (true, false) => gl.enable(capability),
+                    (false, false) => gl.disable(capability),
                 }
             }
-            for (&name, &value) in features.pixel_layouts.iter().zip(&self.pixel_layouts) {
+            for (&name, &value) in features.pixel_store.iter().zip(&self.pixel_store) {
                 gl.pixel_store_i32(name, value);
             }
             gl.pixel_store_i32(glow::PACK_ALIGNMENT, self.alignments[0]);
@@ -243,10 +247,7 @@ impl Bindings {
                 array_buffer: gl.get_parameter_buffer(glow::ARRAY_BUFFER_BINDING),
                 active_unit,
                 texture: gl.get_parameter_texture(glow::TEXTURE_BINDING_2D),
-                sampler: features
-                    .is_modern
-                    .then(|| gl.get_parameter_sampler(glow::SAMPLER_BINDING))
-                    .flatten(),
+                sampler: features.has_gl3.then(|| gl.get_parameter_sampler(glow::SAMPLER_BINDING)).flatten(),
             };
             gl.active_texture(active_unit);
             bindings
@@ -271,7 +272,7 @@ impl Bindings {
             gl.bind_buffer(glow::ARRAY_BUFFER, self.array_buffer);
             gl.active_texture(glow::TEXTURE0);
             gl.bind_texture(glow::TEXTURE_2D, self.texture);
-            if features.is_modern {
+            if features.has_gl3 {
                 gl.bind_sampler(0, self.sampler);
             }
             gl.active_texture(self.active_unit);

@@ -42,14 +42,14 @@ impl Programs {
 
 fn sources(gl: &Gl, codec: Codec, variant: Variant) -> [String; 2] {
     let (features, Variant { primitive, is_indexed, is_masked, planes, pass }) = (gl.features(), variant);
-    let version = match (features.is_desktop, features.is_modern) {
+    let version = match (features.is_desktop, features.has_gl3) {
         (true, _) => "330 core",
         (false, true) if is_indexed => "320 es",
         (false, true) => "300 es",
         (false, false) => "100",
     };
     let flags = [
-        ("ES2", !features.is_modern),
+        ("ES2", !features.has_gl3),
         ("INTEGER", codec.format() == IdFormat::R32Uint),
         ("POINTS", primitive == Primitive::Points),
         ("LINES", primitive == Primitive::Lines),
@@ -62,7 +62,7 @@ fn sources(gl: &Gl, codec: Codec, variant: Variant) -> [String; 2] {
     let common = format!("#version {version}\n{flags}#define PLANES {planes}\n#define PASS {pass}\n");
     let [vertex, fragment] = [include_str!("vertex.glsl"), include_str!("fragment.glsl")];
     let ids = codec.glsl(gl.dialect());
-    if features.is_modern {
+    if features.has_gl3 {
         let common = format!("{common}precision highp float;\nprecision highp int;\n{ids}");
         [
             format!("{common}#define INPUT in\n#define VARYING out\n{vertex}"),

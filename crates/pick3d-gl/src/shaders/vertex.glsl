@@ -6,15 +6,15 @@ INPUT vec3 position;
 
 #ifdef ES2
     // The low and high 16 bits of the element, and the corner of its quad.
-    INPUT vec4 tag;
+    INPUT vec4 element_and_corner;
     // What element 0 would have, in the same halves, and the step twice.
     uniform vec2 first_id;
     uniform vec2 id_step;
     varying vec4 color;
-    #define CORNER tag.z
+    #define CORNER element_and_corner.z
 
     void send_id() {
-        vec2 sum = first_id + id_step * tag.xy;
+        vec2 sum = first_id + id_step * element_and_corner.xy;
         sum.y += floor(sum.x / 65536.0);
         color = pick3d_id_color(mod(sum, 65536.0), float(PASS));
     }
@@ -48,7 +48,7 @@ INPUT vec3 position;
         VARYING vec2 mask_uv;
     #endif
 
-    vec4 place() {
+    vec4 clip_position() {
     #if PLANES > 0
         vertex = position;
     #endif
@@ -62,19 +62,19 @@ INPUT vec3 position;
     // Planes cut the point or the line itself, before it is given a width.
 
     // Half its size, in device coordinates along x and along y.
-    uniform vec2 pen;
+    uniform vec2 half_size;
     #if PLANES > 0
         uniform vec4 planes[PLANES];
     #endif
 
     // A quad whose corners are all here has no pixels.
-    const vec4 NOWHERE = vec4(0.0, 0.0, 0.0, 1.0);
+    const vec4 DEGENERATE = vec4(0.0, 0.0, 0.0, 1.0);
 
     vec2 corner() {
         return vec2(floor(CORNER / 2.0), mod(CORNER, 2.0)) * 2.0 - 1.0;
     }
 
-    vec4 shifted(vec4 point, vec2 by) {
+    vec4 offset_in_ndc(vec4 point, vec2 by) {
         return vec4(point.xy + by * point.w, point.zw);
     }
 #endif
@@ -82,14 +82,14 @@ INPUT vec3 position;
 #ifdef POINTS
     VARYING vec2 from_centre;
 
-    vec4 place() {
+    vec4 clip_position() {
         from_centre = corner();
     #if PLANES > 0
         for (int plane = 0; plane < PLANES; plane++) {
-            if (dot(planes[plane], vec4(position, 1.0)) < 0.0) return NOWHERE;
+            if (dot(planes[plane], vec4(position, 1.0)) < 0.0) return DEGENERATE;
         }
     #endif
-        return shifted(clip_from_vertex * vec4(position, 1.0), corner() * pen);
+        return offset_in_ndc(clip_from_vertex * vec4(position, 1.0), corner() * half_size);
     }
 #endif
 
@@ -97,40 +97,40 @@ INPUT vec3 position;
     INPUT vec3 end;
 
     // Narrows a range along the line to where a function that is `a` and `b` at its ends is not negative.
-    vec2 narrowed(vec2 range, float a, float b) {
+    vec2 clip_range(vec2 range, float a, float b) {
         if (a < 0.0 && b < 0.0) return vec2(1.0, 0.0);
         if (a < 0.0) return vec2(max(range.x, a / (a - b)), range.y);
         if (b < 0.0) return vec2(range.x, min(range.y, a / (a - b)));
         return range;
     }
 
-    vec4 place() {
+    vec4 clip_position() {
         vec4 a = vec4(position, 1.0), b = vec4(end, 1.0);
         vec2 range = vec2(0.0, 1.0);
     #if PLANES > 0
         for (int plane = 0; plane < PLANES; plane++) {
-            range = narrowed(range, dot(planes[plane], a), dot(planes[plane], b));
+            range = clip_range(range, dot(planes[plane], a), dot(planes[plane], b));
         }
     #endif
         // It is cut just outside the target too: far away, a float would lose its width.
         a = clip_from_vertex * a;
         b = clip_from_vertex * b;
-        vec2 reach = 1.0 + 2.0 * pen;
+        vec2 reach = 1.0 + 2.0 * half_size;
         for (int axis = 0; axis < 2; axis++) {
-            range = narrowed(range, reach[axis] * a.w + a[axis], reach[axis] * b.w + b[axis]);
-            range = narrowed(range, reach[axis] * a.w - a[axis], reach[axis] * b.w - b[axis]);
+            range = clip_range(range, reach[axis] * a.w + a[axis], reach[axis] * b.w + b[axis]);
+            range = clip_range(range, reach[axis] * a.w - a[axis], reach[axis] * b.w - b[axis]);
         }
         vec4 first = mix(a, b, range.x), last = mix(a, b, range.y);
-        vec2 along = (last.xy * first.w - first.xy * last.w) / pen;
+        vec2 along = (last.xy * first.w - first.xy * last.w) / half_size;
         float longest = max(abs(along.x), abs(along.y));
-        if (!(range.x < range.y && longest > 0.0)) return NOWHERE;
+        if (!(range.x < range.y && longest > 0.0)) return DEGENERATE;
         vec2 across = normalize(vec2(-along.y, along.x) / longest);
-        return shifted(corner().x < 0.0 ? first : last, corner().y * across * pen);
+        return offset_in_ndc(corner().x < 0.0 ? first : last, corner().y * across * half_size);
     }
 #endif
 
 void main() {
     send_id();
-    vec4 clip = place();
+    vec4 clip = clip_position();
     gl_Position = vec4(clip.xy, dot(depth_map, clip.zw), clip.w);
 }

@@ -12,13 +12,13 @@ use super::scenes::*;
 pub(crate) fn every_format_draws_what_the_cpu_does(gl: Gl) {
     for format in [gl.widest_format(), IdFormat::Rgb888, IdFormat::Rgb565, IdFormat::Rgba4444] {
         let codec = Codec::new(format).check_bits(8).unwrap();
-        assert_matches_cpu(&mut GlRenderer::with_codec(&gl, codec).unwrap(), medley());
+        assert_matches_cpu(&mut GlRenderer::with_codec(&gl, codec).unwrap(), mixed_plan());
     }
 }
 
 /// Each of the ids `1..=count` must be on a pixel of its own, and on the right one.
 fn assert_all_ids_survive(gl: &Gl, size: [u32; 2], count: u32, passes: u32) {
-    let plan = whole_plan(&scene_of(mosaic(size, count)), &flat_view(size));
+    let plan = viewport_plan(&scene_of(triangle_per_pixel(size, count)), &ortho_view(size));
     assert_eq!((plan.id_count(), Codec::new(IdFormat::Rgb565).passes(count)), (count, passes));
     let buffer = renderer(gl, IdFormat::Rgb565).render(plan.clone()).unwrap();
     assert!(buffer.ids() == CpuRenderer.render(plan).unwrap().ids());
@@ -37,7 +37,7 @@ pub(crate) fn ids_that_outnumber_the_format_take_more_passes(gl: Gl) {
 
 pub(crate) fn wide_points_reach_in_from_outside(gl: Gl) {
     // Wider than the largest point that most drivers draw.
-    let (scene, view) = (scene_of(Marker::new(1500.0).unwrap()), flat_view([2000, 2000]));
+    let (scene, view) = (scene_of(Marker::new(1500.0).unwrap()), ortho_view([2000, 2000]));
     let area = Area::Rectangle([[1030.0, 910.0], [1090.0, 970.0]]);
     let plan = scene.query(&view).plan(area, Granularity::Object).unwrap();
     assert!(CpuRenderer.render(plan.clone()).unwrap().ids().contains(&0), "its rim crosses the area");
@@ -57,7 +57,7 @@ pub(crate) fn masks_of_any_size_wrap(gl: Gl) {
         scene.add(Object::new(geometry)).unwrap();
         let cutout = Cutout::new(&uvs).unwrap().mask(0..1, mask, Cutout::IDENTITY).unwrap();
         scene.set_cutout(geometry, Some(cutout)).unwrap();
-        let plan = scene.query(&flat_view([90, 90])).plan(Area::Viewport, Granularity::Object).unwrap();
+        let plan = scene.query(&ortho_view([90, 90])).plan(Area::Viewport, Granularity::Object).unwrap();
         assert_matches_cpu(&mut renderer, plan);
     }
 }
@@ -70,7 +70,7 @@ pub(crate) fn planes_are_drawn_up_to_the_limit(gl: Gl) {
         let planes =
             inward.map(|(y, x)| Plane::new([32.0 - 9.1 * x, 32.0 - 9.1 * y, 0.0], [x, y, 0.0]).unwrap());
         scene.set_sections(&planes.collect::<Vec<_>>());
-        scene.query(&flat_view([64, 64])).plan(Area::Viewport, Granularity::Object).unwrap()
+        scene.query(&ortho_view([64, 64])).plan(Area::Viewport, Granularity::Object).unwrap()
     };
     // The near and far planes may count too.
     let others = plan_with(3).draws()[0].planes.len() - 3;

@@ -8,19 +8,19 @@ use super::renderer;
 use super::scenes::*;
 
 pub(crate) fn late_pixels_name_what_was_drawn(gl: Gl) {
-    let (mut renderer, mut scene, view) = (renderer(&gl, IdFormat::Rgb565), Scene::new(), flat_view([4, 4]));
+    let (mut renderer, mut scene, view) = (renderer(&gl, IdFormat::Rgb565), Scene::new(), ortho_view([4, 4]));
     assert!(renderer.poll().unwrap().is_none());
     let mut drawn = Vec::new();
     for count in 1..=6 {
-        let geometry = scene.add_geometry(mosaic([4, 4], count));
+        let geometry = scene.add_geometry(triangle_per_pixel([4, 4], count));
         let object = scene.add(Object::new(geometry)).unwrap();
-        let plan = whole_plan(&scene, &view);
+        let plan = viewport_plan(&scene, &view);
         drawn.push((object, CpuRenderer.render(plan.clone()).unwrap()));
         renderer.submit(plan).unwrap();
         // The next object takes its slot.
         scene.remove(object).unwrap();
     }
-    assert_matches_cpu(&mut renderer, medley());
+    assert_matches_cpu(&mut renderer, mixed_plan());
     assert_eq!(renderer.in_flight(), 6);
     for (object, expected) in drawn {
         let buffer = std::iter::repeat_with(|| renderer.poll().unwrap()).flatten().next().unwrap();
@@ -32,7 +32,8 @@ pub(crate) fn late_pixels_name_what_was_drawn(gl: Gl) {
 }
 
 pub(crate) fn meshes_stay_until_the_budget_is_spent(gl: Gl) {
-    let plans = [(); 3].map(|()| whole_plan(&scene_of(mosaic([4, 4], 16)), &flat_view([4, 4])));
+    let plans =
+        [(); 3].map(|()| viewport_plan(&scene_of(triangle_per_pixel([4, 4], 16)), &ortho_view([4, 4])));
     let mut renderer = renderer(&gl, IdFormat::Rgb565);
     renderer.render(plans[0].clone()).unwrap();
     let one = renderer.memory_used();
@@ -45,9 +46,9 @@ pub(crate) fn meshes_stay_until_the_budget_is_spent(gl: Gl) {
 }
 
 pub(crate) fn an_idle_mesh_is_dropped(gl: Gl) {
-    let (mut renderer, view) = (renderer(&gl, IdFormat::Rgb565), flat_view([1, 1]));
-    renderer.render(whole_plan(&scene_of(square(2.0)), &view)).unwrap();
-    let empty = whole_plan(&Scene::new(), &view);
+    let (mut renderer, view) = (renderer(&gl, IdFormat::Rgb565), ortho_view([1, 1]));
+    renderer.render(viewport_plan(&scene_of(square(2.0)), &view)).unwrap();
+    let empty = viewport_plan(&Scene::new(), &view);
     let frames = (0..5000).position(|_| {
         renderer.render(empty.clone()).unwrap();
         renderer.memory_used() == 0

@@ -5,7 +5,7 @@ use pick3d_gl::glow::{self, HasContext};
 use pick3d_gl::{Error, Gl, IdTarget};
 
 /// The simplest pipeline there is.
-fn paint(gl: &glow::Context, [x, y]: [i32; 2], [red, green, blue, alpha]: [f32; 4]) {
+fn fill_pixel(gl: &glow::Context, [x, y]: [i32; 2], [red, green, blue, alpha]: [f32; 4]) {
     // SAFETY: these take no pointers.
     unsafe {
         gl.enable(glow::SCISSOR_TEST);
@@ -28,10 +28,10 @@ pub(crate) fn the_target_is_true_rgb565_with_deep_depth(gl: Gl) {
             (glow::DEPTH_ATTACHMENT, glow::RENDERBUFFER_DEPTH_SIZE),
         ]
         // SAFETY: queries for one number each.
-        .map(|(place, size)| unsafe {
+        .map(|(attachment, size)| unsafe {
             let what = glow::FRAMEBUFFER_ATTACHMENT_OBJECT_NAME;
             let name =
-                context.get_framebuffer_attachment_parameter_i32(glow::FRAMEBUFFER, place, what) as u32;
+                context.get_framebuffer_attachment_parameter_i32(glow::FRAMEBUFFER, attachment, what) as u32;
             context.bind_renderbuffer(glow::RENDERBUFFER, name.try_into().ok().map(glow::NativeRenderbuffer));
             context.get_renderbuffer_parameter_i32(glow::RENDERBUFFER, size)
         });
@@ -46,7 +46,7 @@ pub(crate) fn odd_rows_come_back_from_the_top(gl: Gl) {
         let codec = Codec::new(format);
         let readback = IdTarget::new(&gl, codec).unwrap().draw([3, 2], u32::MAX, "frame", |pass| {
             for (pixel, id) in (0..).zip(ids) {
-                paint(context, [pixel % 3, 1 - pixel / 3], codec.color(id, pass));
+                fill_pixel(context, [pixel % 3, 1 - pixel / 3], codec.color(id, pass));
             }
         });
         assert_eq!(readback.unwrap().wait().unwrap(), ("frame", ids.to_vec()), "{format:?}");
@@ -58,7 +58,7 @@ pub(crate) fn check_bits_expose_blending(gl: Gl) {
     let blended =
         std::array::from_fn(|channel| codec.color(10, 0)[channel].midpoint(codec.color(30, 0)[channel]));
     let readback =
-        IdTarget::new(&gl, codec).unwrap().draw([1, 1], 30, (), |_| paint(context, [0, 0], blended));
+        IdTarget::new(&gl, codec).unwrap().draw([1, 1], 30, (), |_| fill_pixel(context, [0, 0], blended));
     let error = readback.unwrap().wait().unwrap_err();
     assert!(matches!(error, Error::Input(pick3d::Error::CorruptPixel { .. })), "{error}");
 }

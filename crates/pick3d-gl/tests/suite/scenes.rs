@@ -16,19 +16,19 @@ pub(super) fn scene_of(geometry: impl Into<Geometry>) -> Scene {
 }
 
 /// Shows x and y from 0 to the size, with a pixel for each unit.
-pub(super) fn flat_view(size: [u32; 2]) -> View {
+pub(super) fn ortho_view(size: [u32; 2]) -> View {
     let [width, height] = size.map(f64::from);
     let [x, y] = [width / 2.0, height / 2.0];
     let lens = Lens::orthographic(height, 1.0, 20.0);
     View::look_at([x, y, 10.0], [x, y, 0.0], [0.0, 1.0, 0.0], lens, [width, height]).unwrap()
 }
 
-pub(super) fn whole_plan(scene: &Scene, view: &View) -> Plan {
+pub(super) fn viewport_plan(scene: &Scene, view: &View) -> Plan {
     scene.query(view).plan(Area::Viewport, Granularity::Element).unwrap()
 }
 
 /// A triangle round the centre of each pixel of the flat view.
-pub(super) fn mosaic([width, height]: [u32; 2], count: u32) -> Mesh {
+pub(super) fn triangle_per_pixel([width, height]: [u32; 2], count: u32) -> Mesh {
     let corners = (0..count.min(width * height)).flat_map(|pixel| {
         let [x, y] = [pixel % width, pixel / width].map(f64::from);
         [[x, y + 0.2, 0.0], [x + 1.0, y + 0.2, 0.0], [x + 0.5, y + 1.0, 0.0]]
@@ -47,7 +47,7 @@ pub(super) fn random_mask(size: [u32; 2], random: &mut Random) -> AlphaMask {
 }
 
 /// Every kind of draw at once, in rows of an odd length: cut, culled and masked triangles, lines and points.
-pub(super) fn medley() -> Plan {
+pub(super) fn mixed_plan() -> Plan {
     let (mut scene, mut random) = (Scene::new(), Random::new(5));
     let ball = meshes::bumpy_ball(4, 1);
     let mesh = Mesh::new(&ball.positions, &ball.indices).unwrap();

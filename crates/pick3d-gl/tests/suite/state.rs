@@ -6,13 +6,13 @@ use pick3d::id_buffer::{GlslDialect, IdFormat, IdRenderer};
 use pick3d_gl::Gl;
 use pick3d_gl::glow::{self, HasContext};
 
-use super::scenes::medley;
+use super::scenes::mixed_plan;
 use super::{function_address, renderer};
 
 pub(crate) fn a_hostile_state_changes_nothing_and_is_kept(gl: Gl) {
     let context = gl.context().unwrap();
     let formats = [gl.widest_format(), IdFormat::Rgb565];
-    let expected = renderer(&gl, formats[0]).render(medley()).unwrap();
+    let expected = renderer(&gl, formats[0]).render(mixed_plan()).unwrap();
     // SAFETY: a query.
     let error = || unsafe { context.get_error() };
     assert_eq!(error(), glow::NO_ERROR);
@@ -21,7 +21,7 @@ pub(crate) fn a_hostile_state_changes_nothing_and_is_kept(gl: Gl) {
     let before = snapshot(context, gl.dialect());
     for format in formats {
         let mut renderer = renderer(&gl, format);
-        renderer.submit(medley()).unwrap();
+        renderer.submit(mixed_plan()).unwrap();
         let buffer = std::iter::repeat_with(|| renderer.poll().unwrap()).flatten().next().unwrap();
         drop(renderer);
         assert_eq!(error(), glow::NO_ERROR);
@@ -35,7 +35,7 @@ pub(crate) fn a_hostile_state_changes_nothing_and_is_kept(gl: Gl) {
 
     // SAFETY: a name that does not exist is only an error.
     unsafe { context.enable(0) };
-    renderer(&gl, formats[0]).render(medley()).unwrap();
+    renderer(&gl, formats[0]).render(mixed_plan()).unwrap();
     assert_eq!(error(), glow::INVALID_ENUM, "the caller's error is left for the caller");
 }
 
@@ -44,13 +44,13 @@ fn make_hostile(gl: &glow::Context, dialect: GlslDialect) {
     // SAFETY: glow passes each string's length, and `glClipControl` has this signature.
     unsafe {
         #[rustfmt::skip]
-        let switches = [
+        let capabilities = [
             glow::BLEND, glow::DITHER, glow::SCISSOR_TEST, glow::STENCIL_TEST, glow::CULL_FACE, glow::MULTISAMPLE,
             glow::POLYGON_OFFSET_FILL, glow::SAMPLE_ALPHA_TO_COVERAGE, glow::SAMPLE_COVERAGE, glow::FRAMEBUFFER_SRGB,
             glow::RASTERIZER_DISCARD, glow::COLOR_LOGIC_OP, glow::PRIMITIVE_RESTART, glow::DEPTH_CLAMP,
             glow::POLYGON_SMOOTH, glow::CLIP_DISTANCE0, glow::CLIP_DISTANCE5,
         ];
-        switches.into_iter().for_each(|switch| gl.enable(switch));
+        capabilities.into_iter().for_each(|capability| gl.enable(capability));
         gl.blend_func(glow::ONE, glow::ONE);
         gl.scissor(1, 1, 2, 2);
         gl.stencil_func(glow::NEVER, 0, 0);

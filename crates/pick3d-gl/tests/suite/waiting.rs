@@ -9,7 +9,7 @@ use pick3d::id_buffer::GlslDialect;
 use pick3d_gl::{Gl, GlRenderer, glow};
 
 use super::function_address;
-use super::scenes::{assert_matches_cpu, medley};
+use super::scenes::{assert_matches_cpu, mixed_plan};
 
 thread_local! {
     static IS_BUSY: Cell<bool> = const { Cell::new(true) };
@@ -30,7 +30,7 @@ pub(crate) fn a_hover_never_waits(owner: Gl) {
     let gl = unsafe { Gl::new(Arc::new(glow::Context::from_loader_function(address))) }.unwrap();
     let mut renderer = GlRenderer::new(&gl).unwrap();
     for _ in 0..3 {
-        renderer.submit(medley()).unwrap();
+        renderer.submit(mixed_plan()).unwrap();
         // ES 2 has no fence to ask, and promises only that submitting does not wait.
         assert!(owner.dialect() == GlslDialect::Es100 || renderer.poll().unwrap().is_none());
     }
@@ -39,7 +39,7 @@ pub(crate) fn a_hover_never_waits(owner: Gl) {
     IS_BUSY.set(false);
     let first = std::iter::repeat_with(|| renderer.poll().unwrap()).flatten().next().unwrap();
     assert!(first.ids().iter().any(|&id| id != 0));
-    assert_matches_cpu(&mut renderer, medley());
+    assert_matches_cpu(&mut renderer, mixed_plan());
 }
 
 fn stall_if(waits: bool) {

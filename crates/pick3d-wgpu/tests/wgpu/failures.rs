@@ -5,18 +5,18 @@ use pick3d::id_buffer::{Area, Granularity, IdRenderer};
 use pick3d_wgpu::{Error, IdTarget, WgpuRenderer};
 
 use crate::devices::{device, renderer};
-use crate::scenes::{add_sheet, cutout, hover, view};
+use crate::scenes::{add_grid, cutout, hover, view};
 
 #[test]
 fn a_lost_device() {
     let (device, queue) = device(wgpu::Features::PRIMITIVE_INDEX, Default::default());
     let (mut scene, mut renderer) = (Scene::new(), WgpuRenderer::new(&device, &queue).unwrap());
-    add_sheet(&mut scene, 2);
+    add_grid(&mut scene, 2);
     renderer.submit(hover(&scene, 45.0)).unwrap();
     device.destroy();
     let late = std::iter::repeat_with(|| renderer.poll().transpose()).flatten().next().unwrap();
     assert_eq!(late.unwrap_err(), Error::DeviceLost);
-    add_sheet(&mut scene, 3);
+    add_grid(&mut scene, 3);
     assert_eq!(renderer.submit(hover(&scene, 45.0)), Err(Error::DeviceLost));
     assert_eq!(renderer.render(hover(&scene, 45.0)).unwrap_err().to_string(), "the wgpu device was lost");
     assert_eq!(WgpuRenderer::new(&device, &queue).unwrap_err(), Error::DeviceLost);
@@ -26,7 +26,7 @@ fn a_lost_device() {
 #[test]
 fn an_oversized_target_or_mask_spoils_no_later_plan() {
     let mut scene = Scene::new();
-    let (_, geometry) = add_sheet(&mut scene, 2);
+    let (_, geometry) = add_grid(&mut scene, 2);
     let mut renderer =
         renderer(Default::default(), wgpu::Limits { max_buffer_size: 1 << 16, ..Default::default() });
     for (size, words) in

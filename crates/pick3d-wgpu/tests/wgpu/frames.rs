@@ -5,7 +5,7 @@ use pick3d::{Object, Scene};
 use pick3d_wgpu::{IdTarget, WgpuRenderer};
 
 use crate::devices::{device, plain_renderer};
-use crate::scenes::{add_sheet, cutout, hover, plan};
+use crate::scenes::{add_grid, cutout, hover, plan};
 
 fn next_buffer(renderer: &mut WgpuRenderer) -> IdBuffer {
     assert!(renderer.in_flight() > 0);
@@ -20,7 +20,7 @@ fn shift_vertices(scene: &mut Scene, geometry: pick3d::GeometryId, z: f64) {
 #[test]
 fn a_hover_uploads_nothing_and_new_vertices_leave_the_masks_alone() {
     let (mut scene, mut renderer) = (Scene::new(), plain_renderer());
-    let (object, geometry) = add_sheet(&mut scene, 8);
+    let (object, geometry) = add_grid(&mut scene, 8);
     scene.add(Object::new(geometry)).unwrap();
     scene.set_cutout(geometry, Some(cutout(8, 4))).unwrap();
     for step in 0..20 {
@@ -39,7 +39,7 @@ fn a_hover_uploads_nothing_and_new_vertices_leave_the_masks_alone() {
 #[test]
 fn an_animation_stays_within_the_budget() {
     let (mut scene, mut renderer) = (Scene::new(), plain_renderer().memory_budget(10_000));
-    let (_, geometry) = add_sheet(&mut scene, 8);
+    let (_, geometry) = add_grid(&mut scene, 8);
     for step in 1..=20 {
         shift_vertices(&mut scene, geometry, f64::from(step) / 100.0);
         renderer.render(hover(&scene, 45.0)).unwrap();
@@ -51,7 +51,7 @@ fn an_animation_stays_within_the_budget() {
 #[test]
 fn late_buffers_come_in_order_and_show_the_scene_as_it_was() {
     let (mut scene, mut renderer) = (Scene::new(), plain_renderer());
-    let (object, _) = add_sheet(&mut scene, 1);
+    let (object, _) = add_grid(&mut scene, 1);
     let plans = [
         hover(&scene, 55.0),
         hover(&scene, 2.0),
@@ -59,7 +59,7 @@ fn late_buffers_come_in_order_and_show_the_scene_as_it_was() {
     ];
     plans.iter().for_each(|plan| renderer.submit(plan.clone()).unwrap());
     scene.remove(object).unwrap();
-    add_sheet(&mut scene, 3);
+    add_grid(&mut scene, 3);
     // Waiting for another plan takes none of theirs.
     renderer.render(hover(&scene, 45.0)).unwrap();
     assert_eq!(renderer.in_flight(), 3);

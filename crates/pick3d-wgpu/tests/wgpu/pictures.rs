@@ -6,7 +6,7 @@ use pick3d::{Object, PointCloud, Polylines, Scene};
 use pick3d_testkit::Random;
 
 use crate::devices::renderer;
-use crate::scenes::{add_sheet, cutout, plan};
+use crate::scenes::{add_grid, cutout, plan};
 
 /// With buffers so small that a chunk has some 700 elements.
 #[track_caller]
@@ -28,14 +28,14 @@ fn assert_drawn_as_on_the_cpu(scene: &Scene) {
 #[test]
 fn a_mesh_larger_than_a_buffer() {
     let mut scene = Scene::new();
-    add_sheet(&mut scene, 60);
+    add_grid(&mut scene, 60);
     assert_drawn_as_on_the_cpu(&scene);
 }
 
 #[test]
 fn several_masks_over_several_chunks() {
     let mut scene = Scene::new();
-    let (_, geometry) = add_sheet(&mut scene, 30);
+    let (_, geometry) = add_grid(&mut scene, 30);
     scene.set_cutout(geometry, Some(cutout(30, 13))).unwrap();
     assert_drawn_as_on_the_cpu(&scene);
 }
@@ -43,7 +43,7 @@ fn several_masks_over_several_chunks() {
 #[test]
 fn a_hundred_planes() {
     let mut scene = Scene::new();
-    add_sheet(&mut scene, 2);
+    add_grid(&mut scene, 2);
     let side = |number| (f64::from(number) * std::f64::consts::TAU / 100.0).sin_cos();
     let planes: Vec<_> =
         (0..100).map(side).map(|(y, x)| Plane::from_equation([x, y, 0.0, 0.8]).unwrap()).collect();

@@ -18,9 +18,9 @@ pub(crate) fn hover(scene: &Scene, x: f64) -> Plan {
 }
 
 /// Adds a square from -1 to 1 of `2 * cells * cells` triangles.
-pub(crate) fn add_sheet(scene: &mut Scene, cells: u32) -> (ObjectId, GeometryId) {
-    let sheet = pick3d_testkit::meshes::grid(cells);
-    let geometry = scene.add_geometry(Mesh::new(&sheet.positions, &sheet.indices).unwrap());
+pub(crate) fn add_grid(scene: &mut Scene, cells: u32) -> (ObjectId, GeometryId) {
+    let grid = pick3d_testkit::meshes::grid(cells);
+    let geometry = scene.add_geometry(Mesh::new(&grid.positions, &grid.indices).unwrap());
     (scene.add(Object::new(geometry).tag(7)).unwrap(), geometry)
 }
 

@@ -143,7 +143,8 @@ impl IdBuffer {
         if let id @ 1.. = self.id_at(cursor)? {
             return Ok(Some(IdPixel { id, position: cursor.into(), pixels: 0.0 }));
         }
-        let drawn = pixels(self.block([cursor - radius, cursor + radius])).filter(|&at| self.id_of(at) != 0);
+        let drawn =
+            pixels(self.pixel_rect([cursor - radius, cursor + radius])).filter(|&at| self.id_of(at) != 0);
         let found = drawn.map(|at| {
             let centre = self.centre(at);
             IdPixel { id: self.id_of(at), position: centre.into(), pixels: centre.distance(cursor) }
@@ -163,13 +164,13 @@ impl IdBuffer {
     }
 
     /// The pixels that a window reaches into: the first, and the one past the last in both directions.
-    pub(super) fn block(&self, [min, max]: [DVec2; 2]) -> [UVec2; 2] {
+    pub(super) fn pixel_rect(&self, [min, max]: [DVec2; 2]) -> [UVec2; 2] {
         [self.grid.to_buffer(min).floor(), self.grid.to_buffer(max).ceil()]
             .map(|corner| corner.as_uvec2().min(self.size().into()))
     }
 }
 
-/// Those of a block, in rows from the top.
+/// Those of a rectangle, in rows from the top.
 pub(super) fn pixels([first, end]: [UVec2; 2]) -> impl Iterator<Item = UVec2> {
     (first.y..end.y).flat_map(move |y| (first.x..end.x).map(move |x| UVec2::new(x, y)))
 }

@@ -46,7 +46,7 @@ impl<R: IdRenderer> ByBuffer<'_, R> {
     /// As [`Query::pick`]: the buffer names the face, and the point on it is [exact](IdBuffer::hit).
     pub fn pick<S: Scalar>(&self, cursor: impl Into<[S; 2]>) -> Result<Option<Hit>, R::Error> {
         let cursor = finite_vec2(cursor, "the cursor")?;
-        let buffer = self.under(cursor.into(), Geometry::is_surface)?;
+        let buffer = self.render_pixel(cursor.into(), Geometry::is_surface)?;
         Ok(buffer.map_or(Ok(None), |buffer| buffer.hit(cursor))?)
     }
 
@@ -62,8 +62,8 @@ impl<R: IdRenderer> ByBuffer<'_, R> {
             Geometry::Mesh(_) | Geometry::Shape(_) | Geometry::Marker(_) => true,
             Geometry::Polylines(_) | Geometry::PointCloud(_) => false,
         };
-        match self.under(cursor.into(), is_drawn)?.map_or(Ok(None), |buffer| buffer.snapped(cursor))? {
-            Some(under) => Ok(Some(under)),
+        match self.render_pixel(cursor.into(), is_drawn)?.map_or(Ok(None), |buffer| buffer.snapped(cursor))? {
+            Some(found) => Ok(Some(found)),
             None => Ok(self.query.search(cursor, radius)?.click_nearby()),
         }
     }
@@ -92,14 +92,14 @@ impl<R: IdRenderer> ByBuffer<'_, R> {
         let (Target::Object | Target::Face, Some(bounds)) = (target, region.bounds()) else {
             return Ok(self.query.select(region, target)?);
         };
-        let hides = |geometry: &Geometry| match geometry {
+        let occludes = |geometry: &Geometry| match geometry {
             Geometry::Mesh(_) | Geometry::Shape(_) => true,
             Geometry::PointCloud(_) => options.point_size > 0.0,
             Geometry::Polylines(_) | Geometry::Marker(_) => false,
         };
         let granularity = if target == Target::Face { Granularity::Element } else { Granularity::Object };
         let mut selection =
-            self.render(Area::Rectangle(bounds), granularity, hides)?.select(region, target)?;
+            self.render(Area::Rectangle(bounds), granularity, occludes)?.select(region, target)?;
         if target == Target::Object {
             for object in
                 self.query.select_visible(region, target, |geometry| !geometry.is_surface())?.objects()
@@ -111,7 +111,7 @@ impl<R: IdRenderer> ByBuffer<'_, R> {
     }
 
     /// One pixel, unless the cursor is outside the viewport.
-    fn under(
+    fn render_pixel(
         &self,
         cursor: [f64; 2],
         is_drawn: impl Fn(&Geometry) -> bool + Sync,
@@ -130,14 +130,14 @@ impl<R: IdRenderer> ByBuffer<'_, R> {
         Error::unless(context.accuracy == Accuracy::Exact, "an id buffer", "cannot show bounding volumes")?;
         let filter = |object: ObjectRef<'_>| {
             let geometry = object.picked_geometry_id().and_then(|id| context.scene.geometry(id).ok());
-            let matters = |geometry: &&Geometry| match geometry {
+            let is_relevant = |geometry: &&Geometry| match geometry {
                 // A locked marker hides nothing, so it must not be drawn as an occluder.
                 Geometry::Marker(_) => object.is_selectable(),
                 Geometry::Mesh(_) | Geometry::Shape(_) | Geometry::Polylines(_) | Geometry::PointCloud(_) => {
                     true
                 }
             };
-            geometry.filter(matters).is_some_and(&is_drawn)
+            geometry.filter(is_relevant).is_some_and(&is_drawn)
                 && context.sees(&context.tlas.records[object.slot as usize])
         };
         let plan = self.query.filter(&filter).plan(area, granularity)?;

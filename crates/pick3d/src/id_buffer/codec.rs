@@ -54,6 +54,7 @@ impl IdFormat {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[must_use]
+#[doc(alias("id encoding", "pack color"))]
 pub struct Codec {
     format: IdFormat,
     pub(super) check_bits: u32,
@@ -67,6 +68,7 @@ impl Codec {
 
     /// Spends up to 8 bits of each pixel on a hash of the rest, so that blending, dithering, multisampling or an sRGB
     /// curve makes [`decode`](Self::decode) fail. Of the pixels that were changed, about one in 2<sup>bits</sup> passes.
+    #[doc(alias("checksum"))]
     pub fn check_bits(self, bits: u32) -> Result<Self, Error> {
         Error::unless(bits <= 8, "the number of check bits", "must be at most 8")?;
         Ok(Self { check_bits: bits, ..self })
@@ -85,13 +87,13 @@ impl Codec {
     /// What to write to an integer target in this pass, which counts from 0.
     pub fn word(&self, id: u32, pass: u32) -> u32 {
         let digit = id.checked_shr(pass.saturating_mul(self.digit_bits())).unwrap_or(0);
-        self.sealed(digit & ones(self.digit_bits()))
+        self.with_check_bits(digit & low_bits(self.digit_bits()))
     }
 
     /// The colour as red, green, blue and alpha bytes.
     pub fn bytes(&self, id: u32, pass: u32) -> [u8; 4] {
         let (word, shifts) = (self.word(id, pass), self.format.channel_shifts());
-        std::array::from_fn(|channel| match ones(self.format.channel_bits()[channel]) {
+        std::array::from_fn(|channel| match low_bits(self.format.channel_bits()[channel]) {
             0 => u8::MAX,
             // The least byte that is not below the level: rounding, flooring and shifting all take it there.
             top => (255 * ((word >> shifts[channel]) & top)).div_ceil(top) as u8,
@@ -116,15 +118,17 @@ impl Codec {
             Error::unless(pixels.size() == [width, height], "every pass", "must have the same size")?;
             let shift = pass * self.digit_bits();
             // Neighbours are mostly equal, and are checked once.
-            let mut sound = 0;
+            let mut last_valid = 0;
             for (y, (ids, words)) in (0..).zip(ids.chunks_mut(width as usize).zip(pixels.words(self.format)?))
             {
                 for (x, (id, word)) in (0..).zip(ids.iter_mut().zip(words)) {
-                    let digit = word & ones(self.digit_bits());
-                    if word != sound && (self.sealed(digit) != word || digit.leading_zeros() < shift) {
+                    let digit = word & low_bits(self.digit_bits());
+                    if word != last_valid
+                        && (self.with_check_bits(digit) != word || digit.leading_zeros() < shift)
+                    {
                         return Err(Error::CorruptPixel { pixel: [x, y], pass });
                     }
-                    sound = word;
+                    last_valid = word;
                     *id |= digit << shift;
                 }
             }
@@ -138,15 +142,15 @@ impl Codec {
     }
 
     /// The digit, with its check bits above it.
-    fn sealed(&self, digit: u32) -> u32 {
+    fn with_check_bits(&self, digit: u32) -> u32 {
         match self.check_bits {
             0 => digit,
-            bits => digit | (hash(digit) & ones(bits)) << self.digit_bits(),
+            bits => digit | (hash(digit) & low_bits(bits)) << self.digit_bits(),
         }
     }
 }
 
-pub(super) fn ones(bits: u32) -> u32 {
+pub(super) fn low_bits(bits: u32) -> u32 {
     ((1_u64 << bits) - 1) as u32
 }
 

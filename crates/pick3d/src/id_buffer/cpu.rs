@@ -31,6 +31,7 @@ const TILE_SIDE: i32 = 128;
 /// # Ok::<(), pick3d::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
+#[doc(alias("software rasterizer"))]
 pub struct CpuRenderer;
 
 impl IdRenderer for CpuRenderer {
@@ -85,11 +86,11 @@ impl AsyncIdRenderer for CpuRenderer {
 
 fn draw_tile(plan: &Plan, draws: &[&Draw], min: IVec2, size: IVec2) -> Vec<u32> {
     let (grid, tile) = (plan.grid, RefCell::new(RasterTile::new(min, size)));
-    let (mut guard, mut in_tile) = (Screen::of(&plan.view), Screen::of(&plan.view));
-    guard.window = grid.window(GUARD_BAND / 4.0 / grid.scale_factor);
+    let (mut guard_band, mut in_tile) = (Screen::of(&plan.view), Screen::of(&plan.view));
+    guard_band.window = grid.window(GUARD_BAND / 4.0 / grid.scale_factor);
     for &draw in draws {
         let (rasterizer, margin) =
-            (DrawRasterizer { draw, grid, screen: &guard }, f64::from(draw.size) / 2.0);
+            (DrawRasterizer { draw, grid, screen: &guard_band }, f64::from(draw.size) / 2.0);
         in_tile.window =
             [min.as_dvec2() - margin, (min + size).as_dvec2() + margin].map(|at| grid.to_window(at));
         let (tree, exact) = (draw.drawable.primitives().tree(), &draw.exact);
@@ -128,7 +129,7 @@ impl DrawRasterizer<'_> {
     }
 
     #[inline(always)]
-    fn on_raster(&self, position: DVec2, point: DVec3) -> DVec3 {
+    fn to_raster(&self, position: DVec2, point: DVec3) -> DVec3 {
         self.grid.to_buffer(position).extend(self.linear_depth(self.screen.depth(point)))
     }
 
@@ -143,7 +144,7 @@ impl DrawRasterizer<'_> {
                 let id = run.first_id + run.id_step * (prim_index - run.elements.start);
                 let corners = primitives.prim_corners(prim_index).transformed(&exact.transform);
                 let shown =
-                    |corner: DVec3| Some(self.on_raster(self.screen.shown(corner, &exact.sections)?, corner));
+                    |corner: DVec3| Some(self.to_raster(self.screen.shown(corner, &exact.sections)?, corner));
                 if let [a, b, c] = *corners
                     && drawable.cutout.is_none()
                     && let (Some(a), Some(b), Some(c)) = (shown(a), shown(b), shown(c))
@@ -163,12 +164,12 @@ impl DrawRasterizer<'_> {
         let (Draw { drawable, exact, size, .. }, screen) = (self.draw, self.screen);
         if let [point] = *corners {
             if let Some(position) = screen.shown(point, &exact.sections) {
-                tile.disc(self.on_raster(position, point), f64::from(*size) / 2.0, id);
+                tile.disc(self.to_raster(position, point), f64::from(*size) / 2.0, id);
             }
             return;
         }
         let mut kept = clipped(corners, screen.limits(&exact.sections));
-        kept.iter_mut().for_each(|point| *point = self.on_raster(screen.position(*point), *point));
+        kept.iter_mut().for_each(|point| *point = self.to_raster(screen.position(*point), *point));
         match (corners, &kept[..]) {
             ([_, _], &[a, b]) => tile.stroke([a, b], f64::from(*size), id),
             (&[a, b, c], [first, rest @ ..]) => {

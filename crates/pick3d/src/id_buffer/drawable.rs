@@ -10,6 +10,7 @@ use crate::geometry::{AlphaMask, Cutout, Geometry, Primitives, Triangle};
 use crate::screen::ScreenRect;
 
 /// One object of a [`Plan`](super::Plan).
+#[doc(alias("draw call", "instance"))]
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Draw {
@@ -43,10 +44,11 @@ pub(super) struct DrawF64 {
 /// Elements that follow one another, and their ids.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(alias("draw range"))]
 pub struct Run {
     /// As the drawable numbers them.
     pub elements: Range<u32>,
-    /// The id of the first. A locked wall has 0, so that it hides things and is background.
+    /// The id of the first. A locked occluder has 0, so that it hides things and is background.
     pub first_id: u32,
     /// How much greater each one's id is than the last one's: 0 or 1.
     pub id_step: u32,
@@ -63,6 +65,7 @@ pub enum Winding {
 
 /// What a drawable's elements are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[doc(alias("topology"))]
 pub enum Primitive {
     /// Discs, with one vertex each.
     Points,
@@ -86,6 +89,7 @@ pub struct Drawable {
 /// The cut-outs of a [`Drawable`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(alias("alpha test"))]
 pub struct Masks {
     /// Each once.
     pub masks: Vec<AlphaMask>,
@@ -151,7 +155,7 @@ impl Drawable {
     }
 
     pub(super) fn primitives(&self) -> Primitives<'_> {
-        self.geometry.primitives().expect("a shape is drawn as a mesh of its tiles")
+        self.geometry.primitives().expect("a shape is drawn as a mesh of its tessellation patches")
     }
 
     pub(super) fn triangle(&self, prim_index: u32) -> Option<Triangle> {

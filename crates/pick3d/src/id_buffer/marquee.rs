@@ -17,7 +17,7 @@ impl IdBuffer {
     /// The ids of the pixels whose centres are in a region: ascending, each once, and without the background.
     pub fn ids_in(&self, region: &Region) -> Vec<u32> {
         let Some(bounds) = region.bounds() else { return Vec::new() };
-        let [first, end] = self.block(bounds.map(DVec2::from));
+        let [first, end] = self.pixel_rect(bounds.map(DVec2::from));
         let blocks = (end - first).map(|side| side.div_ceil(BLOCK_SIDE));
         let (mut ids, mut in_block) = (Vec::new(), Vec::new());
         for min in pixels([UVec2::ZERO, blocks]).map(|block| first + block * BLOCK_SIDE) {
@@ -43,6 +43,7 @@ impl IdBuffer {
     ///
     /// Vertices are the points of clouds and markers, and edges are the segments of polylines, since a mesh is drawn
     /// only as faces. An id that has only a tag, or is for more than one element of the target's kind, is an error.
+    #[doc(alias("marquee", "box select"))]
     pub fn select(&self, region: &Region, target: Target) -> Result<Selection, Error> {
         let mut selection = Selection::new(target);
         for resolved in self.ids_in(region).into_iter().filter_map(|id| self.table().resolve(id)) {

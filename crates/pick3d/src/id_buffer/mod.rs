@@ -6,13 +6,14 @@ mod clip_segment;
 mod codec;
 mod cpu;
 mod drawable;
-mod exact;
+
 mod frame_queue;
 mod marquee;
 mod owner;
 mod pixels;
 mod plan;
 mod planner;
+mod resolve;
 mod shader;
 mod table;
 mod upload_cache;

@@ -12,8 +12,8 @@ use crate::traverse::Cull;
 
 /// Whom ids are for: a `u64` tag of the caller's, which needs no scene, or an [`ObjectRef`].
 ///
-/// An object's place, pose and geometry are remembered, so its ids also give hits and selections. The geometry is
-/// shared, not copied.
+/// An object's transform, pose and geometry are remembered, so its ids also give hits and selections. The geometry
+/// is shared, not copied.
 #[derive(Clone, Debug)]
 pub struct Owner {
     pub(super) tag: u64,

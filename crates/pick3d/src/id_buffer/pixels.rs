@@ -1,6 +1,6 @@
 //! Pixels that were read back from a target.
 
-use super::codec::{IdFormat, ones};
+use super::codec::{IdFormat, low_bits};
 use crate::base::Error;
 
 /// How a pixel lies in memory. It may have more bits than the target had, as when RGB565 is read as bytes.
@@ -39,7 +39,7 @@ impl PixelLayout {
     /// Red, green, blue and alpha.
     #[inline]
     fn channels(self, pixel: &[u8]) -> [u8; 4] {
-        let field = |shift: u16, top: u16| ((u16::from_ne_bytes([pixel[0], pixel[1]]) >> shift) & top) as u8;
+        let field = |shift: u16, max: u16| ((u16::from_ne_bytes([pixel[0], pixel[1]]) >> shift) & max) as u8;
         match self {
             Self::R32Uint => u32::from_ne_bytes([pixel[0], pixel[1], pixel[2], pixel[3]]).to_le_bytes(),
             Self::Rgba8 => [pixel[0], pixel[1], pixel[2], pixel[3]],
@@ -127,14 +127,14 @@ impl<'a> Pixels<'a> {
         let height = self.size[1] as usize;
         let used = self.bytes.len() <= self.stride.saturating_mul(height);
         Error::unless(used, "the pixels", "have more bytes than their size and stride explain")?;
-        let (wanted, held) = (format.channel_bits(), self.layout.format().channel_bits());
-        let enough = wanted.iter().zip(&held).all(|(wanted, held)| wanted <= held);
+        let (wanted, stored) = (format.channel_bits(), self.layout.format().channel_bits());
+        let enough = wanted.iter().zip(&stored).all(|(wanted, stored)| wanted <= stored);
         Error::unless(enough, "the pixel layout", "has fewer bits in some channel than the codec's format")?;
         // Drivers differ in the byte that they widen a level to, so a value is read as the nearest level.
         let part = move |channel: usize, value: u8| {
-            let (top, held_top) = (ones(wanted[channel]), ones(held[channel]).max(1));
+            let (max, stored_max) = (low_bits(wanted[channel]), low_bits(stored[channel]).max(1));
             let value = u32::from(value);
-            let level = if top == held_top { value } else { (top * value + held_top / 2) / held_top };
+            let level = if max == stored_max { value } else { (max * value + stored_max / 2) / stored_max };
             level << format.channel_shifts()[channel]
         };
         Ok((0..height).map(move |y| {

@@ -12,6 +12,7 @@ use crate::screen::ScreenRect;
 /// The part of a view to draw. Positions are in logical pixels, and the buffer has physical ones.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias("scissor", "pick rectangle"))]
 pub enum Area {
     /// All of it.
     Viewport,
@@ -51,6 +52,7 @@ pub trait IdRenderer {
 /// It holds its own share of the geometry, so the scene may change while it is drawn and read back. Clear the ids to 0
 /// and the depths to 1, and make the draws in order with a depth test of "less".
 #[derive(Clone, Debug)]
+#[doc(alias("draw list", "render list"))]
 pub struct Plan {
     pub(super) grid: PixelGrid,
     pub(super) draws: Vec<Draw>,
@@ -92,7 +94,7 @@ pub(super) struct PixelGrid {
 
 impl PixelGrid {
     pub(super) fn over(area: Area, view: &View) -> Result<Self, Error> {
-        const LONGEST_SIDE: f64 = 65_536.0;
+        const MAX_SIDE: f64 = 65_536.0;
         let viewport = &view.viewport;
         let (scale_factor, whole) = (viewport.scale_factor, viewport.size.ceil());
         let (origin, extent) = match area {
@@ -113,7 +115,7 @@ impl PixelGrid {
             }
         };
         let what = "the id buffer";
-        Error::unless(extent.max_element() <= LONGEST_SIDE, what, "must be at most 65,536 pixels a side")?;
+        Error::unless(extent.max_element() <= MAX_SIDE, what, "must be at most 65,536 pixels a side")?;
         Error::unless_within(extent.element_product() as u64, viewport.most_pixels.into(), what, "pixels")?;
         Ok(Self { origin, size: extent.as_uvec2().into(), scale_factor })
     }

@@ -21,7 +21,7 @@ use crate::traverse::{Cull, Instance, QueryContext, RegionFrustum};
 /// In logical pixels. At this width no line slips between the centres of pixels.
 const LINE_WIDTH: f64 = 1.5;
 /// So is the least size of a point.
-const LEAST_POINT: f64 = 1.5;
+const MIN_POINT_SIZE: f64 = 1.5;
 
 impl Query<'_> {
     /// What to draw for an id buffer of part of the view. Only what may be in that part is listed.
@@ -35,13 +35,13 @@ impl Query<'_> {
             "cannot call the query's accept function",
         )?;
         let (context, grid) = (self.context.with_locked(), PixelGrid::over(area, self.view)?);
-        let point_size = self.options.point_size.max(LEAST_POINT);
+        let point_size = self.options.point_size.max(MIN_POINT_SIZE);
         let mut planner = Planner {
             context: &context,
             screen: Screen::of(self.view),
             grid,
             point_size,
-            depths: [f64::INFINITY, f64::NEG_INFINITY],
+            depth_range: [f64::INFINITY, f64::NEG_INFINITY],
         };
         let [min, max] = grid.window(context.scene.widest_marker.unwrap_or(0.0).max(point_size / 2.0));
         let (region, mut instances) = (Region::rectangle(min, max)?, Vec::new());
@@ -55,7 +55,7 @@ impl Query<'_> {
         let (mut table, mut draws) = (IdTable::default(), Vec::new());
         for instance in &instances {
             if let Some(mut draw) = planner.draw(instance)? {
-                give_ids(&mut draw, &context, instance, granularity, &mut table)?;
+                assign_ids(&mut draw, &context, instance, granularity, &mut table)?;
                 draws.push(draw);
             }
         }
@@ -64,7 +64,7 @@ impl Query<'_> {
     }
 }
 
-fn give_ids(
+fn assign_ids(
     draw: &mut Draw,
     context: &QueryContext<'_>,
     instance: &Instance<'_>,
@@ -98,14 +98,14 @@ struct Planner<'a> {
     grid: PixelGrid,
     point_size: f64,
     /// The least and the greatest of all that is drawn.
-    depths: [f64; 2],
+    depth_range: [f64; 2],
 }
 
 impl Planner<'_> {
     /// With no ids or matrix yet. `None` if nothing of it is in the area.
     fn draw(&mut self, instance: &Instance<'_>) -> Result<Option<Draw>, Error> {
         let size = match &instance.bounded.geometry {
-            Geometry::Marker(marker) => (2.0 * marker.radius()).max(LEAST_POINT),
+            Geometry::Marker(marker) => (2.0 * marker.radius()).max(MIN_POINT_SIZE),
             Geometry::PointCloud(_) => self.point_size,
             Geometry::Polylines(_) => LINE_WIDTH,
             Geometry::Mesh(_) | Geometry::Shape(_) => 0.0,
@@ -191,7 +191,8 @@ impl Planner<'_> {
             Some(last) if last.elements.end == elements.start => last.elements.end = elements.end,
             _ => runs.push(Run { elements, first_id: 0, id_step: 0 }),
         };
-        let (mut reached, mut boxed, mut cut) = ([window[1], window[0]], self.depths, self.depths);
+        let (mut screen_rect, mut node_depths, mut clipped_depths) =
+            ([window[1], window[0]], self.depth_range, self.depth_range);
         let _ = tree.classify(
             &mut |node| {
                 let node_bounds = projector.project(node);
@@ -199,15 +200,15 @@ impl Planner<'_> {
                     let Some(screen_bounds) = node_bounds.get(lane) else { return Overlap::Outside };
                     let ([min, max], deepest) = (screen_bounds.window, node_bounds.deepest(lane));
                     // Depth buffers need a near plane as far away as it can be, so what is close is measured exactly.
-                    let is_shallow = screen_bounds.is_whole
+                    let has_tight_depths = screen_bounds.is_whole
                         && (!screen.view.perspective || deepest < 2.0 * screen_bounds.depth);
-                    let is_inside = is_shallow
+                    let is_inside = has_tight_depths
                         && (node.is_leaf(lane) || (min.cmpge(window[0]) & max.cmple(window[1])).all());
                     if is_inside || node.is_leaf(lane) {
-                        reached = [reached[0].min(min), reached[1].max(max)];
+                        screen_rect = [screen_rect[0].min(min), screen_rect[1].max(max)];
                     }
                     if is_inside {
-                        boxed = [boxed[0].min(screen_bounds.depth), boxed[1].max(deepest)];
+                        node_depths = [node_depths[0].min(screen_bounds.depth), node_depths[1].max(deepest)];
                     }
                     if is_inside { Overlap::Inside } else { Overlap::Partly }
                 })
@@ -225,10 +226,10 @@ impl Planner<'_> {
                     } else {
                         Vec::new()
                     };
-                    cut = kept
+                    clipped_depths = kept
                         .iter()
                         .map(|&corner| screen.depth(corner))
-                        .fold(cut, |[min, max], depth| [min.min(depth), max.max(depth)]);
+                        .fold(clipped_depths, |[min, max], depth| [min.min(depth), max.max(depth)]);
                     if !kept.is_empty() {
                         add(prim_index..prim_index + 1);
                     }
@@ -236,8 +237,8 @@ impl Planner<'_> {
                 ControlFlow::Continue(())
             },
         );
-        self.depths = [boxed[0].min(cut[0]), boxed[1].max(cut[1])];
-        exact.window = [reached[0].max(window[0]), reached[1].min(window[1])];
+        self.depth_range = [node_depths[0].min(clipped_depths[0]), node_depths[1].max(clipped_depths[1])];
+        exact.window = [screen_rect[0].max(window[0]), screen_rect[1].min(window[1])];
         runs
     }
 
@@ -246,11 +247,11 @@ impl Planner<'_> {
         let (BvhFrame { anchor, scale }, to_eye) =
             (draw.drawable.primitives().tree().frame, draw.exact.transform);
         let (matrix, origin) = (to_eye.matrix3 * scale.recip(), to_eye.transform_point3(anchor));
-        let over_vertices =
+        let to_vertex_space =
             |row: DVec4| matrix.transpose_mul_vec3(row.truncate()).extend(plane_distance(row, origin));
-        let [x, y, z, w] = self.clip_rows().map(over_vertices);
+        let [x, y, z, w] = self.clip_rows().map(to_vertex_space);
         draw.clip_from_vertex = DMat4::from_cols(x, y, z, w).transpose().as_mat4().to_cols_array_2d();
-        let planes = self.screen.cuts(&draw.exact.sections).map(over_vertices).filter_map(|plane| {
+        let planes = self.screen.cuts(&draw.exact.sections).map(to_vertex_space).filter_map(|plane| {
             let spread = plane.truncate().abs().element_sum() * BvhFrame::REACH;
             // What lies in a plane must be kept in spite of f32's rounding.
             (plane.w < spread).then(|| {
@@ -266,7 +267,7 @@ impl Planner<'_> {
     fn clip_rows(&self) -> [DVec4; 4] {
         let ([x, y, w], [min, max], view) = (self.screen.rows, self.grid.window(0.0), self.screen.view);
         let (centre, half) = (min.midpoint(max), (max - min) / 2.0);
-        let (depth, [nearest, deepest]) = (view.forward.extend(0.0), self.depths);
+        let (depth, [nearest, deepest]) = (view.forward.extend(0.0), self.depth_range);
         // The margins keep f32's rounding from pushing anything out of the range.
         let margin = ((deepest - nearest) / 16.0)
             .max(self.screen.pixel_size()(deepest) * 64.0)

@@ -1,6 +1,6 @@
 //! A codec's arithmetic as shader source.
 
-use super::codec::{Codec, ones};
+use super::codec::{Codec, low_bits};
 
 /// A version of the OpenGL shading language.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,7 +22,7 @@ impl Codec {
     /// fn pick3d_id_color(id: u32, pass_index: u32) -> vec4<f32>
     /// ```
     pub fn wgsl(&self) -> String {
-        let (bits, mask) = (self.digit_bits(), ones(self.digit_bits()));
+        let (bits, mask) = (self.digit_bits(), low_bits(self.digit_bits()));
         let check = self.if_checked(format!(
             "    var state = 0u;
     for (var shift = 0u; shift < 32u; shift += 8u) {{
@@ -32,7 +32,7 @@ impl Codec {
     }}
     word |= (state & {}u) << {bits}u;
 ",
-            ones(self.check_bits)
+            low_bits(self.check_bits)
         ));
         let [shifts, tops, opaque] = self.integer_channels();
         format!(
@@ -74,7 +74,7 @@ fn pick3d_id_color(id: u32, pass_index: u32) -> vec4<f32> {{
     }
 
     fn integer_glsl(&self) -> String {
-        let (bits, mask) = (self.digit_bits(), ones(self.digit_bits()));
+        let (bits, mask) = (self.digit_bits(), low_bits(self.digit_bits()));
         let check = self.if_checked(format!(
             "    highp uint state = 0u;
     for (uint shift = 0u; shift < 32u; shift += 8u) {{
@@ -84,7 +84,7 @@ fn pick3d_id_color(id: u32, pass_index: u32) -> vec4<f32> {{
     }}
     word |= (state & {}u) << {bits}u;
 ",
-            ones(self.check_bits)
+            low_bits(self.check_bits)
         ));
         let [shifts, tops, opaque] = self.integer_channels();
         format!(
@@ -154,7 +154,7 @@ highp vec4 pick3d_id_color(highp uint id, highp uint pass_index) {{
     fn integer_channels(&self) -> [String; 3] {
         let widths = self.format().channel_bits();
         let (tops, opaque) =
-            (widths.map(|width| ones(width.max(1))), widths.map(|width| u32::from(width == 0)));
+            (widths.map(|width| low_bits(width.max(1))), widths.map(|width| u32::from(width == 0)));
         [self.format().channel_shifts(), tops, opaque]
             .map(|list| list.map(|value| format!("{value}u")).join(", "))
     }

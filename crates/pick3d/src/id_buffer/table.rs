@@ -24,6 +24,7 @@ use crate::scene::ObjectId;
 /// # Ok::<(), pick3d::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
+#[doc(alias("id map", "name stack"))]
 pub struct IdTable {
     /// By their first ids.
     entries: Vec<Entry>,
@@ -45,6 +46,7 @@ pub struct Named {
 /// The part of an object that has an id of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[doc(alias("primitive id"))]
 pub enum Part {
     /// All of it.
     Whole,

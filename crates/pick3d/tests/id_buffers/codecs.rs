@@ -1,7 +1,7 @@
 use pick3d::Error;
 use pick3d::id_buffer::{Codec, IdFormat, Origin, PixelLayout, Pixels};
 
-use crate::driver::{STORES, TARGETS, WIDENINGS, decode, through, top};
+use crate::driver::{QUANTIZERS, TARGETS, WIDENINGS, decode, round_trip, top};
 
 /// Spread over all 32 bits.
 fn scattered_ids() -> impl Iterator<Item = u32> {
@@ -12,8 +12,10 @@ fn scattered_ids() -> impl Iterator<Item = u32> {
 fn every_16_bit_id_survives_a_driver_that_rounds_floors_or_shifts() {
     for (format, bits) in &TARGETS[2..] {
         let (codec, ids) = (Codec::new(*format), Vec::from_iter(0..=65_535));
-        for (store, widen) in STORES.into_iter().flat_map(|store| WIDENINGS.map(|widen| (store, widen))) {
-            let row = ids.iter().map(|&id| through(codec.color(id, 0), *bits, store, widen)).collect();
+        for (quantize, widen) in
+            QUANTIZERS.into_iter().flat_map(|quantize| WIDENINGS.map(|widen| (quantize, widen)))
+        {
+            let row = ids.iter().map(|&id| round_trip(codec.color(id, 0), *bits, quantize, widen)).collect();
             assert!(decode(codec, &[row]).unwrap() == ids, "{format:?}");
         }
     }
@@ -34,9 +36,11 @@ fn ids_that_outnumber_a_format_take_more_passes() {
     for ((format, bits), check_bits) in TARGETS.into_iter().flat_map(|target| [0, 3, 8].map(|n| (target, n)))
     {
         let codec = Codec::new(format).check_bits(check_bits).unwrap();
-        for store in STORES {
+        for quantize in QUANTIZERS {
             let row = |pass| {
-                ids.iter().map(|&id| through(codec.color(id, pass), bits, store, WIDENINGS[2])).collect()
+                ids.iter()
+                    .map(|&id| round_trip(codec.color(id, pass), bits, quantize, WIDENINGS[2]))
+                    .collect()
             };
             let rows = Vec::from_iter((0..codec.passes(u32::MAX)).map(row));
             assert!(decode(codec, &rows).unwrap() == ids, "{codec:?}");
@@ -50,7 +54,7 @@ fn check_bits_expose_blending_srgb_and_dithering() {
         |value: f32| if value < 0.003_130_8 { value * 12.92 } else { 1.055 * value.powf(1.0 / 2.4) - 0.055 };
     for (format, bits) in TARGETS {
         let codec = Codec::new(format).check_bits(8).unwrap();
-        let stored = |color| through(color, bits, STORES[0], WIDENINGS[0]);
+        let stored = |color| round_trip(color, bits, QUANTIZERS[0], WIDENINGS[0]);
         let blend = |a: u32, b: u32, share: f32| {
             let (a, b) = (codec.color(a, 0), codec.color(b, 0));
             stored(std::array::from_fn(|channel| a[channel] * share + b[channel] * (1.0 - share)))
@@ -61,7 +65,7 @@ fn check_bits_expose_blending_srgb_and_dithering() {
         };
         // The last cell of a 4 x 4 ordered dither.
         let dither = |value: f64, bits| (value * top(bits) + 15.0 / 16.0).floor() as u32;
-        let dithered = |id| through(codec.color(id, 0), bits, dither, WIDENINGS[0]);
+        let dithered = |id| round_trip(codec.color(id, 0), bits, dither, WIDENINGS[0]);
 
         for pixel in [blend(10, 30, 0.5), curved(128)] {
             assert!(matches!(decode(codec, &[vec![pixel]]), Err(Error::CorruptPixel { pixel: [0, 0], .. })));

@@ -12,7 +12,7 @@ pub(crate) const TARGETS: [(IdFormat, [u32; 4]); 4] = [
 ];
 
 /// From a channel's value to a level of so many bits.
-pub(crate) type Store = fn(f64, u32) -> u32;
+pub(crate) type Quantizer = fn(f64, u32) -> u32;
 
 /// From a level of so many bits to a byte.
 pub(crate) type Widen = fn(u32, u32) -> u32;
@@ -21,7 +21,7 @@ pub(crate) fn top(bits: u32) -> f64 {
     f64::from((1 << bits) - 1)
 }
 
-pub(crate) const STORES: [Store; 5] = [
+pub(crate) const QUANTIZERS: [Quantizer; 5] = [
     |value, bits| (value * top(bits)).round() as u32,
     |value, bits| (value * top(bits)).floor() as u32,
     |value, bits| (value * 255.0).round() as u32 >> (8 - bits),
@@ -36,15 +36,15 @@ pub(crate) const WIDENINGS: [Widen; 3] = [
 ];
 
 /// The RGBA bytes that come back from a target with these bits.
-pub(crate) fn through(
+pub(crate) fn round_trip(
     color: [f32; 4],
     bits: [u32; 4],
-    store: impl Fn(f64, u32) -> u32,
+    quantize: impl Fn(f64, u32) -> u32,
     widen: Widen,
 ) -> [u8; 4] {
     std::array::from_fn(|channel| match bits[channel] {
         0 => 255,
-        bits => widen(store(color[channel].into(), bits), bits) as u8,
+        bits => widen(quantize(color[channel].into(), bits), bits) as u8,
     })
 }
 

@@ -8,9 +8,12 @@ use wgpu::ErrorFilter;
 
 use crate::error::Error;
 
-/// Runs `work`, and fails if wgpu complains of it or the device is lost.
-pub(crate) fn guarded<T>(device: &wgpu::Device, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-    // A browser answers a scope only later, so there complaints are left to the device's own handler.
+/// Runs `work`, and fails if wgpu reports an error in it or the device is lost.
+pub(crate) fn with_error_scopes<T>(
+    device: &wgpu::Device,
+    work: impl FnOnce() -> Result<T, Error>,
+) -> Result<T, Error> {
+    // A browser answers a scope only later, so there errors are left to the device's own handler.
     if cfg!(target_arch = "wasm32") {
         return work();
     }
@@ -18,17 +21,17 @@ pub(crate) fn guarded<T>(device: &wgpu::Device, work: impl FnOnce() -> Result<T,
         .map(|filter| device.push_error_scope(filter));
     let (result, is_lost) = (work(), is_lost(device));
     // Every scope must be popped, innermost first.
-    let complaints: Vec<_> = scopes.into_iter().rev().filter_map(complaint).collect();
-    match complaints.first() {
+    let errors: Vec<_> = scopes.into_iter().rev().filter_map(pop_error).collect();
+    match errors.first() {
         _ if is_lost => Err(Error::DeviceLost),
-        Some(complaint) => Err(Error::Gpu(complaint.to_string())),
+        Some(error) => Err(Error::Gpu(error.to_string())),
         None => result,
     }
 }
 
-fn complaint(scope: wgpu::ErrorScopeGuard) -> Option<wgpu::Error> {
+fn pop_error(scope: wgpu::ErrorScopeGuard) -> Option<wgpu::Error> {
     match pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
-        Poll::Ready(complaint) => complaint,
+        Poll::Ready(error) => error,
         Poll::Pending => None,
     }
 }
@@ -49,7 +52,7 @@ pub(crate) fn poll(device: &wgpu::Device, how: wgpu::PollType) -> Result<(), Err
     match panic::catch_unwind(AssertUnwindSafe(|| device.poll(how))) {
         Ok(status) => status.map(drop).map_err(|error| Error::Gpu(error.to_string())),
         // wgpu panics if it is the poll that discovers the loss.
-        Err(_) if guarded(device, || Ok(())) == Err(Error::DeviceLost) => Err(Error::DeviceLost),
+        Err(_) if with_error_scopes(device, || Ok(())) == Err(Error::DeviceLost) => Err(Error::DeviceLost),
         Err(payload) => panic::resume_unwind(payload),
     }
 }

@@ -8,7 +8,7 @@ use super::state::{StateGuard, set_viewport};
 use super::{Gl, byte_count};
 use crate::error::Error;
 
-pub(crate) struct Surface {
+pub(crate) struct FramebufferSet {
     gl: Gl,
     pub(crate) size: [u32; 2],
     pub(crate) passes: u32,
@@ -23,7 +23,7 @@ pub(crate) struct Surface {
     fence: Option<glow::Fence>,
 }
 
-impl Surface {
+impl FramebufferSet {
     pub(crate) fn new(
         state: &StateGuard,
         format: IdFormat,
@@ -34,7 +34,7 @@ impl Surface {
         let limit = features.max_target_size;
         Error::unless_within("the target's width", size[0].into(), limit[0].into())?;
         Error::unless_within("the target's height", size[1].into(), limit[1].into())?;
-        let mut surface = Self {
+        let mut set = Self {
             gl: context.clone(),
             size,
             passes,
@@ -45,22 +45,24 @@ impl Surface {
             pixel_buffer: None,
             fence: None,
         };
-        surface.byte_count()?;
+        set.byte_count()?;
 
         let mut is_complete = false;
         for &depth in &features.depth_formats {
-            is_complete = is_complete || surface.allocate(features.storage(format), depth)?;
+            is_complete = is_complete || set.allocate(features.storage(format), depth)?;
         }
         if !is_complete {
-            return Err(context.refusal(format!("no {format:?} target of {} x {} pixels", size[0], size[1])));
+            return Err(
+                context.driver_error(format!("no {format:?} target of {} x {} pixels", size[0], size[1]))
+            );
         }
-        if surface.is_integer {
-            surface.transfer = surface.integer_transfer();
+        if set.is_integer {
+            set.transfer = set.integer_transfer();
         }
-        if features.is_modern {
-            surface.pixel_buffer = Some(Buffer::for_reading(state, surface.byte_count()?)?);
+        if features.has_gl3 {
+            set.pixel_buffer = Some(Buffer::for_reading(state, set.byte_count()?)?);
         }
-        Ok(surface)
+        Ok(set)
     }
 
     /// Whether the driver can draw to this pair of formats. If so, the last framebuffer is left bound.
@@ -73,11 +75,18 @@ impl Surface {
             let gl = self.gl.current();
             // SAFETY: these take no pointers.
             unsafe {
-                let framebuffer = gl.create_framebuffer().map_err(|why| self.gl.refusal(why))?;
+                let framebuffer = gl.create_framebuffer().map_err(|why| self.gl.driver_error(why))?;
                 self.framebuffers.push(framebuffer);
                 gl.bind_framebuffer(glow::FRAMEBUFFER, Some(framebuffer));
-                for (place, storage) in [(glow::COLOR_ATTACHMENT0, color), (glow::DEPTH_ATTACHMENT, depth)] {
-                    gl.framebuffer_renderbuffer(glow::FRAMEBUFFER, place, glow::RENDERBUFFER, Some(storage));
+                for (attachment, storage) in
+                    [(glow::COLOR_ATTACHMENT0, color), (glow::DEPTH_ATTACHMENT, depth)]
+                {
+                    gl.framebuffer_renderbuffer(
+                        glow::FRAMEBUFFER,
+                        attachment,
+                        glow::RENDERBUFFER,
+                        Some(storage),
+                    );
                 }
                 if gl.check_framebuffer_status(glow::FRAMEBUFFER) != glow::FRAMEBUFFER_COMPLETE {
                     return Ok(false);
@@ -91,7 +100,7 @@ impl Surface {
         let gl = self.gl.current();
         // SAFETY: these take no pointers.
         unsafe {
-            let renderbuffer = gl.create_renderbuffer().map_err(|why| self.gl.refusal(why))?;
+            let renderbuffer = gl.create_renderbuffer().map_err(|why| self.gl.driver_error(why))?;
             self.renderbuffers.push(renderbuffer);
             gl.bind_renderbuffer(glow::RENDERBUFFER, Some(renderbuffer));
             gl.renderbuffer_storage(glow::RENDERBUFFER, format, self.size[0] as i32, self.size[1] as i32);
@@ -135,7 +144,7 @@ impl Surface {
 
     /// Queues the copy of every pass to the pixel buffer, and sends the work to the GPU.
     pub(crate) fn start_reading(&mut self, state: &StateGuard) -> Result<(), Error> {
-        self.forget_fence();
+        self.delete_fence();
         state.reset();
         let gl = self.gl.current();
         // SAFETY: the buffer has room for every pass in tight rows, which `reset` has asked for.
@@ -146,7 +155,7 @@ impl Surface {
                     self.read_pass(pass, PixelPackData::BufferOffset(pass as u32 * self.pass_bytes() as u32));
                 }
                 let fence = gl.fence_sync(glow::SYNC_GPU_COMMANDS_COMPLETE, 0);
-                self.fence = Some(fence.map_err(|why| self.gl.refusal(why))?);
+                self.fence = Some(fence.map_err(|why| self.gl.driver_error(why))?);
             }
             gl.flush();
         }
@@ -169,7 +178,7 @@ impl Surface {
     pub(crate) fn is_ready(&self) -> Result<bool, Error> {
         let gl = self.gl.context()?;
         let Some(fence) = self.fence else { return Ok(true) };
-        // SAFETY: the fence lives until `forget_fence`.
+        // SAFETY: the fence lives until `delete_fence`.
         match unsafe { gl.client_wait_sync(fence, 0, 0) } {
             glow::WAIT_FAILED => Err(Error::ContextLost),
             status => Ok(status != glow::TIMEOUT_EXPIRED),
@@ -186,7 +195,7 @@ impl Surface {
                 gl.bind_buffer(glow::PIXEL_PACK_BUFFER, Some(buffer.name));
                 let start = gl.map_buffer_range(glow::PIXEL_PACK_BUFFER, 0, length, glow::MAP_READ_BIT);
                 if start.is_null() {
-                    return Err(self.gl.refusal("the pixel buffer cannot be mapped"));
+                    return Err(self.gl.driver_error("the pixel buffer cannot be mapped"));
                 }
                 let bytes = std::slice::from_raw_parts(start, length as usize);
                 let taken = match self.transfer.2 {
@@ -210,7 +219,7 @@ impl Surface {
         self.gl.context().map(|_| taken)
     }
 
-    fn forget_fence(&mut self) {
+    fn delete_fence(&mut self) {
         if let Some(fence) = self.fence.take() {
             // SAFETY: it is ours, and is not used again.
             unsafe { self.gl.current().delete_sync(fence) };
@@ -227,9 +236,9 @@ impl Surface {
     }
 }
 
-impl Drop for Surface {
+impl Drop for FramebufferSet {
     fn drop(&mut self) {
-        self.forget_fence();
+        self.delete_fence();
         self.free();
     }
 }

@@ -9,37 +9,37 @@ use pick3d::id_buffer::{Drawable, UploadCache};
 use crate::driver::{Features, StateGuard, Texture};
 use crate::error::Error;
 use crate::mask;
-use crate::model::Model;
+use crate::mesh::GpuMesh;
 
-pub(crate) struct Store {
+pub(crate) struct ResourceCache {
     pub(crate) budget: u64,
     pub(crate) uploads: u64,
-    models: UploadCache<u64, Rc<Model>>,
+    meshes: UploadCache<u64, Rc<GpuMesh>>,
     /// By key. A mask lives as long as a mesh has it.
     masks: HashMap<u64, Weak<Texture>>,
 }
 
-impl Store {
+impl ResourceCache {
     pub(crate) fn new() -> Self {
-        Self { budget: 512 << 20, uploads: 0, models: UploadCache::new(), masks: HashMap::new() }
+        Self { budget: 512 << 20, uploads: 0, meshes: UploadCache::new(), masks: HashMap::new() }
     }
 
-    pub(crate) fn model(
+    pub(crate) fn mesh(
         &mut self,
         state: &StateGuard,
         features: &Features,
         drawable: &Drawable,
-    ) -> Result<Rc<Model>, Error> {
-        if let Some(model) = drawable.key().and_then(|key| self.models.get(&key)) {
-            return Ok(model.clone());
+    ) -> Result<Rc<GpuMesh>, Error> {
+        if let Some(mesh) = drawable.key().and_then(|key| self.meshes.get(&key)) {
+            return Ok(mesh.clone());
         }
-        let model =
-            Rc::new(Model::upload(state, features, drawable, |mask| self.texture(state, features, mask))?);
+        let mesh =
+            Rc::new(GpuMesh::upload(state, features, drawable, |mask| self.texture(state, features, mask))?);
         self.uploads += 1;
         if let Some(key) = drawable.key() {
-            self.models.insert(key, model.clone(), model.byte_count);
+            self.meshes.insert(key, mesh.clone(), mesh.byte_count);
         }
-        Ok(model)
+        Ok(mesh)
     }
 
     fn texture(
@@ -58,12 +58,12 @@ impl Store {
     }
 
     pub(crate) fn bytes(&self) -> u64 {
-        self.models.bytes()
+        self.meshes.bytes()
     }
 
     pub(crate) fn end_plan(&mut self) {
         let before = self.bytes();
-        self.models.end_plan(self.budget);
+        self.meshes.end_plan(self.budget);
         if self.bytes() < before {
             self.masks.retain(|_, texture| texture.strong_count() > 0);
         }

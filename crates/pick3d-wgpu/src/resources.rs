@@ -4,22 +4,22 @@ use std::sync::Arc;
 
 use pick3d::id_buffer::{Drawable, UploadCache};
 
+use crate::data_texture::{DataTexture, Uploader};
 use crate::error::Error;
 use crate::masks::{self, MasksKey};
-use crate::mesh::Mesh;
-use crate::table::{Table, Uploader};
+use crate::mesh::GpuMesh;
 
 #[derive(Debug)]
-pub(crate) struct Store {
+pub(crate) struct ResourceCache {
     pub(crate) uploader: Uploader,
     pub(crate) primitive_index: bool,
     pub(crate) budget: u64,
     pub(crate) uploads: u64,
-    meshes: UploadCache<u64, Arc<Mesh>>,
-    masks: UploadCache<MasksKey, Arc<Table>>,
+    meshes: UploadCache<u64, Arc<GpuMesh>>,
+    masks: UploadCache<MasksKey, Arc<DataTexture>>,
 }
 
-impl Store {
+impl ResourceCache {
     pub(crate) fn new(uploader: Uploader) -> Self {
         let primitive_index = uploader.device.features().contains(wgpu::Features::PRIMITIVE_INDEX);
         Self {
@@ -32,11 +32,11 @@ impl Store {
         }
     }
 
-    pub(crate) fn mesh(&mut self, drawable: &Drawable) -> Result<Arc<Mesh>, Error> {
+    pub(crate) fn mesh(&mut self, drawable: &Drawable) -> Result<Arc<GpuMesh>, Error> {
         if let Some(mesh) = drawable.key().and_then(|key| self.meshes.get(&key)) {
             return Ok(mesh.clone());
         }
-        let mesh = Arc::new(Mesh::upload(&self.uploader, drawable, self.primitive_index)?);
+        let mesh = Arc::new(GpuMesh::upload(&self.uploader, drawable, self.primitive_index)?);
         self.uploads += 1;
         if let Some(key) = drawable.key() {
             self.meshes.insert(key, mesh.clone(), mesh.bytes());
@@ -44,17 +44,18 @@ impl Store {
         Ok(mesh)
     }
 
-    pub(crate) fn masks(&mut self, mesh: &Mesh) -> Result<Option<Arc<Table>>, Error> {
+    pub(crate) fn masks(&mut self, mesh: &GpuMesh) -> Result<Option<Arc<DataTexture>>, Error> {
         if mesh.masks.is_empty() {
             return Ok(None);
         }
-        if let Some(table) = self.masks.get(&mesh.masks_key) {
-            return Ok(Some(table.clone()));
+        if let Some(data_texture) = self.masks.get(&mesh.masks_key) {
+            return Ok(Some(data_texture.clone()));
         }
-        let table = Arc::new(self.uploader.table("a mesh's cut-out masks", masks::entries(&mesh.masks))?);
+        let data_texture =
+            Arc::new(self.uploader.data_texture("a mesh's cut-out masks", masks::pack(&mesh.masks))?);
         self.uploads += 1;
-        self.masks.insert(mesh.masks_key.clone(), table.clone(), table.bytes);
-        Ok(Some(table))
+        self.masks.insert(mesh.masks_key.clone(), data_texture.clone(), data_texture.bytes);
+        Ok(Some(data_texture))
     }
 
     pub(crate) fn bytes(&self) -> u64 {

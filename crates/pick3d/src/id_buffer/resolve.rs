@@ -67,8 +67,8 @@ struct HitResolver<'a> {
 impl HitResolver<'_> {
     fn hit(&self) -> Result<Option<Hit>, Error> {
         let hit = match (self.geometry, self.resolved.part) {
-            (Geometry::Mesh(mesh), Part::Face(face)) => self.on_face(mesh, face)?,
-            (Geometry::Mesh(_) | Geometry::Shape(_), _) => self.on_whole_surface()?,
+            (Geometry::Mesh(mesh), Part::Face(face)) => self.resolve_face(mesh, face)?,
+            (Geometry::Mesh(_) | Geometry::Shape(_), _) => self.resolve_surface()?,
             (Geometry::PointCloud(_) | Geometry::Polylines(_) | Geometry::Marker(_), _) => None,
         };
         Ok(hit.map(|hit| Hit { object: self.snapshot.object, tag: self.resolved.owner.tag, ..hit }))
@@ -76,9 +76,9 @@ impl HitResolver<'_> {
 
     fn snapped(&self) -> Result<Option<Snapped>, Error> {
         let snapped = match self.geometry {
-            Geometry::PointCloud(cloud) => self.on_points(Primitives::Points(cloud.blas()))?,
-            Geometry::Polylines(lines) => self.on_lines(Primitives::Lines(lines.blas()))?,
-            Geometry::Marker(_) => self.on_any_element(Snap::VERTEX)?,
+            Geometry::PointCloud(cloud) => self.resolve_point(Primitives::Points(cloud.blas()))?,
+            Geometry::Polylines(lines) => self.resolve_segment(Primitives::Lines(lines.blas()))?,
+            Geometry::Marker(_) => self.resolve_any_element(Snap::VERTEX)?,
             Geometry::Mesh(_) | Geometry::Shape(_) => self.hit()?.map(|hit| {
                 let shown = self.view.project(hit.point).map_or(self.cursor, |at| at.position.into());
                 let is_under = shown.distance(self.cursor) <= Screen::of(self.view).epsilon;
@@ -93,7 +93,7 @@ impl HitResolver<'_> {
         }))
     }
 
-    fn on_face(&self, mesh: &Mesh, face: u32) -> Result<Option<Hit>, Error> {
+    fn resolve_face(&self, mesh: &Mesh, face: u32) -> Result<Option<Hit>, Error> {
         let primitives = Primitives::Triangles(mesh);
         let prim_indices: Vec<u32> = match self.resolved.prim_index {
             Some(prim_index) if mesh.triangle_count() == mesh.face_count() => vec![prim_index],
@@ -106,14 +106,14 @@ impl HitResolver<'_> {
             .iter()
             .flat_map(|&prim_index| primitives.prim_corners(prim_index).to_vec())
             .collect();
-        let scene = self.alone(Mesh::unindexed(&corners)?.into(), false)?;
+        let scene = self.single_object_scene(Mesh::unindexed(&corners)?.into(), false)?;
         let query = scene.query(self.view);
         let hit = match query.pick(self.cursor)? {
             Some(hit) => Some(hit),
             None => self.nearest(query, Snap::FACE)?.and_then(|snapped| {
                 let mut hit = self.near_miss(&snapped)?;
                 let triangle = corners.as_chunks::<3>().0[hit.face? as usize];
-                hit.barycentric = Some(self.weights(triangle, snapped.position.into())?);
+                hit.barycentric = Some(self.barycentric(triangle, snapped.position.into())?);
                 Some(hit)
             }),
         };
@@ -123,56 +123,63 @@ impl HitResolver<'_> {
         }))
     }
 
-    fn on_whole_surface(&self) -> Result<Option<Hit>, Error> {
-        let scene = self.alone(self.geometry.clone(), true)?;
+    fn resolve_surface(&self) -> Result<Option<Hit>, Error> {
+        let scene = self.single_object_scene(self.geometry.clone(), true)?;
         let query = scene.query(self.view).cull(self.snapshot.cull);
         if let Some(hit) = query.pick(self.cursor)? {
             return Ok(Some(hit));
         }
         let near_miss = self.nearest(query, Snap::FACE)?.and_then(|snapped| self.near_miss(&snapped));
         match (self.geometry, near_miss.and_then(|hit| hit.face)) {
-            (Geometry::Mesh(mesh), Some(face)) => self.on_face(mesh, face),
+            (Geometry::Mesh(mesh), Some(face)) => self.resolve_face(mesh, face),
             (Geometry::Mesh(_) | Geometry::Shape(_), _) => Ok(near_miss),
             (Geometry::PointCloud(_) | Geometry::Polylines(_) | Geometry::Marker(_), _) => Ok(None),
         }
     }
 
-    fn on_points(&self, points: Primitives<'_>) -> Result<Option<Snapped>, Error> {
+    fn resolve_point(&self, points: Primitives<'_>) -> Result<Option<Snapped>, Error> {
         match (self.resolved.part, self.resolved.prim_index) {
-            (Part::Vertex(vertex), Some(prim_index)) => self.on_element(
+            (Part::Vertex(vertex), Some(prim_index)) => self.resolve_element(
                 PointCloud::new(&points.prim_corners(prim_index))?.into(),
                 Snap::VERTEX,
                 Feature::Vertex(vertex),
             ),
-            _ => self.on_any_element(Snap::VERTEX),
+            _ => self.resolve_any_element(Snap::VERTEX),
         }
     }
 
-    fn on_lines(&self, lines: Primitives<'_>) -> Result<Option<Snapped>, Error> {
+    fn resolve_segment(&self, lines: Primitives<'_>) -> Result<Option<Snapped>, Error> {
         match self
             .resolved
             .prim_index
             .map(|prim_index| (lines.prim_corners(prim_index), lines.vertices(prim_index..prim_index + 1)))
         {
-            Some((ends, &[a, b])) => {
-                self.on_element(Polylines::new(&ends, [[0, 1]])?.into(), Snap::EDGE, Feature::Edge([a, b]))
-            }
-            _ => self.on_any_element(Snap::EDGE),
+            Some((ends, &[a, b])) => self.resolve_element(
+                Polylines::new(&ends, [[0, 1]])?.into(),
+                Snap::EDGE,
+                Feature::Edge([a, b]),
+            ),
+            _ => self.resolve_any_element(Snap::EDGE),
         }
     }
 
     /// For an id that names no single element.
-    fn on_any_element(&self, kind: Snap) -> Result<Option<Snapped>, Error> {
-        self.nearest(self.alone(self.geometry.clone(), false)?.query(self.view), kind)
+    fn resolve_any_element(&self, kind: Snap) -> Result<Option<Snapped>, Error> {
+        self.nearest(self.single_object_scene(self.geometry.clone(), false)?.query(self.view), kind)
     }
 
-    fn on_element(&self, element: Geometry, kind: Snap, feature: Feature) -> Result<Option<Snapped>, Error> {
-        let snapped = self.nearest(self.alone(element, false)?.query(self.view), kind)?;
+    fn resolve_element(
+        &self,
+        element: Geometry,
+        kind: Snap,
+        feature: Feature,
+    ) -> Result<Option<Snapped>, Error> {
+        let snapped = self.nearest(self.single_object_scene(element, false)?.query(self.view), kind)?;
         Ok(snapped.map(|snapped| Snapped { feature, ..snapped }))
     }
 
     /// A scene of only this geometry, placed and cut as the object was.
-    fn alone(&self, geometry: Geometry, has_cutout: bool) -> Result<Scene, Error> {
+    fn single_object_scene(&self, geometry: Geometry, has_cutout: bool) -> Result<Scene, Error> {
         let Snapshot { to_world, sections, cutout, .. } = self.snapshot;
         let mut scene = Scene::new();
         let geometry = scene.add_geometry(geometry);
@@ -196,7 +203,7 @@ impl HitResolver<'_> {
         Some(Hit { object, tag, distance, point, normal, side, face, vertices: None, barycentric: None })
     }
 
-    fn weights(&self, corners: [DVec3; 3], position: DVec2) -> Option<[f64; 3]> {
+    fn barycentric(&self, corners: [DVec3; 3], position: DVec2) -> Option<[f64; 3]> {
         let mut to_eye = self.snapshot.to_world;
         to_eye.translation -= self.view.eye;
         let screen_triangle = ScreenTriangle::new(

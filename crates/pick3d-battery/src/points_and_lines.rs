@@ -5,31 +5,32 @@ use pick3d::id_buffer::{IdRenderer, Part};
 use pick3d::intersect::Plane;
 use pick3d::{Feature, Lens, Marker, PointCloud, Polylines, Region, Scene, Target};
 
-use crate::compare::{centres, render, seen_at};
-use crate::stage::{SIZE, add, add_at, flat_view, look, sheet};
+use crate::compare::{centres, owner_at, render};
+use crate::scenes::{SIZE, add, add_at, look_at, ortho_view, quad_grid};
 
 /// Each is round, has its size, and is hidden by what is in front of it, at any depth.
 pub fn points_and_markers_are_discs(renderer: &mut impl IdRenderer) {
-    let view = look([0.0, 0.0, 5.0], [0.0; 3], Lens::perspective(0.8, 0.1, 100.0), SIZE);
+    let view = look_at([0.0, 0.0, 5.0], [0.0; 3], Lens::perspective(0.8, 0.1, 100.0), SIZE);
     let at = |position: [f64; 2], depth| view.unproject(position, depth).unwrap();
-    let spots = [[8.3, 9.1], [25.7, 30.2], [1.2, 40.4], [55.1, 10.3]];
+    let positions = [[8.3, 9.1], [25.7, 30.2], [1.2, 40.4], [55.1, 10.3]];
     let mut scene = Scene::new();
-    let points =
-        Vec::from_iter(spots.into_iter().zip([2.0, 30.0, 4.0, 9.0]).map(|(spot, depth)| at(spot, depth)));
+    let points = Vec::from_iter(
+        positions.into_iter().zip([2.0, 30.0, 4.0, 9.0]).map(|(position, depth)| at(position, depth)),
+    );
     let cloud = add(&mut scene, PointCloud::new(&points).unwrap());
     let marker = add_at(&mut scene, Marker::new(7.0).unwrap(), at([50.2, 35.6], 3.0));
-    let wall = add(&mut scene, sheet(1, [0.7, -9.0], [9.0, 9.0], 0.0));
-    let discs = [(cloud, 0, spots[0], 3.0), (cloud, 1, spots[1], 3.0), (cloud, 2, spots[2], 3.0)];
+    let wall = add(&mut scene, quad_grid(1, [0.7, -9.0], [9.0, 9.0], 0.0));
+    let discs = [(cloud, 0, positions[0], 3.0), (cloud, 1, positions[1], 3.0), (cloud, 2, positions[2], 3.0)];
     let discs = [&discs[..], &[(marker, 0, [50.2, 35.6], 7.0)]].concat();
 
     let query = scene.query(&view).point_size(6.0).unwrap();
     let buffer = render(renderer, query);
     for centre in centres(SIZE) {
-        let gaps = discs.iter().map(|&(object, vertex, spot, radius)| {
-            (centre.distance(spot.into()) - radius, (object, Part::Vertex(vertex)))
+        let gaps = discs.iter().map(|&(object, vertex, position, radius)| {
+            (centre.distance(position.into()) - radius, (object, Part::Vertex(vertex)))
         });
         let (gap, disc) = gaps.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
-        let seen = seen_at(&buffer, centre).filter(|&(object, _)| object != wall);
+        let seen = owner_at(&buffer, centre).filter(|&(object, _)| object != wall);
         assert!(gap.abs() < 0.1 || seen == (gap < 0.0).then_some(disc), "at {centre}: {seen:?}");
     }
     let point = buffer.snapped([26.5, 31.5]).unwrap().unwrap();
@@ -41,19 +42,19 @@ pub fn points_and_markers_are_discs(renderer: &mut impl IdRenderer) {
 
 /// A line owns the pixels along it and no others, up to where a surface or a section ends it.
 pub fn lines_have_no_gaps(renderer: &mut impl IdRenderer) {
-    let (view, mut scene) = (flat_view(SIZE), Scene::new());
+    let (view, mut scene) = (ortho_view(SIZE), Scene::new());
     let ends =
         [[3.2, 4.1], [80.0, 12.7], [5.3, 15.0], [9.9, 45.2], [15.0, 20.3], [64.0, 44.1]].map(DVec2::from);
     let lines = Polylines::new(&ends.map(|end| end.extend(0.0)), [[0, 1], [2, 3], [4, 5]]).unwrap();
     let lines = add(&mut scene, lines);
     scene.object_mut(lines).unwrap().set_sections(&[Plane::new([60.0, 0.0, 0.0], [-1.0, 0.0, 0.0]).unwrap()]);
-    add(&mut scene, sheet(1, [30.0, -5.0], [40.0, 60.0], 5.0));
-    add(&mut scene, sheet(1, [45.0, -5.0], [50.0, 60.0], -5.0));
+    add(&mut scene, quad_grid(1, [30.0, -5.0], [40.0, 60.0], 5.0));
+    add(&mut scene, quad_grid(1, [45.0, -5.0], [50.0, 60.0], -5.0));
 
     let buffer = render(renderer, scene.query(&view));
     for centre in centres(SIZE) {
         let point = DVec2::new(centre.x, SIZE[1] - centre.y);
-        let seen = seen_at(&buffer, centre).filter(|&(object, _)| object == lines);
+        let seen = owner_at(&buffer, centre).filter(|&(object, _)| object == lines);
         for (edge, &[a, b]) in (0..).zip(ends.as_chunks::<2>().0) {
             let share = (point - a).dot(b - a) / a.distance_squared(b);
             let (gap, is_drawn) =
