@@ -5,25 +5,25 @@ use std::io::Cursor;
 use image_webp::WebPDecoder;
 
 use crate::budget::Budget;
-use crate::error::{Fault, Result, fault};
+use crate::error::{Diagnostic, Result, diagnostic};
 use crate::limits::Limit;
 
 /// The best that PNG's compression can do.
 const BEST_PNG_RATIO: usize = 1032;
 
-pub(crate) struct Alpha {
+pub(crate) struct AlphaImage {
     pub(crate) size: [u32; 2],
     /// In rows, from the top.
     pub(crate) texels: Vec<u8>,
 }
 
 /// Gives nothing for an image that is opaque all over.
-pub(crate) fn decode(bytes: &[u8], budget: &Budget) -> Result<Option<Alpha>> {
+pub(crate) fn decode(bytes: &[u8], budget: &Budget) -> Result<Option<AlphaImage>> {
     let alpha = match bytes {
         [0x89, b'P', b'N', b'G', ..] => png(bytes, budget)?,
         [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => webp(bytes, budget)?,
         [0xFF, 0xD8, 0xFF, ..] => None,
-        _ => return Err(fault!("is not a PNG, JPEG or WebP image")),
+        _ => return Err(diagnostic!("is not a PNG, JPEG or WebP image")),
     };
     Ok(alpha.filter(|alpha| alpha.texels.iter().any(|&texel| texel < u8::MAX)))
 }
@@ -33,10 +33,10 @@ pub(crate) fn spend([width, height]: [u32; 2], budget: &Budget) -> Result<()> {
     let texels = u64::from(width) * u64::from(height);
     let spent =
         budget.check(Limit::ImageTexels, texels).and_then(|_| budget.spend(Limit::MaskTexels, texels));
-    spent.map_err(|fault| fault.at(format_args!("{width} by {height}")))
+    spent.map_err(|diagnostic| diagnostic.at(format_args!("{width} by {height}")))
 }
 
-fn png(bytes: &[u8], budget: &Budget) -> Result<Option<Alpha>> {
+fn png(bytes: &[u8], budget: &Budget) -> Result<Option<AlphaImage>> {
     let mut decoder = png::Decoder::new(Cursor::new(bytes));
     decoder.set_transformations(png::Transformations::normalize_to_color8());
     decoder.set_ignore_text_chunk(true);
@@ -48,14 +48,14 @@ fn png(bytes: &[u8], budget: &Budget) -> Result<Option<Alpha>> {
     }
     spend(reader.info().size().into(), budget)?;
     if reader.info().raw_bytes() / BEST_PNG_RATIO > bytes.len() {
-        return Err(fault!("cannot be decoded: it is too short for its size"));
+        return Err(diagnostic!("cannot be decoded: it is too short for its size"));
     }
     let mut pixels = vec![0; reader.output_buffer_size().unwrap_or_default()];
     let frame = reader.next_frame(&mut pixels).map_err(damaged)?;
     Ok(Some(last_channel(&pixels[..frame.buffer_size()], channels, [frame.width, frame.height])))
 }
 
-fn webp(bytes: &[u8], budget: &Budget) -> Result<Option<Alpha>> {
+fn webp(bytes: &[u8], budget: &Budget) -> Result<Option<AlphaImage>> {
     let mut decoder = WebPDecoder::new(Cursor::new(bytes)).map_err(damaged)?;
     if !decoder.has_alpha() {
         return Ok(None);
@@ -67,10 +67,10 @@ fn webp(bytes: &[u8], budget: &Budget) -> Result<Option<Alpha>> {
     Ok(Some(last_channel(&pixels, 4, size)))
 }
 
-fn last_channel(pixels: &[u8], channels: usize, size: [u32; 2]) -> Alpha {
-    Alpha { size, texels: pixels.chunks_exact(channels).map(|pixel| pixel[channels - 1]).collect() }
+fn last_channel(pixels: &[u8], channels: usize, size: [u32; 2]) -> AlphaImage {
+    AlphaImage { size, texels: pixels.chunks_exact(channels).map(|pixel| pixel[channels - 1]).collect() }
 }
 
-fn damaged(error: impl std::error::Error) -> Fault {
-    fault!("cannot be decoded: {error}")
+fn damaged(error: impl std::error::Error) -> Diagnostic {
+    diagnostic!("cannot be decoded: {error}")
 }

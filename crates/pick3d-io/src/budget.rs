@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use crate::error::{Result, fault};
+use crate::error::{Result, diagnostic};
 use crate::limits::{Limit, TABLE};
 
 /// The limits, and how much of each one load has used.
@@ -40,7 +40,7 @@ impl Budget {
     pub(crate) fn check(&self, limit: Limit, amount: impl TryInto<u64>) -> Result<u64> {
         amount.try_into().ok().filter(|&amount| amount <= self.left(limit)).ok_or_else(|| {
             let (most, what) = (self.limits.0[limit as usize], TABLE[limit as usize].2);
-            fault!("has more than {most} {what}, which is the limit `{limit}`").with_limit(limit)
+            diagnostic!("has more than {most} {what}, which is the limit `{limit}`").with_limit(limit)
         })
     }
 
@@ -56,7 +56,7 @@ impl Budget {
     }
 
     /// Pays for `count` things of `size` bytes, before they are made.
-    pub(crate) fn decode(&self, count: usize, size: usize) -> Result<()> {
+    pub(crate) fn spend_decoded(&self, count: usize, size: usize) -> Result<()> {
         self.spend(Limit::DecodedBytes, count as u128 * size as u128)
     }
 }

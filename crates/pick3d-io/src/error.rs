@@ -10,7 +10,7 @@ use crate::limits::Limit;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     file: PathBuf,
-    fault: Fault,
+    diagnostic: Diagnostic,
 }
 
 impl Error {
@@ -21,12 +21,12 @@ impl Error {
 
     /// Its kind.
     pub fn code(&self) -> ErrorCode {
-        self.fault.0.code
+        self.diagnostic.0.code
     }
 
     /// The limit that the file is past, if that is why it was refused.
     pub fn limit(&self) -> Option<Limit> {
-        self.fault.0.limit
+        self.diagnostic.0.limit
     }
 
     /// Whether the caller's [progress](crate::Loader::progress) function asked to stop.
@@ -38,15 +38,15 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write_escaped(f, &self.file.to_string_lossy())?;
-        write!(f, ": {}", self.fault)
+        write!(f, ": {}", self.diagnostic)
     }
 }
 
 impl std::error::Error for Error {}
 
-/// Something wrong in a file: its places, from the widest to the narrowest, and then its cause.
+/// Something wrong in a file: its locations, from the widest to the narrowest, and then its cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Fault(Box<Message>);
+pub(crate) struct Diagnostic(Box<Message>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Message {
@@ -55,9 +55,9 @@ struct Message {
     limit: Option<Limit>,
 }
 
-pub(crate) type Result<T, E = Fault> = std::result::Result<T, E>;
+pub(crate) type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
-impl Fault {
+impl Diagnostic {
     #[cold]
     pub(crate) fn new(cause: impl fmt::Display) -> Self {
         Self(Box::new(Message { text: cause.to_string(), code: ErrorCode::Malformed, limit: None }))
@@ -80,38 +80,38 @@ impl Fault {
     }
 
     #[cold]
-    pub(crate) fn at(mut self, place: impl fmt::Display) -> Self {
+    pub(crate) fn at(mut self, location: impl fmt::Display) -> Self {
         if self.0.code != ErrorCode::Cancelled {
-            self.0.text = format!("{place}: {}", self.0.text);
+            self.0.text = format!("{location}: {}", self.0.text);
         }
         self
     }
 
     pub(crate) fn in_file(self, file: &Path) -> Error {
-        Error { file: file.to_owned(), fault: self }
+        Error { file: file.to_owned(), diagnostic: self }
     }
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write_escaped(f, &self.0.text)
     }
 }
 
-impl std::error::Error for Fault {}
+impl std::error::Error for Diagnostic {}
 
-/// Makes a [`Fault`] from a format string. It is `Malformed`, unless the name of another [`ErrorCode`] comes first.
-macro_rules! fault {
+/// Makes a [`Diagnostic`] from a format string. It is `Malformed`, unless another [`ErrorCode`] comes first.
+macro_rules! diagnostic {
     ($code:ident, $($cause:tt)*) => {
-        $crate::error::fault!($($cause)*).with_code($crate::error_code::ErrorCode::$code)
+        $crate::error::diagnostic!($($cause)*).with_code($crate::error_code::ErrorCode::$code)
     };
-    ($($cause:tt)*) => { $crate::error::Fault::new(format_args!($($cause)*)) };
+    ($($cause:tt)*) => { $crate::error::Diagnostic::new(format_args!($($cause)*)) };
 }
-pub(crate) use fault;
+pub(crate) use diagnostic;
 
 #[cfg(not(all(feature = "draco", feature = "meshopt", feature = "laz")))]
-pub(crate) fn needs_feature(compression: &str, feature: &str) -> Fault {
-    fault!(
+pub(crate) fn needs_feature(compression: &str, feature: &str) -> Diagnostic {
+    diagnostic!(
         Unsupported,
         "is compressed with {compression}, which needs the cargo feature `{feature}` of pick3d-io"
     )

@@ -12,7 +12,7 @@ pub enum ErrorCode {
     Unreadable = 101,
     /// A file cannot be written.
     Unwritable = 102,
-    /// The file is in a format or a version that is not read, or needs an extension or a cargo feature that is not there.
+    /// The file has a format, version or required extension that is not read, or needs a cargo feature that is off.
     Unsupported = 103,
     /// The file is empty, cut short, damaged or ambiguous.
     Malformed = 104,

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use crate::error::{Fault, Result, fault};
+use crate::error::{Diagnostic, Result, diagnostic};
 use crate::points::Layout;
 use crate::source::Source;
 use crate::text::{self, Keyword, Scanner, starts_with_ignoring_case};
@@ -119,10 +119,10 @@ pub(crate) fn recognise<'a>(bytes: &'a [u8], source: &Source) -> Result<Content<
         [b'L', b'A', b'S', b'F', rest @ ..] if rest.iter().take(100).any(|&byte| byte == 0) => {
             return Ok(Content::Las(bytes));
         }
-        [b'7', b'z', 0xBC, 0xAF, ..] => return Err(fault!(Unsupported, "is a 7-Zip archive; {UNPACK}")),
-        [0x1F, 0x8B, ..] => return Err(fault!(Unsupported, "is compressed with gzip; {UNPACK}")),
+        [b'7', b'z', 0xBC, 0xAF, ..] => return Err(diagnostic!(Unsupported, "is a 7-Zip archive; {UNPACK}")),
+        [0x1F, 0x8B, ..] => return Err(diagnostic!(Unsupported, "is compressed with gzip; {UNPACK}")),
         [0x89, b'P', b'N', b'G', ..] | [0xFF, 0xD8, 0xFF, ..] => {
-            return Err(fault!(Unsupported, "is an image, not a model; {CHOOSE}"));
+            return Err(diagnostic!(Unsupported, "is an image, not a model; {CHOOSE}"));
         }
         _ if ply::is_binary(bytes) => return Ok(Content::Ply(Cow::Borrowed(bytes))),
         _ => {}
@@ -145,7 +145,7 @@ pub(crate) fn recognise<'a>(bytes: &'a [u8], source: &Source) -> Result<Content<
 fn recognise_text<'a>(text: Cow<'a, [u8]>, source: &Source) -> Result<Content<'a>> {
     let start = text.trim_ascii_start();
     if start.is_empty() {
-        return Err(fault!("is empty"));
+        return Err(diagnostic!("is empty"));
     }
     if let Some(other) = other_file(start) {
         return Err(other);
@@ -167,10 +167,13 @@ fn recognise_text<'a>(text: Cow<'a, [u8]>, source: &Source) -> Result<Content<'a
             b"facet" | b"endsolid" => return Ok(Content::TextStl(text)),
             b"v" if scanner.number().is_ok() => return Ok(Content::Obj(text)),
             b"off" | b"coff" | b"noff" | b"cnoff" if !scanner.has_word() || scanner.number().is_ok() => {
-                return Err(fault!(Unsupported, "is an OFF file, which is not read; {CONVERT}"));
+                return Err(diagnostic!(Unsupported, "is an OFF file, which is not read; {CONVERT}"));
             }
             b"newmtl" if !source.has_extension(&["obj"]) => {
-                return Err(fault!(Unsupported, "is a material library; give the OBJ file that uses it"));
+                return Err(diagnostic!(
+                    Unsupported,
+                    "is a material library; give the OBJ file that uses it"
+                ));
             }
             _ => scanner.skip_comment(),
         }
@@ -195,24 +198,24 @@ fn is_list(layout: &Layout, start: &[u8], source: &Source) -> bool {
     layout.has_header() || !is_mesh
 }
 
-fn other_extension(source: &Source) -> Option<Fault> {
+fn other_extension(source: &Source) -> Option<Diagnostic> {
     let (_, what, advice) = OTHER_EXTENSIONS.iter().find(|other| source.has_extension(other.0))?;
-    Some(fault!(Unsupported, "is {what}; {advice}"))
+    Some(diagnostic!(Unsupported, "is {what}; {advice}"))
 }
 
-fn other_file(start: &[u8]) -> Option<Fault> {
+fn other_file(start: &[u8]) -> Option<Diagnostic> {
     let (_, what, advice) = OTHER_FILES.iter().find(|other| starts_with_ignoring_case(start, other.0))?;
-    Some(fault!(Unsupported, "is {what}; {advice}"))
+    Some(diagnostic!(Unsupported, "is {what}; {advice}"))
 }
 
-fn unknown(source: &Source) -> Fault {
+fn unknown(source: &Source) -> Diagnostic {
     other_extension(source).unwrap_or_else(|| match source.has_extension(&LIST_EXTENSIONS) {
-        true => fault!(
+        true => diagnostic!(
             Unsupported,
             "has no header that names x and y, and no rows of three numbers, so it is not a list of points"
         ),
         false => {
-            fault!(
+            diagnostic!(
                 Unsupported,
                 "is not an OBJ, STL, PLY, glTF, GLB, CSV, XYZ, LAS or baked file, to judge by its content"
             )

@@ -9,12 +9,12 @@ use pick3d::{Baked, Marker};
 use crate::arrays::Arrays;
 use crate::budget::{Budget, Limits};
 use crate::description::Description;
-use crate::error::{Error, Fault, Result, fault};
+use crate::error::{Diagnostic, Error, Result, diagnostic};
 use crate::format::{self, Content, Format};
 use crate::limits::Limit;
 use crate::model::Model;
-use crate::progress::{Meter, Report};
-use crate::proxies::Plan;
+use crate::progress::{ProgressCallback, ProgressTracker};
+use crate::proxies::ProxyPlan;
 use crate::source::{self, Source};
 use crate::warning::{Warning, Warnings};
 use crate::{gltf, las, obj, ply, points, stl};
@@ -49,20 +49,23 @@ pub fn bake(source: impl AsRef<Path>, target: impl AsRef<Path>) -> Result<Vec<Wa
     if model.format() != Format::Baked
         && target.canonicalize().is_ok_and(|it| source.canonicalize().ok() == Some(it))
     {
-        return Err(fault!(InvalidRequest, "is the model itself, which baking would replace").in_file(target));
+        return Err(
+            diagnostic!(InvalidRequest, "is the model itself, which baking would replace").in_file(target)
+        );
     }
     model.bake(target).map(|()| model.warnings().to_vec())
 }
 
 /// Reads models from files or from memory.
 #[derive(Clone, Debug, Default)]
+#[doc(alias("importer"))]
 pub struct Loader {
     marker: Option<Marker>,
     skips_masks: bool,
     uses_proxies: bool,
     verifies: bool,
     limits: Limits,
-    report: Option<Report>,
+    report: Option<ProgressCallback>,
 }
 
 impl Loader {
@@ -88,6 +91,7 @@ impl Loader {
 
     /// Whether glTF's `MASK` materials cut holes in their faces, as they do by default. Without, no image is read.
     #[must_use]
+    #[doc(alias("alpha test", "alpha cutoff"))]
     pub fn masks(self, masks: bool) -> Self {
         Self { skips_masks: !masks, ..self }
     }
@@ -134,7 +138,7 @@ impl Loader {
     /// ```
     #[must_use]
     pub fn progress(self, report: impl Fn(f64) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
-        Self { report: Some(Report(Arc::new(report))), ..self }
+        Self { report: Some(ProgressCallback(Arc::new(report))), ..self }
     }
 
     /// Reads the file at `path`, with the buffers, images and material libraries that it names by relative paths.
@@ -205,23 +209,23 @@ impl Loader {
         let (source, mut warnings) = (self.source(path.as_ref(), true), Warnings::default());
         let arrays = source.read().and_then(|bytes| {
             if Baked::recognises(&bytes) {
-                return Err(fault!(InvalidRequest, "is baked, so it can only be loaded as a model"));
+                return Err(diagnostic!(InvalidRequest, "is baked, so it can only be loaded as a model"));
             }
             let (_, description) = read(&bytes, &source, false, &mut warnings)?;
-            source.meter.finish().map(|()| Arrays::new(description, warnings))
+            source.progress.finish().map(|()| Arrays::new(description, warnings))
         });
-        arrays.map_err(|fault| fault.in_file(source.path))
+        arrays.map_err(|diagnostic| diagnostic.in_file(source.path))
     }
 
     fn source<'a>(&'a self, path: &'a Path, on_disk: bool) -> Source<'a> {
-        let meter = Meter::new(self.report.as_ref().map(|report| &*report.0 as _));
-        Source { path, on_disk, budget: Budget::new(self.limits), meter }
+        let progress = ProgressTracker::new(self.report.as_ref().map(|report| &*report.0 as _));
+        Source { path, on_disk, budget: Budget::new(self.limits), progress }
     }
 
     fn open(&self, bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Model> {
-        let file = Baked::new(bytes).map_err(Fault::of_baked)?;
+        let file = Baked::new(bytes).map_err(Diagnostic::of_baked)?;
         if self.verifies {
-            file.verify().map_err(Fault::of_baked)?;
+            file.verify().map_err(Diagnostic::of_baked)?;
         }
         let mut model = Model::from_baked(&file)?;
         if self.skips_masks {
@@ -233,13 +237,13 @@ impl Loader {
     /// Applies the options that mean the same for every format.
     fn finish(&self, model: Result<Model>, source: &Source) -> Result<Model, Error> {
         let model = model.and_then(|mut model| {
-            self.marker.map(|marker| model.add_markers(marker)).transpose().map_err(Fault::new)?;
+            self.marker.map(|marker| model.add_markers(marker)).transpose().map_err(Diagnostic::new)?;
             if self.uses_proxies {
-                model.use_proxies(true).map_err(Fault::new)?;
+                model.use_proxies(true).map_err(Diagnostic::new)?;
             }
-            source.meter.finish().map(|()| model)
+            source.progress.finish().map(|()| model)
         });
-        model.map_err(|fault| fault.in_file(source.path))
+        model.map_err(|diagnostic| diagnostic.in_file(source.path))
     }
 
     fn build(&self, bytes: impl AsRef<[u8]>, source: &Source) -> Result<Model> {
@@ -247,10 +251,10 @@ impl Loader {
         let (format, mut description) = read(bytes.as_ref(), source, !self.skips_masks, &mut warnings)?;
         // Free the file before the indexes need their memory.
         drop(bytes);
-        let unheeded = &mut Warnings::default();
-        let heeded = if self.uses_proxies { &mut warnings } else { unheeded };
-        let proxies = Plan::new(&mut description, &source.budget, heeded)?;
-        Model::new(format, description, &proxies, &source.meter, warnings)
+        let discarded = &mut Warnings::default();
+        let proxy_warnings = if self.uses_proxies { &mut warnings } else { discarded };
+        let proxies = ProxyPlan::new(&mut description, &source.budget, proxy_warnings)?;
+        Model::new(format, description, &proxies, &source.progress, warnings)
     }
 }
 

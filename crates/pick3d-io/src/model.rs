@@ -10,12 +10,12 @@ use std::fmt;
 
 use pick3d::{Attachment, Geometry, GeometryId, Marker, Object, ObjectId, Scene};
 
-use crate::description::{Animation, Description, Labels, MeshData, Motion, Node};
-use crate::error::{Fault, Result, fault};
+use crate::description::{Animation, Description, MeshData, Motion, Node, SourceMetadata};
+use crate::error::{Diagnostic, Result, diagnostic};
 use crate::format::Format;
 use crate::geometry;
-use crate::progress::{INDEXING, Meter};
-use crate::proxies::{Plan, Proxies};
+use crate::progress::{INDEXING, ProgressTracker};
+use crate::proxies::{Proxies, ProxyPlan};
 use crate::text::quote;
 use crate::warning::{Warning, Warnings};
 pub use pose::PoseError;
@@ -38,9 +38,9 @@ const OBJECT_WORK: usize = 4;
 pub struct Model {
     scene: Scene,
     format: Format,
-    labels: HashMap<GeometryId, Labels>,
+    metadata: HashMap<GeometryId, SourceMetadata>,
     /// The pieces that are not the first of their owner.
-    further_pieces: HashMap<ObjectId, Vec<ObjectId>>,
+    extra_pieces: HashMap<ObjectId, Vec<ObjectId>>,
     owners: HashMap<ObjectId, ObjectId>,
     /// The object of each node that `motion` may name.
     nodes: Vec<ObjectId>,
@@ -48,7 +48,7 @@ pub struct Model {
     /// The tracks of the animations, while they are still only in a baked file.
     unread_tracks: Option<Attachment>,
     /// The cameras, lights and joints, until they are given markers.
-    unmarked: Vec<ObjectId>,
+    pending_markers: Vec<ObjectId>,
     motion: Motion,
     /// Those that the last animation gave each deformed node. Before any, there are none.
     morph_weights: Vec<Vec<f64>>,
@@ -60,8 +60,8 @@ impl Model {
     pub(crate) fn new(
         format: Format,
         description: Description,
-        proxies: &Plan,
-        meter: &Meter,
+        proxies: &ProxyPlan,
+        progress: &ProgressTracker,
         mut warnings: Warnings,
     ) -> Result<Self> {
         warn_of_unpickable(&description, &mut warnings);
@@ -72,10 +72,10 @@ impl Model {
             ..Self::of(Scene::new(), format)
         };
         let elements: usize = description.meshes.iter().map(|data| data.elements.len()).sum();
-        meter.begin(INDEXING, elements + OBJECT_WORK * description.nodes.len());
+        progress.begin(INDEXING, elements + OBJECT_WORK * description.nodes.len());
         let mut indexed = 0;
         let meshes = description.meshes.into_iter().map(|data| {
-            meter.reach(indexed)?;
+            progress.advance_to(indexed)?;
             indexed += data.elements.len();
             model.add_mesh(data)
         });
@@ -84,7 +84,7 @@ impl Model {
 
         let mut objects = Vec::with_capacity(description.nodes.len());
         for node in &description.nodes {
-            meter.reach(elements + OBJECT_WORK * objects.len())?;
+            progress.advance_to(elements + OBJECT_WORK * objects.len())?;
             let mut object = geometries(node).next().map_or_else(Object::group, Object::new);
             if let Some(transform) = node.transform {
                 object = object.transform(transform);
@@ -98,13 +98,13 @@ impl Model {
         for (node, &owner) in description.nodes.iter().zip(&objects) {
             for geometry in geometries(node).skip(1) {
                 let piece = model.add_object(Object::new(geometry).parent(owner), &node.name)?;
-                model.adopt(piece, owner);
+                model.add_piece(piece, owner);
             }
-            model.unmarked.extend(node.has_marker.then_some(owner));
+            model.pending_markers.extend(node.has_marker.then_some(owner));
         }
         model.nodes = objects;
         model.proxies = model.find_proxies(proxies, &meshes);
-        model.deform_meshes().map_err(|error| Fault::new(PoseError::Refused(error)))?;
+        model.deform_meshes().map_err(|error| Diagnostic::new(PoseError::Refused(error)))?;
         Ok(model)
     }
 
@@ -112,13 +112,13 @@ impl Model {
         Self {
             scene,
             format,
-            labels: HashMap::new(),
-            further_pieces: HashMap::new(),
+            metadata: HashMap::new(),
+            extra_pieces: HashMap::new(),
             owners: HashMap::new(),
             nodes: Vec::new(),
             animations: Vec::new(),
             unread_tracks: None,
-            unmarked: Vec::new(),
+            pending_markers: Vec::new(),
             motion: Motion::default(),
             morph_weights: Vec::new(),
             proxies: Proxies::default(),
@@ -126,21 +126,21 @@ impl Model {
         }
     }
 
-    fn adopt(&mut self, piece: ObjectId, owner: ObjectId) {
-        self.further_pieces.entry(owner).or_default().push(piece);
+    fn add_piece(&mut self, piece: ObjectId, owner: ObjectId) {
+        self.extra_pieces.entry(owner).or_default().push(piece);
         self.owners.insert(piece, owner);
     }
 
     /// Gives the cameras, lights and joints a marker, as a further piece if they have geometry.
     pub(crate) fn add_markers(&mut self, marker: Marker) -> Result<(), pick3d::Error> {
         let marker = self.scene.add_geometry(marker);
-        for owner in std::mem::take(&mut self.unmarked) {
+        for owner in std::mem::take(&mut self.pending_markers) {
             let Ok(object) = self.scene.object(owner) else { continue };
             if object.geometry().is_none() {
                 self.scene.object_mut(owner)?.set_geometry(Some(marker))?;
             } else {
                 let piece = self.scene.add(Object::new(marker).parent(owner).name(object.name()))?;
-                self.adopt(piece, owner);
+                self.add_piece(piece, owner);
             }
         }
         Ok(())
@@ -149,15 +149,15 @@ impl Model {
     /// Adds a geometry for each kind of element.
     fn add_mesh(&mut self, data: MeshData) -> Result<Vec<GeometryId>> {
         let add = |kind: MeshData| {
-            let geometry = geometry::add(&mut self.scene, &kind).map_err(Fault::new)?;
-            self.labels.insert(geometry, kind.labels);
+            let geometry = geometry::add(&mut self.scene, &kind).map_err(Diagnostic::new)?;
+            self.metadata.insert(geometry, kind.metadata);
             Ok(geometry)
         };
-        data.into_kinds().into_iter().map(add).collect()
+        data.split_by_primitive_type().into_iter().map(add).collect()
     }
 
     fn add_object(&mut self, object: Object, name: &str) -> Result<ObjectId> {
-        self.scene.add(object.name(name)).map_err(|error| Fault::new(error).at(object_place(name)))
+        self.scene.add(object.name(name)).map_err(|error| Diagnostic::new(error).at(object_location(name)))
     }
 
     /// The file's objects, ready to be queried.
@@ -210,8 +210,9 @@ impl Model {
     }
 
     /// `object`, and then the others that have it as their [owner](Self::owner).
+    #[doc(alias("submeshes"))]
     pub fn pieces(&self, object: ObjectId) -> impl Iterator<Item = ObjectId> {
-        [object].into_iter().chain(self.further_pieces.get(&object).into_iter().flatten().copied())
+        [object].into_iter().chain(self.extra_pieces.get(&object).into_iter().flatten().copied())
     }
 
     /// The file's number, from 0, for a face of `object`'s mesh, as a hit reports it.
@@ -219,29 +220,31 @@ impl Model {
     /// OBJ, STL and PLY count polygons through the whole file, and glTF counts triangles through a mesh's
     /// primitives. An object that has a proxy has that one's faces.
     /// Geometry that is not from the file keeps its own numbers.
+    #[doc(alias("face index", "primitive id"))]
     pub fn face_number(&self, object: ObjectId, face: u32) -> u32 {
-        self.labels(object).map_or(face, |labels| labels.faces.get(face))
+        self.metadata(object).map_or(face, |metadata| metadata.faces.get(face))
     }
 
     /// The file's number, from 0, for a vertex of `object`'s mesh, polylines or cloud.
     ///
     /// Vertices are counted as [faces](Self::face_number) are. In STL, which repeats them, a vertex has the
     /// number of the first corner at its position.
+    #[doc(alias("vertex index"))]
     pub fn vertex_number(&self, object: ObjectId, vertex: u32) -> u32 {
-        self.labels(object).map_or(vertex, |labels| labels.vertices.get(vertex))
+        self.metadata(object).map_or(vertex, |metadata| metadata.vertices.get(vertex))
     }
 
     /// The linear base colour of a face of `object`'s mesh: its glTF material's factor, or its MTL `Kd`.
     pub fn color(&self, object: ObjectId, face: u32) -> Option<[f32; 3]> {
-        self.labels(object)?.colors.get(face)
+        self.metadata(object)?.colors.get(face)
     }
 
-    fn labels(&self, object: ObjectId) -> Option<&Labels> {
-        self.labels.get(&self.scene.object(object).ok()?.picked_geometry_id()?)
+    fn metadata(&self, object: ObjectId) -> Option<&SourceMetadata> {
+        self.metadata.get(&self.scene.object(object).ok()?.picked_geometry_id()?)
     }
 
     /// An object's geometry, unless that is a marker.
-    fn shape(&self, object: ObjectId) -> Option<GeometryId> {
+    fn non_marker_geometry(&self, object: ObjectId) -> Option<GeometryId> {
         let id = self.scene.object(object).ok()?.geometry()?;
         (!matches!(self.scene.geometry(id), Ok(Geometry::Marker(_)))).then_some(id)
     }
@@ -259,23 +262,23 @@ impl fmt::Debug for Model {
 fn warn_of_unpickable(description: &Description, warnings: &mut Warnings) {
     if description.meshes.is_empty() {
         warnings.add("no elements", || {
-            fault!("the file has no faces, lines or points, so there is nothing to pick")
+            diagnostic!("the file has no faces, lines or points, so there is nothing to pick")
         });
     }
-    for (index, MeshData { positions, labels, .. }) in description.meshes.iter().enumerate() {
+    for (index, MeshData { positions, metadata, .. }) in description.meshes.iter().enumerate() {
         if let Some(vertex) = positions.first_not_finite() {
             warnings.add("not finite", || {
                 let owner = description.nodes.iter().find(|node| node.mesh == Some(index));
-                fault!(
+                diagnostic!(
                     "vertex {} is not finite, so nothing that uses it can be picked",
-                    labels.vertices.get(vertex as u32)
+                    metadata.vertices.get(vertex as u32)
                 )
-                .at(object_place(owner.map_or("", |node| &node.name)))
+                .at(object_location(owner.map_or("", |node| &node.name)))
             });
         }
     }
 }
 
-fn object_place(name: &str) -> String {
+fn object_location(name: &str) -> String {
     format!("object {}", quote(name.as_bytes()))
 }

@@ -6,15 +6,15 @@ use std::io::{self, Write};
 use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
-use crate::error::{Result, fault};
+use crate::error::{Result, diagnostic};
 
 /// The caller's function.
 #[derive(Clone)]
-pub(crate) struct Report(pub(crate) Arc<dyn Fn(f64) -> ControlFlow<()> + Send + Sync>);
+pub(crate) struct ProgressCallback(pub(crate) Arc<dyn Fn(f64) -> ControlFlow<()> + Send + Sync>);
 
-impl fmt::Debug for Report {
+impl fmt::Debug for ProgressCallback {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Report")
+        f.write_str("ProgressCallback")
     }
 }
 
@@ -27,7 +27,7 @@ pub(crate) const INDEXING: Range<f64> = 0.45..1.0;
 const STEPS: usize = 100;
 
 /// Follows one piece of work through its stages.
-pub(crate) struct Meter<'a> {
+pub(crate) struct ProgressTracker<'a> {
     report: Option<&'a dyn Fn(f64) -> ControlFlow<()>>,
     /// The fractions at the stage's start and end, and how much work it has.
     stage: Cell<(f64, f64, usize)>,
@@ -36,7 +36,7 @@ pub(crate) struct Meter<'a> {
     is_cancelled: Cell<bool>,
 }
 
-impl<'a> Meter<'a> {
+impl<'a> ProgressTracker<'a> {
     pub(crate) fn new(report: Option<&'a dyn Fn(f64) -> ControlFlow<()>>) -> Self {
         Self { report, stage: Cell::default(), next: Cell::new(0), is_cancelled: Cell::new(false) }
     }
@@ -53,22 +53,22 @@ impl<'a> Meter<'a> {
 
     /// Says how much of the stage's work is done. Cheap, unless a report is due.
     #[inline]
-    pub(crate) fn reach(&self, done: usize) -> Result<()> {
-        if self.is_due(done) { self.tell(done) } else { Ok(()) }
+    pub(crate) fn advance_to(&self, done: usize) -> Result<()> {
+        if self.is_due(done) { self.notify(done) } else { Ok(()) }
     }
 
     pub(crate) fn finish(&self) -> Result<()> {
         self.begin(1.0..1.0, 0);
-        self.tell(0)
+        self.notify(0)
     }
 
     #[cold]
-    fn tell(&self, done: usize) -> Result<()> {
+    fn notify(&self, done: usize) -> Result<()> {
         let (start, end, work) = self.stage.get();
         let fraction = end.min(start + (end - start) * done as f64 / work.max(1) as f64);
         if self.is_cancelled.get() || self.report.is_some_and(|report| report(fraction).is_break()) {
             self.is_cancelled.set(true);
-            return Err(fault!(Cancelled, "was cancelled"));
+            return Err(diagnostic!(Cancelled, "was cancelled"));
         }
         self.next.set(done.saturating_add(1 + work / STEPS));
         Ok(())
@@ -78,7 +78,7 @@ impl<'a> Meter<'a> {
 /// Passes a baked file on, and measures it against the length that its header gives.
 pub(crate) struct BakedWriter<'a> {
     out: &'a mut dyn Write,
-    meter: &'a Meter<'a>,
+    progress: &'a ProgressTracker<'a>,
     header: Vec<u8>,
     written: usize,
 }
@@ -86,24 +86,24 @@ pub(crate) struct BakedWriter<'a> {
 impl<'a> BakedWriter<'a> {
     const LENGTH: Range<usize> = 16..24;
     /// An array is written in pieces of this size, so that there is something to report.
-    const PIECE: usize = 1 << 20;
+    const CHUNK_BYTES: usize = 1 << 20;
 
-    pub(crate) fn new(out: &'a mut dyn Write, meter: &'a Meter<'a>) -> Self {
-        Self { out, meter, header: Vec::new(), written: 0 }
+    pub(crate) fn new(out: &'a mut dyn Write, progress: &'a ProgressTracker<'a>) -> Self {
+        Self { out, progress, header: Vec::new(), written: 0 }
     }
 }
 
 impl Write for BakedWriter<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let count = self.out.write(&bytes[..bytes.len().min(Self::PIECE)])?;
+        let count = self.out.write(&bytes[..bytes.len().min(Self::CHUNK_BYTES)])?;
         self.written += count;
         if self.header.len() < Self::LENGTH.end {
             self.header.extend(bytes[..count].iter().take(Self::LENGTH.end));
             let length = self.header.get(Self::LENGTH).and_then(<[u8]>::first_chunk);
             let Some(&length) = length else { return Ok(count) };
-            self.meter.begin(0.0..1.0, u64::from_le_bytes(length) as usize);
+            self.progress.begin(0.0..1.0, u64::from_le_bytes(length) as usize);
         }
-        self.meter.reach(self.written).map(|()| count).map_err(io::Error::other)
+        self.progress.advance_to(self.written).map(|()| count).map_err(io::Error::other)
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use crate::error::{Error, Fault, fault};
+use crate::error::{Diagnostic, Error, diagnostic};
 
 /// Writes a file atomically, as [baking](crate::Model::bake) does. On an error the old file stays as it was.
 ///
@@ -15,6 +15,7 @@ use crate::error::{Error, Fault, fault};
 /// pick3d_io::replace_file("level.baked", |out| scene.bake(out))?;
 /// # Ok::<(), pick3d_io::Error>(())
 /// ```
+#[doc(alias("atomic write"))]
 pub fn replace_file(
     path: impl AsRef<Path>,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
@@ -22,10 +23,12 @@ pub fn replace_file(
     let path = path.as_ref();
     // Following a link first replaces what it points to, and not the link.
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let fault = |error: io::Error| {
-        error.downcast::<Fault>().unwrap_or_else(|error| fault!(Unwritable, "cannot be written: {error}"))
+    let diagnostic = |error: io::Error| {
+        error
+            .downcast::<Diagnostic>()
+            .unwrap_or_else(|error| diagnostic!(Unwritable, "cannot be written: {error}"))
     };
-    write_and_rename(&target, write).map_err(|error| fault(error).in_file(path))
+    write_and_rename(&target, write).map_err(|error| diagnostic(error).in_file(path))
 }
 
 fn write_and_rename(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {

@@ -8,19 +8,19 @@ use memmap2::Mmap;
 use pick3d::Baked;
 
 use crate::budget::Budget;
-use crate::error::{Fault, Result, fault};
+use crate::error::{Diagnostic, Result, diagnostic};
 use crate::limits::Limit;
-use crate::progress::{Meter, READING};
+use crate::progress::{ProgressTracker, READING};
 
 /// A model's file is read in pieces of this size, so that there is something to report.
-const PIECE: u64 = 1 << 22;
+const CHUNK_BYTES: u64 = 1 << 22;
 
 pub(crate) struct Source<'a> {
     pub(crate) path: &'a Path,
     /// False for bytes from memory, whose name is only a label.
     pub(crate) on_disk: bool,
     pub(crate) budget: Budget,
-    pub(crate) meter: Meter<'a>,
+    pub(crate) progress: ProgressTracker<'a>,
 }
 
 impl Source<'_> {
@@ -36,42 +36,45 @@ impl Source<'_> {
     /// For readers that learn a file's size as they go. Now and then it reports, and checks the counts of vertices and
     /// elements.
     #[inline]
-    pub(crate) fn reach(&self, done: usize, size: impl FnOnce() -> [usize; 2]) -> Result<()> {
-        if !self.meter.is_due(done) {
+    pub(crate) fn advance_to(&self, done: usize, size: impl FnOnce() -> [usize; 2]) -> Result<()> {
+        if !self.progress.is_due(done) {
             return Ok(());
         }
         let [vertices, elements] = size();
-        self.budget.check_size(vertices, elements).and_then(|()| self.meter.reach(done))
+        self.budget.check_size(vertices, elements).and_then(|()| self.progress.advance_to(done))
     }
 
     /// The model's own file.
     pub(crate) fn read(&self) -> Result<Vec<u8>> {
         let (mut file, mut bytes) = self.prepare(self.path, usize::MAX)?;
-        self.meter.begin(READING, file.limit() as usize);
-        while (&mut file).take(PIECE).read_to_end(&mut bytes).map_err(unreadable)? > 0 {
-            self.meter.reach(bytes.len())?;
+        self.progress.begin(READING, file.limit() as usize);
+        while (&mut file).take(CHUNK_BYTES).read_to_end(&mut bytes).map_err(unreadable)? > 0 {
+            self.progress.advance_to(bytes.len())?;
         }
         Ok(bytes)
     }
 
     /// Up to `limit` bytes of a file that the model names, relative to the model's folder.
-    pub(crate) fn read_companion(&self, name: &str, limit: usize) -> Result<Vec<u8>> {
+    pub(crate) fn read_external(&self, name: &str, limit: usize) -> Result<Vec<u8>> {
         let relative = name.replace('\\', "/");
         // A colon in the first segment is a URI scheme or a drive; two leading slashes are a network share.
         let first_segment = relative.split('/').next().unwrap_or_default();
         let read = if first_segment.is_empty() || first_segment.contains(':') {
-            Err(fault!(
+            Err(diagnostic!(
                 Unreadable,
                 "only paths relative to the model are followed, not addresses or absolute paths"
             ))
         } else if !self.on_disk {
-            Err(fault!(Unreadable, "a model given as bytes cannot refer to other files; load it by its path"))
+            Err(diagnostic!(
+                Unreadable,
+                "a model given as bytes cannot refer to other files; load it by its path"
+            ))
         } else {
             self.prepare(&self.path.with_file_name(relative), limit).and_then(|(mut file, mut bytes)| {
                 file.read_to_end(&mut bytes).map(|_| bytes).map_err(unreadable)
             })
         };
-        read.map_err(|fault| fault.at(crate::text::quote(name.as_bytes())))
+        read.map_err(|diagnostic| diagnostic.at(crate::text::quote(name.as_bytes())))
     }
 
     /// Up to `limit` bytes of a file, still unread, and room for them.
@@ -81,7 +84,7 @@ impl Source<'_> {
         self.budget.spend(Limit::FileBytes, length)?;
         bytes
             .try_reserve_exact(length as usize)
-            .map_err(|_| fault!(Unreadable, "its {length} bytes do not fit in memory"))?;
+            .map_err(|_| diagnostic!(Unreadable, "its {length} bytes do not fit in memory"))?;
         Ok((file.take(length), bytes))
     }
 }
@@ -90,10 +93,10 @@ impl Source<'_> {
 fn open(path: &Path) -> Result<(File, u64)> {
     let metadata = fs::metadata(path).map_err(unreadable)?;
     if metadata.is_dir() {
-        return Err(fault!(Unreadable, "is a folder, not a file"));
+        return Err(diagnostic!(Unreadable, "is a folder, not a file"));
     }
     if !metadata.is_file() {
-        return Err(fault!(Unreadable, "is a device, pipe or socket, not a file"));
+        return Err(diagnostic!(Unreadable, "is a device, pipe or socket, not a file"));
     }
     Ok((File::open(path).map_err(unreadable)?, metadata.len()))
 }
@@ -108,6 +111,6 @@ pub(crate) fn map_if_baked(path: &Path) -> Result<Option<Mmap>> {
     Baked::recognises(&start).then(map).transpose()
 }
 
-fn unreadable(error: io::Error) -> Fault {
-    fault!(Unreadable, "cannot be read: {error}")
+fn unreadable(error: io::Error) -> Diagnostic {
+    diagnostic!(Unreadable, "cannot be read: {error}")
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::error::Fault;
+use crate::error::Diagnostic;
 
 /// Something in a file that was skipped or had to be assumed.
 ///
@@ -10,14 +10,14 @@ use crate::error::Fault;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Warning {
     kind: &'static str,
-    first: Fault,
+    first: Diagnostic,
     repeats: usize,
 }
 
 impl Warning {
     /// From its text in a baked file.
     pub(crate) fn restored(text: String) -> Self {
-        Self { kind: "", first: Fault::new(text), repeats: 0 }
+        Self { kind: "", first: Diagnostic::new(text), repeats: 0 }
     }
 }
 
@@ -37,7 +37,7 @@ pub(crate) struct Warnings(Vec<Warning>);
 impl Warnings {
     /// Calls `describe` for the first of a kind only, so it may be slow, as finding a line number is.
     #[cold]
-    pub(crate) fn add(&mut self, kind: &'static str, describe: impl FnOnce() -> Fault) {
+    pub(crate) fn add(&mut self, kind: &'static str, describe: impl FnOnce() -> Diagnostic) {
         match self.0.iter_mut().find(|warning| warning.kind == kind) {
             Some(warning) => warning.repeats += 1,
             None => self.0.push(Warning { kind, first: describe(), repeats: 0 }),
@@ -45,8 +45,8 @@ impl Warnings {
     }
 
     /// Adds a warning whose cause is always in the same words.
-    pub(crate) fn add_at<P: fmt::Display>(&mut self, cause: &'static str, place: impl FnOnce() -> P) {
-        self.add(cause, || Fault::new(cause).at(place()));
+    pub(crate) fn add_at<P: fmt::Display>(&mut self, cause: &'static str, location: impl FnOnce() -> P) {
+        self.add(cause, || Diagnostic::new(cause).at(location()));
     }
 
     pub(crate) fn into_vec(self) -> Vec<Warning> {

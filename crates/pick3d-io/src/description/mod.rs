@@ -14,11 +14,11 @@ pub(crate) use elements::Elements;
 pub use motion::Animation;
 pub(crate) use motion::Motion;
 pub(crate) use polygons::{Polygons, TOO_FEW_CORNERS};
-pub(crate) use runs::{Colors, Numbering};
-pub(crate) use split::Part;
+pub(crate) use runs::{Colors, SourceIndexMap};
+pub(crate) use split::ObjectRanges;
 
 use crate::budget::Budget;
-use crate::error::{Result, fault};
+use crate::error::{Result, diagnostic};
 use crate::limits::Limit;
 
 #[derive(Debug, Default)]
@@ -60,14 +60,14 @@ pub(crate) struct Node {
 pub(crate) struct MeshData {
     pub(crate) positions: Positions,
     pub(crate) elements: Elements,
-    pub(crate) labels: Labels,
+    pub(crate) metadata: SourceMetadata,
     pub(crate) attributes: Attributes,
 }
 
 impl MeshData {
     /// A mesh that is rigid and has no holes.
-    pub(crate) fn new(positions: Positions, elements: Elements, labels: Labels) -> Self {
-        Self { positions, elements, labels, attributes: Attributes::default() }
+    pub(crate) fn new(positions: Positions, elements: Elements, metadata: SourceMetadata) -> Self {
+        Self { positions, elements, metadata, attributes: Attributes::default() }
     }
 }
 
@@ -110,9 +110,9 @@ impl Positions {
 
 /// What a file says about a mesh's elements that the scene does not keep.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Labels {
-    pub(crate) faces: Numbering,
-    pub(crate) vertices: Numbering,
+pub(crate) struct SourceMetadata {
+    pub(crate) faces: SourceIndexMap,
+    pub(crate) vertices: SourceIndexMap,
     pub(crate) colors: Colors,
 }
 
@@ -120,5 +120,5 @@ pub(crate) struct Labels {
 #[inline]
 pub(crate) fn element_number(count: usize) -> Result<u32> {
     u32::try_from(count)
-        .map_err(|_| fault!("{count} elements are more than the {} that a mesh can hold", u32::MAX))
+        .map_err(|_| diagnostic!("{count} elements are more than the {} that a mesh can hold", u32::MAX))
 }

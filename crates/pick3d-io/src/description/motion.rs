@@ -1,4 +1,4 @@
-//! What moves and deforms in a model. A `node` is a place in the description's list of them.
+//! What moves and deforms in a model. A `node` is an index into the description's list of them.
 //!
 //! These types are part of the baked format, field by field. Such a file may be damaged, so
 //! no number here is trusted to be in range.
@@ -8,30 +8,30 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Motion {
-    pub(crate) movers: Vec<Mover>,
+    pub(crate) animated_nodes: Vec<AnimatedNode>,
     pub(crate) skeletons: Vec<Skeleton>,
-    pub(crate) deformed: Vec<Deformed>,
+    pub(crate) deformed: Vec<DeformedNode>,
 }
 
 /// A node whose transform some animation drives.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Mover {
+pub(crate) struct AnimatedNode {
     pub(crate) node: usize,
     /// Its transform in the file.
     pub(crate) rest: [[f64; 4]; 4],
-    /// The same, in the parts that an animation replaces.
-    pub(crate) parts: Parts,
+    /// The same as translation, rotation and scale, which an animation replaces.
+    pub(crate) trs: Trs,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Parts {
+pub(crate) struct Trs {
     pub(crate) translation: [f64; 3],
     /// A unit quaternion.
     pub(crate) rotation: [f64; 4],
     pub(crate) scale: [f64; 3],
 }
 
-impl Parts {
+impl Trs {
     pub(crate) fn matrix(&self) -> [[f64; 4]; 4] {
         let (scale, translation) = (DVec3::from(self.scale), DVec3::from(self.translation));
         DMat4::from_scale_rotation_translation(scale, DQuat::from_array(self.rotation), translation)
@@ -43,12 +43,12 @@ impl Parts {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Skeleton {
     /// The nodes on the way from that ancestor down to the joints, parents first.
-    pub(crate) links: Vec<Link>,
+    pub(crate) links: Vec<SkeletonNode>,
     pub(crate) joints: Vec<Joint>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Link {
+pub(crate) struct SkeletonNode {
     pub(crate) node: usize,
     /// An earlier link, or else the ancestor.
     pub(crate) parent: Option<usize>,
@@ -63,7 +63,7 @@ pub(crate) struct Joint {
 
 /// A node whose mesh has a skin or morph targets.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Deformed {
+pub(crate) struct DeformedNode {
     pub(crate) node: usize,
     pub(crate) skeleton: Option<usize>,
     /// The file's default for each morph target.
@@ -94,7 +94,7 @@ impl Animation {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Channel {
     pub(crate) property: Property,
-    /// One of [`Motion::deformed`] for weights, and otherwise of [`Motion::movers`].
+    /// One of [`Motion::deformed`] for weights, and otherwise of [`Motion::animated_nodes`].
     pub(crate) target: usize,
     pub(crate) track: usize,
 }

@@ -4,25 +4,25 @@ use std::ops::Range;
 
 use pick3d::Attachment;
 
-use super::Labels;
+use super::SourceMetadata;
 
 /// Little-endian, so that a baked file's runs are used where they lie.
 type Word = [u8; 4];
 
 /// Rows of an element and a value of `N` words, which holds up to the next row's element. Before the first it is zero.
 #[derive(Clone, Debug)]
-enum Runs<const N: usize> {
+enum RunLengthMap<const N: usize> {
     Own(Vec<Word>),
     Baked(Attachment, Range<usize>),
 }
 
-impl<const N: usize> Default for Runs<N> {
+impl<const N: usize> Default for RunLengthMap<N> {
     fn default() -> Self {
         Self::Own(Vec::new())
     }
 }
 
-impl<const N: usize> Runs<N> {
+impl<const N: usize> RunLengthMap<N> {
     /// Elements are set in increasing order, and only while a file is read.
     #[inline]
     fn set_from(&mut self, element: u32, value: [u32; N]) {
@@ -61,11 +61,11 @@ impl<const N: usize> Runs<N> {
 /// A map from a mesh's own numbers to the file's. It starts as the identity, and increases, except where a proxy
 /// is joined from several meshes.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Numbering {
-    gaps: Runs<1>,
+pub(crate) struct SourceIndexMap {
+    gaps: RunLengthMap<1>,
 }
 
-impl Numbering {
+impl SourceIndexMap {
     /// Gives `element` the file's `number`. Those after it count on from there.
     #[inline]
     pub(crate) fn set_from(&mut self, element: u32, number: u32) {
@@ -84,7 +84,7 @@ impl Numbering {
 
 /// Whether each face has a linear base colour, and then the bits of that.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Colors(Runs<4>);
+pub(crate) struct Colors(RunLengthMap<4>);
 
 impl Colors {
     /// Colours `face` and those after it.
@@ -99,7 +99,7 @@ impl Colors {
     }
 }
 
-impl Labels {
+impl SourceMetadata {
     /// The runs of the faces, the vertices and the colours.
     pub(crate) fn bytes(&self) -> [&[u8]; 3] {
         [self.faces.gaps.bytes(), self.vertices.gaps.bytes(), self.colors.0.bytes()]
@@ -108,9 +108,9 @@ impl Labels {
     /// From those, as they lie in a baked file. `None` if it does not have them.
     pub(crate) fn within(all: &Attachment, [faces, vertices, colors]: [Range<usize>; 3]) -> Option<Self> {
         Some(Self {
-            faces: Numbering { gaps: Runs::within(all, faces)? },
-            vertices: Numbering { gaps: Runs::within(all, vertices)? },
-            colors: Colors(Runs::within(all, colors)?),
+            faces: SourceIndexMap { gaps: RunLengthMap::within(all, faces)? },
+            vertices: SourceIndexMap { gaps: RunLengthMap::within(all, vertices)? },
+            colors: Colors(RunLengthMap::within(all, colors)?),
         })
     }
 }

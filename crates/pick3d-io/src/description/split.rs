@@ -3,22 +3,22 @@
 use std::ops::Range;
 
 use super::elements::Elements;
-use super::subset::Subsets;
-use super::{Description, Labels, MeshData, Node, Positions, element_number};
+use super::subset::SubmeshBuilder;
+use super::{Description, MeshData, Node, Positions, SourceMetadata, element_number};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::limits::Limit;
 
 /// The elements that make one object, in increasing order.
 #[derive(Default)]
-pub(crate) struct Part {
+pub(crate) struct ObjectRanges {
     pub(crate) name: String,
     pub(crate) faces: Vec<Range<usize>>,
     pub(crate) lines: Vec<Range<usize>>,
     pub(crate) points: Vec<Range<usize>>,
 }
 
-impl Part {
+impl ObjectRanges {
     pub(crate) fn new(name: String, faces: Range<usize>) -> Self {
         Self { name, faces: vec![faces], ..Self::default() }
     }
@@ -46,19 +46,22 @@ impl Description {
     pub(crate) fn from_points(positions: Vec<[f64; 3]>, name: String) -> Result<Self> {
         let elements =
             Elements { points: (0..element_number(positions.len())?).collect(), ..Elements::default() };
-        Self::from_whole(MeshData::new(Positions::Double(positions), elements, Labels::default()), name)
+        Self::from_whole(
+            MeshData::new(Positions::Double(positions), elements, SourceMetadata::default()),
+            name,
+        )
     }
 
     /// One object for each part that has elements. Every element of `whole` is in one part.
-    pub(crate) fn from_parts(whole: MeshData, mut parts: Vec<Part>, budget: &Budget) -> Result<Self> {
+    pub(crate) fn from_parts(whole: MeshData, mut parts: Vec<ObjectRanges>, budget: &Budget) -> Result<Self> {
         parts.retain(|part| !part.is_empty());
         if parts.len() == 1 {
             return Self::from_whole(whole, parts.remove(0).name);
         }
         element_number(whole.positions.len().max(whole.elements.polygons.len()))?;
         budget.check(Limit::Objects, parts.len())?;
-        let mut subsets = Subsets::of(&whole.positions, &whole.labels.vertices, &whole.attributes);
-        let meshes = parts.iter().map(|part| extract(&whole, part, &mut subsets)).collect();
+        let mut submeshes = SubmeshBuilder::of(&whole.positions, &whole.metadata.vertices, &whole.attributes);
+        let meshes = parts.iter().map(|part| extract(&whole, part, &mut submeshes)).collect();
         Ok(Self::of(meshes, parts.into_iter().map(|part| part.name)))
     }
 
@@ -68,8 +71,8 @@ impl Description {
     }
 }
 
-fn extract(whole: &MeshData, part: &Part, subsets: &mut Subsets) -> MeshData {
-    let mut labels = Labels::default();
+fn extract(whole: &MeshData, part: &ObjectRanges, submeshes: &mut SubmeshBuilder) -> MeshData {
+    let mut metadata = SourceMetadata::default();
     let mut elements = Elements {
         lines: gather(&whole.elements.lines, &part.lines),
         points: gather(&whole.elements.points, &part.points),
@@ -77,10 +80,10 @@ fn extract(whole: &MeshData, part: &Part, subsets: &mut Subsets) -> MeshData {
     };
     for (own, face) in (0..).zip(part.faces.iter().cloned().flatten()) {
         elements.polygons.push(whole.elements.polygons.get(face).iter().copied());
-        labels.faces.set_from(own, whole.labels.faces.get(face as u32));
-        labels.colors.set_from(own, whole.labels.colors.get(face as u32));
+        metadata.faces.set_from(own, whole.metadata.faces.get(face as u32));
+        metadata.colors.set_from(own, whole.metadata.colors.get(face as u32));
     }
-    subsets.take(elements, labels)
+    submeshes.take(elements, metadata)
 }
 
 fn gather<T: Copy>(all: &[T], ranges: &[Range<usize>]) -> Vec<T> {

@@ -5,7 +5,7 @@ use glam::DVec4;
 use super::motion::{Interpolation, Track};
 
 /// Two keys, and how far from the first to the second a time is.
-struct Span {
+struct KeyframeSpan {
     keys: [usize; 2],
     fraction: f64,
     seconds: f64,
@@ -14,7 +14,7 @@ struct Span {
 impl Track {
     /// Before the first key and after the last, the value is that key's.
     pub(crate) fn sample(&self, time: f64, value: &mut [f64]) {
-        let Span { keys: [from, to], fraction: t, seconds } = self.span(time);
+        let KeyframeSpan { keys: [from, to], fraction: t, seconds } = self.span(time);
         let width = value.len();
         for (component, number) in value.iter_mut().enumerate() {
             let at = |row: usize| self.number(row * width + component);
@@ -34,7 +34,7 @@ impl Track {
     pub(crate) fn sample_rotation(&self, time: f64) -> Option<[f64; 4]> {
         let mut value = [0.0; 4];
         if self.interpolation == Interpolation::Linear {
-            let Span { keys, fraction, .. } = self.span(time);
+            let KeyframeSpan { keys, fraction, .. } = self.span(time);
             let [from, to] =
                 keys.map(|key| DVec4::from_array([0, 1, 2, 3].map(|i| self.number(4 * key + i))));
             value = slerp(from.try_normalize()?, to.try_normalize()?, fraction).into();
@@ -44,14 +44,16 @@ impl Track {
         DVec4::from(value).try_normalize().map(Into::into)
     }
 
-    fn span(&self, time: f64) -> Span {
+    fn span(&self, time: f64) -> KeyframeSpan {
         let next = self.times.partition_point(|&key| key <= time);
         let last = next.saturating_sub(1);
         match (self.times.get(last), self.times.get(next)) {
-            (Some(start), Some(end)) if start < end => {
-                Span { keys: [last, next], fraction: (time - start) / (end - start), seconds: end - start }
-            }
-            _ => Span { keys: [last; 2], fraction: 0.0, seconds: 0.0 },
+            (Some(start), Some(end)) if start < end => KeyframeSpan {
+                keys: [last, next],
+                fraction: (time - start) / (end - start),
+                seconds: end - start,
+            },
+            _ => KeyframeSpan { keys: [last; 2], fraction: 0.0, seconds: 0.0 },
         }
     }
 

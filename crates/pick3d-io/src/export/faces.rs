@@ -6,13 +6,13 @@ use pick3d::{Geometry, Mode, ObjectId, Selection, Target, Triangle};
 use super::Export;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Cut {
+pub(super) enum FaceMode {
     Polygons,
     Triangles,
 }
 
 /// One object's faces, with only the vertices that they use.
-pub(super) struct Part<'a> {
+pub(super) struct ExportedMesh<'a> {
     pub(super) name: &'a str,
     pub(super) id: usize,
     pub(super) positions: Vec<DVec3>,
@@ -21,25 +21,26 @@ pub(super) struct Part<'a> {
     starts: Vec<usize>,
 }
 
-impl Part<'_> {
+impl ExportedMesh<'_> {
     pub(super) fn faces(&self) -> impl ExactSizeIterator<Item = &[u32]> {
         self.starts.windows(2).map(|range| &self.corners[range[0]..range[1]])
     }
 }
 
 impl<'a> Export<'a, '_> {
-    pub(super) fn parts(&self, cut: Cut) -> Vec<Part<'a>> {
+    pub(super) fn meshes(&self, mode: FaceMode) -> Vec<ExportedMesh<'a>> {
         let mut selection = self.selection.clone();
         if selection.target() == Target::Object {
             // To select an object's lines or marker is to select the object, whose owner has the faces.
             self.selection.objects().for_each(|piece| _ = selection.insert_object(self.owner(piece)));
         }
         let faces = selection.converted(self.scene, Target::Face, Mode::Enclose);
-        faces.objects().filter_map(|id| self.part(id, &faces, cut)).collect()
+        faces.objects().filter_map(|id| self.export_mesh(id, &faces, mode)).collect()
     }
 
-    fn part(&self, id: ObjectId, faces: &Selection, cut: Cut) -> Option<Part<'a>> {
+    fn export_mesh(&self, id: ObjectId, faces: &Selection, mode: FaceMode) -> Option<ExportedMesh<'a>> {
         let object = self.scene.object(id).ok()?;
+        // No other kind has faces to select.
         let Geometry::Mesh(mesh) = object.picked_geometry()? else { return None };
         let to_world = DMat4::from_cols_array_2d(&object.world_transform());
         let is_mirrored = to_world.determinant() < 0.0;
@@ -59,7 +60,7 @@ impl<'a> Export<'a, '_> {
         };
         let selected = mesh.triangles().filter(|triangle| faces.contains(id, triangle.face));
         for face in selected.collect::<Vec<_>>().chunk_by(|a, b| a.face == b.face) {
-            match (cut == Cut::Polygons && face.len() > 1).then(|| outline(face)).flatten() {
+            match (mode == FaceMode::Polygons && face.len() > 1).then(|| outline(face)).flatten() {
                 Some(outline) => add(&outline),
                 None => face.iter().for_each(|triangle| add(&triangle.vertices)),
             }
@@ -72,7 +73,7 @@ impl<'a> Export<'a, '_> {
             *corner = used.partition_point(|vertex| vertex < corner) as u32;
         }
         let positions: Vec<_> = used.into_iter().map(position).collect();
-        (!positions.is_empty()).then(|| Part {
+        (!positions.is_empty()).then(|| ExportedMesh {
             name: object.name(),
             id: id.index(),
             positions,

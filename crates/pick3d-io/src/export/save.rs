@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use super::faces::Cut;
+use super::faces::FaceMode;
 use super::{Export, formats};
-use crate::error::{Error, fault};
+use crate::error::{Error, diagnostic};
 use crate::replace::replace_file;
 
-enum Kind {
+enum ExportFormat {
     Json,
     Obj,
     Ply,
@@ -17,7 +17,7 @@ enum Kind {
 impl Export<'_, '_> {
     /// Refuses a path whose extension [`save`](Self::save) would refuse, before any work is done.
     pub fn check_extension(path: impl AsRef<Path>) -> Result<(), Error> {
-        Kind::of(path.as_ref()).map(drop)
+        ExportFormat::of(path.as_ref()).map(drop)
     }
 
     /// Writes the [listing](Self::listing) to a `.json` file, or the faces to an `.obj`, `.ply` or `.stl` file.
@@ -26,38 +26,36 @@ impl Export<'_, '_> {
     /// enclose. A mesh with no faces is refused. The file is [replaced atomically](replace_file).
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
-        let parts = |cut| {
-            let parts = Some(self.parts(cut)).filter(|parts| !parts.is_empty());
-            parts.ok_or_else(|| {
-                fault!(InvalidRequest, "not written: the selection has no whole face of a mesh").in_file(path)
+        let meshes = |mode| {
+            let meshes = Some(self.meshes(mode)).filter(|meshes| !meshes.is_empty());
+            meshes.ok_or_else(|| {
+                diagnostic!(InvalidRequest, "not written: the selection has no whole face of a mesh")
+                    .in_file(path)
             })
         };
-        match Kind::of(path)? {
-            Kind::Json => replace_file(path, |out| {
+        match ExportFormat::of(path)? {
+            ExportFormat::Json => replace_file(path, |out| {
                 serde_json::to_writer(&mut *out, &self.listing())?;
                 writeln!(out)
             }),
-            Kind::Obj => {
-                parts(Cut::Polygons).and_then(|parts| replace_file(path, |out| formats::obj(&parts, out)))
-            }
-            Kind::Ply => {
-                parts(Cut::Polygons).and_then(|parts| replace_file(path, |out| formats::ply(&parts, out)))
-            }
-            Kind::Stl => {
-                parts(Cut::Triangles).and_then(|parts| replace_file(path, |out| formats::stl(&parts, out)))
-            }
+            ExportFormat::Obj => meshes(FaceMode::Polygons)
+                .and_then(|meshes| replace_file(path, |out| formats::obj(&meshes, out))),
+            ExportFormat::Ply => meshes(FaceMode::Polygons)
+                .and_then(|meshes| replace_file(path, |out| formats::ply(&meshes, out))),
+            ExportFormat::Stl => meshes(FaceMode::Triangles)
+                .and_then(|meshes| replace_file(path, |out| formats::stl(&meshes, out))),
         }
     }
 }
 
-impl Kind {
+impl ExportFormat {
     fn of(path: &Path) -> Result<Self, Error> {
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("json") => Ok(Self::Json),
             Some("obj") => Ok(Self::Obj),
             Some("ply") => Ok(Self::Ply),
             Some("stl") => Ok(Self::Stl),
-            _ => Err(fault!(InvalidRequest, "an export's name must end in .json, .obj, .ply or .stl")
+            _ => Err(diagnostic!(InvalidRequest, "an export's name must end in .json, .obj, .ply or .stl")
                 .in_file(path)),
         }
     }

@@ -2,15 +2,15 @@
 
 use std::borrow::Cow;
 
-use super::buffers::{Buffers, View};
-use super::schema::{Sparse, Whole};
-use crate::error::{Result, fault};
+use super::buffers::{Buffers, ViewBytes};
+use super::schema::{Sparse, Uint};
+use crate::error::{Result, diagnostic};
 use crate::scalar::{ByteOrder, ScalarType};
 use crate::text::quote;
 
 /// `count` elements of `width` numbers that a decoder has made, with no gaps.
 #[cfg_attr(not(feature = "draco"), allow(dead_code))]
-pub(super) struct Packed {
+pub(super) struct DecodedAttribute {
     pub(super) bytes: Vec<u8>,
     pub(super) kind: ScalarType,
     pub(super) width: usize,
@@ -23,33 +23,37 @@ pub(super) struct Accessor<'a, const N: usize> {
     kind: ScalarType,
     normalized: bool,
     /// Without it, the elements are zero.
-    dense: Option<Elements<'a, N>>,
+    dense: Option<StridedElements<'a, N>>,
     /// The numbers of the elements that are replaced, increasing, and their replacements.
-    sparse: Option<(Vec<usize>, Elements<'a, N>)>,
+    sparse: Option<(Vec<usize>, StridedElements<'a, N>)>,
 }
 
 impl<'a, const N: usize> Accessor<'a, N> {
-    pub(super) fn open(buffers: &'a Buffers, index: Whole) -> Result<Self> {
-        Self::open_beside(buffers, index, 0)
+    pub(super) fn open(buffers: &'a Buffers, index: Uint) -> Result<Self> {
+        Self::open_at_least(buffers, index, 0)
     }
 
     /// One that must have an element for each of `needed` others, such as a primitive's vertices.
-    pub(super) fn open_beside(buffers: &'a Buffers, index: Whole, needed: usize) -> Result<Self> {
+    pub(super) fn open_at_least(buffers: &'a Buffers, index: Uint, needed: usize) -> Result<Self> {
         let accessor = index.find(&buffers.document.accessors, "accessor")?;
         let open = || {
-            let shape = match N {
+            let accessor_type = match N {
                 1 => "SCALAR".into(),
                 16 => "MAT4".into(),
                 _ => format!("VEC{N}"),
             };
-            if accessor.shape != shape {
-                return Err(fault!("holds {}, where {shape} is needed", quote(accessor.shape.as_bytes())));
+            if accessor.accessor_type != accessor_type {
+                return Err(diagnostic!(
+                    "holds {}, where {accessor_type} is needed",
+                    quote(accessor.accessor_type.as_bytes())
+                ));
             }
             let (count, kind) = (accessor.count.0, scalar_type(accessor.component_type)?);
             if count < needed {
-                return Err(fault!("has {count} elements, where {needed} are needed"));
+                return Err(diagnostic!("has {count} elements, where {needed} are needed"));
             }
-            let elements = |view| Elements::new(buffers.view(view)?, accessor.byte_offset, count, kind);
+            let elements =
+                |view| StridedElements::new(buffers.view(view)?, accessor.byte_offset, count, kind);
             let dense = accessor.buffer_view.map(elements).transpose()?;
             let sparse = accessor
                 .sparse
@@ -59,23 +63,29 @@ impl<'a, const N: usize> Accessor<'a, N> {
             // No data vouches for the count of implied zeros, so those others or the size of the file have to.
             let zeros = count - sparse.as_ref().map_or(0, |(replaced, _)| replaced.len());
             if dense.is_none() && zeros > buffers.file_size.max(needed) {
-                return Err(fault!("counts {count} elements, but has no buffer view to hold them"));
+                return Err(diagnostic!("counts {count} elements, but has no buffer view to hold them"));
             }
             Ok(Self { count, kind, normalized: accessor.normalized, dense, sparse })
         };
-        open().map_err(|fault| fault.at(format_args!("accessor {index}")))
+        open().map_err(|diagnostic| diagnostic.at(format_args!("accessor {index}")))
     }
 
     /// One whose elements are not where the file's accessor says.
-    pub(super) fn of_packed(buffers: &Buffers, index: Whole, packed: Packed, needed: usize) -> Result<Self> {
+    pub(super) fn of_decoded(
+        buffers: &Buffers,
+        index: Uint,
+        attribute: DecodedAttribute,
+        needed: usize,
+    ) -> Result<Self> {
         let normalized = index.find(&buffers.document.accessors, "accessor")?.normalized;
-        let Packed { bytes, kind, width, count } = packed;
+        let DecodedAttribute { bytes, kind, width, count } = attribute;
         if width != N || count < needed {
-            let fault =
-                fault!("decodes to {count} elements of {width} numbers, where {needed} of {N} are needed");
-            return Err(fault.at(format_args!("accessor {index}")));
+            let diagnostic = diagnostic!(
+                "decodes to {count} elements of {width} numbers, where {needed} of {N} are needed"
+            );
+            return Err(diagnostic.at(format_args!("accessor {index}")));
         }
-        let dense = Some(Elements { bytes: bytes.into(), stride: N * kind.size(), kind });
+        let dense = Some(StridedElements { bytes: bytes.into(), stride: N * kind.size(), kind });
         Ok(Self { count, kind, normalized, dense, sparse: None })
     }
 
@@ -113,36 +123,45 @@ fn open_sparse<'a, const N: usize>(
     Sparse { count, indices, values }: &Sparse,
     element_count: usize,
     kind: ScalarType,
-) -> Result<(Vec<usize>, Elements<'a, N>)> {
+) -> Result<(Vec<usize>, StridedElements<'a, N>)> {
     let index_type = scalar_type(indices.component_type)?;
-    let numbers =
-        Elements::<1>::new(buffers.view(indices.buffer_view)?, indices.byte_offset, count.0, index_type)?;
-    buffers.budget().decode(count.0, size_of::<usize>())?;
+    let numbers = StridedElements::<1>::new(
+        buffers.view(indices.buffer_view)?,
+        indices.byte_offset,
+        count.0,
+        index_type,
+    )?;
+    buffers.budget().spend_decoded(count.0, size_of::<usize>())?;
     let replaced: Vec<usize> = (0..count.0).map(|i| numbers.get(i)[0] as usize).collect();
     let in_range = replaced.last().is_none_or(|&last| last < element_count);
     if !(is_index_type(index_type) && in_range && replaced.is_sorted_by(|a, b| a < b)) {
-        return Err(fault!("its sparse indices must be unsigned, increasing and less than {element_count}"));
+        return Err(diagnostic!(
+            "its sparse indices must be unsigned, increasing and less than {element_count}"
+        ));
     }
-    Ok((replaced, Elements::new(buffers.view(values.buffer_view)?, values.byte_offset, count.0, kind)?))
+    Ok((
+        replaced,
+        StridedElements::new(buffers.view(values.buffer_view)?, values.byte_offset, count.0, kind)?,
+    ))
 }
 
-struct Elements<'a, const N: usize> {
+struct StridedElements<'a, const N: usize> {
     bytes: Cow<'a, [u8]>,
     stride: usize,
     kind: ScalarType,
 }
 
-impl<'a, const N: usize> Elements<'a, N> {
-    fn new(view: View<'a>, Whole(offset): Whole, count: usize, kind: ScalarType) -> Result<Self> {
+impl<'a, const N: usize> StridedElements<'a, N> {
+    fn new(view: ViewBytes<'a>, Uint(offset): Uint, count: usize, kind: ScalarType) -> Result<Self> {
         let size = N * kind.size();
         let stride = if view.stride == 0 { size } else { view.stride };
         if stride < size {
-            return Err(fault!("its elements have {size} bytes, but lie only {stride} apart"));
+            return Err(diagnostic!("its elements have {size} bytes, but lie only {stride} apart"));
         }
         let length = count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size));
         let bytes = view.bytes.get(offset..).and_then(|rest| rest.get(..length));
         let bytes =
-            bytes.ok_or_else(|| fault!("its {count} elements run past the end of their buffer view"))?;
+            bytes.ok_or_else(|| diagnostic!("its {count} elements run past the end of their buffer view"))?;
         Ok(Self { bytes: bytes.into(), stride, kind })
     }
 
@@ -158,7 +177,7 @@ fn is_index_type(kind: ScalarType) -> bool {
     matches!(kind, ScalarType::U8 | ScalarType::U16 | ScalarType::U32)
 }
 
-fn scalar_type(code: Whole) -> Result<ScalarType> {
+fn scalar_type(code: Uint) -> Result<ScalarType> {
     Ok(match code.0 {
         5120 => ScalarType::I8,
         5121 => ScalarType::U8,
@@ -166,6 +185,6 @@ fn scalar_type(code: Whole) -> Result<ScalarType> {
         5123 => ScalarType::U16,
         5125 => ScalarType::U32,
         5126 => ScalarType::F32,
-        _ => return Err(fault!("{code} is not a glTF component type")),
+        _ => return Err(diagnostic!("{code} is not a glTF component type")),
     })
 }

@@ -8,11 +8,11 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use percent_encoding::percent_decode_str;
 
 use super::meshopt;
-use super::schema::{Buffer, Document, Meshopt, Whole};
+use super::schema::{Buffer, Document, Meshopt, Uint};
 use crate::budget::Budget;
-use crate::error::{Result, fault};
+use crate::error::{Result, diagnostic};
 use crate::source::Source;
-use crate::text::{quote, starts_with_ignoring_case, to_name};
+use crate::text::{decode_lossy, quote, starts_with_ignoring_case};
 
 pub(super) struct Buffers<'a> {
     pub(super) document: &'a Document,
@@ -25,7 +25,7 @@ pub(super) struct Buffers<'a> {
     decompressed: Vec<OnceCell<Vec<u8>>>,
 }
 
-pub(super) struct View<'a> {
+pub(super) struct ViewBytes<'a> {
     pub(super) bytes: &'a [u8],
     /// From one element to the next; 0 if they are packed.
     pub(super) stride: usize,
@@ -53,48 +53,51 @@ impl<'a> Buffers<'a> {
         &self.source.budget
     }
 
-    pub(super) fn view(&self, index: Whole) -> Result<View<'_>> {
+    pub(super) fn view(&self, index: Uint) -> Result<ViewBytes<'_>> {
         let view = index.find(&self.document.buffer_views, "buffer view")?;
         let has_plain_copy = || self.document.buffers.get(view.buffer.0).is_some_and(|it| it.uri.is_some());
         let bytes = match &view.extensions.meshopt {
-            Some(packed) if cfg!(feature = "meshopt") || !has_plain_copy() => self.decompress(index, packed),
+            Some(compressed) if cfg!(feature = "meshopt") || !has_plain_copy() => {
+                self.decompress(index, compressed)
+            }
             _ => self.slice(view.buffer, view.byte_offset, view.byte_length),
         };
-        let bytes = bytes.map_err(|fault| fault.at(format_args!("buffer view {index}")))?;
-        Ok(View { bytes, stride: view.byte_stride.0 })
+        let bytes = bytes.map_err(|diagnostic| diagnostic.at(format_args!("buffer view {index}")))?;
+        Ok(ViewBytes { bytes, stride: view.byte_stride.0 })
     }
 
-    pub(super) fn image(&self, index: Whole) -> Result<Cow<'_, [u8]>> {
+    pub(super) fn image(&self, index: Uint) -> Result<Cow<'_, [u8]>> {
         let image = index.find(&self.document.images, "image")?;
         match (image.buffer_view, &image.uri) {
             (Some(view), _) => Ok(self.view(view)?.bytes.into()),
             (None, Some(uri)) if is_data_uri(uri) => Ok(decode_data_uri(uri)?.into()),
             (None, Some(uri)) => Ok(self.read_file(uri, usize::MAX)?.into()),
-            (None, None) => Err(fault!("has no `uri` and no buffer view")),
+            (None, None) => Err(diagnostic!("has no `uri` and no buffer view")),
         }
     }
 
-    fn decompress(&self, index: Whole, view: &Meshopt) -> Result<&[u8]> {
-        once(&self.decompressed[index.0], || {
+    fn decompress(&self, index: Uint, view: &Meshopt) -> Result<&[u8]> {
+        get_or_try_init(&self.decompressed[index.0], || {
             meshopt::decode(self.slice(view.buffer, view.byte_offset, view.byte_length)?, view, self.budget())
         })
     }
 
-    fn slice(&self, buffer: Whole, Whole(offset): Whole, Whole(length): Whole) -> Result<&[u8]> {
+    fn slice(&self, buffer: Uint, Uint(offset): Uint, Uint(length): Uint) -> Result<&[u8]> {
         buffer.find(&self.loaded, "buffer")?;
-        let bytes = self.buffer(buffer.0).map_err(|fault| fault.at(format_args!("buffer {buffer}")))?;
+        let bytes =
+            self.buffer(buffer.0).map_err(|diagnostic| diagnostic.at(format_args!("buffer {buffer}")))?;
         let bytes = bytes.get(offset..).and_then(|rest| rest.get(..length));
-        bytes.ok_or_else(|| fault!("runs past the end of buffer {buffer}"))
+        bytes.ok_or_else(|| diagnostic!("runs past the end of buffer {buffer}"))
     }
 
     fn buffer(&self, index: usize) -> Result<&[u8]> {
-        let Buffer { uri, byte_length: Whole(promised) } = &self.document.buffers[index];
+        let Buffer { uri, byte_length: Uint(promised) } = &self.document.buffers[index];
         let cell = &self.loaded[index];
         let bytes = match (uri, self.binary_chunk) {
-            (Some(uri), _) if is_data_uri(uri) => once(cell, || decode_data_uri(uri))?,
-            (Some(uri), _) => once(cell, || self.read_file(uri, *promised))?,
+            (Some(uri), _) if is_data_uri(uri) => get_or_try_init(cell, || decode_data_uri(uri))?,
+            (Some(uri), _) => get_or_try_init(cell, || self.read_file(uri, *promised))?,
             (None, Some(chunk)) if index == 0 => chunk,
-            (None, _) => return Err(fault!("has no `uri`, and no binary chunk stands for it")),
+            (None, _) => return Err(diagnostic!("has no `uri`, and no binary chunk stands for it")),
         };
         let holder = || match uri {
             Some(uri) if is_data_uri(uri) => "its data URI".into(),
@@ -102,26 +105,28 @@ impl<'a> Buffers<'a> {
             None => "the binary chunk".into(),
         };
         if bytes.starts_with(b"version https://git-lfs") {
-            return Err(fault!(
+            return Err(diagnostic!(
                 "{} is a Git LFS pointer, not the data; fetch it with `git lfs pull`",
                 holder()
             ));
         }
         if bytes.len() < *promised {
-            return Err(fault!("{} is cut short: it has {} of {promised} bytes", holder(), bytes.len()));
+            return Err(diagnostic!("{} is cut short: it has {} of {promised} bytes", holder(), bytes.len()));
         }
         Ok(bytes)
     }
 
     /// Some exporters do not escape a `%` in a file's name, so the URI is also tried as it stands.
     fn read_file(&self, uri: &str, length: usize) -> Result<Vec<u8>> {
-        let name = to_name(&Cow::from(percent_decode_str(uri)));
-        let read = |name| self.source.read_companion(name, length);
-        read(&name).or_else(|fault| if name == uri { Err(fault) } else { read(uri).map_err(|_| fault) })
+        let name = decode_lossy(&Cow::from(percent_decode_str(uri)));
+        let read = |name| self.source.read_external(name, length);
+        read(&name).or_else(
+            |diagnostic| if name == uri { Err(diagnostic) } else { read(uri).map_err(|_| diagnostic) },
+        )
     }
 }
 
-fn once(cell: &OnceCell<Vec<u8>>, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<&[u8]> {
+fn get_or_try_init(cell: &OnceCell<Vec<u8>>, make: impl FnOnce() -> Result<Vec<u8>>) -> Result<&[u8]> {
     match cell.get() {
         Some(bytes) => Ok(bytes),
         None => make().map(|bytes| &cell.get_or_init(|| bytes)[..]),
@@ -133,12 +138,12 @@ fn is_data_uri(uri: &str) -> bool {
 }
 
 fn decode_data_uri(uri: &str) -> Result<Vec<u8>> {
-    let (media_type, data) = uri.split_once(',').ok_or_else(|| fault!("its data URI has no comma"))?;
+    let (media_type, data) = uri.split_once(',').ok_or_else(|| diagnostic!("its data URI has no comma"))?;
     let mut data: Vec<u8> = percent_decode_str(data).collect();
     if !media_type.to_ascii_lowercase().ends_with(";base64") {
         return Ok(data);
     }
     data.retain(|byte| !byte.is_ascii_whitespace());
     while data.pop_if(|byte| *byte == b'=').is_some() {}
-    STANDARD_NO_PAD.decode(data).map_err(|error| fault!("its data URI is not base64: {error}"))
+    STANDARD_NO_PAD.decode(data).map_err(|error| diagnostic!("its data URI is not base64: {error}"))
 }

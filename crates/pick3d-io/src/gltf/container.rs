@@ -1,6 +1,6 @@
 //! GLB: a header, a chunk of JSON and perhaps a chunk of binary data.
 
-use crate::error::{Result, fault};
+use crate::error::{Result, diagnostic};
 use crate::scalar::length_at;
 
 const HEADER_SIZE: usize = 12;
@@ -14,13 +14,14 @@ pub(super) struct Chunks<'a> {
 pub(super) fn unpack(bytes: &[u8]) -> Result<Chunks<'_>> {
     let end = || format!("byte {}", bytes.len());
     let (Some(version), Some(length)) = (length_at(bytes, 4), length_at(bytes, 8)) else {
-        return Err(fault!("the file is cut short within its header").at(end()));
+        return Err(diagnostic!("the file is cut short within its header").at(end()));
     };
     if version != 2 {
-        return Err(fault!(Unsupported, "is GLB version {version}, and only version 2 is read"));
+        return Err(diagnostic!(Unsupported, "is GLB version {version}, and only version 2 is read"));
     }
-    let file =
-        bytes.get(..length).ok_or_else(|| fault!("the file is cut short of its {length} bytes").at(end()))?;
+    let file = bytes
+        .get(..length)
+        .ok_or_else(|| diagnostic!("the file is cut short of its {length} bytes").at(end()))?;
 
     let (mut json, mut binary) = (None, None);
     let mut offset = HEADER_SIZE;
@@ -28,8 +29,9 @@ pub(super) fn unpack(bytes: &[u8]) -> Result<Chunks<'_>> {
         file.get(offset..).and_then(<[u8]>::split_first_chunk::<CHUNK_HEADER_SIZE>)
     {
         let data = length_at(header, 0).and_then(|length| rest.get(..length));
-        let data =
-            data.ok_or_else(|| fault!("a chunk runs past the end of the file").at(format!("byte {offset}")))?;
+        let data = data.ok_or_else(|| {
+            diagnostic!("a chunk runs past the end of the file").at(format!("byte {offset}"))
+        })?;
         match &header[4..] {
             b"JSON" => json = json.or(Some(data)),
             b"BIN\0" => binary = binary.or(Some(data)),
@@ -37,10 +39,10 @@ pub(super) fn unpack(bytes: &[u8]) -> Result<Chunks<'_>> {
         }
         offset += CHUNK_HEADER_SIZE + data.len();
     }
-    let mut json = json.ok_or_else(|| fault!("has no JSON chunk"))?;
+    let mut json = json.ok_or_else(|| diagnostic!("has no JSON chunk"))?;
     // The padding should be spaces, but some exporters use zeros.
     while let [text @ .., 0] = json {
         json = text;
     }
-    Ok(Chunks { json: json.strip_prefix(crate::text::UTF8_MARK).unwrap_or(json), binary })
+    Ok(Chunks { json: json.strip_prefix(crate::text::UTF8_BOM).unwrap_or(json), binary })
 }

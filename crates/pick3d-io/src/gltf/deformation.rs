@@ -1,11 +1,11 @@
 //! The joints, weights and morph targets of a primitive's vertices.
 
 use super::accessor::Accessor;
-use super::primitive::Streams;
+use super::primitive::PrimitiveReader;
 use super::schema::{Mesh, Primitive};
-use super::vertices::Vertices;
+use super::vertices::PrimitiveVertices;
 use crate::description::{Attributes, Influence};
-use crate::error::{Result, fault};
+use crate::error::{Result, diagnostic};
 use crate::limits::Limit;
 
 /// The joint that stands for the mesh's own node, and moves the vertices that no other does. The skin's come after it.
@@ -22,19 +22,23 @@ pub(super) fn prepare(mesh: &Mesh, is_skinned: bool) -> Attributes {
     }
 }
 
-pub(super) fn add(streams: &Streams, vertices: &Vertices, attributes: &mut Attributes) -> Result<()> {
-    let buffers = streams.buffers;
+pub(super) fn add(
+    reader: &PrimitiveReader,
+    vertices: &PrimitiveVertices,
+    attributes: &mut Attributes,
+) -> Result<()> {
+    let buffers = reader.buffers;
     // Every vertex gets room for all that any primitive has, so very few bytes can ask for a large table.
     let (sets, targets) = (attributes.influences.len(), attributes.morph_targets.len());
     buffers
         .budget()
         .spend(Limit::RigValues, (4 * sets + targets).saturating_mul(vertices.kept.len().max(1)))?;
     if sets > 0 {
-        add_influences(streams, vertices, &mut attributes.influences)?;
+        add_influences(reader, vertices, &mut attributes.influences)?;
     }
-    for (target, moved) in streams.primitive.targets.iter().zip(&mut attributes.morph_targets) {
+    for (target, moved) in reader.primitive.targets.iter().zip(&mut attributes.morph_targets) {
         let Some(index) = target.get("POSITION") else { continue };
-        let accessor = Accessor::<3>::open_beside(buffers, index, vertices.in_file)?;
+        let accessor = Accessor::<3>::open_at_least(buffers, index, vertices.source_count)?;
         let offsets = vertices.read(buffers, &format!("accessor {index}"), &accessor)?;
         moved.extend((vertices.first..).zip(offsets).filter(|(_, offset)| *offset != [0.0; 3]));
     }
@@ -45,18 +49,22 @@ fn influence_sets(Primitive { attributes, .. }: &Primitive) -> usize {
     (0..).map_while(|set| attributes.get(&format!("JOINTS_{set}"))).count()
 }
 
-fn add_influences(streams: &Streams, vertices: &Vertices, sets: &mut [Vec<[Influence; 4]>]) -> Result<()> {
+fn add_influences(
+    reader: &PrimitiveReader,
+    vertices: &PrimitiveVertices,
+    sets: &mut [Vec<[Influence; 4]>],
+) -> Result<()> {
     for (number, set) in sets.iter_mut().enumerate() {
-        let Some(joints) = streams.attribute::<4>(&format!("JOINTS_{number}"), vertices.in_file)? else {
+        let Some(joints) = reader.attribute::<4>(&format!("JOINTS_{number}"), vertices.source_count)? else {
             break;
         };
-        let weights = vertices.attribute::<4>(streams, &format!("WEIGHTS_{number}"))?;
-        let weights = weights.ok_or_else(|| fault!("has JOINTS_{number}, but no WEIGHTS_{number}"))?;
+        let weights = vertices.attribute::<4>(reader, &format!("WEIGHTS_{number}"))?;
+        let weights = weights.ok_or_else(|| diagnostic!("has JOINTS_{number}, but no WEIGHTS_{number}"))?;
         for (&vertex, weights) in vertices.kept.iter().zip(weights) {
             // Some exporters write the numbers as floats.
             let joints = joints.get(vertex as usize);
             if joints.iter().any(|joint| *joint < 0.0 || joint.fract() != 0.0) {
-                return Err(fault!("JOINTS_{number} of vertex {vertex} are not the numbers of joints"));
+                return Err(diagnostic!("JOINTS_{number} of vertex {vertex} are not the numbers of joints"));
             }
             set.push(std::array::from_fn(|i| match weights[i].max(0.0) {
                 0.0 => Influence::default(),

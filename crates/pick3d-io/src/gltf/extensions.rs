@@ -1,7 +1,7 @@
 //! Which glTF extensions may be passed over, and which change the geometry.
 
 use super::schema::Document;
-use crate::error::{Fault, Result, fault};
+use crate::error::{Diagnostic, Result, diagnostic};
 use crate::text::quote;
 use crate::warning::Warnings;
 
@@ -32,26 +32,27 @@ const NOT_GEOMETRY: &[&str] = &[
 ];
 
 pub(super) fn check(document: &Document, warnings: &mut Warnings) -> Result<()> {
-    if let Some(name) = document.extensions_required.iter().find(|name| !is_harmless(name)) {
-        return Err(unread(name));
+    if let Some(name) = document.extensions_required.iter().find(|name| !is_supported(name)) {
+        return Err(unsupported(name));
     }
     // Files often leave this out of the required list, though they cannot be placed right without it.
     if document.extensions_used.iter().any(|name| name == "CESIUM_RTC") {
-        return Err(unread("CESIUM_RTC"));
+        return Err(unsupported("CESIUM_RTC"));
     }
-    for name in document.extensions_used.iter().filter(|name| !is_harmless(name)) {
-        warnings.add("extension", || fault!("skipped the optional extension {}", quote(name.as_bytes())));
+    for name in document.extensions_used.iter().filter(|name| !is_supported(name)) {
+        warnings
+            .add("extension", || diagnostic!("skipped the optional extension {}", quote(name.as_bytes())));
     }
     Ok(())
 }
 
-fn is_harmless(name: &str) -> bool {
+fn is_supported(name: &str) -> bool {
     let subject = name.split_once('_').map_or("", |(_vendor, subject)| subject);
     READ.contains(&name) || NOT_GEOMETRY.iter().any(|start| subject.starts_with(start))
 }
 
-fn unread(name: &str) -> Fault {
-    fault!(
+fn unsupported(name: &str) -> Diagnostic {
+    diagnostic!(
         Unsupported,
         "needs the glTF extension {}, which is not read; export the model without it",
         quote(name.as_bytes())

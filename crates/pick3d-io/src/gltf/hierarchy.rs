@@ -2,43 +2,49 @@
 
 use glam::{DMat4, DVec4};
 
-use super::schema::{Document, Node, Whole};
-use crate::description::motion::Parts;
-use crate::error::{Fault, Result, fault};
+use super::schema::{Document, Node, Uint};
+use crate::description::motion::Trs;
+use crate::error::{Diagnostic, Result, diagnostic};
 use crate::warning::Warnings;
 
 /// A node of the document, and where its parent is in the list that this is part of.
-pub(super) struct Placed {
+pub(super) struct FlatNode {
     pub(super) node: usize,
     pub(super) parent: Option<usize>,
 }
 
 /// The nodes of the default scene, depth first. With no scene, those of the whole document.
-pub(super) fn place_nodes(document: &Document, warnings: &mut Warnings) -> Result<Vec<Placed>> {
+pub(super) fn flatten_nodes(document: &Document, warnings: &mut Warnings) -> Result<Vec<FlatNode>> {
     let nodes = &document.nodes;
     let parents = parents(nodes)?;
     let all = walk(nodes, (0..nodes.len()).filter(|&node| parents[node].is_none()));
     if all.len() < nodes.len() {
-        return Err(fault!("is its own ancestor").at(format_args!("node {}", node_in_cycle(&parents, &all))));
+        return Err(
+            diagnostic!("is its own ancestor").at(format_args!("node {}", node_in_cycle(&parents, &all)))
+        );
     }
     if document.scenes.is_empty() {
         return Ok(all);
     }
 
-    let index = document.scene.unwrap_or(Whole(0));
+    let index = document.scene.unwrap_or(Uint(0));
     let scene = index.find(&document.scenes, "scene")?;
     let mut listed = vec![false; nodes.len()];
     for &root in &scene.nodes {
-        let in_scene = |fault: Fault| fault.at(format_args!("scene {index}"));
+        let in_scene = |diagnostic: Diagnostic| diagnostic.at(format_args!("scene {index}"));
         if let Some(parent) = root.find(&parents, "node").map_err(in_scene)? {
-            return Err(in_scene(fault!("lists node {root} as a root, but it is a child of node {parent}")));
+            return Err(in_scene(diagnostic!(
+                "lists node {root} as a root, but it is a child of node {parent}"
+            )));
         }
         if std::mem::replace(&mut listed[root.0], true) {
-            return Err(in_scene(fault!("lists node {root} twice")));
+            return Err(in_scene(diagnostic!("lists node {root} twice")));
         }
     }
     if document.scenes.len() > 1 {
-        warnings.add("scenes", || fault!("read scene {index} only, of the file's {}", document.scenes.len()));
+        warnings.add("scenes", || {
+            diagnostic!("read scene {index} only, of the file's {}", document.scenes.len())
+        });
     }
     Ok(walk(nodes, scene.nodes.iter().map(|root| root.0)))
 }
@@ -47,9 +53,9 @@ fn parents(nodes: &[Node]) -> Result<Vec<Option<usize>>> {
     let mut parents = vec![None; nodes.len()];
     for (parent, node) in nodes.iter().enumerate() {
         for &child in &node.children {
-            child.find(nodes, "node").map_err(|fault| fault.at(format_args!("node {parent}")))?;
+            child.find(nodes, "node").map_err(|diagnostic| diagnostic.at(format_args!("node {parent}")))?;
             if let Some(other) = parents[child.0].replace(parent) {
-                return Err(fault!("is a child of node {other}, and again of node {parent}")
+                return Err(diagnostic!("is a child of node {other}, and again of node {parent}")
                     .at(format!("node {child}")));
             }
         }
@@ -58,21 +64,22 @@ fn parents(nodes: &[Node]) -> Result<Vec<Option<usize>>> {
 }
 
 /// Ends, because no node has two parents and the roots have none.
-fn walk(nodes: &[Node], roots: impl DoubleEndedIterator<Item = usize>) -> Vec<Placed> {
-    let mut pending: Vec<Placed> = roots.rev().map(|node| Placed { node, parent: None }).collect();
-    let mut placed = Vec::new();
+fn walk(nodes: &[Node], roots: impl DoubleEndedIterator<Item = usize>) -> Vec<FlatNode> {
+    let mut pending: Vec<FlatNode> = roots.rev().map(|node| FlatNode { node, parent: None }).collect();
+    let mut flat_nodes = Vec::new();
     while let Some(next) = pending.pop() {
-        let parent = Some(placed.len());
-        pending.extend(nodes[next.node].children.iter().rev().map(|child| Placed { node: child.0, parent }));
-        placed.push(next);
+        let parent = Some(flat_nodes.len());
+        pending
+            .extend(nodes[next.node].children.iter().rev().map(|child| FlatNode { node: child.0, parent }));
+        flat_nodes.push(next);
     }
-    placed
+    flat_nodes
 }
 
 /// A node that no root reaches is in a cycle or below one, so climbing far enough from it ends in one.
-fn node_in_cycle(parents: &[Option<usize>], placed: &[Placed]) -> usize {
+fn node_in_cycle(parents: &[Option<usize>], flat_nodes: &[FlatNode]) -> usize {
     let mut reached = vec![false; parents.len()];
-    placed.iter().for_each(|placed| reached[placed.node] = true);
+    flat_nodes.iter().for_each(|flat| reached[flat.node] = true);
     let start = reached.iter().position(|&reached| !reached);
     std::iter::successors(start, |&node| parents[node]).nth(parents.len()).unwrap_or_default()
 }
@@ -80,22 +87,22 @@ fn node_in_cycle(parents: &[Option<usize>], placed: &[Placed]) -> usize {
 pub(super) fn transform(node: &Node) -> Result<[[f64; 4]; 4]> {
     match matrix(node)? {
         Some(matrix) => Ok(matrix.to_cols_array_2d()),
-        None => Ok(parts(node)?.matrix()),
+        None => Ok(trs(node)?.matrix()),
     }
 }
 
-pub(super) fn parts(node: &Node) -> Result<Parts> {
+pub(super) fn trs(node: &Node) -> Result<Trs> {
     // An animated node must not have a matrix, but some do.
     if let Some(matrix) = matrix(node)? {
         let (scale, rotation, translation) = matrix.to_scale_rotation_translation();
         let rotation = DVec4::from(rotation).try_normalize().unwrap_or(DVec4::W);
-        return Ok(Parts { translation: translation.into(), rotation: rotation.into(), scale: scale.into() });
+        return Ok(Trs { translation: translation.into(), rotation: rotation.into(), scale: scale.into() });
     }
     // Quaternions are written with a few digits, so they are only nearly of unit length.
     let rotation = node.rotation.map_or(DVec4::W, DVec4::from).try_normalize();
-    Ok(Parts {
+    Ok(Trs {
         translation: node.translation.unwrap_or([0.0; 3]),
-        rotation: rotation.ok_or_else(|| fault!("its rotation is not a unit quaternion"))?.into(),
+        rotation: rotation.ok_or_else(|| diagnostic!("its rotation is not a unit quaternion"))?.into(),
         scale: node.scale.unwrap_or([1.0; 3]),
     })
 }
@@ -103,7 +110,7 @@ pub(super) fn parts(node: &Node) -> Result<Parts> {
 fn matrix(node: &Node) -> Result<Option<DMat4>> {
     let matrix = node.matrix.as_deref().map_or(DMat4::IDENTITY, DMat4::from_cols_array);
     if matrix.row(3) != DVec4::W {
-        return Err(fault!("its matrix is not affine; glTF lists a matrix by columns"));
+        return Err(diagnostic!("its matrix is not affine; glTF lists a matrix by columns"));
     }
     // A file must not give both forms. Those that do write the identity for the one that they do not use.
     Ok((matrix != DMat4::IDENTITY).then_some(matrix))

@@ -7,34 +7,39 @@ use glam::DVec4;
 
 use super::accessor::Accessor;
 use super::buffers::Buffers;
-use super::hierarchy::Placed;
+use super::hierarchy::FlatNode;
 use super::schema::{self, Attributes};
 use crate::budget::Budget;
-use crate::description::motion::{Channel, Deformed, Parts, Property};
+use crate::description::motion::{Channel, DeformedNode, Property, Trs};
 use crate::description::{Description, Node};
-use crate::error::{Result, fault};
+use crate::error::{Result, diagnostic};
 use crate::limits::Limit;
 
 /// Pays for all instances before any is made.
-pub(super) fn count(buffers: &Buffers, placed: &[Placed]) -> Result<()> {
-    for &Placed { node, .. } in placed {
+pub(super) fn count(buffers: &Buffers, flat_nodes: &[FlatNode]) -> Result<()> {
+    for &FlatNode { node, .. } in flat_nodes {
         let Some(attributes) = attributes(&buffers.document.nodes[node]) else { continue };
-        let count = Instances::open(buffers, attributes).map_err(|fault| fault.at(place(node)))?.count;
+        let count =
+            Instances::open(buffers, attributes).map_err(|diagnostic| diagnostic.at(location(node)))?.count;
         buffers.budget().spend(Limit::Instances, count)?;
     }
     Ok(())
 }
 
-pub(super) fn expand(buffers: &Buffers, placed: &[Placed], description: &mut Description) -> Result<()> {
+pub(super) fn expand(
+    buffers: &Buffers,
+    flat_nodes: &[FlatNode],
+    description: &mut Description,
+) -> Result<()> {
     let mut children = HashMap::new();
-    for (group, &Placed { node: index, .. }) in placed.iter().enumerate() {
+    for (group, &FlatNode { node: index, .. }) in flat_nodes.iter().enumerate() {
         let node = &buffers.document.nodes[index];
         let Some(attributes) = attributes(node) else { continue };
         let added = match node.skin {
-            Some(_) => Err(fault!("has both a skin and instances, to which glTF gives no meaning")),
+            Some(_) => Err(diagnostic!("has both a skin and instances, to which glTF gives no meaning")),
             None => add_children(buffers, attributes, group, &mut description.nodes),
         };
-        children.insert(group, added.map_err(|fault| fault.at(place(index)))?);
+        children.insert(group, added.map_err(|diagnostic| diagnostic.at(location(index)))?);
     }
     share_morphs(&children, description, buffers.budget())
 }
@@ -45,7 +50,7 @@ fn attributes(node: &schema::Node) -> Option<&Attributes> {
     (node.mesh.is_some() && attributes.all().next().is_some()).then_some(attributes)
 }
 
-fn place(node: usize) -> String {
+fn location(node: usize) -> String {
     format!("node {node}, EXT_mesh_gpu_instancing")
 }
 
@@ -69,7 +74,7 @@ impl<'a> Instances<'a> {
         for index in attributes.all() {
             let own = index.find(&buffers.document.accessors, "accessor")?.count.0;
             if let Some(other) = count.replace(own).filter(|&other| other != own) {
-                return Err(fault!("accessor {index} has {own} instances, but another has {other}"));
+                return Err(diagnostic!("accessor {index} has {own} instances, but another has {other}"));
             }
         }
         Ok(Self {
@@ -86,9 +91,11 @@ impl<'a> Instances<'a> {
         let rotation = self.rotations.as_ref().map_or(DVec4::W, |all| all.get(instance).into());
         match rotation.try_normalize() {
             Some(rotation) if translation.iter().chain(&scale).all(|x| x.is_finite()) => {
-                Ok(Parts { translation, rotation: rotation.into(), scale }.matrix())
+                Ok(Trs { translation, rotation: rotation.into(), scale }.matrix())
             }
-            _ => Err(fault!("instance {instance} is not finite, or its rotation is not a unit quaternion")),
+            _ => Err(diagnostic!(
+                "instance {instance} is not finite, or its rotation is not a unit quaternion"
+            )),
         }
     }
 }
@@ -102,7 +109,7 @@ fn add_children(
     let instances = Instances::open(buffers, attributes)?;
     let (first, mesh, name) = (nodes.len(), nodes[group].mesh.take(), nodes[group].name.clone());
     buffers.budget().check(Limit::Objects, first.saturating_add(instances.count))?;
-    buffers.budget().decode(instances.count, name.len())?;
+    buffers.budget().spend_decoded(instances.count, name.len())?;
     for instance in 0..instances.count {
         let transform = Some(instances.transform(instance)?);
         nodes.push(Node { name: name.clone(), parent: Some(group), transform, mesh, has_marker: false });
@@ -121,7 +128,7 @@ fn share_morphs(
         let (first, deformed) = (motion.deformed.len(), motion.deformed[original].clone());
         let nodes = children.get(&deformed.node).cloned().unwrap_or_default();
         budget.spend(Limit::PoseValues, nodes.len().saturating_mul(deformed.weights.len()))?;
-        motion.deformed.extend(nodes.map(|node| Deformed { node, ..deformed.clone() }));
+        motion.deformed.extend(nodes.map(|node| DeformedNode { node, ..deformed.clone() }));
         copies.push(first..motion.deformed.len());
     }
     for channels in animations.iter_mut().map(|animation| &mut animation.channels) {

@@ -7,38 +7,38 @@ use glam::{DAffine2, DVec2};
 use pick3d::{AlphaMask, Cutout, Wrap};
 
 use super::buffers::Buffers;
-use super::primitive::Streams;
-use super::schema::{Material, TextureUse, Whole};
-use super::vertices::Vertices;
-use crate::alpha::{self, Alpha};
+use super::primitive::PrimitiveReader;
+use super::schema::{Material, TextureInfo, Uint};
+use super::vertices::PrimitiveVertices;
+use crate::alpha::{self, AlphaImage};
 use crate::description::Mask;
-use crate::error::{Fault, Result, fault};
+use crate::error::{Diagnostic, Result, diagnostic};
 
 /// Decodes each image once, and makes each mask once.
-pub(super) struct Masks<'a, 'file> {
+pub(super) struct MaskCache<'a, 'file> {
     buffers: &'a Buffers<'file>,
-    images: HashMap<usize, Result<Option<Alpha>>>,
+    images: HashMap<usize, Result<Option<AlphaImage>>>,
     /// By image, and by the least alpha byte that is opaque.
-    made: HashMap<(usize, u8), AlphaMask>,
+    cache: HashMap<(usize, u8), AlphaMask>,
 }
 
 /// A primitive's mask, and its vertices' coordinates on it.
-type Mapped = (Mask, Vec<[f32; 2]>);
+type MaskWithUvs = (Mask, Vec<[f32; 2]>);
 
-impl<'a, 'file> Masks<'a, 'file> {
+impl<'a, 'file> MaskCache<'a, 'file> {
     pub(super) fn new(buffers: &'a Buffers<'file>) -> Self {
-        let (images, made) = Default::default();
-        Self { buffers, images, made }
+        let (images, cache) = Default::default();
+        Self { buffers, images, cache }
     }
 
     /// Gives nothing if all of the primitive is opaque.
     pub(super) fn of(
         &mut self,
-        streams: &Streams,
+        reader: &PrimitiveReader,
         material: &Material,
-        vertices: &Vertices,
+        vertices: &PrimitiveVertices,
         warn: &mut impl FnMut(&'static str),
-    ) -> Result<Option<Mapped>> {
+    ) -> Result<Option<MaskWithUvs>> {
         let cutoff = material.alpha_cutoff.unwrap_or(0.5);
         if material.alpha_mode.as_deref() != Some("MASK") || cutoff <= 0.0 {
             return Ok(None);
@@ -47,12 +47,12 @@ impl<'a, 'file> Masks<'a, 'file> {
         let factor = pbr.base_color_factor.get(3).map_or(1.0, |alpha| alpha.max(0.0));
         // What the alpha of the vertices, times that of the texture, has to reach.
         let needed = cutoff / factor;
-        let alphas = self.vertex_alphas(streams, vertices)?;
+        let alphas = self.vertex_alphas(reader, vertices)?;
         let least = f64::from(alphas.iter().copied().fold(f32::INFINITY, f32::min));
         let most = f64::from(alphas.iter().copied().fold(0.0, f32::max));
 
         if most < needed {
-            let alpha = AlphaMask::new([1, 1], &[0], 1.0).map_err(Fault::new)?;
+            let alpha = AlphaMask::new([1, 1], &[0], 1.0).map_err(Diagnostic::new)?;
             return Ok(Some((Mask { alpha, uv_transform: Cutout::IDENTITY }, vec![[0.0; 2]; alphas.len()])));
         }
         if let Some(texture) = &pbr.base_color_texture
@@ -63,25 +63,29 @@ impl<'a, 'file> Masks<'a, 'file> {
             }
             let name =
                 format!("TEXCOORD_{}", texture.extensions.transform.tex_coord.unwrap_or(texture.tex_coord));
-            let uvs =
-                vertices.attribute(streams, &name)?.ok_or_else(|| fault!("its primitive has no {name}"))?;
+            let uvs = vertices
+                .attribute(reader, &name)?
+                .ok_or_else(|| diagnostic!("its primitive has no {name}"))?;
             return Ok(Some((Mask { alpha, uv_transform: uv_transform(texture)? }, uvs)));
         }
         if least >= needed {
             return Ok(None);
         }
         // Alpha is interpolated as a texture coordinate is, so it serves as one on a mask that is a single step.
-        let alpha =
-            AlphaMask::new([2, 1], &[0, u8::MAX], 1.0).map_err(Fault::new)?.wrap(Wrap::Clamp, Wrap::Clamp);
+        let alpha = AlphaMask::new([2, 1], &[0, u8::MAX], 1.0)
+            .map_err(Diagnostic::new)?
+            .wrap(Wrap::Clamp, Wrap::Clamp);
         let mask = Mask { alpha, uv_transform: [[1.0, 0.0], [0.0, 1.0], [0.5 - needed, 0.5]] };
         Ok(Some((mask, alphas.into_iter().map(|alpha| [alpha, 0.0]).collect())))
     }
 
-    fn vertex_alphas(&self, streams: &Streams, vertices: &Vertices) -> Result<Vec<f32>> {
-        match streams.primitive.attributes.get("COLOR_0") {
-            Some(colors) if colors.find(&self.buffers.document.accessors, "accessor")?.shape == "VEC4" => {
+    fn vertex_alphas(&self, reader: &PrimitiveReader, vertices: &PrimitiveVertices) -> Result<Vec<f32>> {
+        match reader.primitive.attributes.get("COLOR_0") {
+            Some(colors)
+                if colors.find(&self.buffers.document.accessors, "accessor")?.accessor_type == "VEC4" =>
+            {
                 Ok(vertices
-                    .attribute::<4>(streams, "COLOR_0")?
+                    .attribute::<4>(reader, "COLOR_0")?
                     .into_iter()
                     .flatten()
                     .map(|color| color[3])
@@ -92,41 +96,43 @@ impl<'a, 'file> Masks<'a, 'file> {
     }
 
     /// Gives nothing if the texture has no alpha.
-    fn texture(&mut self, index: Whole, cutoff: f64) -> Result<Option<AlphaMask>> {
+    fn texture(&mut self, index: Uint, cutoff: f64) -> Result<Option<AlphaMask>> {
         let buffers = self.buffers;
         let texture = index.find(&buffers.document.textures, "texture")?;
         // Where there are both, the plain image is a fallback, and may be a JPEG.
         let image = texture.extensions.webp.source.or(texture.source);
-        let image = image.ok_or_else(|| fault!("texture {index} has no PNG, JPEG or WebP image"))?;
-        let in_image = |fault: Fault| fault.at(format_args!("image {image}"));
+        let image = image.ok_or_else(|| diagnostic!("texture {index} has no PNG, JPEG or WebP image"))?;
+        let in_image = |diagnostic: Diagnostic| diagnostic.at(format_args!("image {image}"));
         let decode = || alpha::decode(&buffers.image(image)?, buffers.budget());
         let decoded = self.images.entry(image.0).or_insert_with(decode);
-        let Some(Alpha { size, texels }) = decoded.as_ref().map_err(|fault| in_image(fault.clone()))? else {
+        let Some(AlphaImage { size, texels }) =
+            decoded.as_ref().map_err(|diagnostic| in_image(diagnostic.clone()))?
+        else {
             return Ok(None);
         };
 
         let key =
             (image.0, (0..u8::MAX).find(|&alpha| f64::from(alpha) / 255.0 >= cutoff).unwrap_or(u8::MAX));
-        if let Entry::Vacant(entry) = self.made.entry(key) {
+        if let Entry::Vacant(entry) = self.cache.entry(key) {
             alpha::spend(*size, buffers.budget()).map_err(in_image)?;
-            entry.insert(AlphaMask::new(*size, texels, cutoff).map_err(Fault::new)?);
+            entry.insert(AlphaMask::new(*size, texels, cutoff).map_err(Diagnostic::new)?);
         }
         let sampler =
             texture.sampler.map(|index| index.find(&buffers.document.samplers, "sampler")).transpose()?;
         let [u, v] = sampler.map_or([None; 2], |sampler| [sampler.wrap_s, sampler.wrap_t]).map(wrap);
-        Ok(Some(self.made[&key].clone().wrap(u, v)))
+        Ok(Some(self.cache[&key].clone().wrap(u, v)))
     }
 }
 
-fn wrap(code: Option<Whole>) -> Wrap {
+fn wrap(code: Option<Uint>) -> Wrap {
     match code {
-        Some(Whole(33071)) => Wrap::Clamp,
-        Some(Whole(33648)) => Wrap::Mirror,
+        Some(Uint(33071)) => Wrap::Clamp,
+        Some(Uint(33648)) => Wrap::Mirror,
         _ => Wrap::Repeat,
     }
 }
 
-fn uv_transform(texture: &TextureUse) -> Result<[[f64; 2]; 3]> {
+fn uv_transform(texture: &TextureInfo) -> Result<[[f64; 2]; 3]> {
     let transform = &texture.extensions.transform;
     let scale = transform.scale.map_or(DVec2::ONE, DVec2::from);
     // The rotation is anticlockwise in the image, whose v runs down.
@@ -134,5 +140,5 @@ fn uv_transform(texture: &TextureUse) -> Result<[[f64; 2]; 3]> {
     affine
         .is_finite()
         .then(|| affine.to_cols_array_2d())
-        .ok_or_else(|| fault!("its texture transform is not finite"))
+        .ok_or_else(|| diagnostic!("its texture transform is not finite"))
 }

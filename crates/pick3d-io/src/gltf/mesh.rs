@@ -5,14 +5,14 @@ use std::ops::Range;
 use super::accessor::Accessor;
 use super::buffers::Buffers;
 use super::deformation;
-use super::masks::Masks;
+use super::masks::MaskCache;
 use super::primitive::{
-    self, LINE_LOOP, LINE_STRIP, LINES, POINTS, Streams, TRIANGLE_FAN, TRIANGLE_STRIP, TRIANGLES,
+    self, LINE_LOOP, LINE_STRIP, LINES, POINTS, PrimitiveReader, TRIANGLE_FAN, TRIANGLE_STRIP, TRIANGLES,
 };
 use super::schema::{Material, Primitive};
-use super::vertices::Vertices;
-use crate::description::{Attributes, Elements, Labels, MeshData, Positions, element_number};
-use crate::error::{Result, fault};
+use super::vertices::PrimitiveVertices;
+use crate::description::{Attributes, Elements, MeshData, Positions, SourceMetadata, element_number};
+use crate::error::{Result, diagnostic};
 use crate::warning::Warnings;
 
 /// Checks the size of these meshes before any is read, and gives their number of elements.
@@ -24,15 +24,15 @@ pub(super) fn count(buffers: &Buffers, meshes: impl Iterator<Item = usize>) -> R
                 let size = primitive::size(buffers, primitive)?;
                 (vertices, elements) = (vertices.saturating_add(size[0]), elements.saturating_add(size[1]));
                 let fits = buffers.budget().check_size(vertices, elements);
-                fits.or_else(|fault| primitive::check_counts(buffers, primitive).and(Err(fault)))
+                fits.or_else(|diagnostic| primitive::check_counts(buffers, primitive).and(Err(diagnostic)))
             };
-            add().map_err(|fault| fault.at(place(index, number)))?;
+            add().map_err(|diagnostic| diagnostic.at(location(index, number)))?;
         }
     }
     Ok(elements)
 }
 
-fn place(mesh: usize, primitive: usize) -> String {
+fn location(mesh: usize, primitive: usize) -> String {
     format!("mesh {mesh}, primitive {primitive}")
 }
 
@@ -42,59 +42,61 @@ pub(super) fn read(
     index: usize,
     is_skinned: bool,
     done: usize,
-    masks: &mut Option<Masks>,
+    masks: &mut Option<MaskCache>,
     warnings: &mut Warnings,
 ) -> Result<Option<MeshData>> {
     let source = &buffers.document.meshes[index];
-    let mut mesh = Joined { attributes: deformation::prepare(source, is_skinned), ..Joined::default() };
+    let mut mesh =
+        MergedMesh { attributes: deformation::prepare(source, is_skinned), ..MergedMesh::default() };
     for (number, primitive) in source.primitives.iter().enumerate() {
-        buffers.source.meter.reach(done + mesh.elements.len())?;
-        let place = place(index, number);
-        mesh.add(buffers, primitive, masks, &place, warnings).map_err(|fault| fault.at(&place))?;
+        buffers.source.progress.advance_to(done + mesh.elements.len())?;
+        let location = location(index, number);
+        mesh.add(buffers, primitive, masks, &location, warnings)
+            .map_err(|diagnostic| diagnostic.at(&location))?;
     }
-    let Joined { positions, elements, labels, mut attributes, .. } = mesh;
+    let MergedMesh { positions, elements, metadata, mut attributes, .. } = mesh;
     if !attributes.masks.is_empty() {
         attributes.uvs.resize(positions.len(), [0.0; 2]);
     }
     let positions = Positions::Single(positions);
-    Ok((!elements.is_empty()).then_some(MeshData { positions, elements, labels, attributes }))
+    Ok((!elements.is_empty()).then_some(MeshData { positions, elements, metadata, attributes }))
 }
 
 #[derive(Default)]
-struct Joined {
+struct MergedMesh {
     positions: Vec<[f32; 3]>,
     elements: Elements,
-    labels: Labels,
+    metadata: SourceMetadata,
     attributes: Attributes,
     /// How many vertices the primitives so far have, kept or not.
-    vertices_in_file: usize,
+    source_vertex_count: usize,
 }
 
-impl Joined {
+impl MergedMesh {
     fn add(
         &mut self,
         buffers: &Buffers,
         primitive: &Primitive,
-        masks: &mut Option<Masks>,
-        place: &str,
+        masks: &mut Option<MaskCache>,
+        location: &str,
         warnings: &mut Warnings,
     ) -> Result<()> {
-        let warn = &mut |cause| warnings.add_at(cause, || place);
-        let streams = &Streams::open(buffers, primitive)?;
-        let Some(positions) = streams.attribute::<3>("POSITION", 0)? else {
+        let warn = &mut |cause| warnings.add_at(cause, || location);
+        let reader = &PrimitiveReader::open(buffers, primitive)?;
+        let Some(positions) = reader.attribute::<3>("POSITION", 0)? else {
             warn("skipped a primitive that has no positions");
             return Ok(());
         };
         if !positions.fits_f32() {
-            return Err(fault!("positions must be floats, or integers of 8 or 16 bits"));
+            return Err(diagnostic!("positions must be floats, or integers of 8 or 16 bits"));
         }
-        let first_number = self.vertices_in_file;
-        self.vertices_in_file = element_number(first_number.saturating_add(positions.len()))? as usize;
+        let first_number = self.source_vertex_count;
+        self.source_vertex_count = element_number(first_number.saturating_add(positions.len()))? as usize;
 
-        let (mode, mut corners) = streams.corners(positions.len())?;
-        buffers.budget().decode(corners.len().min(positions.len()), size_of::<[f32; 3]>())?;
+        let (mode, mut corners) = reader.corners(positions.len())?;
+        buffers.budget().spend_decoded(corners.len().min(positions.len()), size_of::<[f32; 3]>())?;
         let vertices = self.add_vertices(&positions, first_number as u32, &mut corners);
-        deformation::add(streams, &vertices, &mut self.attributes)?;
+        deformation::add(reader, &vertices, &mut self.attributes)?;
         match mode {
             POINTS => self.elements.points.extend(corners),
             LINES..=LINE_STRIP => self.add_lines(mode, corners, warn),
@@ -104,15 +106,15 @@ impl Joined {
                     primitive.material.map(|index| index.find(materials, "material")).transpose()?;
                 let faces = self.add_triangles(mode, &corners, material, warn)?;
                 let (Some(masks), Some(material)) = (masks, material) else { return Ok(()) };
-                match masks.of(streams, material, &vertices, warn) {
+                match masks.of(reader, material, &vertices, warn) {
                     Ok(Some((mask, uvs))) => {
                         self.attributes.uvs.resize(vertices.first as usize, [0.0; 2]);
                         self.attributes.uvs.extend(uvs);
                         self.attributes.masks.push((faces, mask));
                     }
                     Ok(None) => {}
-                    Err(fault) => warnings.add("mask", || {
-                        fault.at("skipped its alpha mask, so its cut-outs are hit").at(place)
+                    Err(diagnostic) => warnings.add("mask", || {
+                        diagnostic.at("skipped its alpha mask, so its cut-outs are hit").at(location)
                     }),
                 }
             }
@@ -142,7 +144,7 @@ impl Joined {
     ) -> Result<Range<u32>> {
         let polygons = &mut self.elements.polygons;
         let first = element_number(polygons.len())?;
-        self.labels.colors.set_from(first, material.map(base_color));
+        self.metadata.colors.set_from(first, material.map(base_color));
 
         if corners.len() < 3 || (mode == TRIANGLES && !corners.len().is_multiple_of(3)) {
             warn("skipped corners that do not make a whole triangle");
@@ -156,7 +158,12 @@ impl Joined {
     }
 
     /// Appends a primitive's vertices, and turns `corners` from its numbers to the joined mesh's.
-    fn add_vertices(&mut self, positions: &Accessor<3>, first_number: u32, corners: &mut [u32]) -> Vertices {
+    fn add_vertices(
+        &mut self,
+        positions: &Accessor<3>,
+        first_number: u32,
+        corners: &mut [u32],
+    ) -> PrimitiveVertices {
         let first = self.positions.len() as u32;
         let mut kept: Vec<u32>;
         if corners.len() >= positions.len() {
@@ -173,9 +180,9 @@ impl Joined {
         }
         self.positions.extend(kept.iter().map(|&vertex| positions.get(vertex as usize).map(|x| x as f32)));
         for (own, &vertex) in (first..).zip(&kept) {
-            self.labels.vertices.set_from(own, first_number + vertex);
+            self.metadata.vertices.set_from(own, first_number + vertex);
         }
-        Vertices { kept, first, in_file: positions.len() }
+        PrimitiveVertices { kept, first, source_count: positions.len() }
     }
 }
 

@@ -1,10 +1,10 @@
 //! glTF 2, as JSON and as GLB.
 
-mod absent;
 mod accessor;
 mod buffers;
 mod container;
 mod deformation;
+mod disabled_decoders;
 #[cfg(feature = "draco")]
 mod draco;
 mod extensions;
@@ -22,21 +22,21 @@ mod vertices;
 
 use std::collections::HashSet;
 
-#[cfg(not(feature = "draco"))]
-use absent::draco;
-#[cfg(not(feature = "meshopt"))]
-use absent::meshopt;
 use buffers::Buffers;
-use hierarchy::Placed;
-use masks::Masks;
-use schema::{Asset, Document, Preamble, given};
+#[cfg(not(feature = "draco"))]
+use disabled_decoders::draco;
+#[cfg(not(feature = "meshopt"))]
+use disabled_decoders::meshopt;
+use hierarchy::FlatNode;
+use masks::MaskCache;
+use schema::{Asset, AssetHeader, Document, non_empty};
 
 use crate::description::{Description, Node};
-use crate::error::{Result, fault};
+use crate::error::{Result, diagnostic};
 use crate::limits::Limit;
 use crate::progress::PARSING;
 use crate::source::Source;
-use crate::text::to_name;
+use crate::text::decode_lossy;
 use crate::warning::Warnings;
 
 pub(crate) fn read_glb(
@@ -56,32 +56,32 @@ pub(crate) fn read(
     with_masks: bool,
     warnings: &mut Warnings,
 ) -> Result<Description> {
-    let document = parse(&to_name(json))?;
+    let document = parse(&decode_lossy(json))?;
     extensions::check(&document, warnings)?;
-    let placed = hierarchy::place_nodes(&document, warnings)?;
+    let flat_nodes = hierarchy::flatten_nodes(&document, warnings)?;
     let buffers = Buffers::new(&document, json.len(), binary, source);
-    source.budget.check(Limit::Objects, placed.len())?;
-    instancing::count(&buffers, &placed)?;
+    source.budget.check(Limit::Objects, flat_nodes.len())?;
+    instancing::count(&buffers, &flat_nodes)?;
 
     let mut description = Description::default();
     // For each mesh that is used, whether that is ever with a skin.
     let mut uses: Vec<Option<bool>> = vec![None; document.meshes.len()];
     let joints = document.skins.iter().flat_map(|skin| &skin.joints).map(|joint| joint.0).collect();
-    for placed in &placed {
-        let node = describe_node(&document, placed, &joints);
-        let node = node.map_err(|fault| fault.at(format_args!("node {}", placed.node)))?;
+    for flat in &flat_nodes {
+        let node = describe_node(&document, flat, &joints);
+        let node = node.map_err(|diagnostic| diagnostic.at(format_args!("node {}", flat.node)))?;
         // Many nodes can take the name of one mesh.
-        source.budget.decode(node.name.len(), 1)?;
-        let has_skin = document.nodes[placed.node].skin.is_some();
+        source.budget.spend_decoded(node.name.len(), 1)?;
+        let has_skin = document.nodes[flat.node].skin.is_some();
         node.mesh.inspect(|&mesh| uses[mesh] = uses[mesh].max(Some(has_skin)));
         description.nodes.push(node);
     }
     description.check(&source.budget)?;
     let used = (0..uses.len()).filter(|&mesh| uses[mesh].is_some());
-    source.meter.begin(PARSING, mesh::count(&buffers, used)?);
+    source.progress.begin(PARSING, mesh::count(&buffers, used)?);
 
     let mut done = 0;
-    let mut masks = with_masks.then(|| Masks::new(&buffers));
+    let mut masks = with_masks.then(|| MaskCache::new(&buffers));
     let mut renumbered = vec![None; uses.len()];
     for (index, used) in uses.into_iter().enumerate() {
         let Some(is_skinned) = used else {
@@ -97,22 +97,22 @@ pub(crate) fn read(
     for node in &mut description.nodes {
         node.mesh = node.mesh.and_then(|mesh| renumbered[mesh]);
     }
-    motion::read(&buffers, &placed, &mut description, warnings)?;
-    instancing::expand(&buffers, &placed, &mut description)?;
+    motion::read(&buffers, &flat_nodes, &mut description, warnings)?;
+    instancing::expand(&buffers, &flat_nodes, &mut description)?;
     Ok(description)
 }
 
 fn parse(json: &str) -> Result<Document> {
     let malformed = |error: serde_json::Error| match error.is_eof() {
-        true => fault!("the file is cut short: {error}"),
-        false => fault!("is not valid glTF: {error}"),
+        true => diagnostic!("the file is cut short: {error}"),
+        false => diagnostic!("is not valid glTF: {error}"),
     };
     match serde_json::from_str::<Document>(json) {
         Ok(document) => check_version(document.asset.as_ref()).map(|()| document),
         // Another version, or other JSON, fails anywhere; to say what it is helps more than to say where.
         Err(error) => {
-            let preamble: Preamble = serde_json::from_str(json).map_err(malformed)?;
-            check_version(preamble.asset.as_ref())?;
+            let header: AssetHeader = serde_json::from_str(json).map_err(malformed)?;
+            check_version(header.asset.as_ref())?;
             Err(malformed(error))
         }
     }
@@ -120,25 +120,25 @@ fn parse(json: &str) -> Result<Document> {
 
 fn check_version(asset: Option<&Asset>) -> Result<()> {
     let version = asset
-        .ok_or_else(|| fault!(Unsupported, "is JSON, but not glTF 2: it has no `asset`"))?
+        .ok_or_else(|| diagnostic!(Unsupported, "is JSON, but not glTF 2: it has no `asset`"))?
         .version
         .to_string();
     match version.trim_matches('"').split('.').next() {
         Some("2") => Ok(()),
-        _ => Err(fault!(Unsupported, "is glTF version {version}, and only version 2 is read")),
+        _ => Err(diagnostic!(Unsupported, "is glTF version {version}, and only version 2 is read")),
     }
 }
 
 /// Its `mesh` is still the document's index.
-fn describe_node(document: &Document, placed: &Placed, joints: &HashSet<usize>) -> Result<Node> {
-    let node = &document.nodes[placed.node];
-    let place = || format!("node {}", placed.node);
+fn describe_node(document: &Document, flat: &FlatNode, joints: &HashSet<usize>) -> Result<Node> {
+    let node = &document.nodes[flat.node];
+    let location = || format!("node {}", flat.node);
     let mesh = node.mesh.map(|index| index.find(&document.meshes, "mesh")).transpose()?;
     Ok(Node {
-        name: given(&node.name).or_else(|| given(&mesh?.name)).unwrap_or_else(place),
-        parent: placed.parent,
+        name: non_empty(&node.name).or_else(|| non_empty(&mesh?.name)).unwrap_or_else(location),
+        parent: flat.parent,
         transform: Some(hierarchy::transform(node)?),
         mesh: node.mesh.map(|index| index.0),
-        has_marker: node.camera.is_some() || node.extensions.light.is_some() || joints.contains(&placed.node),
+        has_marker: node.camera.is_some() || node.extensions.light.is_some() || joints.contains(&flat.node),
     })
 }

@@ -4,38 +4,40 @@ use std::collections::HashMap;
 
 use super::accessor::Accessor;
 use super::buffers::Buffers;
-use super::hierarchy::{self, Placed};
-use super::schema::{self, Whole, given};
-use super::skins::Skins;
-use crate::description::motion::{Channel, Deformed, Interpolation, Mover, Property, Track};
+use super::hierarchy::{self, FlatNode};
+use super::schema::{self, Uint, non_empty};
+use super::skins::SkinBinder;
+use crate::description::motion::{AnimatedNode, Channel, DeformedNode, Interpolation, Property, Track};
 use crate::description::{Animation, Description, Motion};
-use crate::error::{Result, fault};
+use crate::error::{Result, diagnostic};
 use crate::limits::Limit;
 use crate::text::quote;
 use crate::warning::Warnings;
 
 pub(super) fn read(
     buffers: &Buffers,
-    placed: &[Placed],
+    flat_nodes: &[FlatNode],
     description: &mut Description,
     warnings: &mut Warnings,
 ) -> Result<()> {
     let document = buffers.document;
-    let mut places = vec![None; document.nodes.len()];
-    placed.iter().enumerate().for_each(|(place, placed)| places[placed.node] = Some(place));
-    let mut targets: Vec<_> =
-        places.iter().map(|&place| Target { movable: place, mover: None, deformed: None }).collect();
+    let mut flat_indices = vec![None; document.nodes.len()];
+    flat_nodes.iter().enumerate().for_each(|(index, flat)| flat_indices[flat.node] = Some(index));
+    let mut targets: Vec<_> = flat_indices
+        .iter()
+        .map(|&index| AnimationTarget { transform_node: index, animated_node: None, deformed: None })
+        .collect();
 
-    let mut skins = Skins::new(buffers, placed, &places, description)?;
-    for (node, &Placed { node: index, .. }) in placed.iter().enumerate() {
+    let mut skins = SkinBinder::new(buffers, flat_nodes, &flat_indices, description)?;
+    for (node, &FlatNode { node: index, .. }) in flat_nodes.iter().enumerate() {
         let (own, Some(mesh)) = (&document.nodes[index], description.nodes[node].mesh) else { continue };
-        let bound = skins.bind(node, description, warnings);
-        let bound = bound.map_err(|fault| fault.at(format_args!("node {index}")))?;
+        let binding = skins.bind(node, description, warnings);
+        let binding = binding.map_err(|diagnostic| diagnostic.at(format_args!("node {index}")))?;
         let target_count = description.meshes[mesh].attributes.morph_targets.len();
-        if bound.is_none() && target_count == 0 {
+        if binding.is_none() && target_count == 0 {
             continue;
         }
-        let skeleton = bound.as_ref().map(|bound| &description.motion.skeletons[bound.skeleton]);
+        let skeleton = binding.as_ref().map(|binding| &description.motion.skeletons[binding.skeleton]);
         // Each node has its own pose, so a small file could ask for billions.
         let joint_count = skeleton.map_or(0, |skeleton| skeleton.joints.len());
         buffers.budget().spend(Limit::PoseValues, target_count + joint_count)?;
@@ -45,24 +47,26 @@ pub(super) fn read(
 
         let deformed = &mut description.motion.deformed;
         targets[index].deformed = (target_count > 0).then_some(deformed.len());
-        targets[index].movable.take_if(|_| bound.as_ref().is_some_and(|bound| bound.node == node));
-        let (node, skeleton) = bound.map_or((node, None), |bound| (bound.node, Some(bound.skeleton)));
-        deformed.push(Deformed { node, skeleton, weights });
+        targets[index]
+            .transform_node
+            .take_if(|_| binding.as_ref().is_some_and(|binding| binding.node == node));
+        let (node, skeleton) = binding.map_or((node, None), |binding| (binding.node, Some(binding.skeleton)));
+        deformed.push(DeformedNode { node, skeleton, weights });
     }
 
     for (index, animation) in document.animations.iter().enumerate() {
-        let place = format!("animation {index}");
-        let read = read_animation(buffers, animation, &place, &mut targets, &mut description.motion);
-        description.animations.push(read.map_err(|fault| fault.at(&place))?);
+        let location = format!("animation {index}");
+        let read = read_animation(buffers, animation, &location, &mut targets, &mut description.motion);
+        description.animations.push(read.map_err(|diagnostic| diagnostic.at(&location))?);
     }
     Ok(())
 }
 
 /// What an animation can do to one of the document's nodes.
-struct Target {
+struct AnimationTarget {
     /// The node that takes its transform. There is none outside the scene, or where a skin ignores it.
-    movable: Option<usize>,
-    mover: Option<usize>,
+    transform_node: Option<usize>,
+    animated_node: Option<usize>,
     deformed: Option<usize>,
 }
 
@@ -70,13 +74,13 @@ fn read_animation(
     buffers: &Buffers,
     animation: &schema::Animation,
     unnamed: &str,
-    targets: &mut [Target],
+    targets: &mut [AnimationTarget],
     motion: &mut Motion,
 ) -> Result<Animation> {
     let (mut channels, mut tracks, mut known) = (Vec::new(), Vec::new(), HashMap::new());
     for (number, channel) in animation.channels.iter().enumerate() {
         let mut read = || {
-            let Some((node, property)) = driven(&channel.target) else { return Ok(()) };
+            let Some((node, property)) = animated_property(&channel.target) else { return Ok(()) };
             node.find(targets, "node")?;
             let Some((target, width)) = find_target(buffers, node, property, &mut targets[node.0], motion)?
             else {
@@ -90,14 +94,14 @@ fn read_animation(
             channels.push(Channel { property, target, track });
             Result::<()>::Ok(())
         };
-        read().map_err(|fault| fault.at(format_args!("channel {number}")))?;
+        read().map_err(|diagnostic| diagnostic.at(format_args!("channel {number}")))?;
     }
     let duration = animation.samplers.iter().try_fold(0.0, |longest: f64, sampler| {
         let times = Accessor::<1>::open(buffers, sampler.input)?;
         Result::<f64>::Ok(times.len().checked_sub(1).map_or(longest, |last| longest.max(times.get(last)[0])))
     })?;
     Ok(Animation {
-        name: given(&animation.name).unwrap_or_else(|| unnamed.into()),
+        name: non_empty(&animation.name).unwrap_or_else(|| unnamed.into()),
         duration,
         channels,
         tracks,
@@ -105,11 +109,11 @@ fn read_animation(
 }
 
 /// Gives nothing for what does not move geometry, such as a pointer to a colour.
-fn driven(target: &schema::ChannelTarget) -> Option<(Whole, Property)> {
+fn animated_property(target: &schema::ChannelTarget) -> Option<(Uint, Property)> {
     let (node, path) = match &target.extensions.pointer {
         Some(extension) => {
             let (node, path) = extension.pointer.strip_prefix("/nodes/")?.split_once('/')?;
-            (Whole(node.parse().ok()?), path)
+            (Uint(node.parse().ok()?), path)
         }
         None => (target.node?, &*target.path),
     };
@@ -126,21 +130,25 @@ fn driven(target: &schema::ChannelTarget) -> Option<(Whole, Property)> {
 /// A channel's target, and how many numbers make one of its values.
 fn find_target(
     buffers: &Buffers,
-    index: Whole,
+    index: Uint,
     property: Property,
-    target: &mut Target,
+    target: &mut AnimationTarget,
     motion: &mut Motion,
 ) -> Result<Option<(usize, usize)>> {
     if property == Property::Weights {
         return Ok(target.deformed.map(|deformed| (deformed, motion.deformed[deformed].weights.len())));
     }
-    let Some(node) = target.movable else { return Ok(None) };
-    let mover = *target.mover.get_or_insert(motion.movers.len());
-    if mover == motion.movers.len() {
+    let Some(node) = target.transform_node else { return Ok(None) };
+    let animated_node = *target.animated_node.get_or_insert(motion.animated_nodes.len());
+    if animated_node == motion.animated_nodes.len() {
         let own = &buffers.document.nodes[index.0];
-        motion.movers.push(Mover { node, rest: hierarchy::transform(own)?, parts: hierarchy::parts(own)? });
+        motion.animated_nodes.push(AnimatedNode {
+            node,
+            rest: hierarchy::transform(own)?,
+            trs: hierarchy::trs(own)?,
+        });
     }
-    Ok(Some((mover, if property == Property::Rotation { 4 } else { 3 })))
+    Ok(Some((animated_node, if property == Property::Rotation { 4 } else { 3 })))
 }
 
 fn read_track(
@@ -153,13 +161,13 @@ fn read_track(
         Some("STEP") => (Interpolation::Step, 1),
         Some("LINEAR") | None => (Interpolation::Linear, 1),
         Some("CUBICSPLINE") => (Interpolation::CubicSpline, 3),
-        Some(other) => return Err(fault!("{} is not a glTF interpolation", quote(other.as_bytes()))),
+        Some(other) => return Err(diagnostic!("{} is not a glTF interpolation", quote(other.as_bytes()))),
     };
     let times = numbers::<1>(buffers, sampler.input)?;
     if times.is_empty() || !times.is_sorted() {
-        return Err(fault!("its times, in accessor {}, are missing or out of order", sampler.input));
+        return Err(diagnostic!("its times, in accessor {}, are missing or out of order", sampler.input));
     }
-    let output = sampler.output.ok_or_else(|| fault!("its sampler has no `output`"))?;
+    let output = sampler.output.ok_or_else(|| diagnostic!("its sampler has no `output`"))?;
     let values = match property {
         Property::Weights => numbers::<1>(buffers, output),
         Property::Translation | Property::Scale => numbers::<3>(buffers, output),
@@ -168,17 +176,19 @@ fn read_track(
     let needed = times.len().saturating_mul(values_for_each_time * width);
     if values.len() != needed {
         let (times, found) = (times.len(), values.len());
-        return Err(fault!("its {times} times need {needed} numbers, but accessor {output} has {found}"));
+        return Err(diagnostic!(
+            "its {times} times need {needed} numbers, but accessor {output} has {found}"
+        ));
     }
     Ok(Track { interpolation, times, values })
 }
 
-fn numbers<const N: usize>(buffers: &Buffers, index: Whole) -> Result<Vec<f64>> {
+fn numbers<const N: usize>(buffers: &Buffers, index: Uint) -> Result<Vec<f64>> {
     let accessor = Accessor::<N>::open(buffers, index)?;
-    buffers.budget().decode(accessor.len(), size_of::<[f64; N]>())?;
+    buffers.budget().spend_decoded(accessor.len(), size_of::<[f64; N]>())?;
     let numbers: Vec<f64> = (0..accessor.len()).flat_map(|element| accessor.get(element)).collect();
     match numbers.iter().position(|number| !number.is_finite()) {
-        Some(at) => Err(fault!("accessor {index}: element {} is not finite", at / N)),
+        Some(at) => Err(diagnostic!("accessor {index}: element {} is not finite", at / N)),
         None => Ok(numbers),
     }
 }

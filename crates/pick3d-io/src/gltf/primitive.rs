@@ -2,9 +2,9 @@
 
 use super::accessor::Accessor;
 use super::buffers::Buffers;
-use super::draco::Decoded;
-use super::schema::{Document, Draco, Primitive, Whole};
-use crate::error::{Result, fault};
+use super::draco::DracoMesh;
+use super::schema::{Document, Draco, Primitive, Uint};
+use crate::error::{Result, diagnostic};
 
 pub(super) const POINTS: usize = 0;
 pub(super) const LINES: usize = 1;
@@ -14,18 +14,19 @@ pub(super) const TRIANGLES: usize = 4;
 pub(super) const TRIANGLE_STRIP: usize = 5;
 pub(super) const TRIANGLE_FAN: usize = 6;
 
-pub(super) struct Streams<'a> {
+pub(super) struct PrimitiveReader<'a> {
     pub(super) buffers: &'a Buffers<'a>,
     pub(super) primitive: &'a Primitive,
-    draco: Option<(&'a Draco, Decoded)>,
+    draco: Option<(&'a Draco, DracoMesh)>,
 }
 
-impl<'a> Streams<'a> {
+impl<'a> PrimitiveReader<'a> {
     pub(super) fn open(buffers: &'a Buffers, primitive: &'a Primitive) -> Result<Self> {
         let decode = |draco: &'a Draco| {
-            let view = draco.buffer_view.ok_or_else(|| fault!("its Draco extension has no buffer view"))?;
+            let view =
+                draco.buffer_view.ok_or_else(|| diagnostic!("its Draco extension has no buffer view"))?;
             let [_, elements] = size(buffers, primitive)?;
-            Ok((draco, Decoded::new(buffers.view(view)?.bytes, elements, buffers.budget())?))
+            Ok((draco, DracoMesh::new(buffers.view(view)?.bytes, elements, buffers.budget())?))
         };
         let draco = needed_draco(buffers.document, primitive).map(decode).transpose()?;
         Ok(Self { buffers, primitive, draco })
@@ -38,15 +39,15 @@ impl<'a> Streams<'a> {
         needed: usize,
     ) -> Result<Option<Accessor<'a, N>>> {
         let Some(index) = self.primitive.attributes.get(name) else { return Ok(None) };
-        let packed = self.draco.as_ref().and_then(|(draco, decoded)| {
+        let attribute = self.draco.as_ref().and_then(|(draco, decoded)| {
             Some(decoded.attribute(draco.attributes.get(name)?.0, self.buffers.budget()))
         });
-        match packed.transpose()? {
-            Some(packed) => Accessor::of_packed(self.buffers, index, packed, needed),
+        match attribute.transpose()? {
+            Some(attribute) => Accessor::of_decoded(self.buffers, index, attribute, needed),
             None if self.draco.is_some() && name == "POSITION" => {
-                Err(fault!("its Draco data has no positions"))
+                Err(diagnostic!("its Draco data has no positions"))
             }
-            None => Accessor::open_beside(self.buffers, index, needed),
+            None => Accessor::open_at_least(self.buffers, index, needed),
         }
         .map(Some)
     }
@@ -57,14 +58,14 @@ impl<'a> Streams<'a> {
         let (mode, corners): (_, Vec<u32>) =
             match (&self.draco, mode(self.primitive)?, self.primitive.indices) {
                 (Some(_), POINTS, _) => (POINTS, every_vertex()),
-                (Some(_), LINES..=LINE_STRIP, _) => return Err(fault!("Draco data cannot hold lines")),
+                (Some(_), LINES..=LINE_STRIP, _) => return Err(diagnostic!("Draco data cannot hold lines")),
                 // Draco has only lists, whatever it was given.
                 (Some((_, decoded)), ..) => (TRIANGLES, decoded.corners()),
                 (None, mode, Some(indices)) => (mode, read_indices(self.buffers, indices)?),
                 (None, mode, None) => (mode, every_vertex()),
             };
         match corners.iter().find(|&&vertex| vertex as usize >= vertex_count) {
-            Some(vertex) => Err(fault!("uses vertex {vertex}, but has {vertex_count}, counted from 0")),
+            Some(vertex) => Err(diagnostic!("uses vertex {vertex}, but has {vertex_count}, counted from 0")),
             None => Ok((mode, corners)),
         }
     }
@@ -73,7 +74,7 @@ impl<'a> Streams<'a> {
 /// How many vertices and elements a primitive will have, at most, without reading them.
 pub(super) fn size(buffers: &Buffers, primitive: &Primitive) -> Result<[usize; 2]> {
     let Some(positions) = primitive.attributes.get("POSITION") else { return Ok([0; 2]) };
-    let count = |index: Whole| index.find(&buffers.document.accessors, "accessor").map(|it| it.count.0);
+    let count = |index: Uint| index.find(&buffers.document.accessors, "accessor").map(|it| it.count.0);
     let (vertices, corners) = (count(positions)?, count(primitive.indices.unwrap_or(positions))?);
     let elements = match mode(primitive)? {
         POINTS | LINE_LOOP => corners,
@@ -98,22 +99,22 @@ pub(super) fn check_counts(buffers: &Buffers, primitive: &Primitive) -> Result<(
 fn needed_draco<'a>(document: &Document, primitive: &'a Primitive) -> Option<&'a Draco> {
     let mut accessors = primitive.attributes.get("POSITION").into_iter().chain(primitive.indices);
     let is_plain =
-        |index: Whole| document.accessors.get(index.0).is_some_and(|data| data.buffer_view.is_some());
+        |index: Uint| document.accessors.get(index.0).is_some_and(|data| data.buffer_view.is_some());
     primitive.extensions.draco.as_ref().filter(|_| !accessors.all(is_plain))
 }
 
 fn mode(primitive: &Primitive) -> Result<usize> {
     match primitive.mode.map_or(TRIANGLES, |mode| mode.0) {
         mode @ ..=TRIANGLE_FAN => Ok(mode),
-        mode => Err(fault!("{mode} is not a glTF primitive mode")),
+        mode => Err(diagnostic!("{mode} is not a glTF primitive mode")),
     }
 }
 
-fn read_indices(buffers: &Buffers, index: Whole) -> Result<Vec<u32>> {
+fn read_indices(buffers: &Buffers, index: Uint) -> Result<Vec<u32>> {
     let indices = Accessor::<1>::open(buffers, index)?;
     if !indices.holds_indices() {
-        return Err(fault!("accessor {index} must hold unsigned integers to serve as indices"));
+        return Err(diagnostic!("accessor {index} must hold unsigned integers to serve as indices"));
     }
-    buffers.budget().decode(indices.len(), size_of::<u32>())?;
+    buffers.budget().spend_decoded(indices.len(), size_of::<u32>())?;
     Ok((0..indices.len()).map(|i| indices.get(i)[0] as u32).collect())
 }

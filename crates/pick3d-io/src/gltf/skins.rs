@@ -12,48 +12,48 @@ use glam::DMat4;
 use super::accessor::Accessor;
 use super::buffers::Buffers;
 use super::deformation::OWN_NODE;
-use super::hierarchy::Placed;
-use super::schema::Whole;
-use crate::description::motion::{Joint, Link, Skeleton};
+use super::hierarchy::FlatNode;
+use super::schema::Uint;
+use crate::description::motion::{Joint, Skeleton, SkeletonNode};
 use crate::description::{Description, Node};
-use crate::error::{Result, fault};
+use crate::error::{Result, diagnostic};
 use crate::warning::Warnings;
 
 const IDENTITY: [[f64; 4]; 4] = DMat4::IDENTITY.to_cols_array_2d();
 
-pub(super) struct Skins<'a, 'file> {
+pub(super) struct SkinBinder<'a, 'file> {
     buffers: &'a Buffers<'file>,
-    placed: &'a [Placed],
-    /// Where each of the document's nodes is in `placed`.
-    places: &'a [Option<usize>],
-    /// Where the subtree of each placed node ends.
+    flat_nodes: &'a [FlatNode],
+    /// Where each of the document's nodes is in `flat_nodes`.
+    flat_indices: &'a [Option<usize>],
+    /// Where the subtree of each flat node ends.
     ends: Vec<usize>,
     /// For each mesh, how many of a skin's joints it needs, and whether some vertex follows none.
     needs: Vec<(usize, bool)>,
     /// The joints' nodes and the range that they span, by skin. `None` if one is not in the scene.
     joints: Vec<Option<(Vec<usize>, Range<usize>)>>,
     /// Skeletons by skin, ancestor and own node.
-    made: HashMap<(usize, Option<usize>, Option<usize>), usize>,
+    cache: HashMap<(usize, Option<usize>, Option<usize>), usize>,
     /// Many skins at the foot of a deep hierarchy would take quadratic time.
     steps_left: usize,
 }
 
 /// A mesh on its skeleton.
-pub(super) struct Bound {
+pub(super) struct SkinBinding {
     /// The node that now holds the mesh.
     pub(super) node: usize,
     pub(super) skeleton: usize,
 }
 
-impl<'a, 'file> Skins<'a, 'file> {
+impl<'a, 'file> SkinBinder<'a, 'file> {
     pub(super) fn new(
         buffers: &'a Buffers<'file>,
-        placed: &'a [Placed],
-        places: &'a [Option<usize>],
+        flat_nodes: &'a [FlatNode],
+        flat_indices: &'a [Option<usize>],
         description: &Description,
     ) -> Result<Self> {
-        let mut ends: Vec<usize> = (1..=placed.len()).collect();
-        for (node, Placed { parent, .. }) in placed.iter().enumerate().rev() {
+        let mut ends: Vec<usize> = (1..=flat_nodes.len()).collect();
+        for (node, FlatNode { parent, .. }) in flat_nodes.iter().enumerate().rev() {
             parent.inspect(|&parent| ends[parent] = ends[parent].max(ends[node]));
         }
         let needs = description.meshes.iter().map(|mesh| {
@@ -62,15 +62,17 @@ impl<'a, 'file> Skins<'a, 'file> {
         });
         let mut joints = Vec::new();
         for (index, skin) in buffers.document.skins.iter().enumerate() {
-            let nodes = skin.joints.iter().map(|joint| joint.find(places, "node").copied());
+            let nodes = skin.joints.iter().map(|joint| joint.find(flat_indices, "node").copied());
             let nodes: Result<Option<Vec<usize>>> = nodes.collect();
-            joints.push(nodes.map_err(|fault| fault.at(format_args!("skin {index}")))?.and_then(|nodes| {
-                let span = *nodes.iter().min()?..nodes.iter().max()? + 1;
-                Some((nodes, span))
-            }));
+            joints.push(nodes.map_err(|diagnostic| diagnostic.at(format_args!("skin {index}")))?.and_then(
+                |nodes| {
+                    let span = *nodes.iter().min()?..nodes.iter().max()? + 1;
+                    Some((nodes, span))
+                },
+            ));
         }
         let (needs, steps_left) = (needs.collect(), 4 * buffers.file_size);
-        Ok(Self { buffers, placed, places, ends, needs, joints, made: HashMap::new(), steps_left })
+        Ok(Self { buffers, flat_nodes, flat_indices, ends, needs, joints, cache: HashMap::new(), steps_left })
     }
 
     /// Gives nothing if the node has no skin that can be used.
@@ -79,38 +81,42 @@ impl<'a, 'file> Skins<'a, 'file> {
         node: usize,
         description: &mut Description,
         warnings: &mut Warnings,
-    ) -> Result<Option<Bound>> {
-        let Placed { node: index, parent } = self.placed[node];
+    ) -> Result<Option<SkinBinding>> {
+        let FlatNode { node: index, parent } = self.flat_nodes[node];
         let (Some(skin), Some(mesh)) =
             (self.buffers.document.nodes[index].skin, description.nodes[node].mesh)
         else {
             return Ok(None);
         };
-        let place = || format!("node {index}");
+        let location = || format!("node {index}");
         let Some((joints, span)) = skin.find(&self.joints, "skin")? else {
-            warnings.add_at("skipped a skin whose joints are not in the scene", place);
+            warnings.add_at("skipped a skin whose joints are not in the scene", location);
             return Ok(None);
         };
         if description.meshes[mesh].attributes.influences.is_empty() {
-            warnings.add_at("skipped the skin of a mesh that has no joints and weights", place);
+            warnings.add_at("skipped the skin of a mesh that has no joints and weights", location);
             return Ok(None);
         }
         let (needed, follows_own_node) = self.needs[mesh];
         if needed > joints.len() {
-            return Err(fault!("its mesh uses joint {}, but skin {skin} has {}", needed - 1, joints.len()));
+            return Err(diagnostic!(
+                "its mesh uses joint {}, but skin {skin} has {}",
+                needed - 1,
+                joints.len()
+            ));
         }
 
         let (span, mut ancestor) = (span.clone(), parent);
         while let Some(above) = ancestor.filter(|&above| above > span.start || self.ends[above] < span.end) {
             self.step()?;
-            ancestor = self.placed[above].parent;
+            ancestor = self.flat_nodes[above].parent;
         }
         let own_node = follows_own_node.then_some(node);
         let skeletons = &mut description.motion.skeletons;
-        let skeleton = *self.made.entry((skin.0, ancestor, own_node)).or_insert(skeletons.len());
+        let skeleton = *self.cache.entry((skin.0, ancestor, own_node)).or_insert(skeletons.len());
         if skeleton == skeletons.len() {
             let new = self.skeleton(skin, ancestor, own_node);
-            skeletons.push(new.map_err(|fault| fault.at(format_args!("skin {skin}")))?);
+            skeletons.push(new.map_err(|diagnostic| diagnostic.at(format_args!("skin {skin}")))?);
         }
 
         // Where something else needs the node's transform, the mesh leaves for a node of the same name.
@@ -119,22 +125,22 @@ impl<'a, 'file> Skins<'a, 'file> {
         if follows_own_node || *has_marker || self.ends[node] > node + 1 {
             description.nodes[node].mesh = None;
             description.nodes.push(holder);
-            return Ok(Some(Bound { node: description.nodes.len() - 1, skeleton }));
+            return Ok(Some(SkinBinding { node: description.nodes.len() - 1, skeleton }));
         }
         description.nodes[node] = holder;
-        Ok(Some(Bound { node, skeleton }))
+        Ok(Some(SkinBinding { node, skeleton }))
     }
 
     fn skeleton(
         &mut self,
-        index: Whole,
+        index: Uint,
         ancestor: Option<usize>,
         own_node: Option<usize>,
     ) -> Result<Skeleton> {
         let skin = &self.buffers.document.skins[index.0];
         let matrices = skin.inverse_bind_matrices;
         let matrices =
-            matrices.map(|index| Accessor::<16>::open_beside(self.buffers, index, skin.joints.len()));
+            matrices.map(|index| Accessor::<16>::open_at_least(self.buffers, index, skin.joints.len()));
         let matrices = matrices.transpose()?;
 
         let (mut links, mut known) = (Vec::new(), HashMap::new());
@@ -144,13 +150,13 @@ impl<'a, 'file> Skins<'a, 'file> {
             let matrix =
                 matrices.as_ref().map_or(DMat4::IDENTITY, |all| DMat4::from_cols_array(&all.get(number)));
             if !matrix.is_finite() {
-                return Err(fault!("the inverse bind matrix of joint {number} is not finite"));
+                return Err(diagnostic!("the inverse bind matrix of joint {number} is not finite"));
             }
             // An exporter's inversion leaves rounding errors in the last row.
             let mut inverse_bind = matrix.to_cols_array_2d();
             (0..4).for_each(|column| inverse_bind[column][3] = IDENTITY[column][3]);
             joints.push(Joint {
-                link: self.link(self.places[node.0], ancestor, &mut links, &mut known)?,
+                link: self.link(self.flat_indices[node.0], ancestor, &mut links, &mut known)?,
                 inverse_bind,
             });
         }
@@ -162,7 +168,7 @@ impl<'a, 'file> Skins<'a, 'file> {
         &mut self,
         mut node: Option<usize>,
         ancestor: Option<usize>,
-        links: &mut Vec<Link>,
+        links: &mut Vec<SkeletonNode>,
         known: &mut HashMap<usize, usize>,
     ) -> Result<Option<usize>> {
         self.step()?;
@@ -170,12 +176,12 @@ impl<'a, 'file> Skins<'a, 'file> {
         while let Some(below) = node.filter(|below| node != ancestor && !known.contains_key(below)) {
             self.step()?;
             new.push(below);
-            node = self.placed[below].parent;
+            node = self.flat_nodes[below].parent;
         }
         let mut parent = node.and_then(|node| known.get(&node).copied());
         for node in new.into_iter().rev() {
             known.insert(node, links.len());
-            links.push(Link { node, parent });
+            links.push(SkeletonNode { node, parent });
             parent = Some(links.len() - 1);
         }
         Ok(parent)
@@ -183,7 +189,8 @@ impl<'a, 'file> Skins<'a, 'file> {
 
     fn step(&mut self) -> Result<()> {
         let left = self.steps_left.checked_sub(1);
-        self.steps_left = left.ok_or_else(|| fault!("too many skins reach through too deep a hierarchy"))?;
+        self.steps_left =
+            left.ok_or_else(|| diagnostic!("too many skins reach through too deep a hierarchy"))?;
         Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::error::{Result, fault};
+use crate::error::{Result, diagnostic};
 
 /// The least size of a header, and that of version 1.4.
 const SIZE: usize = 227;
@@ -23,7 +23,7 @@ pub(super) struct Header {
 }
 
 /// A little-endian number of `size` bytes, which must be there.
-pub(super) fn unsigned(bytes: &[u8], at: usize, size: usize) -> usize {
+pub(super) fn read_uint(bytes: &[u8], at: usize, size: usize) -> usize {
     let value = bytes[at..at + size].iter().rev().fold(0, |value, &byte| value << 8 | u64::from(byte));
     usize::try_from(value).unwrap_or(usize::MAX)
 }
@@ -31,18 +31,21 @@ pub(super) fn unsigned(bytes: &[u8], at: usize, size: usize) -> usize {
 impl Header {
     pub(super) fn read(bytes: &[u8]) -> Result<Self> {
         let cut_short =
-            |within| fault!("the file is cut short {within}").at(format_args!("byte {}", bytes.len()));
+            |within| diagnostic!("the file is cut short {within}").at(format_args!("byte {}", bytes.len()));
         if bytes.len() < SIZE {
             return Err(cut_short("within its header"));
         }
-        let field = |at, size| unsigned(bytes, at, size);
+        let field = |at, size| read_uint(bytes, at, size);
         let float = |at: usize| f64::from_le_bytes(bytes[at..].as_chunks().0[0]);
         let (major, minor, size, start) = (bytes[24], bytes[25], field(94, 2), field(96, 4));
         if major != 1 {
-            return Err(fault!(Unsupported, "is LAS version {major}.{minor}, and only version 1 is read"));
+            return Err(diagnostic!(
+                Unsupported,
+                "is LAS version {major}.{minor}, and only version 1 is read"
+            ));
         }
         if size < SIZE || start < size {
-            return Err(fault!(
+            return Err(diagnostic!(
                 "its header has {size} bytes and its points start at {start}, which cannot be"
             ));
         }
@@ -52,15 +55,15 @@ impl Header {
 
         let (format, record_size) = (bytes[104] & 0x3F, field(105, 2));
         let least = RECORD_SIZES.get(usize::from(format));
-        let least = *least.ok_or_else(|| fault!("{format} is not a LAS point format"))?;
+        let least = *least.ok_or_else(|| diagnostic!("{format} is not a LAS point format"))?;
         if record_size < least {
-            return Err(fault!(
+            return Err(diagnostic!(
                 "its points have {record_size} bytes, but those of format {format} need {least}"
             ));
         }
         let [scale, offset] = [131, 155].map(|at| [0, 8, 16].map(|axis| float(at + axis)));
         if !scale.iter().all(|scale| scale.is_normal()) || !offset.iter().all(|offset| offset.is_finite()) {
-            return Err(fault!("its scale {scale:?} and offset {offset:?} cannot place points"));
+            return Err(diagnostic!("its scale {scale:?} and offset {offset:?} cannot place points"));
         }
 
         let is_1_4 = minor >= 4 && size >= SIZE_1_4;

@@ -5,13 +5,13 @@ mod header;
 mod laz;
 mod point_reader;
 #[cfg(feature = "laz")]
-mod shallow;
+mod stack_limit;
 
 use header::Header;
-use point_reader::Cloud;
+use point_reader::PointReader;
 
 use crate::description::Description;
-use crate::error::{Result, fault};
+use crate::error::{Result, diagnostic};
 use crate::format::Format;
 use crate::progress::PARSING;
 use crate::source::Source;
@@ -19,46 +19,47 @@ use crate::warning::Warnings;
 
 pub(crate) fn read(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Result<(Format, Description)> {
     let header = Header::read(bytes)?;
-    let mut cloud = Cloud { header: &header, source, positions: Vec::new() };
-    source.meter.begin(PARSING, header.count);
+    let mut reader = PointReader { header: &header, source, positions: Vec::new() };
+    source.progress.begin(PARSING, header.count);
     let format = if header.is_compressed {
-        decompress(bytes, &mut cloud).map(|()| Format::Laz)
+        decompress(bytes, &mut reader).map(|()| Format::Laz)
     } else {
-        read_records(bytes, &mut cloud, warnings).map(|()| Format::Las)
+        read_records(bytes, &mut reader, warnings).map(|()| Format::Las)
     }?;
     // Neither form has a checksum, so this is the only sign of damage.
-    if let Some(point) = cloud.positions.iter().position(|&position| !header.bounds_hold(position)) {
+    if let Some(point) = reader.positions.iter().position(|&position| !header.bounds_hold(position)) {
         let cause = "lies outside the header's bounds, so the file may be damaged";
         warnings.add_at(cause, || format!("point {point}"));
     }
-    Ok((format, Description::from_points(cloud.positions, source.stem())?))
+    Ok((format, Description::from_points(reader.positions, source.stem())?))
 }
 
-fn read_records(bytes: &[u8], cloud: &mut Cloud, warnings: &mut Warnings) -> Result<()> {
-    let &Header { mut count, record_size, ref points, .. } = cloud.header;
+fn read_records(bytes: &[u8], reader: &mut PointReader, warnings: &mut Warnings) -> Result<()> {
+    let &Header { mut count, record_size, ref points, .. } = reader.header;
     let held = points.len() / record_size;
     if held < count {
-        let fault = fault!("the file is cut short: it has {held} of its {count} points");
-        return Err(fault.at(format_args!("byte {}", bytes.len())));
+        let diagnostic = diagnostic!("the file is cut short: it has {held} of its {count} points");
+        return Err(diagnostic.at(format_args!("byte {}", bytes.len())));
     }
     if count == 0 && held > 0 && points.len().is_multiple_of(record_size) {
         // A program that streams its output cannot go back to fill in the count.
-        warnings
-            .add("count", || fault!("the header counts no points, so the {held} that follow it were read"));
+        warnings.add("count", || {
+            diagnostic!("the header counts no points, so the {held} that follow it were read")
+        });
         count = held;
     } else if held > count {
         let surplus = points.len() - count * record_size;
-        warnings.add("surplus", || fault!("skipped {surplus} bytes after the last of {count} points"));
+        warnings.add("surplus", || diagnostic!("skipped {surplus} bytes after the last of {count} points"));
     }
-    cloud.source.budget.check_size(count, count)?;
-    cloud.positions.reserve_exact(count);
-    bytes[points.clone()].chunks_exact(record_size).take(count).try_for_each(|record| cloud.push(record))
+    reader.source.budget.check_size(count, count)?;
+    reader.positions.reserve_exact(count);
+    bytes[points.clone()].chunks_exact(record_size).take(count).try_for_each(|record| reader.push(record))
 }
 
 #[cfg(feature = "laz")]
 use laz::decompress;
 
 #[cfg(not(feature = "laz"))]
-fn decompress(_: &[u8], _: &mut Cloud) -> Result<()> {
+fn decompress(_: &[u8], _: &mut PointReader) -> Result<()> {
     Err(crate::error::needs_feature("LAZ", "laz"))
 }

@@ -5,13 +5,13 @@ use crate::error::Result;
 use crate::source::Source;
 
 /// The points that have been read.
-pub(super) struct Cloud<'a> {
+pub(super) struct PointReader<'a> {
     pub(super) header: &'a Header,
     pub(super) source: &'a Source<'a>,
     pub(super) positions: Vec<[f64; 3]>,
 }
 
-impl Cloud<'_> {
+impl PointReader<'_> {
     /// Every kind of record begins with its coordinates.
     #[inline]
     pub(super) fn push(&mut self, record: &[u8]) -> Result<()> {
@@ -19,6 +19,6 @@ impl Cloud<'_> {
         let coordinate =
             |axis: usize| f64::from(i32::from_le_bytes(words[axis])) * scale[axis] + offset[axis];
         self.positions.push(std::array::from_fn(coordinate));
-        self.source.meter.reach(self.positions.len())
+        self.source.progress.advance_to(self.positions.len())
     }
 }

@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Model;
 use crate::description::motion::{Channel, Track};
-use crate::description::{Animation, Labels, Motion};
-use crate::error::{Error, Fault, Result, fault};
+use crate::description::{Animation, Motion, SourceMetadata};
+use crate::error::{Diagnostic, Error, Result, diagnostic};
 use crate::format::Format;
-use crate::progress::{BakedWriter, Meter};
+use crate::progress::{BakedWriter, ProgressTracker};
 use crate::proxies::Proxies;
 use crate::replace::replace_file;
 use crate::warning::Warning;
@@ -29,11 +29,11 @@ const REBUILT: &str = "its indexes are another release's, and were rebuilt; bake
 #[derive(Default, Serialize, Deserialize)]
 struct Record {
     /// Where among the runs each geometry's faces, vertices and colours are.
-    labels: Vec<(GeometryId, [Range<usize>; 3])>,
+    metadata: Vec<(GeometryId, [Range<usize>; 3])>,
     /// Each piece, and its owner.
     pieces: Vec<(ObjectId, ObjectId)>,
     nodes: Vec<ObjectId>,
-    unmarked: Vec<ObjectId>,
+    pending_markers: Vec<ObjectId>,
     motion: Motion,
     /// The name, the duration and the channels.
     animations: Vec<(String, f64, Vec<Channel>)>,
@@ -52,6 +52,7 @@ impl Model {
     /// let model = pick3d_io::load("engine.baked")?;
     /// # Ok::<(), pick3d_io::Error>(())
     /// ```
+    #[doc(alias("serialize", "cook"))]
     pub fn bake(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         replace_file(path, |out| self.bake_to(out))
     }
@@ -63,10 +64,10 @@ impl Model {
         path: impl AsRef<Path>,
         report: impl Fn(f64) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        let meter = Meter::new(Some(&report));
+        let progress = ProgressTracker::new(Some(&report));
         replace_file(path, |out| {
-            self.bake_to(BakedWriter::new(out, &meter))?;
-            meter.finish().map_err(io::Error::other)
+            self.bake_to(BakedWriter::new(out, &progress))?;
+            progress.finish().map_err(io::Error::other)
         })
     }
 
@@ -86,8 +87,8 @@ impl Model {
 
     /// Appends to the runs. Everything is in a fixed order, so that the bytes are too.
     fn record(&self, runs: &mut Vec<u8>) -> Record {
-        let mut labels: Vec<_> = self.labels.iter().collect();
-        labels.sort_unstable_by_key(|&(id, _)| id);
+        let mut metadata: Vec<_> = self.metadata.iter().collect();
+        metadata.sort_unstable_by_key(|&(id, _)| id);
         let mut pieces: Vec<_> = self.owners.iter().map(|(&piece, &owner)| (piece, owner)).collect();
         pieces.sort_unstable();
         let mut append = |bytes: &[u8]| {
@@ -95,10 +96,13 @@ impl Model {
             runs.len() - bytes.len()..runs.len()
         };
         Record {
-            labels: labels.into_iter().map(|(&id, labels)| (id, labels.bytes().map(&mut append))).collect(),
+            metadata: metadata
+                .into_iter()
+                .map(|(&id, metadata)| (id, metadata.bytes().map(&mut append)))
+                .collect(),
             pieces,
             nodes: self.nodes.clone(),
-            unmarked: self.unmarked.clone(),
+            pending_markers: self.pending_markers.clone(),
             motion: self.motion.clone(),
             animations: self
                 .animations
@@ -113,35 +117,37 @@ impl Model {
 
     /// A scene that was baked alone has no attachments, and makes a model with nothing else.
     pub(crate) fn from_baked(file: &Baked) -> Result<Self> {
-        let attachment = |name| file.attachment(name).map_err(Fault::of_baked);
+        let attachment = |name| file.attachment(name).map_err(Diagnostic::of_baked);
         let record = attachment(RECORD)?.as_ref().map(read_record).transpose()?.unwrap_or_default();
         let runs = attachment(RUNS)?;
-        let labels =
-            record.labels.into_iter().map(|(id, ranges)| Some((id, Labels::within(runs.as_ref()?, ranges)?)));
+        let metadata = record
+            .metadata
+            .into_iter()
+            .map(|(id, ranges)| Some((id, SourceMetadata::within(runs.as_ref()?, ranges)?)));
         let animation =
             |(name, duration, channels)| Animation { name, duration, channels, tracks: Vec::new() };
         let mut model = Self {
-            labels: labels.collect::<Option<_>>().ok_or_else(|| damaged(RUNS, "it is too short"))?,
+            metadata: metadata.collect::<Option<_>>().ok_or_else(|| damaged(RUNS, "it is too short"))?,
             nodes: record.nodes,
-            unmarked: record.unmarked,
+            pending_markers: record.pending_markers,
             animations: record.animations.into_iter().map(animation).collect(),
             unread_tracks: attachment(TRACKS)?,
             motion: record.motion,
             morph_weights: record.morph_weights,
             proxies: record.proxies,
             warnings: record.warnings.into_iter().map(Warning::restored).collect(),
-            ..Self::of(file.scene().map_err(Fault::of_baked)?, Format::Baked)
+            ..Self::of(file.scene().map_err(Diagnostic::of_baked)?, Format::Baked)
         };
         if file.needs_rebuild() {
             model.warnings.push(Warning::restored(REBUILT.into()));
         }
-        record.pieces.into_iter().for_each(|(piece, owner)| model.adopt(piece, owner));
+        record.pieces.into_iter().for_each(|(piece, owner)| model.add_piece(piece, owner));
         Ok(model)
     }
 
     pub(crate) fn drop_masks(&mut self) {
         // Geometry that was removed before baking has none to drop.
-        self.labels.keys().for_each(|&geometry| _ = self.scene.set_cutout(geometry, None));
+        self.metadata.keys().for_each(|&geometry| _ = self.scene.set_cutout(geometry, None));
     }
 
     /// Reads a baked file's key frames, when they are first needed.
@@ -156,9 +162,9 @@ impl Model {
 }
 
 fn read_record(attachment: &Attachment) -> Result<Record> {
-    match attachment.verified().map_err(Fault::of_baked)? {
+    match attachment.verified().map_err(Diagnostic::of_baked)? {
         [VERSION, record @ ..] => postcard::from_bytes(record).map_err(|error| damaged(RECORD, error)),
-        [version, ..] => Err(fault!(
+        [version, ..] => Err(diagnostic!(
             Unsupported,
             "the baked model is in format {version}, but this version of pick3d reads only up to {VERSION}; use a newer one"
         )),
@@ -166,6 +172,6 @@ fn read_record(attachment: &Attachment) -> Result<Record> {
     }
 }
 
-fn damaged(attachment: &str, why: impl std::fmt::Display) -> Fault {
-    fault!("attachment {attachment}: the baked model is damaged: {why}")
+fn damaged(attachment: &str, why: impl std::fmt::Display) -> Diagnostic {
+    diagnostic!("attachment {attachment}: the baked model is damaged: {why}")
 }

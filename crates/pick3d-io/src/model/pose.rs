@@ -7,7 +7,7 @@ use pick3d::{ObjectId, Pose};
 
 use super::Model;
 use crate::description::Animation;
-use crate::description::motion::{Parts, Property, Skeleton};
+use crate::description::motion::{Property, Skeleton, Trs};
 
 /// Why a model cannot take a pose.
 #[derive(Clone, Debug, PartialEq)]
@@ -63,9 +63,9 @@ impl Model {
         if time.is_nan() {
             return Err(PoseError::TimeIsNotANumber);
         }
-        let parts;
-        (parts, self.morph_weights) = self.sample(animation, time);
-        self.move_nodes(&parts).and_then(|()| self.deform_meshes()).map_err(PoseError::Refused)
+        let trs;
+        (trs, self.morph_weights) = self.sample(animation, time);
+        self.move_nodes(&trs).and_then(|()| self.deform_meshes()).map_err(PoseError::Refused)
     }
 
     /// Bends the skins to where their joints now are, after you have moved some in the [scene](Self::scene_mut).
@@ -73,30 +73,30 @@ impl Model {
         self.deform_meshes().map_err(PoseError::Refused)
     }
 
-    /// The parts of each mover that the animation drives, and the weights of each deformed node.
-    fn sample(&self, animation: Option<&Animation>, time: f64) -> (Vec<Option<Parts>>, Vec<Vec<f64>>) {
-        let mut driven = vec![None; self.motion.movers.len()];
+    /// The transform of each node that the animation drives, and the weights of each deformed node.
+    fn sample(&self, animation: Option<&Animation>, time: f64) -> (Vec<Option<Trs>>, Vec<Vec<f64>>) {
+        let mut driven = vec![None; self.motion.animated_nodes.len()];
         let mut weights: Vec<_> = self.motion.deformed.iter().map(|node| node.weights.clone()).collect();
         let Some(Animation { channels, tracks, .. }) = animation else { return (driven, weights) };
         for channel in channels {
             let Some(track) = tracks.get(channel.track) else { continue };
             if channel.property == Property::Weights {
                 weights.get_mut(channel.target).into_iter().for_each(|weights| track.sample(time, weights));
-            } else if let Some(mover) = self.motion.movers.get(channel.target) {
-                let parts = driven[channel.target].get_or_insert(mover.parts);
+            } else if let Some(animated_node) = self.motion.animated_nodes.get(channel.target) {
+                let trs = driven[channel.target].get_or_insert(animated_node.trs);
                 match channel.property {
-                    Property::Translation => track.sample(time, &mut parts.translation),
-                    Property::Scale => track.sample(time, &mut parts.scale),
-                    _ => parts.rotation = track.sample_rotation(time).unwrap_or(parts.rotation),
+                    Property::Translation => track.sample(time, &mut trs.translation),
+                    Property::Scale => track.sample(time, &mut trs.scale),
+                    _ => trs.rotation = track.sample_rotation(time).unwrap_or(trs.rotation),
                 }
             }
         }
         (driven, weights)
     }
 
-    fn move_nodes(&mut self, parts: &[Option<Parts>]) -> Result<(), pick3d::Error> {
-        let transforms = self.motion.movers.iter().zip(parts).filter_map(|(mover, parts)| {
-            Some((self.object_of(mover.node)?, parts.map_or(mover.rest, |parts| parts.matrix())))
+    fn move_nodes(&mut self, trs: &[Option<Trs>]) -> Result<(), pick3d::Error> {
+        let transforms = self.motion.animated_nodes.iter().zip(trs).filter_map(|(animated_node, trs)| {
+            Some((self.object_of(animated_node.node)?, trs.map_or(animated_node.rest, |trs| trs.matrix())))
         });
         let transforms: Vec<_> = transforms.collect();
         self.scene.set_transforms(transforms)
@@ -112,7 +112,8 @@ impl Model {
             let weights = self.morph_weights.get(index).unwrap_or(&deformed.weights);
             let is_at_rest = joints.is_none() && weights.iter().all(|&weight| weight == 0.0);
             let pose = joints.unwrap_or_default().morph_weights(weights)?;
-            let pieces: Vec<_> = self.pieces(object).filter(|&piece| self.shape(piece).is_some()).collect();
+            let pieces: Vec<_> =
+                self.pieces(object).filter(|&piece| self.non_marker_geometry(piece).is_some()).collect();
             for piece in pieces {
                 self.scene.object_mut(piece)?.set_pose((!is_at_rest).then(|| pose.clone()))?;
             }

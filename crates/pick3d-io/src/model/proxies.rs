@@ -5,17 +5,17 @@ use std::collections::HashSet;
 use pick3d::{GeometryId, ObjectId};
 
 use super::Model;
-use crate::proxies::{Plan, Proxies};
+use crate::proxies::{Proxies, ProxyPlan};
 
 impl Model {
     /// [Uses the proxies](Self::use_proxies) for good, and drops the geometry that they stand in for, which makes a
     /// [baked](Self::bake) file small.
     pub fn keep_only_proxies(&mut self) -> Result<(), pick3d::Error> {
         self.use_proxies(true)?;
-        let Proxies { stand_ins, sources, covered } = std::mem::take(&mut self.proxies);
+        let Proxies { assignments, sources, covered } = std::mem::take(&mut self.proxies);
         let mut dropped: Vec<_> = sources.into_iter().map(|(_, geometry)| geometry).collect();
         let mut rigid = HashSet::new();
-        let replaced = stand_ins.into_iter().map(|(id, proxy)| (id, Some(proxy)));
+        let replaced = assignments.into_iter().map(|(id, proxy)| (id, Some(proxy)));
         for (id, geometry) in replaced.chain(covered.into_iter().map(|id| (id, None))) {
             let Ok(object) = self.scene.object(id) else { continue };
             let pose = object.pose().cloned();
@@ -38,7 +38,7 @@ impl Model {
         for geometry in dropped {
             // It stays while another object uses it.
             if self.scene.remove_geometry(geometry).is_ok() {
-                self.labels.remove(&geometry);
+                self.metadata.remove(&geometry);
             }
         }
         Ok(())
@@ -61,9 +61,10 @@ impl Model {
     /// ```
     ///
     /// Objects that have been removed from the scene are passed over. It fails if geometry that it needs was removed.
+    #[doc(alias("collider", "collision mesh"))]
     pub fn use_proxies(&mut self, used: bool) -> Result<(), pick3d::Error> {
-        let Proxies { stand_ins, sources, covered } = &self.proxies;
-        for &(id, proxy) in stand_ins {
+        let Proxies { assignments, sources, covered } = &self.proxies;
+        for &(id, proxy) in assignments {
             if let Ok(mut object) = self.scene.object_mut(id) {
                 object.set_proxy(used.then_some(proxy))?;
             }
@@ -85,19 +86,19 @@ impl Model {
     }
 
     /// `meshes` has the geometries of each of the description's meshes, faces first.
-    pub(super) fn find_proxies(&self, plan: &Plan, meshes: &[Vec<GeometryId>]) -> Proxies {
-        let with_geometry = |piece: ObjectId| Some((piece, self.shape(piece)?));
+    pub(super) fn find_proxies(&self, plan: &ProxyPlan, meshes: &[Vec<GeometryId>]) -> Proxies {
+        let with_geometry = |piece: ObjectId| Some((piece, self.non_marker_geometry(piece)?));
         let pieces = |&node: &usize| self.pieces(self.nodes[node]).filter_map(with_geometry);
         // A stand-in answers for its object's lines and points too.
-        let further = plan.stand_ins.iter().flat_map(|(node, _)| pieces(node).skip(1));
+        let extra = plan.assignments.iter().flat_map(|(node, _)| pieces(node).skip(1));
         Proxies {
-            stand_ins: plan
-                .stand_ins
+            assignments: plan
+                .assignments
                 .iter()
                 .map(|&(node, mesh)| (self.nodes[node], meshes[mesh][0]))
                 .collect(),
             sources: plan.sources.iter().flat_map(pieces).collect(),
-            covered: plan.covered.iter().flat_map(pieces).chain(further).map(|(piece, _)| piece).collect(),
+            covered: plan.covered.iter().flat_map(pieces).chain(extra).map(|(piece, _)| piece).collect(),
         }
     }
 }

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-use super::heading::Heading;
+use super::section::Section;
 use crate::description::Colors;
-use crate::error::{Fault, Result};
+use crate::error::{Diagnostic, Result};
 use crate::source::Source;
-use crate::text::{self, Keyword, Scanner, quote, to_name};
+use crate::text::{self, Keyword, Scanner, decode_lossy, quote};
 use crate::warning::Warnings;
 
 /// Diffuse colours by material name.
@@ -15,22 +15,22 @@ type Palette = HashMap<String, [f32; 3]>;
 
 pub(super) fn colors(
     libraries: &[Cow<[u8]>],
-    uses: &[Heading],
+    uses: &[Section],
     source: &Source,
     warnings: &mut Warnings,
 ) -> Colors {
     let mut palette = Palette::new();
     let mut seen = HashSet::new();
-    for line in libraries.iter().map(|line| to_name(line)) {
+    for line in libraries.iter().map(|line| decode_lossy(line)) {
         for name in library_names(&line).filter(|name| seen.insert(name.to_string())) {
-            if let Err(fault) = read_library(name, source, &mut palette, warnings) {
-                warnings.add("material library", || fault.at("skipped a material library"));
+            if let Err(diagnostic) = read_library(name, source, &mut palette, warnings) {
+                warnings.add("material library", || diagnostic.at("skipped a material library"));
             }
         }
     }
     let mut colors = Colors::default();
-    for Heading { before: [first_face, ..], name, .. } in uses {
-        colors.set_from(*first_face as u32, palette.get(&to_name(name)).copied());
+    for Section { before: [first_face, ..], name, .. } in uses {
+        colors.set_from(*first_face as u32, palette.get(&decode_lossy(name)).copied());
     }
     colors
 }
@@ -47,22 +47,26 @@ fn library_names(line: &str) -> impl Iterator<Item = &str> {
 }
 
 fn read_library(name: &str, source: &Source, palette: &mut Palette, warnings: &mut Warnings) -> Result<()> {
-    let in_library = |fault: Fault| fault.at(quote(name.as_bytes()));
-    let bytes = source.read_companion(name, usize::MAX)?;
+    let in_library = |diagnostic: Diagnostic| diagnostic.at(quote(name.as_bytes()));
+    let bytes = source.read_external(name, usize::MAX)?;
     let text = text::decode(&bytes).map_err(in_library)?;
     let mut scanner = Scanner::new(&text);
     let mut material = String::new();
     while scanner.seek_word() {
         match Keyword::new(scanner.word()).as_bytes() {
-            b"newmtl" => material = to_name(&scanner.name()),
+            b"newmtl" => material = decode_lossy(&scanner.name()),
             b"kd" => match color(&mut scanner) {
                 Some(color) => _ = palette.insert(material.clone(), color),
                 None => warnings.add("colour", || {
-                    in_library(Fault::new("skipped a `Kd` that is not an RGB colour").at(scanner.place()))
+                    in_library(
+                        Diagnostic::new("skipped a `Kd` that is not an RGB colour").at(scanner.location()),
+                    )
                 }),
             },
             b"map_d" => warnings.add("map_d", || {
-                in_library(Fault::new("skipped a `map_d`, so its cut-outs are hit").at(scanner.place()))
+                in_library(
+                    Diagnostic::new("skipped a `map_d`, so its cut-outs are hit").at(scanner.location()),
+                )
             }),
             _ => {}
         }

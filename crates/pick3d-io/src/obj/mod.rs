@@ -1,16 +1,16 @@
 //! Wavefront OBJ: one pass over the bytes, which allocates only to grow its arrays.
 
-mod heading;
 mod materials;
 mod objects;
+mod section;
 
 use std::borrow::Cow;
 
-use self::heading::Heading;
+use self::section::Section;
 use crate::description::{
-    Description, Elements, Labels, MeshData, Positions, TOO_FEW_CORNERS, element_number,
+    Description, Elements, MeshData, Positions, SourceMetadata, TOO_FEW_CORNERS, element_number,
 };
-use crate::error::{Result, fault};
+use crate::error::{Result, diagnostic};
 use crate::progress::PARSING;
 use crate::source::Source;
 use crate::text::{Keyword, Scanner, quote};
@@ -19,38 +19,39 @@ use crate::warning::Warnings;
 pub(crate) fn read(text: &[u8], source: &Source, warnings: &mut Warnings) -> Result<Description> {
     let mut scanner = Scanner::new(text);
     let mut obj = Obj::default();
-    source.meter.begin(PARSING, text.len());
+    source.progress.begin(PARSING, text.len());
     while scanner.seek_word() {
-        source.reach(scanner.offset(), || [obj.positions.len(), obj.elements.len()])?;
-        obj.statement(&mut scanner, warnings).map_err(|fault| fault.at(scanner.place()))?;
+        source.advance_to(scanner.offset(), || [obj.positions.len(), obj.elements.len()])?;
+        obj.statement(&mut scanner, warnings).map_err(|diagnostic| diagnostic.at(scanner.location()))?;
     }
     scanner.warn_of_decimal_commas(warnings);
 
     let vertex_count = obj.positions.len();
-    if obj.furthest_ahead.number > vertex_count {
-        let Reference { number, offset } = obj.furthest_ahead;
-        let fault = fault!("uses vertex {number}, but the file has {vertex_count} vertices");
-        return Err(fault.at(scanner.place_of(offset)));
+    if obj.max_forward_reference.number > vertex_count {
+        let VertexReference { number, offset } = obj.max_forward_reference;
+        let diagnostic = diagnostic!("uses vertex {number}, but the file has {vertex_count} vertices");
+        return Err(diagnostic.at(scanner.location_of(offset)));
     }
     if vertex_count == 0 {
-        return Err(fault!("has no vertices (`v` lines), so it is not an OBJ model"));
+        return Err(diagnostic!("has no vertices (`v` lines), so it is not an OBJ model"));
     }
 
     if obj.elements.is_empty() {
-        warnings
-            .add("points", || fault!("the file has no faces or lines, so its vertices are read as points"));
+        warnings.add("points", || {
+            diagnostic!("the file has no faces or lines, so its vertices are read as points")
+        });
         obj.read_vertices_as_points()?;
     }
 
-    obj.labels.colors = materials::colors(&obj.libraries, &obj.materials, source, warnings);
+    obj.metadata.colors = materials::colors(&obj.libraries, &obj.materials, source, warnings);
     let parts = objects::parts(&obj.objects, &obj.groups, obj.elements.counts(), &source.stem());
-    let whole = MeshData::new(Positions::Double(obj.positions), obj.elements, obj.labels);
+    let whole = MeshData::new(Positions::Double(obj.positions), obj.elements, obj.metadata);
     Description::from_parts(whole, parts, &source.budget)
 }
 
 /// An element's use of a vertex, numbered from 1, and where it is in the text.
 #[derive(Clone, Copy, Default)]
-struct Reference {
+struct VertexReference {
     number: usize,
     offset: usize,
 }
@@ -59,12 +60,12 @@ struct Reference {
 struct Obj<'a> {
     positions: Vec<[f64; 3]>,
     elements: Elements,
-    labels: Labels,
+    metadata: SourceMetadata,
     /// Elements may come before their vertices, so the highest such number is checked at the end.
-    furthest_ahead: Reference,
-    objects: Vec<Heading<'a>>,
-    groups: Vec<Heading<'a>>,
-    materials: Vec<Heading<'a>>,
+    max_forward_reference: VertexReference,
+    objects: Vec<Section<'a>>,
+    groups: Vec<Section<'a>>,
+    materials: Vec<Section<'a>>,
     libraries: Vec<Cow<'a, [u8]>>,
 }
 
@@ -101,8 +102,8 @@ impl<'a> Obj<'a> {
             self.elements.polygons.push_corner(vertex);
         }
         if !self.elements.polygons.close() {
-            warnings.add_at(TOO_FEW_CORNERS, || scanner.place());
-            self.labels.faces.skip_before(element_number(self.elements.polygons.len())?);
+            warnings.add_at(TOO_FEW_CORNERS, || scanner.location());
+            self.metadata.faces.skip_before(element_number(self.elements.polygons.len())?);
         }
         Ok(())
     }
@@ -115,7 +116,7 @@ impl<'a> Obj<'a> {
             self.elements.lines.extend(previous.replace(vertex).map(|previous| [previous, vertex]));
         }
         if self.elements.lines.len() == known {
-            warnings.add_at("skipped a line with fewer than two vertices", || scanner.place());
+            warnings.add_at("skipped a line with fewer than two vertices", || scanner.location());
         }
         Ok(())
     }
@@ -128,11 +129,11 @@ impl<'a> Obj<'a> {
         Ok(())
     }
 
-    /// Scanners' software writes a cloud as bare vertices. Each belongs to the heading above it.
+    /// Scanners' software writes a cloud as bare vertices. Each belongs to the section above it.
     fn read_vertices_as_points(&mut self) -> Result<()> {
         self.elements.points.extend(0..element_number(self.positions.len())?);
-        for heading in self.objects.iter_mut().chain(&mut self.groups) {
-            heading.before = [0, 0, heading.vertices_before];
+        for section in self.objects.iter_mut().chain(&mut self.groups) {
+            section.before = [0, 0, section.vertices_before];
         }
         Ok(())
     }
@@ -141,7 +142,7 @@ impl<'a> Obj<'a> {
     #[inline]
     fn corner(&mut self, scanner: &mut Scanner) -> Result<u32> {
         // More digits than these could overflow, and are no vertex's number.
-        const MOST_DIGITS: usize = 18;
+        const MAX_DIGITS: usize = 18;
         let text = scanner.rest();
         let first_digit = usize::from(matches!(text[0], b'-' | b'+'));
         let (mut number, mut length) = (0u64, first_digit);
@@ -153,21 +154,21 @@ impl<'a> Obj<'a> {
         if text.get(length) == Some(&b'/') {
             length += text[length..].iter().take_while(|byte| matches!(byte, b'-' | b'/'..=b'9')).count();
         }
-        if !(1..=MOST_DIGITS).contains(&digits) || !scanner.number_ends_after(length) {
+        if !(1..=MAX_DIGITS).contains(&digits) || !scanner.number_ends_after(length) {
             return Err(scanner.expected("a vertex number"));
         }
         scanner.advance(length);
 
         let (number, known) = (usize::try_from(number).unwrap_or(usize::MAX), self.positions.len());
         if number == 0 {
-            return Err(fault!("uses vertex 0, but OBJ counts vertices from 1"));
+            return Err(diagnostic!("uses vertex 0, but OBJ counts vertices from 1"));
         }
         if text[0] == b'-' {
-            let before = || fault!("uses vertex -{number}, but only {known} vertices come before it");
+            let before = || diagnostic!("uses vertex -{number}, but only {known} vertices come before it");
             return element_number(known.checked_sub(number).ok_or_else(before)?);
         }
-        if number > known && number > self.furthest_ahead.number {
-            self.furthest_ahead = Reference { number, offset: scanner.offset() };
+        if number > known && number > self.max_forward_reference.number {
+            self.max_forward_reference = VertexReference { number, offset: scanner.offset() };
         }
         // A number that this cuts short is past the end, and is refused there.
         Ok((number - 1) as u32)
@@ -180,24 +181,24 @@ impl<'a> Obj<'a> {
         warnings: &mut Warnings,
     ) -> Result<()> {
         let (before, vertices_before) = (self.elements.counts(), self.positions.len());
-        let mut heading = || Heading { before, vertices_before, name: scanner.name() };
+        let mut section = || Section { before, vertices_before, name: scanner.name() };
         match Keyword::new(word).as_bytes() {
-            b"o" => self.objects.push(heading()),
-            b"g" => self.groups.push(heading()),
-            b"usemtl" => self.materials.push(heading()),
+            b"o" => self.objects.push(section()),
+            b"g" => self.groups.push(section()),
+            b"usemtl" => self.materials.push(section()),
             b"mtllib" => self.libraries.push(scanner.name()),
             b"curv" | b"curv2" | b"surf" => warnings
-                .add_at("skipped a free-form curve or surface; export it as polygons", || scanner.place()),
+                .add_at("skipped a free-form curve or surface; export it as polygons", || scanner.location()),
             // These only shade faces, or describe the curves and surfaces above.
             b"vt" | b"vn" | b"vp" | b"s" | b"mg" | b"usemap" | b"maplib" | b"bevel" | b"c_interp"
             | b"d_interp" | b"lod" | b"shadow_obj" | b"trace_obj" | b"cstype" | b"deg" | b"bmat"
             | b"step" | b"parm" | b"trim" | b"hole" | b"scrv" | b"sp" | b"end" | b"con" | b"ctech"
             | b"stech" => {}
             _ if is_damaged_element(word) => {
-                return Err(fault!("expected `v` or `f`, found {}", quote(word)));
+                return Err(diagnostic!("expected `v` or `f`, found {}", quote(word)));
             }
             _ => warnings.add("unknown statement", || {
-                fault!("skipped the unknown statement {}", quote(word)).at(scanner.place())
+                diagnostic!("skipped the unknown statement {}", quote(word)).at(scanner.location())
             }),
         }
         scanner.skip_line();

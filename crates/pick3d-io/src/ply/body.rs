@@ -2,9 +2,9 @@
 
 use super::header::Element;
 use super::rows::Rows;
-use crate::description::{Elements, Labels, MeshData, Positions, TOO_FEW_CORNERS, element_number};
-use crate::error::{Result, fault};
-use crate::progress::Meter;
+use crate::description::{Elements, MeshData, Positions, SourceMetadata, TOO_FEW_CORNERS, element_number};
+use crate::error::{Result, diagnostic};
+use crate::progress::ProgressTracker;
 use crate::scalar::{ScalarType, whole_number};
 use crate::text::quote;
 use crate::warning::Warnings;
@@ -14,39 +14,39 @@ const END_NAMES: [&str; 2] = ["vertex1", "vertex2"];
 pub(super) fn read(
     rows: &mut impl Rows,
     elements: &[Element],
-    meter: &Meter,
+    progress: &ProgressTracker,
     warnings: &mut Warnings,
 ) -> Result<MeshData> {
     let mut vertex_elements = elements.iter().filter(|element| element.name == "vertex");
     let (Some(vertices), None) = (vertex_elements.next(), vertex_elements.next()) else {
-        return Err(fault!("the header must have one `element vertex`"));
+        return Err(diagnostic!("the header must have one `element vertex`"));
     };
     let mut positions = Positions::Single(Vec::new());
-    let mut body = Body { vertex_count: vertices.count, ..Body::default() };
+    let mut builder = ElementBuilder { vertex_count: vertices.count, ..ElementBuilder::default() };
     for element in elements {
         match element.name.as_str() {
-            "vertex" => positions = read_positions(rows, element, meter)?,
+            "vertex" => positions = read_positions(rows, element, progress)?,
             _ if element.count == 0 => {}
             "face" => {
-                each_corner_list(rows, element, meter, |list, rows| body.polygon(list, rows, warnings))?
+                each_corner_list(rows, element, progress, |list, rows| builder.polygon(list, rows, warnings))?
             }
-            "tristrips" => each_corner_list(rows, element, meter, |list, _| body.strips(list))?,
+            "tristrips" => each_corner_list(rows, element, progress, |list, _| builder.strips(list))?,
             "edge" if corner_column(element).is_some() => {
-                each_corner_list(rows, element, meter, |list, _| body.polyline(list))?
+                each_corner_list(rows, element, progress, |list, _| builder.polyline(list))?
             }
             "edge" if END_NAMES.iter().all(|name| element.properties.iter().any(|it| it.name == *name)) => {
                 let columns = Columns::find(element, END_NAMES)?;
-                rows.each_row(element, meter, |rows| body.polyline(&columns.read(rows, Rows::value)?))?
+                rows.each_row(element, progress, |rows| builder.polyline(&columns.read(rows, Rows::value)?))?
             }
             name => {
-                warnings.add("element", || fault!("skipped the element {}", quote(name.as_bytes())));
-                rows.each_row(element, meter, |rows| {
+                warnings.add("element", || diagnostic!("skipped the element {}", quote(name.as_bytes())));
+                rows.each_row(element, progress, |rows| {
                     element.properties.iter().try_for_each(|other| rows.skip(other))
                 })?;
             }
         }
     }
-    Ok(MeshData::new(positions, body.elements, body.labels))
+    Ok(MeshData::new(positions, builder.elements, builder.metadata))
 }
 
 /// Where the wanted numbers are in an element's rows.
@@ -64,7 +64,10 @@ impl<'a, const N: usize> Columns<'a, N> {
             match (columns.next(), columns.next()) {
                 (Some((column, property)), None) if property.length.is_none() => wanted[column] = Some(index),
                 _ => {
-                    return Err(fault!("the header must give `{}` one number called `{name}`", element.name));
+                    return Err(diagnostic!(
+                        "the header must give `{}` one number called `{name}`",
+                        element.name
+                    ));
                 }
             }
         }
@@ -92,11 +95,11 @@ impl<'a, const N: usize> Columns<'a, N> {
     }
 }
 
-fn read_positions<R: Rows>(rows: &mut R, element: &Element, meter: &Meter) -> Result<Positions> {
+fn read_positions<R: Rows>(rows: &mut R, element: &Element, progress: &ProgressTracker) -> Result<Positions> {
     let axes = Columns::find(element, ["x", "y", "z"])?;
     let single = axes.types().all(R::fits_f32);
     let mut positions = if single { Positions::Single(Vec::new()) } else { Positions::Double(Vec::new()) };
-    rows.each_row(element, meter, |rows| {
+    rows.each_row(element, progress, |rows| {
         let position = axes.read(rows, R::coordinate)?;
         match &mut positions {
             Positions::Single(all) => all.push(position.map(|x| x as f32)),
@@ -116,16 +119,19 @@ fn corner_column(element: &Element) -> Option<usize> {
 fn each_corner_list<R: Rows>(
     rows: &mut R,
     element: &Element,
-    meter: &Meter,
+    progress: &ProgressTracker,
     mut take: impl FnMut(&[f64], &R) -> Result<()>,
 ) -> Result<()> {
     let corners = corner_column(element).ok_or_else(|| {
         let names: Vec<_> = element.properties.iter().map(|property| property.name.as_str()).collect();
         let found = quote(names.join(", ").as_bytes());
-        fault!("the header must give `{}` a list called `vertex_indices`, but gives it {found}", element.name)
+        diagnostic!(
+            "the header must give `{}` a list called `vertex_indices`, but gives it {found}",
+            element.name
+        )
     })?;
     let mut list = Vec::new();
-    rows.each_row(element, meter, |rows| {
+    rows.each_row(element, progress, |rows| {
         list.clear();
         for (column, property) in element.properties.iter().enumerate() {
             if column != corners {
@@ -141,20 +147,20 @@ fn each_corner_list<R: Rows>(
 }
 
 #[derive(Default)]
-struct Body {
+struct ElementBuilder {
     vertex_count: usize,
     elements: Elements,
-    labels: Labels,
+    metadata: SourceMetadata,
 }
 
-impl Body {
+impl ElementBuilder {
     fn polygon(&mut self, list: &[f64], rows: &impl Rows, warnings: &mut Warnings) -> Result<()> {
         for &number in list {
             self.elements.polygons.push_corner(self.vertex(number)?);
         }
         if !self.elements.polygons.close() {
-            warnings.add_at(TOO_FEW_CORNERS, || rows.place());
-            self.labels.faces.skip_before(element_number(self.elements.polygons.len())?);
+            warnings.add_at(TOO_FEW_CORNERS, || rows.location());
+            self.metadata.faces.skip_before(element_number(self.elements.polygons.len())?);
         }
         Ok(())
     }
@@ -180,7 +186,9 @@ impl Body {
         let count = self.vertex_count;
         let vertex = whole_number(number).filter(|&vertex| vertex < count);
         element_number(
-            vertex.ok_or_else(|| fault!("uses vertex {number}, but the file has {count}, counted from 0"))?,
+            vertex.ok_or_else(|| {
+                diagnostic!("uses vertex {number}, but the file has {count}, counted from 0")
+            })?,
         )
     }
 }

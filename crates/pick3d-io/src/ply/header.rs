@@ -1,8 +1,8 @@
 //! The PLY header: how the body is encoded, and what its rows hold.
 
-use crate::error::{Result, fault};
+use crate::error::{Result, diagnostic};
 use crate::scalar::{ByteOrder, ScalarType};
-use crate::text::{Keyword, Scanner, quote, to_name};
+use crate::text::{Keyword, Scanner, decode_lossy, quote};
 use crate::warning::Warnings;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -40,20 +40,21 @@ impl Header {
             match Keyword::new(word).as_bytes() {
                 b"end_header" => return Ok(header),
                 b"ply" | b"comment" | b"obj_info" => {}
-                b"format" if header.encoding.is_some() => return Err(fault!("a second `format` line")),
+                b"format" if header.encoding.is_some() => return Err(diagnostic!("a second `format` line")),
                 b"format" => header.encoding = Some(encoding(scanner.word())?),
                 b"element" => header.elements.push(element(scanner)?),
                 b"property" => match header.elements.last_mut() {
                     Some(element) => element.properties.push(property(scanner)?),
-                    None => return Err(fault!("a `property` comes before any `element`")),
+                    None => return Err(diagnostic!("a `property` comes before any `element`")),
                 },
                 _ => warnings.add("stray line", || {
-                    fault!("skipped a header line that starts with {}", quote(word)).at(scanner.place())
+                    diagnostic!("skipped a header line that starts with {}", quote(word))
+                        .at(scanner.location())
                 }),
             }
             scanner.skip_comment();
         }
-        Err(fault!("the header has no `end_header`; the file may be cut short"))
+        Err(diagnostic!("the header has no `end_header`; the file may be cut short"))
     }
 }
 
@@ -62,17 +63,19 @@ fn encoding(word: &[u8]) -> Result<Encoding> {
         b"ascii" => Ok(Encoding::Text),
         b"binary_little_endian" => Ok(Encoding::Binary(ByteOrder::Little)),
         b"binary_big_endian" => Ok(Encoding::Binary(ByteOrder::Big)),
-        _ => {
-            Err(fault!("the format {} is not ascii, binary_little_endian or binary_big_endian", quote(word)))
-        }
+        _ => Err(diagnostic!(
+            "the format {} is not ascii, binary_little_endian or binary_big_endian",
+            quote(word)
+        )),
     }
 }
 
 fn element(scanner: &mut Scanner) -> Result<Element> {
-    let name = to_name(scanner.word()).to_ascii_lowercase();
+    let name = decode_lossy(scanner.word()).to_ascii_lowercase();
     let count = scanner.word();
-    let count =
-        to_name(count).parse().map_err(|_| fault!("expected a count of rows, found {}", quote(count)))?;
+    let count = decode_lossy(count)
+        .parse()
+        .map_err(|_| diagnostic!("expected a count of rows, found {}", quote(count)))?;
     Ok(Element { name, count, properties: Vec::new() })
 }
 
@@ -83,7 +86,7 @@ fn property(scanner: &mut Scanner) -> Result<Property> {
     } else {
         (None, scalar_type(first)?)
     };
-    Ok(Property { name: to_name(scanner.word()).to_ascii_lowercase(), length, value })
+    Ok(Property { name: decode_lossy(scanner.word()).to_ascii_lowercase(), length, value })
 }
 
 fn scalar_type(word: &[u8]) -> Result<ScalarType> {
@@ -96,6 +99,6 @@ fn scalar_type(word: &[u8]) -> Result<ScalarType> {
         b"uint" | b"uint32" => ScalarType::U32,
         b"float" | b"float32" => ScalarType::F32,
         b"double" | b"float64" => ScalarType::F64,
-        _ => return Err(fault!("{} is not a PLY number type", quote(word))),
+        _ => return Err(diagnostic!("{} is not a PLY number type", quote(word))),
     })
 }

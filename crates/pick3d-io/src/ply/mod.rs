@@ -8,7 +8,7 @@ use header::{Encoding, Header};
 use rows::{BinaryRows, Rows};
 
 use crate::description::{Description, MeshData, element_number};
-use crate::error::{Result, fault};
+use crate::error::{Result, diagnostic};
 use crate::progress::PARSING;
 use crate::source::Source;
 use crate::text::Scanner;
@@ -25,7 +25,8 @@ pub(crate) fn is_binary(bytes: &[u8]) -> bool {
 
 pub(crate) fn read(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Result<Description> {
     let mut scanner = Scanner::new(bytes);
-    let header = Header::read(&mut scanner, warnings).map_err(|fault| fault.at(scanner.place()))?;
+    let header =
+        Header::read(&mut scanner, warnings).map_err(|diagnostic| diagnostic.at(scanner.location()))?;
     // A count that the bytes cannot hold is damage, which the rows will show.
     let rows = |name: &str| {
         let counts =
@@ -33,29 +34,29 @@ pub(crate) fn read(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Re
         counts.filter(|&count| count <= bytes.len()).fold(0, usize::saturating_add)
     };
     source.budget.check_size(rows("vertex"), rows("face"))?;
-    source.meter.begin(PARSING, bytes.len());
+    source.progress.begin(PARSING, bytes.len());
     let (mut mesh, surplus) =
-        match header.encoding.ok_or_else(|| fault!("the header has no `format` line"))? {
+        match header.encoding.ok_or_else(|| diagnostic!("the header has no `format` line"))? {
             Encoding::Text => {
-                let mesh = body::read(&mut scanner, &header.elements, &source.meter, warnings)?;
+                let mesh = body::read(&mut scanner, &header.elements, &source.progress, warnings)?;
                 scanner.warn_of_decimal_commas(warnings);
-                (mesh, scanner.seek_word().then(|| scanner.place()))
+                (mesh, scanner.seek_word().then(|| scanner.location()))
             }
             Encoding::Binary(order) => {
                 scanner.skip_comment();
                 let mut rows =
                     BinaryRows { file: bytes, offset: body_offset(bytes, scanner.offset()), order };
-                let mesh = body::read(&mut rows, &header.elements, &source.meter, warnings)?;
-                (mesh, (!bytes[rows.offset..].trim_ascii().is_empty()).then(|| rows.place()))
+                let mesh = body::read(&mut rows, &header.elements, &source.progress, warnings)?;
+                (mesh, (!bytes[rows.offset..].trim_ascii().is_empty()).then(|| rows.location()))
             }
         };
 
     match surplus {
         // Elements that made sense show that the header describes the rows. Without any, nothing does.
-        Some(place) if mesh.elements.is_empty() => {
-            return Err(fault!("more data than the header describes").at(place));
+        Some(location) if mesh.elements.is_empty() => {
+            return Err(diagnostic!("more data than the header describes").at(location));
         }
-        Some(place) => warnings.add_at("skipped data after the rows that the header counts", || place),
+        Some(location) => warnings.add_at("skipped data after the rows that the header counts", || location),
         None => {}
     }
     if mesh.elements.polygons.len() == 0 {

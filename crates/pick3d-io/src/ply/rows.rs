@@ -1,8 +1,8 @@
 //! The values of a PLY body, from text or binary alike.
 
 use super::header::{Element, Property};
-use crate::error::{Fault, Result, fault};
-use crate::progress::Meter;
+use crate::error::{Diagnostic, Result, diagnostic};
+use crate::progress::ProgressTracker;
 use crate::scalar::{ByteOrder, ScalarType, whole_number};
 use crate::text::Scanner;
 
@@ -21,7 +21,7 @@ pub(super) trait Rows {
     /// Whether an `f32` holds every value that a property of this type can have here.
     fn fits_f32(kind: ScalarType) -> bool;
 
-    fn place(&self) -> String;
+    fn location(&self) -> String;
 
     /// How much of the file has been read.
     fn offset(&self) -> usize;
@@ -30,7 +30,7 @@ pub(super) trait Rows {
     fn length(&mut self, property: &Property) -> Result<usize> {
         let Some(kind) = property.length else { return Ok(1) };
         let length = self.value(kind)?;
-        whole_number(length).ok_or_else(|| fault!("{length} is not the length of a list"))
+        whole_number(length).ok_or_else(|| diagnostic!("{length} is not the length of a list"))
     }
 
     fn skip(&mut self, property: &Property) -> Result<()> {
@@ -41,7 +41,7 @@ pub(super) trait Rows {
     fn each_row(
         &mut self,
         element: &Element,
-        meter: &Meter,
+        progress: &ProgressTracker,
         mut read: impl FnMut(&mut Self) -> Result<()>,
     ) -> Result<()> {
         let Element { name, count, properties } = element;
@@ -50,14 +50,15 @@ pub(super) trait Rows {
             return Ok(());
         }
         for row in 0..*count {
-            meter.reach(self.offset())?;
+            progress.advance_to(self.offset())?;
             if !self.begin_row() {
-                return Err(
-                    fault!("the file is cut short: it has {row} of its {count} {name} rows").at(self.place())
-                );
+                return Err(diagnostic!("the file is cut short: it has {row} of its {count} {name} rows")
+                    .at(self.location()));
             }
-            let in_row = |fault: Fault| fault.at(format_args!("{name} {row}"));
-            read(self).and_then(|()| self.end_row()).map_err(|fault| in_row(fault).at(self.place()))?;
+            let in_row = |diagnostic: Diagnostic| diagnostic.at(format_args!("{name} {row}"));
+            read(self)
+                .and_then(|()| self.end_row())
+                .map_err(|diagnostic| in_row(diagnostic).at(self.location()))?;
         }
         Ok(())
     }
@@ -85,8 +86,8 @@ impl Rows for Scanner<'_> {
         false
     }
 
-    fn place(&self) -> String {
-        Scanner::place(self)
+    fn location(&self) -> String {
+        Scanner::location(self)
     }
 
     fn offset(&self) -> usize {
@@ -113,7 +114,7 @@ impl Rows for BinaryRows<'_> {
     fn value(&mut self, kind: ScalarType) -> Result<f64> {
         let value = kind
             .read(&self.file[self.offset..], self.order)
-            .ok_or_else(|| fault!("the file is cut short"))?;
+            .ok_or_else(|| diagnostic!("the file is cut short"))?;
         self.offset += kind.size();
         Ok(value)
     }
@@ -122,7 +123,7 @@ impl Rows for BinaryRows<'_> {
         kind.fits_f32()
     }
 
-    fn place(&self) -> String {
+    fn location(&self) -> String {
         format!("byte {}", self.offset)
     }
 

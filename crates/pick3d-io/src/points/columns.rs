@@ -2,7 +2,7 @@
 
 use super::numbers;
 use super::rows::{Row, Separator};
-use crate::error::{Result, fault};
+use crate::error::{Result, diagnostic};
 
 pub(super) const AXES: [&str; 3] = ["x", "y", "z"];
 pub(super) const ADD_HEADER: &str = "put a row above the points that names the columns x, y and z";
@@ -14,7 +14,7 @@ const NAMES: [&[&str]; 3] = [
     &["z", "elevation", "elev", "height", "altitude", "alt", "level", "h"],
 ];
 /// Words that may stand before or after such a name. A longer one comes before its beginning.
-const FILLERS: &[&str] = &[
+const AFFIXES: &[&str] = &[
     "position",
     "pos",
     "coordinates",
@@ -48,7 +48,7 @@ pub(super) struct Columns {
     /// With no header, how many numbers in a row follow one another, from x on.
     pub(super) numbers: usize,
     /// What the header leaves to be assumed.
-    pub(super) remark: Option<&'static str>,
+    pub(super) warning: Option<&'static str>,
     /// An axis that it names twice.
     repeated: Option<usize>,
 }
@@ -64,14 +64,14 @@ impl Columns {
         let mut best = [None; 3];
         let mut repeated = [false; 3];
         for (column, cell) in cells.iter().enumerate() {
-            let Some((axis, rank)) = meaning(cell) else { continue };
+            let Some((axis, rank)) = axis_of(cell) else { continue };
             match best[axis] {
                 Some((other, _)) if other < rank => {}
                 Some((other, _)) if other == rank => repeated[axis] = true,
                 _ => (best[axis], repeated[axis]) = (Some((rank, column)), false),
             }
         }
-        let remark = match best {
+        let warning = match best {
             [None, ..] | [_, None, _] => return None,
             [_, Some((rank, _)), _] if NAMES[1][rank / 2].starts_with("lat") => {
                 Some("longitude and latitude are read as x and y, in degrees and with no projection")
@@ -85,7 +85,7 @@ impl Columns {
             is_named: true,
             offset: row.offset,
             numbers: 0,
-            remark,
+            warning,
             repeated: repeated.iter().position(|&repeated| repeated),
         })
     }
@@ -99,7 +99,7 @@ impl Columns {
             is_named: false,
             offset: 0,
             numbers: numbers_from(row, first),
-            remark: None,
+            warning: None,
             repeated: None,
         })
     }
@@ -124,21 +124,21 @@ impl Columns {
             let is_gap = found < self.numbers && separator != Separator::Blanks && row.width() >= width;
             return match found == self.numbers || is_gap {
                 true => Ok(()),
-                false => Err(fault!(
+                false => Err(diagnostic!(
                     "it has {found} numbers, where other rows have {}; {ADD_HEADER}",
                     self.numbers
                 )),
             };
         }
         if row.offset < self.offset {
-            return Err(fault!("it comes before the header"));
+            return Err(diagnostic!("it comes before the header"));
         }
         if let Some(axis) = self.repeated {
-            return Err(fault!("the header has two columns for {}; rename one", AXES[axis]));
+            return Err(diagnostic!("the header has two columns for {}; rename one", AXES[axis]));
         }
         let after_y = self.axes[0].max(self.axes[1]).unwrap_or_default() + 1;
         if self.axes[2].is_none() && after_y < width && is_number(row, after_y) {
-            return Err(fault!("the header names x and y but no z; name a column z"));
+            return Err(diagnostic!("the header names x and y but no z; name a column z"));
         }
         // Between blanks the last cell may be a remark of several words, but a short row may have lost any cell.
         let fits = match separator {
@@ -151,7 +151,11 @@ impl Columns {
         } else {
             ""
         };
-        if fits { Ok(()) } else { Err(fault!("it has {found} cells, but the header has {width}{advice}")) }
+        if fits {
+            Ok(())
+        } else {
+            Err(diagnostic!("it has {found} cells, but the header has {width}{advice}"))
+        }
     }
 }
 
@@ -163,10 +167,10 @@ fn numbers_from(row: &Row, first: usize) -> usize {
     (first..).take_while(|&column| is_number(row, column)).count()
 }
 
-/// The axis that a header's cell names, and its rank: twice the place of that name, and one more if it has a filler.
-fn meaning(cell: &[u8]) -> Option<(usize, usize)> {
-    const LONGEST: usize = 64;
-    let name = cell.split(|byte| b"([".contains(byte)).next().filter(|name| name.len() <= LONGEST)?;
+/// The axis that a header's cell names, and its rank: twice the index of that name, and one more if it has an affix.
+fn axis_of(cell: &[u8]) -> Option<(usize, usize)> {
+    const MAX_LENGTH: usize = 64;
+    let name = cell.split(|byte| b"([".contains(byte)).next().filter(|name| name.len() <= MAX_LENGTH)?;
     let name = String::from_utf8_lossy(name).to_lowercase();
     // As ParaView writes them.
     if let Some(axis @ ("0" | "1" | "2")) = name.strip_prefix("points:").or(name.strip_prefix("points_")) {
@@ -175,7 +179,7 @@ fn meaning(cell: &[u8]) -> Option<(usize, usize)> {
     let words = name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !UNITS.contains(word));
     let joined: String = words.collect();
     let bare =
-        FILLERS.iter().find_map(|it| joined.strip_prefix(it).or(joined.strip_suffix(it))).unwrap_or(&joined);
+        AFFIXES.iter().find_map(|it| joined.strip_prefix(it).or(joined.strip_suffix(it))).unwrap_or(&joined);
     (0..3).find_map(|axis| {
         let rank = NAMES[axis].iter().position(|&name| name == bare)?;
         Some((axis, 2 * rank + usize::from(bare != joined)))

@@ -34,16 +34,17 @@ impl Layout {
             let header = move |row| {
                 Some(Self { separator: sample.separator, columns: Columns::named_by(row, sample.separator)? })
             };
-            let heeded =
-                move |row| header(row).filter(|header| samples.iter().any(|it| it.heeds(row, header)));
-            sample.rows.iter().filter_map(heeded).map(move |header| (header, sample))
+            let accepted = move |row| {
+                header(row).filter(|header| samples.iter().any(|it| it.accepts_header(row, header)))
+            };
+            sample.rows.iter().filter_map(accepted).map(move |header| (header, sample))
         });
         let mut headers: Vec<_> = headers.collect();
         headers.sort_by_key(|(header, _)| header.columns.axes[2].is_none());
 
         let fitting = headers.iter().find(|(header, sample)| sample.has_point_below(&header.columns));
         // A header in a comment need not be parted as the points are.
-        let parted_otherwise = || {
+        let with_other_separator = || {
             let (header, _) = headers.iter().find(|(header, _)| header.columns.axes[2].is_some())?;
             let sample = samples.iter().find(|sample| sample.has_point_below(&header.columns))?;
             Some(Self { separator: sample.separator, ..*header })
@@ -52,7 +53,7 @@ impl Layout {
         let without_points = || headers.first().filter(|(header, _)| header.columns.axes[2].is_some());
         fitting
             .map(|(header, _)| *header)
-            .or_else(parted_otherwise)
+            .or_else(with_other_separator)
             .or_else(|| guessed().map(|(_, layout)| layout))
             .or_else(|| without_points().map(|(header, _)| *header))
     }
@@ -67,7 +68,7 @@ impl Sample {
         let head = &text[..text.len().min(SAMPLE_BYTES)];
         let end = memchr::memchr2_iter(b'\n', b'\r', head).nth(2 * SAMPLE_ROWS).unwrap_or(head.len());
         let mut rows = Vec::new();
-        // A fault ends the sample, and is met again when the list is read.
+        // An error ends the sample, and is met again when the list is read.
         _ = rows::each(&head[..end], separator, |row| {
             rows.push(row.clone());
             Ok(())
@@ -76,7 +77,7 @@ impl Sample {
     }
 
     /// A comment may be prose that speaks of x and y. It is a header only if it has a word for each cell.
-    fn heeds(&self, row: &Row, Layout { columns, .. }: &Layout) -> bool {
+    fn accepts_header(&self, row: &Row, Layout { columns, .. }: &Layout) -> bool {
         !row.is_comment()
             || self.rows.iter().any(|row| row.len() == columns.width && columns.finds_point_in(row))
     }

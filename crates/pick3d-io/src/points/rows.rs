@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::error::{Fault, Result, fault};
-use crate::text::{self, UTF8_MARK};
+use crate::error::{Diagnostic, Result, diagnostic};
+use crate::text::{self, UTF8_BOM};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Separator {
@@ -84,14 +84,15 @@ pub(super) fn each(
     let mut reader =
         csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(byte).from_reader(text);
     let (mut record, mut start) = (csv::ByteRecord::new(), 0);
-    while reader.read_byte_record(&mut record).map_err(Fault::new)? {
+    while reader.read_byte_record(&mut record).map_err(Diagnostic::new)? {
         let end = reader.position().byte() as usize;
         let written = text[start..end].trim_ascii_start();
         row.fill(end - written.len(), record.iter());
         start = end;
-        if swallows_rows(written.trim_ascii_end(), byte) {
-            let fault = fault!("a quotation mark is not closed, so the rows after it would be lost");
-            return Err(fault.at(text::place(text, row.offset)));
+        if has_unclosed_quote(written.trim_ascii_end(), byte) {
+            let diagnostic =
+                diagnostic!("a quotation mark is not closed, so the rows after it would be lost");
+            return Err(diagnostic.at(text::location(text, row.offset)));
         }
         if row.len() > 0 {
             take(&row)?;
@@ -101,7 +102,7 @@ pub(super) fn each(
 }
 
 /// A quoted cell may hold line ends, but then its closing mark is there, and is the last thing in the cell.
-fn swallows_rows(written: &[u8], separator: u8) -> bool {
+fn has_unclosed_quote(written: &[u8], separator: u8) -> bool {
     if memchr::memchr2(b'\n', b'\r', written).is_none() {
         return false;
     }
@@ -133,7 +134,7 @@ fn trim(mut cell: &[u8]) -> &[u8] {
     loop {
         cell = match cell.trim_ascii() {
             [0xC2, 0xA0, rest @ ..] | [rest @ .., 0xC2, 0xA0] | [b'"', rest @ .., b'"'] => rest,
-            cell => match cell.strip_prefix(UTF8_MARK) {
+            cell => match cell.strip_prefix(UTF8_BOM) {
                 Some(rest) => rest,
                 None => return cell,
             },

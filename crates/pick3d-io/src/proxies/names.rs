@@ -9,7 +9,7 @@ const PREFIXES: &[&str] = &["ucx", "ubx", "usp", "ucp"];
 const SEPARATORS: [char; 4] = ['_', '-', ' ', '.'];
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Claim {
+pub(super) enum ProxyName {
     /// It stands in for its parent.
     Bare,
     /// It stands in for the first of these that some object has as its name.
@@ -17,10 +17,10 @@ pub(super) enum Claim {
 }
 
 /// `name` is in lower case. Gives nothing for an ordinary object.
-pub(super) fn claim(name: &str) -> Option<Claim> {
+pub(super) fn proxy_name(name: &str) -> Option<ProxyName> {
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches(SEPARATORS);
     if WORDS.contains(&stem) {
-        return Some(Claim::Bare);
+        return Some(ProxyName::Bare);
     }
     let joined = WORDS.iter().find_map(|word| stem.strip_suffix(word));
     let parted = || SUFFIXES.iter().find_map(|word| stem.strip_suffix(word)?.strip_suffix(SEPARATORS));
@@ -29,5 +29,5 @@ pub(super) fn claim(name: &str) -> Option<Claim> {
     let object = joined.or_else(parted).or_else(after_prefix)?.trim_matches(SEPARATORS);
     // A number may be the object's, as in `door_collision.001` for `door.001`, or count the object's proxies.
     let number = &name[stem.len()..];
-    Some(Claim::Named(vec![format!("{object}{number}"), object.into()]))
+    Some(ProxyName::Named(vec![format!("{object}{number}"), object.into()]))
 }

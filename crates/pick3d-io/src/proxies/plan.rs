@@ -6,21 +6,21 @@ use glam::DMat4;
 
 use super::matching::{self, Matches};
 use crate::budget::Budget;
-use crate::description::{Description, Labels, MeshData, Node, Polygons, Positions, element_number};
-use crate::error::{Fault, Result};
+use crate::description::{Description, MeshData, Node, Polygons, Positions, SourceMetadata, element_number};
+use crate::error::{Diagnostic, Result};
 use crate::text::quote;
 use crate::warning::Warnings;
 
 /// [`Proxies`](super::Proxies), in a description's numbers.
 #[derive(Default)]
-pub(crate) struct Plan {
+pub(crate) struct ProxyPlan {
     /// A node and a mesh.
-    pub(crate) stand_ins: Vec<(usize, usize)>,
+    pub(crate) assignments: Vec<(usize, usize)>,
     pub(crate) sources: Vec<usize>,
     pub(crate) covered: Vec<usize>,
 }
 
-impl Plan {
+impl ProxyPlan {
     /// Adds to the description the meshes that it does not have yet.
     pub(crate) fn new(
         description: &mut Description,
@@ -47,15 +47,16 @@ impl Plan {
         // Instances of an object usually have the same proxies in the same places.
         let mut joined = HashMap::new();
         for (object, parts) in parts {
-            let place = |&part: &usize| Some((nodes[part].mesh?, relative(nodes, &worlds, part, object)?));
-            let Some(placed) = parts.iter().map(place).collect::<Option<Vec<_>>>() else {
+            let relative_part =
+                |&part: &usize| Some((nodes[part].mesh?, relative(nodes, &worlds, part, object)?));
+            let Some(relative_parts) = parts.iter().map(relative_part).collect::<Option<Vec<_>>>() else {
                 warnings.add("flat proxy", || {
-                    Fault::new("skipped its proxy, because its transform has no inverse")
+                    Diagnostic::new("skipped its proxy, because its transform has no inverse")
                         .at(format_args!("object {}", quote(nodes[object].name.as_bytes())))
                 });
                 continue;
             };
-            let mesh = match placed[..] {
+            let mesh = match relative_parts[..] {
                 [(mesh, matrix)]
                     if matrix == DMat4::IDENTITY
                         && (meshes[mesh].attributes.is_rigid() || bends_with(parts[0], object)) =>
@@ -65,20 +66,24 @@ impl Plan {
                 _ => {
                     let bits =
                         |(mesh, matrix): &(usize, DMat4)| (*mesh, matrix.to_cols_array().map(f64::to_bits));
-                    let mesh =
-                        *joined.entry(placed.iter().map(bits).collect::<Vec<_>>()).or_insert(meshes.len());
+                    let mesh = *joined
+                        .entry(relative_parts.iter().map(bits).collect::<Vec<_>>())
+                        .or_insert(meshes.len());
                     if mesh == meshes.len() {
                         let copied = |&(mesh, _): &(usize, _)| {
                             let MeshData { positions, elements, .. } = &meshes[mesh];
                             size_of::<[f64; 3]>() * positions.len() + size_of::<[u32; 3]>() * elements.len()
                         };
-                        budget.decode(placed.iter().map(copied).fold(0, usize::saturating_add), 1)?;
-                        meshes.push(join(meshes, &placed)?);
+                        budget.spend_decoded(
+                            relative_parts.iter().map(copied).fold(0, usize::saturating_add),
+                            1,
+                        )?;
+                        meshes.push(join(meshes, &relative_parts)?);
                     }
                     mesh
                 }
             };
-            plan.stand_ins.push((object, mesh));
+            plan.assignments.push((object, mesh));
             plan.sources.extend(parts);
         }
         Ok(plan)
@@ -101,20 +106,21 @@ fn relative(nodes: &[Node], worlds: &[DMat4], part: usize, object: usize) -> Opt
 
 /// The faces of some meshes, each moved by its matrix, with the numbers that they have in the file.
 fn join(meshes: &[MeshData], parts: &[(usize, DMat4)]) -> Result<MeshData> {
-    let (mut positions, mut polygons, mut labels) = (Vec::new(), Polygons::default(), Labels::default());
+    let (mut positions, mut polygons, mut metadata) =
+        (Vec::new(), Polygons::default(), SourceMetadata::default());
     for (mesh, matrix) in parts {
         let part = &meshes[*mesh];
         let first = positions.len() as u32;
         for vertex in 0..element_number(positions.len() + part.positions.len())? - first {
-            labels.vertices.set_from(first + vertex, part.labels.vertices.get(vertex));
+            metadata.vertices.set_from(first + vertex, part.metadata.vertices.get(vertex));
             positions.push(matrix.transform_point3(part.positions.get(vertex).into()).to_array());
         }
         let is_mirrored = matrix.determinant() < 0.0;
         for (face, corners) in (0..).zip(part.elements.polygons.iter()) {
-            labels.faces.set_from(element_number(polygons.len())?, part.labels.faces.get(face));
+            metadata.faces.set_from(element_number(polygons.len())?, part.metadata.faces.get(face));
             let corners = corners.iter().map(|corner| first + corner);
             if is_mirrored { polygons.push(corners.rev()) } else { polygons.push(corners) }
         }
     }
-    Ok(MeshData::new(Positions::Double(positions), polygons.into(), labels))
+    Ok(MeshData::new(Positions::Double(positions), polygons.into(), metadata))
 }

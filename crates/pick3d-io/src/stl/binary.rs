@@ -2,7 +2,7 @@
 
 use super::weld::Welder;
 use crate::description::Description;
-use crate::error::{Result, fault};
+use crate::error::{Result, diagnostic};
 use crate::progress::PARSING;
 use crate::scalar::length_at;
 use crate::source::Source;
@@ -34,34 +34,39 @@ pub(crate) fn may_be_binary(bytes: &[u8], named_stl: bool) -> bool {
 pub(crate) fn read_binary(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Result<Description> {
     let end = || format!("byte {}", bytes.len());
     let promised = length_at(bytes, COUNT_OFFSET).ok_or_else(|| {
-        fault!("the file ends within the {HEADER_SIZE} bytes of a binary STL header").at(end())
+        diagnostic!("the file ends within the {HEADER_SIZE} bytes of a binary STL header").at(end())
     })?;
     let (mut records, remainder) = bytes[HEADER_SIZE..].as_chunks::<RECORD_SIZE>();
     match surplus(bytes) {
         None => {
             let held = records.len();
-            return Err(fault!("the file is cut short: it has {held} of its {promised} triangles").at(end()));
+            return Err(
+                diagnostic!("the file is cut short: it has {held} of its {promised} triangles").at(end())
+            );
         }
         Some(0) => {}
         // A program that streams its output cannot go back to fill in the count.
         Some(_) if promised == 0 && remainder.is_empty() => warnings.add("count", || {
-            fault!("the header counts no triangles, so the {} that follow it were read", records.len())
+            diagnostic!("the header counts no triangles, so the {} that follow it were read", records.len())
         }),
         Some(_) if promised == 0 => {
-            return Err(fault!("the header counts no triangles, and what follows it is not whole triangles"));
+            return Err(diagnostic!(
+                "the header counts no triangles, and what follows it is not whole triangles"
+            ));
         }
         Some(surplus) => {
             records = &records[..promised];
-            warnings
-                .add("surplus", || fault!("skipped {surplus} bytes after the last of {promised} triangles"));
+            warnings.add("surplus", || {
+                diagnostic!("skipped {surplus} bytes after the last of {promised} triangles")
+            });
         }
     }
 
     source.budget.check_size(0, records.len())?;
-    source.meter.begin(PARSING, records.len());
+    source.progress.begin(PARSING, records.len());
     let mut welder = Welder::default();
     for (done, record) in records.iter().enumerate() {
-        source.reach(done, || welder.size())?;
+        source.advance_to(done, || welder.size())?;
         let (vectors, _) = record.as_chunks::<4>().0.as_chunks::<3>();
         for corner in &vectors[1..] {
             welder.push_corner(corner.map(f32::from_le_bytes))?;

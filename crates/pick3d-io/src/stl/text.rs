@@ -1,19 +1,19 @@
 //! ASCII STL: solids of facets of vertices.
 
 use super::weld::Welder;
-use crate::description::{Description, Part};
-use crate::error::{Result, fault};
+use crate::description::{Description, ObjectRanges};
+use crate::error::{Result, diagnostic};
 use crate::progress::PARSING;
 use crate::source::Source;
-use crate::text::{Keyword, Scanner, quote, to_name};
+use crate::text::{Keyword, Scanner, decode_lossy, quote};
 use crate::warning::Warnings;
 
 pub(crate) fn read_text(text: &[u8], source: &Source, warnings: &mut Warnings) -> Result<Description> {
     let mut scanner = Scanner::new(text);
     let mut welder = Welder::default();
-    source.meter.begin(PARSING, text.len());
+    source.progress.begin(PARSING, text.len());
     let parts = solids(&mut scanner, &mut welder, source, warnings);
-    let parts = parts.map_err(|fault| fault.at(scanner.place()))?;
+    let parts = parts.map_err(|diagnostic| diagnostic.at(scanner.location()))?;
     scanner.warn_of_decimal_commas(warnings);
     Description::from_parts(welder.into_mesh(), parts, &source.budget)
 }
@@ -23,22 +23,24 @@ fn solids(
     welder: &mut Welder<f64>,
     source: &Source,
     warnings: &mut Warnings,
-) -> Result<Vec<Part>> {
+) -> Result<Vec<ObjectRanges>> {
     let unnamed = source.stem();
-    let mut parts = vec![Part::new(unnamed.clone(), 0..0)];
+    let mut parts = vec![ObjectRanges::new(unnamed.clone(), 0..0)];
     let mut ended = false;
     while scanner.seek_word() {
-        source.reach(scanner.offset(), || welder.size())?;
+        source.advance_to(scanner.offset(), || welder.size())?;
         let word = scanner.word();
         match Keyword::new(word).as_bytes() {
             b"solid" => {
                 let name = scanner.name();
                 if memchr::memmem::find(&name.to_ascii_lowercase(), b"facet normal").is_some() {
-                    return Err(fault!("the solid's name runs into its facets; put a line end after it"));
+                    return Err(diagnostic!(
+                        "the solid's name runs into its facets; put a line end after it"
+                    ));
                 }
                 let first = welder.polygons.len();
-                parts.push(Part::new(
-                    if name.is_empty() { unnamed.clone() } else { to_name(&name) },
+                parts.push(ObjectRanges::new(
+                    if name.is_empty() { unnamed.clone() } else { decode_lossy(&name) },
                     first..first,
                 ));
                 ended = false;
@@ -54,18 +56,18 @@ fn solids(
                 ended = true;
             }
             b"vertex" | b"outer" | b"endloop" | b"endfacet" => {
-                return Err(fault!("expected `facet`, found {}", quote(word)));
+                return Err(diagnostic!("expected `facet`, found {}", quote(word)));
             }
             _ => {
                 warnings.add("stray line", || {
-                    fault!("skipped a line that starts with {}", quote(word)).at(scanner.place())
+                    diagnostic!("skipped a line that starts with {}", quote(word)).at(scanner.location())
                 });
                 scanner.skip_comment();
             }
         }
     }
     if !ended {
-        warnings.add_at("there is no `endsolid`, so the file may be cut short", || scanner.place());
+        warnings.add_at("there is no `endsolid`, so the file may be cut short", || scanner.location());
     }
     Ok(parts)
 }
@@ -81,14 +83,14 @@ fn facet(scanner: &mut Scanner, welder: &mut Welder<f64>) -> Result<()> {
                 begun = true;
             }
             b"endfacet" if welder.polygons.close() => return Ok(()),
-            b"endfacet" => return Err(fault!("a facet has fewer than three vertices")),
+            b"endfacet" => return Err(diagnostic!("a facet has fewer than three vertices")),
             b"endloop" => {}
             b"outer" | b"loop" | b"normal" if !begun => {}
             // The order of the corners gives the normal, so it does not matter how its numbers are spelled.
             [b'+'..=b'9', ..] | [b'n', b'a', b'n', ..] | [b'i', b'n', b'f', ..] if !begun => {}
             _ if scanner.rest().is_empty() => break,
-            _ => return Err(fault!("expected `vertex` or `endfacet`, found {}", quote(word))),
+            _ => return Err(diagnostic!("expected `vertex` or `endfacet`, found {}", quote(word))),
         }
     }
-    Err(fault!("the file is cut short: it ends within a facet"))
+    Err(diagnostic!("the file is cut short: it ends within a facet"))
 }

@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use foldhash::HashMap;
 
-use crate::description::{Labels, MeshData, Polygons, Positions, element_number};
+use crate::description::{MeshData, Polygons, Positions, SourceMetadata, element_number};
 use crate::error::Result;
 
 pub(super) trait Coordinate: Copy + Default {
@@ -45,7 +45,7 @@ pub(super) struct Welder<C: Coordinate> {
     pub(super) polygons: Polygons,
     positions: Vec<[C; 3]>,
     vertex_at: HashMap<[C::Bits; 3], u32>,
-    labels: Labels,
+    metadata: SourceMetadata,
     corner_count: usize,
 }
 
@@ -57,7 +57,7 @@ impl<C: Coordinate> Welder<C> {
         let vertex = *self.vertex_at.entry(position.map(C::bits)).or_insert_with(|| {
             let vertex = self.positions.len() as u32;
             self.positions.push(position);
-            self.labels.vertices.set_from(vertex, corner);
+            self.metadata.vertices.set_from(vertex, corner);
             vertex
         });
         self.polygons.push_corner(vertex);
@@ -70,6 +70,6 @@ impl<C: Coordinate> Welder<C> {
     }
 
     pub(super) fn into_mesh(self) -> MeshData {
-        MeshData::new(C::positions(self.positions), self.polygons.into(), self.labels)
+        MeshData::new(C::positions(self.positions), self.polygons.into(), self.metadata)
     }
 }

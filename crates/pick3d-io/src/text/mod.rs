@@ -5,8 +5,8 @@ mod location;
 mod number;
 mod scanner;
 
-pub(crate) use encoding::{UTF8_MARK, decode, quote, to_name};
-pub(crate) use location::place;
+pub(crate) use encoding::{UTF8_BOM, decode, decode_lossy, quote};
+pub(crate) use location::location;
 pub(crate) use number::parse_unusual;
 pub(crate) use scanner::{Scanner, mixed_decimal_marks};
 
@@ -16,21 +16,21 @@ pub(crate) fn starts_with_ignoring_case(text: &[u8], prefix: &str) -> bool {
 
 /// A word in lower case, for matching against keywords, without allocating.
 pub(crate) struct Keyword {
-    letters: [u8; Self::LONGEST],
+    letters: [u8; Self::MAX_LENGTH],
     length: usize,
 }
 
 impl Keyword {
     /// Longer than every keyword, so a word that is cut to this length matches none.
-    const LONGEST: usize = 24;
+    const MAX_LENGTH: usize = 24;
 
     #[inline]
     pub(crate) fn new(word: &[u8]) -> Self {
-        let mut letters = [0; Self::LONGEST];
+        let mut letters = [0; Self::MAX_LENGTH];
         for (letter, byte) in letters.iter_mut().zip(word) {
             *letter = byte.to_ascii_lowercase();
         }
-        Self { letters, length: word.len().min(Self::LONGEST) }
+        Self { letters, length: word.len().min(Self::MAX_LENGTH) }
     }
 
     #[inline]

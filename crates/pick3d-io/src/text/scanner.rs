@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::encoding::{UTF8_MARK, quote};
-use super::location::place;
+use super::encoding::{UTF8_BOM, quote};
+use super::location::location;
 use super::number;
-use crate::error::{Fault, Result, fault};
+use crate::error::{Diagnostic, Result, diagnostic};
 use crate::warning::Warnings;
 
 /// Lines end in LF, CR LF or CR. A `#` where a word could start makes the rest of the line a comment, and a
@@ -39,12 +39,12 @@ impl<'a> Scanner<'a> {
     }
 
     /// The present line, for a message. Costs a pass over the text.
-    pub(crate) fn place(&self) -> String {
-        self.place_of(self.offset())
+    pub(crate) fn location(&self) -> String {
+        self.location_of(self.offset())
     }
 
-    pub(crate) fn place_of(&self, offset: usize) -> String {
-        place(self.text, offset)
+    pub(crate) fn location_of(&self, offset: usize) -> String {
+        location(self.text, offset)
     }
 
     /// Moves to the next word, on this line or a later one. False at the end of the text.
@@ -143,7 +143,7 @@ impl<'a> Scanner<'a> {
 
     pub(crate) fn warn_of_decimal_commas(&self, warnings: &mut Warnings) {
         if let Some(offset) = self.decimal_comma {
-            warnings.add_at("commas in coordinates are read as decimal marks", || self.place_of(offset));
+            warnings.add_at("commas in coordinates are read as decimal marks", || self.location_of(offset));
         }
     }
 
@@ -195,23 +195,23 @@ impl<'a> Scanner<'a> {
         (line, false)
     }
 
-    /// A fault that quotes the next word.
-    pub(crate) fn expected(&mut self, what: &str) -> Fault {
+    /// An error that quotes the next word.
+    pub(crate) fn expected(&mut self, what: &str) -> Diagnostic {
         expected(what, self.word())
     }
 }
 
 #[cold]
-fn expected(what: &str, word: &[u8]) -> Fault {
+fn expected(what: &str, word: &[u8]) -> Diagnostic {
     match word {
-        [] => fault!("expected {what}, but the line ends"),
-        _ => fault!("expected {what}, found {}", quote(word)),
+        [] => diagnostic!("expected {what}, but the line ends"),
+        _ => diagnostic!("expected {what}, found {}", quote(word)),
     }
 }
 
 #[cold]
-pub(crate) fn mixed_decimal_marks(written: &[u8]) -> Fault {
-    fault!(
+pub(crate) fn mixed_decimal_marks(written: &[u8]) -> Diagnostic {
+    diagnostic!(
         "{} is ambiguous, as some coordinates have a point and others a comma; \
          write them with one decimal mark and no thousands separator",
         quote(written)
@@ -234,7 +234,7 @@ fn unusual_blank_length(text: &[u8]) -> usize {
         [0x0B | 0x0C, ..] => 1,
         [0xC2, 0xA0, ..] => 2,
         // Files that were joined have a mark at each seam.
-        _ if text.starts_with(UTF8_MARK) => UTF8_MARK.len(),
+        _ if text.starts_with(UTF8_BOM) => UTF8_BOM.len(),
         [b'\\', after @ ..] => {
             let blanks = after.iter().take_while(|&&byte| byte == b' ' || byte == b'\t').count();
             match &after[blanks..] {

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::index::{Attributes, Whole};
+use super::index::{Attributes, Uint};
 
 #[derive(Default, Deserialize)]
 pub(in crate::gltf) struct PrimitiveExtensions {
@@ -13,7 +13,7 @@ pub(in crate::gltf) struct PrimitiveExtensions {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(in crate::gltf) struct Draco {
-    pub(in crate::gltf) buffer_view: Option<Whole>,
+    pub(in crate::gltf) buffer_view: Option<Uint>,
     /// Draco's own ids, in place of accessors.
     pub(in crate::gltf) attributes: Attributes,
 }
@@ -28,12 +28,12 @@ pub(in crate::gltf) struct ViewExtensions {
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(not(feature = "meshopt"), expect(dead_code))]
 pub(in crate::gltf) struct Meshopt {
-    pub(in crate::gltf) buffer: Whole,
+    pub(in crate::gltf) buffer: Uint,
     #[serde(default)]
-    pub(in crate::gltf) byte_offset: Whole,
-    pub(in crate::gltf) byte_length: Whole,
-    pub(in crate::gltf) byte_stride: Whole,
-    pub(in crate::gltf) count: Whole,
+    pub(in crate::gltf) byte_offset: Uint,
+    pub(in crate::gltf) byte_length: Uint,
+    pub(in crate::gltf) byte_stride: Uint,
+    pub(in crate::gltf) count: Uint,
     pub(in crate::gltf) mode: String,
     pub(in crate::gltf) filter: Option<String>,
 }

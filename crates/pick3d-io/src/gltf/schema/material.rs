@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::index::Whole;
+use super::index::Uint;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -16,20 +16,20 @@ pub(in crate::gltf) struct Material {
 #[serde(default, rename_all = "camelCase")]
 pub(in crate::gltf) struct MetallicRoughness {
     pub(in crate::gltf) base_color_factor: Vec<f64>,
-    pub(in crate::gltf) base_color_texture: Option<TextureUse>,
+    pub(in crate::gltf) base_color_texture: Option<TextureInfo>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(in crate::gltf) struct TextureUse {
-    pub(in crate::gltf) index: Whole,
-    pub(in crate::gltf) tex_coord: Whole,
-    pub(in crate::gltf) extensions: TextureUseExtensions,
+pub(in crate::gltf) struct TextureInfo {
+    pub(in crate::gltf) index: Uint,
+    pub(in crate::gltf) tex_coord: Uint,
+    pub(in crate::gltf) extensions: TextureInfoExtensions,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(in crate::gltf) struct TextureUseExtensions {
+pub(in crate::gltf) struct TextureInfoExtensions {
     #[serde(rename = "KHR_texture_transform")]
     pub(in crate::gltf) transform: TextureTransform,
 }
@@ -40,14 +40,14 @@ pub(in crate::gltf) struct TextureTransform {
     pub(in crate::gltf) offset: [f64; 2],
     pub(in crate::gltf) rotation: f64,
     pub(in crate::gltf) scale: Option<[f64; 2]>,
-    pub(in crate::gltf) tex_coord: Option<Whole>,
+    pub(in crate::gltf) tex_coord: Option<Uint>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(in crate::gltf) struct Texture {
-    pub(in crate::gltf) source: Option<Whole>,
-    pub(in crate::gltf) sampler: Option<Whole>,
+    pub(in crate::gltf) source: Option<Uint>,
+    pub(in crate::gltf) sampler: Option<Uint>,
     pub(in crate::gltf) extensions: TextureExtensions,
 }
 
@@ -55,24 +55,24 @@ pub(in crate::gltf) struct Texture {
 #[serde(default)]
 pub(in crate::gltf) struct TextureExtensions {
     #[serde(rename = "EXT_texture_webp")]
-    pub(in crate::gltf) webp: OtherImage,
+    pub(in crate::gltf) webp: WebpTexture,
 }
 
 #[derive(Default, Deserialize)]
-pub(in crate::gltf) struct OtherImage {
-    pub(in crate::gltf) source: Option<Whole>,
+pub(in crate::gltf) struct WebpTexture {
+    pub(in crate::gltf) source: Option<Uint>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(in crate::gltf) struct TextureSampler {
-    pub(in crate::gltf) wrap_s: Option<Whole>,
-    pub(in crate::gltf) wrap_t: Option<Whole>,
+    pub(in crate::gltf) wrap_s: Option<Uint>,
+    pub(in crate::gltf) wrap_t: Option<Uint>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(in crate::gltf) struct Image {
     pub(in crate::gltf) uri: Option<String>,
-    pub(in crate::gltf) buffer_view: Option<Whole>,
+    pub(in crate::gltf) buffer_view: Option<Uint>,
 }

@@ -12,12 +12,12 @@ use serde::de::IgnoredAny;
 
 pub(super) use compression::{Draco, Meshopt};
 use compression::{PrimitiveExtensions, ViewExtensions};
-pub(super) use index::{Attributes, Whole};
-pub(super) use material::{Image, Material, Texture, TextureSampler, TextureUse};
+pub(super) use index::{Attributes, Uint};
+pub(super) use material::{Image, Material, Texture, TextureInfo, TextureSampler};
 
 /// All that every version of glTF agrees on.
 #[derive(Deserialize)]
-pub(super) struct Preamble {
+pub(super) struct AssetHeader {
     pub(super) asset: Option<Asset>,
 }
 
@@ -33,7 +33,7 @@ pub(super) struct Document {
     pub(super) asset: Option<Asset>,
     pub(super) extensions_used: Vec<String>,
     pub(super) extensions_required: Vec<String>,
-    pub(super) scene: Option<Whole>,
+    pub(super) scene: Option<Uint>,
     pub(super) scenes: Vec<Scene>,
     pub(super) nodes: Vec<Node>,
     pub(super) meshes: Vec<Mesh>,
@@ -51,17 +51,17 @@ pub(super) struct Document {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Scene {
-    pub(super) nodes: Vec<Whole>,
+    pub(super) nodes: Vec<Uint>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Node {
     pub(super) name: Option<String>,
-    pub(super) children: Vec<Whole>,
-    pub(super) mesh: Option<Whole>,
-    pub(super) skin: Option<Whole>,
-    pub(super) camera: Option<Whole>,
+    pub(super) children: Vec<Uint>,
+    pub(super) mesh: Option<Uint>,
+    pub(super) skin: Option<Uint>,
+    pub(super) camera: Option<Uint>,
     pub(super) weights: Option<Vec<f64>>,
     pub(super) matrix: Option<Box<[f64; 16]>>,
     pub(super) translation: Option<[f64; 3]>,
@@ -87,8 +87,8 @@ pub(super) struct Instancing {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Skin {
-    pub(super) inverse_bind_matrices: Option<Whole>,
-    pub(super) joints: Vec<Whole>,
+    pub(super) inverse_bind_matrices: Option<Uint>,
+    pub(super) joints: Vec<Uint>,
 }
 
 #[derive(Default, Deserialize)]
@@ -104,9 +104,9 @@ pub(super) struct Mesh {
 pub(super) struct Primitive {
     pub(super) attributes: Attributes,
     pub(super) targets: Vec<Attributes>,
-    pub(super) indices: Option<Whole>,
-    pub(super) mode: Option<Whole>,
-    pub(super) material: Option<Whole>,
+    pub(super) indices: Option<Uint>,
+    pub(super) mode: Option<Uint>,
+    pub(super) material: Option<Uint>,
     pub(super) extensions: PrimitiveExtensions,
 }
 
@@ -120,14 +120,14 @@ pub(super) struct Animation {
 
 #[derive(Deserialize)]
 pub(super) struct Channel {
-    pub(super) sampler: Whole,
+    pub(super) sampler: Uint,
     pub(super) target: ChannelTarget,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct ChannelTarget {
-    pub(super) node: Option<Whole>,
+    pub(super) node: Option<Uint>,
     pub(super) path: String,
     pub(super) extensions: ChannelExtensions,
 }
@@ -145,29 +145,29 @@ pub(super) struct Pointer {
 
 #[derive(Deserialize)]
 pub(super) struct Sampler {
-    pub(super) input: Whole,
-    pub(super) output: Option<Whole>,
+    pub(super) input: Uint,
+    pub(super) output: Option<Uint>,
     pub(super) interpolation: Option<String>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Accessor {
-    pub(super) buffer_view: Option<Whole>,
+    pub(super) buffer_view: Option<Uint>,
     #[serde(default)]
-    pub(super) byte_offset: Whole,
-    pub(super) component_type: Whole,
+    pub(super) byte_offset: Uint,
+    pub(super) component_type: Uint,
     #[serde(default)]
     pub(super) normalized: bool,
-    pub(super) count: Whole,
+    pub(super) count: Uint,
     #[serde(rename = "type")]
-    pub(super) shape: String,
+    pub(super) accessor_type: String,
     pub(super) sparse: Option<Sparse>,
 }
 
 #[derive(Deserialize)]
 pub(super) struct Sparse {
-    pub(super) count: Whole,
+    pub(super) count: Uint,
     pub(super) indices: SparseIndices,
     pub(super) values: SparseValues,
 }
@@ -175,29 +175,29 @@ pub(super) struct Sparse {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct SparseIndices {
-    pub(super) buffer_view: Whole,
+    pub(super) buffer_view: Uint,
     #[serde(default)]
-    pub(super) byte_offset: Whole,
-    pub(super) component_type: Whole,
+    pub(super) byte_offset: Uint,
+    pub(super) component_type: Uint,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct SparseValues {
-    pub(super) buffer_view: Whole,
+    pub(super) buffer_view: Uint,
     #[serde(default)]
-    pub(super) byte_offset: Whole,
+    pub(super) byte_offset: Uint,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct BufferView {
-    pub(super) buffer: Whole,
+    pub(super) buffer: Uint,
     #[serde(default)]
-    pub(super) byte_offset: Whole,
-    pub(super) byte_length: Whole,
+    pub(super) byte_offset: Uint,
+    pub(super) byte_length: Uint,
     #[serde(default)]
-    pub(super) byte_stride: Whole,
+    pub(super) byte_stride: Uint,
     #[serde(default)]
     pub(super) extensions: ViewExtensions,
 }
@@ -206,10 +206,10 @@ pub(super) struct BufferView {
 #[serde(rename_all = "camelCase")]
 pub(super) struct Buffer {
     pub(super) uri: Option<String>,
-    pub(super) byte_length: Whole,
+    pub(super) byte_length: Uint,
 }
 
 /// An empty name counts as none.
-pub(super) fn given(name: &Option<String>) -> Option<String> {
+pub(super) fn non_empty(name: &Option<String>) -> Option<String> {
     name.clone().filter(|name| !name.is_empty())
 }

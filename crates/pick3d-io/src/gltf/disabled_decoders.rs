@@ -4,11 +4,11 @@
 pub(super) mod draco {
     use crate::budget::Budget;
     use crate::error::{Result, needs_feature};
-    use crate::gltf::accessor::Packed;
+    use crate::gltf::accessor::DecodedAttribute;
 
-    pub(in crate::gltf) enum Decoded {}
+    pub(in crate::gltf) enum DracoMesh {}
 
-    impl Decoded {
+    impl DracoMesh {
         pub(in crate::gltf) fn new(_: &[u8], _: usize, _: &Budget) -> Result<Self> {
             Err(needs_feature("KHR_draco_mesh_compression", "draco"))
         }
@@ -17,7 +17,7 @@ pub(super) mod draco {
             match *self {}
         }
 
-        pub(in crate::gltf) fn attribute(&self, _: usize, _: &Budget) -> Result<Packed> {
+        pub(in crate::gltf) fn attribute(&self, _: usize, _: &Budget) -> Result<DecodedAttribute> {
             match *self {}
         }
     }
