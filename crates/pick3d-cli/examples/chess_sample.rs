@@ -36,12 +36,12 @@ const QUEEN: Profile = &[
 ];
 
 #[derive(Default)]
-struct Surface {
+struct MeshBuilder {
     positions: Vec<[f64; 3]>,
     indices: Vec<u16>,
 }
 
-impl Surface {
+impl MeshBuilder {
     fn turned(profile: Profile) -> Self {
         let mut surface = Self::default();
         let mut rings: Vec<Vec<u16>> = Vec::new();
@@ -86,8 +86,8 @@ fn square_centre(file: u8, rank: u8) -> [f64; 3] {
 }
 
 /// The dark squares, the light squares and the frame.
-fn board() -> [Surface; 3] {
-    let [mut dark, mut light, mut frame] = <[Surface; 3]>::default();
+fn board() -> [MeshBuilder; 3] {
+    let [mut dark, mut light, mut frame] = <[MeshBuilder; 3]>::default();
     for file in 0..FILES {
         for rank in 0..RANKS {
             let squares = if (file + rank) % 2 == 0 { &mut dark } else { &mut light };
@@ -137,7 +137,7 @@ impl Glb {
         push(&mut self.accessors, accessor)
     }
 
-    fn primitive(&mut self, surface: &Surface, material: usize) -> Value {
+    fn primitive(&mut self, surface: &MeshBuilder, material: usize) -> Value {
         const FLOAT: u32 = 5126;
         const UNSIGNED_SHORT: u32 = 5123;
         // On a grid, so that the last bits of a platform's sine do not change the file.
@@ -158,7 +158,7 @@ impl Glb {
         json!({ "attributes": { "POSITION": positions }, "indices": indices, "material": material })
     }
 
-    fn mesh(&mut self, name: &str, parts: &[(&Surface, usize)]) -> usize {
+    fn mesh(&mut self, name: &str, parts: &[(&MeshBuilder, usize)]) -> usize {
         let primitives: Vec<_> =
             parts.iter().map(|&(surface, material)| self.primitive(surface, material)).collect();
         push(&mut self.meshes, json!({ "name": name, "primitives": primitives }))
@@ -170,7 +170,7 @@ impl Glb {
         let mut children = Vec::new();
         for &(kind, profile, squares) in kinds {
             let name = format!("{player} {kind}");
-            let mesh = self.mesh(&name, &[(&Surface::turned(profile), material)]);
+            let mesh = self.mesh(&name, &[(&MeshBuilder::turned(profile), material)]);
             for square in squares {
                 let translation = square_centre(square.as_bytes()[0] - b'a', square.as_bytes()[1] - b'1');
                 let name = if squares.len() == 1 { name.clone() } else { format!("{name} {square}") };

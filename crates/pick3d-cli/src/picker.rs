@@ -1,10 +1,10 @@
-//! Puts each probe to the library, as the flags say.
+//! Puts each position or ray to the library, as the flags say.
 
 use pick3d::{Cycler, Explanation, Hit, Query, Snapped};
 use pick3d_io::Model;
 
 use crate::answer::Answer;
-use crate::arguments::{Camera, PickArguments, Probe, RuleArguments, Search};
+use crate::arguments::{Camera, HitFilterArguments, PickArguments, PickInput, Search};
 use crate::failure::Failure;
 use crate::output::notice;
 use crate::renderer::Renderer;
@@ -26,49 +26,49 @@ impl<'a> Picker<'a> {
     pub(crate) fn new(
         model: &'a Model,
         camera: &'a Camera,
-        rules: &RuleArguments,
+        hit_filter: &HitFilterArguments,
         flags: &'a PickArguments,
         search: Search,
         renderer: Option<&'a mut Renderer>,
     ) -> Result<Self, Failure> {
-        let accuracy = flags.probes.accuracy();
+        let accuracy = flags.inputs.accuracy();
         Ok(Self {
             model,
             size: camera.size,
             flags,
             search,
-            on_screen: flags.search.apply(rules.on_screen(model, camera)?)?.accuracy(accuracy),
-            in_world: rules.in_world(model).accuracy(accuracy),
+            on_screen: flags.search.apply(hit_filter.on_screen(model, camera)?)?.accuracy(accuracy),
+            in_world: hit_filter.in_world(model).accuracy(accuracy),
             renderer,
             cycler: Cycler::new(),
             warned_of_outside: false,
         })
     }
 
-    pub(crate) fn answer(&mut self, probe: Probe) -> Result<Answer<'a>, Failure> {
-        if let Probe::Screen(at) = probe {
+    pub(crate) fn answer(&mut self, input: PickInput) -> Result<Answer<'a>, Failure> {
+        if let PickInput::Screen(at) = input {
             self.warn_if_outside(at);
         }
-        let (query, all) = (self.on_screen, self.flags.probes.all);
-        let snaps = match (probe, self.search) {
-            (Probe::World(_), _) | (_, Search::Ray { .. }) => {
-                let (hits, explanation) = self.cast(probe)?;
-                return Ok(Answer::of_ray(self.model, probe, hits, explanation));
+        let (query, all) = (self.on_screen, self.flags.inputs.all);
+        let snaps = match (input, self.search) {
+            (PickInput::World(_), _) | (_, Search::Ray { .. }) => {
+                let (hits, explanation) = self.cast(input)?;
+                return Ok(Answer::of_ray(self.model, input, hits, explanation));
             }
-            (Probe::Screen(at), Search::Snap { kinds, radius }) if all => {
+            (PickInput::Screen(at), Search::Snap { kinds, radius }) if all => {
                 query.snap_all(at, radius, kinds)?
             }
-            (Probe::Screen(at), Search::Snap { kinds, radius }) => {
+            (PickInput::Screen(at), Search::Snap { kinds, radius }) => {
                 Vec::from_iter(query.snap(at, radius, kinds)?)
             }
-            (Probe::Screen(at), Search::Click { radius }) => self.click(at, radius)?,
-            (Probe::Screen(at), Search::Objects { radius }) => self.objects_near(at, radius)?,
+            (PickInput::Screen(at), Search::Click { radius }) => self.click(at, radius)?,
+            (PickInput::Screen(at), Search::Objects { radius }) => self.objects_near(at, radius)?,
         };
-        Ok(Answer::of_snap(self.model, probe, snaps))
+        Ok(Answer::of_snap(self.model, input, snaps))
     }
 
     fn click(&mut self, at: [f64; 2], radius: f64) -> Result<Vec<Snapped>, Failure> {
-        let (query, all) = (self.on_screen, self.flags.probes.all);
+        let (query, all) = (self.on_screen, self.flags.inputs.all);
         Ok(match self.renderer.as_deref_mut().map(|renderer| query.by_buffer(renderer)) {
             Some(by_buffer) if all => by_buffer.click_all(at, radius)?,
             Some(by_buffer) => Vec::from_iter(self.cycler.click(&by_buffer, at, radius)?),
@@ -77,10 +77,10 @@ impl<'a> Picker<'a> {
         })
     }
 
-    fn cast(&mut self, probe: Probe) -> Result<(Vec<Hit>, Option<Explanation>), Failure> {
-        let (all, explain) = (self.flags.probes.all, self.flags.probes.explain);
-        let (mut hits, explanation) = match probe {
-            Probe::Screen(at) => {
+    fn cast(&mut self, input: PickInput) -> Result<(Vec<Hit>, Option<Explanation>), Failure> {
+        let (all, explain) = (self.flags.inputs.all, self.flags.inputs.explain);
+        let (mut hits, explanation) = match input {
+            PickInput::Screen(at) => {
                 let query = self.on_screen;
                 let hits = match self.renderer.as_deref_mut() {
                     Some(renderer) => Vec::from_iter(query.by_buffer(renderer).pick(at)?),
@@ -89,13 +89,13 @@ impl<'a> Picker<'a> {
                 };
                 (hits, explain.then(|| query.explain_pick(at)).transpose()?)
             }
-            Probe::World(ray) => {
+            PickInput::World(ray) => {
                 let query = self.in_world;
                 let hits = if all { query.cast_all(&ray) } else { Vec::from_iter(query.cast(&ray)) };
                 (hits, explain.then(|| query.explain_cast(&ray)))
             }
         };
-        if let Search::Ray { once_an_object: true } = self.search {
+        if let Search::Ray { first_per_object: true } = self.search {
             self.model.dedup_by_owner(&mut hits, |hit| hit.object);
         }
         Ok((hits, explanation))
@@ -103,7 +103,7 @@ impl<'a> Picker<'a> {
 
     fn objects_near(&self, at: [f64; 2], radius: f64) -> Result<Vec<Snapped>, Failure> {
         let query = self.on_screen.near_misses();
-        if !self.flags.probes.all {
+        if !self.flags.inputs.all {
             return Ok(Vec::from_iter(query.click(at, radius)?));
         }
         let mut found = query.click_all(at, radius)?;

@@ -5,17 +5,17 @@ use pick3d_io::{Export, Listed, Listing, Model};
 use serde::Serialize;
 
 use crate::answer::object_cells;
-use crate::arguments::Selecting;
+use crate::arguments::RegionQuery;
 use crate::failure::Failure;
 use crate::output::Column::{Left, Right};
 use crate::output::{Column, Report, Rounding, Text, progress};
 use crate::renderer::Renderer;
 
 /// A table lists this many of an object's elements, or runs of them.
-const MOST_LISTED: usize = 8;
+const MAX_LISTED: usize = 8;
 
 #[derive(Serialize)]
-pub(crate) struct Selected<'a> {
+pub(crate) struct SelectionReport<'a> {
     #[serde(flatten)]
     listing: Listing<'a>,
     /// In the scene's numbers.
@@ -26,11 +26,11 @@ pub(crate) struct Selected<'a> {
 pub(crate) fn select<'a>(
     model: &'a Model,
     query: Query,
-    asked: &Selecting,
+    asked: &RegionQuery,
     renderer: Option<&mut Renderer>,
-) -> Result<Selected<'a>, Failure> {
+) -> Result<SelectionReport<'a>, Failure> {
     let query = if asked.visible_only { query.visible_only() } else { query };
-    let Selecting { ref region, target, mode, .. } = *asked;
+    let RegionQuery { ref region, target, mode, .. } = *asked;
     let selection = progress::show("selecting", |progress| {
         let report = progress.report();
         Ok::<_, Failure>(match (renderer, target, mode) {
@@ -41,10 +41,10 @@ pub(crate) fn select<'a>(
             (None, ..) => query.mode(mode).progress(&report).select(region, target)?,
         })
     })?;
-    Ok(Selected { listing: Export::new(model, &selection).listing(), selection })
+    Ok(SelectionReport { listing: Export::new(model, &selection).listing(), selection })
 }
 
-impl Selected<'_> {
+impl SelectionReport<'_> {
     /// The file's objects that have anything selected.
     pub(crate) fn owners(&self) -> impl Iterator<Item = ObjectId> {
         self.listing.selected.iter().map(|entry| entry.id)
@@ -64,12 +64,12 @@ fn numbers(entry: &Listed) -> String {
     });
     let edges = entry.edges.iter().map(|[from, to]| format!("{from}-{to}"));
     let mut words = entry.marker.then(|| "marker".to_owned()).into_iter().chain(runs).chain(edges);
-    let mut listed: Vec<_> = words.by_ref().take(MOST_LISTED).collect();
+    let mut listed: Vec<_> = words.by_ref().take(MAX_LISTED).collect();
     listed.extend(words.next().map(|_| "and more".to_owned()));
     listed.join(" ")
 }
 
-impl Report for Selected<'_> {
+impl Report for SelectionReport<'_> {
     fn describe(&self, text: &mut Text, _: Rounding) {
         const fn counting(elements: &'static str) -> [Column; 4] {
             [Left("object"), Right("id"), Right(elements), Left("numbers")]

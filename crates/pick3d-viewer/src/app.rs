@@ -51,8 +51,8 @@ impl Viewer {
             self.open(path);
         }
         if let Some(loading) = self.loading.take_if(|loading| loading.is_finished()) {
-            let (document, store) = loading.finish()?;
-            self.replace(document, store);
+            let (document, geometry_cache) = loading.finish()?;
+            self.replace(document, geometry_cache);
         }
         let is_busy = self.dialog.is_some() || self.viewport.is_busy() || ui.ctx().text_edit_focused();
         if !is_busy {

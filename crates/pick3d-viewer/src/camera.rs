@@ -6,18 +6,18 @@ use pick3d::{DepthRange, View, Viewport};
 use std::f64::consts::FRAC_PI_2;
 
 /// The tangent of half the vertical field of view.
-const SPREAD: f64 = 0.32;
+const TAN_HALF_FOV: f64 = 0.32;
 const RADIANS_PER_PIXEL: f64 = 0.007;
 
 /// A sphere round something.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Extent {
+pub(crate) struct BoundingSphere {
     pub(crate) center: DVec3,
     pub(crate) radius: f64,
 }
 
-impl Extent {
-    pub(crate) fn round(points: impl IntoIterator<Item = DVec3>) -> Option<Self> {
+impl BoundingSphere {
+    pub(crate) fn around(points: impl IntoIterator<Item = DVec3>) -> Option<Self> {
         let boxes = points.into_iter().filter(|point| point.is_finite()).map(|point| (point, point));
         let (min, max) = boxes.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
         Some(Self { center: min.midpoint(max), radius: min.distance(max) / 2.0 })
@@ -31,14 +31,14 @@ pub(crate) struct Camera {
     yaw: f64,
     pitch: f64,
     /// The whole scene, which bounds the zoom and the depth range.
-    scene: Extent,
+    scene: BoundingSphere,
     pub(crate) orthographic: bool,
     pub(crate) z_up: bool,
 }
 
 /// The camera in one frame: the same matrices draw and pick.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Shot {
+pub(crate) struct CameraFrame {
     pub(crate) view: View,
     pub(crate) world_to_view: DMat4,
     pub(crate) projection: DMat4,
@@ -48,8 +48,8 @@ pub(crate) struct Shot {
 }
 
 impl Camera {
-    pub(crate) fn new(scene: Extent) -> Self {
-        let distance = scene.radius / SPREAD;
+    pub(crate) fn new(scene: BoundingSphere) -> Self {
+        let distance = scene.radius / TAN_HALF_FOV;
         Self {
             target: scene.center,
             distance,
@@ -76,11 +76,11 @@ impl Camera {
     }
 
     pub(crate) fn pan(&mut self, pixels: Vec2, rect: Rect) {
-        let pixel = 2.0 * SPREAD * self.distance / f64::from(rect.height());
+        let pixel = 2.0 * TAN_HALF_FOV * self.distance / f64::from(rect.height());
         self.target += self.orientation() * DVec3::new(-f64::from(pixels.x), pixels.y.into(), 0.0) * pixel;
     }
 
-    /// Scales the camera's place about a point, which therefore stays where it is on the screen.
+    /// Scales the camera's position about a point, which therefore stays where it is on the screen.
     pub(crate) fn zoom(&mut self, factor: f64, anchor: DVec3) {
         let distance = (self.distance * factor).clamp(self.scene.radius * 1e-5, self.scene.radius * 1e3);
         self.target = anchor + (self.target - anchor) * (distance / self.distance);
@@ -91,15 +91,16 @@ impl Camera {
         self.target
     }
 
-    pub(crate) fn frame(&mut self, extent: Extent, aspect: f64) {
-        let radius = if extent.radius > 0.0 { extent.radius } else { self.scene.radius * 0.1 };
-        self.target = extent.center;
-        self.distance = radius / (SPREAD * aspect.min(1.0)).atan().sin();
+    pub(crate) fn frame(&mut self, bounding_sphere: BoundingSphere, aspect: f64) {
+        let radius =
+            if bounding_sphere.radius > 0.0 { bounding_sphere.radius } else { self.scene.radius * 0.1 };
+        self.target = bounding_sphere.center;
+        self.distance = radius / (TAN_HALF_FOV * aspect.min(1.0)).atan().sin();
     }
 
-    pub(crate) fn shot(&self, rect: Rect, scale_factor: f32) -> Result<Shot, pick3d::Error> {
+    pub(crate) fn camera_frame(&self, rect: Rect, scale_factor: f32) -> Result<CameraFrame, pick3d::Error> {
         let size = (rect.size() * scale_factor).round().max(Vec2::splat(1.0));
-        let y = 1.0 / SPREAD;
+        let y = 1.0 / TAN_HALF_FOV;
         let x = y * f64::from(size.y / size.x);
         // Depth is reversed, which keeps it precise from near the eye to infinity.
         let (back, projection) = if self.orthographic {
@@ -121,6 +122,12 @@ impl Camera {
             DepthRange::ReversedZ,
             viewport,
         )?;
-        Ok(Shot { view, world_to_view, projection, size: [size.x as u32, size.y as u32], scale_factor })
+        Ok(CameraFrame {
+            view,
+            world_to_view,
+            projection,
+            size: [size.x as u32, size.y as u32],
+            scale_factor,
+        })
     }
 }

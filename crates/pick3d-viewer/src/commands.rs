@@ -45,13 +45,13 @@ pub(crate) enum Command {
 }
 
 /// A command with its label and its keys.
-pub(crate) type Entry = (Command, &'static str, Modifiers, Key);
+pub(crate) type KeyBinding = (Command, &'static str, Modifiers, Key);
 
 const PLAIN: Modifiers = Modifiers::NONE;
 const CTRL: Modifiers = Modifiers::COMMAND;
 const CTRL_SHIFT: Modifiers = CTRL.plus(Modifiers::SHIFT);
 
-pub(crate) const MENUS: [(&str, &[Entry]); 4] = [
+pub(crate) const MENUS: [(&str, &[KeyBinding]); 4] = [
     (
         "File",
         &[
@@ -92,7 +92,7 @@ pub(crate) const MENUS: [(&str, &[Entry]); 4] = [
     ("Help", &[(Command::Shortcuts, "Shortcuts", PLAIN, Key::F1)]),
 ];
 
-pub(crate) const TOOLBAR: [(&str, &[Entry]); 4] = [
+pub(crate) const TOOLBAR: [(&str, &[KeyBinding]); 4] = [
     (
         "Mode",
         &[
@@ -131,7 +131,7 @@ pub(crate) const TOOLBAR: [(&str, &[Entry]); 4] = [
 ];
 
 /// Second keys, from other editors' habits.
-const UNLISTED: [Entry; 2] = [
+const UNLISTED: [KeyBinding; 2] = [
     (Command::Redo, "Redo", CTRL, Key::Y),
     (Command::FrameSelection, "Frame the selection", PLAIN, Key::Period),
 ];
@@ -139,7 +139,7 @@ const UNLISTED: [Entry; 2] = [
 /// Faces that meet at a greater angle than this, in degrees, have a crease between them.
 const CREASE: f64 = 25.0;
 
-pub(crate) fn keys(ui: &Ui, &(.., modifiers, key): &Entry) -> String {
+pub(crate) fn keys(ui: &Ui, &(.., modifiers, key): &KeyBinding) -> String {
     let text = ui.ctx().format_shortcut(&KeyboardShortcut::new(modifiers, key));
     text.replace(key.name(), key.symbol_or_name())
 }
@@ -196,14 +196,14 @@ impl Command {
             Self::Export(export) => {
                 viewer.dialog = Some(FileDialog::new(Some(export), editor.document.path()))
             }
-            Self::OpenDemo => viewer.replace(Document::demo()?, viewer.empty_store()),
+            Self::OpenDemo => viewer.replace(Document::demo()?, viewer.empty_geometry_cache()),
             Self::Undo => editor.undo()?,
             Self::Redo => editor.redo()?,
             Self::SelectAll => {
-                editor.select(within_reach(&editor.document, Selection::all(scene, selection.target())))
+                editor.select(selectable_only(&editor.document, Selection::all(scene, selection.target())))
             }
             Self::SelectNone => editor.select(Selection::new(selection.target())),
-            Self::Invert => editor.select(within_reach(&editor.document, selection.inverted(scene))),
+            Self::Invert => editor.select(selectable_only(&editor.document, selection.inverted(scene))),
             Self::Grow => editor.select(selection.grown(scene)),
             Self::Shrink => editor.select(selection.shrunk(scene)),
             Self::Linked => editor.select(selection.connected(scene)),
@@ -233,9 +233,9 @@ impl Command {
             Self::XRay => settings.x_ray = turns_on,
             Self::Snap => settings.snaps = turns_on,
             Self::FrameSelection => {
-                viewport.frame(editor.selection_extent().unwrap_or(editor.document.extent))
+                viewport.frame(editor.selection_bounding_sphere().unwrap_or(editor.document.bounding_sphere))
             }
-            Self::FrameAll => viewport.frame(editor.document.extent),
+            Self::FrameAll => viewport.frame(editor.document.bounding_sphere),
             Self::Front => viewport.camera.look_from(0.0, 0.0),
             Self::Right => viewport.camera.look_from(FRAC_PI_2, 0.0),
             Self::Top => viewport.camera.look_from(0.0, FRAC_PI_2),
@@ -248,7 +248,7 @@ impl Command {
 }
 
 /// Without the objects that are locked or hidden.
-fn within_reach(document: &Document, mut selection: Selection) -> Selection {
+fn selectable_only(document: &Document, mut selection: Selection) -> Selection {
     for object in document.objects().filter(|object| !object.is_selectable() || object.is_hidden()) {
         selection.remove_object(object.id());
     }

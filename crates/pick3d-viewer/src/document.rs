@@ -7,13 +7,13 @@ use pick3d::intersect::Plane;
 use pick3d::{Geometry, ObjectId, ObjectRef, Scene};
 use pick3d_io::{Loader, Model};
 
-use crate::camera::Extent;
+use crate::camera::BoundingSphere;
 use crate::demo::Demo;
 use crate::icons::Icon;
 use crate::result::Result;
 use crate::settings::{MARKER_RADIUS, Section};
 
-const CLAY: [f32; 3] = [0.62, 0.64, 0.7];
+const DEFAULT_COLOR: [f32; 3] = [0.62, 0.64, 0.7];
 
 enum Source {
     Demo(Box<Demo>),
@@ -23,7 +23,7 @@ enum Source {
 pub(crate) struct Document {
     source: Source,
     /// Round the scene as it was loaded.
-    pub(crate) extent: Extent,
+    pub(crate) bounding_sphere: BoundingSphere,
     /// The least corner of the box round it.
     pub(crate) lowest: DVec3,
 }
@@ -39,17 +39,17 @@ impl Document {
     }
 
     fn new(source: Source) -> Self {
-        let extent = Extent { center: DVec3::ZERO, radius: 1.0 };
-        let mut document = Self { source, extent, lowest: DVec3::ZERO };
+        let bounding_sphere = BoundingSphere { center: DVec3::ZERO, radius: 1.0 };
+        let mut document = Self { source, bounding_sphere, lowest: DVec3::ZERO };
         // A file's camera or light may be far from its model.
         let solid = || document.objects().filter(|object| !is_marker(*object));
         let lowest = solid().flat_map(corners).reduce(DVec3::min).unwrap_or_default();
-        if let Some(Extent { center, radius }) = Extent::round(solid().flat_map(corners)) {
+        if let Some(BoundingSphere { center, radius }) = BoundingSphere::around(solid().flat_map(corners)) {
             // A round model stays well away from the corners of its box.
             let reach =
                 solid().flat_map(some_vertices).map(|point| point.distance(center)).fold(0.0, f64::max);
             let radius = if radius > 0.0 { reach.max(0.7 * radius).min(radius) } else { 1.0 };
-            document.extent = Extent { center, radius };
+            document.bounding_sphere = BoundingSphere { center, radius };
         }
         document.lowest = lowest;
         document
@@ -121,7 +121,7 @@ impl Document {
     }
 
     /// The object, and then its ancestors.
-    pub(crate) fn lineage(&self, id: ObjectId) -> impl Iterator<Item = ObjectId> {
+    pub(crate) fn self_and_ancestors(&self, id: ObjectId) -> impl Iterator<Item = ObjectId> {
         std::iter::successors(Some(id), |&id| self.scene().object(id).ok()?.parent())
     }
 
@@ -143,13 +143,13 @@ impl Document {
     /// The linear colour of a whole object, which multiplies those of its faces.
     pub(crate) fn tint(&self, id: ObjectId) -> [f32; 3] {
         match &self.source {
-            Source::Demo(demo) => demo.colors.get(&id).copied().unwrap_or(CLAY),
+            Source::Demo(demo) => demo.colors.get(&id).copied().unwrap_or(DEFAULT_COLOR),
             Source::File(..) => [0.62; 3],
         }
     }
 
     pub(crate) fn face_color(&self, id: ObjectId, face: u32) -> [f32; 3] {
-        self.model().map_or([1.0; 3], |model| model.color(id, face).unwrap_or(CLAY))
+        self.model().map_or([1.0; 3], |model| model.color(id, face).unwrap_or(DEFAULT_COLOR))
     }
 
     /// The name and the duration of each.
@@ -172,7 +172,8 @@ impl Document {
 
     pub(crate) fn cut(&mut self, section: Section) -> Result {
         let normal = DVec3::AXES[section.axis];
-        let point = self.extent.center + normal * (self.extent.center - self.lowest) * section.offset;
+        let point = self.bounding_sphere.center
+            + normal * (self.bounding_sphere.center - self.lowest) * section.offset;
         let plane = Plane::new(point, if section.is_flipped { normal } else { -normal })?;
         self.edit(|scene| {
             scene.set_sections(section.is_on.then_some(plane).as_slice());

@@ -3,7 +3,7 @@
 use glam::DVec3;
 use pick3d::{Mode, ObjectId, Operation, Selection, SelectionHistory, Target};
 
-use crate::camera::Extent;
+use crate::camera::BoundingSphere;
 use crate::document::{Document, corners};
 use crate::heat::HeatMap;
 use crate::result::Result;
@@ -11,7 +11,7 @@ use crate::settings::{Playback, Section};
 
 pub(crate) type Transforms = Vec<(ObjectId, [[f64; 4]; 4])>;
 
-enum Step {
+enum UndoStep {
     /// The selection's own history knows what changed.
     Selection,
     /// What these objects had on the other side of the step.
@@ -24,8 +24,8 @@ pub(crate) struct Editor {
     pub(crate) playback: Playback,
     pub(crate) heat_map: HeatMap,
     selections: SelectionHistory,
-    done: Vec<Step>,
-    undone: Vec<Step>,
+    done: Vec<UndoStep>,
+    undone: Vec<UndoStep>,
 }
 
 impl Editor {
@@ -53,12 +53,12 @@ impl Editor {
 
     /// Whether an object or one of its ancestors is selected.
     pub(crate) fn is_under_selection(&self, id: ObjectId) -> bool {
-        self.document.lineage(id).any(|id| self.selection().contains_object(id))
+        self.document.self_and_ancestors(id).any(|id| self.selection().contains_object(id))
     }
 
     pub(crate) fn select(&mut self, selection: Selection) {
         if self.selections.record(selection) {
-            self.record(Step::Selection);
+            self.record(UndoStep::Selection);
         }
     }
 
@@ -82,12 +82,12 @@ impl Editor {
     /// Notes a move that has been made, given the transforms from before it.
     pub(crate) fn record_move(&mut self, before: Transforms) -> Result {
         if self.transforms_now(&before)? != before {
-            self.record(Step::Move(before));
+            self.record(UndoStep::Move(before));
         }
         Ok(())
     }
 
-    fn record(&mut self, step: Step) {
+    fn record(&mut self, step: UndoStep) {
         self.done.push(step);
         self.undone.clear();
     }
@@ -102,27 +102,31 @@ impl Editor {
 
     pub(crate) fn undo(&mut self) -> Result {
         let Some(step) = self.done.pop() else { return Ok(()) };
-        let step = self.cross(step, SelectionHistory::undo)?;
+        let step = self.apply_step(step, SelectionHistory::undo)?;
         self.undone.push(step);
         Ok(())
     }
 
     pub(crate) fn redo(&mut self) -> Result {
         let Some(step) = self.undone.pop() else { return Ok(()) };
-        let step = self.cross(step, SelectionHistory::redo)?;
+        let step = self.apply_step(step, SelectionHistory::redo)?;
         self.done.push(step);
         Ok(())
     }
 
     /// Takes a step either way, and gives the one that leads back.
-    fn cross(&mut self, step: Step, travel: fn(&mut SelectionHistory) -> bool) -> Result<Step> {
-        let Step::Move(transforms) = step else {
-            travel(&mut self.selections);
+    fn apply_step(
+        &mut self,
+        step: UndoStep,
+        move_history: fn(&mut SelectionHistory) -> bool,
+    ) -> Result<UndoStep> {
+        let UndoStep::Move(transforms) = step else {
+            move_history(&mut self.selections);
             return Ok(step);
         };
         let back = self.transforms_now(&transforms)?;
         self.document.edit(|scene| scene.set_transforms(transforms))?;
-        Ok(Step::Move(back))
+        Ok(UndoStep::Move(back))
     }
 
     fn transforms_now(&self, of: &Transforms) -> Result<Transforms> {
@@ -130,15 +134,15 @@ impl Editor {
     }
 
     /// Round the selected objects with their descendants, or round the selected elements.
-    pub(crate) fn selection_extent(&self) -> Option<Extent> {
+    pub(crate) fn selection_bounding_sphere(&self) -> Option<BoundingSphere> {
         let (document, selection) = (&self.document, self.selection());
         if selection.target() == Target::Object {
-            return Extent::round(
+            return BoundingSphere::around(
                 document.objects().filter(|object| self.is_under_selection(object.id())).flat_map(corners),
             );
         }
         let vertices = &selection.converted(document.scene(), Target::Vertex, Mode::Touch);
-        Extent::round(document.objects().flat_map(|object| {
+        BoundingSphere::around(document.objects().flat_map(|object| {
             let to_world = glam::DMat4::from_cols_array_2d(&object.world_transform());
             let positions =
                 vertices.elements(object.id()).filter_map(move |v| object.picked_geometry()?.position(v));

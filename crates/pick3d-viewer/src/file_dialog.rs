@@ -8,7 +8,7 @@ use crate::export::Export;
 
 const MODELS: &[&str] = &["obj", "stl", "ply", "gltf", "glb", "csv", "xyz", "pts", "las", "laz", "baked"];
 
-pub(crate) enum Verdict {
+pub(crate) enum DialogResult {
     Chosen(PathBuf),
     Cancelled,
 }
@@ -53,7 +53,7 @@ impl FileDialog {
         });
     }
 
-    pub(crate) fn show(&mut self, ui: &Ui) -> Option<Verdict> {
+    pub(crate) fn show(&mut self, ui: &Ui) -> Option<DialogResult> {
         let modal = Modal::new(Id::unique("file dialog")).show(ui.ctx(), |ui| {
             ui.set_width(520.0);
             ui.heading(self.export.map_or("Open a model", Export::title));
@@ -66,9 +66,9 @@ impl FileDialog {
             ui.separator();
             let opened = self.list(ui);
             ui.separator();
-            self.name_and_buttons(ui).or(opened.map(Verdict::Chosen))
+            self.name_and_buttons(ui).or(opened.map(DialogResult::Chosen))
         });
-        if modal.should_close() { Some(Verdict::Cancelled) } else { modal.inner }
+        if modal.should_close() { Some(DialogResult::Cancelled) } else { modal.inner }
     }
 
     /// Gives a model that was double-clicked.
@@ -106,7 +106,7 @@ impl FileDialog {
         activated
     }
 
-    fn name_and_buttons(&mut self, ui: &mut Ui) -> Option<Verdict> {
+    fn name_and_buttons(&mut self, ui: &mut Ui) -> Option<DialogResult> {
         let field = ui.add(
             TextEdit::singleline(&mut self.name).hint_text("A name or a path").desired_width(f32::INFINITY),
         );
@@ -127,13 +127,13 @@ impl FileDialog {
             ui.button("Cancel").clicked()
         };
         if ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), buttons).inner).inner {
-            return Some(Verdict::Cancelled);
+            return Some(DialogResult::Cancelled);
         }
         if is_confirmed && path.is_dir() {
             self.enter(&path);
             (self.name, self.wants_focus) = (String::new(), true);
             return None;
         }
-        is_confirmed.then_some(Verdict::Chosen(path))
+        is_confirmed.then_some(DialogResult::Chosen(path))
     }
 }

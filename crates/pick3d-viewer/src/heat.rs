@@ -6,7 +6,7 @@ use pick3d::{Bone, Error, Geometry, ObjectId, ObjectRef, Weights};
 use crate::document::{Document, is_marker, origin};
 
 /// One bone's pull on each skin.
-pub(crate) type Heat = Vec<(ObjectId, Weights)>;
+pub(crate) type BoneWeights = Vec<(ObjectId, Weights)>;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct HeatMap {
@@ -23,10 +23,10 @@ impl Default for HeatMap {
 }
 
 impl HeatMap {
-    pub(crate) fn weights(&self, document: &Document) -> Result<Heat, Error> {
-        let Some(joint) = self.joint else { return Ok(Heat::new()) };
+    pub(crate) fn weights(&self, document: &Document) -> Result<BoneWeights, Error> {
+        let Some(joint) = self.joint else { return Ok(BoneWeights::new()) };
         let scene = document.scene();
-        let radius = self.radius * document.extent.radius;
+        let radius = self.radius * document.bounding_sphere.radius;
         let bones = bones(document, scene.object(joint)?).map(|[head, tail]| Bone::new(head, tail, radius));
         let bones: Vec<_> = bones.collect::<Result<_, _>>()?;
         // A skin at rest has no pose to tell it by.

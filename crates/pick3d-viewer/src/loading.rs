@@ -7,7 +7,7 @@ use std::thread::JoinHandle;
 use std::time::Instant;
 
 use crate::document::Document;
-use crate::render::Store;
+use crate::render::GeometryCache;
 use crate::result::Result;
 
 /// Dropping one abandons it.
@@ -16,21 +16,21 @@ pub(crate) struct Loading {
     pub(crate) start: Instant,
     /// How many objects have been uploaded, and how many there are.
     counts: Arc<[AtomicUsize; 2]>,
-    thread: JoinHandle<Result<(Document, Store)>>,
+    thread: JoinHandle<Result<(Document, GeometryCache)>>,
 }
 
 impl Loading {
-    pub(crate) fn start(path: PathBuf, mut store: Store) -> Self {
+    pub(crate) fn start(path: PathBuf, mut geometry_cache: GeometryCache) -> Self {
         let counts = Arc::<[AtomicUsize; 2]>::default();
         let (file, shared) = (path.clone(), Arc::clone(&counts));
         let thread = std::thread::spawn(move || {
             let (document, [done, total]) = (Document::load(&file)?, &*shared);
             total.store(document.objects().count(), Relaxed);
             for object in document.objects() {
-                store.prepare(&document, object);
+                geometry_cache.prepare(&document, object);
                 done.fetch_add(1, Relaxed);
             }
-            Ok((document, store))
+            Ok((document, geometry_cache))
         });
         Self { path, start: Instant::now(), counts, thread }
     }
@@ -47,7 +47,7 @@ impl Loading {
         self.thread.is_finished()
     }
 
-    pub(crate) fn finish(self) -> Result<(Document, Store)> {
+    pub(crate) fn finish(self) -> Result<(Document, GeometryCache)> {
         self.thread.join().map_err(|_| format!("{}: the loader crashed", self.path.display()))?
     }
 }

@@ -10,14 +10,14 @@ use crate::document::Document;
 use crate::editor::Editor;
 use crate::icons::Icon;
 use crate::labels::{counted, heading};
-use crate::picking::Part;
+use crate::picking::ElementRef;
 use crate::result::Result;
 use crate::theme::CYAN;
 use crate::viewport::Viewport;
 
 const ROW_HEIGHT: f32 = 20.0;
 /// Deeper objects are indented no further, to leave room for their names.
-const DEEPEST: u8 = 8;
+const MAX_INDENT: u8 = 8;
 
 #[derive(Default)]
 pub(crate) struct Outliner {
@@ -72,7 +72,7 @@ impl Outliner {
             rows.push((id, depth));
             if let (Ok(object), false) = (document.scene().object(id), self.folded.contains(&id)) {
                 let start = stack.len();
-                stack.extend(object.children().map(|child| (child, DEEPEST.min(depth + 1))));
+                stack.extend(object.children().map(|child| (child, MAX_INDENT.min(depth + 1))));
                 stack[start..].reverse();
             }
         }
@@ -109,18 +109,20 @@ impl Outliner {
         let response =
             ui.allocate_ui_with_layout(room, layout, |ui| ui.add_enabled(is_selectable, button)).inner;
         let response = response.on_disabled_hover_text("Locked: it hides things, and cannot be selected");
-        let part = Some(Part { object: id, element: None });
+        let part = Some(ElementRef { object: id, element: None });
         if response.hovered() {
-            viewport.listed_hover = part;
+            viewport.outliner_hover = part;
         }
         if response.clicked() {
             let operation =
                 ui.input(|input| Modifiers::new(input.modifiers.shift, input.modifiers.command)).for_click();
             editor.set_target(Target::Object);
-            editor.select(editor.combined(&Part::selection(part, Target::Object)?, operation)?);
+            editor.select(editor.combined(&ElementRef::selection(part, Target::Object)?, operation)?);
         }
-        if let Some(extent) = response.double_clicked().then(|| editor.selection_extent()).flatten() {
-            viewport.frame(extent);
+        if let Some(bounding_sphere) =
+            response.double_clicked().then(|| editor.selection_bounding_sphere()).flatten()
+        {
+            viewport.frame(bounding_sphere);
         }
 
         let eye = if is_hidden { Icon::ClosedEye } else { Icon::OpenEye };

@@ -15,17 +15,17 @@ use crate::document::{Document, is_marker};
 use crate::settings::{Method, Settings};
 
 /// How far from the cursor a point, a line or a vertex may be, in logical pixels.
-pub(crate) const REACH: f64 = 10.0;
+pub(crate) const PICK_RADIUS: f64 = 10.0;
 pub(crate) const POINT_SIZE: f64 = 3.0;
 
 /// An object, or one of its faces, edges or vertices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Part {
+pub(crate) struct ElementRef {
     pub(crate) object: ObjectId,
     pub(crate) element: Option<u32>,
 }
 
-impl Part {
+impl ElementRef {
     pub(crate) fn selection(part: Option<Self>, target: Target) -> Result<Selection, Error> {
         let mut selection = Selection::new(target);
         match part {
@@ -39,9 +39,9 @@ impl Part {
 
 /// What is under the cursor, and how it was found.
 #[derive(Clone, Debug)]
-pub(crate) struct Probe {
+pub(crate) struct HoverInfo {
     pub(crate) found: Option<Snapped>,
-    pub(crate) part: Option<Part>,
+    pub(crate) part: Option<ElementRef>,
     pub(crate) time: Duration,
     /// The objects that passed the bounds test.
     pub(crate) candidates: Vec<Candidate>,
@@ -82,8 +82,8 @@ impl<'a> Picker<'a> {
     fn find(&self, cursor: [f64; 2]) -> Result<Option<Snapped>, Error> {
         let is_mesh = |object: ObjectRef<'_>| matches!(object.picked_geometry(), Some(Geometry::Mesh(_)));
         let query = match self.target {
-            Target::Vertex => return Ok(self.query.snap(cursor, REACH, Snap::VERTEX)?),
-            Target::Edge => return Ok(self.query.snap(cursor, REACH, Snap::EDGE)?),
+            Target::Vertex => return Ok(self.query.snap(cursor, PICK_RADIUS, Snap::VERTEX)?),
+            Target::Edge => return Ok(self.query.snap(cursor, PICK_RADIUS, Snap::EDGE)?),
             Target::Face => self.query.filter(&is_mesh),
             _ => match self.markers_under(cursor)?.first() {
                 Some(&marker) => return Ok(Some(marker)),
@@ -91,8 +91,8 @@ impl<'a> Picker<'a> {
             },
         };
         match self.settings.method {
-            Method::IdBuffer => query.by_buffer(&mut *self.ids.borrow_mut()).click(cursor, REACH),
-            _ => Ok(query.click(cursor, REACH)?),
+            Method::IdBuffer => query.by_buffer(&mut *self.ids.borrow_mut()).click(cursor, PICK_RADIUS),
+            _ => Ok(query.click(cursor, PICK_RADIUS)?),
         }
     }
 
@@ -101,29 +101,29 @@ impl<'a> Picker<'a> {
         Ok(self.query.filter(&is_marker).click_all(cursor, 0.0)?)
     }
 
-    pub(crate) fn probe(&self, cursor: [f64; 2]) -> Result<Probe, Error> {
+    pub(crate) fn hover_info(&self, cursor: [f64; 2]) -> Result<HoverInfo, Error> {
         let start = Instant::now();
         let found = self.find(cursor)?;
         let time = start.elapsed();
         let explanation = self.cursor_query().explain_pick(cursor)?;
         let kinds = Snap::VERTEX | Snap::MIDPOINT | Snap::EDGE | Snap::FACE;
-        Ok(Probe {
+        Ok(HoverInfo {
             found,
             part: found.and_then(|found| self.part(found)),
             time,
             candidates: explanation.candidates,
             triangles_tested: explanation.triangles_tested,
-            snap: if self.settings.snaps { self.query.snap(cursor, REACH, kinds)? } else { None },
+            snap: if self.settings.snaps { self.query.snap(cursor, PICK_RADIUS, kinds)? } else { None },
         })
     }
 
     /// What a click selects. Objects take turns.
     pub(crate) fn click(&self, cycler: &mut Cycler, cursor: [f64; 2]) -> Result<Selection, Error> {
         let found = match self.target {
-            Target::Object => cycler.click(self, cursor, REACH)?,
+            Target::Object => cycler.click(self, cursor, PICK_RADIUS)?,
             _ => self.find(cursor)?,
         };
-        Part::selection(found.and_then(|found| self.part(found)), self.target)
+        ElementRef::selection(found.and_then(|found| self.part(found)), self.target)
     }
 
     pub(crate) fn select(&self, region: &Region) -> Result<Selection, Error> {
@@ -145,12 +145,12 @@ impl<'a> Picker<'a> {
         self.ids.borrow_mut().render(self.query.plan(Area::Viewport, granularity)?)
     }
 
-    fn part(&self, found: Snapped) -> Option<Part> {
+    fn part(&self, found: Snapped) -> Option<ElementRef> {
         let element = match self.target {
             Target::Object => None,
             target => Some(found.element(self.scene, target)?),
         };
-        Some(Part { object: found.object, element })
+        Some(ElementRef { object: found.object, element })
     }
 }
 

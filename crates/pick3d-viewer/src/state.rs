@@ -13,7 +13,7 @@ use crate::editor::Editor;
 use crate::file_dialog::FileDialog;
 use crate::loading::Loading;
 use crate::outliner::Outliner;
-use crate::render::{Renderer, Store};
+use crate::render::{GeometryCache, Renderer};
 use crate::result::Result;
 use crate::settings::Settings;
 use crate::viewport::Viewport;
@@ -39,13 +39,13 @@ pub(crate) struct Viewer {
 impl Viewer {
     pub(crate) fn new(gpu: RenderState) -> Result<Self> {
         let document = Document::demo()?;
-        let store = Store::new(&gpu.device, &gpu.queue);
+        let geometry_cache = GeometryCache::new(&gpu.device, &gpu.queue);
         Ok(Self {
-            viewport: Viewport::new(Camera::new(document.extent)),
+            viewport: Viewport::new(Camera::new(document.bounding_sphere)),
             editor: Editor::new(document),
             settings: Settings { brush_radius: 24.0, ..Default::default() },
             ids: WgpuRenderer::new(&gpu.device, &gpu.queue)?.into(),
-            renderer: Renderer::new(gpu, store),
+            renderer: Renderer::new(gpu, geometry_cache),
             outliner: Outliner::default(),
             loading: None,
             dialog: None,
@@ -58,20 +58,20 @@ impl Viewer {
 
     /// Starts to load a file. The current scene stays until that has succeeded.
     pub(crate) fn open(&mut self, path: PathBuf) {
-        self.loading = Some(Loading::start(path, self.empty_store()));
+        self.loading = Some(Loading::start(path, self.empty_geometry_cache()));
     }
 
-    pub(crate) fn empty_store(&self) -> Store {
-        Store::new(&self.renderer.gpu.device, &self.renderer.gpu.queue)
+    pub(crate) fn empty_geometry_cache(&self) -> GeometryCache {
+        GeometryCache::new(&self.renderer.gpu.device, &self.renderer.gpu.queue)
     }
 
-    pub(crate) fn replace(&mut self, document: Document, store: Store) {
-        self.viewport = Viewport::new(Camera::new(document.extent));
+    pub(crate) fn replace(&mut self, document: Document, geometry_cache: GeometryCache) {
+        self.viewport = Viewport::new(Camera::new(document.bounding_sphere));
         // These come from CAD, printing and surveying.
         let z_up = [Format::Stl, Format::Points, Format::Las, Format::Laz];
         self.viewport.camera.z_up = document.model().is_some_and(|model| z_up.contains(&model.format()));
         self.editor = Editor::new(document);
-        self.renderer.replace_store(store);
+        self.renderer.replace_geometry_cache(geometry_cache);
         (self.outliner, self.error, self.notice) = Default::default();
     }
 }

@@ -49,9 +49,9 @@ impl<'a> HitReport<'a> {
     }
 }
 
-pub(super) const fn columns(place: &'static str) -> [Column; 10] {
+pub(super) const fn columns(label: &'static str) -> [Column; 10] {
     [
-        Left(place),
+        Left(label),
         Left("object"),
         Right("id"),
         Right("face"),

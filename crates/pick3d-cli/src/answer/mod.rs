@@ -1,4 +1,4 @@
-//! The answer to one probe, in the file's own names and numbers.
+//! The answer to one position or ray, in the file's own names and numbers.
 
 mod explanation;
 mod hit;
@@ -15,37 +15,37 @@ use self::explanation::ExplanationReport;
 use self::hit::HitReport;
 pub(crate) use self::object_name::{ObjectName, object_cells};
 use self::snap::SnapReport;
-use crate::arguments::Probe;
+use crate::arguments::PickInput;
 use crate::output::{Column, Report, Rounding, Text};
 
 #[derive(Serialize)]
 pub(crate) struct Answer<'a> {
     #[serde(flatten)]
-    place: Place,
-    hits: Found<'a>,
+    input: InputReport,
+    hits: Results<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
     explain: Option<ExplanationReport<'a>>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "snake_case")]
-enum Place {
+enum InputReport {
     At([f64; 2]),
     Ray { origin: [f64; 3], direction: [f64; 3] },
 }
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Found<'a> {
+enum Results<'a> {
     Hits(Vec<HitReport<'a>>),
     Snaps(Vec<SnapReport<'a>>),
 }
 
-impl From<Probe> for Place {
-    fn from(probe: Probe) -> Self {
-        match probe {
-            Probe::Screen(position) => Self::At(position),
-            Probe::World(ray) => Self::Ray { origin: ray.origin(), direction: ray.direction() },
+impl From<PickInput> for InputReport {
+    fn from(input: PickInput) -> Self {
+        match input {
+            PickInput::Screen(position) => Self::At(position),
+            PickInput::World(ray) => Self::Ray { origin: ray.origin(), direction: ray.direction() },
         }
     }
 }
@@ -53,50 +53,50 @@ impl From<Probe> for Place {
 impl<'a> Answer<'a> {
     pub(crate) fn of_ray(
         model: &'a Model,
-        probe: Probe,
+        input: PickInput,
         hits: Vec<Hit>,
         explanation: Option<Explanation>,
     ) -> Self {
         Self {
-            place: probe.into(),
-            hits: Found::Hits(hits.into_iter().map(|hit| HitReport::new(model, hit)).collect()),
+            input: input.into(),
+            hits: Results::Hits(hits.into_iter().map(|hit| HitReport::new(model, hit)).collect()),
             explain: explanation.map(|explanation| ExplanationReport::new(model, &explanation)),
         }
     }
 
-    pub(crate) fn of_snap(model: &'a Model, probe: Probe, snaps: Vec<Snapped>) -> Self {
+    pub(crate) fn of_snap(model: &'a Model, input: PickInput, snaps: Vec<Snapped>) -> Self {
         let mut listed = HashSet::new();
         let reports = snaps.into_iter().map(|snapped| SnapReport::new(model, snapped));
         let reports = reports.filter(|report| listed.insert(report.identity(model)));
-        Self { place: probe.into(), hits: Found::Snaps(reports.collect()), explain: None }
+        Self { input: input.into(), hits: Results::Snaps(reports.collect()), explain: None }
     }
 
     pub(crate) fn hits(&self) -> impl Iterator<Item = Hit> {
-        let reports = if let Found::Hits(reports) = &self.hits { &reports[..] } else { &[] };
+        let reports = if let Results::Hits(reports) = &self.hits { &reports[..] } else { &[] };
         reports.iter().map(|report| report.hit)
     }
 
     pub(crate) fn snaps(&self) -> impl Iterator<Item = Snapped> {
-        let reports = if let Found::Snaps(reports) = &self.hits { &reports[..] } else { &[] };
+        let reports = if let Results::Snaps(reports) = &self.hits { &reports[..] } else { &[] };
         reports.iter().map(|report| report.snapped)
     }
 }
 
 impl Report for Answer<'_> {
     fn describe(&self, text: &mut Text, rounding: Rounding) {
-        let (hit_columns, place) = match self.place {
-            Place::At([x, y]) => (const { &hit::columns("at") }, format!("{x},{y}")),
-            Place::Ray { origin, .. } => (const { &hit::columns("ray from") }, rounding.point(origin)),
+        let (hit_columns, label) = match self.input {
+            InputReport::At([x, y]) => (const { &hit::columns("at") }, format!("{x},{y}")),
+            InputReport::Ray { origin, .. } => (const { &hit::columns("ray from") }, rounding.point(origin)),
         };
         let (columns, mut rows): (&[Column], Vec<_>) = match &self.hits {
-            Found::Hits(hits) => (hit_columns, hits.iter().map(|hit| hit.cells(rounding)).collect()),
-            Found::Snaps(snaps) => (snap::COLUMNS, snaps.iter().map(|snap| snap.cells(rounding)).collect()),
+            Results::Hits(hits) => (hit_columns, hits.iter().map(|hit| hit.cells(rounding)).collect()),
+            Results::Snaps(snaps) => (snap::COLUMNS, snaps.iter().map(|snap| snap.cells(rounding)).collect()),
         };
         if rows.is_empty() {
             rows.push(vec!["(nothing)".into()]);
         }
         for cells in rows {
-            text.row(columns, [place.clone()].into_iter().chain(cells));
+            text.row(columns, [label.clone()].into_iter().chain(cells));
         }
         if let Some(explanation) = &self.explain {
             explanation.describe(text, rounding);

@@ -14,7 +14,7 @@ const THREE_QUARTER_VIEW: DVec3 = DVec3::new(0.5, 0.6, 1.0);
 const FILL: f64 = 0.95;
 /// The near plane's distance as a share of the model's. Tables round to fewer digits than this, so
 /// their distances read as if from the eye.
-const NEAR_SHARE: f64 = 1e-6;
+const NEAR_RATIO: f64 = 1e-6;
 /// The sine of the angle within which a view counts as straight up or down.
 const VERTICAL: f64 = 1e-6;
 
@@ -122,7 +122,7 @@ impl CameraArguments {
         let eye = self.eye.unwrap_or_else(|| target + to_eye * self.distance_to_fit(&corners, target, axes));
 
         let reach = corners.iter().map(|corner| corner.distance(eye)).fold(0.0, f64::max);
-        let near = self.near.unwrap_or(NEAR_SHARE * reach.min(self.far.abs()));
+        let near = self.near.unwrap_or(NEAR_RATIO * reach.min(self.far.abs()));
         let lens = match self.ortho {
             Some(height) => Lens::orthographic(height, near, self.far),
             None => Lens::perspective(self.fov.to_radians(), near, self.far),

@@ -30,13 +30,13 @@ pub(crate) struct MethodArguments {
 }
 
 impl MethodArguments {
-    /// `None` for rays. `obstacle` says why a buffer cannot answer what the other flags ask.
-    pub(crate) fn open(&self, obstacle: Option<String>) -> Result<Option<Renderer>, Failure> {
+    /// `None` for rays. `needs_rays` says why a buffer cannot answer what the other flags ask.
+    pub(crate) fn open(&self, needs_rays: Option<String>) -> Result<Option<Renderer>, Failure> {
         let name = self.method.to_possible_value().unwrap_or_default();
         let refuse = |why: &str| Err(Failure::Usage(format!("--method {} {why}", name.get_name())));
-        let renderer = match (self.method, obstacle) {
+        let renderer = match (self.method, needs_rays) {
             (Method::Ray, _) => return Ok(None),
-            (_, Some(obstacle)) => refuse(&obstacle),
+            (_, Some(needs_rays)) => refuse(&needs_rays),
             (Method::CpuBuffer, _) => Renderer::new(Ok(CpuRenderer)),
             #[cfg(feature = "wgpu")]
             (Method::Wgpu, _) => Renderer::new(pick3d_wgpu::WgpuRenderer::headless()),

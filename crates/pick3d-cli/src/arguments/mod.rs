@@ -1,23 +1,23 @@
 //! Groups of flags that the commands share.
 
 mod camera;
+mod hit_filter;
+mod inputs;
 mod limits;
 mod method;
 mod model;
 mod numbers;
-mod probes;
 mod region;
-mod rules;
+mod scene;
 mod search;
-mod staging;
 mod target;
 
 pub(crate) use camera::{Axes, Camera, CameraArguments};
+pub(crate) use hit_filter::HitFilterArguments;
+pub(crate) use inputs::{InputArguments, InputEvent, PickInput};
 pub(crate) use method::MethodArguments;
 pub(crate) use model::ModelArguments;
-pub(crate) use probes::{Probe, ProbeArguments, ProbeEvent};
-pub(crate) use region::{RegionArguments, Selecting};
-pub(crate) use rules::RuleArguments;
+pub(crate) use region::{RegionArguments, RegionQuery};
 pub(crate) use search::{Search, SearchArguments};
 pub(crate) use target::TargetArguments;
 
@@ -25,7 +25,7 @@ pub(crate) use target::TargetArguments;
 #[derive(clap::Args)]
 pub(crate) struct PickArguments {
     #[command(flatten)]
-    pub(crate) probes: ProbeArguments,
+    pub(crate) inputs: InputArguments,
     #[command(flatten)]
     pub(crate) targets: TargetArguments,
     #[command(flatten)]
@@ -34,12 +34,12 @@ pub(crate) struct PickArguments {
 
 impl PickArguments {
     pub(crate) fn search(&self) -> Result<Search, crate::failure::Failure> {
-        self.search.search(&self.targets, &self.probes)
+        self.search.search(&self.targets, &self.inputs)
     }
 
     /// Why an id buffer cannot answer this search, if it cannot.
-    pub(crate) fn buffer_obstacle(&self, search: Search) -> Option<String> {
-        let rays_only = self.probes.flag_for_rays_only().or(self.probes.all.then_some("--all"));
+    pub(crate) fn why_rays_are_needed(&self, search: Search) -> Option<String> {
+        let rays_only = self.inputs.flag_for_rays_only().or(self.inputs.all.then_some("--all"));
         match search {
             Search::Ray { .. } => rays_only.map(|flag| format!("cannot go with {flag}, which needs rays")),
             Search::Click { .. } => None,

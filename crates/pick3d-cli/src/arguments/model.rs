@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use pick3d_io::{Loader, Model};
 
 use super::limits::LimitArguments;
-use super::staging::StagingArguments;
+use super::scene::SceneArguments;
 use crate::failure::Failure;
 use crate::output::{notice, progress};
 
@@ -25,11 +25,11 @@ pub(crate) struct ModelArguments {
     #[command(flatten)]
     pub(crate) limits: LimitArguments,
     #[command(flatten)]
-    staging: StagingArguments,
+    scene: SceneArguments,
 }
 
 impl ModelArguments {
-    /// Reads and stages the model, and passes its warnings on to standard error.
+    /// Reads, poses and cuts the model, and passes its warnings on to standard error.
     pub(crate) fn load(&self) -> Result<Model, Failure> {
         self.load_with(Loader::new())
     }
@@ -45,7 +45,7 @@ impl ModelArguments {
             None => Failure::Input(error.to_string()),
         })?;
         model.warnings().iter().for_each(notice::warning);
-        self.staging.apply(&mut model, &self.file)?;
+        self.scene.apply(&mut model, &self.file)?;
         Ok(model)
     }
 }

@@ -8,16 +8,16 @@ use super::target::TargetArguments;
 use crate::failure::Failure;
 
 /// What the flags ask of a region.
-pub(crate) struct Selecting {
+pub(crate) struct RegionQuery {
     pub(crate) region: Region,
     pub(crate) target: Target,
     pub(crate) mode: Mode,
     pub(crate) visible_only: bool,
 }
 
-impl Selecting {
+impl RegionQuery {
     /// Why an id buffer cannot answer it, if it cannot.
-    pub(crate) fn buffer_obstacle(&self) -> Option<String> {
+    pub(crate) fn why_rays_are_needed(&self) -> Option<String> {
         match (self.mode, self.visible_only) {
             (Mode::Touch, true) => None,
             (Mode::Touch, false) => {
@@ -66,11 +66,11 @@ pub(crate) struct RegionArguments {
 
 impl RegionArguments {
     /// `None` if no region is given.
-    pub(crate) fn selecting(
+    pub(crate) fn region_query(
         &self,
         targets: &TargetArguments,
         limits: &LimitArguments,
-    ) -> Result<Option<Selecting>, Failure> {
+    ) -> Result<Option<RegionQuery>, Failure> {
         let region = match self {
             Self { rect: Some([x0, y0, x1, y1]), .. } => Region::rectangle([*x0, *y0], [*x1, *y1]),
             Self { lasso: Some(Path(outline)), .. } => Region::lasso_up_to(outline, limits.path_points()),
@@ -84,7 +84,7 @@ impl RegionArguments {
             ModeFlag::Touch => Mode::Touch,
             ModeFlag::Enclose => Mode::Enclose,
         };
-        Ok(Some(Selecting {
+        Ok(Some(RegionQuery {
             region: region?,
             target: targets.in_region()?,
             mode,

@@ -2,18 +2,18 @@
 
 use pick3d::{Query, Snap};
 
+use super::inputs::InputArguments;
 use super::numbers;
-use super::probes::ProbeArguments;
 use super::target::{TargetArguments, TargetFlag};
 use crate::failure::Failure;
 
-const USUAL_RADIUS: f64 = 8.0;
+const DEFAULT_RADIUS: f64 = 8.0;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Search {
     /// The surfaces along the ray, or only the first of each object.
     Ray {
-        once_an_object: bool,
+        first_per_object: bool,
     },
     Snap {
         kinds: Snap,
@@ -47,17 +47,17 @@ impl SearchArguments {
     pub(crate) fn search(
         &self,
         targets: &TargetArguments,
-        probes: &ProbeArguments,
+        inputs: &InputArguments,
     ) -> Result<Search, Failure> {
-        let radius = targets.radius.unwrap_or(USUAL_RADIUS);
+        let radius = targets.radius.unwrap_or(DEFAULT_RADIUS);
         let search = match (&targets.kinds[..], targets.radius) {
             _ if self.click => Search::Click { radius },
-            ([] | [TargetFlag::Face], None) => return Ok(Search::Ray { once_an_object: false }),
-            ([TargetFlag::Object], None) => return Ok(Search::Ray { once_an_object: true }),
+            ([] | [TargetFlag::Face], None) => return Ok(Search::Ray { first_per_object: false }),
+            ([TargetFlag::Object], None) => return Ok(Search::Ray { first_per_object: true }),
             ([TargetFlag::Object], Some(_)) => Search::Objects { radius },
             (kinds, _) => Search::Snap { kinds: snap_kinds(kinds)?, radius },
         };
-        match probes.flag_for_rays_only() {
+        match inputs.flag_for_rays_only() {
             Some(flag) => Err(Failure::Usage(format!(
                 "{flag} is for plain rays, so it cannot go with --radius, --click, or a --target that snaps"
             ))),

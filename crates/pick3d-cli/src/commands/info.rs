@@ -16,7 +16,7 @@ use crate::output::Column::{Left, Right};
 use crate::output::{Column, OutputArguments, Report, Rounding, Text, notice};
 
 /// Deeper objects are indented no further, so that a long chain's output stays linear in size.
-const DEEPEST_INDENT: usize = 16;
+const MAX_INDENT: usize = 16;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -107,7 +107,8 @@ impl Counts {
             Geometry::Polylines(_) => Self { vertices, lines: geometry.edge_count() as u64, ..none },
             Geometry::PointCloud(_) => Self { vertices, points: vertices, ..none },
             Geometry::Marker(_) => Self { markers: 1, ..none },
-            _ => none,
+            // A shape has no elements. Of a kind that is newer than this code, the vertices are all that is known.
+            _ => Self { vertices, ..none },
         }
     }
 
@@ -230,7 +231,7 @@ impl Report for Info<'_> {
         let columns = &OBJECTS[..3 + self.counts.cells_shown()];
         for object in &self.objects {
             let [name, id] = object.name.cells();
-            let mut cells = vec!["  ".repeat(object.depth.min(DEEPEST_INDENT)) + &name, id];
+            let mut cells = vec!["  ".repeat(object.depth.min(MAX_INDENT)) + &name, id];
             if object.mesh.is_some() || object.counts.markers > 0 {
                 cells.push(object.mesh.map_or("-".into(), |mesh| mesh.to_string()));
                 cells.extend(object.counts.cells());

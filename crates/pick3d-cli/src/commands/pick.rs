@@ -1,7 +1,8 @@
 //! `pick3d pick`: what lies under or near screen positions, or along rays.
 
 use crate::arguments::{
-    CameraArguments, MethodArguments, ModelArguments, PickArguments, Probe, ProbeEvent, RuleArguments,
+    CameraArguments, HitFilterArguments, InputEvent, MethodArguments, ModelArguments, PickArguments,
+    PickInput,
 };
 use crate::failure::Failure;
 use crate::output::OutputArguments;
@@ -15,7 +16,7 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     picks: PickArguments,
     #[command(flatten)]
-    rules: RuleArguments,
+    hit_filter: HitFilterArguments,
     #[command(flatten)]
     method: MethodArguments,
     #[command(flatten)]
@@ -26,18 +27,18 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let search = arguments.picks.search()?;
-    let mut renderer = arguments.method.open(arguments.picks.buffer_obstacle(search))?;
+    let mut renderer = arguments.method.open(arguments.picks.why_rays_are_needed(search))?;
     let model = arguments.model.load()?;
     let camera = arguments.camera.frame(model.scene(), &arguments.model.limits)?;
     let mut picker =
-        Picker::new(&model, &camera, &arguments.rules, &arguments.picks, search, renderer.as_mut())?;
+        Picker::new(&model, &camera, &arguments.hit_filter, &arguments.picks, search, renderer.as_mut())?;
     let mut output = arguments.output.open(model.scene());
-    if arguments.picks.probes.is_empty() {
-        output.add(&picker.answer(Probe::Screen(camera.size.map(|side| f64::from(side) / 2.0)))?);
+    if arguments.picks.inputs.is_empty() {
+        output.add(&picker.answer(PickInput::Screen(camera.size.map(|side| f64::from(side) / 2.0)))?);
     }
-    let answered = arguments.picks.probes.for_each(|event| match event {
-        ProbeEvent::Probe(probe) => picker.answer(probe).map(|answer| output.add(&answer)),
-        ProbeEvent::Waiting => output.flush(),
+    let answered = arguments.picks.inputs.for_each(|event| match event {
+        InputEvent::PickInput(input) => picker.answer(input).map(|answer| output.add(&answer)),
+        InputEvent::Waiting => output.flush(),
     });
     // The positions before a bad one still get their answers.
     answered.and(output.flush())

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use pick3d::id_buffer::{Area, CpuRenderer, IdRenderer};
 
 use crate::arguments::{
-    CameraArguments, MethodArguments, ModelArguments, PickArguments, ProbeEvent, RegionArguments,
-    RuleArguments,
+    CameraArguments, HitFilterArguments, InputEvent, MethodArguments, ModelArguments, PickArguments,
+    RegionArguments,
 };
 use crate::failure::Failure;
 use crate::output::{OutputArguments, file, progress};
 use crate::picker::Picker;
-use crate::picture::{self, Marks};
+use crate::picture::{self, Highlights};
 use crate::selector;
 
 #[derive(clap::Args)]
@@ -31,7 +31,7 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     region: RegionArguments,
     #[command(flatten)]
-    rules: RuleArguments,
+    hit_filter: HitFilterArguments,
     #[command(flatten)]
     method: MethodArguments,
     #[command(flatten)]
@@ -44,30 +44,30 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     picture::ensure_fits(arguments.camera.size, arguments.model.limits.pixels())?;
     file::ensure_different(&arguments.model.file, &arguments.png)?;
     let search = arguments.picks.search()?;
-    let selecting = arguments.region.selecting(&arguments.picks.targets, &arguments.model.limits)?;
-    let obstacle = match &selecting {
-        Some(selecting) => selecting.buffer_obstacle(),
-        None => arguments.picks.buffer_obstacle(search),
+    let region_query = arguments.region.region_query(&arguments.picks.targets, &arguments.model.limits)?;
+    let needs_rays = match &region_query {
+        Some(region_query) => region_query.why_rays_are_needed(),
+        None => arguments.picks.why_rays_are_needed(search),
     };
-    let mut renderer = arguments.method.open(obstacle)?;
+    let mut renderer = arguments.method.open(needs_rays)?;
     let model = arguments.model.load()?;
     let camera = arguments.camera.frame(model.scene(), &arguments.model.limits)?;
     let mut picker =
-        Picker::new(&model, &camera, &arguments.rules, &arguments.picks, search, renderer.as_mut())?;
+        Picker::new(&model, &camera, &arguments.hit_filter, &arguments.picks, search, renderer.as_mut())?;
     let mut output = arguments.output.open(model.scene());
-    let mut marks = Marks::default();
-    arguments.picks.probes.for_each(|event| {
-        let ProbeEvent::Probe(probe) = event else { return Ok(()) };
-        let answer = picker.answer(probe)?;
-        marks.add_answer(&model, &camera, probe, &answer);
+    let mut highlights = Highlights::default();
+    arguments.picks.inputs.for_each(|event| {
+        let InputEvent::PickInput(input) = event else { return Ok(()) };
+        let answer = picker.answer(input)?;
+        highlights.add_answer(&model, &camera, input, &answer);
         output.add(&answer);
         Ok(())
     })?;
-    let query = arguments.rules.on_screen(&model, &camera)?;
-    if let Some(selecting) = selecting {
-        let selected = selector::select(&model, query, &selecting, renderer.as_mut())?;
+    let query = arguments.hit_filter.on_screen(&model, &camera)?;
+    if let Some(region_query) = region_query {
+        let selected = selector::select(&model, query, &region_query, renderer.as_mut())?;
         output.add(&selected);
-        marks.set_selected(&model, selecting.region, selected);
+        highlights.set_selected(&model, region_query.region, selected);
     }
     let image = if arguments.ids {
         let plan = query.plan(Area::Viewport, arguments.picks.targets.granularity())?;
@@ -75,9 +75,9 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
             Some(mut renderer) => renderer.render(plan),
             None => Ok(CpuRenderer.render(plan)?),
         })?;
-        picture::draw_ids(&buffer, &marks)
+        picture::draw_ids(&buffer, &highlights)
     } else {
-        picture::draw(model, &camera, &arguments.rules, marks)?
+        picture::draw(model, &camera, &arguments.hit_filter, highlights)?
     };
     file::replace(&arguments.png, |out| image.write_png(out))?;
     output.flush()

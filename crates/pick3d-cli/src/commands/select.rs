@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use pick3d_io::Export;
 
 use crate::arguments::{
-    CameraArguments, MethodArguments, ModelArguments, RegionArguments, RuleArguments, TargetArguments,
+    CameraArguments, HitFilterArguments, MethodArguments, ModelArguments, RegionArguments, TargetArguments,
 };
 use crate::failure::Failure;
 use crate::output::{OutputArguments, file};
@@ -23,7 +23,7 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     targets: TargetArguments,
     #[command(flatten)]
-    rules: RuleArguments,
+    hit_filter: HitFilterArguments,
     #[command(flatten)]
     method: MethodArguments,
     #[command(flatten)]
@@ -34,18 +34,18 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let no_region = || Failure::Usage("give a region: --rect, --lasso, --circle or --brush".into());
-    let selecting =
-        arguments.region.selecting(&arguments.targets, &arguments.model.limits)?.ok_or_else(no_region)?;
+    let region_query =
+        arguments.region.region_query(&arguments.targets, &arguments.model.limits)?.ok_or_else(no_region)?;
     if let Some(path) = &arguments.export {
         Export::check_extension(path).map_err(|error| Failure::Usage(error.to_string()))?;
         file::ensure_different(&arguments.model.file, path)?;
     }
-    let mut renderer = arguments.method.open(selecting.buffer_obstacle())?;
+    let mut renderer = arguments.method.open(region_query.why_rays_are_needed())?;
     let model = arguments.model.load()?;
     let camera = arguments.camera.frame(model.scene(), &arguments.model.limits)?;
     let mut output = arguments.output.open(model.scene());
-    let query = arguments.rules.on_screen(&model, &camera)?;
-    let selected = selector::select(&model, query, &selecting, renderer.as_mut())?;
+    let query = arguments.hit_filter.on_screen(&model, &camera)?;
+    let selected = selector::select(&model, query, &region_query, renderer.as_mut())?;
     if let Some(path) = &arguments.export {
         Export::new(&model, &selected.selection)
             .save(path)

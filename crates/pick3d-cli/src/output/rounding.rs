@@ -7,9 +7,9 @@ use crate::geometry;
 
 /// Lengths show the model's size to this many digits: finer than a pixel of any view that frames it.
 const SIGNIFICANT_DIGITS: f64 = 4.0;
-const FEWEST_DECIMALS: usize = 2;
+const MIN_DECIMALS: usize = 2;
 /// Beyond these, a number is easier to read with an exponent.
-const MOST_DECIMALS: usize = 10;
+const MAX_DECIMALS: usize = 10;
 const LARGEST_PLAIN: f64 = 1e12;
 
 /// Gives all of a scene's lengths the same decimals, so that they line up, and so that a small
@@ -27,11 +27,11 @@ impl Rounding {
 
     fn for_size(size: f64) -> Self {
         let decimals = SIGNIFICANT_DIGITS - size.log10().ceil();
-        Self { decimals: (decimals as usize).max(FEWEST_DECIMALS) }
+        Self { decimals: (decimals as usize).max(MIN_DECIMALS) }
     }
 
     pub(crate) fn length(self, length: f64) -> String {
-        if self.decimals > MOST_DECIMALS || length.abs() >= LARGEST_PLAIN {
+        if self.decimals > MAX_DECIMALS || length.abs() >= LARGEST_PLAIN {
             format!("{length:.4e}")
         } else {
             fixed(length, self.decimals)

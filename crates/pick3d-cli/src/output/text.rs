@@ -8,7 +8,7 @@ use super::escape;
 
 const GAP: &str = "  ";
 /// A longer cell pushes the rest of its row along, so that one huge name does not pad every row.
-const WIDEST_COLUMN: usize = 64;
+const MAX_COLUMN_WIDTH: usize = 64;
 
 /// A column's heading, and the side that its cells keep to.
 #[derive(Clone, Copy, PartialEq)]
@@ -68,7 +68,7 @@ impl Text {
         widths.resize(headings.len(), 0);
         for row in iter::once(&headings).chain(&rows) {
             for (width, cell) in widths.iter_mut().zip(row) {
-                *width = cell.width().clamp(*width, WIDEST_COLUMN);
+                *width = cell.width().clamp(*width, MAX_COLUMN_WIDTH);
             }
         }
         if widths != self.widths {

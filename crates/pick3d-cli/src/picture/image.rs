@@ -7,23 +7,23 @@ use glam::Vec3;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Pixel {
     srgb: [u8; 3],
-    marked: u8,
+    highlighted: u8,
 }
 
 impl Pixel {
-    pub(super) fn new(linear: Vec3, marked: f32) -> Self {
+    pub(super) fn new(linear: Vec3, highlighted: f32) -> Self {
         let encode = |x: f32| if x <= 0.003_130_8 { 12.92 * x } else { 1.055 * x.powf(1.0 / 2.4) - 0.055 };
         let byte = |x: f32| (x * 255.0).round() as u8;
-        Self { srgb: linear.to_array().map(encode).map(byte), marked: byte(marked) }
+        Self { srgb: linear.to_array().map(encode).map(byte), highlighted: byte(highlighted) }
     }
 
-    /// How much of the pixel marked surfaces cover, out of 255.
-    pub(super) fn marked(self) -> u8 {
-        self.marked
+    /// How much of the pixel highlighted surfaces cover, out of 255.
+    pub(super) fn highlighted(self) -> u8 {
+        self.highlighted
     }
 
     /// Paints over this share of the pixel.
-    pub(super) fn cover(&mut self, srgb: [u8; 3], share: f32) {
+    pub(super) fn blend(&mut self, srgb: [u8; 3], share: f32) {
         let share = share.clamp(0.0, 1.0);
         for (old, new) in self.srgb.iter_mut().zip(srgb) {
             *old = (f32::from(*old) * (1.0 - share) + f32::from(new) * share).round() as u8;

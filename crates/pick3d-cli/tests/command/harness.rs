@@ -32,7 +32,7 @@ const SET: &str = r#"{
 }"#;
 
 /// Looks down -z with ten pixels to the unit, and the origin at (50, 50).
-pub(crate) const PLAN: &str = "--eye 0,0,10 --look-at 0,0,0 --ortho 10 --near 1 --size 100x100";
+pub(crate) const ORTHO_CAMERA: &str = "--eye 0,0,10 --look-at 0,0,0 --ortho 10 --near 1 --size 100x100";
 
 /// Holds `layers.obj`, `kite.obj`, `set.gltf` and the sample `chess.glb`.
 pub(crate) struct Folder(TempDir);

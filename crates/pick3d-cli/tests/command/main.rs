@@ -9,7 +9,7 @@ mod method;
 mod pick;
 mod refusals;
 mod render;
+mod scene_flags;
 mod select;
 mod snap;
-mod staging;
 mod streams;

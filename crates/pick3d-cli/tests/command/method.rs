@@ -1,4 +1,4 @@
-use crate::harness::{Folder, PLAN};
+use crate::harness::{Folder, ORTHO_CAMERA};
 
 /// The buffer methods of this build.
 pub(crate) fn methods() -> impl Iterator<Item = &'static str> {
@@ -19,10 +19,10 @@ fn every_method_gives_the_answers_of_rays() {
         "select layers.obj --visible --circle 50,50,9 --target face",
     ];
     for question in questions {
-        let by_ray = folder.text(&format!("{question} {PLAN}"));
+        let by_ray = folder.text(&format!("{question} {ORTHO_CAMERA}"));
         for method in methods() {
             assert_eq!(
-                folder.text(&format!("{question} {PLAN} --method {method}")),
+                folder.text(&format!("{question} {ORTHO_CAMERA} --method {method}")),
                 by_ray,
                 "{method}: {question}"
             );
@@ -34,7 +34,7 @@ fn every_method_gives_the_answers_of_rays() {
 fn a_buffer_misses_what_owns_no_pixel() {
     let folder = Folder::new();
     folder.write("speck.obj", "o speck\nv 0 0 0\nv 0.01 0 0\nv 0 0.01 0\nf 1 2 3\n");
-    let between_pixels = format!("select speck.obj {PLAN} --visible --circle 50,50,9");
+    let between_pixels = format!("select speck.obj {ORTHO_CAMERA} --visible --circle 50,50,9");
     assert!(folder.text(&between_pixels).contains("speck"));
     assert!(folder.text(&format!("{between_pixels} --method cpu-buffer")).contains("Nothing"));
 }

@@ -1,10 +1,11 @@
 use serde_json::{Value, json};
 
-use crate::harness::{Folder, PLAN, assert_near, names};
+use crate::harness::{Folder, ORTHO_CAMERA, assert_near, names};
 
 #[test]
 fn each_position_gets_one_line_in_order_with_the_files_own_numbers() {
-    let answers = Folder::new().json(&format!("pick layers.obj {PLAN} --at 45,55 --at=5,5 --at 65,35"));
+    let answers =
+        Folder::new().json(&format!("pick layers.obj {ORTHO_CAMERA} --at 45,55 --at=5,5 --at 65,35"));
     assert_eq!(answers.iter().map(names).collect::<Vec<_>>(), [vec!["near"], vec![], vec!["far"]]);
     assert_eq!(answers[1]["at"], json!([5.0, 5.0]));
     let hit = &answers[0]["hits"][0];
@@ -19,7 +20,8 @@ fn each_position_gets_one_line_in_order_with_the_files_own_numbers() {
 
 #[test]
 fn the_table_is_aligned_and_rounded() {
-    let table = Folder::new().text(&format!("pick layers.obj {PLAN} --at 45,55 --at 5,5 --at 65.12345,35"));
+    let table =
+        Folder::new().text(&format!("pick layers.obj {ORTHO_CAMERA} --at 45,55 --at 5,5 --at 65.12345,35"));
     let expected = "\
 at           object     id  face  distance       x       y      z             normal  side
 45,55        near        1     1     8.000  -0.500  -0.500  1.000   0.00  0.00 -1.00  back
@@ -50,7 +52,11 @@ fn all_cull_accuracy_and_the_clipping_planes_reach_the_query() {
         ("--ray -0.5,-0.5,-3,0,0,7 --all", &["far", "near"]),
         ("--ray=-0.5,-0.5,3,0,0,-1 --cull=back", &["far"]),
     ] {
-        assert_eq!(names(&folder.json(&format!("pick layers.obj {PLAN} {flags}"))[0]), expected, "{flags}");
+        assert_eq!(
+            names(&folder.json(&format!("pick layers.obj {ORTHO_CAMERA} {flags}"))[0]),
+            expected,
+            "{flags}"
+        );
     }
 }
 
@@ -63,7 +69,7 @@ fn explain_gives_each_candidates_fate() {
         ("--at 45,55 --cull back", ["near culled", "far hit"]),
         ("--ray -0.5,-0.5,3,0,0,-1", ["near hit", "far behind"]),
     ] {
-        let command = format!("pick layers.obj {PLAN} --explain {flags}");
+        let command = format!("pick layers.obj {ORTHO_CAMERA} --explain {flags}");
         let explain = &folder.json(&command)[0]["explain"];
         let fate = |it: &Value| format!("{} {}", it["object"], it["outcome"]).replace('"', "");
         let fates: Vec<_> = explain["candidates"].as_array().unwrap().iter().map(fate).collect();

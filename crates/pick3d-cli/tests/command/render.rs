@@ -1,7 +1,7 @@
 use std::fs;
 use std::io::Cursor;
 
-use crate::harness::{Folder, PLAN};
+use crate::harness::{Folder, ORTHO_CAMERA};
 
 struct Picture {
     size: [u32; 2],
@@ -57,8 +57,8 @@ fn a_hit_marks_its_object_face_and_position_and_nothing_else() {
         "o top\nv -4 1 0\nv 0 1 0\nv 4 1 0\nv -4 4 0\nv 0 4 0\nv 4 4 0\nf 1 2 5 4\nf 2 3 6 5\n\
          o bottom\nv -4 -4 0\nv 4 -4 0\nv 4 -1 0\nv -4 -1 0\nf 7 8 9 10\n",
     );
-    let plain = Picture::render(&folder, &format!("strips.obj {PLAN}"));
-    let marked = Picture::render(&folder, &format!("strips.obj {PLAN} --at 25.5,25.5"));
+    let plain = Picture::render(&folder, &format!("strips.obj {ORTHO_CAMERA}"));
+    let marked = Picture::render(&folder, &format!("strips.obj {ORTHO_CAMERA} --at 25.5,25.5"));
     let (face, rest_of_object) = (marked.at(25, 25), marked.at(75, 25));
     assert!(rest_of_object != plain.at(75, 25) && face != plain.at(25, 25) && face != rest_of_object);
     assert_eq!(
@@ -70,15 +70,16 @@ fn a_hit_marks_its_object_face_and_position_and_nothing_else() {
     assert_eq!(changed(&plain, &marked, [60, 8, 80, 10]), 40, "the outline");
     assert_eq!(changed(&plain, &marked, [0, 50, 100, 100]), 0);
 
-    let by_ray = Picture::render(&folder, &format!("strips.obj {PLAN} --ray -2.45,2.45,1,0,0,-1"));
+    let by_ray = Picture::render(&folder, &format!("strips.obj {ORTHO_CAMERA} --ray -2.45,2.45,1,0,0,-1"));
     assert_eq!(changed(&marked, &by_ray, [0, 0, 100, 100]), 0);
 }
 
 #[test]
 fn misses_and_positions_beyond_the_edge_draw_only_a_ring() {
     let folder = Folder::new();
-    let plain = Picture::render(&folder, &format!("layers.obj {PLAN}"));
-    let missed = Picture::render(&folder, &format!("layers.obj {PLAN} --at 1,1 --at 1e9,5 --at -500,-500"));
+    let plain = Picture::render(&folder, &format!("layers.obj {ORTHO_CAMERA}"));
+    let missed =
+        Picture::render(&folder, &format!("layers.obj {ORTHO_CAMERA} --at 1,1 --at 1e9,5 --at -500,-500"));
     let round_corner = changed(&plain, &missed, [0, 0, 25, 25]);
     assert!(round_corner > 0 && round_corner == changed(&plain, &missed, [0, 0, 100, 100]));
 }
@@ -91,14 +92,14 @@ fn points_lines_and_markers_are_drawn_where_nothing_hides_them() {
     let behind = "v -1e9 0.05 -1\nv 1e9 0.05 -1\nl 5 6\nv 0 2 -1\nv 3 2 -1\nv -3 2 20\np 7 8 9\n";
     folder.write("wires.obj", format!("{wall}{behind}"));
     let [plain, wires] =
-        ["wall", "wires"].map(|name| Picture::render(&folder, &format!("{name}.obj {PLAN}")));
+        ["wall", "wires"].map(|name| Picture::render(&folder, &format!("{name}.obj {ORTHO_CAMERA}")));
     assert_eq!(changed(&plain, &wires, [0, 49, 40, 50]), 40, "the line");
     assert_eq!(changed(&plain, &wires, [79, 29, 81, 31]), 4, "the point");
     assert_eq!(changed(&plain, &wires, [42, 0, 58, 100]), 0, "behind the wall");
     assert_eq!(changed(&plain, &wires, [0, 0, 40, 45]), 0, "behind the camera");
 
     let [plain, marked] =
-        ["", "--markers"].map(|it| Picture::render(&folder, &format!("set.gltf {PLAN} {it}")));
+        ["", "--markers"].map(|it| Picture::render(&folder, &format!("set.gltf {ORTHO_CAMERA} {it}")));
     assert_eq!(changed(&plain, &marked, [52, 42, 58, 48]), 36);
     assert_eq!(changed(&plain, &marked, [0, 53, 100, 100]), 0);
 }
@@ -106,7 +107,7 @@ fn points_lines_and_markers_are_drawn_where_nothing_hides_them() {
 #[test]
 fn a_region_is_outlined_and_what_it_selects_is_marked() {
     let folder = Folder::new();
-    let render = |flags: &str| Picture::render(&folder, &format!("layers.obj {PLAN} {flags}"));
+    let render = |flags: &str| Picture::render(&folder, &format!("layers.obj {ORTHO_CAMERA} {flags}"));
     let is_yellow = |[red, green, blue]: [u8; 3]| red > 200 && green > 200 && blue < 100;
     let is_orange = |[red, green, blue]: [u8; 3]| red > green + 40 && green > blue;
 
@@ -136,7 +137,7 @@ fn ids_are_flat_colours_on_black_and_the_same_by_every_method() {
         "pair.obj",
         "v -2 -2 0\nv 0 -2 0\nv 2 -2 0\nv -2 2 0\nv 0 2 0\nv 2 2 0\nf 1 2 5 4\nf 2 3 6 5\n",
     );
-    let render = |flags: &str| Picture::render(&folder, &format!("pair.obj {PLAN} --ids {flags}"));
+    let render = |flags: &str| Picture::render(&folder, &format!("pair.obj {ORTHO_CAMERA} --ids {flags}"));
     let faces = render("");
     let [left, right] = [30, 50].map(|x| faces.at(x, 30));
     assert!(left != right && left != [0; 3] && right != [0; 3]);
@@ -160,9 +161,9 @@ fn ids_are_flat_colours_on_black_and_the_same_by_every_method() {
 #[test]
 fn render_prints_what_pick_and_select_print() {
     let folder = Folder::new();
-    let flags = format!("layers.obj {PLAN} --at 45,55 --all");
+    let flags = format!("layers.obj {ORTHO_CAMERA} --at 45,55 --all");
     assert_eq!(folder.json(&format!("render {flags} -o out.png")), folder.json(&format!("pick {flags}")));
-    let flags = format!("layers.obj {PLAN} --circle 45,55,9 --target edge");
+    let flags = format!("layers.obj {ORTHO_CAMERA} --circle 45,55,9 --target edge");
     assert_eq!(folder.json(&format!("render {flags} -o out.png")), folder.json(&format!("select {flags}")));
 }
 

@@ -1,11 +1,11 @@
 use serde_json::{Value, json};
 
-use crate::harness::{Folder, PLAN};
+use crate::harness::{Folder, ORTHO_CAMERA};
 
 /// Each selected object's name, with what it has under `key`.
 #[track_caller]
 fn selected(folder: &Folder, flags: &str, key: &str) -> Value {
-    let answer = &folder.json(&format!("select {flags} {PLAN}"))[0];
+    let answer = &folder.json(&format!("select {flags} {ORTHO_CAMERA}"))[0];
     answer["selected"].as_array().unwrap().iter().map(|entry| json!([entry["object"], entry[key]])).collect()
 }
 
@@ -77,7 +77,8 @@ fn markers_are_selected_only_on_request() {
 
 #[test]
 fn the_table_shortens_runs_of_numbers() {
-    let run = Folder::new().run(&format!("select layers.obj {PLAN} --rect 0,0,100,100 --target vertex"));
+    let run =
+        Folder::new().run(&format!("select layers.obj {ORTHO_CAMERA} --rect 0,0,100,100 --target vertex"));
     assert_eq!(
         run.stdout,
         "object  id  vertices  numbers\nfar      0         4  0..3\nnear     1         3  4..6\n"
@@ -111,7 +112,7 @@ fn bad_regions_are_bad_usage() {
 #[test]
 fn the_output_file_holds_the_json_or_the_faces() {
     let folder = Folder::new();
-    let select = format!("select layers.obj --rect 35,35,65,65 --mode enclose {PLAN}");
+    let select = format!("select layers.obj --rect 35,35,65,65 --mode enclose {ORTHO_CAMERA}");
     let printed = folder.text(&format!("{select} --json -o near.json"));
     assert_eq!(std::fs::read_to_string(folder.path("near.json")).unwrap(), printed);
     for name in ["near.obj", "near.ply", "near.stl"] {
@@ -122,6 +123,6 @@ fn the_output_file_holds_the_json_or_the_faces() {
     folder.run(&format!("{select} -o near.fbx")).assert_refused(2, &["near.fbx", ".obj"]);
     folder.run(&format!("{select} -o layers.obj")).assert_refused(2, &["would replace the model"]);
     folder
-        .run(&format!("select layers.obj --rect 0,0,5,5 {PLAN} -o none.obj"))
+        .run(&format!("select layers.obj --rect 0,0,5,5 {ORTHO_CAMERA} -o none.obj"))
         .assert_refused(1, &["no whole face"]);
 }

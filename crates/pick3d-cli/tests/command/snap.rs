@@ -1,10 +1,10 @@
 use serde_json::{Value, json};
 
-use crate::harness::{Folder, PLAN, assert_near, names};
+use crate::harness::{Folder, ORTHO_CAMERA, assert_near, names};
 
 #[track_caller]
 fn hits(folder: &Folder, flags: &str) -> Value {
-    folder.json(&format!("pick {flags} {PLAN}"))[0]["hits"].clone()
+    folder.json(&format!("pick {flags} {ORTHO_CAMERA}"))[0]["hits"].clone()
 }
 
 fn each(hits: &Value, key: &str) -> Value {
@@ -99,7 +99,8 @@ fn an_object_is_listed_once_however_often_it_is_crossed() {
 #[test]
 fn clicks_in_one_place_cycle_and_start_again_elsewhere() {
     let [same, other] = ["--at 45,55", "--at 42,44"];
-    let answers = Folder::new().json(&format!("pick layers.obj {PLAN} --click {same} {same} {same} {other}"));
+    let answers =
+        Folder::new().json(&format!("pick layers.obj {ORTHO_CAMERA} --click {same} {same} {same} {other}"));
     assert_eq!(answers.iter().flat_map(names).collect::<Vec<_>>(), ["near", "far", "near", "near"]);
 }
 

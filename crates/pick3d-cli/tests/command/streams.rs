@@ -1,11 +1,11 @@
 use std::io::{BufRead, BufReader, Write};
 
-use crate::harness::{Folder, PLAN, Run, json_lines, names};
+use crate::harness::{Folder, ORTHO_CAMERA, Run, json_lines, names};
 
 #[test]
 fn each_position_is_answered_before_the_next_is_read() {
     let folder = Folder::new();
-    let mut child = folder.spawn(&format!("pick layers.obj {PLAN} --at - --json"));
+    let mut child = folder.spawn(&format!("pick layers.obj {ORTHO_CAMERA} --at - --json"));
     let mut input = child.stdin.take().unwrap();
     let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
     for (position, expected) in [("45,55\n", "near"), ("\n65 35\r\n", "far")] {
@@ -19,8 +19,8 @@ fn each_position_is_answered_before_the_next_is_read() {
 
 #[test]
 fn streamed_positions_keep_their_place_among_the_others() {
-    let run =
-        Folder::new().feed(&format!("pick layers.obj {PLAN} --at 5,5 --at - --at 65,35 --json"), "45,55");
+    let run = Folder::new()
+        .feed(&format!("pick layers.obj {ORTHO_CAMERA} --at 5,5 --at - --at 65,35 --json"), "45,55");
     assert_eq!(
         json_lines(&run.stdout).iter().map(names).collect::<Vec<_>>(),
         [vec![], vec!["near"], vec!["far"]]

@@ -5,7 +5,7 @@ use std::f64::consts::{PI, TAU};
 use glam::DMat4;
 use pick3d::{Error, Marker, ObjectId, Pose, Rig, Scene};
 
-use super::placement::{at, placed};
+use super::placement::{at, named_object};
 use super::shapes;
 use crate::settings::MARKER_RADIUS;
 
@@ -20,7 +20,7 @@ pub(crate) struct Arm {
 }
 
 impl Arm {
-    pub(super) fn add(scene: &mut Scene, place: DMat4) -> Result<Self, Error> {
+    pub(super) fn add(scene: &mut Scene, transform: DMat4) -> Result<Self, Error> {
         let radius = |y: f64| 0.36 - 0.055 * y + 0.03 * (y * 5.0).sin();
         let shaft = (0..36).map(|ring| f64::from(ring) * 0.08).map(|y| [radius(y), y]);
         let tip = (1..6)
@@ -36,10 +36,10 @@ impl Arm {
         scene.set_rig(geometry, Rig::new().skin(&vec![[0_u32, 1, 2]; weights.len()], &weights)?)?;
 
         let marker = scene.add_geometry(Marker::new(MARKER_RADIUS)?);
-        let mut arm = Self { skin: scene.add(placed("arm", geometry, place))?, joints: Vec::new() };
+        let mut arm = Self { skin: scene.add(named_object("arm", geometry, transform))?, joints: Vec::new() };
         for name in JOINTS {
             let parent = arm.joints.last().copied().unwrap_or(arm.skin);
-            arm.joints.push(scene.add(placed(name, marker, DMat4::IDENTITY).parent(parent))?);
+            arm.joints.push(scene.add(named_object(name, marker, DMat4::IDENTITY).parent(parent))?);
         }
         arm.wave(scene, 0.0)?;
         Ok(arm)

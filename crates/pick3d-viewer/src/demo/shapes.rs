@@ -59,8 +59,8 @@ pub(super) fn leaf() -> Result<(Mesh, Cutout), Error> {
         .map(|vertex| [vertex, vertex + 1, vertex + 4, vertex + 3]);
 
     let texel =
-        |place: u32| [place % TEXELS, place / TEXELS].map(|at| (f64::from(at) + 0.5) / f64::from(TEXELS));
-    let alpha: Vec<u8> = (0..TEXELS * TEXELS).map(|place| 255 * u8::from(is_leaf(texel(place)))).collect();
+        |index: u32| [index % TEXELS, index / TEXELS].map(|at| (f64::from(at) + 0.5) / f64::from(TEXELS));
+    let alpha: Vec<u8> = (0..TEXELS * TEXELS).map(|index| 255 * u8::from(is_leaf(texel(index)))).collect();
     let mask = AlphaMask::new([TEXELS; 2], &alpha, 0.5)?.wrap(Wrap::Clamp, Wrap::Clamp);
     Ok((
         Mesh::from_polygons(&positions, quads)?,

@@ -5,29 +5,29 @@ use pick3d::{Feature, Outcome, Snapped};
 
 use crate::document::Document;
 use crate::labels::{counted, heading};
-use crate::picking::Probe;
+use crate::picking::HoverInfo;
 use crate::theme::CYAN;
 
-const MOST_CANDIDATES: usize = 12;
+const MAX_CANDIDATES: usize = 12;
 
-pub(super) fn show(ui: &mut Ui, document: &Document, probe: Option<&Probe>) {
+pub(super) fn show(ui: &mut Ui, document: &Document, hover_info: Option<&HoverInfo>) {
     ui.add_space(6.0);
     ui.separator();
     heading(ui, "Under the cursor");
     ui.spacing_mut().item_spacing.y = 1.0;
     ui.spacing_mut().interact_size.y = 18.0;
-    let Some(probe) = probe else {
+    let Some(hover_info) = hover_info else {
         ui.weak("Move the cursor over the scene.");
         return;
     };
-    match probe.found {
+    match hover_info.found {
         Some(found) => describe(ui, document, found),
         None => row(ui, "object", "none".into()),
     }
-    row(ui, "time", format!("{:.1?}", probe.time).into());
+    row(ui, "time", format!("{:.1?}", hover_info.time).into());
 
     heading(ui, "Passed the bounds test");
-    for candidate in probe.candidates.iter().take(MOST_CANDIDATES) {
+    for candidate in hover_info.candidates.iter().take(MAX_CANDIDATES) {
         let text = RichText::new(outcome(candidate.outcome));
         row(
             ui,
@@ -35,11 +35,11 @@ pub(super) fn show(ui: &mut Ui, document: &Document, probe: Option<&Probe>) {
             if candidate.outcome == Outcome::Hit { text.color(CYAN) } else { text },
         );
     }
-    let objects = counted(probe.candidates.len(), ["object", "objects"]);
+    let objects = counted(hover_info.candidates.len(), ["object", "objects"]);
     ui.add_space(4.0);
     ui.weak(format!(
         "{objects}; the ray tested {}",
-        counted(probe.triangles_tested, ["triangle", "triangles"])
+        counted(hover_info.triangles_tested, ["triangle", "triangles"])
     ));
 }
 
@@ -59,7 +59,7 @@ fn describe(ui: &mut Ui, document: &Document, found: Snapped) {
         _ => {}
     }
     // Four digits of the scene's size.
-    let decimals = (3.0 - document.extent.radius.log10().floor()).clamp(0.0, 12.0) as usize;
+    let decimals = (3.0 - document.bounding_sphere.radius.log10().floor()).clamp(0.0, 12.0) as usize;
     row(ui, "point", found.point.map(|axis| format!("{axis:.decimals$}")).join("   ").into());
     row(ui, "distance", format!("{:.decimals$}", found.distance).into());
 }

@@ -18,7 +18,7 @@ pub(crate) fn sidebar(viewer: &mut Viewer, ui: &mut Ui) -> Result {
     let contents = |ui: &mut Ui| {
         // The inspector's height changes as the cursor moves, so it comes last.
         controls::show(ui, &mut viewer.editor, &mut viewer.settings)?;
-        inspector::show(ui, &viewer.editor.document, viewer.viewport.probe.as_ref());
+        inspector::show(ui, &viewer.editor.document, viewer.viewport.hover_info.as_ref());
         Ok(())
     };
     ScrollArea::vertical().auto_shrink(false).show(ui, contents).inner

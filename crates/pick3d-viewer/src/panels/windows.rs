@@ -3,7 +3,7 @@
 use eframe::egui::{Align2, Area, Frame, Grid, Id, Key, ProgressBar, Ui, Window, vec2};
 
 use crate::commands::{MENUS, TOOLBAR, keys};
-use crate::file_dialog::Verdict;
+use crate::file_dialog::DialogResult;
 use crate::labels::heading;
 use crate::result::Result;
 use crate::state::Viewer;
@@ -24,16 +24,16 @@ pub(crate) fn windows(viewer: &mut Viewer, ui: &Ui) -> Result {
     banner(viewer, ui);
     shortcuts(&mut viewer.shows_shortcuts, ui);
     let Some(dialog) = &mut viewer.dialog else { return Ok(()) };
-    let (Some(verdict), export) = (dialog.show(ui), dialog.export) else { return Ok(()) };
+    let (Some(result), export) = (dialog.show(ui), dialog.export) else { return Ok(()) };
     viewer.dialog = None;
     ui.ctx().request_repaint();
-    match (verdict, export) {
-        (Verdict::Chosen(path), None) => viewer.open(path),
-        (Verdict::Chosen(path), Some(export)) => {
+    match (result, export) {
+        (DialogResult::Chosen(path), None) => viewer.open(path),
+        (DialogResult::Chosen(path), Some(export)) => {
             export.write(&viewer.editor, &path)?;
             viewer.notice = Some(format!("Wrote {}", path.display()));
         }
-        (Verdict::Cancelled, _) => {}
+        (DialogResult::Cancelled, _) => {}
     }
     Ok(())
 }
@@ -43,7 +43,7 @@ fn banner(viewer: &mut Viewer, ui: &Ui) {
     if viewer.loading.is_none() && viewer.error.is_none() && !is_dropping {
         return;
     }
-    let place = viewer.viewport.rect.center_top() + vec2(0.0, 16.0);
+    let position = viewer.viewport.rect.center_top() + vec2(0.0, 16.0);
     let contents = |ui: &mut Ui| {
         ui.set_width(380.0);
         if is_dropping {
@@ -67,7 +67,7 @@ fn banner(viewer: &mut Viewer, ui: &Ui) {
             }
         }
     };
-    let area = Area::new(Id::unique("banner")).pivot(Align2::CENTER_TOP).fixed_pos(place);
+    let area = Area::new(Id::unique("banner")).pivot(Align2::CENTER_TOP).fixed_pos(position);
     area.show(ui.ctx(), |ui| Frame::popup(ui.style()).inner_margin(12.0).show(ui, contents));
 }
 

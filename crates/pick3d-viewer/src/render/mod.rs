@@ -1,10 +1,10 @@
 //! Draws the scene with wgpu, into a texture that egui shows.
 
+mod draws;
+mod geometry_cache;
+mod highlights;
 mod input;
-mod items;
-mod marks;
 mod pipelines;
-mod store;
 mod vertices;
 
 use bytemuck::Pod;
@@ -14,69 +14,74 @@ use eframe::egui_wgpu::RenderState;
 use pick3d::Selection;
 use wgpu::util::DeviceExt;
 
-use self::input::Frame;
-pub(crate) use self::input::Look;
-use self::items::Item;
-use self::marks::Marks;
+use self::draws::DrawUniforms;
+use self::geometry_cache::Batch;
+pub(crate) use self::geometry_cache::GeometryCache;
+use self::highlights::HighlightBits;
+use self::input::FrameUniforms;
+pub(crate) use self::input::RenderInput;
 use self::pipelines::{Pipelines, Targets, bind};
-use self::store::Batch;
-pub(crate) use self::store::Store;
-use crate::heat::Heat;
+use crate::heat::BoneWeights;
 
-/// The marks on the GPU, and what they were made from.
-struct Highlight {
+/// The highlights on the GPU, and what they were made from.
+struct UploadedHighlights {
     selection: Selection,
-    heat: Heat,
-    marks: Marks,
+    heat: BoneWeights,
+    highlights: HighlightBits,
     buffer: wgpu::Buffer,
 }
 
 pub(crate) struct Renderer {
     pub(crate) gpu: RenderState,
-    pub(crate) store: Store,
+    pub(crate) geometry_cache: GeometryCache,
     pipelines: Pipelines,
     targets: Targets,
     picture: TextureId,
     grid: Vec<Batch>,
-    highlight: Option<Highlight>,
+    highlight: Option<UploadedHighlights>,
     /// What the picture shows. While that stays the same, it is not drawn again.
-    drawn: Option<(Frame, Vec<Item>, u64)>,
+    drawn: Option<(FrameUniforms, Vec<DrawUniforms>, u64)>,
 }
 
 impl Renderer {
-    pub(crate) fn new(gpu: RenderState, mut store: Store) -> Self {
+    pub(crate) fn new(gpu: RenderState, mut geometry_cache: GeometryCache) -> Self {
         let targets = Targets::new(&gpu.device, [1, 1]);
         let picture = gpu.renderer.write().register_native_texture(
             &gpu.device,
             &targets.picture,
             wgpu::FilterMode::Nearest,
         );
-        let (pipelines, grid) = (Pipelines::new(&gpu.device), store.upload(&vertices::grid(), None));
-        Self { gpu, store, pipelines, targets, picture, grid, highlight: None, drawn: None }
+        let (pipelines, grid) = (Pipelines::new(&gpu.device), geometry_cache.upload(&vertices::grid(), None));
+        Self { gpu, geometry_cache, pipelines, targets, picture, grid, highlight: None, drawn: None }
     }
 
-    pub(crate) fn replace_store(&mut self, store: Store) {
-        (self.store, self.highlight) = (store, None);
+    pub(crate) fn replace_geometry_cache(&mut self, geometry_cache: GeometryCache) {
+        (self.geometry_cache, self.highlight) = (geometry_cache, None);
     }
 
-    pub(crate) fn draw(&mut self, look: &Look<'_>) -> TextureId {
-        let scene = look.document.scene();
+    pub(crate) fn draw(&mut self, input: &RenderInput<'_>) -> TextureId {
+        let scene = input.document.scene();
         let highlight =
-            self.highlight.take().filter(|old| old.selection == *look.selection && old.heat == *look.heat);
+            self.highlight.take().filter(|old| old.selection == *input.selection && old.heat == *input.heat);
         let highlight = highlight.unwrap_or_else(|| {
             self.drawn = None;
-            let marks = Marks::new(scene, look.selection, look.heat);
-            let buffer = self.buffer(&marks.words, wgpu::BufferUsages::STORAGE);
-            Highlight { selection: look.selection.clone(), heat: look.heat.clone(), marks, buffer }
+            let highlights = HighlightBits::new(scene, input.selection, input.heat);
+            let buffer = self.buffer(&highlights.words, wgpu::BufferUsages::STORAGE);
+            UploadedHighlights {
+                selection: input.selection.clone(),
+                heat: input.heat.clone(),
+                highlights,
+                buffer,
+            }
         });
-        let mut draws = vec![(Item::grid(look), self.grid.clone())];
-        for object in look.document.objects().filter(|object| !object.is_hidden()) {
-            draws.extend(items::of_object(look, object, &highlight.marks, &mut self.store));
+        let mut draws = vec![(DrawUniforms::grid(input), self.grid.clone())];
+        for object in input.document.objects().filter(|object| !object.is_hidden()) {
+            draws.extend(draws::of_object(input, object, &highlight.highlights, &mut self.geometry_cache));
         }
         let (items, batches): (Vec<_>, Vec<_>) = draws.into_iter().unzip();
-        let wanted = (look.frame(), items, self.store.uploaded_bytes);
+        let wanted = (input.frame(), items, self.geometry_cache.uploaded_bytes);
         if self.drawn.as_ref() != Some(&wanted) {
-            self.resize(look.shot.size);
+            self.resize(input.camera_frame.size);
             self.submit(wanted.0, &wanted.1, &batches, &highlight.buffer);
             self.drawn = Some(wanted);
         }
@@ -98,31 +103,40 @@ impl Renderer {
         }
     }
 
-    fn submit(&self, frame: Frame, items: &[Item], batches: &[Vec<Batch>], marks: &wgpu::Buffer) {
+    fn submit(
+        &self,
+        frame: FrameUniforms,
+        items: &[DrawUniforms],
+        batches: &[Vec<Batch>],
+        highlights: &wgpu::Buffer,
+    ) {
         let Self { gpu: RenderState { device, queue, .. }, pipelines, .. } = self;
         let surface = if frame.opacity < 1.0 { &pipelines.x_ray } else { &pipelines.solid };
         let frame = self.buffer(&[frame], wgpu::BufferUsages::UNIFORM);
-        let uniforms = self.buffer(items, wgpu::BufferUsages::UNIFORM);
-        let item = wgpu::BufferBinding {
-            buffer: &uniforms,
+        let buffer = self.buffer(items, wgpu::BufferUsages::UNIFORM);
+        let uniforms = wgpu::BufferBinding {
+            buffer: &buffer,
             offset: 0,
-            size: wgpu::BufferSize::new(size_of::<Item>() as u64),
+            size: wgpu::BufferSize::new(size_of::<DrawUniforms>() as u64),
         };
-        let resources =
-            [frame.as_entire_binding(), wgpu::BindingResource::Buffer(item), marks.as_entire_binding()];
+        let resources = [
+            frame.as_entire_binding(),
+            wgpu::BindingResource::Buffer(uniforms),
+            highlights.as_entire_binding(),
+        ];
         let state = bind(device, &pipelines.state_layout, resources);
 
         let mut encoder = device.create_command_encoder(&Default::default());
         let mut pass = self.targets.begin_scene(&mut encoder);
-        let any: fn(&Item) -> bool = |_| true;
+        let any: fn(&DrawUniforms) -> bool = |_| true;
         for (pipeline, is_surface, is_drawn) in [
             (surface, true, any),
-            (&pipelines.stroke, false, any),
-            (&pipelines.silhouette, true, Item::is_outlined),
+            (&pipelines.line, false, any),
+            (&pipelines.silhouette, true, DrawUniforms::is_outlined),
         ] {
             pass.set_pipeline(pipeline);
-            let draws = (0..).step_by(size_of::<Item>()).zip(items).zip(batches);
-            for ((offset, _), batches) in draws.filter(|((_, item), _)| is_drawn(item)) {
+            let draws = (0..).step_by(size_of::<DrawUniforms>()).zip(items).zip(batches);
+            for ((offset, _), batches) in draws.filter(|((_, uniforms), _)| is_drawn(uniforms)) {
                 for batch in batches.iter().filter(|batch| batch.mask.is_some() == is_surface) {
                     pass.set_bind_group(0, &state, &[offset]);
                     pass.set_vertex_buffer(0, batch.buffer.slice(..));

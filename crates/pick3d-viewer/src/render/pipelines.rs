@@ -2,22 +2,22 @@
 
 use wgpu::{BindingType, BufferBindingType, CompareFunction, TextureFormat, VertexStepMode};
 
-use super::vertices::{Corner, Stroke};
+use super::vertices::{LineInstance, MeshVertex};
 
 const COLOR: TextureFormat = TextureFormat::Rgba8Unorm;
 const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 const SAMPLES: u32 = 4;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Ink {
+enum PassKind {
     Solid,
-    /// It hides nothing.
-    Clear,
+    /// It does not write depth.
+    Transparent,
     /// Nothing hides it, and it goes to the states and not to the colours.
     Silhouette,
 }
 
-impl Ink {
+impl PassKind {
     fn targets(self) -> [Option<wgpu::ColorTargetState>; 2] {
         let blended = |blend| Some(wgpu::ColorTargetState { blend: Some(blend), ..COLOR.into() });
         let kept = Some(wgpu::ColorTargetState { write_mask: wgpu::ColorWrites::empty(), ..COLOR.into() });
@@ -36,7 +36,7 @@ pub(super) struct Pipelines {
     pub(super) solid: wgpu::RenderPipeline,
     pub(super) x_ray: wgpu::RenderPipeline,
     pub(super) silhouette: wgpu::RenderPipeline,
-    pub(super) stroke: wgpu::RenderPipeline,
+    pub(super) line: wgpu::RenderPipeline,
     pub(super) outline: wgpu::RenderPipeline,
 }
 
@@ -56,12 +56,12 @@ impl Pipelines {
         let strip =
             wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() };
         let groups = [Some(&state_layout), Some(&mask_layout(device))];
-        let pipeline = |entries: [&str; 2], vertices: wgpu::VertexBufferLayout<'_>, ink: Ink| {
-            let is_stroke = vertices.step_mode == VertexStepMode::Instance;
+        let pipeline = |entries: [&str; 2], vertices: wgpu::VertexBufferLayout<'_>, kind: PassKind| {
+            let is_line = vertices.step_mode == VertexStepMode::Instance;
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(entries[0]),
                 layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                    bind_group_layouts: &groups[..if is_stroke { 1 } else { 2 }],
+                    bind_group_layouts: &groups[..if is_line { 1 } else { 2 }],
                     ..Default::default()
                 })),
                 vertex: wgpu::VertexState {
@@ -70,11 +70,11 @@ impl Pipelines {
                     compilation_options: Default::default(),
                     buffers: &[Some(vertices)],
                 },
-                primitive: if is_stroke { strip } else { Default::default() },
+                primitive: if is_line { strip } else { Default::default() },
                 depth_stencil: Some(wgpu::DepthStencilState {
                     format: DEPTH,
-                    depth_write_enabled: Some(ink == Ink::Solid),
-                    depth_compare: Some(if ink == Ink::Silhouette {
+                    depth_write_enabled: Some(kind == PassKind::Solid),
+                    depth_compare: Some(if kind == PassKind::Silhouette {
                         CompareFunction::Always
                     } else {
                         CompareFunction::Greater
@@ -87,29 +87,29 @@ impl Pipelines {
                     module: &module,
                     entry_point: Some(entries[1]),
                     compilation_options: Default::default(),
-                    targets: &ink.targets(),
+                    targets: &kind.targets(),
                 }),
                 multiview_mask: None,
                 cache: None,
             })
         };
         let corners = wgpu::VertexBufferLayout {
-            array_stride: size_of::<Corner>() as u64,
+            array_stride: size_of::<MeshVertex>() as u64,
             step_mode: VertexStepMode::Vertex,
             attributes: &wgpu::vertex_attr_array![
                 0 => Float32x3, 1 => Snorm8x4, 2 => Unorm8x4, 3 => Uint32x2, 4 => Float32x2
             ],
         };
-        let strokes = wgpu::VertexBufferLayout {
-            array_stride: size_of::<Stroke>() as u64,
+        let lines = wgpu::VertexBufferLayout {
+            array_stride: size_of::<LineInstance>() as u64,
             step_mode: VertexStepMode::Instance,
             attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Uint32],
         };
         Self {
-            solid: pipeline(["surface_vertex", "surface_fragment"], corners.clone(), Ink::Solid),
-            x_ray: pipeline(["surface_vertex", "surface_fragment"], corners.clone(), Ink::Clear),
-            silhouette: pipeline(["surface_vertex", "silhouette_fragment"], corners, Ink::Silhouette),
-            stroke: pipeline(["stroke_vertex", "stroke_fragment"], strokes, Ink::Clear),
+            solid: pipeline(["surface_vertex", "surface_fragment"], corners.clone(), PassKind::Solid),
+            x_ray: pipeline(["surface_vertex", "surface_fragment"], corners.clone(), PassKind::Transparent),
+            silhouette: pipeline(["surface_vertex", "silhouette_fragment"], corners, PassKind::Silhouette),
+            line: pipeline(["line_vertex", "line_fragment"], lines, PassKind::Transparent),
             outline: outline_pipeline(device, strip),
             state_layout,
         }

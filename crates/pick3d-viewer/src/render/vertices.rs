@@ -6,14 +6,14 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DMat4, DVec3, Vec3};
 use pick3d::{AlphaMask, Cutout, Geometry, Mesh};
 
-use crate::camera::Extent;
+use crate::camera::BoundingSphere;
 
 /// A corner keeps its face's own normal if the vertex's is further from it than this cosine allows.
 const CREASE: f32 = 0.85;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub(super) struct Corner {
+pub(super) struct MeshVertex {
     position: [f32; 3],
     normal: [i8; 4],
     /// Square roots, which spend the bytes where the eye can tell.
@@ -26,23 +26,23 @@ pub(super) struct Corner {
 /// A line or, if its ends are the same, a dot.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub(super) struct Stroke {
+pub(super) struct LineInstance {
     ends: [[f32; 3]; 2],
     element: u32,
 }
 
 /// A geometry's vertices in the unit ball, where `f32` is fine enough whatever the model's place and scale.
-pub(super) struct Points {
+pub(super) struct NormalizedVertices {
     positions: Vec<Vec3>,
     pub(super) to_object: DMat4,
 }
 
-impl Points {
+impl NormalizedVertices {
     pub(super) fn of(geometry: &Geometry) -> Self {
         let all =
             || (0..geometry.vertex_count() as u32).filter_map(|v| geometry.position(v)).map(DVec3::from);
-        let Extent { center, radius } =
-            Extent::round(all()).unwrap_or(Extent { center: DVec3::ZERO, radius: 1.0 });
+        let BoundingSphere { center, radius } =
+            BoundingSphere::around(all()).unwrap_or(BoundingSphere { center: DVec3::ZERO, radius: 1.0 });
         let radius = if radius > 0.0 { radius } else { 1.0 };
         Self {
             positions: all().map(|point| ((point - center) / radius).as_vec3()).collect(),
@@ -56,7 +56,7 @@ impl Points {
         mesh: &Mesh,
         cutout: Option<&'a Cutout>,
         color: impl Fn(u32) -> [f32; 3],
-    ) -> Vec<(Option<&'a AlphaMask>, Vec<Corner>)> {
+    ) -> Vec<(Option<&'a AlphaMask>, Vec<MeshVertex>)> {
         let area = |vertices: [u32; 3]| {
             let [a, b, c] = vertices.map(|vertex| self.positions[vertex as usize]);
             Some((b - a).cross(c - a)).filter(|area| area.is_finite())
@@ -76,7 +76,7 @@ impl Points {
             group.extend(corners.map(|(vertex, uv)| {
                 let smooth = normals[vertex as usize].normalize_or_zero();
                 let normal = if smooth.dot(flat) > CREASE { smooth } else { flat } * 127.0;
-                Corner {
+                MeshVertex {
                     position: self.positions[vertex as usize].into(),
                     normal: [normal.x as i8, normal.y as i8, normal.z as i8, 0],
                     color: [red, green, blue, 255],
@@ -89,25 +89,25 @@ impl Points {
         groups.into_values().collect()
     }
 
-    pub(super) fn edges(&self, geometry: &Geometry) -> Vec<Stroke> {
-        let stroke = |element| {
+    pub(super) fn edges(&self, geometry: &Geometry) -> Vec<LineInstance> {
+        let line = |element| {
             let ends = geometry.edge(element)?.map(|vertex| self.positions[vertex as usize].into());
-            Some(Stroke { ends, element })
+            Some(LineInstance { ends, element })
         };
-        (0..geometry.edge_count() as u32).filter_map(stroke).collect()
+        (0..geometry.edge_count() as u32).filter_map(line).collect()
     }
 
-    pub(super) fn dots(&self) -> Vec<Stroke> {
+    pub(super) fn dots(&self) -> Vec<LineInstance> {
         (0..)
             .zip(&self.positions)
-            .map(|(element, &point)| Stroke { ends: [point.into(); 2], element })
+            .map(|(element, &point)| LineInstance { ends: [point.into(); 2], element })
             .collect()
     }
 }
 
 /// Lines across the square from -1 to 1 in x and z.
-pub(super) fn grid() -> Vec<Stroke> {
-    let places = (-16..=16).map(|line| line as f32 / 16.0);
+pub(super) fn grid() -> Vec<LineInstance> {
+    let places = (-16..=16).map(|step| step as f32 / 16.0);
     let lines = places.flat_map(|at| [[[at, 0.0, -1.0], [at, 0.0, 1.0]], [[-1.0, 0.0, at], [1.0, 0.0, at]]]);
-    lines.map(|ends| Stroke { ends, element: 0 }).collect()
+    lines.map(|ends| LineInstance { ends, element: 0 }).collect()
 }

@@ -5,7 +5,7 @@ use eframe::egui::{DroppedFile, Event, Key, Modifiers};
 use egui_kittest::kittest::Queryable;
 use glam::dvec3;
 
-use super::{User, before_tiles, tiles};
+use super::{User, facing_tiles, tiles};
 
 #[derive(Debug)]
 struct Dropped(PathBuf);
@@ -56,7 +56,7 @@ fn files_open_by_drop_and_by_dialog() {
 #[test]
 fn the_selection_is_exported_as_json_and_as_a_mesh() {
     let folder = tempfile::tempdir().unwrap();
-    let mut user = before_tiles(folder.path());
+    let mut user = facing_tiles(folder.path());
     user.press("Face");
     user.click(user.pixel(dvec3(1.5, 0.5, 0.0)));
     for keys in [Modifiers::COMMAND, Modifiers::COMMAND | Modifiers::SHIFT] {

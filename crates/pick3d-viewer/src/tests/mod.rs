@@ -68,14 +68,14 @@ impl User {
     }
 
     /// Presses at the first position and moves through the rest.
-    fn pull(&mut self, path: &[Pos2]) {
+    fn press_and_move(&mut self, path: &[Pos2]) {
         self.move_to(path[0]);
         self.button(PointerButton::Primary, true, path[0]);
         path[1..].iter().for_each(|&position| self.move_to(position));
     }
 
     fn drag(&mut self, path: &[Pos2]) {
-        self.pull(path);
+        self.press_and_move(path);
         self.button(PointerButton::Primary, false, path[path.len() - 1]);
     }
 
@@ -111,18 +111,19 @@ impl User {
         self.viewer().editor.document.objects().find(|object| object.name() == name).unwrap()
     }
 
-    fn place(&self, name: &str) -> DVec3 {
+    fn position(&self, name: &str) -> DVec3 {
         origin(self.object(name))
     }
 
     fn pixel(&self, point: DVec3) -> Pos2 {
         let viewport = &self.viewer().viewport;
-        let [x, y] = viewport.camera.shot(viewport.rect, 1.0).unwrap().view.project(point).unwrap().position;
+        let [x, y] =
+            viewport.camera.camera_frame(viewport.rect, 1.0).unwrap().view.project(point).unwrap().position;
         pos2(x as f32, y as f32)
     }
 
     fn pixel_of(&self, name: &str) -> Pos2 {
-        self.pixel(self.place(name))
+        self.pixel(self.position(name))
     }
 
     /// The colour in which the scene was drawn there, under the overlay.
@@ -175,7 +176,7 @@ fn tiles(folder: &Path) -> std::path::PathBuf {
 }
 
 /// Looks squarely at [`tiles`].
-fn before_tiles(folder: &Path) -> User {
+fn facing_tiles(folder: &Path) -> User {
     let mut user = User::new();
     user.open(&tiles(folder));
     user.key(Modifiers::COMMAND, Key::Num1);

@@ -3,7 +3,7 @@ use egui_kittest::kittest::Queryable;
 use glam::dvec3;
 use pick3d::Target;
 
-use super::{User, before_tiles};
+use super::{User, facing_tiles};
 use crate::settings::Tool;
 
 #[test]
@@ -70,7 +70,7 @@ fn bounds_catch_the_corner_that_a_ray_misses() {
     let mut user = User::new();
     user.key(Modifiers::COMMAND, Key::Num7);
     user.key(Modifiers::NONE, Key::Num5);
-    let corner = user.pixel(user.place("blue ball") + dvec3(-0.68, 0.0, -0.68));
+    let corner = user.pixel(user.position("blue ball") + dvec3(-0.68, 0.0, -0.68));
     for (method, expected) in [("Ray", None), ("Bounds", Some("blue ball")), ("Id buffer", None)] {
         user.press(method);
         user.move_to(corner);
@@ -79,13 +79,13 @@ fn bounds_catch_the_corner_that_a_ray_misses() {
 }
 
 #[test]
-fn a_lasso_shows_its_catch_while_it_is_drawn() {
+fn a_lasso_previews_its_selection_while_it_is_drawn() {
     let mut user = User::new();
     user.key(Modifiers::NONE, Key::L);
     let (red, white) = (user.pixel_of("red ball"), user.pixel_of("white ball"));
     let path =
         [red + vec2(-5.0, -5.0), white + vec2(5.0, -5.0), white + vec2(5.0, 5.0), red + vec2(-5.0, 5.0)];
-    user.pull(&path);
+    user.press_and_move(&path);
     assert_eq!(user.viewer().viewport.gestures.preview().unwrap().len(), 2);
     assert!(user.selected().is_empty());
     user.button(PointerButton::Primary, false, path[3]);
@@ -93,9 +93,9 @@ fn a_lasso_shows_its_catch_while_it_is_drawn() {
 }
 
 #[test]
-fn sweeps_reach_hidden_faces_only_in_x_ray() {
+fn marquees_reach_hidden_faces_only_in_x_ray() {
     let folder = tempfile::tempdir().unwrap();
-    let mut user = before_tiles(folder.path());
+    let mut user = facing_tiles(folder.path());
     user.press("Face");
     let [a, b, c] =
         [dvec3(0.1, 0.1, 0.0), dvec3(0.6, 0.6, 0.0), dvec3(1.5, 0.5, 0.0)].map(|point| user.pixel(point));
@@ -112,7 +112,7 @@ fn sweeps_reach_hidden_faces_only_in_x_ray() {
 #[test]
 fn clicks_select_faces_edges_and_vertices() {
     let folder = tempfile::tempdir().unwrap();
-    let mut user = before_tiles(folder.path());
+    let mut user = facing_tiles(folder.path());
     user.press("Face");
     user.click(user.pixel(dvec3(1.5, 0.5, 0.0)));
     assert_eq!(user.selected_elements("tiles"), [1]);

@@ -3,7 +3,7 @@ use std::fmt::Write;
 use eframe::egui::{Key, Modifiers, PointerButton, vec2};
 use glam::dvec3;
 
-use super::{User, before_tiles};
+use super::{User, facing_tiles};
 
 #[test]
 fn hovering_and_selecting_upload_no_geometry() {
@@ -19,23 +19,23 @@ fn hovering_and_selecting_upload_no_geometry() {
     user.open(&folder.path().join("sheet.obj"));
 
     for mode in ["Face", "Edge", "Vertex"] {
-        let before = user.viewer().renderer.store.uploaded_bytes;
+        let before = user.viewer().renderer.geometry_cache.uploaded_bytes;
         user.press(mode);
-        let uploaded = user.viewer().renderer.store.uploaded_bytes;
+        let uploaded = user.viewer().renderer.geometry_cache.uploaded_bytes;
         assert!(uploaded > 0 && (mode != "Vertex" || uploaded > before), "uploads are counted");
         let mut hovered = Vec::new();
-        for place in [5.5, 20.5, 30.5] {
-            user.click(user.pixel(dvec3(place, place, 0.0)));
+        for position in [5.5, 20.5, 30.5] {
+            user.click(user.pixel(dvec3(position, position, 0.0)));
             hovered.push(user.viewer().viewport.hover.unwrap().element.unwrap());
         }
         assert!(hovered.is_sorted_by(|a, b| a < b), "{hovered:?}");
-        assert_eq!(user.viewer().renderer.store.uploaded_bytes, uploaded);
+        assert_eq!(user.viewer().renderer.geometry_cache.uploaded_bytes, uploaded);
     }
 
     user.press("Face");
     user.press("Id buffer");
-    for place in [5.5, 20.5] {
-        user.move_to(user.pixel(dvec3(place, place, 0.0)));
+    for position in [5.5, 20.5] {
+        user.move_to(user.pixel(dvec3(position, position, 0.0)));
         assert!(user.hovered().is_some());
         assert_eq!(user.viewer().ids.borrow().upload_count(), 1);
     }
@@ -64,7 +64,7 @@ fn the_camera_orbits_zooms_to_the_cursor_and_frames() {
 #[test]
 fn a_section_plane_uncovers_what_was_behind() {
     let folder = tempfile::tempdir().unwrap();
-    let mut user = before_tiles(folder.path());
+    let mut user = facing_tiles(folder.path());
     for label in ["Face", "Cut", "Z", "Show the id buffer"] {
         user.press(label);
     }
@@ -75,20 +75,20 @@ fn a_section_plane_uncovers_what_was_behind() {
 #[test]
 fn the_snap_marker_sits_on_a_vertex() {
     let folder = tempfile::tempdir().unwrap();
-    let mut user = before_tiles(folder.path());
+    let mut user = facing_tiles(folder.path());
     user.press("Snap");
     user.move_to(user.pixel(dvec3(1.0, 1.0, 0.0)) + vec2(4.0, 4.0));
-    assert_eq!(user.viewer().viewport.probe.as_ref().unwrap().snap.unwrap().point, [1.0, 1.0, 0.0]);
+    assert_eq!(user.viewer().viewport.hover_info.as_ref().unwrap().snap.unwrap().point, [1.0, 1.0, 0.0]);
 }
 
 #[test]
 fn the_arm_plays_and_its_heat_follows_the_selected_joint() {
     let mut user = User::new();
-    let start = user.place("fingertip");
+    let start = user.position("fingertip");
     user.press("Play");
     user.0.run_steps(5);
     user.press("Pause");
-    assert!(user.place("fingertip").distance(start) > 0.5);
+    assert!(user.position("fingertip").distance(start) > 0.5);
 
     user.press("Heat map");
     let [lower, upper] = ["shoulder", "wrist"].map(|joint| {
@@ -105,7 +105,7 @@ fn the_arm_plays_and_its_heat_follows_the_selected_joint() {
 #[test]
 fn a_face_is_blue_under_the_cursor_and_orange_when_selected() {
     let folder = tempfile::tempdir().unwrap();
-    let mut user = before_tiles(folder.path());
+    let mut user = facing_tiles(folder.path());
     user.press("Face");
     let [left, right] = [0.5, 1.5].map(|x| user.pixel(dvec3(x, 0.5, 0.0)));
     let warmth = |user: &User| {
@@ -128,7 +128,7 @@ fn the_leaf_is_drawn_where_it_is_picked() {
     let middle = user.viewer().viewport.rect.center().round() + vec2(40.5, 0.5);
     let column: Vec<_> = (-40..20).map(|step| middle + vec2(0.0, step as f32 * 2.0)).collect();
     let viewer = user.viewer();
-    let view = viewer.viewport.camera.shot(viewer.viewport.rect, 1.0).unwrap().view;
+    let view = viewer.viewport.camera.camera_frame(viewer.viewport.rect, 1.0).unwrap().view;
     let (query, leaf) = (viewer.editor.document.scene().query(&view), user.object("leaf").id());
     let picked: Vec<_> = column
         .iter()

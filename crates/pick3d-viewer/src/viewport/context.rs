@@ -14,20 +14,20 @@ use crate::settings::Settings;
 
 /// What a drag can take hold of.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Grip {
+pub(super) enum DragTarget {
     Handle(Handle),
     Object(ObjectId),
 }
 
 /// What the pointer acts on in one frame.
-pub(super) struct Stage<'a> {
+pub(super) struct GestureContext<'a> {
     pub(super) editor: &'a mut Editor,
     pub(super) settings: Settings,
     pub(super) view: &'a View,
     pub(super) ids: &'a RefCell<WgpuRenderer>,
 }
 
-impl Stage<'_> {
+impl GestureContext<'_> {
     pub(super) fn picker(&self) -> Result<Picker<'_>> {
         let target = self.editor.selection().target();
         Ok(Picker::new(&self.editor.document, self.view, self.settings, target, self.ids)?)
@@ -51,14 +51,14 @@ impl Stage<'_> {
         Ok(self.gizmo()?.map(|gizmo| gizmo.handle_at(self.view, cursor)).transpose()?.flatten())
     }
 
-    pub(super) fn grip_at(&self, cursor: [f64; 2]) -> Result<Option<Grip>> {
+    pub(super) fn drag_target_at(&self, cursor: [f64; 2]) -> Result<Option<DragTarget>> {
         if let Some(handle) = self.handle_at(cursor)? {
-            return Ok(Some(Grip::Handle(handle)));
+            return Ok(Some(DragTarget::Handle(handle)));
         }
         let picker = self.picker()?;
         if !self.settings.tool.moves_objects() || picker.target != Target::Object {
             return Ok(None);
         }
-        Ok(picker.probe(cursor)?.part.map(|part| Grip::Object(part.object)))
+        Ok(picker.hover_info(cursor)?.part.map(|part| DragTarget::Object(part.object)))
     }
 }

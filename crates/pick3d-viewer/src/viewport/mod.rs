@@ -1,10 +1,10 @@
 //! The 3D view: navigation, the left button, the picture and what is painted over it.
 
-mod carry;
+mod active_drag;
 mod context;
 mod coordinates;
 mod gestures;
-mod id_picture;
+mod id_texture;
 mod overlay;
 
 use std::cell::RefCell;
@@ -13,15 +13,15 @@ use eframe::egui::{Color32, CursorIcon, PointerButton, Pos2, Rect, Response, Sen
 use glam::DVec3;
 use pick3d_wgpu::WgpuRenderer;
 
-use self::context::Stage;
+use self::context::GestureContext;
 use self::coordinates::cursor_at;
 use self::gestures::Gestures;
-use self::id_picture::IdPicture;
+use self::id_texture::IdTexture;
 use self::overlay::Overlay;
-use crate::camera::{Camera, Extent, Shot};
+use crate::camera::{BoundingSphere, Camera, CameraFrame};
 use crate::editor::Editor;
-use crate::picking::{Part, Probe};
-use crate::render::{Look, Renderer};
+use crate::picking::{ElementRef, HoverInfo};
+use crate::render::{RenderInput, Renderer};
 use crate::result::Result;
 use crate::settings::{Settings, Tool};
 
@@ -30,11 +30,11 @@ pub(crate) struct Viewport {
     pub(crate) rect: Rect,
     pub(crate) gestures: Gestures,
     /// The last answer for the cursor. It stays when the cursor leaves, so that the inspector can be read.
-    pub(crate) probe: Option<Probe>,
-    pub(crate) hover: Option<Part>,
+    pub(crate) hover_info: Option<HoverInfo>,
+    pub(crate) hover: Option<ElementRef>,
     /// What the cursor is over in the outliner, in this frame.
-    pub(crate) listed_hover: Option<Part>,
-    id_picture: Option<IdPicture>,
+    pub(crate) outliner_hover: Option<ElementRef>,
+    id_texture: Option<IdTexture>,
 }
 
 impl Viewport {
@@ -43,10 +43,10 @@ impl Viewport {
             camera,
             rect: Rect::ZERO,
             gestures: Gestures::new(),
-            probe: None,
+            hover_info: None,
             hover: None,
-            listed_hover: None,
-            id_picture: None,
+            outliner_hover: None,
+            id_texture: None,
         }
     }
 
@@ -55,8 +55,8 @@ impl Viewport {
         self.gestures.is_busy()
     }
 
-    pub(crate) fn frame(&mut self, extent: Extent) {
-        self.camera.frame(extent, self.rect.aspect_ratio().into());
+    pub(crate) fn frame(&mut self, bounding_sphere: BoundingSphere) {
+        self.camera.frame(bounding_sphere, self.rect.aspect_ratio().into());
     }
 
     pub(crate) fn show(
@@ -71,61 +71,61 @@ impl Viewport {
             ui.allocate_exact_size(ui.available_size().max(Vec2::splat(1.0)), Sense::CLICK | Sense::DRAG);
         let is_new = std::mem::replace(&mut self.rect, rect) == Rect::ZERO;
         if is_new {
-            self.frame(editor.document.extent);
+            self.frame(editor.document.bounding_sphere);
         }
         let is_navigating = self.navigate(ui, &response, editor)?;
-        let shot = self.camera.shot(rect, ui.pixels_per_point())?;
+        let camera_frame = self.camera.camera_frame(rect, ui.pixels_per_point())?;
         let cursor = response.hover_pos().filter(|_| !is_navigating).map(cursor_at);
 
         let before = (self.hover, editor.selection().len());
-        let mut stage = Stage { editor, settings, view: &shot.view, ids };
-        self.gestures.follow(ui, &response, &mut stage)?;
+        let mut context = GestureContext { editor, settings, view: &camera_frame.view, ids };
+        self.gestures.follow(ui, &response, &mut context)?;
         let cursor = cursor.filter(|_| !self.gestures.is_dragging());
-        let gizmo = stage.gizmo()?;
+        let gizmo = context.gizmo()?;
         let handle =
-            self.gestures.handle().or(cursor.map(|cursor| stage.handle_at(cursor)).transpose()?.flatten());
-        let picker = stage.picker()?;
-        let probe = cursor.map(|cursor| picker.probe(cursor)).transpose()?;
-        self.hover = probe
+            self.gestures.handle().or(cursor.map(|cursor| context.handle_at(cursor)).transpose()?.flatten());
+        let picker = context.picker()?;
+        let hover_info = cursor.map(|cursor| picker.hover_info(cursor)).transpose()?;
+        self.hover = hover_info
             .as_ref()
-            .and_then(|probe| probe.part)
+            .and_then(|hover_info| hover_info.part)
             .filter(|_| handle.is_none())
-            .or(self.listed_hover.take());
-        let snap = probe.as_ref().and_then(|probe| probe.snap).or(self.gestures.snapped());
+            .or(self.outliner_hover.take());
+        let snap = hover_info.as_ref().and_then(|hover_info| hover_info.snap).or(self.gestures.snapped());
 
         let picture = match settings.shows_ids {
-            true => IdPicture::refresh(&mut self.id_picture, ui.ctx(), &picker)?,
-            false => self.draw(stage.editor, settings, &shot, renderer)?,
+            true => IdTexture::refresh(&mut self.id_texture, ui.ctx(), &picker)?,
+            false => self.draw(context.editor, settings, &camera_frame, renderer)?,
         };
         let painter = ui.painter_at(rect);
         painter.image(picture, rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
-        let overlay = Overlay { painter, view: &shot.view };
+        let overlay = Overlay { painter, view: &camera_frame.view };
         if !settings.shows_ids {
             overlay.markers(
-                &stage.editor.document,
-                self.gestures.preview().unwrap_or(stage.editor.selection()),
+                &context.editor.document,
+                self.gestures.preview().unwrap_or(context.editor.selection()),
                 self.hover,
             );
         }
-        gizmo.inspect(|gizmo| overlay.gizmo(&gizmo.draw(&shot.view, handle)));
-        self.gestures.sweep().inspect(|sweep| overlay.sweep(sweep, settings));
+        gizmo.inspect(|gizmo| overlay.gizmo(&gizmo.draw(&camera_frame.view, handle)));
+        self.gestures.marquee().inspect(|marquee| overlay.marquee(marquee, settings));
         snap.inspect(|snap| overlay.snap(snap));
         overlay.axes(self.camera.orientation());
         if let (Tool::Brush, Some(position)) = (settings.tool, response.hover_pos()) {
             overlay.brush(position, settings.brush_radius);
         }
 
-        if self.gestures.is_carrying() {
+        if self.gestures.is_moving_objects() {
             ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
         }
         // The panels were laid out before this frame's answers.
-        let found = |probe: &Option<Probe>| probe.as_ref().map(|probe| probe.found);
-        if before != (self.hover, stage.editor.selection().len())
-            || probe.is_some() && found(&probe) != found(&self.probe)
+        let found = |hover_info: &Option<HoverInfo>| hover_info.as_ref().map(|hover_info| hover_info.found);
+        if before != (self.hover, context.editor.selection().len())
+            || hover_info.is_some() && found(&hover_info) != found(&self.hover_info)
         {
             ui.ctx().request_repaint();
         }
-        self.probe = probe.or(self.probe.take());
+        self.hover_info = hover_info.or(self.hover_info.take());
         Ok(())
     }
 
@@ -133,12 +133,12 @@ impl Viewport {
         &self,
         editor: &Editor,
         settings: Settings,
-        shot: &Shot,
+        camera_frame: &CameraFrame,
         renderer: &mut Renderer,
     ) -> Result<eframe::egui::TextureId> {
-        Ok(renderer.draw(&Look {
+        Ok(renderer.draw(&RenderInput {
             document: &editor.document,
-            shot,
+            camera_frame,
             selection: self.gestures.preview().unwrap_or(editor.selection()),
             hover: self.hover,
             heat: &editor.heat_map.weights(&editor.document)?,
@@ -161,7 +161,7 @@ impl Viewport {
         }
         let factor = f64::from((-wheel * 0.004).exp() / pinch);
         if let Some(cursor) = response.hover_pos().map(cursor_at).filter(|_| factor != 1.0) {
-            let view = self.camera.shot(self.rect, ui.pixels_per_point())?.view;
+            let view = self.camera.camera_frame(self.rect, ui.pixels_per_point())?.view;
             let anchor = match editor.document.scene().query(&view).pick(cursor)? {
                 Some(hit) => hit.point,
                 None => view.unproject(cursor, self.camera.target().distance(DVec3::from(view.eye())))?,

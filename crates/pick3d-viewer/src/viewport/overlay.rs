@@ -1,4 +1,4 @@
-//! What is painted over the picture: markers, the gizmo, the sweep and the axes.
+//! What is painted over the picture: markers, the gizmo, the marquee and the axes.
 
 use eframe::egui::{
     Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, vec2,
@@ -8,10 +8,10 @@ use pick3d::interact::Drawing;
 use pick3d::{Feature, Geometry, Selection, Snapped, View};
 
 use super::coordinates::position_of;
-use super::gestures::Sweep;
+use super::gestures::Marquee;
 use crate::document::{Document, origin};
 use crate::heat;
-use crate::picking::Part;
+use crate::picking::ElementRef;
 use crate::settings::{Settings, Tool};
 use crate::theme::{CYAN, ORANGE};
 
@@ -34,7 +34,7 @@ impl Overlay<'_> {
         }
     }
 
-    pub(super) fn markers(&self, document: &Document, selection: &Selection, hover: Option<Part>) {
+    pub(super) fn markers(&self, document: &Document, selection: &Selection, hover: Option<ElementRef>) {
         for object in document.objects().filter(|object| !object.is_hidden()) {
             let Some(Geometry::Marker(marker)) = object.picked_geometry() else { continue };
             let (id, radius) = (object.id(), marker.radius() as f32);
@@ -74,8 +74,8 @@ impl Overlay<'_> {
         self.painter.add(mesh);
     }
 
-    pub(super) fn sweep(&self, sweep: &Sweep, settings: Settings) {
-        let mut path: Vec<_> = sweep.path.iter().copied().map(position_of).collect();
+    pub(super) fn marquee(&self, marquee: &Marquee, settings: Settings) {
+        let mut path: Vec<_> = marquee.path.iter().copied().map(position_of).collect();
         match settings.tool {
             Tool::Brush => return,
             Tool::Lasso => path.push(path[0]),

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Folder, PLAN, assert_near, names};
+use crate::harness::{Folder, ORTHO_CAMERA, assert_near, names};
 
 /// The wall of `set.gltf`, edited. Accessor 1 holds the times -3 and 5, and accessor 2 the wall's last two corners.
 fn write_set(folder: &Folder, edit: impl FnOnce(&mut Value)) {
@@ -19,7 +19,7 @@ fn write_set(folder: &Folder, edit: impl FnOnce(&mut Value)) {
 }
 
 fn picture(folder: &Folder, arguments: &str) -> Vec<u8> {
-    folder.text(&format!("render {arguments} {PLAN} -o out.png"));
+    folder.text(&format!("render {arguments} {ORTHO_CAMERA} -o out.png"));
     fs::read(folder.path("out.png")).unwrap()
 }
 
@@ -39,7 +39,8 @@ fn an_animation_is_chosen_by_index_or_name() {
     ] {
         assert_near(&folder.json(&format!("info set.gltf {flags}"))[0]["bounds"]["min"], corner);
     }
-    let hits = |flags| names(&folder.json(&format!("pick set.gltf {PLAN} --at 30,70 {flags}"))[0]).len();
+    let hits =
+        |flags| names(&folder.json(&format!("pick set.gltf {ORTHO_CAMERA} --at 30,70 {flags}"))[0]).len();
     assert_eq!([hits(""), hits("--animation slide")], [1, 0]);
     folder.run("pick set.gltf --animation run").assert_refused(2, &["set.gltf", "run", "1 \"slide\""]);
     folder.run("pick set.gltf --time 1").assert_refused(2, &["--animation"]);
@@ -48,13 +49,14 @@ fn an_animation_is_chosen_by_index_or_name() {
 #[test]
 fn what_is_clipped_is_not_hit_selected_or_drawn() {
     let folder = Folder::new();
-    let answer = &folder.json(&format!("pick layers.obj {PLAN} --at 45,55 --clip 0,0,-1,0.5 --explain"))[0];
+    let answer =
+        &folder.json(&format!("pick layers.obj {ORTHO_CAMERA} --at 45,55 --clip 0,0,-1,0.5 --explain"))[0];
     assert_eq!(names(answer), ["far"]);
     let candidates = answer["explain"]["candidates"].as_array().unwrap();
     assert!(candidates.iter().any(|it| it["object"] == "near" && it["outcome"] == "clipped"), "{answer}");
 
     let select = format!(
-        "select layers.obj {PLAN} --rect 0,0,99,99 --target vertex --clip -1,0,0,-1.5 --clip 0,1,0,0"
+        "select layers.obj {ORTHO_CAMERA} --rect 0,0,99,99 --target vertex --clip -1,0,0,-1.5 --clip 0,1,0,0"
     );
     assert_eq!(folder.json(&select)[0]["selected"][0]["vertices"], json!([3]));
     assert!(picture(&folder, "kite.obj --clip 1,0,0,-9") == picture(&folder, "layers.obj --clip 1,0,0,-9"));
@@ -69,7 +71,7 @@ fn a_cut_out_is_explained() {
         set["materials"] =
             json!([{"alphaMode": "MASK", "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0.2]}}]);
     });
-    let text = folder.text(&format!("pick set.gltf {PLAN} --explain"));
+    let text = folder.text(&format!("pick set.gltf {ORTHO_CAMERA} --explain"));
     assert!(text.contains("(nothing)") && text.contains("cut-out: the ray passes"), "{text}");
 }
 
@@ -79,7 +81,9 @@ fn a_proxy_is_picked_and_the_real_mesh_is_drawn() {
     let door = "o door\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
     folder.write("door.obj", door);
     folder.write("both.obj", format!("{door}o UCX_door\nv -4 -4 1\nv 4 -4 1\nv 0 4 1\nf 4 5 6\n"));
-    let hit = |flags| folder.json(&format!("pick both.obj {PLAN} --at 30,80 {flags}"))[0]["hits"][0].clone();
+    let hit = |flags| {
+        folder.json(&format!("pick both.obj {ORTHO_CAMERA} --at 30,80 {flags}"))[0]["hits"][0].clone()
+    };
     assert_eq!(hit("")["object"], "UCX_door");
     let stood_in = hit("--proxies");
     assert_eq!(

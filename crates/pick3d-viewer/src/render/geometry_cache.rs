@@ -8,7 +8,7 @@ use pick3d::{AlphaMask, Geometry, GeometryId, ObjectId, ObjectRef, Pose, Wrap};
 use wgpu::util::DeviceExt;
 
 use super::pipelines::{bind, mask_layout, texture_descriptor};
-use super::vertices::Points;
+use super::vertices::NormalizedVertices;
 use crate::document::Document;
 
 /// Whole triangles, and well under the least limit on a buffer's size.
@@ -18,7 +18,7 @@ const VERTICES_PER_BUFFER: usize = 3 << 20;
 pub(super) struct Batch {
     pub(super) buffer: wgpu::Buffer,
     pub(super) count: u32,
-    /// Surfaces have one, and strokes none.
+    /// Surfaces have one, and lines and points none.
     pub(super) mask: Option<wgpu::BindGroup>,
 }
 
@@ -26,25 +26,25 @@ pub(super) struct Batch {
 pub(super) enum Layer {
     Faces,
     Edges,
-    Dots,
+    Points,
 }
 
-pub(super) struct Uploaded {
+pub(super) struct UploadedLayer {
     pub(super) batches: Vec<Batch>,
     pub(super) to_object: DMat4,
     pose: Option<Pose>,
 }
 
-pub(crate) struct Store {
+pub(crate) struct GeometryCache {
     device: wgpu::Device,
     queue: wgpu::Queue,
     /// Objects at rest share their geometry's entry.
-    entries: HashMap<(GeometryId, Option<ObjectId>, Layer), Uploaded>,
+    entries: HashMap<(GeometryId, Option<ObjectId>, Layer), UploadedLayer>,
     masks: HashMap<Option<u64>, wgpu::BindGroup>,
     pub(crate) uploaded_bytes: u64,
 }
 
-impl Store {
+impl GeometryCache {
     pub(crate) fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
         let (device, queue) = (device.clone(), queue.clone());
         Self { device, queue, entries: HashMap::new(), masks: HashMap::new(), uploaded_bytes: 0 }
@@ -52,7 +52,7 @@ impl Store {
 
     /// Uploads what the first frame needs of an object.
     pub(crate) fn prepare(&mut self, document: &Document, object: ObjectRef<'_>) {
-        if let Some(layer) = object.picked_geometry().and_then(own_layer) {
+        if let Some(layer) = object.picked_geometry().and_then(base_layer) {
             self.get(document, object, layer);
         }
     }
@@ -62,11 +62,11 @@ impl Store {
         document: &Document,
         object: ObjectRef<'_>,
         layer: Layer,
-    ) -> Option<&Uploaded> {
+    ) -> Option<&UploadedLayer> {
         let key = (object.picked_geometry_id()?, object.pose().map(|_| object.id()), layer);
         if self.entries.get(&key).is_none_or(|entry| entry.pose.as_ref() != object.pose()) {
             let geometry = object.picked_geometry()?;
-            let points = Points::of(geometry);
+            let points = NormalizedVertices::of(geometry);
             let batches = match (layer, geometry) {
                 (Layer::Faces, Geometry::Mesh(mesh)) => {
                     let mut batches = Vec::new();
@@ -80,10 +80,12 @@ impl Store {
                 }
                 (Layer::Faces, _) => Vec::new(),
                 (Layer::Edges, _) => self.upload(&points.edges(geometry), None),
-                (Layer::Dots, _) => self.upload(&points.dots(), None),
+                (Layer::Points, _) => self.upload(&points.dots(), None),
             };
-            self.entries
-                .insert(key, Uploaded { batches, to_object: points.to_object, pose: object.pose().cloned() });
+            self.entries.insert(
+                key,
+                UploadedLayer { batches, to_object: points.to_object, pose: object.pose().cloned() },
+            );
         }
         self.entries.get(&key)
     }
@@ -136,12 +138,13 @@ impl Store {
     }
 }
 
-/// How geometry is drawn when none of its elements are being selected. Markers are painted over the picture.
-pub(super) fn own_layer(geometry: &Geometry) -> Option<Layer> {
+/// How geometry is drawn when none of its elements are being selected.
+pub(super) fn base_layer(geometry: &Geometry) -> Option<Layer> {
     match geometry {
         Geometry::Mesh(_) => Some(Layer::Faces),
         Geometry::Polylines(_) => Some(Layer::Edges),
-        Geometry::PointCloud(_) => Some(Layer::Dots),
+        Geometry::PointCloud(_) => Some(Layer::Points),
+        // Markers are in the overlay. No loader makes any other kind, such as a shape.
         _ => None,
     }
 }

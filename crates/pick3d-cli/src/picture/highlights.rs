@@ -1,17 +1,17 @@
-//! What a picture points out. Numbers here are the scene's, not the file's.
+//! What a picture highlights. Numbers here are the scene's, not the file's.
 
 use std::collections::HashSet;
 
 use pick3d::{Feature, ObjectId, Region, Selection, Snapped, Target};
 use pick3d_io::Model;
 
-use super::sight::Seen;
+use super::samples::SurfaceSample;
 use crate::answer::Answer;
-use crate::arguments::{Camera, Probe};
-use crate::selector::Selected;
+use crate::arguments::{Camera, PickInput};
+use crate::selector::SelectionReport;
 
 #[derive(Default)]
-pub(crate) struct Marks {
+pub(crate) struct Highlights {
     /// Tinted and outlined.
     pub(super) objects: HashSet<ObjectId>,
     /// Filled.
@@ -26,8 +26,8 @@ pub(crate) struct Marks {
     pub(super) elements: Option<Selection>,
 }
 
-impl Marks {
-    pub(crate) fn add_answer(&mut self, model: &Model, camera: &Camera, probe: Probe, answer: &Answer) {
+impl Highlights {
+    pub(crate) fn add_answer(&mut self, model: &Model, camera: &Camera, input: PickInput, answer: &Answer) {
         for hit in answer.hits() {
             self.add_object(model, hit.object);
             self.faces.extend(hit.face.map(|face| (hit.object, face)));
@@ -39,16 +39,16 @@ impl Marks {
             }
             self.snaps.push(snapped);
         }
-        match probe {
-            Probe::Screen(position) => self.positions.push(position),
-            Probe::World(_) => {
+        match input {
+            PickInput::Screen(position) => self.positions.push(position),
+            PickInput::World(_) => {
                 let on_screen = answer.hits().filter_map(|hit| camera.view.project(hit.point));
                 self.positions.extend(on_screen.map(|point| point.position));
             }
         }
     }
 
-    pub(crate) fn set_selected(&mut self, model: &Model, region: Region, selected: Selected) {
+    pub(crate) fn set_selected(&mut self, model: &Model, region: Region, selected: SelectionReport) {
         self.region = Some(region);
         match selected.selection.target() {
             Target::Object => selected.owners().for_each(|owner| self.add_object(model, owner)),
@@ -60,9 +60,9 @@ impl Marks {
         self.objects.extend(model.pieces(model.owner(piece)));
     }
 
-    pub(super) fn tints(&self, seen: &Seen) -> bool {
+    pub(super) fn tints(&self, surface: &SurfaceSample) -> bool {
         let faces = self.elements.as_ref().filter(|selection| selection.target() == Target::Face);
-        self.objects.contains(&seen.object)
-            || faces.zip(seen.face).is_some_and(|(faces, face)| faces.contains(seen.object, face))
+        self.objects.contains(&surface.object)
+            || faces.zip(surface.face).is_some_and(|(faces, face)| faces.contains(surface.object, face))
     }
 }

@@ -8,14 +8,14 @@ use pick3d::id_buffer::IdBuffer;
 use crate::picking::Picker;
 use crate::result::Result;
 
-pub(super) struct IdPicture {
+pub(super) struct IdTexture {
     buffer: IdBuffer,
     /// The target, and whether x-ray is on.
     options: (Target, bool),
     texture: TextureHandle,
 }
 
-impl IdPicture {
+impl IdTexture {
     /// Draws it again only if it is out of date.
     pub(super) fn refresh(
         slot: &mut Option<Self>,

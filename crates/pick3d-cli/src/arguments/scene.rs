@@ -10,10 +10,10 @@ use crate::failure::Failure;
 use crate::output::notice;
 
 /// A message lists this many of a file's animations.
-const MOST_LISTED: usize = 12;
+const MAX_LISTED: usize = 12;
 
 #[derive(clap::Args)]
-pub(super) struct StagingArguments {
+pub(super) struct SceneArguments {
     /// Take the pose of this glTF animation. Left out: the file's own transforms and morph weights
     #[arg(long, value_name = "INDEX|NAME")]
     animation: Option<String>,
@@ -25,7 +25,7 @@ pub(super) struct StagingArguments {
     clip: Vec<Plane>,
 }
 
-impl StagingArguments {
+impl SceneArguments {
     pub(super) fn apply(&self, model: &mut Model, file: &Path) -> Result<(), Failure> {
         if let Some(wanted) = &self.animation {
             let (index, time) = (find_animation(model, wanted, file)?, self.time.unwrap_or(0.0));
@@ -52,8 +52,8 @@ fn find_animation(model: &Model, wanted: &str, file: &Path) -> Result<usize, Fai
     by_index.or_else(|| all.iter().position(|animation| animation.name() == wanted)).ok_or_else(|| {
         let listed =
             all.iter().enumerate().map(|(index, animation)| format!("{index} {:?}", animation.name()));
-        let more = (all.len() > MOST_LISTED).then(|| "and more".to_owned());
-        let listed: Vec<_> = listed.take(MOST_LISTED).chain(more).collect();
+        let more = (all.len() > MAX_LISTED).then(|| "and more".to_owned());
+        let listed: Vec<_> = listed.take(MAX_LISTED).chain(more).collect();
         let listed = if listed.is_empty() { "none".into() } else { listed.join(", ") };
         Failure::Usage(format!("{} has no animation {wanted:?}; it has {listed}", file.display()))
     })

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use pick3d::{ObjectId, Scene, Selection, Target};
 
-use crate::heat::Heat;
+use crate::heat::BoneWeights;
 
-pub(super) struct Marks {
+pub(super) struct HighlightBits {
     pub(super) words: Vec<u32>,
     /// Where each object's bits start.
     pub(super) bits: HashMap<ObjectId, u32>,
@@ -14,10 +14,10 @@ pub(super) struct Marks {
     pub(super) heat: HashMap<ObjectId, u32>,
 }
 
-impl Marks {
-    pub(super) fn new(scene: &Scene, selection: &Selection, heat: &Heat) -> Self {
+impl HighlightBits {
+    pub(super) fn new(scene: &Scene, selection: &Selection, heat: &BoneWeights) -> Self {
         // A buffer may not be empty.
-        let mut marks = Self { words: vec![0], bits: HashMap::new(), heat: HashMap::new() };
+        let mut highlights = Self { words: vec![0], bits: HashMap::new(), heat: HashMap::new() };
         let geometry = |object| scene.object(object).ok()?.picked_geometry();
         for object in selection.objects() {
             let count = match (geometry(object), selection.target()) {
@@ -26,23 +26,23 @@ impl Marks {
                 (Some(geometry), Target::Vertex) => geometry.vertex_count(),
                 _ => continue,
             };
-            let (start, words) = marks.reserve(count.div_ceil(32));
+            let (start, words) = highlights.reserve(count.div_ceil(32));
             selection
                 .elements(object)
                 .for_each(|element| words[element as usize / 32] |= 1 << (element % 32));
-            marks.bits.insert(object, start);
+            highlights.bits.insert(object, start);
         }
         for (object, weights) in heat {
             let (start, words) =
-                marks.reserve(geometry(*object).map_or(0, |mesh| mesh.vertex_count()).div_ceil(4));
+                highlights.reserve(geometry(*object).map_or(0, |mesh| mesh.vertex_count()).div_ceil(4));
             let bytes: &mut [u8] = bytemuck::cast_slice_mut(words);
             for influence in weights.influences() {
                 let byte = &mut bytes[influence.vertex as usize];
                 *byte = (*byte).max((influence.weight * 255.0) as u8);
             }
-            marks.heat.insert(*object, start);
+            highlights.heat.insert(*object, start);
         }
-        marks
+        highlights
     }
 
     fn reserve(&mut self, count: usize) -> (u32, &mut [u32]) {

@@ -8,17 +8,17 @@ use super::numbers;
 use crate::failure::Failure;
 
 /// Far more than two numbers need. It stops a stream without line ends from filling the memory.
-const LONGEST_LINE: usize = 1024;
+const MAX_LINE_BYTES: usize = 1024;
 
-/// One place to pick.
+/// A screen position or a ray to pick at.
 #[derive(Clone, Copy)]
-pub(crate) enum Probe {
+pub(crate) enum PickInput {
     Screen([f64; 2]),
     World(Ray),
 }
 
-pub(crate) enum ProbeEvent {
-    Probe(Probe),
+pub(crate) enum InputEvent {
+    PickInput(PickInput),
     /// Standard input has nothing more yet. Whoever feeds it may be waiting for the answers so far.
     Waiting,
 }
@@ -38,7 +38,7 @@ enum AccuracyFlag {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Picking")]
-pub(crate) struct ProbeArguments {
+pub(crate) struct InputArguments {
     /// A screen position, from the top left; repeatable. With '-', one a line from standard input
     #[arg(long, value_name = "X,Y", value_parser = parse_at, allow_hyphen_values = true)]
     at: Vec<At>,
@@ -57,7 +57,7 @@ pub(crate) struct ProbeArguments {
     pub(crate) explain: bool,
 }
 
-impl ProbeArguments {
+impl InputArguments {
     pub(crate) fn is_empty(&self) -> bool {
         self.at.is_empty() && self.ray.is_empty()
     }
@@ -80,39 +80,39 @@ impl ProbeArguments {
         }
     }
 
-    /// Hands over each probe in order, as soon as it is known.
+    /// Hands over each input in order, as soon as it is known.
     pub(crate) fn for_each(
         &self,
-        mut visit: impl FnMut(ProbeEvent) -> Result<(), Failure>,
+        mut visit: impl FnMut(InputEvent) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
         for at in &self.at {
             match *at {
-                At::Position(position) => visit(ProbeEvent::Probe(Probe::Screen(position)))?,
+                At::Position(position) => visit(InputEvent::PickInput(PickInput::Screen(position)))?,
                 At::StandardInput => read_positions(&mut visit)?,
             }
         }
-        self.ray.iter().try_for_each(|&ray| visit(ProbeEvent::Probe(Probe::World(ray))))
+        self.ray.iter().try_for_each(|&ray| visit(InputEvent::PickInput(PickInput::World(ray))))
     }
 }
 
-fn read_positions(visit: &mut impl FnMut(ProbeEvent) -> Result<(), Failure>) -> Result<(), Failure> {
-    let mut input = BufReader::new(io::stdin());
+fn read_positions(visit: &mut impl FnMut(InputEvent) -> Result<(), Failure>) -> Result<(), Failure> {
+    let mut stdin = BufReader::new(io::stdin());
     let mut line = Vec::new();
     for number in 1_u64.. {
         let failure = |cause: String| Failure::Input(format!("standard input, line {number}: {cause}"));
-        if !input.buffer().contains(&b'\n') {
-            visit(ProbeEvent::Waiting)?;
+        if !stdin.buffer().contains(&b'\n') {
+            visit(InputEvent::Waiting)?;
         }
         line.clear();
-        let read = input.by_ref().take(LONGEST_LINE as u64 + 1).read_until(b'\n', &mut line);
+        let read = stdin.by_ref().take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line);
         match read.map_err(|error| failure(error.to_string()))? {
             0 => break,
-            1..=LONGEST_LINE => {}
-            _ => return Err(failure(format!("longer than {LONGEST_LINE} bytes"))),
+            1..=MAX_LINE_BYTES => {}
+            _ => return Err(failure(format!("longer than {MAX_LINE_BYTES} bytes"))),
         }
         let text = String::from_utf8_lossy(&line);
         if !text.trim().is_empty() {
-            visit(ProbeEvent::Probe(Probe::Screen(numbers::list(&text).map_err(failure)?)))?;
+            visit(InputEvent::PickInput(PickInput::Screen(numbers::list(&text).map_err(failure)?)))?;
         }
     }
     Ok(())

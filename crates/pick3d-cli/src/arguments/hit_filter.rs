@@ -14,7 +14,7 @@ enum CullFlag {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "What can be hit")]
-pub(crate) struct RuleArguments {
+pub(crate) struct HitFilterArguments {
     /// The side of faces that rays pass through
     #[arg(long, value_name = "SIDE", default_value = "none")]
     cull: CullFlag,
@@ -23,7 +23,7 @@ pub(crate) struct RuleArguments {
     pub(crate) point_size: Option<f64>,
 }
 
-impl RuleArguments {
+impl HitFilterArguments {
     pub(crate) fn on_screen<'a>(
         &self,
         model: &'a Model,
