@@ -14,17 +14,17 @@ use crate::worker::Worker;
 pub type Writer = fn(&Arrays, &mut dyn Write) -> io::Result<()>;
 
 /// A file that is in the page cache, and is removed with this.
-pub struct Scratch(PathBuf);
+pub struct TempFile(PathBuf);
 
-impl Scratch {
+impl TempFile {
     pub fn new(mesh: &Arrays, write: Writer) -> Result<Self> {
         let path = std::env::temp_dir().join(format!("bench-{}.model", std::process::id()));
         let mut out = BufWriter::new(File::create_new(&path)?);
-        let scratch = Self(path);
+        let file = Self(path);
         write(mesh, &mut out)?;
         // Writing back must not fall in a timed pass.
         out.into_inner()?.sync_all()?;
-        Ok(scratch)
+        Ok(file)
     }
 
     pub fn give_to(&self, worker: &mut Worker) -> Result<()> {
@@ -34,7 +34,7 @@ impl Scratch {
     }
 }
 
-impl Drop for Scratch {
+impl Drop for TempFile {
     fn drop(&mut self) {
         _ = fs::remove_file(&self.0);
     }

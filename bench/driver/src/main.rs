@@ -2,15 +2,15 @@
 
 mod cases;
 mod chart;
-mod contender;
 mod files;
-mod gesture;
-mod lineup;
 mod mesh;
 mod options;
 mod report;
+mod screen_requests;
 mod view;
 mod worker;
+mod worker_group;
+mod worker_spec;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

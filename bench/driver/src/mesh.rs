@@ -10,7 +10,7 @@ use glam::DVec3;
 use pick3d_testkit::Random;
 use pick3d_testkit::meshes::{Triangles, bumpy_ball};
 
-use crate::contender::cargo_run;
+use crate::worker_spec::cargo_run;
 
 /// A closed ball of about unit radius and about this many triangles.
 pub fn generated(triangles: usize) -> Triangles {

@@ -7,12 +7,12 @@ use anyhow::{Context, Result};
 use lexopt::prelude::*;
 
 use crate::cases::{CASES, Case};
-use crate::contender::{Contender, PEERS};
+use crate::worker_spec::{PEERS, WorkerSpec};
 
 #[derive(Default)]
 pub struct Options {
     pub cases: Vec<&'static Case>,
-    pub peers: Vec<&'static Contender>,
+    pub peers: Vec<&'static WorkerSpec>,
     pub mesh: Option<PathBuf>,
     pub chart: Option<PathBuf>,
     pub large: bool,

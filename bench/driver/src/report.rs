@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use crate::chart::Bar;
-use crate::lineup::Figures;
+use crate::worker_group::Measurements;
 
 /// What a case measures.
-pub struct Measure {
+pub struct Metric {
     pub name: &'static str,
     pub unit: &'static str,
     pub target: Option<Target>,
@@ -20,15 +20,15 @@ pub struct Target {
 }
 
 pub struct Comparison {
-    measure: &'static Measure,
+    metric: &'static Metric,
     /// The scale of the scene, where a case tries several.
     scale: Option<f64>,
-    figures: Figures,
+    measurements: Measurements,
 }
 
 impl Comparison {
-    pub fn new(measure: &'static Measure, figures: Figures) -> Self {
-        Self { measure, scale: None, figures }
+    pub fn new(metric: &'static Metric, measurements: Measurements) -> Self {
+        Self { metric, scale: None, measurements }
     }
 
     pub fn at_scale(self, scale: f64) -> Self {
@@ -37,9 +37,9 @@ impl Comparison {
 
     /// `None` unless it has a goal above zero, and the peer of that goal took part.
     pub fn bar(&self) -> Option<Bar> {
-        let &Target { peer, goal, .. } = self.measure.target.as_ref().filter(|target| target.goal > 0.0)?;
-        let (_, theirs) = self.figures.theirs.iter().find(|(name, _)| *name == peer)?;
-        Some(Bar { case: self.measure.name, peer, ratio: self.figures.ours / theirs, goal })
+        let &Target { peer, goal, .. } = self.metric.target.as_ref().filter(|target| target.goal > 0.0)?;
+        let (_, theirs) = self.measurements.theirs.iter().find(|(name, _)| *name == peer)?;
+        Some(Bar { case: self.metric.name, peer, ratio: self.measurements.ours / theirs, goal })
     }
 }
 
@@ -64,41 +64,41 @@ impl<W: Write> Report<W> {
         if self.json { self.add_json(comparison) } else { self.add_rows(comparison) }
     }
 
-    fn add_json(&mut self, Comparison { measure, scale, figures }: &Comparison) -> io::Result<()> {
-        let (Measure { name, unit, .. }, ours) = (measure, figures.ours);
+    fn add_json(&mut self, Comparison { metric, scale, measurements }: &Comparison) -> io::Result<()> {
+        let (Metric { name, unit, .. }, ours) = (metric, measurements.ours);
         let scale = scale.map(|scale| format!(r#","scale":{scale:e}"#)).unwrap_or_default();
         let mut line = |peer: &str, theirs: &str| {
             let pair = format!(r#""ours":{ours:.3},"theirs":{theirs}"#);
             writeln!(self.output, r#"{{"case":"{name}","peer":{peer},{pair},"unit":"{unit}"{scale}}}"#)
         };
-        if figures.theirs.is_empty() {
+        if measurements.theirs.is_empty() {
             return line("null", "null");
         }
-        figures
+        measurements
             .theirs
             .iter()
             .try_for_each(|(peer, theirs)| line(&format!("{peer:?}"), &format!("{theirs:.3}")))
     }
 
-    fn add_rows(&mut self, Comparison { measure, scale, figures }: &Comparison) -> io::Result<()> {
+    fn add_rows(&mut self, Comparison { metric, scale, measurements }: &Comparison) -> io::Result<()> {
         if !self.has_heading {
             self.has_heading = true;
             self.row(["case", "peer", "ours", "theirs", "unit", "ratio", "required", "goal"])?;
         }
         writeln!(self.output)?;
-        let case = scale.map_or(measure.name.to_owned(), |scale| format!("{} at {scale:e}", measure.name));
-        if figures.theirs.is_empty() {
-            self.row([&case, "", &format!("{:.1}", figures.ours), "", measure.unit, "", "", ""])?;
+        let case = scale.map_or(metric.name.to_owned(), |scale| format!("{} at {scale:e}", metric.name));
+        if measurements.theirs.is_empty() {
+            self.row([&case, "", &format!("{:.1}", measurements.ours), "", metric.unit, "", "", ""])?;
         }
-        for &(peer, theirs) in &figures.theirs {
+        for &(peer, theirs) in &measurements.theirs {
             // Losing no rays is perfect even beside a peer that loses none.
-            let ratio = if figures.ours == 0.0 { 0.0 } else { figures.ours / theirs };
+            let ratio = if measurements.ours == 0.0 { 0.0 } else { measurements.ours / theirs };
             let verdict = |limit: f64| format!("{limit} {}", if ratio <= limit { "met" } else { "missed" });
-            let target = measure.target.as_ref().filter(|target| target.peer == peer);
+            let target = metric.target.as_ref().filter(|target| target.peer == peer);
             let [required, goal] =
                 target.map(|target| [target.required, target.goal].map(verdict)).unwrap_or_default();
-            let [ours, theirs] = [figures.ours, theirs].map(|figure| format!("{figure:.1}"));
-            self.row([&case, peer, &ours, &theirs, measure.unit, &rounded(ratio), &required, &goal])?;
+            let [ours, theirs] = [measurements.ours, theirs].map(|figure| format!("{figure:.1}"));
+            self.row([&case, peer, &ours, &theirs, metric.unit, &rounded(ratio), &required, &goal])?;
         }
         Ok(())
     }

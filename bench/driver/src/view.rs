@@ -1,7 +1,7 @@
 //! A view of the scene, and rays through random pixels of it.
 
 use anyhow::{Result, ensure};
-use bench_protocol::{Answer, Arrays, Camera, Ray};
+use bench_protocol::{Arrays, Camera, FirstHit, Ray};
 use glam::{DVec2, DVec3};
 use pick3d_testkit::Random;
 
@@ -12,7 +12,7 @@ const PIXELS: usize = 1080;
 const EYE: DVec3 = DVec3::new(1.2, 0.9, 2.0);
 
 /// Zooms the view until about half of its rays hit, according to `cast`.
-pub fn half_filled(arrays: &Arrays, mut cast: impl FnMut(&[Ray]) -> Result<Vec<Answer>>) -> Result<Camera> {
+pub fn half_filled(arrays: &Arrays, mut cast: impl FnMut(&[Ray]) -> Result<Vec<FirstHit>>) -> Result<Camera> {
     const PROBES: usize = 10_000;
     const HALVINGS: usize = 12;
     let whole = whole(arrays);
@@ -21,14 +21,14 @@ pub fn half_filled(arrays: &Arrays, mut cast: impl FnMut(&[Ray]) -> Result<Vec<A
     for _ in 0..HALVINGS {
         let half_width = (narrow + wide) / 2.0;
         let rays = pixel_rays(&Camera { half_width, ..whole }, PROBES);
-        hitting = cast(&rays)?.into_iter().filter(Answer::is_hit).count() as f64 / PROBES as f64;
+        hitting = cast(&rays)?.into_iter().filter(FirstHit::is_hit).count() as f64 / PROBES as f64;
         if hitting > 0.5 { narrow = half_width } else { wide = half_width }
     }
     if (hitting - 0.5).abs() < 0.05 {
         return Ok(Camera { half_width: narrow, ..whole });
     }
     // No zoom fills half the view with a sparse or hollow model, so show all of it.
-    let hits = cast(&pixel_rays(&whole, RAYS))?.into_iter().filter(Answer::is_hit).count();
+    let hits = cast(&pixel_rays(&whole, RAYS))?.into_iter().filter(FirstHit::is_hit).count();
     ensure!(hits > 0, "no ray hits the model");
     eprintln!("Only {hits} of the {RAYS} rays hit this model.");
     Ok(whole)

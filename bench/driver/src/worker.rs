@@ -5,10 +5,10 @@ use std::process::{Child, ChildStdout, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use bench_protocol::message::{self, Message};
-use bench_protocol::{Answer, Arrays, Found, Gesture};
+use bench_protocol::{Arrays, FirstHit, ScreenReply, ScreenRequest};
 use bytemuck::Pod;
 
-use crate::contender::{Contender, Threads};
+use crate::worker_spec::{Threads, WorkerSpec};
 
 pub struct Worker {
     pub name: &'static str,
@@ -18,12 +18,12 @@ pub struct Worker {
 
 impl Worker {
     /// Starts a worker and has it build this scene.
-    pub fn start(contender: &Contender, threads: Threads, arrays: &Arrays) -> Result<Self> {
-        let mut command = contender.command(threads);
+    pub fn start(spec: &WorkerSpec, threads: Threads, arrays: &Arrays) -> Result<Self> {
+        let mut command = spec.command(threads);
         let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
-        let mut process = started.with_context(|| format!("cannot start {}", contender.name))?;
+        let mut process = started.with_context(|| format!("cannot start {}", spec.name))?;
         let replies = BufReader::new(process.stdout.take().expect("it is piped"));
-        let mut worker = Self { name: contender.name, process, replies };
+        let mut worker = Self { name: spec.name, process, replies };
         worker.send("positions", &arrays.positions)?;
         worker.send("triangles", &arrays.triangles)?;
         worker.send("transforms", &arrays.transforms)?;
@@ -48,12 +48,12 @@ impl Worker {
     }
 
     /// Runs one pass of a request about the screen.
-    pub fn find(&mut self, request: &str, gesture: &Gesture) -> Result<Found> {
-        Found::from_numbers(&self.send(request, &gesture.to_numbers())?.items()?)
+    pub fn find(&mut self, request: &str, screen_request: &ScreenRequest) -> Result<ScreenReply> {
+        ScreenReply::from_numbers(&self.send(request, &screen_request.to_numbers())?.items()?)
     }
 
     /// Replaces the worker's rays, and casts them.
-    pub fn answers(&mut self, rays: &[bench_protocol::Ray]) -> Result<Vec<Answer>> {
+    pub fn answers(&mut self, rays: &[bench_protocol::Ray]) -> Result<Vec<FirstHit>> {
         self.send("rays", rays)?;
         let answers = self.send::<u8>("answers", &[])?.items()?;
         ensure!(

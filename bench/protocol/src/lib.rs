@@ -13,17 +13,17 @@
 //! | `cast` | empty | the seconds to cast every ray |
 //! | `cast-p99`, `cast-cold` | empty | the seconds of the slowest ray in a hundred, or of one on empty caches |
 //! | `cast-batch` | empty | the seconds to cast every ray in one call |
-//! | `answers` | empty | an [`Answer`] for each ray |
+//! | `answers` | empty | a [`FirstHit`] for each ray |
 //! | `move` | a list of [`Move`] | the seconds to make them, each with a ray |
 //! | `refit` | new positions | the seconds to take them in and cast a ray |
-//! | `snap` | a [`Gesture`] of cursors | [`Found`]: the nearest visible vertex to each |
-//! | `select`, `select-visible` | a [`Gesture`] that is a lasso | [`Found`]: the faces, or points, that it touches |
-//! | `id-buffer` | a [`Gesture`] whose one point is the buffer's size | [`Found`]: the id of each pixel |
+//! | `snap` | a [`ScreenRequest`] of cursors | [`ScreenReply`]: the nearest visible vertex to each |
+//! | `select`, `select-visible` | a [`ScreenRequest`] that is a lasso | [`ScreenReply`]: the faces, or points, that it touches |
+//! | `id-buffer` | a [`ScreenRequest`] whose one point is the buffer's size | [`ScreenReply`]: the id of each pixel |
 //! | `file` | a path | zero |
 //! | `load`, `open` | empty | the seconds from that file to arrays, or to a first answer |
 //! | `corners` | empty | the position of each corner of each of its faces |
 //! | `peak` | empty | the most bytes that the process has had resident |
-//! | `hover` | a [`Gesture`] of cursors | [`Found`]: the bits of the `f32` depth that each hovers at |
+//! | `hover` | a [`ScreenRequest`] of cursors | [`ScreenReply`]: the bits of the `f32` depth that each hovers at |
 
 mod edit;
 mod files;
@@ -36,7 +36,7 @@ mod serve;
 pub use edit::Move;
 pub use files::{Reader, serve_files};
 pub use heap::count_foreign_bytes;
-pub use screen::{Camera, Found, Gesture};
+pub use screen::{Camera, ScreenReply, ScreenRequest};
 pub use serve::{Library, serve, wants_all_cores};
 
 /// An origin and a unit direction.
@@ -54,14 +54,14 @@ pub struct Arrays {
 /// A ray's first hit.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
-pub struct Answer {
+pub struct FirstHit {
     pub distance: f32,
     /// Zero for a mesh that stands alone.
     pub instance: u32,
     pub face: u32,
 }
 
-impl Answer {
+impl FirstHit {
     pub const MISS: Self = Self { distance: f32::INFINITY, instance: u32::MAX, face: u32::MAX };
 
     pub fn is_hit(&self) -> bool {
@@ -70,6 +70,6 @@ impl Answer {
 }
 
 // SAFETY: all its fields are numbers.
-unsafe impl bytemuck::Zeroable for Answer {}
+unsafe impl bytemuck::Zeroable for FirstHit {}
 // SAFETY: it is `repr(C)` with three 4-byte numbers, so it has no padding and any bits are valid.
-unsafe impl bytemuck::Pod for Answer {}
+unsafe impl bytemuck::Pod for FirstHit {}

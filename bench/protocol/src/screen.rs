@@ -14,7 +14,7 @@ pub struct Camera {
 
 /// The request of `snap`, `select` and `select-visible`. It is sent as its fields in order, all f64.
 #[derive(Clone)]
-pub struct Gesture {
+pub struct ScreenRequest {
     pub camera: Camera,
     /// How far a snap reaches, in pixels.
     pub radius: f64,
@@ -24,7 +24,7 @@ pub struct Gesture {
     pub points: Vec<[f64; 2]>,
 }
 
-impl Gesture {
+impl ScreenRequest {
     pub fn to_numbers(&self) -> Vec<f64> {
         let Camera { eye, half_width, near, pixels } = self.camera;
         [&eye[..], &[half_width, near, pixels, self.radius, self.point_size], self.points.as_flattened()]
@@ -33,20 +33,20 @@ impl Gesture {
 
     pub fn from_numbers(numbers: &[f64]) -> Result<Self> {
         let (&[x, y, z, half_width, near, pixels, radius, point_size], points) =
-            numbers.split_first_chunk().context("the gesture is incomplete")?;
+            numbers.split_first_chunk().context("the request is incomplete")?;
         let camera = Camera { eye: [x, y, z], half_width, near, pixels };
         Ok(Self { camera, radius, point_size, points: points.as_chunks().0.to_vec() })
     }
 }
 
-/// The reply to a [`Gesture`]. It is sent as its fields in order, all f64.
-pub struct Found {
+/// The reply to a [`ScreenRequest`]. It is sent as its fields in order, all f64.
+pub struct ScreenReply {
     pub seconds: f64,
-    /// The selected faces or points; or for each cursor its vertex, or [`Found::NOTHING`].
+    /// The selected faces or points; or for each cursor its vertex, or [`ScreenReply::NOTHING`].
     pub elements: Vec<u32>,
 }
 
-impl Found {
+impl ScreenReply {
     pub const NOTHING: u32 = u32::MAX;
 
     pub fn to_numbers(&self) -> Vec<f64> {

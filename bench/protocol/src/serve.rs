@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 
-use crate::{Answer, Arrays, Found, Gesture, Ray, edit, heap, latency, message};
+use crate::{Arrays, FirstHit, Ray, ScreenReply, ScreenRequest, edit, heap, latency, message};
 
 /// A library under measurement.
 pub trait Library {
@@ -20,7 +20,7 @@ pub trait Library {
     /// Makes a queryable scene. A library that can adopt the arrays takes them, and so pays for no copy.
     fn build(&self, arrays: &mut Arrays) -> Result<Self::Scene>;
 
-    fn cast(scene: &Self::Scene, ray: &Self::Ray) -> Answer;
+    fn cast(scene: &Self::Scene, ray: &Self::Ray) -> FirstHit;
 
     /// Casts all the rays in one call, and consumes the hits.
     fn cast_batch(_scene: &Self::Scene, _rays: &[Self::Ray]) -> Result<()> {
@@ -38,12 +38,12 @@ pub trait Library {
     }
 
     /// The vertex that each cursor snaps to.
-    fn snap(_scene: &Self::Scene, _cursors: &Gesture) -> Result<Vec<u32>> {
+    fn snap(_scene: &Self::Scene, _cursors: &ScreenRequest) -> Result<Vec<u32>> {
         bail!("this library does not snap")
     }
 
     /// The faces, or a cloud's points, that the lasso touches.
-    fn select(_scene: &Self::Scene, _lasso: &Gesture, _visible_only: bool) -> Result<Vec<u32>> {
+    fn select(_scene: &Self::Scene, _lasso: &ScreenRequest, _visible_only: bool) -> Result<Vec<u32>> {
         bail!("this library has no lasso")
     }
 
@@ -126,13 +126,13 @@ pub fn serve<L: Library>(library: &L) -> Result<()> {
             }
             "snap" | "select" | "select-visible" => {
                 let scene = scene.as_ref().context("nothing is built")?;
-                let gesture = Gesture::from_numbers(&request.items()?)?;
+                let screen_request = ScreenRequest::from_numbers(&request.items()?)?;
                 let start = Instant::now();
                 let elements = match name {
-                    "snap" => L::snap(scene, &gesture)?,
-                    _ => L::select(scene, &gesture, name == "select-visible")?,
+                    "snap" => L::snap(scene, &screen_request)?,
+                    _ => L::select(scene, &screen_request, name == "select-visible")?,
                 };
-                let found = Found { seconds: start.elapsed().as_secs_f64(), elements };
+                let found = ScreenReply { seconds: start.elapsed().as_secs_f64(), elements };
                 message::write(&mut output, name, &found.to_numbers())?;
                 continue;
             }

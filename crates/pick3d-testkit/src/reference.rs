@@ -20,7 +20,7 @@ pub struct Face {
 }
 
 /// The faces of one object.
-pub fn place(object: usize, mesh: &Triangles, transform: DMat4) -> impl Iterator<Item = Face> {
+pub fn world_faces(object: usize, mesh: &Triangles, transform: DMat4) -> impl Iterator<Item = Face> {
     mesh.indices.iter().enumerate().map(move |(face, &vertices)| {
         let corners @ [a, b, c] = mesh.corners(face).map(|corner| transform.transform_point3(corner));
         let normal = (b - a).cross(c - a).normalize() * transform.determinant().signum();
@@ -29,7 +29,7 @@ pub fn place(object: usize, mesh: &Triangles, transform: DMat4) -> impl Iterator
 }
 
 /// Where a line crosses a face, in lengths of its direction, and the corners' weights (Möller and Trumbore 1997).
-pub fn cross(origin: DVec3, direction: DVec3, [a, b, c]: [DVec3; 3]) -> Option<(f64, DVec3)> {
+pub fn ray_triangle(origin: DVec3, direction: DVec3, [a, b, c]: [DVec3; 3]) -> Option<(f64, DVec3)> {
     let (p, q) = (direction.cross(c - a), (origin - a).cross(b - a));
     let volume = (b - a).dot(p);
     let (u, v) = ((origin - a).dot(p) / volume, direction.dot(q) / volume);
@@ -39,9 +39,11 @@ pub fn cross(origin: DVec3, direction: DVec3, [a, b, c]: [DVec3; 3]) -> Option<(
 /// Every crossing of a ray, from near to far, with its distance and weights.
 pub fn cast(faces: &[Face], origin: DVec3, direction: DVec3, length: f64) -> Vec<(f64, DVec3, Face)> {
     let crossing =
-        |face: &Face| cross(origin, direction, face.corners).map(|(at, weights)| (at, weights, *face));
+        |face: &Face| ray_triangle(origin, direction, face.corners).map(|(at, weights)| (at, weights, *face));
     let mut hits: Vec<_> =
         faces.iter().filter_map(crossing).filter(|hit| (0.0..=length).contains(&hit.0)).collect();
     hits.sort_by(|a, b| a.0.total_cmp(&b.0));
     hits
 }
+
+pub use world_faces as place;

@@ -34,7 +34,7 @@ pub(crate) fn report_hits(
             let data = HitData::new_with_extra(id.camera, depth, Some(point), Some(normals.at(&hit)), hit);
             (entity_of(hit.tag), data)
         };
-        let picks: Vec<_> = up_to_a_blocker(picker.scene(), query, &ray).into_iter().map(pick).collect();
+        let picks: Vec<_> = hits_up_to_a_blocker(picker.scene(), query, &ray).into_iter().map(pick).collect();
         if !picks.is_empty() {
             reports.write(PointerHits::new(id.pointer, picks, camera.order as f32));
         }
@@ -42,7 +42,7 @@ pub(crate) fn report_hits(
 }
 
 /// The nearest hit on each object, as far as the first that blocks those behind it.
-fn up_to_a_blocker(scene: &Scene, query: pick3d::Query<'_, ()>, ray: &Ray) -> Vec<Hit> {
+fn hits_up_to_a_blocker(scene: &Scene, query: pick3d::Query<'_, ()>, ray: &Ray) -> Vec<Hit> {
     let blocks = |hit: &Hit| scene.object(hit.object).is_ok_and(|object| object.is_occluding());
     let first = query.cast(ray);
     if first.as_ref().is_none_or(blocks) {

@@ -31,6 +31,7 @@ use crate::mirror::{Mirror, entity_of};
 /// # bevy_ecs::system::assert_is_system::<(), (), _>(snap);
 /// ```
 #[derive(SystemParam)]
+#[doc(alias("MeshRayCast", "raycast"))]
 pub struct Picker<'w, 's> {
     mirror: Res<'w, Mirror>,
     settings: Res<'w, MeshPickingSettings>,
@@ -43,15 +44,15 @@ pub struct Picker<'w, 's> {
 impl Picker<'_, '_> {
     /// Looks through a camera, at what that camera shows.
     pub fn through(&self, camera: Entity) -> Result<CameraPicker<'_>, Error> {
-        let (optics, transform) = self.cameras.get(camera).map_err(|_| Error::NotACamera(camera))?;
-        let measured = optics.physical_viewport_rect().zip(optics.target_scaling_factor());
+        let (component, transform) = self.cameras.get(camera).map_err(|_| Error::NotACamera(camera))?;
+        let measured = component.physical_viewport_rect().zip(component.target_scaling_factor());
         let (rect, scale_factor) = measured.ok_or(Error::NoViewport(camera))?;
         let viewport = Viewport::new(rect.size().as_dvec2())
             .offset(rect.min.as_dvec2())
             .scale_factor(scale_factor.into());
         // In f32 the inverse would move a camera that is far from the origin.
         let to_view = DMat4::from(transform.affine().as_daffine3().inverse());
-        let projection = optics.clip_from_view().as_dmat4().to_cols_array_2d();
+        let projection = component.clip_from_view().as_dmat4().to_cols_array_2d();
         let view =
             View::from_matrices(to_view.to_cols_array_2d(), projection, DepthRange::ReversedZ, viewport)
                 .map_err(|cause| Error::BadView(camera, cause))?;

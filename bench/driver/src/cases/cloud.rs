@@ -1,20 +1,20 @@
 //! Snapping and lassos on a point cloud. No peer does these.
 
 use anyhow::{Result, ensure};
-use bench_protocol::{Arrays, Found, Gesture};
+use bench_protocol::{Arrays, ScreenReply, ScreenRequest};
 use glam::Vec3;
 use pick3d_testkit::Random;
 
 use super::Bench;
-use crate::contender::Threads;
-use crate::gesture;
-use crate::lineup::Lineup;
-use crate::report::{Comparison, Measure};
+use crate::report::{Comparison, Metric};
+use crate::screen_requests;
 use crate::view;
+use crate::worker_group::WorkerGroup;
+use crate::worker_spec::Threads;
 
-const SNAP: Measure = Measure { name: "cloud-snap", unit: "ns", target: None };
-const ALL: Measure = Measure { name: "cloud-select", unit: "ms", target: None };
-const VISIBLE: Measure = Measure { name: "cloud-select-visible", unit: "ms", target: None };
+const SNAP: Metric = Metric { name: "cloud-snap", unit: "ns", target: None };
+const ALL: Metric = Metric { name: "cloud-select", unit: "ms", target: None };
+const VISIBLE: Metric = Metric { name: "cloud-select-visible", unit: "ms", target: None };
 const POINTS: usize = 10_000_000;
 const POINT_SIZE: f64 = 2.0;
 const SNAPS: usize = 2_000;
@@ -23,21 +23,21 @@ const PASSES: usize = 3;
 pub fn run(bench: &Bench) -> Result<Vec<Comparison>> {
     let cloud = scan(&bench.mesh);
     let camera = view::whole(&cloud);
-    let mut lineup = Lineup::start(&[], Threads::One, &cloud)?;
-    let lasso = gesture::lasso_round_a_quarter(camera, lineup.ours(), POINTS)?;
-    let mut measure = |measure: &'static Measure, request, gesture, to_unit: f64| -> Result<_> {
+    let mut workers = WorkerGroup::start(&[], Threads::One, &cloud)?;
+    let lasso = screen_requests::lasso_round_a_quarter(camera, workers.ours(), POINTS)?;
+    let mut measure = |metric: &'static Metric, request, screen_request, to_unit: f64| -> Result<_> {
         let mut points = 0;
-        let figures = lineup.best_of(PASSES, |worker| {
-            let found = worker.find(request, gesture)?;
-            points = found.elements.iter().filter(|&&point| point != Found::NOTHING).count();
+        let measurements = workers.best_of(PASSES, |worker| {
+            let found = worker.find(request, screen_request)?;
+            points = found.elements.iter().filter(|&&point| point != ScreenReply::NOTHING).count();
             Ok(found.seconds * to_unit)
         })?;
         ensure!(points > 0, "`{request}` finds nothing");
-        eprintln!("{}: pick3d finds {points} points.", measure.name);
-        Ok(Comparison::new(measure, figures))
+        eprintln!("{}: pick3d finds {points} points.", metric.name);
+        Ok(Comparison::new(metric, measurements))
     };
-    let [snaps, lasso] =
-        [gesture::snaps(camera, SNAPS), lasso].map(|gesture| Gesture { point_size: POINT_SIZE, ..gesture });
+    let [snaps, lasso] = [screen_requests::snaps(camera, SNAPS), lasso]
+        .map(|screen_request| ScreenRequest { point_size: POINT_SIZE, ..screen_request });
     Ok(vec![
         measure(&SNAP, "snap", &snaps, 1e9 / SNAPS as f64)?,
         measure(&ALL, "select", &lasso, 1e3)?,

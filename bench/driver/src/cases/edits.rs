@@ -7,17 +7,17 @@ use glam::Vec3;
 use pick3d_testkit::Random;
 
 use super::{Bench, instances};
-use crate::contender::{DYNAMIC_EMBREE, Threads, Work};
-use crate::lineup::{Figures, Lineup};
-use crate::report::{Comparison, Measure, Target};
+use crate::report::{Comparison, Metric, Target};
+use crate::worker_group::{Measurements, WorkerGroup};
+use crate::worker_spec::{DYNAMIC_EMBREE, Threads, Workload};
 
-const MOVE: Measure = Measure {
+const MOVE: Metric = Metric {
     name: "move",
     unit: "us",
     target: Some(Target { peer: "embree", required: 0.001, goal: 0.0001 }),
 };
-const REFIT: Measure =
-    Measure { name: "refit", unit: "ms", target: Some(Target { peer: "embree", required: 1.0, goal: 0.5 }) };
+const REFIT: Metric =
+    Metric { name: "refit", unit: "ms", target: Some(Target { peer: "embree", required: 1.0, goal: 0.5 }) };
 const PASSES: usize = 5;
 const MOVES: usize = 16;
 
@@ -52,16 +52,16 @@ fn compare<T: Pod>(
     request: &str,
     passes: &[Vec<T>],
     per_second: f64,
-) -> Result<Figures> {
-    let is_wanted = bench.peers(Work::Rays).iter().any(|peer| peer.name == DYNAMIC_EMBREE.name);
+) -> Result<Measurements> {
+    let is_wanted = bench.peers(Workload::Rays).iter().any(|peer| peer.name == DYNAMIC_EMBREE.name);
     let peers = Vec::from_iter(is_wanted.then_some(&DYNAMIC_EMBREE));
-    let mut lineup = Lineup::start(&peers, Threads::One, scene)?;
+    let mut workers = WorkerGroup::start(&peers, Threads::One, scene)?;
     let mut turns = passes.iter().flat_map(|edit| std::iter::repeat_n(edit, 1 + peers.len()));
-    let figures = lineup.best_of(passes.len(), |worker| {
+    let measurements = workers.best_of(passes.len(), |worker| {
         let reply = worker.send(request, turns.next().context("the passes ran out")?)?;
         Ok(reply.items::<f64>()?.pop().context("there is no figure")? * per_second)
     })?;
-    let camera = lineup.half_filled_view(scene)?;
-    lineup.check_rays(&camera)?;
-    Ok(figures)
+    let camera = workers.half_filled_view(scene)?;
+    workers.check_rays(&camera)?;
+    Ok(measurements)
 }

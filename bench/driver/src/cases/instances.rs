@@ -7,9 +7,9 @@ use pick3d_testkit::Random;
 
 use super::{Bench, ray};
 use crate::mesh;
-use crate::report::{Comparison, Measure, Target};
+use crate::report::{Comparison, Metric, Target};
 
-const INSTANCES: Measure = Measure {
+const INSTANCES: Metric = Metric {
     name: "instances",
     unit: "ns",
     target: Some(Target { peer: "embree", required: 1.5, goal: 0.8 }),

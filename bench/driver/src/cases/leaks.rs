@@ -6,16 +6,13 @@ use pick3d_testkit::Random;
 use pick3d_testkit::meshes::Triangles;
 
 use super::{Bench, TRIANGLES};
-use crate::contender::{Threads, Work};
-use crate::lineup::Lineup;
-use crate::report::{Comparison, Measure, Target};
+use crate::report::{Comparison, Metric, Target};
+use crate::worker_group::WorkerGroup;
+use crate::worker_spec::{Threads, Workload};
 use crate::{mesh, view};
 
-const LEAKS: Measure = Measure {
-    name: "leaks",
-    unit: "rays",
-    target: Some(Target { peer: "embree", required: 0.0, goal: 0.0 }),
-};
+const LEAKS: Metric =
+    Metric { name: "leaks", unit: "rays", target: Some(Target { peer: "embree", required: 0.0, goal: 0.0 }) };
 const SCALES: [f64; 3] = [1e-5, 1.0, 1e5];
 const RAYS_OF_EACH_KIND: usize = 100_000;
 /// A cube that reaches this far from the origin lies well inside the generated ball.
@@ -28,8 +25,9 @@ pub fn run(bench: &Bench) -> Result<Vec<Comparison>> {
         // Rounded first, so that the rays aim at the mesh that the libraries get.
         let ball = ball.clone().map(|position| (position * scale).as_vec3().as_dvec3());
         let rays = rays_at_seams(&ball, scale);
-        let mut lineup = Lineup::start(&bench.peers(Work::Rays), Threads::One, &mesh::arrays(&ball))?;
-        let lost = lineup.best_of(1, |worker| {
+        let mut workers =
+            WorkerGroup::start(&bench.peers(Workload::Rays), Threads::One, &mesh::arrays(&ball))?;
+        let lost = workers.best_of(1, |worker| {
             Ok(worker.answers(&rays)?.iter().filter(|answer| !answer.is_hit()).count() as f64)
         })?;
         Ok(Comparison::new(&LEAKS, lost).at_scale(scale))

@@ -3,11 +3,11 @@
 use anyhow::Result;
 
 use super::Bench;
-use crate::contender::{Threads, Work};
-use crate::lineup::Lineup;
-use crate::report::{Comparison, Measure, Target};
+use crate::report::{Comparison, Metric, Target};
+use crate::worker_group::WorkerGroup;
+use crate::worker_spec::{Threads, Workload};
 
-const MEMORY: Measure = Measure {
+const MEMORY: Metric = Metric {
     name: "memory",
     unit: "bytes",
     target: Some(Target { peer: "embree", required: 1.0, goal: 0.5 }),
@@ -16,8 +16,8 @@ const MEMORY: Measure = Measure {
 pub fn run(bench: &Bench) -> Result<Vec<Comparison>> {
     let mesh = &bench.mesh;
     let input = (size_of_val(mesh.positions.as_slice()) + size_of_val(mesh.triangles.as_slice())) as f64;
-    let mut lineup = Lineup::checked(&bench.peers(Work::Rays), Threads::One, mesh)?;
-    let figures =
-        lineup.best_of(1, |worker| Ok((worker.measure("memory")? - input) / mesh.triangles.len() as f64))?;
-    Ok(vec![Comparison::new(&MEMORY, figures)])
+    let mut workers = WorkerGroup::checked(&bench.peers(Workload::Rays), Threads::One, mesh)?;
+    let measurements =
+        workers.best_of(1, |worker| Ok((worker.measure("memory")? - input) / mesh.triangles.len() as f64))?;
+    Ok(vec![Comparison::new(&MEMORY, measurements)])
 }

@@ -17,10 +17,10 @@ mod snap;
 use anyhow::{Context, Result};
 use bench_protocol::Arrays;
 
-use crate::contender::{Contender, Work};
 use crate::mesh;
 use crate::options::Options;
 use crate::report::Comparison;
+use crate::worker_spec::{WorkerSpec, Workload};
 
 pub struct Case {
     pub name: &'static str,
@@ -53,7 +53,7 @@ const TRIANGLES: usize = 1_100_000;
 /// What the cases share.
 pub struct Bench {
     pub mesh: Arrays,
-    peers: Vec<&'static Contender>,
+    peers: Vec<&'static WorkerSpec>,
     /// How many times the usual size the scenes are.
     size: usize,
 }
@@ -70,7 +70,7 @@ impl Bench {
         Ok(Self { mesh: mesh::arrays(&mesh), peers: options.peers.clone(), size })
     }
 
-    fn peers(&self, work: Work) -> Vec<&'static Contender> {
-        self.peers.iter().copied().filter(|peer| peer.work == work).collect()
+    fn peers(&self, workload: Workload) -> Vec<&'static WorkerSpec> {
+        self.peers.iter().copied().filter(|peer| peer.workload == workload).collect()
     }
 }

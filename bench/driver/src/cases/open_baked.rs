@@ -3,11 +3,11 @@
 use anyhow::Result;
 
 use super::Bench;
-use crate::contender::{PICK3D, Threads, Work};
-use crate::lineup::Lineup;
-use crate::report::{Comparison, Measure, Target};
+use crate::report::{Comparison, Metric, Target};
+use crate::worker_group::WorkerGroup;
+use crate::worker_spec::{PICK3D, Threads, Workload};
 
-const OPEN: Measure = Measure {
+const OPEN: Metric = Metric {
     name: "open-baked",
     unit: "us",
     target: Some(Target { peer: "embree", required: 0.01, goal: 0.002 }),
@@ -15,12 +15,12 @@ const OPEN: Measure = Measure {
 const PASSES: usize = 3;
 
 pub fn run(bench: &Bench) -> Result<Vec<Comparison>> {
-    let mut lineup = Lineup::start(&bench.peers(Work::Rays), Threads::One, &bench.mesh)?;
-    let figures = lineup.best_of(PASSES, |worker| {
+    let mut workers = WorkerGroup::start(&bench.peers(Workload::Rays), Threads::One, &bench.mesh)?;
+    let measurements = workers.best_of(PASSES, |worker| {
         Ok(worker.measure(if worker.name == PICK3D.name { "open-baked" } else { "build" })? * 1e6)
     })?;
     // Afterwards, so that it is the opened scene that answers.
-    let camera = lineup.half_filled_view(&bench.mesh)?;
-    lineup.check_rays(&camera)?;
-    Ok(vec![Comparison::new(&OPEN, figures)])
+    let camera = workers.half_filled_view(&bench.mesh)?;
+    workers.check_rays(&camera)?;
+    Ok(vec![Comparison::new(&OPEN, measurements)])
 }

@@ -5,58 +5,58 @@ use std::collections::HashSet;
 use anyhow::{Context, Result, ensure};
 
 use super::Bench;
-use crate::contender::{Contender, Threads, Work};
-use crate::gesture;
-use crate::lineup::Lineup;
-use crate::report::{Comparison, Measure, Target};
+use crate::report::{Comparison, Metric, Target};
+use crate::screen_requests;
+use crate::worker_group::WorkerGroup;
+use crate::worker_spec::{Threads, WorkerSpec, Workload};
 
 const PEER: &str = "three-mesh-bvh";
-const ALL: Measure =
-    Measure { name: "select", unit: "ms", target: Some(Target { peer: PEER, required: 0.15, goal: 0.05 }) };
-const VISIBLE: Measure = Measure {
+const ALL: Metric =
+    Metric { name: "select", unit: "ms", target: Some(Target { peer: PEER, required: 0.15, goal: 0.05 }) };
+const VISIBLE: Metric = Metric {
     name: "select-visible",
     unit: "ms",
     target: Some(Target { peer: PEER, required: 1.0, goal: 0.15 }),
 };
-const VISIBLE_ALL_CORES: Measure = Measure { name: "select-visible-all-cores", unit: "ms", target: None };
+const VISIBLE_ALL_CORES: Metric = Metric { name: "select-visible-all-cores", unit: "ms", target: None };
 
 /// The share of a peer's faces that pick3d may lack: those with no area, or that the peer's rounding lets through.
-const STRAYS: f64 = 0.001;
+const MAX_MISMATCH: f64 = 0.001;
 /// The share of pick3d's faces that a peer may lack, since their centroids are outside the lasso or hidden. Among
 /// the long faces of CAD models, that is a fifth.
 const PARTLY_INSIDE: f64 = 0.3;
 
 pub fn run(bench: &Bench) -> Result<Vec<Comparison>> {
     // Many passes, so that the peer's compiler has warmed up.
-    Ok(vec![compare(bench, &ALL, "select", &bench.peers(Work::Regions), Threads::One, 15)?])
+    Ok(vec![compare(bench, &ALL, "select", &bench.peers(Workload::Regions), Threads::One, 15)?])
 }
 
 pub fn run_visible(bench: &Bench) -> Result<Vec<Comparison>> {
     Ok(vec![
-        compare(bench, &VISIBLE, "select-visible", &bench.peers(Work::Regions), Threads::One, 3)?,
+        compare(bench, &VISIBLE, "select-visible", &bench.peers(Workload::Regions), Threads::One, 3)?,
         compare(bench, &VISIBLE_ALL_CORES, "select-visible", &[], Threads::AllCores, 3)?,
     ])
 }
 
 fn compare(
     bench: &Bench,
-    measure: &'static Measure,
+    metric: &'static Metric,
     request: &str,
-    peers: &[&Contender],
+    peers: &[&WorkerSpec],
     threads: Threads,
     passes: usize,
 ) -> Result<Comparison> {
-    let mut lineup = Lineup::start(peers, threads, &bench.mesh)?;
-    let camera = lineup.half_filled_view(&bench.mesh)?;
-    let lasso = gesture::lasso_round_a_quarter(camera, lineup.ours(), bench.mesh.triangles.len())?;
-    let ours = lineup.ours().find(request, &lasso)?.elements;
-    for peer in lineup.peers() {
+    let mut workers = WorkerGroup::start(peers, threads, &bench.mesh)?;
+    let camera = workers.half_filled_view(&bench.mesh)?;
+    let lasso = screen_requests::lasso_round_a_quarter(camera, workers.ours(), bench.mesh.triangles.len())?;
+    let ours = workers.ours().find(request, &lasso)?.elements;
+    for peer in workers.peers() {
         let theirs = peer.find(request, &lasso)?.elements;
         eprintln!("{request}: pick3d lists {} faces and {} {}.", ours.len(), peer.name, theirs.len());
         check_agreement(&ours, &theirs).with_context(|| format!("pick3d and {} differ", peer.name))?;
     }
-    let figures = lineup.best_of(passes, |worker| Ok(worker.find(request, &lasso)?.seconds * 1e3))?;
-    Ok(Comparison::new(measure, figures))
+    let measurements = workers.best_of(passes, |worker| Ok(worker.find(request, &lasso)?.seconds * 1e3))?;
+    Ok(Comparison::new(metric, measurements))
 }
 
 /// A face whose centroid counts is touched, so the peer's faces are among pick3d's, and are most of them.
@@ -64,7 +64,7 @@ fn check_agreement(ours: &[u32], theirs: &[u32]) -> Result<()> {
     let [ours, theirs] = [ours, theirs].map(|faces| faces.iter().collect::<HashSet<_>>());
     ensure!(!ours.is_empty(), "pick3d selects nothing");
     for (who, these, others, allowed) in
-        [("the peer", &theirs, &ours, STRAYS), ("pick3d", &ours, &theirs, PARTLY_INSIDE)]
+        [("the peer", &theirs, &ours, MAX_MISMATCH), ("pick3d", &ours, &theirs, PARTLY_INSIDE)]
     {
         let alone = these.difference(others).count();
         ensure!(

@@ -6,7 +6,7 @@ use std::io;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
-use bench_protocol::{Arrays, Found, Gesture, message};
+use bench_protocol::{Arrays, ScreenReply, ScreenRequest, message};
 use bevy_pick3d::Pick3dPlugin;
 use bevy_picking::mesh_picking::MeshPickingPlugin;
 
@@ -32,12 +32,12 @@ fn main() -> Result<()> {
             }
             "hover" => {
                 let app = app.as_mut().context("nothing is built")?;
-                let gesture = Gesture::from_numbers(&request.items()?)?;
-                app.look(&gesture.camera);
+                let screen_request = ScreenRequest::from_numbers(&request.items()?)?;
+                app.look(&screen_request.camera);
                 let start = Instant::now();
-                let depths = gesture.points.iter().map(|&cursor| app.hover(cursor));
-                let elements = depths.map(|depth| depth.map_or(Found::NOTHING, f32::to_bits)).collect();
-                reply = Found { seconds: start.elapsed().as_secs_f64(), elements }.to_numbers();
+                let depths = screen_request.points.iter().map(|&cursor| app.hover(cursor));
+                let elements = depths.map(|depth| depth.map_or(ScreenReply::NOTHING, f32::to_bits)).collect();
+                reply = ScreenReply { seconds: start.elapsed().as_secs_f64(), elements }.to_numbers();
             }
             name => bail!("there is no request `{name}`"),
         }

@@ -6,7 +6,7 @@ use std::ffi::c_void;
 use std::{mem, ptr};
 
 use anyhow::{Result, ensure};
-use bench_protocol::{Answer, Arrays, Library, count_foreign_bytes, serve, wants_all_cores};
+use bench_protocol::{Arrays, FirstHit, Library, count_foreign_bytes, serve, wants_all_cores};
 use ffi::*;
 
 struct Embree {
@@ -137,16 +137,16 @@ impl Library for Embree {
         Ok(())
     }
 
-    fn cast(scene: &Scene, ray: &Ray) -> Answer {
+    fn cast(scene: &Scene, ray: &Ray) -> FirstHit {
         let hit = Hit { geometry: INVALID_ID, instance: INVALID_ID, ..Hit::default() };
         let mut found = RayHit { ray: *ray, hit };
         // SAFETY: the scene is committed, and `RayHit` has the layout and alignment of `RTCRayHit`.
         unsafe { rtcIntersect1(scene.handle, &mut found, ptr::null_mut()) };
         if found.hit.geometry == INVALID_ID {
-            return Answer::MISS;
+            return FirstHit::MISS;
         }
         let instance = if scene.shared.transforms.is_empty() { 0 } else { found.hit.instance };
-        Answer { distance: found.ray.far, instance, face: found.hit.primitive }
+        FirstHit { distance: found.ray.far, instance, face: found.hit.primitive }
     }
 }
 

@@ -4,7 +4,7 @@ use std::io;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
-use bench_protocol::{Arrays, Camera, Found, Gesture, message};
+use bench_protocol::{Arrays, Camera, ScreenReply, ScreenRequest, message};
 use pick3d::id_buffer::{Area, CpuRenderer, Granularity, IdRenderer};
 use pick3d::{Lens, Mesh, Object, Scene, View};
 use pick3d_gl::glow::{self, HasContext};
@@ -40,12 +40,12 @@ fn serve(mut renderer: impl IdRenderer<Error: Send + Sync + 'static>) -> Result<
                 reply.push(start.elapsed().as_secs_f64());
             }
             "id-buffer" => {
-                let view = view(&Gesture::from_numbers(&request.items()?)?)?;
+                let view = view(&ScreenRequest::from_numbers(&request.items()?)?)?;
                 let start = Instant::now();
                 let buffer =
                     renderer.render(scene.query(&view).plan(Area::Viewport, Granularity::Element)?)?;
                 let seconds = start.elapsed().as_secs_f64();
-                reply = Found { seconds, elements: buffer.ids().to_vec() }.to_numbers();
+                reply = ScreenReply { seconds, elements: buffer.ids().to_vec() }.to_numbers();
             }
             name => bail!("there is no request `{name}`"),
         }
@@ -54,9 +54,9 @@ fn serve(mut renderer: impl IdRenderer<Error: Send + Sync + 'static>) -> Result<
     Ok(())
 }
 
-fn view(gesture: &Gesture) -> Result<View> {
-    let Camera { eye, half_width, near, .. } = gesture.camera;
-    let size = *gesture.points.first().context("the buffer has no size")?;
+fn view(screen_request: &ScreenRequest) -> Result<View> {
+    let Camera { eye, half_width, near, .. } = screen_request.camera;
+    let size = *screen_request.points.first().context("the buffer has no size")?;
     let lens = Lens::perspective(2.0 * half_width.atan(), near, f64::INFINITY);
     Ok(View::look_at(eye, [0.0; 3], [0.0, 1.0, 0.0], lens, size)?)
 }

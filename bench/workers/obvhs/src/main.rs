@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use bench_protocol::{Answer, Arrays, Library, serve};
+use bench_protocol::{Arrays, FirstHit, Library, serve};
 use glam::{Affine3A, Mat4};
 use obvhs::BvhBuildParams;
 use obvhs::aabb::Aabb;
@@ -72,10 +72,10 @@ impl Library for Obvhs {
         Ok(Scene { mesh, instances })
     }
 
-    fn cast(scene: &Scene, ray: &Ray) -> Answer {
+    fn cast(scene: &Scene, ray: &Ray) -> FirstHit {
         let cast_mesh = |ray| scene.mesh.nearest(ray, |ray, triangle| triangle.intersect(ray));
         let Some(instances) = &scene.instances else {
-            return cast_mesh(*ray).map_or(Answer::MISS, |(distance, face)| Answer {
+            return cast_mesh(*ray).map_or(FirstHit::MISS, |(distance, face)| FirstHit {
                 distance,
                 instance: 0,
                 face,
@@ -90,7 +90,7 @@ impl Library for Obvhs {
                 distance
             })
         });
-        nearest.map_or(Answer::MISS, |(distance, instance)| Answer { distance, instance, face })
+        nearest.map_or(FirstHit::MISS, |(distance, instance)| FirstHit { distance, instance, face })
     }
 }
 

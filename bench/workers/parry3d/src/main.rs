@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::mem;
 
 use anyhow::Result;
-use bench_protocol::{Answer, Arrays, Library, serve};
+use bench_protocol::{Arrays, FirstHit, Library, serve};
 use parry3d::bounding_volume::Aabb;
 use parry3d::glamx::{Affine3A, Mat4};
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
@@ -42,11 +42,11 @@ impl Library for Parry {
         Ok(Scene { mesh, instances, to_local: to_world.map(|transform| transform.inverse()).collect() })
     }
 
-    fn cast(scene: &Scene, ray: &Ray) -> Answer {
+    fn cast(scene: &Scene, ray: &Ray) -> FirstHit {
         let cast_mesh = |ray: &Ray, limit| CompositeShapeRef(&scene.mesh).cast_local_ray(ray, limit, false);
         if scene.to_local.is_empty() {
             let hit = cast_mesh(ray, f32::MAX);
-            return hit.map_or(Answer::MISS, |(face, distance)| Answer { distance, instance: 0, face });
+            return hit.map_or(FirstHit::MISS, |(face, distance)| FirstHit { distance, instance: 0, face });
         }
         let face = Cell::new(0);
         let nearest = scene.instances.cast_ray(ray, f32::MAX, |instance, limit| {
@@ -56,7 +56,11 @@ impl Library for Parry {
             face.set(nearer_face);
             Some(distance)
         });
-        nearest.map_or(Answer::MISS, |(instance, distance)| Answer { distance, instance, face: face.get() })
+        nearest.map_or(FirstHit::MISS, |(instance, distance)| FirstHit {
+            distance,
+            instance,
+            face: face.get(),
+        })
     }
 }
 

@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use bench_protocol::{Answer, Arrays, Camera, Found, Gesture, Library, serve, wants_all_cores};
+use bench_protocol::{Arrays, Camera, FirstHit, Library, ScreenReply, ScreenRequest, serve, wants_all_cores};
 use pick3d::{
     Feature, GeometryId, Lens, Mesh, Object, ObjectId, PointCloud, Ray, Region, Scene, Snap, Target, View,
 };
@@ -40,13 +40,13 @@ impl Library for Pick3d {
         Ok(Built { instances: instances.collect::<Result<_, _>>()?, scene, mesh })
     }
 
-    fn cast(Built { scene, .. }: &Built, ray: &Ray) -> Answer {
+    fn cast(Built { scene, .. }: &Built, ray: &Ray) -> FirstHit {
         let hit = scene.query_world().cast(ray);
         // All of the hit is consumed, so that the compiler cannot drop the work for its other fields.
-        black_box(&hit).as_ref().map_or(Answer::MISS, |hit| Answer {
+        black_box(&hit).as_ref().map_or(FirstHit::MISS, |hit| FirstHit {
             distance: hit.distance as f32,
             instance: hit.object.index() as u32,
-            face: hit.face.unwrap_or(Answer::MISS.face),
+            face: hit.face.unwrap_or(FirstHit::MISS.face),
         })
     }
 
@@ -75,7 +75,7 @@ impl Library for Pick3d {
         Ok(built.scene.set_vertices(built.mesh, 0, positions)?)
     }
 
-    fn snap(Built { scene, .. }: &Built, cursors: &Gesture) -> Result<Vec<u32>> {
+    fn snap(Built { scene, .. }: &Built, cursors: &ScreenRequest) -> Result<Vec<u32>> {
         let view = view(cursors.camera)?;
         let snap = |&cursor: &[f64; 2]| {
             let query = black_box(scene).query(&view).point_size(cursors.point_size)?;
@@ -83,14 +83,14 @@ impl Library for Pick3d {
                 match black_box(query.snap(cursor, cursors.radius, Snap::VERTEX)?).map(|found| found.feature)
                 {
                     Some(Feature::Vertex(vertex)) => vertex,
-                    _ => Found::NOTHING,
+                    _ => ScreenReply::NOTHING,
                 },
             )
         };
         cursors.points.iter().map(snap).collect()
     }
 
-    fn select(Built { scene, .. }: &Built, lasso: &Gesture, visible_only: bool) -> Result<Vec<u32>> {
+    fn select(Built { scene, .. }: &Built, lasso: &ScreenRequest, visible_only: bool) -> Result<Vec<u32>> {
         let object = scene.objects().next().context("the scene is empty")?;
         let geometry = scene.geometry(scene.object(object)?.geometry().context("the object is a group")?)?;
         let target = if geometry.face_count() > 0 { Target::Face } else { Target::Vertex };

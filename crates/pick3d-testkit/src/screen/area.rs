@@ -5,13 +5,13 @@ use std::f64::consts::{PI, TAU};
 use glam::DVec2;
 
 use super::Bound;
-use super::spans::{Span, sides, without};
+use super::spans::{Span, sides, subtract};
 
-type Side = [DVec2; 2];
+type Segment = [DVec2; 2];
 
 /// All that some loops wind round.
 #[derive(Clone, Debug)]
-pub struct Area(Vec<Side>);
+pub struct Area(Vec<Segment>);
 
 impl Area {
     /// The inside of a loop, by the non-zero rule.
@@ -33,7 +33,7 @@ impl Area {
     }
 
     /// The shares of a segment that are inside and outside.
-    pub(super) fn shares(&self, [a, b]: Side) -> [f64; 2] {
+    pub(super) fn shares(&self, [a, b]: Segment) -> [f64; 2] {
         let mut cuts: Vec<_> =
             self.0.iter().filter_map(|&side| crossing([a, b], side)).chain([0.0, 1.0]).collect();
         cuts.sort_by(f64::total_cmp);
@@ -47,7 +47,7 @@ impl Area {
     /// The areas inside and outside of what the holes leave of a polygon.
     pub(super) fn areas(&self, polygon: &[DVec2], holes: &[Vec<DVec2>]) -> [f64; 2] {
         let [low, high] = extent(polygon);
-        let in_columns = |[a, b]: &Side| a.x.max(b.x) >= low.x && a.x.min(b.x) <= high.x;
+        let in_columns = |[a, b]: &Segment| a.x.max(b.x) >= low.x && a.x.min(b.x) <= high.x;
         let border: Vec<_> = self.0.iter().copied().filter(in_columns).collect();
         let holes: Vec<Vec<_>> = holes.iter().map(|hole| sides(hole).filter(in_columns).collect()).collect();
         let outline: Vec<_> = sides(polygon).collect();
@@ -70,8 +70,8 @@ impl Area {
         for slab in cuts.windows(2) {
             let (x, width) = (slab[0].midpoint(slab[1]), slab[1] - slab[0]);
             let Some(&column) = columns(&outline, x).first() else { continue };
-            for seen in without(column, holes.iter().flat_map(|hole| columns(hole, x)).collect()) {
-                let outside: f64 = without(seen, columns(&border, x)).into_iter().map(height).sum();
+            for seen in subtract(column, holes.iter().flat_map(|hole| columns(hole, x)).collect()) {
+                let outside: f64 = subtract(seen, columns(&border, x)).into_iter().map(height).sum();
                 areas[0] += width * (height(seen) - outside);
                 areas[1] += width * outside;
             }
@@ -81,7 +81,7 @@ impl Area {
 }
 
 /// A polygon of about this many corners just within, or just round, everything within a radius of a stroke.
-pub(super) fn capsule([a, b]: Side, radius: f64, corners: u32, bound: Bound) -> Vec<DVec2> {
+pub(super) fn capsule([a, b]: Segment, radius: f64, corners: u32, bound: Bound) -> Vec<DVec2> {
     /// Twice what the library promises for curves.
     const MARGIN: f64 = 0.01;
     let step = TAU / f64::from(corners);
@@ -105,7 +105,7 @@ pub(super) fn extent(points: &[DVec2]) -> [DVec2; 2] {
 }
 
 /// The spans of a vertical line round which the sides wind.
-fn columns(sides: &[Side], x: f64) -> Vec<Span> {
+fn columns(sides: &[Segment], x: f64) -> Vec<Span> {
     let crossing = sides.iter().filter(|[a, b]| (a.x > x) != (b.x > x));
     let mut steps: Vec<_> = crossing
         .map(|&[a, b]| (a.y + (b.y - a.y) * (x - a.x) / (b.x - a.x), if a.x > x { 1 } else { -1 }))
@@ -120,9 +120,9 @@ fn columns(sides: &[Side], x: f64) -> Vec<Span> {
 }
 
 /// How far along the first segment the second crosses it.
-fn crossing([a, b]: Side, [c, d]: Side) -> Option<f64> {
-    let turn = (b - a).perp_dot(d - c);
-    let shares = [(c - a).perp_dot(d - c) / turn, (c - a).perp_dot(b - a) / turn];
+fn crossing([a, b]: Segment, [c, d]: Segment) -> Option<f64> {
+    let determinant = (b - a).perp_dot(d - c);
+    let shares = [(c - a).perp_dot(d - c) / determinant, (c - a).perp_dot(b - a) / determinant];
     shares.iter().all(|share| (0.0..=1.0).contains(share)).then_some(shares[0])
 }
 

@@ -50,18 +50,18 @@ impl Camera {
     }
 
     /// The direction in which a point is seen.
-    pub(super) fn towards(&self, point: DVec3) -> DVec3 {
+    pub(super) fn view_direction(&self, point: DVec3) -> DVec3 {
         if self.perspective { (point - self.eye).normalize() } else { self.forward }
     }
 
     /// The planes through the sides of a convex polygon and their lines of sight, which keep its middle.
-    pub(super) fn walls(&self, polygon: &[DVec3]) -> Vec<Plane> {
+    pub(super) fn side_planes(&self, polygon: &[DVec3]) -> Vec<Plane> {
         let middle = polygon.iter().sum::<DVec3>() / polygon.len() as f64;
-        let wall = |[a, b]: [DVec3; 2]| {
-            let normal = (b - a).cross(self.towards(a));
+        let side_plane = |[a, b]: [DVec3; 2]| {
+            let normal = (b - a).cross(self.view_direction(a));
             Plane::through(a, normal * normal.dot(middle - a).signum())
         };
-        super::spans::sides(polygon).map(wall).collect()
+        super::spans::sides(polygon).map(side_plane).collect()
     }
 
     pub(super) fn near_plane(&self) -> Plane {
@@ -70,7 +70,8 @@ impl Camera {
 
     pub(super) fn frustum(&self) -> Vec<Plane> {
         let corners = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y];
-        let mut planes = self.walls(&corners.map(|at| self.unproject(self.corner + self.size * at, 1.0)));
+        let mut planes =
+            self.side_planes(&corners.map(|at| self.unproject(self.corner + self.size * at, 1.0)));
         planes.push(self.near_plane());
         if self.far.is_finite() {
             planes.push(Plane::through(self.eye + self.forward * self.far, -self.forward));

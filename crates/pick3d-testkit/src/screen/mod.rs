@@ -8,17 +8,19 @@
 
 mod area;
 mod camera;
-mod shadow;
-mod sight;
+mod shadow_volume;
 mod snap;
 mod spans;
+mod visibility;
 
 use glam::DVec3;
 
 pub use area::Area;
 pub use camera::Camera;
-pub use sight::{Element, Rules, Sight};
-pub use snap::{Kind, Near};
+pub use snap::{SnapCandidate, SnapKind};
+pub use visibility::{Element, VisibilityOptions, VisibilityReference};
+
+pub use {SnapKind as Kind, VisibilityOptions as Rules, VisibilityReference as Sight};
 
 /// Which side of the truth an answer is on.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,7 +41,7 @@ impl Bound {
     }
 
     /// Whether an area or a length in pixels is more than rounding.
-    fn is_something(self, pixels: f64) -> bool {
+    fn is_significant(self, pixels: f64) -> bool {
         pixels > self.choose(1e-3, 1e-6)
     }
 }

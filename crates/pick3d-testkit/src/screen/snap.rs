@@ -2,14 +2,14 @@
 
 use glam::{DVec2, DVec3};
 
-use super::shadow::slant;
-use super::sight::fan;
+use super::shadow_volume::facing_cosine;
 use super::spans::sides;
-use super::{Area, Element, Sight};
+use super::visibility::fan;
+use super::{Area, Element, VisibilityReference};
 
 /// What can be snapped to, in order of preference. Edges are named by their vertices, the lower first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum SnapKind {
     /// A vertex, point or marker.
     Vertex(u32),
     /// The middle of an edge.
@@ -22,11 +22,11 @@ pub enum Kind {
 
 /// Something that a cursor could snap to.
 #[derive(Clone, Copy, Debug)]
-pub struct Near {
+pub struct SnapCandidate {
     /// The number of its body.
     pub body: usize,
     /// What it is.
-    pub kind: Kind,
+    pub kind: SnapKind,
     /// How far it is from the cursor.
     pub pixels: f64,
 }
@@ -34,38 +34,39 @@ pub struct Near {
 /// A piece of an edge that is shorter than this in the world is left by rounding, where the edge goes out of sight.
 const SHORTEST_PIECE: f64 = 1e-7;
 
-impl Sight<'_> {
+impl VisibilityReference<'_> {
     /// For each cursor, everything within the radius.
-    pub fn near(&self, cursors: &[DVec2], radius: f64) -> Vec<Vec<Near>> {
+    pub fn near(&self, cursors: &[DVec2], radius: f64) -> Vec<Vec<SnapCandidate>> {
         let mut found = vec![Vec::new(); cursors.len()];
         for (number, body) in self.bodies.iter().enumerate() {
             let mut offer = |kind, outlines: Vec<Vec<DVec2>>| {
                 for (&cursor, found) in cursors.iter().zip(&mut found) {
                     let pixels =
                         outlines.iter().map(|outline| distance(cursor, outline)).fold(f64::MAX, f64::min);
-                    found.extend((pixels <= radius).then_some(Near { body: number, kind, pixels }));
+                    found.extend((pixels <= radius).then_some(SnapCandidate { body: number, kind, pixels }));
                 }
             };
-            let dot = |point| Vec::from_iter(self.sees(point).then(|| vec![self.camera.project(point)]));
+            let dot =
+                |point| Vec::from_iter(self.is_visible(point).then(|| vec![self.camera.project(point)]));
             for element in self.elements(body) {
                 match element {
                     Element::Vertex(vertex) => {
-                        offer(Kind::Vertex(vertex), dot(body.positions[vertex as usize]))
+                        offer(SnapKind::Vertex(vertex), dot(body.positions[vertex as usize]))
                     }
                     Element::Edge(ends) => {
                         let [a, b] = body.at(ends);
-                        offer(Kind::Midpoint(ends), dot(a.midpoint(b)));
-                        let pieces = self.seen_pieces([a, b]).into_iter();
+                        offer(SnapKind::Midpoint(ends), dot(a.midpoint(b)));
+                        let pieces = self.visible_pieces([a, b]).into_iter();
                         let pieces = pieces.filter(|[a, b]: &[DVec3; 2]| a.distance(*b) > SHORTEST_PIECE);
                         let on_screen = pieces.map(|piece| piece.map(|end| self.camera.project(end)).into());
-                        offer(Kind::Edge(ends), on_screen.collect());
+                        offer(SnapKind::Edge(ends), on_screen.collect());
                     }
                     Element::Face(_) | Element::Object => {}
                 }
             }
             let triangles = self.faces(body).flat_map(|face| fan(body, face));
-            let triangles = triangles.filter(|triangle| slant(&self.camera, triangle) != 0.0);
-            offer(Kind::Surface, triangles.map(|triangle| self.outline(&triangle)).collect());
+            let triangles = triangles.filter(|triangle| facing_cosine(&self.camera, triangle) != 0.0);
+            offer(SnapKind::Surface, triangles.map(|triangle| self.outline(&triangle)).collect());
         }
         found
     }

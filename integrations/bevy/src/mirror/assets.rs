@@ -10,11 +10,11 @@ use super::{Mirror, attributes, geometry};
 
 /// A mesh in the scene.
 #[derive(Clone, Copy)]
-pub(super) struct Stock {
+pub(super) struct MeshEntry {
     pub(super) geometry: GeometryId,
     pub(super) has_skin: bool,
     pub(super) morph_targets: usize,
-    structure: u64,
+    topology_hash: u64,
 }
 
 pub(super) fn follow(
@@ -28,7 +28,7 @@ pub(super) fn follow(
         _ => None,
     });
     let mut outdated: HashSet<AssetId<Mesh>> = changed.collect();
-    outdated.retain(|&id| mirror.stocks.contains_key(&id) && mirror.refit(id, &meshes).is_none());
+    outdated.retain(|&id| mirror.mesh_entries.contains_key(&id) && mirror.refit(id, &meshes).is_none());
     if !outdated.is_empty() {
         mirror.discard(&outdated)?;
     }
@@ -36,50 +36,52 @@ pub(super) fn follow(
 }
 
 impl Mirror {
-    pub(super) fn stock(&mut self, id: AssetId<Mesh>, meshes: &Assets<Mesh>) -> Option<Stock> {
-        *self.stocks.entry(id).or_insert_with(|| {
-            let stock = Stock::new(&mut self.scene, readable(id, meshes)?);
-            stock.inspect_err(|cause| tracing::warn!("Mesh {id} cannot be picked: {cause}")).ok()
+    pub(super) fn mesh_entry(&mut self, id: AssetId<Mesh>, meshes: &Assets<Mesh>) -> Option<MeshEntry> {
+        *self.mesh_entries.entry(id).or_insert_with(|| {
+            let entry = MeshEntry::new(&mut self.scene, readable(id, meshes)?);
+            entry.inspect_err(|cause| tracing::warn!("Mesh {id} cannot be picked: {cause}")).ok()
         })
     }
 
     /// Moves the vertices, if nothing else has changed. That is many times quicker than a new index.
     fn refit(&mut self, id: AssetId<Mesh>, meshes: &Assets<Mesh>) -> Option<()> {
-        let (stock, mesh) = ((*self.stocks.get(&id)?)?, readable(id, meshes)?);
+        let (entry, mesh) = ((*self.mesh_entries.get(&id)?)?, readable(id, meshes)?);
         let positions = geometry::positions(mesh)?;
-        let has_only_moved = geometry::structure(mesh, positions.len()) == stock.structure;
-        has_only_moved.then(|| self.scene.set_vertices(stock.geometry, 0, &positions))?.ok()
+        let has_only_moved = geometry::topology_hash(mesh, positions.len()) == entry.topology_hash;
+        has_only_moved.then(|| self.scene.set_vertices(entry.geometry, 0, &positions))?.ok()
     }
 
     /// Forgets these meshes, and leaves their entities to ask for them again.
     fn discard(&mut self, meshes: &HashSet<AssetId<Mesh>>) -> Result<(), pick3d::Error> {
-        for (&entity, twin) in self.twins.iter().filter(|(_, twin)| meshes.contains(&twin.mesh)) {
-            let mut object = self.scene.object_mut(twin.object)?;
+        for (&entity, entity_entry) in
+            self.entity_entries.iter().filter(|(_, entity_entry)| meshes.contains(&entity_entry.mesh))
+        {
+            let mut object = self.scene.object_mut(entity_entry.object)?;
             object.set_pose(None)?;
             object.set_geometry(None)?;
-            self.stale.insert(entity);
+            self.dirty.insert(entity);
         }
-        for stock in meshes.iter().filter_map(|id| self.stocks.remove(id)?) {
-            self.scene.remove_geometry(stock.geometry)?;
+        for entry in meshes.iter().filter_map(|id| self.mesh_entries.remove(id)?) {
+            self.scene.remove_geometry(entry.geometry)?;
         }
         Ok(())
     }
 }
 
-impl Stock {
+impl MeshEntry {
     fn new(scene: &mut Scene, mesh: &Mesh) -> Result<Self, Box<dyn std::error::Error>> {
         let positions = geometry::positions(mesh).ok_or("it has no positions in the format Float32x3")?;
         let rig = geometry::rig(mesh)?;
         let geometry = scene.add_geometry(geometry::geometry(mesh, &positions)?);
-        if let Err(misfit) = scene.set_rig(geometry, rig) {
+        if let Err(error) = scene.set_rig(geometry, rig) {
             scene.remove_geometry(geometry)?;
-            return Err(misfit.into());
+            return Err(error.into());
         }
         Ok(Self {
             geometry,
             has_skin: attributes::skin(mesh).is_some(),
             morph_targets: attributes::morph_targets(mesh).count(),
-            structure: geometry::structure(mesh, positions.len()),
+            topology_hash: geometry::topology_hash(mesh, positions.len()),
         })
     }
 }

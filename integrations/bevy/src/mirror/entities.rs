@@ -15,7 +15,7 @@ use bevy_picking::mesh_picking::ray_cast::{RayCastBackfaces, RayCastVisibility, 
 use bevy_transform::components::GlobalTransform;
 use pick3d::Object;
 
-use super::{Mirror, Twin};
+use super::{EntityEntry, Mirror};
 
 type HasMesh = Or<(With<Mesh3d>, With<Mesh2d>, With<SimplifiedMesh>)>;
 
@@ -42,7 +42,7 @@ pub(super) struct Removals<'w, 's> {
 }
 
 #[derive(QueryData)]
-pub(super) struct Subject {
+pub(super) struct EntityData {
     transform: &'static GlobalTransform,
     visibility: &'static InheritedVisibility,
     mesh_3d: Option<&'static Mesh3d>,
@@ -60,14 +60,14 @@ pub(super) fn note_changes(
     disabled: Query<Entity, (HasMesh, Added<Disabled>)>,
     mut removed: Removals,
 ) {
-    let stale = &mut mirror.stale;
+    let dirty = &mut mirror.dirty;
     if settings.is_changed() {
-        stale.extend(&all);
+        dirty.extend(&all);
     }
-    stale.extend(edited.iter().chain(&disabled).chain(removed.disabled.read()));
-    stale.extend(removed.mesh_3d.read().chain(removed.mesh_2d.read()).chain(removed.simplified.read()));
-    stale.extend(removed.pickable.read().chain(removed.backfaces.read()));
-    stale.extend(removed.skin.read().chain(removed.morph_weights.read()));
+    dirty.extend(edited.iter().chain(&disabled).chain(removed.disabled.read()));
+    dirty.extend(removed.mesh_3d.read().chain(removed.mesh_2d.read()).chain(removed.simplified.read()));
+    dirty.extend(removed.pickable.read().chain(removed.backfaces.read()));
+    dirty.extend(removed.skin.read().chain(removed.morph_weights.read()));
 }
 
 pub(super) fn follow_moves(
@@ -78,7 +78,7 @@ pub(super) fn follow_moves(
     for (entity, transform) in &moved {
         match mirror.object(entity).filter(|_| transform.affine().is_finite()) {
             Some(object) => moves.push((object, transform.to_matrix().to_cols_array_2d())),
-            None => _ = mirror.stale.insert(entity),
+            None => _ = mirror.dirty.insert(entity),
         }
     }
     Ok(mirror.scene.set_transforms(moves)?)
@@ -88,22 +88,22 @@ pub(super) fn refresh(
     mut mirror: ResMut<Mirror>,
     settings: Res<MeshPickingSettings>,
     meshes: Res<Assets<Mesh>>,
-    subjects: Query<Subject>,
+    entities: Query<EntityData>,
 ) -> Result {
-    for entity in std::mem::take(&mut mirror.stale) {
-        let subject = subjects.get(entity).ok().filter(|subject| subject.is_pickable(&settings));
-        if let Some(subject) = subject
-            && let Some(mesh) = subject.mesh()
+    for entity in std::mem::take(&mut mirror.dirty) {
+        let data = entities.get(entity).ok().filter(|data| data.is_pickable(&settings));
+        if let Some(data) = data
+            && let Some(mesh) = data.mesh()
         {
-            mirror.admit(entity, &subject, mesh, &meshes, &settings)?;
-        } else if let Some(twin) = mirror.twins.remove(&entity) {
-            mirror.scene.remove(twin.object)?;
+            mirror.sync_entity(entity, &data, mesh, &meshes, &settings)?;
+        } else if let Some(entity_entry) = mirror.entity_entries.remove(&entity) {
+            mirror.scene.remove(entity_entry.object)?;
         }
     }
     Ok(())
 }
 
-impl SubjectItem<'_, '_> {
+impl EntityDataItem<'_, '_> {
     fn is_pickable(&self, settings: &MeshPickingSettings) -> bool {
         self.pickable.map_or(!settings.require_markers, |pickable| pickable.is_hoverable)
             && self.transform.affine().is_finite()
@@ -117,30 +117,33 @@ impl SubjectItem<'_, '_> {
 
 impl Mirror {
     /// Leaves the object at rest, for its pose to follow.
-    fn admit(
+    fn sync_entity(
         &mut self,
         entity: Entity,
-        subject: &SubjectItem<'_, '_>,
+        data: &EntityDataItem<'_, '_>,
         mesh: AssetId<Mesh>,
         meshes: &Assets<Mesh>,
         settings: &MeshPickingSettings,
     ) -> Result<(), pick3d::Error> {
-        let geometry = self.stock(mesh, meshes).map(|stock| stock.geometry);
+        let geometry = self.mesh_entry(mesh, meshes).map(|entry| entry.geometry);
         let object = match self.object(entity) {
             Some(object) => object,
             None => self.scene.add(Object::group().tag(entity.to_bits()))?,
         };
-        self.twins.entry(entity).or_insert(Twin { object, mesh, is_misposed: false }).mesh = mesh;
+        self.entity_entries
+            .entry(entity)
+            .or_insert(EntityEntry { object, mesh, has_pose_error: false })
+            .mesh = mesh;
 
         let picks_hidden = matches!(settings.ray_cast_visibility, RayCastVisibility::Any);
         let mut object = self.scene.object_mut(object)?;
         object.set_pose(None)?;
         // Without geometry it has no place in the scene's tree, so only the last of these edits has one to find.
         object.set_geometry(None)?;
-        object.set_transform(subject.transform.to_matrix().to_cols_array_2d())?;
-        object.set_hidden(!subject.visibility.get() && !picks_hidden);
-        object.set_occluding(subject.pickable.is_none_or(|pickable| pickable.should_block_lower));
-        object.set_double_sided(subject.has_backfaces || subject.mesh_2d.is_some());
+        object.set_transform(data.transform.to_matrix().to_cols_array_2d())?;
+        object.set_hidden(!data.visibility.get() && !picks_hidden);
+        object.set_occluding(data.pickable.is_none_or(|pickable| pickable.should_block_lower));
+        object.set_double_sided(data.has_backfaces || data.mesh_2d.is_some());
         object.set_geometry(geometry)
     }
 }

@@ -52,7 +52,7 @@ pub(super) fn rig(mesh: &Mesh) -> Result<Rig, Error> {
 }
 
 /// A hash of all that the geometry and the rig are made of, except where the vertices are.
-pub(super) fn structure(mesh: &Mesh, vertex_count: usize) -> u64 {
+pub(super) fn topology_hash(mesh: &Mesh, vertex_count: usize) -> u64 {
     let mut hasher = FixedHasher.build_hasher();
     (mesh.primitive_topology(), vertex_count).hash(&mut hasher);
     match mesh.try_indices() {

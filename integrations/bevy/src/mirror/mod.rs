@@ -15,25 +15,25 @@ use bevy_mesh::Mesh;
 use bevy_platform::collections::HashMap;
 use pick3d::{ObjectId, Scene};
 
-use assets::Stock;
+use assets::MeshEntry;
 pub(crate) use poses::Deformers;
 
 #[derive(Resource, Default)]
 pub(crate) struct Mirror {
     scene: Scene,
     /// `None` for a mesh that cannot be picked, so that it is tried, and reported, only once.
-    stocks: HashMap<AssetId<Mesh>, Option<Stock>>,
-    twins: EntityHashMap<Twin>,
+    mesh_entries: HashMap<AssetId<Mesh>, Option<MeshEntry>>,
+    entity_entries: EntityHashMap<EntityEntry>,
     /// The entities to read afresh in this frame.
-    stale: EntityHashSet,
+    dirty: EntityHashSet,
 }
 
 /// An entity in the scene. Its object is a group for as long as its mesh is missing.
-struct Twin {
+struct EntityEntry {
     object: ObjectId,
     mesh: AssetId<Mesh>,
     /// Whether its pose has been refused since it last had a good one.
-    is_misposed: bool,
+    has_pose_error: bool,
 }
 
 impl Mirror {
@@ -42,11 +42,11 @@ impl Mirror {
     }
 
     pub(crate) fn object(&self, entity: Entity) -> Option<ObjectId> {
-        self.twins.get(&entity).map(|twin| twin.object)
+        self.entity_entries.get(&entity).map(|entity_entry| entity_entry.object)
     }
 
     pub(crate) fn mesh(&self, entity: Entity) -> Option<AssetId<Mesh>> {
-        self.twins.get(&entity).map(|twin| twin.mesh)
+        self.entity_entries.get(&entity).map(|entity_entry| entity_entry.mesh)
     }
 }
 

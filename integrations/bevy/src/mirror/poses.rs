@@ -10,7 +10,7 @@ use bevy_transform::components::GlobalTransform;
 use pick3d::{Error, ObjectId, Pose, Scene};
 
 use super::Mirror;
-use super::assets::Stock;
+use super::assets::MeshEntry;
 
 /// What Bevy's vertex shader gets.
 #[derive(SystemParam)]
@@ -47,17 +47,17 @@ impl Deformers<'_, '_> {
     }
 
     /// The transform and the pose that put an entity's vertices where they are drawn.
-    fn placement(
+    fn transform_and_pose(
         &self,
         entity: Entity,
         transform: &GlobalTransform,
-        stock: Stock,
+        entry: MeshEntry,
     ) -> Result<(DMat4, Pose), Error> {
         let mut weights = self.morph_weights(entity).to_vec();
-        weights.resize(stock.morph_targets, 0.0);
+        weights.resize(entry.morph_targets, 0.0);
         let pose = Pose::new().morph_weights(&weights)?;
         let transform = transform.to_matrix().as_dmat4();
-        let Some(skeleton) = self.skeleton(entity).filter(|_| stock.has_skin) else {
+        let Some(skeleton) = self.skeleton(entity).filter(|_| entry.has_skin) else {
             return Ok((transform, pose));
         };
         // Joints lead straight to the world. Of the entity's transform only a mirror counts, to keep the front.
@@ -87,25 +87,31 @@ pub(super) fn follow(
     deformed: Query<(Entity, &GlobalTransform), IsDeformed>,
     deformers: Deformers,
 ) -> Result {
-    let Mirror { scene, stocks, twins, .. } = &mut *mirror;
+    let Mirror { scene, mesh_entries, entity_entries, .. } = &mut *mirror;
     for (entity, transform) in &deformed {
-        let Some(twin) = twins.get_mut(&entity) else { continue };
-        let Some(&Some(stock)) = stocks.get(&twin.mesh) else { continue };
-        let placed = (deformers.placement(entity, transform, stock))
-            .and_then(|(transform, pose)| place(scene, twin.object, transform, Some(pose)));
-        if let Err(cause) = &placed {
-            if !twin.is_misposed {
+        let Some(entity_entry) = entity_entries.get_mut(&entity) else { continue };
+        let Some(&Some(entry)) = mesh_entries.get(&entity_entry.mesh) else { continue };
+        let posed = (deformers.transform_and_pose(entity, transform, entry)).and_then(|(transform, pose)| {
+            set_transform_and_pose(scene, entity_entry.object, transform, Some(pose))
+        });
+        if let Err(cause) = &posed {
+            if !entity_entry.has_pose_error {
                 tracing::warn!("Entity {entity} is picked in its bind pose: {cause}");
             }
-            place(scene, twin.object, transform.to_matrix().as_dmat4(), None)?;
+            set_transform_and_pose(scene, entity_entry.object, transform.to_matrix().as_dmat4(), None)?;
         }
-        twin.is_misposed = placed.is_err();
+        entity_entry.has_pose_error = posed.is_err();
     }
     Ok(())
 }
 
 /// Sets only what differs, so that an entity that holds still keeps its posed vertices.
-fn place(scene: &mut Scene, object: ObjectId, transform: DMat4, pose: Option<Pose>) -> Result<(), Error> {
+fn set_transform_and_pose(
+    scene: &mut Scene,
+    object: ObjectId,
+    transform: DMat4,
+    pose: Option<Pose>,
+) -> Result<(), Error> {
     let transform = transform.to_cols_array_2d();
     if scene.object(object)?.transform() != transform {
         scene.object_mut(object)?.set_transform(transform)?;

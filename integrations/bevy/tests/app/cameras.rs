@@ -7,7 +7,7 @@ use bevy_math::{DVec2, UVec2, Vec2, Vec3};
 use bevy_pick3d::Error;
 use bevy_transform::components::{GlobalTransform, Transform};
 
-use crate::stage::{Stage, at, flat_camera, measured};
+use crate::test_app::{TestApp, at, measured, ortho_camera};
 
 /// The left or the right half of the window.
 fn half(column: u32) -> Camera {
@@ -18,21 +18,21 @@ fn half(column: u32) -> Camera {
     }
 }
 
-fn split_screen() -> (Stage, [Entity; 2]) {
-    let mut stage = Stage::new();
-    let whole = stage.camera;
-    stage.entity(whole).despawn();
-    let cameras = [0, 1].map(|column| stage.spawn(flat_camera(half(column))));
-    (stage, cameras)
+fn split_screen() -> (TestApp, [Entity; 2]) {
+    let mut test = TestApp::new();
+    let whole = test.camera;
+    test.entity(whole).despawn();
+    let cameras = [0, 1].map(|column| test.spawn(ortho_camera(half(column))));
+    (test, cameras)
 }
 
 /// What is in the middle of each half, by the hover and by the picker.
-fn in_each_half(stage: &mut Stage, cameras: [Entity; 2]) -> [Entity; 2] {
+fn in_each_half(test: &mut TestApp, cameras: [Entity; 2]) -> [Entity; 2] {
     [(cameras[0], -2.5), (cameras[1], 2.5)].map(|(camera, x)| {
-        let picked = stage.ask(move |picker| {
+        let picked = test.ask(move |picker| {
             picker.entity(picker.through(camera).unwrap().query().pick(at(x, 0.0)).unwrap()?.object)
         });
-        let [(entity, hit)] = &stage.hits(x, 0.0)[..] else { panic!("one entity is hovered") };
+        let [(entity, hit)] = &test.hits(x, 0.0)[..] else { panic!("one entity is hovered") };
         assert_eq!((Some(*entity), hit.camera), (picked, camera));
         *entity
     })
@@ -40,32 +40,32 @@ fn in_each_half(stage: &mut Stage, cameras: [Entity; 2]) -> [Entity; 2] {
 
 #[test]
 fn each_viewport_sees_its_own_layers() {
-    let (mut stage, cameras) = split_screen();
-    let (front, back) = (stage.card(1.0), stage.card(0.0));
-    stage.entity(back).insert(RenderLayers::from_layers(&[0, 100]));
-    stage.entity(cameras[1]).insert(RenderLayers::none().with(100));
-    assert_eq!(in_each_half(&mut stage, cameras), [front, back]);
+    let (mut test, cameras) = split_screen();
+    let (front, back) = (test.quad(1.0), test.quad(0.0));
+    test.entity(back).insert(RenderLayers::from_layers(&[0, 100]));
+    test.entity(cameras[1]).insert(RenderLayers::none().with(100));
+    assert_eq!(in_each_half(&mut test, cameras), [front, back]);
 }
 
 #[test]
 fn each_viewport_sees_its_own_level_of_detail() {
-    let (mut stage, cameras) = split_screen();
-    let (fine, coarse) = (stage.card(0.0), stage.card(0.1));
-    stage.entity(fine).insert(VisibilityRange::abrupt(0.0, 20.0));
-    stage.entity(coarse).insert(VisibilityRange::abrupt(20.0, 100.0));
-    stage.entity(cameras[1]).insert(Transform::from_xyz(0.0, 0.0, 50.0));
-    assert_eq!(in_each_half(&mut stage, cameras), [fine, coarse]);
+    let (mut test, cameras) = split_screen();
+    let (fine, coarse) = (test.quad(0.0), test.quad(0.1));
+    test.entity(fine).insert(VisibilityRange::abrupt(0.0, 20.0));
+    test.entity(coarse).insert(VisibilityRange::abrupt(20.0, 100.0));
+    test.entity(cameras[1]).insert(Transform::from_xyz(0.0, 0.0, 50.0));
+    assert_eq!(in_each_half(&mut test, cameras), [fine, coarse]);
 }
 
 #[test]
 fn the_view_projects_as_the_camera_does() {
-    let mut stage = Stage::new();
+    let mut test = TestApp::new();
     let eye = Transform::from_xyz(3.0, 2.0, 6.0).looking_at(Vec3::X, Vec3::Y);
     let cameras =
-        [stage.spawn((measured(half(1), Projection::default()), eye)), stage.spawn(flat_camera(half(1)))];
+        [test.spawn((measured(half(1), Projection::default()), eye)), test.spawn(ortho_camera(half(1)))];
     for camera in cameras {
-        let view = stage.ask(move |picker| *picker.through(camera).unwrap().view());
-        let entity = stage.entity(camera);
+        let view = test.ask(move |picker| *picker.through(camera).unwrap().view());
+        let entity = test.entity(camera);
         let (camera, transform) = (entity.get::<Camera>().unwrap(), entity.get::<GlobalTransform>().unwrap());
         for point in [Vec3::ZERO, Vec3::new(1.0, 2.0, -3.0)] {
             let theirs: Vec2 = camera.world_to_viewport(transform, point).unwrap();
@@ -80,12 +80,12 @@ fn the_view_projects_as_the_camera_does() {
 
 #[test]
 fn a_camera_that_cannot_be_looked_through_says_why() {
-    let mut stage = Stage::new();
-    let (card, unmeasured, minimised) = (stage.card(0.0), stage.spawn(Camera::default()), stage.camera);
-    stage.entity(minimised).get_mut::<Camera>().unwrap().computed.target_info = Some(Default::default());
+    let mut test = TestApp::new();
+    let (quad, unmeasured, minimised) = (test.quad(0.0), test.spawn(Camera::default()), test.camera);
+    test.entity(minimised).get_mut::<Camera>().unwrap().computed.target_info = Some(Default::default());
     let errors =
-        stage.ask(move |picker| [card, unmeasured, minimised].map(|it| picker.through(it).err().unwrap()));
-    assert_eq!(errors[..2], [Error::NotACamera(card), Error::NoViewport(unmeasured)]);
+        test.ask(move |picker| [quad, unmeasured, minimised].map(|it| picker.through(it).err().unwrap()));
+    assert_eq!(errors[..2], [Error::NotACamera(quad), Error::NoViewport(unmeasured)]);
     assert_eq!(
         errors[2].to_string(),
         format!("camera {minimised}: the viewport must have a width and a height")

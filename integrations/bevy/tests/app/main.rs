@@ -6,4 +6,4 @@ mod entities;
 mod meshes;
 mod parity;
 mod picker;
-mod stage;
+mod test_app;

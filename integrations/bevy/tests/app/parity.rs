@@ -13,12 +13,12 @@ use bevy_picking::prelude::*;
 use bevy_transform::components::Transform;
 use pick3d_testkit::Random;
 
-use crate::stage::{Stage, at, measured};
+use crate::test_app::{TestApp, at, measured};
 
 const OBJECTS: usize = 60;
 
-fn both() -> [Stage; 2] {
-    [Stage::new(), Stage::with(MeshPickingPlugin)]
+fn both() -> [TestApp; 2] {
+    [TestApp::new(), TestApp::with(MeshPickingPlugin)]
 }
 
 /// The plugins make entities of their own, so the two apps agree only on this.
@@ -35,9 +35,9 @@ fn placed(random: &mut Random) -> Transform {
 }
 
 /// Two cameras that overlap, and objects with every component that the back ends heed.
-fn populate(stage: &mut Stage, random: &mut Random) -> Vec<Entity> {
-    let camera = stage.camera;
-    stage.entity(camera).insert((Number(0), MeshPickingCamera));
+fn populate(test: &mut TestApp, random: &mut Random) -> Vec<Entity> {
+    let camera = test.camera;
+    test.entity(camera).insert((Number(0), MeshPickingCamera));
     let viewport = Viewport {
         physical_position: UVec2::new(900, 300),
         physical_size: UVec2::new(1000, 800),
@@ -45,12 +45,7 @@ fn populate(stage: &mut Stage, random: &mut Random) -> Vec<Entity> {
     };
     let inset = Camera { order: 1, viewport: Some(viewport), ..Camera::default() };
     let eye = Transform::from_xyz(6.0, 4.0, 7.0).looking_at(Vec3::ZERO, Vec3::Y);
-    stage.spawn((
-        Number(1),
-        measured(inset, Projection::default()),
-        eye,
-        RenderLayers::from_layers(&[1, 70]),
-    ));
+    test.spawn((Number(1), measured(inset, Projection::default()), eye, RenderLayers::from_layers(&[1, 70])));
 
     let shapes: [Mesh; 4] = [
         Sphere::new(0.7).mesh().ico(1).unwrap(),
@@ -59,11 +54,11 @@ fn populate(stage: &mut Stage, random: &mut Random) -> Vec<Entity> {
         Rectangle::new(2.0, 1.0).into(),
     ];
     let flat_bounds = shapes[3].compute_aabb().unwrap();
-    let meshes = shapes.map(|mesh| stage.mesh(mesh));
-    let parent = stage.spawn((Transform::from_xyz(0.5, 0.0, -1.0), Visibility::Inherited));
+    let meshes = shapes.map(|mesh| test.mesh(mesh));
+    let parent = test.spawn((Transform::from_xyz(0.5, 0.0, -1.0), Visibility::Inherited));
     let object = |number| {
-        let entity = stage.spawn((Number(number), placed(random)));
-        let (mut object, shape) = (stage.entity(entity), random.below(meshes.len()));
+        let entity = test.spawn((Number(number), placed(random)));
+        let (mut object, shape) = (test.entity(entity), random.below(meshes.len()));
         match random.below(10) {
             0 => object.insert((Mesh2d(meshes[3].clone()), flat_bounds)),
             1 => object.insert((Mesh3d(meshes[0].clone()), SimplifiedMesh(meshes[0].clone()))),
@@ -88,40 +83,40 @@ fn edit(mut object: EntityWorldMut<'_>, random: &mut Random) {
     object.insert(if random.chance(0.15) { Visibility::Hidden } else { Visibility::Inherited });
 }
 
-fn churn(stage: &mut Stage, objects: &mut Vec<Entity>, random: &mut Random) {
-    stage.entity(objects.swap_remove(random.below(objects.len()))).despawn();
+fn churn(test: &mut TestApp, objects: &mut Vec<Entity>, random: &mut Random) {
+    test.entity(objects.swap_remove(random.below(objects.len()))).despawn();
     for _ in 0..10 {
-        edit(stage.entity(objects[random.below(objects.len())]), random);
-        stage.entity(objects[random.below(objects.len())]).insert(placed(random));
+        edit(test.entity(objects[random.below(objects.len())]), random);
+        test.entity(objects[random.below(objects.len())]).insert(placed(random));
     }
 }
 
 #[test]
 fn both_hover_the_same_in_a_changing_world() {
     use RayCastVisibility::{Any, Visible, VisibleInView};
-    let mut apps = both().map(|mut stage| {
+    let mut apps = both().map(|mut test| {
         let mut random = Random::new(1);
-        let objects = populate(&mut stage, &mut random);
-        (stage, objects, random)
+        let objects = populate(&mut test, &mut random);
+        (test, objects, random)
     });
     let (mut cursors, mut by_camera, mut stacked) = (Random::new(2), [0; 2], 0);
     for round in 0..12 {
-        for (stage, objects, random) in &mut apps {
-            churn(stage, objects, random);
+        for (test, objects, random) in &mut apps {
+            churn(test, objects, random);
             if round % 2 == 0 {
                 let ray_cast_visibility = [VisibleInView, Visible, Any][round / 2 % 3];
-                stage.app.insert_resource(MeshPickingSettings {
+                test.app.insert_resource(MeshPickingSettings {
                     require_markers: round >= 6,
                     ray_cast_visibility,
                 });
             }
-            stage.app.update();
+            test.app.update();
         }
         for _ in 0..100 {
             let cursor = Vec2::from([(); 2].map(|()| cursors.between(150.0, 850.0) as f32));
-            let [ours, theirs] = apps.each_mut().map(|(stage, ..)| {
-                let hits = stage.hover(cursor);
-                let number = |entity| *stage.app.world().get::<Number>(entity).unwrap();
+            let [ours, theirs] = apps.each_mut().map(|(test, ..)| {
+                let hits = test.hover(cursor);
+                let number = |entity| *test.app.world().get::<Number>(entity).unwrap();
                 Vec::from_iter(
                     hits.into_iter().map(|(entity, hit)| ((number(entity), number(hit.camera)), hit)),
                 )
@@ -142,43 +137,43 @@ fn both_hover_the_same_in_a_changing_world() {
 }
 
 #[derive(Resource, Default)]
-struct Heard(Vec<(&'static str, f32)>);
+struct ReceivedEvents(Vec<(&'static str, f32)>);
 
 fn listen<E: std::fmt::Debug + Clone + bevy_reflect::Reflect>(
-    stage: &mut Stage,
-    card: Entity,
+    test: &mut TestApp,
+    quad: Entity,
     name: &'static str,
 ) {
-    stage.entity(card).observe(
-        move |event: On<Pointer<E>>, cards: Query<&Transform>, mut heard: ResMut<Heard>| {
-            heard.0.push((name, cards.get(event.entity).unwrap().translation.x));
+    test.entity(quad).observe(
+        move |event: On<Pointer<E>>, cards: Query<&Transform>, mut received: ResMut<ReceivedEvents>| {
+            received.0.push((name, cards.get(event.entity).unwrap().translation.x));
         },
     );
 }
 
 #[test]
 fn observers_hear_the_same_events() {
-    let [ours, theirs] = both().map(|mut stage| {
-        stage.app.init_resource::<Heard>();
+    let [ours, theirs] = both().map(|mut test| {
+        test.app.init_resource::<ReceivedEvents>();
         for x in [0.0, 3.0] {
-            let card = stage.card(0.0);
-            stage.entity(card).insert(Transform::from_xyz(x, 0.0, 0.0));
-            listen::<Over>(&mut stage, card, "over");
-            listen::<Out>(&mut stage, card, "out");
-            listen::<Click>(&mut stage, card, "click");
-            listen::<DragStart>(&mut stage, card, "drag");
-            listen::<DragDrop>(&mut stage, card, "drop");
+            let quad = test.quad(0.0);
+            test.entity(quad).insert(Transform::from_xyz(x, 0.0, 0.0));
+            listen::<Over>(&mut test, quad, "over");
+            listen::<Out>(&mut test, quad, "out");
+            listen::<Click>(&mut test, quad, "click");
+            listen::<DragStart>(&mut test, quad, "drag");
+            listen::<DragDrop>(&mut test, quad, "drop");
         }
         let (left, right) = (at(0.2, 0.1), at(3.2, 0.1));
-        stage.app.update();
-        stage.hover(left);
-        stage.act(left, PointerAction::Press(PointerButton::Primary));
-        stage.act(left, PointerAction::Release(PointerButton::Primary));
-        stage.act(left, PointerAction::Press(PointerButton::Primary));
-        stage.hover(left + 20.0);
-        stage.hover(right);
-        stage.act(right, PointerAction::Release(PointerButton::Primary));
-        stage.app.world_mut().remove_resource::<Heard>().unwrap().0
+        test.app.update();
+        test.hover(left);
+        test.act(left, PointerAction::Press(PointerButton::Primary));
+        test.act(left, PointerAction::Release(PointerButton::Primary));
+        test.act(left, PointerAction::Press(PointerButton::Primary));
+        test.hover(left + 20.0);
+        test.hover(right);
+        test.act(right, PointerAction::Release(PointerButton::Primary));
+        test.app.world_mut().remove_resource::<ReceivedEvents>().unwrap().0
     });
     assert_eq!(ours, theirs);
     assert_eq!(

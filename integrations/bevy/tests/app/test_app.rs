@@ -23,7 +23,7 @@ use bevy_window::{PrimaryWindow, Window, WindowRef};
 /// In physical pixels, two to a logical one.
 const WINDOW: UVec2 = UVec2::splat(2000);
 
-pub struct Stage {
+pub struct TestApp {
     pub app: App,
     /// It looks down -z, and a world unit is 100 logical pixels.
     pub camera: Entity,
@@ -31,7 +31,7 @@ pub struct Stage {
     cursor: Vec2,
 }
 
-impl Stage {
+impl TestApp {
     pub fn new() -> Self {
         Self::with(Pick3dPlugin)
     }
@@ -42,7 +42,7 @@ impl Stage {
         app.add_plugins((CameraPlugin, PickingPlugin, InteractionPlugin)).add_plugins(backend);
         app.world_mut().spawn(PointerId::Mouse);
         let window = app.world_mut().spawn((Window::default(), PrimaryWindow)).id();
-        let camera = app.world_mut().spawn(flat_camera(Camera::default())).id();
+        let camera = app.world_mut().spawn(ortho_camera(Camera::default())).id();
         Self { app, camera, window, cursor: Vec2::ZERO }
     }
 
@@ -63,7 +63,7 @@ impl Stage {
     }
 
     /// A square from -1 to 1 that faces the camera.
-    pub fn card(&mut self, z: f32) -> Entity {
+    pub fn quad(&mut self, z: f32) -> Entity {
         let mesh = self.mesh(Rectangle::new(2.0, 2.0));
         self.spawn((Mesh3d(mesh), Transform::from_xyz(0.0, 0.0, z)))
     }
@@ -106,12 +106,12 @@ impl Stage {
     }
 }
 
-/// Where a point of the world appears through the stage's camera.
+/// Where a point of the world appears through the test app's camera.
 pub fn at(x: f32, y: f32) -> Vec2 {
     Vec2::new(500.0 + 100.0 * x, 500.0 - 100.0 * y)
 }
 
-pub fn flat_camera(camera: Camera) -> impl Bundle {
+pub fn ortho_camera(camera: Camera) -> impl Bundle {
     let scaling_mode = ScalingMode::WindowSize;
     let projection =
         OrthographicProjection { scaling_mode, scale: 0.01, ..OrthographicProjection::default_3d() };

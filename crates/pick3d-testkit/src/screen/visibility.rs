@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use glam::{DVec2, DVec3};
 
 use super::area::{capsule, extent};
-use super::shadow::{Shadow, facing, shown, slant};
-use super::spans::{Plane, kept, sides, without};
+use super::shadow_volume::{ShadowVolume, clip_to_frustum, facing_cosine, facing_plane};
+use super::spans::{Plane, clip_segment, sides, subtract};
 use super::{Area, Body, Bound, Camera};
 
 /// A part of a body, or all of it.
@@ -24,7 +24,7 @@ pub enum Element {
 
 /// How the bodies are looked at.
 #[derive(Clone, Copy, Debug)]
-pub struct Rules {
+pub struct VisibilityOptions {
     /// Hidden parts do not count.
     pub visible_only: bool,
     /// Faces seen from behind are not there. Those seen edge-on are.
@@ -32,26 +32,30 @@ pub struct Rules {
 }
 
 /// Bodies before a camera.
-pub struct Sight<'a> {
+pub struct VisibilityReference<'a> {
     pub(super) bodies: &'a [Body],
     pub(super) camera: Camera,
-    rules: Rules,
+    options: VisibilityOptions,
     bound: Bound,
     pub(super) frustum: Vec<Plane>,
-    shadows: Vec<Shadow>,
+    shadows: Vec<ShadowVolume>,
 }
 
-impl<'a> Sight<'a> {
+impl<'a> VisibilityReference<'a> {
     /// Every answer will be on this side of the truth.
-    pub fn new(bodies: &'a [Body], camera: Camera, rules: Rules, bound: Bound) -> Self {
-        let mut sight = Self { bodies, camera, rules, bound, frustum: camera.frustum(), shadows: Vec::new() };
-        if rules.visible_only {
-            let triangles = bodies.iter().flat_map(|body| sight.faces(body).flat_map(|face| fan(body, face)));
-            let occluders = triangles.map(Vec::from).chain(bodies.iter().flat_map(|body| sight.discs(body)));
-            sight.shadows =
-                occluders.filter_map(|corners| Shadow::of(&camera, &sight.frustum, &corners)).collect();
+    pub fn new(bodies: &'a [Body], camera: Camera, options: VisibilityOptions, bound: Bound) -> Self {
+        let mut reference =
+            Self { bodies, camera, options, bound, frustum: camera.frustum(), shadows: Vec::new() };
+        if options.visible_only {
+            let triangles =
+                bodies.iter().flat_map(|body| reference.faces(body).flat_map(|face| fan(body, face)));
+            let occluders =
+                triangles.map(Vec::from).chain(bodies.iter().flat_map(|body| reference.discs(body)));
+            reference.shadows = occluders
+                .filter_map(|corners| ShadowVolume::of(&camera, &reference.frustum, &corners))
+                .collect();
         }
-        sight
+        reference
     }
 
     /// The elements of every kind that touch the area, each with the number of its body.
@@ -62,7 +66,7 @@ impl<'a> Sight<'a> {
                 self.elements(body).into_iter().filter(|&element| self.touches(area, body, element))
             {
                 found.insert((number, element));
-                if makes_up(body, element) {
+                if is_primitive_of(body, element) {
                     found.insert((number, Element::Object));
                 }
             }
@@ -93,8 +97,9 @@ impl<'a> Sight<'a> {
 
     pub(super) fn faces(&self, body: &Body) -> impl Iterator<Item = u32> {
         (0..body.faces.len() as u32).filter(|&face| {
-            let slant = slant(&self.camera, &fan(body, face).next().expect("a face has three corners"));
-            !self.rules.cull || slant >= 0.0
+            let facing_cosine =
+                facing_cosine(&self.camera, &fan(body, face).next().expect("a face has three corners"));
+            !self.options.cull || facing_cosine >= 0.0
         })
     }
 
@@ -118,19 +123,20 @@ impl<'a> Sight<'a> {
             // An edge seen end-on has a length, but none on the screen.
             let length = piece[0].distance(piece[1]) / self.camera.pixel_width(1.0);
             let length =
-                if self.rules.visible_only { self.bound.choose(a.distance(b), length) } else { length };
-            self.bound.is_something(area.shares([a, b])[0] * length)
+                if self.options.visible_only { self.bound.choose(a.distance(b), length) } else { length };
+            self.bound.is_significant(area.shares([a, b])[0] * length)
         };
-        let edge_touches = |ends| self.seen_pieces(body.at(ends)).into_iter().any(inside);
+        let edge_touches = |ends| self.visible_pieces(body.at(ends)).into_iter().any(inside);
         match element {
             Element::Vertex(vertex) => {
                 let [point] = body.at([vertex]);
-                self.sees(point) && area.contains(self.camera.project(point))
+                self.is_visible(point) && area.contains(self.camera.project(point))
             }
             Element::Edge(ends) => edge_touches(ends),
             Element::Face(face) => {
-                self.bound.is_something(fan(body, face).map(|triangle| self.seen_area(area, triangle)).sum())
-                    || !self.rules.visible_only && sides(&body.faces[face as usize]).any(edge_touches)
+                self.bound
+                    .is_significant(fan(body, face).map(|triangle| self.visible_area(area, triangle)).sum())
+                    || !self.options.visible_only && sides(&body.faces[face as usize]).any(edge_touches)
             }
             Element::Object => unreachable!("it follows from the other elements"),
         }
@@ -141,19 +147,19 @@ impl<'a> Sight<'a> {
         let holds = |point| {
             (near..=far).contains(&self.camera.depth(point)) && area.contains(self.camera.project(point))
         };
-        let is_nothing = |pixels| !self.bound.opposite().is_something(pixels);
+        let is_negligible = |pixels| !self.bound.opposite().is_significant(pixels);
         let encloses = |element| self.encloses(area, body, element);
         match element {
             Element::Vertex(vertex) => holds(body.positions[vertex as usize]),
             Element::Edge(ends) => {
                 let [a, b] = body.at(ends).map(|end| self.camera.project(end));
-                body.at(ends).into_iter().all(holds) && is_nothing(area.shares([a, b])[1] * a.distance(b))
+                body.at(ends).into_iter().all(holds) && is_negligible(area.shares([a, b])[1] * a.distance(b))
             }
             Element::Face(face) => {
                 let outside =
                     |triangle: [DVec3; 3]| area.areas(&triangle.map(|at| self.camera.project(at)), &[])[1];
                 sides(&body.faces[face as usize]).map(Element::Edge).all(encloses)
-                    && is_nothing(fan(body, face).map(outside).sum())
+                    && is_negligible(fan(body, face).map(outside).sum())
             }
             Element::Object => {
                 body.positions.iter().copied().all(holds)
@@ -163,19 +169,19 @@ impl<'a> Sight<'a> {
         }
     }
 
-    pub(super) fn sees(&self, point: DVec3) -> bool {
-        kept([point; 2], &self.frustum).is_some()
+    pub(super) fn is_visible(&self, point: DVec3) -> bool {
+        clip_segment([point; 2], &self.frustum).is_some()
             && self.shadows.iter().all(|shadow| shadow.on_segment([point; 2]).is_none())
     }
 
-    pub(super) fn seen_pieces(&self, [a, b]: [DVec3; 2]) -> Vec<[DVec3; 2]> {
-        let Some(in_view) = kept([a, b], &self.frustum) else { return Vec::new() };
+    pub(super) fn visible_pieces(&self, [a, b]: [DVec3; 2]) -> Vec<[DVec3; 2]> {
+        let Some(in_view) = clip_segment([a, b], &self.frustum) else { return Vec::new() };
         let hidden = self.shadows.iter().filter_map(|shadow| shadow.on_segment([a, b])).collect();
-        without(in_view, hidden).into_iter().map(|span| span.map(|share| a.lerp(b, share))).collect()
+        subtract(in_view, hidden).into_iter().map(|span| span.map(|share| a.lerp(b, share))).collect()
     }
 
-    fn seen_area(&self, area: &Area, triangle: [DVec3; 3]) -> f64 {
-        let Some(plane) = facing(&self.camera, &triangle) else { return 0.0 };
+    fn visible_area(&self, area: &Area, triangle: [DVec3; 3]) -> f64 {
+        let Some(plane) = facing_plane(&self.camera, &triangle) else { return 0.0 };
         let outline = self.outline(&triangle);
         let unhidden = area.areas(&outline, &[])[0];
         if unhidden == 0.0 || self.shadows.is_empty() {
@@ -188,7 +194,10 @@ impl<'a> Sight<'a> {
 
     /// The part of a triangle that is in view, on the screen.
     pub(super) fn outline(&self, triangle: &[DVec3; 3]) -> Vec<DVec2> {
-        shown(&self.frustum, triangle).into_iter().map(|corner| self.camera.project(corner)).collect()
+        clip_to_frustum(&self.frustum, triangle)
+            .into_iter()
+            .map(|corner| self.camera.project(corner))
+            .collect()
     }
 }
 
@@ -204,7 +213,7 @@ pub(super) fn fan(body: &Body, face: u32) -> impl Iterator<Item = [DVec3; 3]> {
 }
 
 /// Whether the body is made of such elements, rather than only bounded by them.
-fn makes_up(body: &Body, element: Element) -> bool {
+fn is_primitive_of(body: &Body, element: Element) -> bool {
     match element {
         Element::Vertex(_) => body.faces.is_empty() && body.segments.is_empty(),
         Element::Edge(_) => body.faces.is_empty(),

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use anyhow::Result;
-use bench_protocol::{Camera, Gesture};
+use bench_protocol::{Camera, ScreenRequest};
 use glam::DVec2;
 
 use crate::view;
@@ -13,12 +13,12 @@ const SNAP_RADIUS: f64 = 8.0;
 const LASSO_POINTS: u32 = 64;
 
 /// The pixels of the first rays.
-pub fn snaps(camera: Camera, count: usize) -> Gesture {
+pub fn snaps(camera: Camera, count: usize) -> ScreenRequest {
     through(camera, view::pixels(count))
 }
 
 /// A concave lasso about the middle of the view, grown until it holds a quarter of the worker's elements.
-pub fn lasso_round_a_quarter(camera: Camera, worker: &mut Worker, elements: usize) -> Result<Gesture> {
+pub fn lasso_round_a_quarter(camera: Camera, worker: &mut Worker, elements: usize) -> Result<ScreenRequest> {
     const HALVINGS: usize = 10;
     let (mut small, mut large) = (0.0, camera.pixels);
     for _ in 0..HALVINGS {
@@ -29,7 +29,7 @@ pub fn lasso_round_a_quarter(camera: Camera, worker: &mut Worker, elements: usiz
     Ok(lasso(camera, large))
 }
 
-fn lasso(camera: Camera, radius: f64) -> Gesture {
+fn lasso(camera: Camera, radius: f64) -> ScreenRequest {
     let points = (0..LASSO_POINTS).map(|step| {
         let angle = TAU * f64::from(step) / f64::from(LASSO_POINTS);
         let wobble = 1.0 + 0.2 * (5.0 * angle).sin() + 0.1 * (3.0 * angle).cos();
@@ -38,6 +38,6 @@ fn lasso(camera: Camera, radius: f64) -> Gesture {
     through(camera, points.collect())
 }
 
-fn through(camera: Camera, points: Vec<[f64; 2]>) -> Gesture {
-    Gesture { camera, radius: SNAP_RADIUS, point_size: 0.0, points }
+fn through(camera: Camera, points: Vec<[f64; 2]>) -> ScreenRequest {
+    ScreenRequest { camera, radius: SNAP_RADIUS, point_size: 0.0, points }
 }

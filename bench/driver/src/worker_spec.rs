@@ -10,7 +10,7 @@ pub enum Threads {
 
 /// The cases in which a peer takes part.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Work {
+pub enum Workload {
     Rays,
     Regions,
     Buffers,
@@ -27,51 +27,56 @@ enum Program {
     Node(&'static str),
 }
 
-pub struct Contender {
+pub struct WorkerSpec {
     pub name: &'static str,
-    pub work: Work,
+    pub workload: Workload,
     program: Program,
     arguments: &'static [&'static str],
     /// A cargo feature for using all cores. It is off otherwise, as it could slow a single thread.
     parallel_feature: Option<&'static str>,
 }
 
-pub const PICK3D: Contender = Contender::new("pick3d", "worker-pick3d");
-pub const CPU_RENDERER: Contender = Contender::new("pick3d", "worker-id-buffer");
-pub const LOADER: Contender = Contender::new("pick3d", "worker-load");
-pub const BEVY_PICK3D: Contender = Contender { program: Program::Workspace("bevy"), ..PICK3D };
+pub const PICK3D: WorkerSpec = WorkerSpec::new("pick3d", "worker-pick3d");
+pub const CPU_RENDERER: WorkerSpec = WorkerSpec::new("pick3d", "worker-id-buffer");
+pub const LOADER: WorkerSpec = WorkerSpec::new("pick3d", "worker-load");
+pub const BEVY_PICK3D: WorkerSpec = WorkerSpec { program: Program::Workspace("bevy"), ..PICK3D };
 
 /// Stands in for `embree` in the cases that edit the scene.
-pub const DYNAMIC_EMBREE: Contender =
-    Contender { arguments: &["--dynamic"], ..Contender::new("embree", "worker-embree") };
+pub const DYNAMIC_EMBREE: WorkerSpec =
+    WorkerSpec { arguments: &["--dynamic"], ..WorkerSpec::new("embree", "worker-embree") };
 
-pub const PEERS: &[Contender] = &[
-    Contender::new("embree", "worker-embree"),
-    Contender { arguments: &["--robust"], ..Contender::new("embree-robust", "worker-embree") },
-    Contender { arguments: &["--low-quality"], ..Contender::new("embree-low", "worker-embree") },
-    Contender { parallel_feature: Some("parallel"), ..Contender::new("obvhs", "worker-obvhs") },
-    Contender::new("parry3d", "worker-parry3d"),
-    Contender {
+pub const PEERS: &[WorkerSpec] = &[
+    WorkerSpec::new("embree", "worker-embree"),
+    WorkerSpec { arguments: &["--robust"], ..WorkerSpec::new("embree-robust", "worker-embree") },
+    WorkerSpec { arguments: &["--low-quality"], ..WorkerSpec::new("embree-low", "worker-embree") },
+    WorkerSpec { parallel_feature: Some("parallel"), ..WorkerSpec::new("obvhs", "worker-obvhs") },
+    WorkerSpec::new("parry3d", "worker-parry3d"),
+    WorkerSpec {
         name: "three-mesh-bvh",
-        work: Work::Regions,
+        workload: Workload::Regions,
         program: Program::Node("three-mesh-bvh/main.js"),
         arguments: &[],
         parallel_feature: None,
     },
-    Contender {
-        work: Work::Buffers,
+    WorkerSpec {
+        workload: Workload::Buffers,
         arguments: &["--llvmpipe"],
-        ..Contender::new("llvmpipe", "worker-id-buffer")
+        ..WorkerSpec::new("llvmpipe", "worker-id-buffer")
     },
-    Contender { work: Work::Files, ..Contender::new("tobj", "worker-tobj") },
-    Contender { name: "bevy_picking", work: Work::Bevy, arguments: &["--bevy-picking"], ..BEVY_PICK3D },
+    WorkerSpec { workload: Workload::Files, ..WorkerSpec::new("tobj", "worker-tobj") },
+    WorkerSpec {
+        name: "bevy_picking",
+        workload: Workload::Bevy,
+        arguments: &["--bevy-picking"],
+        ..BEVY_PICK3D
+    },
 ];
 
-impl Contender {
+impl WorkerSpec {
     const fn new(name: &'static str, package: &'static str) -> Self {
         Self {
             name,
-            work: Work::Rays,
+            workload: Workload::Rays,
             program: Program::Cargo(package),
             arguments: &[],
             parallel_feature: None,
@@ -82,7 +87,7 @@ impl Contender {
     pub fn command(&self, threads: Threads) -> Command {
         let mut command = match self.program {
             // llvmpipe is driven by pick3d's code, and compiles its own for this processor.
-            Program::Cargo(package) if self.name == PICK3D.name || self.work == Work::Buffers => {
+            Program::Cargo(package) if self.name == PICK3D.name || self.workload == Workload::Buffers => {
                 cargo_run(package, "release", "")
             }
             Program::Cargo(package) => cargo_run(package, "peer", "-Ctarget-cpu=native"),
