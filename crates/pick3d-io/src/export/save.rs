@@ -14,7 +14,7 @@ enum ExportFormat {
     Stl,
 }
 
-impl Export<'_, '_> {
+impl<'a, 's> Export<'a, 's> {
     /// Refuses a path whose extension [`save`](Self::save) would refuse, before any work is done.
     pub fn check_extension(path: impl AsRef<Path>) -> Result<(), Error> {
         ExportFormat::of(path.as_ref()).map(drop)
