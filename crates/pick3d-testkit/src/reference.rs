@@ -45,5 +45,3 @@ pub fn cast(faces: &[Face], origin: DVec3, direction: DVec3, length: f64) -> Vec
     hits.sort_by(|a, b| a.0.total_cmp(&b.0));
     hits
 }
-
-pub use world_faces as place;

@@ -20,8 +20,6 @@ pub use camera::Camera;
 pub use snap::{SnapCandidate, SnapKind};
 pub use visibility::{Element, VisibilityOptions, VisibilityReference};
 
-pub use {SnapKind as Kind, VisibilityOptions as Rules, VisibilityReference as Sight};
-
 /// Which side of the truth an answer is on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Bound {

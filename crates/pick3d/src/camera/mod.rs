@@ -1,5 +1,6 @@
 //! The public description of a camera: [`View`], [`Lens`] and [`Viewport`].
 
+mod clip_segment;
 mod lens;
 mod view;
 mod viewport;

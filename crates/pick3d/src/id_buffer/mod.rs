@@ -2,11 +2,9 @@
 
 mod buffer;
 mod by_buffer;
-mod clip_segment;
 mod codec;
 mod cpu;
 mod drawable;
-
 mod frame_queue;
 mod marquee;
 mod owner;

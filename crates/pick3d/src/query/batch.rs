@@ -126,7 +126,7 @@ pub(super) fn fill<T, C: Columns<T>>(
     results.into_iter().collect::<Result<(), Error>>().and_then(|()| progress.finish())
 }
 
-impl<V> Query<'_, V> {
+impl<'a, V> Query<'a, V> {
     /// What [`cast`](Self::cast) gives for each ray, in their order. With the `rayon` feature it uses all cores.
     ///
     /// ```

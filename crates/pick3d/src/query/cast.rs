@@ -28,14 +28,16 @@ impl<'a, V> Query<'a, V> {
         self.context.any_hit(ray)
     }
 
-    /// What [`cast`](Self::cast) does with this ray, and why.
-    pub fn explain_cast(&self, ray: &Ray) -> Explanation {
-        self.context.explain(ray)
-    }
-
     /// Shows `visit` the hits of [`cast_all`](Self::cast_all), unsorted, until it breaks. Returns what it broke with.
     pub fn cast_each<B>(&self, ray: &Ray, visit: impl FnMut(Hit) -> ControlFlow<B>) -> Option<B> {
         self.context.each_hit(ray, visit)
+    }
+}
+
+impl<V> Query<'_, V> {
+    /// What [`cast`](Self::cast) does with this ray, and why.
+    pub fn explain_cast(&self, ray: &Ray) -> Explanation {
+        self.context.explain(ray)
     }
 }
 

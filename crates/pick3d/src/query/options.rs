@@ -56,7 +56,9 @@ impl<'a, V> Query<'a, V> {
         self.context.accuracy = accuracy;
         self
     }
+}
 
+impl<V> Query<'_, V> {
     /// Selects what a region or a volume touches, as by default, or only what it encloses.
     pub fn mode(mut self, mode: Mode) -> Self {
         self.options.mode = mode;

@@ -4,7 +4,7 @@ use super::Query;
 use crate::base::{Error, Scalar, finite_vec2, non_negative};
 use crate::snap::{Snap, SnapSearch, Snapped};
 
-impl<'a> Query<'a> {
+impl Query<'_> {
     /// The best candidate within `radius` pixels: of the first kind that has any, the nearest on the screen, and then
     /// the nearest in depth. Hidden ones count only with [`x_ray`](Self::x_ray).
     ///
@@ -59,7 +59,7 @@ impl<'a> Query<'a> {
         &self,
         cursor: impl Into<[S; 2]>,
         radius: f64,
-    ) -> Result<SnapSearch<'a>, Error> {
+    ) -> Result<SnapSearch<'_>, Error> {
         let Self { context, view, options } = *self;
         Ok(SnapSearch {
             context,

@@ -24,6 +24,7 @@ pub(crate) use bounded_geometry::BoundedGeometry;
 pub use object::{GeometryId, Object, ObjectId};
 pub use object_mut::ObjectMut;
 pub use object_ref::ObjectRef;
+#[cfg(feature = "serde")]
 pub(crate) use slots::Key;
 pub(crate) use tlas::{InstanceRecord, Role, Tlas};
 

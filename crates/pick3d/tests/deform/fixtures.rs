@@ -33,7 +33,7 @@ pub(crate) fn shifted(x: f64, y: f64, z: f64) -> Pose {
 pub(crate) fn assert_hits(scene: &Scene, objects: &[(&Triangles, DMat4)], random: &mut Random) {
     let (mut faces, mut targets) = (Vec::new(), Vec::new());
     for (object, &(triangles, transform)) in objects.iter().enumerate() {
-        for face in reference::place(object, triangles, transform) {
+        for face in reference::world_faces(object, triangles, transform) {
             let [a, b, c] = triangles.corners(face.face as usize).map(|at| transform.transform_point3(at));
             if (a + b + c).is_finite() {
                 faces.push(face);

@@ -66,7 +66,8 @@ fn every_face_that_a_ray_in_the_lasso_hits_first_is_visible_and_no_back_face_is(
             );
         }
     }
-    let mut backs = reference::place(0, &ball, place).filter(|face| face.normal.dot(face.corners[0]) > 0.0);
+    let mut backs =
+        reference::world_faces(0, &ball, place).filter(|face| face.normal.dot(face.corners[0]) > 0.0);
     assert!(visible.len() > 1000 && backs.all(|face| !visible.contains(object, face.face)));
 }
 

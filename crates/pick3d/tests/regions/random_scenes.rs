@@ -7,43 +7,43 @@ use pick3d::{Mode, Region, Selection, Target};
 use pick3d_testkit::Random;
 use pick3d_testkit::screen::{Area, Bound, Element};
 
-use crate::fixtures::{Stage, stages};
+use crate::fixtures::{Setup, setups};
 
 type Elements = BTreeSet<(usize, Element)>;
 
 #[test]
 fn tangled_scenes_agree_with_brute_force() {
-    compare(stages::tangle, 60, 0.01);
+    compare(setups::tangle, 60, 0.01);
 }
 
 #[test]
 fn drawings_with_aligned_outlines_agree_with_brute_force() {
-    compare(stages::drawing, 60, 0.1);
+    compare(setups::drawing, 60, 0.1);
 }
 
 #[test]
 fn curved_shapes_agree_with_brute_force() {
-    compare(stages::curved, 10, 0.1);
+    compare(setups::curved, 10, 0.1);
 }
 
 /// `doubt` is the share of the elements that the reference may leave open.
-fn compare(kind: fn(&mut Random) -> Stage, seeds: u64, doubt: f64) {
+fn compare(kind: fn(&mut Random) -> Setup, seeds: u64, doubt: f64) {
     let (mut certain, mut possible, mut faults) = (0, 0, Vec::new());
-    stages::each(kind, seeds, |seed, stage, random| {
-        let (region, [less, more]) = random_region(stage, seed, random);
+    setups::each(kind, seeds, |seed, setup, random| {
+        let (region, [less, more]) = random_region(setup, seed, random);
         for visible_only in [false, true] {
-            let must = expected(stage, &less, visible_only, Bound::Must);
-            let may = expected(stage, &more, visible_only, Bound::May);
+            let must = expected(setup, &less, visible_only, Bound::Must);
+            let may = expected(setup, &more, visible_only, Bound::May);
             for ((mode, must), may) in [Mode::Touch, Mode::Enclose].into_iter().zip(must).zip(may) {
-                let query = stage.query(visible_only).mode(mode);
+                let query = setup.query(visible_only).mode(mode);
                 let targets = [Target::Object, Target::Face, Target::Edge, Target::Vertex].into_iter();
                 let got: Elements = targets
-                    .flat_map(|target| listed(stage, query.select(&region, target).unwrap()))
+                    .flat_map(|target| listed(setup, query.select(&region, target).unwrap()))
                     .collect();
                 let (missing, extra) = (&must - &got, &got - &may);
                 if !missing.is_empty() || !extra.is_empty() {
                     let case =
-                        format!("seed {seed}, {mode:?}, visible only {visible_only}, cull {}", stage.cull);
+                        format!("seed {seed}, {mode:?}, visible only {visible_only}, cull {}", setup.cull);
                     faults.push(format!("{case}: missing {missing:?}, extra {extra:?}"));
                 }
                 (certain, possible) = (certain + must.len(), possible + may.len());
@@ -59,10 +59,10 @@ fn compare(kind: fn(&mut Random) -> Stage, seeds: u64, doubt: f64) {
 }
 
 /// What is touched, and what is enclosed.
-fn expected(stage: &Stage, area: &Area, visible_only: bool, bound: Bound) -> [Elements; 2] {
-    let answers = stage.sights(visible_only, bound).map(|sight| {
+fn expected(setup: &Setup, area: &Area, visible_only: bool, bound: Bound) -> [Elements; 2] {
+    let answers = setup.sights(visible_only, bound).map(|sight| {
         let mut touching = sight.touching(area);
-        touching.retain(|(body, element)| *element == Element::Object || !stage.shapes.contains(body));
+        touching.retain(|(body, element)| *element == Element::Object || !setup.shapes.contains(body));
         let enclosed = sight.enclosed(area, &touching);
         [touching, enclosed]
     });
@@ -70,10 +70,10 @@ fn expected(stage: &Stage, area: &Area, visible_only: bool, bound: Bound) -> [El
     answers.reduce(|a, b| [join(&a[0], &b[0]), join(&a[1], &b[1])]).unwrap()
 }
 
-fn listed(stage: &Stage, selection: Selection) -> Elements {
+fn listed(setup: &Setup, selection: Selection) -> Elements {
     let mut listed = Elements::new();
     for object in selection.objects() {
-        let geometry = stage.scene.geometry(stage.scene.object(object).unwrap().geometry().unwrap()).unwrap();
+        let geometry = setup.scene.geometry(setup.scene.object(object).unwrap().geometry().unwrap()).unwrap();
         let elements = selection.elements(object).map(|number| match selection.target() {
             Target::Face => Element::Face(number),
             Target::Edge => Element::Edge(geometry.edge(number).unwrap()),
@@ -86,13 +86,13 @@ fn listed(stage: &Stage, selection: Selection) -> Elements {
 }
 
 /// A region, and areas just within it and just round it.
-fn random_region(stage: &Stage, seed: u64, random: &mut Random) -> (Region, [Area; 2]) {
-    let path: Vec<_> = (0..9).map(|_| stage.position(0.1, random)).collect();
+fn random_region(setup: &Setup, seed: u64, random: &mut Random) -> (Region, [Area; 2]) {
+    let path: Vec<_> = (0..9).map(|_| setup.position(0.1, random)).collect();
     let brush = |path, radius| [Bound::Must, Bound::May].map(|bound| Area::brush(path, radius, bound));
     let lasso = |path: &[DVec2]| [(); 2].map(|()| Area::lasso(path));
     let rectangle =
         |a: DVec2, b: DVec2| (Region::rectangle(a, b), lasso(&[a, a.with_x(b.x), b, b.with_x(a.x)]));
-    let (radius, centre) = (random.between(20.0, 120.0), stage.position(-0.3, random));
+    let (radius, centre) = (random.between(20.0, 120.0), setup.position(-0.3, random));
     let (region, areas) = match seed % 5 {
         0 => rectangle(centre + (centre - path[0]).signum() * radius, path[0]),
         1 => (Region::lasso(&path), lasso(&path)),

@@ -1,7 +1,7 @@
 use pick3d::{AlphaMask, Cutout, Hit, ObjectId, Outcome, Scene, Snap, Wrap};
 use pick3d_testkit::Random;
 
-use crate::stage::{SQUARE, add, at, card, picked, selected, view};
+use crate::setup::{SQUARE, add, at, card, picked, selected, view};
 
 /// A leaf from -2 to 2 before a wall from -1.9 to 1.9.
 fn leaf_and_wall(mask: AlphaMask, transform: [[f64; 2]; 3]) -> (Scene, [ObjectId; 2]) {

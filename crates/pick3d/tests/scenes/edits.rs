@@ -7,7 +7,7 @@ use pick3d::{
 };
 use pick3d_testkit::{Random, meshes};
 
-use crate::stage::{add, at, card, view};
+use crate::setup::{add, at, card, view};
 
 fn stock(scene: &mut Scene) -> [GeometryId; 5] {
     let (ball, soup) = (meshes::bumpy_ball(2, 1), meshes::soup(12, 0.5, &mut Random::new(1)));

@@ -4,4 +4,4 @@ mod cutouts;
 mod edits;
 mod roles;
 mod sections;
-mod stage;
+mod setup;

@@ -1,7 +1,7 @@
 use pick3d::intersect::Sphere;
 use pick3d::{Cull, Mesh, Outcome, Region, Scene, Selection, Snap, Target};
 
-use crate::stage::{add, at, card, picked, selected, view};
+use crate::setup::{add, at, card, picked, selected, view};
 
 #[test]
 fn selectable_and_occluding_are_separate() {

@@ -3,7 +3,7 @@ use pick3d::intersect::{Aabb, Plane, Sphere};
 use pick3d::{Accuracy, Geometry, Mesh, Mode, Outcome, Region, Scene, Side, Snap, Target};
 use pick3d_testkit::{Random, meshes};
 
-use crate::stage::{add, at, card, picked, selected, view};
+use crate::setup::{add, at, card, picked, selected, view};
 
 fn keeping(normal: [f64; 3], point: [f64; 3]) -> [Plane; 1] {
     [Plane::new(point, normal).unwrap()]

@@ -2,8 +2,8 @@
 
 use glam::DVec4;
 
+use super::view::View;
 use crate::base::{Scalar, vec3};
-use crate::camera::View;
 use crate::intersect::Plane;
 use crate::math::clipped;
 
