@@ -60,10 +60,10 @@ fn compare(kind: fn(&mut Random) -> Setup, seeds: u64, doubt: f64) {
 
 /// What is touched, and what is enclosed.
 fn expected(setup: &Setup, area: &Area, visible_only: bool, bound: Bound) -> [Elements; 2] {
-    let answers = setup.sights(visible_only, bound).map(|sight| {
-        let mut touching = sight.touching(area);
+    let answers = setup.references(visible_only, bound).map(|reference| {
+        let mut touching = reference.touching(area);
         touching.retain(|(body, element)| *element == Element::Object || !setup.shapes.contains(body));
-        let enclosed = sight.enclosed(area, &touching);
+        let enclosed = reference.enclosed(area, &touching);
         [touching, enclosed]
     });
     let join = |a: &Elements, b: &Elements| if bound == Bound::Must { a & b } else { a | b };
