@@ -55,6 +55,9 @@ pub mod id_buffer;
 
 pub mod interact;
 
+#[cfg(test)]
+mod hard_scenes;
+
 pub use base::{Component, Error, ErrorCode, Index, Scalar, Strided};
 pub use camera::{DepthRange, Lens, ScreenPoint, View, Viewport};
 pub use format::{Attachment, Baked};

@@ -28,6 +28,7 @@ fn no_folder_imports_one_below_it_or_the_root() {
     let root = fs::read_to_string(source.join("lib.rs")).unwrap();
     let folders: Vec<&str> = root
         .lines()
+        .take_while(|&line| line != "#[cfg(test)]")
         .filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod ")?.strip_suffix(';'))
         .collect();
     assert_eq!((folders.first(), folders.last()), (Some(&"base"), Some(&"interact")));

@@ -7,6 +7,10 @@ pub(crate) struct BitSet {
 }
 
 impl BitSet {
+    pub(crate) fn of_words(words: Vec<u64>) -> Self {
+        Self { words }
+    }
+
     /// Returns whether the number is new.
     #[inline]
     pub(crate) fn insert(&mut self, number: u32) -> bool {

@@ -14,13 +14,14 @@ pub(crate) mod simd;
 mod strided;
 mod threads;
 mod union_find;
+pub(crate) mod visits;
 
 pub use argument::{Index, Scalar};
 pub(crate) use argument::{
     MAX_ELEMENTS, check_count, finite_vec2, finite_vec3, index_below, non_negative, vec2, vec3, vertex_index,
 };
 pub(crate) use bit_set::{BitSet, SetBits};
-pub(crate) use bits::set_bits;
+pub(crate) use bits::{hash_point, mix, set_bits};
 pub(crate) use buffer::{Buffer, SharedBytes};
 pub(crate) use csr::Csr;
 pub use error::Error;
@@ -33,3 +34,4 @@ pub(crate) use strided::strided_elements;
 pub use strided::{Component, Strided};
 pub(crate) use threads::Threads;
 pub(crate) use union_find::UnionFind;
+pub(crate) use visits::count_visits;

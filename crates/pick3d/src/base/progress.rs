@@ -12,7 +12,7 @@ pub(crate) type ProgressFn<'a> = &'a (dyn Fn(f64) -> ControlFlow<()> + Sync);
 pub(crate) struct Progress<'a> {
     report: Option<ProgressFn<'a>>,
     /// Held while reporting, so that the fractions arrive one at a time and never fall.
-    lock: Mutex<()>,
+    reported: Mutex<f64>,
     done: AtomicUsize,
     total: AtomicUsize,
     cancelled: AtomicBool,
@@ -20,11 +20,12 @@ pub(crate) struct Progress<'a> {
 
 impl<'a> Progress<'a> {
     pub(crate) fn new(report: Option<ProgressFn<'a>>) -> Self {
-        let (lock, done, total, cancelled) = Default::default();
-        Self { report, lock, done, total, cancelled }
+        let (reported, done, total, cancelled) = Default::default();
+        Self { report, reported, done, total, cancelled }
     }
 
     pub(crate) fn expect(&self, total: usize) {
+        self.done.store(0, Relaxed);
         self.total.store(total, Relaxed);
         self.advance(0);
     }
@@ -33,12 +34,23 @@ impl<'a> Progress<'a> {
     pub(crate) fn advance(&self, steps: usize) {
         let Some(report) = &self.report else { return };
         self.done.fetch_add(steps, Relaxed);
-        if let Ok(_turn) = self.lock.try_lock()
+        if let Ok(mut reported) = self.reported.try_lock()
             && !self.is_cancelled()
-            && report(self.done.load(Relaxed) as f64 / self.total.load(Relaxed).max(1) as f64).is_break()
         {
-            self.cancelled.store(true, Relaxed);
+            *reported = reported
+                .max(self.done.load(Relaxed) as f64 / self.total.load(Relaxed).max(1) as f64)
+                .min(1.0);
+            self.cancelled.store(report(*reported).is_break(), Relaxed);
         }
+    }
+
+    /// Whether to stop, at this step of a loop. Only now and then is the caller asked.
+    #[inline]
+    pub(crate) fn poll(&self, step: usize) -> bool {
+        if step.is_multiple_of(128) {
+            self.advance(0);
+        }
+        self.is_cancelled()
     }
 
     #[inline]
@@ -48,8 +60,7 @@ impl<'a> Progress<'a> {
 
     /// Reports 1, unless the query was cancelled.
     pub(crate) fn finish(&self) -> Result<(), Error> {
-        self.done.store(1, Relaxed);
-        self.expect(1);
+        self.advance(self.total.load(Relaxed).max(1));
         if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
     }
 }

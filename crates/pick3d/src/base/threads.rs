@@ -11,6 +11,10 @@ pub(crate) enum Threads {
 
 impl Threads {
     pub(crate) fn count(self) -> usize {
+        #[cfg(test)]
+        if super::visits::VISITS.get().is_some() {
+            return 1;
+        }
         #[cfg(feature = "rayon")]
         if self == Self::All {
             return rayon::current_num_threads();

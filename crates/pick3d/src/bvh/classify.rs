@@ -4,6 +4,7 @@ use std::ops::{ControlFlow, Range};
 
 use super::node::{COUNT_BITS, Child, Leaf, Node, WIDTH};
 use super::{Bvh, MAX_DEPTH};
+use crate::base::count_visits;
 use crate::math::Overlap;
 
 type NodeTest<'a> = dyn FnMut(&Node) -> [Overlap; WIDTH] + 'a;
@@ -50,6 +51,7 @@ impl Classifier<'_, '_, '_> {
         let node = self.nodes.get(index as usize).filter(|_| self.nodes_left > 0 && depth < MAX_DEPTH);
         let Some(node) = node else { return ControlFlow::Continue(()) };
         self.nodes_left -= 1;
+        count_visits(1);
         let verdicts = (self.node_test)(node);
         let partly =
             (0..WIDTH).fold(0, |bits, lane| bits | u32::from(verdicts[lane] == Overlap::Partly) << lane);

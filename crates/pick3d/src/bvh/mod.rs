@@ -3,6 +3,7 @@
 mod baked;
 mod build;
 mod classify;
+mod cone_test;
 mod frame;
 mod nearest;
 mod node;
@@ -17,6 +18,7 @@ use std::ops::Range;
 use crate::base::Buffer;
 use crate::math::Bounds;
 
+pub(crate) use cone_test::{Cone, ConeNodeTest};
 pub(crate) use frame::BvhFrame;
 pub(crate) use nearest::{STOP, TraversalStats};
 pub(crate) use node::{Leaf, Node, PAYLOAD_BITS, PrimRef, WIDTH};

@@ -7,7 +7,7 @@ use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
 use super::Bvh;
 use super::node::{Child, Leaf, Node, WIDTH};
 use super::stack::TraversalStack;
-use crate::base::prefetch;
+use crate::base::{count_visits, prefetch};
 
 /// The cut-off that ends a walk.
 pub(crate) const STOP: f64 = f64::NEG_INFINITY;
@@ -34,13 +34,14 @@ impl Bvh {
     ///
     /// `node_test` gives a lower bound, zero or more, on the distance of each of a node's boxes, and which of them
     /// matter at all. `prefetch_leaf` hears of each leaf that may come, and can start to fetch what it needs.
-    /// `leaf` returns the new cut-off, which is negative to stop.
+    /// `is_open` may still refuse a child when its turn comes. `leaf` returns the new cut-off, which is negative to stop.
     #[inline(always)]
-    pub(crate) fn nearest<S: Simd>(
+    pub(crate) fn nearest<S: Simd, const PREFETCHES: bool>(
         &self,
         cutoff: f32,
         node_test: impl Fn(&Node) -> (f32x8<S>, mask32x8<S>),
         prefetch_leaf: impl Fn(Leaf),
+        is_open: impl Fn(&Node, usize) -> bool,
         mut leaf: impl FnMut(Leaf) -> f32,
     ) -> TraversalStats {
         // Positive floats order as integers do.
@@ -51,6 +52,7 @@ impl Bvh {
         let mut waiting = TraversalStack::new(&mut storage);
         loop {
             stats.nodes += 1;
+            count_visits(1);
             let (distances, wanted) = node_test(node);
             let distances: i32x8<S> = distances.bitcast();
             let wanted = wanted & !distances.simd_gt(limit);
@@ -59,12 +61,14 @@ impl Bvh {
                 None
             } else if lanes & (lanes - 1) == 0 {
                 let lane = lanes.trailing_zeros() as usize % WIDTH;
-                if let Child::Leaf(prim_indices) = node.child(lane) {
+                if PREFETCHES && let Child::Leaf(prim_indices) = node.child(lane) {
                     prefetch_leaf(Leaf { prim_indices, payload: node.payload(lane) });
                 }
                 Some((node, lane))
             } else {
-                node.fetch_children(&self.nodes, lanes, &prefetch_leaf);
+                if PREFETCHES {
+                    node.fetch_children(&self.nodes, lanes, &prefetch_leaf);
+                }
                 PendingChildren::of(node, distances, wanted).take_nearest(limit, &mut waiting)
             };
             let index = loop {
@@ -75,11 +79,15 @@ impl Bvh {
                     let Some(siblings) = waiting.pop() else { return stats };
                     chosen = siblings.take_nearest(limit, &mut waiting);
                 };
+                if !is_open(parent, lane) {
+                    continue;
+                }
                 let prim_indices = match parent.child(lane) {
                     Child::Node(index) => break index,
                     Child::Leaf(prim_indices) => prim_indices,
                 };
                 stats.elements += prim_indices.len();
+                count_visits(1);
                 limit =
                     leaf(Leaf { prim_indices, payload: parent.payload(lane) }).to_bits() as i32 | LANE_BITS;
                 if limit < 0 {

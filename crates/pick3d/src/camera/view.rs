@@ -170,6 +170,14 @@ impl View {
             .then(|| Ray { length: depth_left * dir.length(), ..Ray::along(self.eye + origin, dir) })
     }
 
+    /// How a [line of sight](Self::sight_line) changes for a pixel along x, and along y.
+    #[inline]
+    pub(crate) fn sight_line_steps(&self) -> [(DVec3, DVec3); 2] {
+        let step = |axis: usize| self.unprojection.col(axis) / self.viewport.reach()[axis];
+        [0, 1]
+            .map(|axis| if self.perspective { (DVec3::ZERO, step(axis)) } else { (step(axis), DVec3::ZERO) })
+    }
+
     /// The points, less the eye, that appear at a position: the one at depth 0, and the step for each unit of depth.
     #[inline]
     pub(crate) fn sight_line(&self, position: DVec2) -> (DVec3, DVec3) {

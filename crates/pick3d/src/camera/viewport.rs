@@ -72,7 +72,7 @@ impl Viewport {
     #[inline]
     pub(crate) fn contains(&self, position: DVec2) -> bool {
         let inside = position * self.scale_factor - self.offset;
-        inside.min_element() >= 0.0 && inside.cmple(self.size).all()
+        inside.min_element() >= 0.0 && inside.cmplt(self.size).all()
     }
 }
 

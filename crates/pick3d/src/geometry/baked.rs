@@ -8,7 +8,7 @@ use super::mesh::{Mesh, Triangle};
 use super::polylines::Polylines;
 use super::positions::{Positions, with_coordinates};
 use super::topology::Topology;
-use crate::base::{Buffer, Error, MAX_ELEMENTS, Threads};
+use crate::base::{Buffer, Error, MAX_ELEMENTS, Threads, non_negative};
 use crate::format::{Input, Output, Reader, Stored, Writer};
 
 impl Geometry {
@@ -98,7 +98,7 @@ fn read_with_original<const CORNERS: usize>(
 
 impl<const CORNERS: usize> Blas<CORNERS> {
     fn write(&self, out: &mut Output) {
-        out.source.put(&self.positions).put(&self.indices).put(&self.prim_ids);
+        out.source.put(&self.positions).put(&self.indices).put(&self.prim_ids).put(&self.precision);
         out.acceleration.put(&self.tree);
         if CORNERS == 3 {
             out.acceleration.put(&self.meshlets);
@@ -109,15 +109,20 @@ impl<const CORNERS: usize> Blas<CORNERS> {
     fn read(Input { source, acceleration }: &mut Input<'_>) -> Result<Self, Error> {
         let (positions, indices, prim_ids): (Positions, Buffer<[u32; CORNERS]>, Buffer<u32>) =
             (source.take()?, source.take()?, source.take()?);
+        let precision = if source.version > 1 { source.take()? } else { 0.0 };
+        source.require(
+            non_negative(precision, "").is_ok(),
+            "a geometry's precision is negative or not finite",
+        )?;
         let fits = indices.len() == prim_ids.len() && (indices.is_empty() || positions.len() > 0);
         source.require(fits && indices.len() <= MAX_ELEMENTS, "a geometry's arrays do not fit each other")?;
         let Some(acceleration) = acceleration else {
             let empty = Self::new(Positions::new::<f32>(&[[0.0; 3]; 0]), &[], Threads::One);
-            return Ok(Self { positions, indices, prim_ids, ..empty });
+            return Ok(Self { positions, indices, prim_ids, precision, ..empty });
         };
         let tree = acceleration.take()?;
         let meshlets = if CORNERS == 3 { acceleration.take()? } else { Default::default() };
-        Ok(Self { positions, indices, prim_ids, tree, meshlets, refit_state: Default::default() })
+        Ok(Self { positions, indices, prim_ids, precision, tree, meshlets, refit_state: Default::default() })
     }
 
     /// The vertices of the element at each prim index. Each is one that exists.

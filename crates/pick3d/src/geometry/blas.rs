@@ -23,6 +23,8 @@ pub(crate) struct Blas<const CORNERS: usize> {
     pub(crate) indices: Buffer<[u32; CORNERS]>,
     /// The *prim id*, which is the caller's number, of the element at each prim index.
     pub(crate) prim_ids: Buffer<u32>,
+    /// How far each coordinate may be from what was meant, as the caller has said.
+    pub(crate) precision: f64,
     pub(crate) tree: Bvh,
     /// Empty unless the elements are triangles.
     pub(super) meshlets: Meshlets,
@@ -48,7 +50,15 @@ impl<const CORNERS: usize> Blas<CORNERS> {
             3 => Meshlets::new(&mut tree, indices.as_flattened().as_chunks().0, &positions, threads),
             _ => Meshlets::default(),
         };
-        Self { positions, indices, prim_ids, tree, meshlets, refit_state: RefitState::default() }
+        Self {
+            positions,
+            indices,
+            prim_ids,
+            precision: 0.0,
+            tree,
+            meshlets,
+            refit_state: RefitState::default(),
+        }
     }
 
     /// The same elements, with every vertex moved.

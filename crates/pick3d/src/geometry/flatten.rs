@@ -10,12 +10,19 @@ use super::mesh::Mesh;
 use super::positions::Positions;
 use crate::base::Threads;
 use crate::intersect::{Plane, Shape};
-use crate::math::unit;
+use crate::math::{ROUNDING, rescaled, unit};
 
 /// Puts a round outline within 3e-7 of its radius.
 const OUTLINE_CORNERS: u32 = 4096;
 
 impl Geometry {
+    /// Whether a transform presses a surface into a line or a point, or anything but a marker into a point.
+    pub(crate) fn collapses_under(&self, matrix: DMat3) -> bool {
+        let [x, y, z] = [0, 1, 2].map(|axis| rescaled(matrix.col(axis)));
+        let is_a_line = [x.cross(y), y.cross(z), z.cross(x)].iter().all(|normal| normal.length() <= ROUNDING);
+        self.is_surface() && is_a_line || matrix == DMat3::ZERO && self.as_marker().is_none()
+    }
+
     /// `None` if a shape has no area left.
     pub(crate) fn flattened(&self, matrix: DMat3) -> Option<Self> {
         match self {

@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::blas::{Blas, checked_elements};
 use super::positions::Positions;
-use super::topology::{ALL_SIDES, Topology};
+use super::topology::{ALL_SIDES, FeatureIndexes, Topology};
 use crate::base::{
     Buffer, Error, Index, Scalar, Strided, Threads, check_count, strided_elements, vertex_index,
 };
@@ -32,6 +32,7 @@ struct MeshData {
     /// The prim ids are faces, so a polygon's triangles share one.
     triangles: Blas<3>,
     topology: Arc<Topology>,
+    feature_indexes: FeatureIndexes,
 }
 
 /// One triangle of a [`Mesh`].
@@ -120,7 +121,11 @@ impl Mesh {
     }
 
     pub(super) fn with_topology(triangles: Blas<3>, topology: Topology) -> Self {
-        Self(Arc::new(MeshData { triangles, topology: Arc::new(topology) }))
+        Self(Arc::new(MeshData {
+            triangles,
+            topology: Arc::new(topology),
+            feature_indexes: FeatureIndexes::default(),
+        }))
     }
 
     /// How many vertices it has.
@@ -162,7 +167,13 @@ impl Mesh {
     }
 
     pub(super) fn blas_mut(&mut self) -> &mut Blas<3> {
-        &mut Arc::make_mut(&mut self.0).triangles
+        let data = Arc::make_mut(&mut self.0);
+        data.feature_indexes = FeatureIndexes::default();
+        &mut data.triangles
+    }
+
+    pub(super) fn feature_indexes(&self) -> &FeatureIndexes {
+        &self.0.feature_indexes
     }
 
     /// Starts the tables that are keyed by prim index again, given the old prim index of the triangle at each new one.

@@ -35,7 +35,7 @@ pub use polylines::Polylines;
 pub(crate) use positions::{Positions, with_coordinates};
 pub(crate) use primitives::{PrimCorners, PrimFeature, Primitives};
 pub(crate) use tessellation::TessPatch;
-pub(crate) use topology::NO_EDGE;
+pub(crate) use topology::{NO_EDGE, RunCache};
 
 /// Something to pick, which any number of objects can share. Each of its kinds converts into it.
 #[derive(Clone, Debug)]

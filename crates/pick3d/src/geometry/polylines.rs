@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::blas::Blas;
 use super::positions::Positions;
-use super::topology::{EdgeGraph, Edges, weld};
+use super::topology::{EdgeGraph, Edges, RunCache, weld};
 use crate::base::{Error, Index, Scalar, Strided, Threads, check_count, strided_elements, vertex_index};
 
 /// Lines through vertices, with their index. Cloning them is cheap, and shares their data.
@@ -107,10 +107,10 @@ impl Polylines {
     /// The ends of the straight run of segments that this one is in, once equal positions are welded.
     ///
     /// Each is the lowest-numbered vertex at its position, lower first. A segment of no length keeps its own.
-    pub(crate) fn run(&self, prim_index: u32) -> [u32; 2] {
+    pub(crate) fn run(&self, prim_index: u32, known: &mut RunCache) -> [u32; 2] {
         let own = self.blas().indices_at(prim_index);
         let [a, b] = own.map(|vertex| self.welded()[vertex as usize]);
-        if a == b { own } else { self.graph().run(&self.blas().positions, [a, b], |_| true) }
+        if a == b { own } else { self.graph().run(&self.blas().positions, [a, b], known, |_| true) }
     }
 
     pub(super) fn graph(&self) -> &EdgeGraph {

@@ -72,6 +72,22 @@ impl Positions {
         with_coordinates!(self, coordinates => store(&mut coordinates.make_mut()[3 * first..], points));
     }
 
+    /// Whether the two are one array.
+    pub(super) fn is_shared_with(&self, other: &Self) -> bool {
+        let address =
+            |positions: &Self| with_coordinates!(positions, coordinates => coordinates.as_ptr().addr());
+        address(self) == address(other)
+    }
+
+    /// How far storing a vertex may have moved it, relative to the size of each coordinate.
+    #[inline]
+    pub(crate) fn rounding(&self) -> f64 {
+        match self {
+            Self::F32(_) => f32::EPSILON.into(),
+            Self::F64(_) => f64::EPSILON,
+        }
+    }
+
     pub(crate) fn len(&self) -> usize {
         with_coordinates!(self, coordinates => coordinates.len() / 3)
     }

@@ -93,6 +93,21 @@ impl<'a> Primitives<'a> {
         }
     }
 
+    #[inline]
+    pub(crate) fn precision(self) -> f64 {
+        with_elements!(self, elements => elements.precision)
+    }
+
+    /// Of each element.
+    #[inline]
+    pub(crate) fn corner_count(self) -> usize {
+        match self {
+            Self::Points(_) => 1,
+            Self::Lines(_) => 2,
+            Self::Triangles(_) => 3,
+        }
+    }
+
     pub(crate) fn tree(self) -> &'a Bvh {
         with_elements!(self, elements => &elements.tree)
     }

@@ -69,13 +69,13 @@ impl TessPatch {
         }
     }
 
-    /// Anticlockwise from outside. The quadrilateral is inside the shape or, if `outer`, just outside it.
-    pub(crate) fn corners(&self, outer: bool) -> [DVec3; 4] {
+    /// Anticlockwise from outside. The quadrilateral is inside the shape.
+    pub(crate) fn corners(&self) -> [DVec3; 4] {
         let round = match self {
             Self::Flat(corners) => return *corners,
             Self::Revolved(round) => round,
         };
-        let radius = if outer { round.radius / (1.0 - round.relative_error()) } else { round.radius };
+        let radius = round.radius;
         let [low, high] = match round.profile {
             Profile::Line(circles) => circles.map(|(centre, share)| (centre, share * radius)),
             Profile::Arc(centre, latitudes) => latitudes.map(|latitude| {

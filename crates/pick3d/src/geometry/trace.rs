@@ -67,12 +67,13 @@ impl Blas<3> {
             tests: None,
             survivor,
         };
-        self.tree.nearest(
+        self.tree.nearest::<_, true>(
             limit,
             #[inline(always)]
             |node| ray_test.enter(node),
             #[inline(always)]
             |leaf| self.fetch(&leaf),
+            |_, _| true,
             #[inline(always)]
             |leaf| {
                 out_of_line(

@@ -1,7 +1,7 @@
 //! Drawing a plan with no GPU.
 
 use std::cell::RefCell;
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use glam::{DVec2, DVec3, IVec2, UVec2};
 
@@ -96,16 +96,14 @@ fn draw_tile(plan: &Plan, draws: &[&Draw], min: IVec2, size: IVec2) -> Vec<u32> 
         let (tree, exact) = (draw.drawable.primitives().tree(), &draw.exact);
         let reach = exact.transform.transform_point3(tree.frame.anchor).length()
             + (exact.transform.matrix3.abs() * DVec3::ONE).element_sum() * 2.0 / tree.frame.scale;
-        let key = |screen_bounds: &ScreenBounds| {
+        let is_open = |screen_bounds: &ScreenBounds| {
             let [min, max] = screen_bounds.window.map(|corner| grid.to_buffer(corner));
-            let is_hidden =
-                tile.borrow().hides(min - margin, max + margin, rasterizer.linear_depth(screen_bounds.depth));
-            (!is_hidden).then(|| (1.0 + screen_bounds.depth / reach) as f32)
+            !tile.borrow().hides(min - margin, max + margin, rasterizer.linear_depth(screen_bounds.depth))
         };
         let projector = NodeProjector::new(&in_tile, &tree.frame, &exact.transform, &exact.sections);
-        projector.nearest(tree, f32::INFINITY, &key, &|_| {}, &mut |leaf| {
+        projector.nearest(tree, &|depth| (1.0 + depth / reach) as f32, &is_open, &|_| {}, &mut |leaf| {
             rasterizer.leaf(&mut tile.borrow_mut(), leaf.prim_indices);
-            f32::INFINITY
+            ControlFlow::Continue(())
         });
     }
     tile.into_inner().ids

@@ -116,7 +116,7 @@ impl Planner<'_> {
             sections: instance.sections.clone(),
             window: screen.window,
         };
-        let (mut is_mirrored, mut is_finite) = (instance.is_mirrored, true);
+        let mut is_mirrored = instance.is_mirrored;
         let drawable = match &instance.bounded.geometry {
             Geometry::Shape(shape) => {
                 exact.transform = DAffine3::IDENTITY;
@@ -130,7 +130,7 @@ impl Planner<'_> {
             Geometry::Mesh(_) | Geometry::PointCloud(_) | Geometry::Polylines(_) | Geometry::Marker(_) => {
                 let (scene, slot) = (self.context.scene, instance.slot());
                 let key = instance.bounded.revision.key_with(scene.cutout_key(slot));
-                is_finite = instance.bounded.is_finite();
+
                 Drawable {
                     clamped_indices: Default::default(),
                     geometry: instance.bounded.geometry.clone(),
@@ -139,7 +139,7 @@ impl Planner<'_> {
                 }
             }
         };
-        let runs = self.runs(&drawable, &mut exact, &screen, is_finite);
+        let runs = self.runs(&drawable, &mut exact, &screen, instance);
         // On the screen y is down, so a positive area turns clockwise.
         is_mirrored ^= screen.faces_eye(1.0);
         let back = if is_mirrored { Winding::Anticlockwise } else { Winding::Clockwise };
@@ -162,7 +162,7 @@ impl Planner<'_> {
         let mut around = *screen;
         around.window = self.grid.window(2.0);
         let mut corners = Vec::new();
-        let _ = instance.tessellate(screen, shape, false, |patch| {
+        let _ = instance.tessellate(screen, shape, |patch| {
             let is_fine =
                 patch.is_fine || patch.deviation <= tolerance * pixel_size(patch.screen_bounds.depth);
             if is_fine {
@@ -181,7 +181,7 @@ impl Planner<'_> {
         drawable: &Drawable,
         exact: &mut DrawF64,
         screen: &Screen<'_>,
-        is_finite: bool,
+        instance: &Instance<'_>,
     ) -> Vec<Run> {
         let (primitives, window) = (drawable.primitives(), screen.window);
         let tree = primitives.tree();
@@ -214,14 +214,14 @@ impl Planner<'_> {
                 })
             },
             &mut |prim_indices, is_inside| {
-                if is_inside && is_finite {
+                if is_inside && instance.bounded.is_finite() && !instance.filters_prims() {
                     // A damaged file may name more.
                     add(prim_indices.start.min(primitives.len())..prim_indices.end.min(primitives.len()));
                     return ControlFlow::Continue(());
                 }
                 for prim_index in prim_indices {
                     let corners = primitives.prim_corners(prim_index).transformed(&exact.transform);
-                    let kept = if corners.is_finite() {
+                    let kept = if corners.is_finite() && instance.keeps(prim_index) {
                         clipped(&corners, screen.limits(&exact.sections))
                     } else {
                         Vec::new()

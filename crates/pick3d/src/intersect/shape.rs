@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::aabb::Aabb;
 use super::capsule::Capsule;
+use super::chord::Chord;
 use super::crossing::{Crossing, ErrorBounds, with_normalized_exponent};
 use super::cylinder::Cylinder;
 use super::oriented_box::OrientedBox;
@@ -51,16 +52,35 @@ impl Shape {
     /// The ray may be in object space. Points and normals are then in that space, and distances in the world's.
     pub(crate) fn crossings(&self, ray: &Ray) -> [Option<Crossing>; 2] {
         let ray = &with_normalized_exponent(ray);
-        let chord = match self {
-            Self::Plane(plane) => return [plane.crossing(ray), None],
-            Self::Rectangle(rectangle) => return [rectangle.crossing(ray), None],
+        match self {
+            Self::Plane(plane) => [plane.crossing(ray), None],
+            Self::Rectangle(rectangle) => [rectangle.crossing(ray), None],
+            _ => self.chord(ray).map_or([None; 2], |chord| chord.crossings(ray, self.error_bounds())),
+        }
+    }
+
+    /// Where the ray's whole line enters a solid and where it leaves: each distance, and the outward normal there.
+    pub(crate) fn line_chord(&self, ray: &Ray) -> Option<[(f64, DVec3); 2]> {
+        let ray = &with_normalized_exponent(ray);
+        self.chord(ray).map(|chord| [chord.entry, chord.exit].map(|end| (end.t * ray.t_scale, end.normal)))
+    }
+
+    fn chord(&self, ray: &Ray) -> Option<Chord> {
+        match self {
+            Self::Plane(_) | Self::Rectangle(_) => None,
             Self::Sphere(solid) => solid.chord(ray),
             Self::Aabb(solid) => solid.chord(ray),
             Self::OrientedBox(solid) => solid.chord(ray),
             Self::Cylinder(solid) => solid.chord(ray),
             Self::Capsule(solid) => solid.chord(ray),
-        };
-        chord.map_or([None; 2], |chord| chord.crossings(ray, self.error_bounds()))
+        }
+    }
+
+    pub(crate) fn is_curved(&self) -> bool {
+        match self {
+            Self::Sphere(_) | Self::Cylinder(_) | Self::Capsule(_) => true,
+            Self::Plane(_) | Self::Rectangle(_) | Self::Aabb(_) | Self::OrientedBox(_) => false,
+        }
     }
 
     /// A point of the shape that is farthest along a direction of any length. A plane has none.

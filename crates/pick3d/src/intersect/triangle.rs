@@ -135,12 +135,16 @@ pub(crate) enum Axis {
 
 impl<'a> ShearedRay<'a> {
     #[inline(always)]
-    pub(crate) fn of(ray: &'a Ray) -> Self {
+    pub(crate) fn axes_of(ray: &Ray) -> [Axis; 3] {
         use Axis::{X, Y, Z};
         static ORDERS: [[Axis; 3]; 4] = [[Y, Z, X], [Z, X, Y], [X, Y, Z], [X, Y, Z]];
         let size = ray.dir.abs();
-        let axes =
-            ORDERS[usize::from(size.y > size.x) + 2 * usize::from((size.z > size.x) & (size.z > size.y))];
+        ORDERS[usize::from(size.y > size.x) + 2 * usize::from((size.z > size.x) & (size.z > size.y))]
+    }
+
+    #[inline(always)]
+    pub(crate) fn of(ray: &'a Ray) -> Self {
+        let axes = Self::axes_of(ray);
         Self { ray, axes, origin: permuted(&ray.origin, axes), dir: permuted(&ray.dir, axes) }
     }
 

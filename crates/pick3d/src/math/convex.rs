@@ -4,6 +4,7 @@ use std::ops::{Add, Mul, Sub};
 
 use glam::{DVec2, DVec3};
 
+use super::exact::orient2d;
 use super::magnitude::ROUNDING;
 
 /// Replaces `kept` with the part of `polygon` where `line · (x, y, 1) >= 0` (Sutherland and Hodgman 1974).
@@ -34,6 +35,33 @@ where
         }
         previous = current;
     }
+}
+
+/// The sides of the convex hull of some points, as lines that are positive inside (Andrew 1979).
+pub(crate) fn convex_hull_lines(points: &mut [DVec2]) -> Vec<DVec3> {
+    points.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    let mut lines = Vec::new();
+    for _ in ["lower", "upper"] {
+        let mut chain: Vec<DVec2> = Vec::with_capacity(points.len());
+        for &point in points.iter() {
+            while matches!(chain[..], [.., a, b] if orient2d(a, b, point) <= 0.0) {
+                chain.pop();
+            }
+            chain.push(point);
+        }
+        lines.extend(
+            chain
+                .windows(2)
+                .map(|side| (side[1] - side[0]).perp().extend(-(side[1] - side[0]).perp_dot(side[0]))),
+        );
+        points.reverse();
+    }
+    lines
+}
+
+/// The sides of a rectangle, as lines that are positive inside.
+pub(crate) fn rectangle_lines([min, max]: [DVec2; 2]) -> [DVec3; 4] {
+    [DVec2::X.extend(-min.x), DVec2::Y.extend(-min.y), DVec2::NEG_X.extend(max.x), DVec2::NEG_Y.extend(max.y)]
 }
 
 /// The least and greatest coordinates of the corners.

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::exact::triple_product;
-use super::magnitude::{ROUNDING, rescale_factor};
+use super::magnitude::{ROUNDING, rescale_factor, rescaled};
 
 /// Polytopes take a handful of steps, and curves a few for each digit of the answer.
 const MAX_STEPS: usize = 100;
@@ -28,6 +28,29 @@ pub(crate) fn comes_within(reach: f64, start: DVec3, support: impl Fn(DVec3) -> 
         simplex = Simplex::nearest_part(&simplex.corners[..=simplex.len]);
     }
     true
+}
+
+/// The point of a convex body that is nearest to the origin, which is zero if the body holds the origin.
+pub(crate) fn nearest_to_origin(start: DVec3, support: impl Fn(DVec3) -> DVec3) -> DVec3 {
+    let scale = rescale_factor(start.abs().max(support(-start).abs()));
+    let mut simplex = Simplex { corners: [start * scale; 4], len: 1, nearest: start * scale };
+    for _ in 0..MAX_STEPS {
+        let (corner, squared) = (support(-simplex.nearest) * scale, simplex.nearest.length_squared());
+        if simplex.len == 4 || squared - corner.dot(simplex.nearest) <= 1e-12 * squared {
+            break;
+        }
+        simplex.corners[simplex.len] = corner;
+        let next = Simplex::nearest_part(&simplex.corners[..=simplex.len]);
+        if next.nearest.length_squared() < squared { simplex = next } else { break }
+    }
+    simplex.nearest / scale
+}
+
+/// The corner that is farthest along a direction.
+pub(crate) fn farthest(corners: &[DVec3], direction: DVec3) -> DVec3 {
+    let direction = rescaled(direction);
+    let farther = |a: DVec3, b: DVec3| if (b - a).dot(direction) > 0.0 { b } else { a };
+    corners.iter().copied().reduce(farther).unwrap_or_default()
 }
 
 struct Simplex {

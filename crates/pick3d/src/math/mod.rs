@@ -11,9 +11,9 @@ mod transform;
 mod triangulate;
 
 pub(crate) use bounds::Bounds;
-pub(crate) use convex::{clip, extremes, nearest_point};
+pub(crate) use convex::{clip, convex_hull_lines, extremes, nearest_point, rectangle_lines};
 pub(crate) use exact::{orient2d, triple_product};
-pub(crate) use gjk::comes_within;
+pub(crate) use gjk::{comes_within, farthest, nearest_to_origin};
 pub(crate) use magnitude::{
     ROUNDING, greatest_stretch, inverse_power_of_two, length, rescale_factor, rescaled, unit, unit_direction,
 };

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DMat3, DMat4, DVec3, DVec4};
 
-use super::magnitude::{greatest_stretch, rescale_factor};
+use super::magnitude::{ROUNDING, greatest_stretch, rescale_factor};
 use crate::base::{Error, Scalar};
 
 /// The inverse of an affine transform.
@@ -40,6 +40,11 @@ impl WorldToObject {
     #[inline]
     pub(crate) fn offset_to_object(&self, base: DVec3, offset: DVec3) -> DVec3 {
         self.inverse * (base - self.translation + offset)
+    }
+
+    /// How far rounding may move, in the object's space, a point that is within `reach` of `base`.
+    pub(crate) fn rounding_at(&self, base: DVec3, reach: f64) -> DVec3 {
+        self.inverse.abs() * (base.abs() + self.translation.abs() + reach) * (2.0 * ROUNDING)
     }
 
     /// No length in the world is more than this many times longer in the object's space.

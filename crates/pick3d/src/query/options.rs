@@ -32,10 +32,30 @@ impl<'a, V> Query<'a, V> {
         self
     }
 
+    /// Sees only the faces of meshes, the segments of lines and the points of clouds that the function accepts, by
+    /// their numbers. Every query honours it. A mesh's edge or vertex is seen if one of its faces is.
+    ///
+    /// ```
+    /// # use pick3d::*;
+    /// # let mut scene = Scene::new();
+    /// let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, 1.0, 0.0], [0.0, 1.0, 0.0]];
+    /// let square = scene.add_geometry(Mesh::new(&corners, &[[0, 1, 2], [0, 2, 3]])?);
+    /// let square = scene.add(Object::new(square))?;
+    /// let query = scene.query_world().filter_elements(&|_, face| face != 0);
+    /// let vertices = query.select_volume(intersect::Sphere::new([0.0; 3], 9.0)?, Target::Vertex);
+    /// assert!(vertices.elements(square).eq([0, 2, 3]));
+    /// # Ok::<(), pick3d::Error>(())
+    /// ```
+    pub fn filter_elements(mut self, filter: &'a (dyn Fn(ObjectRef<'_>, u32) -> bool + Sync)) -> Self {
+        self.context.element_filter = Some(filter);
+        self
+    }
+
     /// Passes through every spot of a surface that the function rejects, as through a hole: for a cut-out or a
     /// dissolve that a shader computes. It may be asked about a spot more than once, and in any order.
     ///
-    /// Visibility and snapping ask it once for each pixel of a face. Regions that see through everything never do.
+    /// Visibility and snapping ask it once for each pixel of a face. Volumes, and regions that see through
+    /// everything, never do: to hide whole faces from every query, use [`filter_elements`](Self::filter_elements).
     #[doc(alias("any-hit shader", "hit filter", "intersection filter"))]
     pub fn accept(mut self, accept: &'a (dyn Fn(&Hit) -> bool + Sync)) -> Self {
         self.context.accept = Some(accept);
@@ -105,7 +125,7 @@ impl<'a> Query<'a> {
         self
     }
 
-    /// Tells `report` what fraction of a visible-only selection or a [batch](Self::pick_into) is done, from any thread but one at a time. If it
+    /// Tells `report` what fraction of a selection or a [batch](Self::pick_into) is done, from any thread but one at a time. If it
     /// breaks, the selection soon ends with [`Error::Cancelled`].
     pub fn progress(mut self, report: &'a (dyn Fn(f64) -> ControlFlow<()> + Sync)) -> Self {
         self.context.progress = Some(report);
@@ -114,7 +134,7 @@ impl<'a> Query<'a> {
 }
 
 impl<'a> Query<'a, ()> {
-    /// The same as for a query with a view: `report` hears how much of a batch is done, and can cancel it.
+    /// The same as for a query with a view: `report` hears how much of a selection or a batch is done, and can cancel it.
     pub fn progress(mut self, report: &'a (dyn Fn(f64) -> ControlFlow<()> + Sync)) -> Self {
         self.context.progress = Some(report);
         self

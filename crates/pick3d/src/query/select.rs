@@ -1,12 +1,12 @@
 //! What is in a region of the screen or a volume of the world.
 
 use super::Query;
-use crate::base::Error;
+use crate::base::{Error, Progress};
 use crate::geometry::Geometry;
 use crate::scene::ObjectId;
 use crate::screen::Region;
 use crate::selection::{Selection, Target};
-use crate::traverse::RegionFrustum;
+use crate::traverse::{QueryOptions, RegionFrustum};
 use crate::visibility::select_visible;
 use crate::volume::{Bone, Volume, Weights};
 
@@ -36,10 +36,11 @@ impl Query<'_> {
         if self.options.visible_only == Some(true) {
             return self.select_visible(region, target, |_| true);
         }
-        let frustum = RegionFrustum::new(self.view, region);
-        Ok(frustum.map_or(Selection::new(target), |frustum| {
-            self.context.select_overlapping(&frustum, target, self.options.mode)
-        }))
+        let (frustum, progress) =
+            (RegionFrustum::new(self.view, region), Progress::new(self.context.progress));
+        let selection = frustum
+            .map(|frustum| self.context.select_overlapping(&frustum, target, self.options.mode, &progress));
+        progress.finish().map(|()| selection.unwrap_or(Selection::new(target)))
     }
 
     /// Geometry that is not wanted still hides what is behind it.
@@ -49,7 +50,8 @@ impl Query<'_> {
         target: Target,
         wanted: fn(&Geometry) -> bool,
     ) -> Result<Selection, Error> {
-        select_visible(&self.context, self.view, &self.options, region, target, wanted)
+        let options = QueryOptions { visible_only: Some(true), ..self.options };
+        select_visible(&self.context, self.view, &options, region, target, wanted)
     }
 }
 
@@ -73,8 +75,20 @@ impl<V> Query<'_, V> {
     /// ```
     #[doc(alias("overlap", "frustum selection"))]
     pub fn select_volume(&self, volume: impl Into<Volume>, target: Target) -> Selection {
-        let volume: Volume = volume.into();
-        self.context.select_overlapping(&volume, target, self.options.mode)
+        self.context.select_overlapping::<Volume>(
+            &volume.into(),
+            target,
+            self.options.mode,
+            &Progress::new(None),
+        )
+    }
+
+    /// The same, reporting progress. The only error is [`Error::Cancelled`].
+    pub fn try_select_volume(&self, volume: impl Into<Volume>, target: Target) -> Result<Selection, Error> {
+        let progress = Progress::new(self.context.progress);
+        let selection =
+            self.context.select_overlapping::<Volume>(&volume.into(), target, self.options.mode, &progress);
+        progress.finish().map(|()| selection)
     }
 
     /// How strongly each bone pulls on each of an object's vertices, where they are in the world.

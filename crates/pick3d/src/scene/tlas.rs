@@ -12,6 +12,7 @@ use super::object::{Object, ObjectId};
 use super::slots::Key;
 use crate::base::{Threads, collect_in_huge_pages};
 use crate::bvh::{Bvh, BvhFrame, ParentLinks, PrimRef};
+use crate::geometry::Geometry;
 use crate::math::{Bounds, WorldToObject};
 
 #[derive(Clone, Debug)]
@@ -107,6 +108,15 @@ impl InstanceRecord {
     #[inline]
     pub(crate) fn has_hit_filter(&self) -> bool {
         self.flags & Self::HIT_FILTER != 0
+    }
+
+    /// Whether the two have one geometry in one place, and no query can tell them apart by their own settings.
+    #[inline]
+    pub(crate) fn is_copy_of(&self, other: &Self) -> bool {
+        matches!((self.source, other.source), (GeometrySource::Shared, GeometrySource::Shared))
+            && (self.geometry_entry, self.flags, self.role) == (other.geometry_entry, other.flags, other.role)
+            && !self.has_hit_filter()
+            && self.world_to_object == other.world_to_object
     }
 
     /// Whether `world_to_object` changes anything.
@@ -225,6 +235,12 @@ impl Tlas {
 
     fn flatten(&mut self, scene: &Scene, slot: u32, world: DAffine3) -> (GeometrySource, WorldToObject) {
         let rest = invertible_part(&world);
+        // A zero scale is the usual way to hide something, so what has collapsed is not copied.
+        let geometry =
+            scene.objects[slot].object.picked().map(|id| &scene.geometry_entries[id.0.slot].bounded.geometry);
+        if geometry.is_none_or(|geometry| geometry.collapses_under(world.matrix3)) {
+            return (GeometrySource::Nothing, WorldToObject::IDENTITY);
+        }
         let flat = scene
             .picked_bounded(slot)
             .and_then(|bounded| bounded.geometry.flattened(rest.matrix3 * world.matrix3));
@@ -247,6 +263,14 @@ impl Tlas {
             GeometrySource::Posed => scene.picked_bounded(slot),
             GeometrySource::Flattened => self.flattened_geometry(slot),
         }
+    }
+
+    /// The same, or the geometry at rest where that is posed.
+    #[inline]
+    pub(crate) fn unposed<'a>(&'a self, scene: &'a Scene, slot: u32) -> Option<&'a Geometry> {
+        let rest = || &scene.geometry_entries[self.records[slot as usize].geometry_entry].bounded;
+        if self.is_posed(slot) { Some(rest()) } else { self.bounded(scene, slot) }
+            .map(|bounded| &bounded.geometry)
     }
 
     #[cold]

@@ -10,7 +10,7 @@ mod triangle;
 
 pub(crate) use node_projector::NodeProjector;
 pub(crate) use projected_vertices::{MAX_PROJECTED, ProjectedVertices};
-pub(crate) use projection::{RoundedHull, Screen, ScreenBounds, ScreenRect};
+pub(crate) use projection::{Screen, ScreenBounds, ScreenRect};
 pub(crate) use raster::{GUARD_BAND, RasterTile};
 pub use region::Region;
 pub(crate) use triangle::{ScreenTriangle, widened};

@@ -1,8 +1,9 @@
 //! Where eight boxes appear on the screen, never missing a pixel that one of them touches.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::ops::ControlFlow;
 
-use fearless_simd::{Level, f32x8, f64x8, prelude::*};
+use fearless_simd::{Level, f32x8, f64x8, mask32x8, prelude::*};
 use glam::{DAffine3, DVec2, DVec4};
 
 use super::projected_vertices::ProjectorF32;
@@ -84,30 +85,32 @@ impl NodeProjector {
         with_simd!(simd => self.project_boxes(NodeBoxes::of(simd, node)))
     }
 
-    /// The nearest walk, in the order of any key, zero or more, that is no greater for a box than for those in it.
-    /// A box with no key is skipped. `leaf` returns the new cut-off.
+    /// The nearest walk, in the order of a `key` of depth that is not negative. `is_open` is asked about each box when
+    /// its turn comes, and the walk skips it if not.
     pub(crate) fn nearest(
         &self,
         tree: &Bvh,
-        cutoff: f32,
-        key: &dyn Fn(&ScreenBounds) -> Option<f32>,
-        ahead: &dyn Fn(&Leaf),
-        leaf: &mut dyn FnMut(Leaf) -> f32,
+        key: &dyn Fn(f64) -> f32,
+        is_open: &dyn Fn(&ScreenBounds) -> bool,
+        prefetch: &dyn Fn(&Leaf),
+        leaf: &mut dyn FnMut(Leaf) -> ControlFlow<()>,
     ) {
+        let path: RefCell<Vec<(*const Node, NodeScreenBounds)>> = RefCell::new(Vec::with_capacity(8));
         // `project` chooses its own instructions, and the rest is too little to be worth a copy for each level.
         fearless_simd::dispatch!(Level::baseline(), simd => {
             let keys = |node: &Node| {
-                let (node_bounds, mut keys) = (self.project(node), [-1.0; WIDTH]);
-                let mut left = node_bounds.shown;
-                while left != 0 {
-                    let lane = left.trailing_zeros() as usize % WIDTH;
-                    left &= left - 1;
-                    keys[lane] = node_bounds.get(lane).and_then(|screen_bounds| key(&screen_bounds)).map_or(-1.0, |key| key.max(0.0));
-                }
-                let keys = f32x8::load_array(simd, keys);
-                (keys, keys.simd_ge(0.0))
+                let bounds = self.project(node);
+                let keys = f32x8::load_array(simd, bounds.depths[0].map(|depth| key(depth).max(0.0)));
+                let shown = mask32x8::from_bitmask(simd, bounds.shown);
+                path.borrow_mut().push((node, bounds));
+                (keys, shown)
             };
-            tree.nearest(cutoff, keys, |leaf| ahead(&leaf), leaf)
+            let is_open = |parent: &Node, lane: usize| {
+                let mut path = path.borrow_mut();
+                while path.pop_if(|(node, _)| !std::ptr::eq(*node, parent)).is_some() {}
+                path.last().and_then(|(_, bounds)| bounds.get(lane)).is_some_and(|bounds| is_open(&bounds))
+            };
+            tree.nearest::<_, true>(f32::INFINITY, keys, |leaf| prefetch(&leaf), is_open, |it| if leaf(it).is_break() { -1.0 } else { f32::INFINITY })
         });
     }
 

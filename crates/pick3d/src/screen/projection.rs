@@ -2,9 +2,8 @@
 
 use glam::{DVec2, DVec3, DVec4};
 
-use super::triangle::ScreenTriangle;
 use crate::camera::View;
-use crate::math::{extremes, length, plane_distance, unit};
+use crate::math::{extremes, length, plane_distance, rescaled};
 
 /// A rectangle of the screen: its least and greatest corners.
 pub(crate) type ScreenRect = [DVec2; 2];
@@ -34,30 +33,6 @@ pub(crate) struct ScreenBounds {
     pub(crate) is_whole: bool,
 }
 
-impl ScreenBounds {
-    /// None of it is fewer pixels from a position.
-    #[inline]
-    pub(crate) fn gap(&self, position: DVec2) -> f64 {
-        (self.window[0] - position).max(position - self.window[1]).max(DVec2::ZERO).length()
-    }
-}
-
-/// All that is within `radius` of the convex hull of four points.
-#[derive(Clone, Copy)]
-pub(crate) struct RoundedHull {
-    pub(crate) points: [DVec3; 4],
-    pub(crate) radius: f64,
-}
-
-impl RoundedHull {
-    /// The least and the greatest above a plane.
-    pub(crate) fn plane_distances(&self, plane: DVec4) -> (f64, f64) {
-        let plane_distances = DVec4::from_array(self.points.map(|point| plane_distance(plane, point)));
-        let margin = self.radius * plane.truncate().length();
-        (plane_distances.min_element() - margin, plane_distances.max_element() + margin)
-    }
-}
-
 impl<'a> Screen<'a> {
     pub(crate) fn of(view: &'a View) -> Self {
         let (centre, reach, projection) = (view.viewport.centre(), view.viewport.reach(), view.projection);
@@ -78,6 +53,11 @@ impl<'a> Screen<'a> {
         let margin = 16.0 * self.epsilon;
         self.window = [self.window[0].max(min - margin), self.window[1].min(max + margin)];
         self.window[0].cmple(self.window[1]).all().then_some(self)
+    }
+
+    /// The same screen with a wider window, which may leave the viewport.
+    pub(crate) fn grown(self, margin: DVec2) -> Self {
+        Self { window: [self.window[0] - margin, self.window[1] + margin], ..self }
     }
 
     #[inline(always)]
@@ -130,22 +110,38 @@ impl<'a> Screen<'a> {
 
     /// The most world units that one pixel covers, at each depth.
     pub(crate) fn pixel_size(&self) -> impl Fn(f64) -> f64 + use<> {
-        let step =
-            |axis: DVec2| length(self.point(self.window[0] + axis, 1.0) - self.point(self.window[0], 1.0));
-        let (size, perspective) = (step(DVec2::X).max(step(DVec2::Y)), self.view.perspective);
+        let [x, y] = self.view.sight_line_steps().map(|(start, dir)| length(start + dir));
+        let (size, perspective) = (x.max(y), self.view.perspective);
         move |depth| if perspective { size * depth } else { size }
     }
 
-    /// Of the angle between a facet's normal and the view ray to any point of it.
-    pub(crate) fn least_cosine(&self, screen_triangle: &ScreenTriangle) -> f64 {
-        let normal = unit(screen_triangle.normal()).unwrap_or_default();
-        let ray =
-            |corner: DVec3| if self.view.perspective { corner } else { self.view.sight_line(DVec2::ZERO).1 };
-        screen_triangle
-            .corners
-            .into_iter()
-            .map(|corner| normal.dot(ray(corner)).abs() / length(ray(corner)))
-            .fold(1.0, f64::min)
+    /// Two functions over the screen, of the line of sight at each position: its distance from a plane at depth zero,
+    /// and how that grows with depth. In perspective the first is a constant, and otherwise the second is.
+    #[inline]
+    pub(crate) fn along_view_rays(&self, plane: DVec4) -> [DVec3; 2] {
+        let (normal, (start, dir), [x, y]) =
+            (plane.truncate(), self.view.sight_line(DVec2::ZERO), self.view.sight_line_steps());
+        [
+            DVec3::new(normal.dot(x.0), normal.dot(y.0), plane_distance(plane, start)),
+            DVec3::new(normal.dot(x.1), normal.dot(y.1), normal.dot(dir)),
+        ]
+    }
+
+    /// Towards the eye, the normal of a triangle, or of the plane through a segment that faces the eye best. It is zero
+    /// for a segment that is seen end-on.
+    #[inline]
+    pub(crate) fn facing_normal(&self, corners: &[DVec3]) -> DVec3 {
+        let away =
+            rescaled(if self.view.perspective { corners[0] } else { self.view.sight_line(DVec2::ZERO).1 });
+        let normal = match *corners {
+            [a, b, c] => rescaled(b - a).cross(rescaled(c - a)),
+            [a, b] => Some(rescaled(b - a).cross(away))
+                .filter(|it| it.length() > 1e-12)
+                .unwrap_or_default()
+                .cross(rescaled(b - a)),
+            _ => away,
+        };
+        if normal.dot(away) > 0.0 { -normal } else { normal }
     }
 
     /// The near plane, the far plane and the sections.
@@ -165,37 +161,51 @@ impl<'a> Screen<'a> {
         self.sides().into_iter().chain(self.cuts(sections))
     }
 
+    /// Where the near plane is in the middle of the window.
+    pub(crate) fn near_point(&self) -> DVec3 {
+        self.view
+            .ray_through(self.window[0].midpoint(self.window[1]))
+            .map_or(DVec3::ZERO, |ray| ray.origin - self.view.eye)
+    }
+
+    /// Of all that is within `radius` of the convex hull of some points.
+    pub(crate) fn screen_bounds(&self, points: &[DVec3], radius: f64, sections: &[DVec4]) -> ScreenBounds {
+        let least = |plane: DVec4| {
+            points.iter().map(|&point| plane_distance(plane, point)).fold(f64::INFINITY, f64::min)
+                - radius * plane.truncate().length()
+        };
+        let ([x, y, w], mut window) = (self.rows, [DVec2::NEG_INFINITY, DVec2::INFINITY]);
+        if least(w) > 0.0 {
+            let [min, max] = extremes(&points.iter().map(|&point| self.position(point)).collect::<Vec<_>>());
+            let rate = |at: DVec2| {
+                DVec2::new((x - w * at.x).truncate().length(), (y - w * at.y).truncate().length())
+            };
+            let margin = rate(min).max(rate(max)) * (radius / least(w)) + self.epsilon;
+            window = [min - margin, max + margin];
+        }
+        ScreenBounds {
+            window,
+            depth: least(self.view.forward.extend(0.0)),
+            is_whole: self.cuts(sections).all(|plane| least(plane) >= 0.0),
+        }
+    }
+
     /// Where a point appears, unless it is cut away. That may be outside the window.
     #[inline(always)]
     pub(crate) fn uncut(&self, point: DVec3, sections: &[DVec4]) -> Option<DVec2> {
+        self.is_uncut(point, sections).then(|| self.position(point))
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_uncut(&self, point: DVec3, sections: &[DVec4]) -> bool {
         let projection = &self.view.projection;
-        let is_kept = plane_distance(projection.near, point) >= 0.0
-            && plane_distance(projection.far, point) >= 0.0
-            && sections.iter().all(|&plane| plane_distance(plane, point) >= 0.0);
-        is_kept.then(|| self.position(point))
+        (plane_distance(projection.near, point) >= 0.0) & (plane_distance(projection.far, point) >= 0.0)
+            && sections.iter().all(|&plane| plane_distance(plane, point) >= 0.0)
     }
 
     /// Where a point appears, if that is in the window and it is not cut away.
     #[inline(always)]
     pub(crate) fn shown(&self, point: DVec3, sections: &[DVec4]) -> Option<DVec2> {
         self.uncut(point, sections).filter(|at| (at.cmpge(self.window[0]) & at.cmple(self.window[1])).all())
-    }
-
-    pub(crate) fn screen_bounds(&self, hull: &RoundedHull, sections: &[DVec4]) -> ScreenBounds {
-        let RoundedHull { points, radius } = *hull;
-        let range = |plane| hull.plane_distances(plane);
-        let [x, y, w] = self.rows;
-        let least_w = range(w).0;
-        let mut window = [DVec2::NEG_INFINITY, DVec2::INFINITY];
-        if least_w > 0.0 {
-            let [min, max] = extremes(&points.map(|point| self.position(point)));
-            let rate = |at: DVec2| {
-                DVec2::new((x - w * at.x).truncate().length(), (y - w * at.y).truncate().length())
-            };
-            let margin = rate(min).max(rate(max)) * (radius / least_w) + self.epsilon;
-            window = [min - margin, max + margin];
-        }
-        let is_whole = self.cuts(sections).all(|plane| range(plane).0 >= 0.0);
-        ScreenBounds { window, depth: range(self.view.forward.extend(0.0)).0, is_whole }
     }
 }

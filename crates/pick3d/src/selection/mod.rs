@@ -34,6 +34,17 @@ pub enum Target {
 }
 
 impl Target {
+    /// Whether a geometry can have any of this kind. The outline of a flattened shape has nothing to name.
+    pub(crate) fn is_in(self, geometry: &Geometry) -> bool {
+        match geometry {
+            _ if self == Self::Object => true,
+            Geometry::Mesh(mesh) => mesh.face_count() > 0,
+            Geometry::Polylines(_) => self != Self::Face,
+            Geometry::PointCloud(_) | Geometry::Marker(_) => self == Self::Vertex,
+            Geometry::Shape(_) => false,
+        }
+    }
+
     /// How many elements of this kind there are.
     pub(crate) fn count_in(self, geometry: &Geometry) -> usize {
         match self {
@@ -157,12 +168,12 @@ impl Selection {
     }
 
     /// Adds these elements of an object, or the object itself to a selection of objects.
-    pub(crate) fn put(&mut self, object: ObjectId, elements: BitSet) {
+    pub(crate) fn put(&mut self, object: ObjectId, elements: &BitSet) {
         match self.objects.entry(object) {
             Entry::Vacant(entry) if self.target == Target::Object => _ = entry.insert(SparseSet::default()),
             _ if self.target == Target::Object || elements.is_empty() => {}
-            Entry::Vacant(entry) => _ = entry.insert((&elements).into()),
-            Entry::Occupied(entry) => entry.into_mut().merge(&(&elements).into(), |a, b| a | b),
+            Entry::Vacant(entry) => _ = entry.insert(elements.into()),
+            Entry::Occupied(entry) => entry.into_mut().merge(&elements.into(), |a, b| a | b),
         }
     }
 }

@@ -1,154 +1,162 @@
-//! Finding the vertices, edges and faces that appear near the cursor.
+//! Finding the vertices, edges and faces of one object that appear near the cursor.
 
-use std::ops::Range;
+use std::cell::{LazyCell, RefCell};
+use std::ops::ControlFlow;
 
-use glam::DVec3;
-
-use super::Snap;
-use super::batch::{CandidateBatch, SnapCandidate};
-use super::coverage_proof::CoverageProof;
-use super::search::{GeometryFilter, SnapSearch};
-use crate::geometry::{Meshlet, PrimFeature, Primitives};
-use crate::math::nearest_point;
-use crate::scene::Role;
-use crate::screen::{ProjectedVertices, Screen};
-use crate::traverse::{Cull, Instance, ProjectedMeshlet, ScreenTraversal};
+use super::collector::SnapCollector;
+use super::search::SnapSearch;
+use super::{Feature, Snap};
+use crate::bvh::Leaf;
+use crate::geometry::{Geometry, Primitives, RunCache};
+use crate::screen::{NodeProjector, ProjectedVertices, Screen};
+use crate::traverse::{ConeTraversal, Cull, Instance, ProjectedMeshlet, break_if};
 
 impl SnapSearch<'_> {
-    /// The nearest corner of the triangle under the cursor. It is mostly visible, and then leaves little to search.
-    pub(super) fn likely_vertex(
+    /// `narrow` is called after each leaf, to pass on to the traversal what the collector has learnt.
+    pub(super) fn offer_object(
         &self,
-        screen: &Screen<'_>,
-        wanted: GeometryFilter<'_>,
-    ) -> Option<SnapCandidate> {
-        let hit = self.first_hit()?;
-        let (slot, vertices, weights) = (hit.object.0.slot, hit.vertices?, DVec3::from(hit.barycentric?));
-        let instance = self.context.instance(slot, screen.view.eye)?;
-        (wanted(&instance.bounded.geometry) && !instance.has_cutouts)
-            .then(|| SnapCandidate::vertex(0.0, slot, vertices[weights.max_position()]))
-    }
-
-    pub(super) fn fill(
-        &self,
-        batch: &mut CandidateBatch,
-        screen: &Screen<'_>,
-        kind: Snap,
-        wanted: GeometryFilter<'_>,
-    ) {
-        // A batch that takes all keeps its limit. It goes by depth then, and ends where its reach is covered.
-        let (context, reach, by_depth) = (&self.context, batch.limit, batch.size == usize::MAX);
-        let traversal = if by_depth {
-            ScreenTraversal::by_depth_at(context, screen, self.cursor, reach)
-        } else {
-            ScreenTraversal::by_pixels(context, screen, self.cursor, reach)
-        };
-        let (mut vertices, mut proof) = (ProjectedVertices::NONE, CoverageProof::over(self.cursor, reach));
-        traversal.walk(
-            &|screen_bounds| {
-                let gap = screen_bounds.gap(self.cursor);
-                (gap <= reach).then_some(if by_depth { screen_bounds.depth } else { gap })
-            },
-            &|instance| kind.is_offered_by(&instance.bounded.geometry) && wanted(&instance.bounded.geometry),
-            &mut |instance, leaf, projector| {
-                let Some(projected) = ProjectedMeshlet::of(instance, projector, &leaf, &mut vertices) else {
-                    self.offer_prims(batch, screen, kind, instance, leaf.prim_indices);
-                    return if by_depth { f64::INFINITY } else { batch.tightened_limit() };
-                };
-                let nearby = projected.nearby(self.cursor, batch.limit);
-                // Where faces are culled or have cut-outs, a vertex must be tried in each of its faces.
-                let is_plain = instance.cull == Cull::None && !instance.has_cutouts;
-                if kind == Snap::VERTEX && is_plain {
-                    projected.nearest_vertices(nearby.vertices, self.cursor, batch.limit, |slot| {
-                        self.offer_vertex(batch, screen, instance, &projected.meshlet, slot);
-                        batch.tightened_limit()
-                    });
-                } else {
-                    projected.nearest_triangles(nearby.triangles, self.cursor, batch.limit, |index| {
-                        let prim_index = leaf.prim_indices.start + index as u32;
-                        self.offer_prims(batch, screen, kind, instance, prim_index..prim_index + 1);
-                        batch.tightened_limit()
-                    });
-                }
-                if !by_depth {
-                    return batch.limit;
-                }
-                let hides =
-                    is_plain && self.is_visible_only() && instance.record.role.is_among(Role::OCCLUDING);
-                let covered = hides.then(|| proof.add(instance, &projected, nearby.triangles)).flatten();
-                covered.map_or(f64::INFINITY, |depth| depth + 2.0 * instance.error_bound)
-            },
-        );
-        batch.sort();
-    }
-
-    fn offer_vertex(
-        &self,
-        batch: &mut CandidateBatch,
-        screen: &Screen<'_>,
         instance: &Instance<'_>,
-        meshlet: &Meshlet<'_>,
-        slot: usize,
+        screen: &Screen<'_>,
+        traversal: &ConeTraversal<'_, '_>,
+        collector: &RefCell<SnapCollector<'_>>,
+        narrow: &mut dyn FnMut(),
     ) {
-        let Some(primitives) = instance.primitives() else { return };
-        let point = instance.transform.transform_point3(meshlet.point(slot, primitives.positions()));
-        if let Some(position) = screen.shown(point, &instance.sections) {
-            batch.offer(SnapCandidate::vertex(
-                position.distance(self.cursor),
-                instance.slot(),
-                meshlet.vertex(slot),
-            ));
+        // With fewer primitives than this, a first look along the cursor's own ray saves nothing.
+        const MANY: u32 = 2000;
+        let Some(primitives) = instance.primitives() else {
+            collector.borrow_mut().offer_shape(instance);
+            return narrow();
+        };
+        let kind = collector.borrow().kind;
+        let angle = self.options.feature_angle.filter(|_| kind == Snap::EDGE || kind == Snap::MIDPOINT);
+        let mesh = primitives.as_mesh();
+        if let Some(index) =
+            mesh.zip(angle).and_then(|(mesh, angle)| mesh.feature_index(angle, &instance.transform.matrix3))
+        {
+            _ = traversal.leaves(instance, &index.segments.tree, &|_| {}, &mut |leaf| {
+                for edge in index.edges_in(&leaf) {
+                    collector.borrow_mut().offer_side(
+                        instance,
+                        primitives,
+                        edge.prim_index,
+                        edge.ends,
+                        &mut || Some(edge.run),
+                    );
+                }
+                narrow();
+                ControlFlow::Continue(())
+            });
+            return;
+        }
+        let projector = LazyCell::new(|| {
+            NodeProjector::new(screen, &primitives.tree().frame, &instance.transform, &instance.sections)
+        });
+        let mut source = CandidateSource { instance, primitives, angle, runs: RunCache::default() };
+        let mut room = None;
+        let mut visit = |leaf: Leaf| {
+            let projected = mesh.and_then(|_| {
+                ProjectedMeshlet::of(instance, &projector, &leaf, room.get_or_insert(ProjectedVertices::NONE))
+            });
+            source.offer_leaf(&mut collector.borrow_mut(), &leaf, projected);
+            narrow();
+        };
+        if primitives.len() > MANY && collector.borrow().wants_seed() && angle.is_none() {
+            // What lies right under the cursor is mostly visible, and then leaves little to search.
+            let mut leaves = 0;
+            _ = ConeTraversal::new(&self.context, screen, self.cursor, 0.0).leaves(
+                instance,
+                primitives.tree(),
+                &|leaf| primitives.fetch(leaf),
+                &mut |leaf| {
+                    visit(leaf);
+                    leaves += 1;
+                    break_if(leaves == 2 || !collector.borrow().wants_seed())
+                },
+            );
+        }
+        _ = traversal.leaves(instance, primitives.tree(), &|leaf| primitives.fetch(leaf), &mut |leaf| {
+            visit(leaf);
+            ControlFlow::Continue(())
+        });
+    }
+}
+
+struct CandidateSource<'s> {
+    instance: &'s Instance<'s>,
+    primitives: Primitives<'s>,
+    /// Of feature edges, if only those count.
+    angle: Option<f64>,
+    runs: RunCache,
+}
+
+impl CandidateSource<'_> {
+    fn offer_leaf(
+        &mut self,
+        collector: &mut SnapCollector<'_>,
+        leaf: &Leaf,
+        projected: Option<ProjectedMeshlet<'_>>,
+    ) {
+        let (instance, primitives, cursor) = (self.instance, self.primitives, collector.cursor);
+        let Some(projected) = projected else {
+            return leaf.prim_indices.clone().for_each(|prim_index| self.offer_prim(collector, prim_index));
+        };
+        let nearby = projected.nearby(cursor, collector.radius);
+        // Where faces are culled, filtered or cut out, a vertex must be tried in each of its faces.
+        if collector.kind == Snap::VERTEX
+            && instance.cull == Cull::None
+            && !instance.has_cutouts
+            && !instance.filters_prims()
+        {
+            projected.nearest_vertices(nearby.vertices, cursor, collector.radius, |local_index| {
+                let (vertex, point) = (
+                    projected.meshlet.vertex(local_index),
+                    projected.meshlet.point(local_index, primitives.positions()),
+                );
+                collector.offer_point(instance, u32::MAX, Feature::Vertex(vertex), point);
+                collector.radius
+            });
+        } else {
+            projected.nearest_triangles(nearby.triangles, cursor, collector.radius, |index| {
+                self.offer_prim(collector, leaf.prim_indices.start + index as u32);
+                collector.radius
+            });
         }
     }
 
-    fn offer_prims(
-        &self,
-        batch: &mut CandidateBatch,
-        screen: &Screen<'_>,
-        kind: Snap,
-        instance: &Instance<'_>,
-        prim_indices: Range<u32>,
-    ) {
-        let (slot, sections, has_cutouts) = (instance.slot(), &instance.sections[..], instance.has_cutouts);
-        let Some(primitives) = instance.primitives() else { return };
-        let gap = |corners: &[_]| {
-            screen.with_outline(corners, sections, |outline, _| {
-                nearest_point(outline, self.cursor).distance(self.cursor)
-            })
-        };
-        let gap_to_point =
-            |point| screen.shown(point, sections).map_or(f64::NAN, |at| at.distance(self.cursor));
-        for prim_index in prim_indices {
-            let Some(prim_corners) = instance
-                .prim_corners(primitives, prim_index)
-                .filter(|prim_corners| !instance.culls(screen, prim_corners))
-            else {
-                continue;
-            };
-            let vertices = primitives.vertices(prim_index..prim_index + 1);
-            let mut offer = |pixels, ids, part| {
-                batch.offer(SnapCandidate { pixels, slot, ids, prim_index, part, has_cutouts })
-            };
-            if let (Snap::FACE, Primitives::Triangles(mesh)) = (kind, primitives) {
-                offer(gap(&prim_corners), [mesh.face_at(prim_index), prim_index], PrimFeature::Whole);
-            } else if kind == Snap::VERTEX {
-                for ((&point, &vertex), corner) in prim_corners.iter().zip(vertices).zip(0..) {
-                    offer(gap_to_point(point), [vertex; 2], PrimFeature::Corner(corner));
+    fn offer_prim(&mut self, collector: &mut SnapCollector<'_>, prim_index: u32) {
+        let Self { instance, primitives, angle, .. } = *self;
+        let vertices = primitives.vertices(prim_index..prim_index + 1);
+        if collector.kind == Snap::FACE {
+            if let Some(corners) = instance.prim_corners(primitives, prim_index) {
+                collector.offer_triangle(instance, Some(prim_index), &corners);
+            }
+        } else if collector.kind == Snap::VERTEX {
+            if collector.is_pickable(instance, primitives, prim_index) {
+                for &vertex in vertices {
+                    let feature = instance
+                        .bounded
+                        .geometry
+                        .as_marker()
+                        .map_or(Feature::Vertex(vertex), |_| Feature::Marker);
+                    collector.offer_point(instance, prim_index, feature, primitives.positions().get(vertex));
                 }
-            } else {
-                for side in primitives.sides(prim_index) {
-                    let [a, b] = [usize::from(side), (usize::from(side) + 1) % vertices.len()];
-                    // In one order, so that both its faces measure the very same distance.
-                    let [a, b] = if vertices[a] < vertices[b] { [a, b] } else { [b, a] };
-                    let is_own_midpoint = kind == Snap::MIDPOINT && self.options.feature_angle.is_none();
-                    let pixels = if is_own_midpoint {
-                        gap_to_point(prim_corners[a].midpoint(prim_corners[b]))
-                    } else {
-                        gap(&[prim_corners[a], prim_corners[b]])
-                    };
-                    if vertices[a] != vertices[b] {
-                        offer(pixels, [vertices[a], vertices[b]], PrimFeature::Side(side));
+            }
+        } else if !vertices.is_empty() {
+            for side in primitives.sides(prim_index).map(usize::from) {
+                let [a, b] = [vertices[side], vertices[(side + 1) % vertices.len()]];
+                // In one order, so that both its faces measure the very same distance.
+                let ends = [a.min(b), a.max(b)];
+                collector.offer_side(instance, primitives, prim_index, ends, &mut || match (
+                    angle,
+                    &instance.bounded.geometry,
+                ) {
+                    (None, _) => Some(ends),
+                    (Some(angle), Geometry::Mesh(mesh)) => {
+                        mesh.feature_run(prim_index, side, angle, &instance.transform.matrix3, &mut self.runs)
                     }
-                }
+                    (Some(_), Geometry::Polylines(lines)) => Some(lines.run(prim_index, &mut self.runs)),
+                    (Some(_), Geometry::Shape(_) | Geometry::PointCloud(_) | Geometry::Marker(_)) => None,
+                });
             }
         }
     }

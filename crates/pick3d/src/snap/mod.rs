@@ -1,17 +1,18 @@
 //! The nearest vertex, edge or surface within some pixels of the cursor.
 
-mod batch;
 mod candidates;
 mod click;
-mod coverage_proof;
+mod collector;
 mod element;
-mod resolve;
 mod search;
 
 use std::ops::BitOr;
 
+use glam::DVec2;
+
 use crate::geometry::Geometry;
 use crate::scene::ObjectId;
+use crate::traverse::Hit;
 
 pub(crate) use search::SnapSearch;
 
@@ -94,4 +95,31 @@ pub enum Feature {
         /// The unit normal of the front, in world space.
         normal: [f64; 3],
     },
+}
+
+impl Feature {
+    /// Tells it from the others of its kind in one object.
+    fn ids(&self) -> [u32; 2] {
+        match *self {
+            Self::Surface { face, .. } => [face.unwrap_or(u32::MAX); 2],
+            Self::Vertex(vertex) => [vertex; 2],
+            Self::Midpoint(ends) | Self::Edge(ends) => ends,
+            Self::Marker => [0; 2],
+        }
+    }
+}
+
+impl Snapped {
+    pub(crate) fn of_hit(hit: &Hit, cursor: DVec2) -> Self {
+        let Hit { object, tag, distance, point, normal, face, .. } = *hit;
+        Self {
+            object,
+            tag,
+            feature: Feature::Surface { face, normal },
+            point,
+            position: cursor.into(),
+            pixels: 0.0,
+            distance,
+        }
+    }
 }

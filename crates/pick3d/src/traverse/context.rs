@@ -17,6 +17,7 @@ pub(crate) struct QueryContext<'a> {
     pub(crate) root: Option<u32>,
     pub(crate) filter: Option<&'a (dyn Fn(ObjectRef<'_>) -> bool + Sync)>,
     pub(crate) accept: Option<&'a (dyn Fn(&Hit) -> bool + Sync)>,
+    pub(crate) element_filter: Option<ElementFilter<'a>>,
     pub(crate) progress: Option<ProgressFn<'a>>,
     pub(crate) roles: Role,
     /// Whether rays end at an object that occludes but is not selectable.
@@ -33,6 +34,7 @@ impl<'a> QueryContext<'a> {
             scene,
             tlas,
             accept: None,
+            element_filter: None,
             progress: None,
             roles: Role::SELECTABLE,
             stops_at_locked: tlas.has_locked,
@@ -60,6 +62,17 @@ impl<'a> QueryContext<'a> {
         if record.is_double_sided() { Cull::None } else { self.cull }
     }
 
+    /// Whether the query sees two objects as the very same thing in the same place, so that one can answer for both.
+    #[inline]
+    pub(crate) fn is_copy(&self, slot: u32, original: u32) -> bool {
+        let [record, original] = [slot, original].map(|slot| &self.tlas.records[slot as usize]);
+        record.is_copy_of(original)
+            && self.accept.is_none()
+            && self.element_filter.is_none()
+            && self.sees(record)
+            && self.sees(original)
+    }
+
     #[inline]
     pub(crate) fn sees(&self, record: &InstanceRecord) -> bool {
         let slot = record.id.0.slot;
@@ -71,6 +84,8 @@ impl<'a> QueryContext<'a> {
             && self.filter.is_none_or(|accepts| accepts(ObjectRef { scene: self.scene, slot }))
     }
 }
+
+pub(crate) type ElementFilter<'a> = &'a (dyn Fn(ObjectRef<'_>, u32) -> bool + Sync);
 
 /// Objects to take and to leave. Each list is sorted.
 #[derive(Clone, Debug, Default, PartialEq)]

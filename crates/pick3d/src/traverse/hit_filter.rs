@@ -6,7 +6,7 @@ use super::context::QueryContext;
 use super::hit::Hit;
 use crate::geometry::{Triangle, TriangleMask};
 use crate::math::{ROUNDING, plane_distance};
-use crate::scene::InstanceRecord;
+use crate::scene::{InstanceRecord, ObjectRef};
 
 impl<'a> QueryContext<'a> {
     /// The planes that cut an object, over the world less `origin`. Each keeps what rounding could put on it, in
@@ -42,7 +42,10 @@ impl<'a> QueryContext<'a> {
     /// Whether anything but culling could let a ray through the object.
     #[inline]
     pub(crate) fn may_filter_hits(&self, record: &InstanceRecord) -> bool {
-        record.has_hit_filter() || self.accept.is_some() || !self.scene.sections().is_empty()
+        record.has_hit_filter()
+            || self.accept.is_some()
+            || self.element_filter.is_some()
+            || !self.scene.sections().is_empty()
     }
 
     /// Why a ray passes through this point, if it does.
@@ -57,6 +60,10 @@ impl<'a> QueryContext<'a> {
             .any(|plane| plane_distance(plane, DVec3::ZERO) < 0.0)
         {
             Some(Outcome::Sectioned)
+        } else if self.element_filter.zip(hit.face).is_some_and(|(keeps, face)| {
+            !keeps(ObjectRef { scene: self.scene, slot: record.id.0.slot }, face)
+        }) {
+            Some(Outcome::Filtered)
         } else if self.triangle_mask(record, triangle).zip(hit.barycentric).is_some_and(is_clear)
             || self.accept.is_some_and(|accepts| !accepts(hit))
         {
@@ -85,6 +92,6 @@ pub enum Outcome {
     Locked,
     /// The ray passes through its bounds and touches nothing.
     Missed,
-    /// It is hidden, a ghost, or left out by the query's layers, subtree or filter.
+    /// It is hidden, a ghost, or left out by the query's layers, subtree or filters.
     Filtered,
 }

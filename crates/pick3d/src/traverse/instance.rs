@@ -1,19 +1,18 @@
 //! An object as the queries other than rays meet it.
 
-use std::ops::ControlFlow;
+use std::ops::Range;
 
-use glam::{DAffine3, DMat3, DVec3, DVec4};
+use glam::{BVec3, DAffine3, DVec2, DVec3, DVec4};
 
-use super::context::QueryContext;
+use super::context::{ElementFilter, QueryContext};
+use super::hit::Hit;
 use super::options::Cull;
-use crate::geometry::{PrimCorners, Primitives, TessPatch};
-use crate::intersect::{Ray, Shape};
-use crate::math::{ROUNDING, clipped, greatest_stretch, plane_distance, unit};
-use crate::scene::{BoundedGeometry, InstanceRecord};
-use crate::screen::{RoundedHull, Screen, ScreenBounds, ScreenTriangle};
-
-/// Curved outlines are followed to 0.005 pixels, of which this much goes to chords.
-pub(crate) const CHORD_ERROR: f64 = 0.0015;
+use crate::base::set_bits;
+use crate::geometry::{Geometry, PrimCorners, Primitives};
+use crate::intersect::{Ray, Shape, Side};
+use crate::math::{Bounds, ROUNDING, extremes, greatest_stretch, plane_distance, unit};
+use crate::scene::{BoundedGeometry, InstanceRecord, ObjectRef, Role};
+use crate::screen::{Screen, ScreenRect, ScreenTriangle};
 
 /// Its points are measured from an origin of the query's choosing, such as the eye, so that nothing large is rounded.
 pub(crate) struct Instance<'a> {
@@ -25,36 +24,15 @@ pub(crate) struct Instance<'a> {
     pub(crate) sections: Vec<DVec4>,
     /// How far rounding can have moved any of its points.
     pub(crate) error_bound: f64,
+    /// Along each axis, how far any of its vertices may be from where it was meant to be.
+    pub(crate) precision: DVec3,
+    element_filter: Option<(ElementFilter<'a>, ObjectRef<'a>)>,
     pub(crate) is_mirrored: bool,
     /// Whether a cut-out or the caller's test may make holes in it.
     pub(crate) has_cutouts: bool,
     pub(crate) cull: Cull,
     /// How far from the origin the scene reaches.
-    horizon: f64,
-}
-
-/// A quadrilateral of a shape, as the screen shows it.
-pub(crate) struct ScreenPatch {
-    corners: [DVec3; 4],
-    pub(crate) screen_bounds: ScreenBounds,
-    /// It is as good as the surface itself.
-    pub(crate) is_fine: bool,
-    pub(crate) is_flat: bool,
-    /// How far the surface may be from it.
-    pub(crate) deviation: f64,
-}
-
-impl ScreenPatch {
-    pub(crate) fn triangles(&self) -> [[DVec3; 3]; 2] {
-        let [a, b, c, d] = self.corners;
-        [[a, b, c], [a, c, d]]
-    }
-
-    /// Its corners, moved out far enough to close the cracks between patches of different fineness.
-    pub(crate) fn overlapping(&self) -> [DVec3; 4] {
-        let centre = self.corners.iter().sum::<DVec3>() / 4.0;
-        self.corners.map(|corner| corner + unit(corner - centre).unwrap_or_default() * self.deviation)
-    }
+    pub(super) horizon: f64,
 }
 
 impl<'a> QueryContext<'a> {
@@ -67,7 +45,13 @@ impl<'a> QueryContext<'a> {
         let magnitude = transform.matrix3.abs() * reach + transform.translation.abs() + origin.abs();
         let error_bound = ROUNDING * magnitude.max_element();
         transform.translation -= origin;
+        let has_elements = bounded.geometry.face_count() > 0 || !bounded.geometry.is_surface();
         Some(Instance {
+            precision: precision_within(&bounded.geometry, &transform, reach),
+            element_filter: self
+                .element_filter
+                .filter(|_| has_elements)
+                .map(|keeps| (keeps, ObjectRef { scene: self.scene, slot })),
             record,
             bounded,
             transform,
@@ -82,7 +66,121 @@ impl<'a> QueryContext<'a> {
     }
 }
 
+/// Of the vertices whose coordinates are within `reach` of zero, along each axis of the world.
+#[inline]
+fn precision_within(geometry: &Geometry, transform: &DAffine3, reach: DVec3) -> DVec3 {
+    let local =
+        geometry.primitives().map_or(DVec3::ZERO, |it| reach * it.positions().rounding() + it.precision());
+    transform.matrix3.abs() * local
+}
+
 impl<'a> Instance<'a> {
+    #[inline]
+    pub(crate) fn precision_within(&self, reach: DVec3) -> DVec3 {
+        precision_within(&self.bounded.geometry, &self.transform, reach)
+    }
+
+    /// The coarsest [precision](Self::precision) of some points of it.
+    pub(crate) fn precision_at(&self, points: &[DVec3]) -> DVec3 {
+        let local = |&point: &DVec3| {
+            self.record.world_to_object.vector_to_object(point - self.transform.translation).abs()
+        };
+        self.precision_within(points.iter().map(local).fold(DVec3::ZERO, DVec3::max))
+    }
+
+    #[inline]
+    pub(crate) fn occludes(&self) -> bool {
+        self.record.role.is_among(Role::OCCLUDING)
+    }
+
+    /// Whether [`keeps`](Self::keeps) can be false.
+    #[inline]
+    pub(crate) fn filters_prims(&self) -> bool {
+        self.element_filter.is_some()
+    }
+
+    /// Whether the query sees a primitive.
+    #[inline]
+    pub(crate) fn keeps(&self, prim_index: u32) -> bool {
+        self.element_filter.is_none_or(|(keeps, object)| {
+            self.primitives()
+                .and_then(|all| all.prim_ids(prim_index..prim_index + 1).first())
+                .is_some_and(|&id| keeps(object, id))
+        })
+    }
+
+    /// A bit for each primitive of a leaf that the query sees.
+    #[inline]
+    pub(crate) fn kept_prims(&self, prims: Range<u32>) -> u32 {
+        let all = ((1_u64 << prims.len().min(32)) - 1) as u32;
+        if self.filters_prims() {
+            set_bits(all.into()).fold(0, |kept, at| kept | u32::from(self.keeps(prims.start + at)) << at)
+        } else {
+            all
+        }
+    }
+
+    /// Whether a section plane leaves of a segment or a triangle only what lies in that plane, with no length or area.
+    /// The planes are widened against rounding, so clipping alone would leave a sliver.
+    #[inline]
+    pub(crate) fn only_meets_a_section(&self, corners: &[DVec3]) -> bool {
+        self.sections.iter().any(|&plane| {
+            let mut distances = corners.iter().map(|&corner| plane_distance(plane, corner));
+            distances.clone().any(|distance| distance < 0.0)
+                && distances.all(|distance| distance <= 16.0 * self.error_bound)
+        })
+    }
+
+    /// Whether a triangle with this signed area on the screen is culled.
+    #[inline]
+    pub(crate) fn culls_winding(&self, screen: &Screen<'_>, area: f64) -> bool {
+        self.cull == Cull::Back && screen.faces_eye(area) == self.is_mirrored
+    }
+
+    /// A rectangle that holds it on the screen, and may be endless.
+    pub(crate) fn screen_rect(&self, screen: &Screen<'_>) -> ScreenRect {
+        let endless = [DVec2::NEG_INFINITY, DVec2::INFINITY];
+        let Some(Bounds { min, max }) = self.bounded.bounds else { return endless };
+        let corner =
+            |bits: usize| DVec3::select(BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0), max, min);
+        let corners: [DVec3; 8] =
+            std::array::from_fn(|bits| screen.homogeneous(self.transform.transform_point3(corner(bits))));
+        let [min, max] = extremes(&corners.map(|corner| corner.truncate() / corner.z));
+        if corners.iter().all(|corner| corner.z > 0.0) {
+            [min - screen.epsilon, max + screen.epsilon]
+        } else {
+            endless
+        }
+    }
+
+    /// About its radius in the world.
+    pub(crate) fn size(&self) -> f64 {
+        self.bounded.radius() * greatest_stretch(self.transform.matrix3)
+    }
+
+    /// The farthest point of a bounded shape along a direction.
+    pub(crate) fn support(&self, shape: &Shape, dir: DVec3) -> DVec3 {
+        self.transform.transform_point3(
+            shape.support(self.transform.matrix3.transpose_mul_vec3(dir)).unwrap_or(DVec3::NAN),
+        )
+    }
+
+    /// A hit with no face, for the caller's test.
+    pub(crate) fn hit(&self, screen: &Screen<'_>, point: DVec3, normal: DVec3, side: Side) -> Hit {
+        let (distance, point, normal) =
+            (screen.distance(point), (screen.view.eye + point).into(), normal.into());
+        Hit {
+            object: self.record.id,
+            tag: self.record.tag,
+            distance,
+            point,
+            normal,
+            side,
+            face: None,
+            vertices: None,
+            barycentric: None,
+        }
+    }
     pub(crate) fn slot(&self) -> u32 {
         self.record.id.0.slot
     }
@@ -101,10 +199,11 @@ impl<'a> Instance<'a> {
         }
     }
 
-    /// An element, unless it is not finite.
+    /// A primitive, unless it is not finite or the query does not see it.
     #[inline(always)]
     pub(crate) fn prim_corners(&self, primitives: Primitives<'_>, prim_index: u32) -> Option<PrimCorners> {
-        Some(primitives.prim_corners(prim_index).transformed(&self.transform)).filter(PrimCorners::is_finite)
+        Some(primitives.prim_corners(prim_index).transformed(&self.transform))
+            .filter(|it| it.is_finite() && self.keeps(prim_index))
     }
 
     /// Whether an element is a triangle that is culled. One that is seen edge-on is not.
@@ -124,122 +223,13 @@ impl<'a> Instance<'a> {
     }
 
     /// A unit vector.
-    pub(crate) fn front_normal(&self, screen_triangle: &ScreenTriangle) -> DVec3 {
+    pub(crate) fn front_normal(&self, [a, b, c]: [DVec3; 3]) -> DVec3 {
         // Adding zero turns -0 into 0.
-        unit(screen_triangle.normal()).unwrap_or_default() * if self.is_mirrored { -1.0 } else { 1.0 } + 0.0
-    }
-
-    /// Shows `visit` the patches of a shape that may be on the screen, coarse ones first. It says whether to go on to
-    /// the finer ones within each.
-    ///
-    /// Patches lie inside the shape or, if `outer`, outside it, so that equal shapes do not hide each other.
-    pub(crate) fn tessellate(
-        &self,
-        screen: &Screen<'_>,
-        shape: &Shape,
-        outer: bool,
-        visit: impl FnMut(&ScreenPatch) -> ControlFlow<(), bool>,
-    ) -> ControlFlow<()> {
-        self.tessellate_within(
-            &screen.limits(&self.sections).collect::<Vec<_>>(),
-            screen,
-            shape,
-            outer,
-            visit,
-        )
-    }
-
-    /// The same for the patches that these planes keep some of, wherever they appear.
-    pub(crate) fn tessellate_within(
-        &self,
-        planes: &[DVec4],
-        screen: &Screen<'_>,
-        shape: &Shape,
-        outer: bool,
-        visit: impl FnMut(&ScreenPatch) -> ControlFlow<(), bool>,
-    ) -> ControlFlow<()> {
-        self.tessellate_ranked(planes, screen, shape, outer, |_| 0.0, visit)
-    }
-
-    /// The same, going on first within the patches of the lowest rank.
-    pub(crate) fn tessellate_ranked(
-        &self,
-        planes: &[DVec4],
-        screen: &Screen<'_>,
-        shape: &Shape,
-        outer: bool,
-        rank: impl Fn(&ScreenBounds) -> f64,
-        mut visit: impl FnMut(&ScreenPatch) -> ControlFlow<(), bool>,
-    ) -> ControlFlow<()> {
-        let stretch = greatest_stretch(self.transform.matrix3);
-        let showing = self.share_that_shows(stretch);
-        let pixel_size = screen.pixel_size();
-        let reach = |corner| screen.point(corner, 0.0).length();
-        let [min, max] = Screen::of(screen.view).window;
-        let tess_patches = self.tess_patches(shape, screen.view.eye, reach(min).max(reach(max)));
-        let mut pending: Vec<_> = tess_patches.into_iter().map(|patch| (0.0, patch)).collect();
-        while let Some((_, patch)) = pending.pop() {
-            let corners = patch.corners(outer).map(|corner| self.transform.transform_point3(corner));
-            let whole_deviation = patch.deviation() * stretch;
-            let (hull, deviation) = (
-                RoundedHull { points: corners, radius: whole_deviation + self.error_bound },
-                whole_deviation * showing,
-            );
-            if !planes.iter().all(|&plane| hull.plane_distances(plane).1 >= 0.0) {
-                continue;
-            }
-            let screen_bounds = screen.screen_bounds(&hull, &self.sections);
-            let is_close = || {
-                // A long patch may pass behind the eye however thin it is, so only what is kept of it counts.
-                let kept = || {
-                    clipped(&corners, planes.iter().copied()).into_iter().map(|corner| screen.depth(corner))
-                };
-                let depth =
-                    if screen_bounds.is_whole { Some(screen_bounds.depth) } else { kept().reduce(f64::min) };
-                depth.is_some_and(|depth| deviation <= CHORD_ERROR * pixel_size(depth))
-            };
-            let halves = patch.halves().filter(|_| deviation > self.error_bound && !is_close());
-            let is_flat = matches!(patch, TessPatch::Flat(_));
-            if visit(&ScreenPatch { corners, screen_bounds, is_fine: halves.is_none(), is_flat, deviation })?
-            {
-                let rank = rank(&screen_bounds);
-                let prim_index = pending.partition_point(|&(other, _)| other >= rank);
-                pending.splice(prim_index..prim_index, halves.into_iter().flatten().map(|half| (rank, half)));
-            }
-        }
-        ControlFlow::Continue(())
-    }
-
-    /// Of a patch's bulge: all of it, unless the transform makes a needle. Most then lies along the surface, and
-    /// following it would take countless patches.
-    fn share_that_shows(&self, greatest: f64) -> f64 {
-        const SLENDEREST: f64 = 1e3;
-        let DMat3 { x_axis: x, y_axis: y, z_axis: z } = self.transform.matrix3 / greatest;
-        let second_share = greatest_stretch(DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)));
-        (SLENDEREST * second_share).min(1.0)
+        unit((b - a).cross(c - a)).unwrap_or_default() * if self.is_mirrored { -1.0 } else { 1.0 } + 0.0
     }
 
     /// Whether it is certain that the planes keep all of a shape.
     pub(crate) fn is_kept_by(&self, planes: &[DVec4], shape: &Shape) -> bool {
-        let keeps = |plane: DVec4| {
-            let lowest = shape.support(-self.transform.matrix3.transpose_mul_vec3(plane.truncate()));
-            lowest.is_some_and(|point| plane_distance(plane, self.transform.transform_point3(point)) >= 0.0)
-        };
-        planes.iter().copied().all(keeps)
-    }
-
-    /// The whole of a shape, for a query at the world point `origin` that itself reaches this far.
-    pub(crate) fn tess_patches(&self, shape: &Shape, origin: DVec3, reach: f64) -> Vec<TessPatch> {
-        // A plane that ends this much farther away than anything else ends within a chord's error of its horizon.
-        const FARTHER: f64 = 1e6;
-        let Shape::Plane(plane) = shape else { return TessPatch::all_of(shape, DVec3::ZERO, 0.0) };
-        let world_to_object = &self.record.world_to_object;
-        let focus = world_to_object.point_to_object(origin);
-        let altitude = (focus - DVec3::from(plane.origin())).dot(plane.normal().into()).abs();
-        TessPatch::all_of(
-            shape,
-            focus,
-            FARTHER * (altitude + (reach + self.horizon) * world_to_object.greatest_stretch()),
-        )
+        planes.iter().all(|&plane| plane_distance(plane, self.support(shape, -plane.truncate())) >= 0.0)
     }
 }

@@ -2,6 +2,7 @@
 
 mod bounding_volume;
 mod collect;
+mod cone;
 mod context;
 mod enter;
 mod explain;
@@ -10,6 +11,7 @@ mod hit_filter;
 mod instance;
 mod options;
 mod overlap;
+mod patches;
 mod projected_meshlet;
 mod ray;
 mod region_overlap;
@@ -17,14 +19,16 @@ mod screen;
 mod ties;
 mod volume_overlap;
 
+pub(crate) use cone::ConeTraversal;
 pub(crate) use context::{ObjectSets, QueryContext};
 pub use explain::{Candidate, Explanation};
 pub use hit::Hit;
 pub use hit_filter::Outcome;
-pub(crate) use instance::{CHORD_ERROR, Instance};
+pub(crate) use instance::Instance;
 pub(crate) use options::QueryOptions;
 pub use options::{Accuracy, Cull};
-pub(crate) use overlap::{ElementRef, OverlapQuery, OverlapShape, break_if};
-pub(crate) use projected_meshlet::{LeafOverlap, ProjectedMeshlet};
+pub(crate) use overlap::{break_if, element_ids};
+pub(crate) use patches::CHORD_ERROR;
+pub(crate) use projected_meshlet::ProjectedMeshlet;
 pub(crate) use region_overlap::RegionFrustum;
 pub(crate) use screen::ScreenTraversal;

@@ -1,6 +1,6 @@
 //! The objects, faces, edges and vertices in a shape. Screen regions and volumes differ only in their tests.
 
-use std::cell::LazyCell;
+use std::cell::{Cell, LazyCell};
 use std::ops::{ControlFlow, Range};
 
 use glam::{DAffine3, DVec3, DVec4};
@@ -8,9 +8,9 @@ use glam::{DAffine3, DVec3, DVec4};
 use super::context::QueryContext;
 use super::instance::Instance;
 use super::projected_meshlet::LeafOverlap;
-use crate::base::BitSet;
+use crate::base::{BitSet, Progress};
 use crate::bvh::{BvhFrame, Leaf, Node, WIDTH};
-use crate::geometry::{PrimCorners, PrimFeature, Primitives};
+use crate::geometry::{Geometry, PrimCorners, PrimFeature, Primitives};
 use crate::intersect::Shape;
 use crate::math::Overlap;
 use crate::selection::{Mode, Selection, Target};
@@ -60,38 +60,52 @@ pub(crate) trait OverlapShape {
     }
 }
 
-/// A face, an edge or a vertex, and where to find it.
-#[derive(Clone, Copy)]
-pub(crate) struct ElementRef {
-    pub(crate) number: u32,
-    pub(crate) prim_index: u32,
-    pub(crate) part: PrimFeature,
-}
-
 impl<'a> QueryContext<'a> {
-    /// Everything in the shape.
-    pub(crate) fn select_overlapping(
+    /// Everything in the shape, or some of it if the query is cancelled.
+    pub(crate) fn select_overlapping<Z: OverlapShape>(
         &self,
-        shape: &impl OverlapShape,
+        shape: &Z,
         target: Target,
         mode: Mode,
+        progress: &Progress<'_>,
     ) -> Selection {
-        let mut selection = Selection::new(target);
-        self.instances_in(shape, &mut |instance| {
-            let overlap = OverlapQuery { shape, instance: &instance, mode };
-            if target != Target::Object {
-                selection.put(instance.record.id, overlap.elements(target, None));
-            } else if overlap.holds_object() {
-                selection.put(instance.record.id, BitSet::default());
+        let (mut selection, mut slots) = (Selection::new(target), Vec::new());
+        self.slots_in(shape, &mut |slot| slots.push(slot));
+        let weight = |slot: u32| {
+            self.tlas
+                .unposed(self.scene, slot)
+                .and_then(Geometry::primitives)
+                .map_or(1, |it| it.len() as usize)
+        };
+        progress.expect(slots.iter().map(|&slot| weight(slot)).sum());
+        let mut previous: Option<(u32, Option<BitSet>)> = None;
+        for slot in slots.into_iter().take_while(|_| !progress.is_cancelled()) {
+            let Some(instance) = &self.instance(slot, shape.origin()) else { continue };
+            let query = OverlapQuery { shape, instance, mode, progress, reported: Cell::new(0) };
+            if previous.as_ref().is_none_or(|&(previous, _)| !self.is_copy(slot, previous)) {
+                let found = if target == Target::Object {
+                    query.holds_object().then(BitSet::default)
+                } else {
+                    Some(query.elements(target))
+                };
+                previous = Some((slot, found));
             }
-        });
+            if let Some((_, Some(elements))) = &previous {
+                selection.put(instance.record.id, elements);
+            }
+            progress.advance(weight(slot).saturating_sub(query.reported.get()));
+        }
         selection
     }
 
     /// Visits the objects whose bounds may be in the shape.
     pub(crate) fn instances_in(&self, shape: &impl OverlapShape, visit: &mut dyn FnMut(Instance<'a>)) {
+        self.slots_in(shape, &mut |slot| _ = self.instance(slot, shape.origin()).map(&mut *visit));
+    }
+
+    fn slots_in(&self, shape: &impl OverlapShape, visit: &mut dyn FnMut(u32)) {
         let visit_slot = |slot| {
-            self.instance(slot, shape.origin()).map(&mut *visit);
+            visit(slot);
             f64::INFINITY
         };
         self.enter(f64::INFINITY, true, visit_slot, |tree, _, visit_slot| {
@@ -111,6 +125,9 @@ pub(crate) struct OverlapQuery<'s, Z> {
     pub(crate) shape: &'s Z,
     pub(crate) instance: &'s Instance<'s>,
     pub(crate) mode: Mode,
+    pub(crate) progress: &'s Progress<'s>,
+    /// The prim index up to which progress has been reported.
+    pub(crate) reported: Cell<usize>,
 }
 
 impl<Z: OverlapShape> OverlapQuery<'_, Z> {
@@ -125,7 +142,7 @@ impl<Z: OverlapShape> OverlapQuery<'_, Z> {
 
     /// Whether the mode allows the object, if it touches.
     pub(crate) fn fits_object(&self) -> bool {
-        let Self { shape, instance, mode } = *self;
+        let Self { shape, instance, mode, .. } = *self;
         match (instance.bounded.geometry.as_shape(), instance.primitives()) {
             _ if mode == Mode::Touch => true,
             (Some(analytic), _) => !shape.shape_protrudes(instance, analytic),
@@ -137,6 +154,7 @@ impl<Z: OverlapShape> OverlapQuery<'_, Z> {
                     |verdict| if verdict == Overlap::Inside { Overlap::Outside } else { Overlap::Partly };
                 let search =
                     tree.classify(&mut |node| node_test(node).map(undecided), &mut |mut prim_indices, _| {
+                        self.reach(prim_indices.start)?;
                         break_if(prim_indices.any(|prim_index| self.prim_protrudes(primitives, prim_index)))
                     });
                 search.is_continue()
@@ -156,21 +174,29 @@ impl<Z: OverlapShape> OverlapQuery<'_, Z> {
         search.is_break()
     }
 
-    /// The numbers of the faces, edges or vertices in the shape. `list` gets each once, but a polygon once for each of
-    /// its triangles there.
-    pub(crate) fn elements(&self, target: Target, mut list: Option<&mut Vec<ElementRef>>) -> BitSet {
-        let mut set = BitSet::default();
-        let Some(primitives) = self.instance.primitives() else { return set };
-        let has_target = match primitives {
-            Primitives::Points(_) => target == Target::Vertex,
-            Primitives::Lines(_) => target != Target::Face,
-            // The outline of a flattened shape has nothing to name.
-            Primitives::Triangles(mesh) => mesh.face_count() > 0,
-        };
-        if !has_target {
-            return set;
+    /// Reports that the traversal has come this far, and breaks if it is cancelled.
+    #[inline]
+    fn reach(&self, prim_index: u32) -> ControlFlow<()> {
+        const PRIMS_BETWEEN_REPORTS: usize = 2048;
+        let advance = (prim_index as usize).saturating_sub(self.reported.get());
+        if advance >= PRIMS_BETWEEN_REPORTS {
+            self.reported.set(prim_index as usize);
+            self.progress.advance(advance);
         }
-        let is_plain = !self.shape.may_ignore_prims(self.instance) && self.instance.bounded.is_finite();
+        break_if(self.progress.is_cancelled())
+    }
+
+    /// The numbers of the faces, edges or vertices in the shape.
+    pub(crate) fn elements(&self, target: Target) -> BitSet {
+        let mut set = BitSet::default();
+        let Some(primitives) =
+            self.instance.primitives().filter(|_| target.is_in(&self.instance.bounded.geometry))
+        else {
+            return set;
+        };
+        let is_plain = !self.instance.filters_prims()
+            && !self.shape.may_ignore_prims(self.instance)
+            && self.instance.bounded.is_finite();
         // Neither a diagonal's `NO_EDGE` nor a wild number from a damaged file names anything.
         let count = LazyCell::new(|| target.count_in(&self.instance.bounded.geometry) as u32);
         let mut protruding = BitSet::default();
@@ -178,7 +204,7 @@ impl<Z: OverlapShape> OverlapQuery<'_, Z> {
         let _ = self.runs(primitives, by_touch, &mut |prim_indices, inside| {
             let count = *count;
             let is_partial = target == Target::Face && self.mode == Mode::Enclose && has_polygons(primitives);
-            if inside && is_plain && list.is_none() && !is_partial {
+            if inside && is_plain && !is_partial {
                 set.insert_below(count, element_ids(primitives, prim_indices, target));
                 return ControlFlow::Continue(());
             }
@@ -187,8 +213,7 @@ impl<Z: OverlapShape> OverlapQuery<'_, Z> {
                 for (&number, index) in
                     element_ids(primitives, prim_index..prim_index + 1, target).iter().zip(0..)
                 {
-                    // What is cut out of one face may not be cut out of the next.
-                    let is_known = set.contains(number) && !(self.instance.has_cutouts && list.is_some());
+                    let is_known = set.contains(number);
                     let part = match target {
                         _ if number >= count => continue,
                         Target::Vertex if !is_known => PrimFeature::Corner(index),
@@ -203,9 +228,6 @@ impl<Z: OverlapShape> OverlapQuery<'_, Z> {
                         continue;
                     }
                     set.insert(number);
-                    if let Some(list) = &mut list {
-                        list.push(ElementRef { number, prim_index, part });
-                    }
                 }
             }
             ControlFlow::Continue(())
@@ -219,6 +241,7 @@ impl<Z: OverlapShape> OverlapQuery<'_, Z> {
         by_touch: bool,
         visit: &mut dyn FnMut(Range<u32>, bool) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
+        const RUN: u32 = 1 << 14;
         let (tree, instance) = (primitives.tree(), self.instance);
         let (mut node_test, mut test_leaf) = (
             self.shape.node_test(&tree.frame, &instance.transform, &instance.sections),
@@ -226,8 +249,14 @@ impl<Z: OverlapShape> OverlapQuery<'_, Z> {
         );
         tree.classify_leaves(&mut node_test, &|leaf| primitives.fetch(leaf), &mut |leaf, is_inside| {
             let Some(overlap) = (!is_inside).then(|| test_leaf(&leaf)).flatten() else {
-                return visit(leaf.prim_indices, is_inside);
+                // A run that is inside may be the whole mesh.
+                let (start, end) = (leaf.prim_indices.start, leaf.prim_indices.end);
+                return (start..end).step_by(RUN as usize).try_for_each(|start| {
+                    self.reach(start)?;
+                    visit(start..end.min(start.saturating_add(RUN)), is_inside)
+                });
             };
+            self.reach(leaf.prim_indices.start)?;
             for (mut bits, is_inside) in
                 [(u64::from(overlap.inside), true), (overlap.undecided.into(), false)]
             {
@@ -275,7 +304,7 @@ fn has_polygons(primitives: Primitives<'_>) -> bool {
 
 /// For each element, its own number, or one for each of its corners or sides.
 #[inline]
-fn element_ids(primitives: Primitives<'_>, prim_indices: Range<u32>, target: Target) -> &[u32] {
+pub(crate) fn element_ids(primitives: Primitives<'_>, prim_indices: Range<u32>, target: Target) -> &[u32] {
     match (target, primitives) {
         (Target::Vertex, _) => primitives.vertices(prim_indices),
         (Target::Edge, Primitives::Triangles(mesh)) => mesh

@@ -76,7 +76,7 @@ fn walk(
     };
     with_simd!(simd => {
         let ray_test = RayNodeTest::new(simd, &tree.frame, ray);
-        let stats = tree.nearest(
+        let stats = tree.nearest::<_, true>(
             ray_test.traversal_ray.cutoff(cutoff),
             #[inline(always)]
             |node| match inflation {
@@ -84,7 +84,7 @@ fn walk(
                 Some(inflation) => ray_test.enter_inflated(node, inflation),
             },
             #[inline(always)]
-            |leaf| prefetch_whole(records.as_ptr().wrapping_add(leaf.prim_indices.start as usize)),
+            |leaf| prefetch_whole(records.as_ptr().wrapping_add(leaf.prim_indices.start as usize)), |_, _| true,
             #[inline(always)]
             |leaf| ray_test.traversal_ray.cutoff(visit(leaf.prim_indices.start)),
         );

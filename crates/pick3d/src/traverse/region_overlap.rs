@@ -77,7 +77,7 @@ impl OverlapShape for RegionFrustum<'_> {
     }
 
     fn touches_shape(&self, instance: &Instance<'_>, shape: &Shape) -> bool {
-        let search = instance.tessellate(&self.screen, shape, false, |patch| {
+        let search = instance.tessellate(&self.screen, shape, |patch| {
             let touches =
                 |corners: &[DVec3; 3]| !self.ignores(instance, corners) && self.touches(instance, corners);
             break_if(patch.is_fine && patch.triangles().iter().any(touches))?;
@@ -88,7 +88,7 @@ impl OverlapShape for RegionFrustum<'_> {
 
     fn shape_protrudes(&self, instance: &Instance<'_>, shape: &Shape) -> bool {
         // What is off the screen counts too.
-        let search = instance.tessellate_within(&instance.sections, &self.screen, shape, false, |patch| {
+        let search = instance.tessellate_within(&instance.sections, &self.screen, shape, |patch| {
             let [min, max] = patch.screen_bounds.window;
             break_if(
                 patch.is_fine && patch.triangles().iter().any(|corners| self.protrudes(instance, corners)),

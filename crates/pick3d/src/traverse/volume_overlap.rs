@@ -1,10 +1,13 @@
 //! A volume as the shape of an overlap query, and the vertices that bones pull on.
 
+use std::cell::Cell;
+
 use glam::{DAffine3, DVec3, DVec4};
 
 use super::context::QueryContext;
 use super::instance::Instance;
 use super::overlap::{OverlapQuery, OverlapShape};
+use crate::base::Progress;
 use crate::bvh::{BvhFrame, Node, WIDTH};
 use crate::intersect::Shape;
 use crate::math::{Bounds, Overlap, clipped};
@@ -82,7 +85,7 @@ fn any_triangle(instance: &Instance<'_>, shape: &Shape, test: impl Fn(&[DVec3]) 
         {
             pending.extend(halves);
         } else {
-            let [a, b, c, d] = patch.corners(false).map(|corner| instance.transform.transform_point3(corner));
+            let [a, b, c, d] = patch.corners().map(|corner| instance.transform.transform_point3(corner));
             if test(&[a, b, c]) || test(&[a, c, d]) {
                 return true;
             }
@@ -98,8 +101,14 @@ impl QueryContext<'_> {
         };
         let mut influences = Vec::new();
         for (number, bone) in (0..).zip(bones) {
-            let overlap = OverlapQuery { shape: &bone.volume(), instance, mode: Mode::Touch };
-            influences.extend(overlap.elements(Target::Vertex, None).iter().filter_map(|vertex| {
+            let overlap = OverlapQuery {
+                shape: &bone.volume(),
+                instance,
+                mode: Mode::Touch,
+                progress: &Progress::new(None),
+                reported: Cell::new(0),
+            };
+            influences.extend(overlap.elements(Target::Vertex).iter().filter_map(|vertex| {
                 let point =
                     instance.transform.transform_point3(instance.bounded.geometry.position(vertex)?.into());
                 Some(Influence { vertex, bone: number, weight: bone.weight(point) as f32 })

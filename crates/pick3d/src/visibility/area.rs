@@ -1,13 +1,18 @@
 //! The visible area of a triangle.
 
 use std::mem::{swap, take};
+use std::ops::Range;
+use std::rc::Rc;
 
 use glam::{DVec2, DVec3};
 
 use super::occluders::{OcclusionRay, SamplePoint};
-use super::{Occludee, VisibilityTester};
-use crate::math::{clip, extremes, nearest_point};
-use crate::screen::{Region, ScreenBounds, ScreenTriangle, widened};
+use super::occlusion_grid::GridPrimitive;
+use super::tile::Tile;
+use super::{CONTACT_DEPTH, Occludee, VisibilityTester};
+use crate::base::with_simd;
+use crate::math::{clip, extremes, nearest_point, plane_distance, unit};
+use crate::screen::{Region, ScreenRect, ScreenTriangle, widened};
 use crate::traverse::break_if;
 
 /// Convex polygons that are not yet known to be hidden, and room to cut them.
@@ -15,168 +20,195 @@ use crate::traverse::break_if;
 pub(super) struct Fragments {
     corners: Vec<DVec2>,
     starts: Vec<usize>,
-    current: Vec<DVec2>,
+    /// The one that was taken last.
+    pub(super) current: Vec<DVec2>,
     spare: Vec<DVec2>,
 }
 
-/// Which sample of the fragments to look at next.
+/// Which sample of the fragments to test next.
 #[derive(Clone, Copy)]
-enum SampleOrder {
-    /// Any, giving up after this many occluders.
-    Any(usize),
+pub(super) enum SampleOrder {
+    Any,
     /// The nearest to a position, within this many pixels.
     Nearest(DVec2, f64),
 }
 
 impl VisibilityTester<'_> {
-    pub(super) fn has_visible_area_in(
-        &mut self,
-        region: &Region,
-        occludee: &Occludee<'_>,
-        outline: &[DVec2],
-        is_cut: bool,
-    ) -> bool {
-        let Some(screen_triangle) = self.screen_triangle(occludee) else { return false };
-        let trimmed = is_cut.then(|| trimmed(outline, &screen_triangle));
-        let search = region.cover(trimmed.as_deref().unwrap_or(outline), &mut |piece| {
-            break_if(
-                self.visible_sample(&screen_triangle, Some(occludee), piece, SampleOrder::Any(usize::MAX))
-                    .is_some(),
-            )
-        });
-        search.is_break()
+    pub(super) fn has_visible_area_in(&mut self, region: Option<&Region>, occludee: &Occludee<'_>) -> bool {
+        self.with_polygon(occludee, |tester, triangle, polygon| {
+            let mut shows = |piece: &[DVec2]| {
+                tester.visible_sample(triangle, occludee, piece, SampleOrder::Any).is_some()
+            };
+            match region {
+                Some(region) => region.cover(polygon, &mut |piece| break_if(shows(piece))).break_value(),
+                None => shows(polygon).then_some(()),
+            }
+        })
+        .is_some()
     }
 
-    /// The visible position of a triangle that is nearest to the cursor, if that is within the radius.
+    /// The visible point of a triangle that appears nearest to the cursor, if that is within the radius.
     pub(crate) fn nearest_in_area(
         &mut self,
         occludee: &Occludee<'_>,
-        outline: &[DVec2],
         cursor: DVec2,
         radius: f64,
-    ) -> Option<DVec2> {
-        let screen_triangle = self.screen_triangle(occludee)?;
-        self.visible_sample(
-            &screen_triangle,
-            Some(occludee),
-            &trimmed(outline, &screen_triangle),
-            SampleOrder::Nearest(cursor, radius),
-        )
+    ) -> Option<DVec3> {
+        (!occludee.instance.only_meets_a_section(occludee.corners)).then_some(())?;
+        self.with_polygon(occludee, |tester, triangle, polygon| {
+            let position =
+                tester.visible_sample(triangle, occludee, polygon, SampleOrder::Nearest(cursor, radius))?;
+            Some(triangle.point(triangle.weights_inside(position)))
+        })
     }
 
-    /// Whether a few occluders hide all of some screen bounds. If it takes more, its parts are better asked one by one.
-    pub(crate) fn hides(&mut self, screen_bounds: &ScreenBounds) -> bool {
-        const FEW: usize = 4;
-        let screen = &self.shared.screen;
-        let (min, max) =
-            (screen_bounds.window[0].max(screen.window[0]), screen_bounds.window[1].min(screen.window[1]));
-        let size = (max - min).max_element();
-        let corners = [min, min + DVec2::X * 2.0 * size, min + DVec2::Y * 2.0 * size];
-        let is_ahead = screen_bounds.depth > 0.0 || !screen.view.perspective;
-        // So thin a rectangle would count as hidden for having no area, but a line or a point in it might show.
-        let has_width = (max - min).min_element() > 4.0 * screen.epsilon;
-        let card = ScreenTriangle::new(screen, corners.map(|at| screen.point(at, screen_bounds.depth)));
-        let rectangle = [min, min.with_x(max.x), max, min.with_y(max.y)];
-        self.is_occluded(screen_bounds)
-            || is_ahead
-                && has_width
-                && card.is_some_and(|card| {
-                    self.visible_sample(&card, None, &rectangle, SampleOrder::Any(FEW)).is_none()
-                })
+    /// Calls `search` with the part of a triangle that is in the window and kept, unless it has no area or is culled.
+    fn with_polygon<R>(
+        &mut self,
+        occludee: &Occludee<'_>,
+        search: impl FnOnce(&mut Self, &ScreenTriangle, &[DVec2]) -> Option<R>,
+    ) -> Option<R> {
+        let (screen, instance) = (self.screen, occludee.instance);
+        let triangle = ScreenTriangle::new(&screen, occludee.corners.try_into().ok()?)
+            .filter(|it| !instance.culls_triangle(it))?;
+        let ([min, max], [a, b, c]) = (screen.window, triangle.corners);
+        if let [Some(a), Some(b), Some(c)] = [a, b, c].map(|corner| screen.shown(corner, &instance.sections))
+        {
+            return search(self, &triangle, &[a, b, c]);
+        }
+        // Cut on the screen, and not in space, it keeps to the very lines that its neighbours' shadows have.
+        let Fragments { current: mut polygon, mut spare, .. } = take(&mut self.clipping);
+        polygon.clear();
+        polygon.extend([min, min.with_x(max.x), max, min.with_y(max.y)]);
+        let distances = screen
+            .cuts(&instance.sections)
+            .map(|plane| DVec3::from_array([a, b, c].map(|it| plane_distance(plane, it))));
+        for line in triangle
+            .edges
+            .into_iter()
+            .chain(distances.filter(|it| it.min_element() < 0.0).map(|it| triangle.line_of(it)))
+        {
+            clip(&polygon, line, &mut spare);
+            swap(&mut polygon, &mut spare);
+        }
+        let found = (polygon.len() > 2).then(|| search(self, &triangle, &polygon));
+        self.clipping = Fragments { current: polygon, spare, ..Fragments::default() };
+        found?
     }
 
-    fn screen_triangle(&self, occludee: &Occludee<'_>) -> Option<ScreenTriangle> {
-        ScreenTriangle::new(&self.shared.screen, occludee.corners.try_into().ok()?)
-    }
-
-    /// A position in `polygon` at which the triangle is visible, or at which the search gave up.
+    /// A position in `polygon` at which the triangle is visible.
     fn visible_sample(
         &mut self,
-        screen_triangle: &ScreenTriangle,
-        occludee: Option<&Occludee<'_>>,
+        triangle: &ScreenTriangle,
+        occludee: &Occludee<'_>,
         polygon: &[DVec2],
-        mut order: SampleOrder,
+        order: SampleOrder,
     ) -> Option<DVec2> {
-        let epsilon = self.shared.screen.epsilon;
-        let owner = occludee.map(|occludee| (occludee.instance, occludee.prim_index));
-        let error_bound = occludee.map_or(0.0, |occludee| occludee.instance.error_bound);
-        let mut fragments = take(&mut self.fragments);
-        fragments.clear();
-        fragments.push(polygon, epsilon);
-        let mut sample = None;
-        while let Some(position) = fragments.pop(order) {
-            let occlusion = OcclusionRay {
-                shared: self.shared,
-                corners: &screen_triangle.corners,
-                error_bound,
-                owner,
+        let (epsilon, mut fragments) = (self.screen.epsilon, take(&mut self.fragments));
+        let on_grid = self.on_grid(occludee, triangle.edges, triangle.normal());
+        fragments.reset(polygon, epsilon);
+        let mut found = None;
+        while let Some(mut position) = fragments.pop(order) {
+            match on_grid.as_ref().map(|on_grid| on_grid.open_cell(&fragments.current, position)) {
+                Some(None) => continue,
+                Some(Some(cell)) if matches!(order, SampleOrder::Any) => {
+                    position = fragments.centre_within(cell, epsilon).unwrap_or(position)
+                }
+                _ => {}
+            }
+            let ray = OcclusionRay {
+                occludee,
                 position,
-                sample: SamplePoint::On(screen_triangle),
+                sample: SamplePoint::On(triangle),
+                fragment: &fragments.current,
             };
-            let behind = if matches!(order, SampleOrder::Any(0)) { None } else { self.trace(&occlusion) };
-            let Some(behind) = behind else {
-                sample = Some(position);
+            if !(self.trace_triangle(&ray, triangle) && fragments.subtract(&self.shadow, position, epsilon)) {
+                found = Some(position);
                 break;
-            };
-            if behind.min_element() < 0.0 {
-                self.shadow.push(widened(screen_triangle.line_of(behind), 2.0 * epsilon));
-            }
-            if !fragments.subtract(&self.shadow, position, epsilon) {
-                sample = Some(position);
-                break;
-            }
-            if let SampleOrder::Any(left) = &mut order {
-                *left -= 1;
             }
         }
         self.fragments = fragments;
-        sample
+        found
+    }
+
+    /// Whether the sample is hidden. If so, `shadow` holds only what is hidden of the triangle.
+    pub(super) fn trace_triangle(&mut self, ray: &OcclusionRay<'_>, triangle: &ScreenTriangle) -> bool {
+        let Some(behind) = self.trace(ray) else { return false };
+        if behind.min_element() < 0.0 {
+            self.shadow.push(widened(triangle.line_of(behind), 2.0 * self.screen.epsilon));
+        }
+        true
     }
 }
 
-/// Clipping in space rounds an outline off its edges' lines, where no neighbour's shadow would reach.
-fn trimmed(outline: &[DVec2], screen_triangle: &ScreenTriangle) -> Vec<DVec2> {
-    let (mut polygon, mut spare) = (outline.to_vec(), Vec::new());
-    for edge in screen_triangle.edges {
-        clip(&polygon, edge, &mut spare);
-        swap(&mut polygon, &mut spare);
+/// An occludee on a tile's grid.
+pub(super) struct GridOccludee<'a> {
+    tile: Rc<Tile<'a>>,
+    primitive: GridPrimitive,
+}
+
+impl<'a> VisibilityTester<'a> {
+    /// `None` if there is no tile. The occludee is within these lines, and in the plane with this normal.
+    pub(super) fn on_grid(
+        &self,
+        occludee: &Occludee<'_>,
+        lines: [DVec3; 3],
+        normal: DVec3,
+    ) -> Option<GridOccludee<'a>> {
+        let (tile, screen, Occludee { instance, corners, .. }) =
+            (self.tile.clone()?, &self.screen, *occludee);
+        let error = CONTACT_DEPTH * (instance.precision_at(corners).element_sum() + instance.error_bound);
+        let nearest = corners.iter().map(|&corner| screen.depth(corner)).fold(f64::INFINITY, f64::min);
+        let towards_eye = if screen.view.perspective { corners[0] } else { screen.view.forward };
+        let shift = unit(normal).unwrap_or_default() * error.copysign(normal.dot(towards_eye));
+        let plane = tile.space.depth_plane(screen, normal, corners[0] - shift);
+        let depths = [tile.space.depth(nearest - error), f64::INFINITY];
+        let primitive = GridPrimitive::new(lines.map(|line| tile.space.line(line)), plane, depths, 0.0);
+        Some(GridOccludee { tile, primitive })
     }
-    polygon
+}
+
+impl GridOccludee<'_> {
+    /// A cell in which this convex part of the occludee is not known to be hidden: that of `position` if it is one.
+    pub(super) fn open_cell(&self, part: &[DVec2], position: DVec2) -> Option<ScreenRect> {
+        let Tile { space, grid, .. } = &*self.tile;
+        if !grid.hides_at(&self.primitive, space.cell(position)) {
+            return Some([DVec2::NEG_INFINITY, DVec2::INFINITY]);
+        }
+        let cell = with_simd!(simd => grid.open_cell(simd, &self.primitive, extremes(part).map(|corner| space.cell(corner))))?;
+        Some([space.position(cell - 0.5), space.position(cell + 0.5)])
+    }
 }
 
 impl Fragments {
-    fn clear(&mut self) {
+    pub(super) fn reset(&mut self, polygon: &[DVec2], epsilon: f64) {
         self.corners.clear();
         self.starts.clear();
+        self.push(polygon, epsilon);
     }
 
-    /// Keeps a polygon unless it is thinner than the screen's epsilon.
     fn push(&mut self, polygon: &[DVec2], epsilon: f64) {
-        let Some((&first, rest)) = polygon.split_first() else { return };
-        let twice_area: f64 = rest.windows(2).map(|side| (side[0] - first).perp_dot(side[1] - first)).sum();
-        let [min, max] = extremes(polygon);
-        if twice_area.abs() > epsilon * (max - min).max_element() {
+        if has_area(polygon, epsilon) {
             self.starts.push(self.corners.len());
             self.corners.extend_from_slice(polygon);
         }
     }
 
-    fn range(&self, index: usize) -> std::ops::Range<usize> {
+    fn range(&self, index: usize) -> Range<usize> {
         self.starts[index]..self.starts.get(index + 1).copied().unwrap_or(self.corners.len())
     }
 
-    /// Makes one fragment the current one, and returns the sample of it to look at.
-    fn pop(&mut self, order: SampleOrder) -> Option<DVec2> {
+    /// Makes one fragment the current one, and returns the sample of it to test.
+    pub(super) fn pop(&mut self, order: SampleOrder) -> Option<DVec2> {
         let (index, sample) = match order {
-            SampleOrder::Any(_) => {
+            SampleOrder::Any => {
                 let last = self.starts.len().checked_sub(1)?;
-                let piece = &self.corners[self.range(last)];
-                (last, piece.iter().sum::<DVec2>() / piece.len() as f64)
+                (last, centre(&self.corners[self.range(last)]))
             }
             SampleOrder::Nearest(cursor, radius) => {
-                let spots = (0..self.starts.len())
+                let samples = (0..self.starts.len())
                     .map(|index| (index, nearest_point(&self.corners[self.range(index)], cursor)));
-                let nearest = spots
+                let nearest = samples
                     .min_by(|a, b| a.1.distance_squared(cursor).total_cmp(&b.1.distance_squared(cursor)));
                 nearest.filter(|(_, sample)| sample.distance(cursor) <= radius)?
             }
@@ -189,8 +221,19 @@ impl Fragments {
         Some(sample)
     }
 
+    /// The middle of the current fragment's part in a finite rectangle, if it has one.
+    fn centre_within(&mut self, [min, max]: ScreenRect, epsilon: f64) -> Option<DVec2> {
+        min.is_finite().then_some(())?;
+        let mut part = Vec::with_capacity(self.current.len() + 4);
+        clip(&self.current, DVec2::X.extend(-min.x), &mut self.spare);
+        clip(&self.spare, DVec2::Y.extend(-min.y), &mut part);
+        clip(&part, DVec2::NEG_X.extend(max.x), &mut self.spare);
+        clip(&self.spare, DVec2::NEG_Y.extend(max.y), &mut part);
+        has_area(&part, epsilon).then(|| centre(&part))
+    }
+
     /// Keeps what a shadow leaves of the current fragment. Fails if it leaves the sample, which only overflow can cause.
-    fn subtract(&mut self, shadow: &[DVec3], sample: DVec2, epsilon: f64) -> bool {
+    pub(super) fn subtract(&mut self, shadow: &[DVec3], sample: DVec2, epsilon: f64) -> bool {
         let (mut rest, mut spare) = (take(&mut self.current), take(&mut self.spare));
         for &line in shadow {
             if rest.iter().any(|corner| line.dot(corner.extend(1.0)) < 0.0) {
@@ -203,4 +246,16 @@ impl Fragments {
         (self.current, self.spare) = (rest, spare);
         shadow.iter().all(|line| line.dot(sample.extend(1.0)) >= 0.0)
     }
+}
+
+fn centre(polygon: &[DVec2]) -> DVec2 {
+    polygon.iter().sum::<DVec2>() / polygon.len() as f64
+}
+
+/// Whether it is thicker than the screen's epsilon.
+fn has_area(polygon: &[DVec2], epsilon: f64) -> bool {
+    let Some((&first, rest)) = polygon.split_first() else { return false };
+    let twice_area: f64 = rest.windows(2).map(|side| (side[0] - first).perp_dot(side[1] - first)).sum();
+    let [min, max] = extremes(polygon);
+    twice_area.abs() > epsilon * (max - min).max_element()
 }

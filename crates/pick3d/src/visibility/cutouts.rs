@@ -2,13 +2,27 @@
 
 use glam::{DVec2, DVec3};
 
-use super::VisibilityContext;
+use super::VisibilityTester;
 use crate::geometry::{TexelBlock, Triangle, TriangleMask};
 use crate::intersect::Side;
+use crate::math::rectangle_lines;
 use crate::screen::{ScreenTriangle, widened};
 use crate::traverse::{Hit, Instance};
 
-impl VisibilityContext<'_> {
+impl VisibilityTester<'_> {
+    /// Whether a triangle of an object that may have cut-outs is opaque all over.
+    pub(super) fn is_solid(&self, instance: &Instance<'_>, prim_index: u32) -> bool {
+        let mask =
+            self.context.triangle_mask(instance.record, || instance.primitives()?.triangle(prim_index));
+        self.context.accept.is_none()
+            && mask.is_none_or(|mask| {
+                let TexelBlock { is_opaque, texels } = mask.block(DVec3::splat(1.0 / 3.0));
+                is_opaque
+                    && mask.corners.iter().zip(texels).all(|(at, texels)| {
+                        texels.start <= at.min_element() && at.max_element() <= texels.end
+                    })
+            })
+    }
     /// Whether a triangle of a mesh or, with no prim index, of a shape's patch is opaque at a position. Appends the lines
     /// round the position within which it stays so: texels, or else a pixel.
     pub(super) fn is_opaque(
@@ -34,13 +48,7 @@ impl VisibilityContext<'_> {
                 (accepts(&self.hit(instance, triangle(), screen_triangle, position)), true);
         }
         if by_pixel {
-            let min = position.floor();
-            lines.extend([
-                DVec2::X.extend(-min.x),
-                DVec2::Y.extend(-min.y),
-                DVec2::NEG_X.extend(min.x + 1.0),
-                DVec2::NEG_Y.extend(min.y + 1.0),
-            ]);
+            lines.extend(pixel_outline(position));
         }
         for line in &mut lines[first..] {
             // Rounding may have left the position just outside.
@@ -58,17 +66,17 @@ impl VisibilityContext<'_> {
         position: DVec2,
     ) -> Hit {
         let weights = screen_triangle.weights_inside(position);
-        let point = screen_triangle.point(weights);
+        let side = if screen_triangle.faces_eye == instance.is_mirrored { Side::Back } else { Side::Front };
         Hit {
-            object: instance.record.id,
-            tag: instance.record.tag,
-            distance: self.screen.distance(point),
-            point: (self.screen.view.eye + point).into(),
-            normal: instance.front_normal(screen_triangle).into(),
-            side: if screen_triangle.faces_eye == instance.is_mirrored { Side::Back } else { Side::Front },
             face: triangle.map(|triangle| triangle.face),
             vertices: triangle.map(|triangle| triangle.vertices),
             barycentric: triangle.map(|_| weights.into()),
+            ..instance.hit(
+                &self.screen,
+                screen_triangle.point(weights),
+                instance.front_normal(screen_triangle.corners),
+                side,
+            )
         }
     }
 }
@@ -95,4 +103,9 @@ fn outline_block(
         lines[first..].iter().all(|line| line.is_finite())
             && (lines.len() < first + 2 || lines[first..].iter().map(pixels_to).sum::<f64>() >= LEAST_PIXELS)
     })
+}
+
+/// The sides of the pixel that holds a position.
+pub(super) fn pixel_outline(position: DVec2) -> [DVec3; 4] {
+    rectangle_lines([position.floor(), position.floor() + 1.0])
 }

@@ -1,105 +1,146 @@
 //! A point of a cloud hides what is behind its disc by more than the disc's width.
 
 use std::f64::consts::{PI, TAU};
+use std::mem::take;
+use std::ops::ControlFlow;
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, UVec2};
 
+use super::VisibilityTester;
 use super::occluders::OcclusionRay;
-use super::{VisibilityContext, VisibilityTester};
-use crate::bvh::STOP;
-use crate::geometry::Primitives;
-use crate::traverse::{CHORD_ERROR, ScreenTraversal};
+use crate::base::{Csr, count_visits};
+use crate::screen::ScreenRect;
+use crate::traverse::{CHORD_ERROR, ConeTraversal, break_if};
 
-#[derive(Clone, Copy)]
-struct Disc {
+#[derive(Clone, Copy, Default)]
+pub(super) struct Disc {
     centre: DVec2,
     /// The depth beyond which it hides.
-    back: f64,
+    pub(super) back: f64,
 }
 
-/// Discs that have hidden something. Each will mostly hide more near the same sample, and trying it saves a search.
+/// A tile's discs, by the cell that holds their centres.
 #[derive(Default)]
-pub(super) struct DiscCache {
-    last: Option<Disc>,
-    /// By the cell of the sample, in a grid that repeats. Empty until one is found.
-    by_cell: Vec<Option<Disc>>,
+pub(super) struct DiscGrid {
+    unsorted: Vec<Disc>,
+    by_cell: Option<Csr<Disc>>,
+    /// The least of each cell's discs.
+    backs: Vec<f64>,
+    origin: DVec2,
+    cells_per_pixel: f64,
+    size: UVec2,
 }
 
-impl DiscCache {
-    const SIDE: usize = 32;
-
-    fn cell(position: DVec2, size: f64) -> usize {
-        let [column, row] = (position / size).to_array().map(|cell| cell as i64 as usize % Self::SIDE);
-        row * Self::SIDE + column
+impl DiscGrid {
+    #[inline(always)]
+    pub(super) fn push(&mut self, disc: Disc) {
+        self.unsorted.push(disc);
     }
 
-    fn near(&self, cell: usize) -> impl Iterator<Item = Disc> {
-        self.last.into_iter().chain(self.by_cell.get(cell).copied().flatten())
+    pub(super) fn is_empty(&self) -> bool {
+        self.by_cell.is_none()
     }
 
-    fn add(&mut self, cell: usize, disc: Disc) {
-        self.by_cell.resize(Self::SIDE * Self::SIDE, None);
-        (self.last, self.by_cell[cell]) = (Some(disc), Some(disc));
+    /// Call once all are added.
+    pub(super) fn sort(&mut self, [min, max]: ScreenRect, radius: f64) {
+        const DISCS_PER_CELL: f64 = 4.0;
+        let (discs, extent) = (take(&mut self.unsorted), max - min + 2.0 * radius);
+        if discs.is_empty() {
+            return;
+        }
+        let by_density = (discs.len() as f64 / DISCS_PER_CELL / extent.element_product()).sqrt();
+        (self.origin, self.cells_per_pixel) =
+            (min - radius, by_density.min(4.0 / radius).min(256.0 / extent.max_element()));
+        self.size = (extent * self.cells_per_pixel).as_uvec2() + 1;
+        let cells: Vec<u32> = discs.iter().map(|disc| self.index(self.cell(disc.centre))).collect();
+        self.backs = vec![f64::INFINITY; self.size.element_product() as usize];
+        for (&cell, disc) in cells.iter().zip(&discs) {
+            self.backs[cell as usize] = self.backs[cell as usize].min(disc.back);
+        }
+        self.by_cell = Some(Csr::new(self.backs.len(), cells.into_iter().zip(discs)));
+    }
+
+    #[inline(always)]
+    fn cell(&self, position: DVec2) -> UVec2 {
+        ((position - self.origin) * self.cells_per_pixel).as_uvec2().min(self.size - 1)
+    }
+
+    #[inline(always)]
+    fn index(&self, cell: UVec2) -> u32 {
+        cell.y * self.size.x + cell.x
+    }
+
+    /// A disc that hides the point at this position and depth.
+    #[inline]
+    pub(super) fn find(&self, position: DVec2, depth: f64, radius: f64) -> Option<Disc> {
+        let by_cell = self.by_cell.as_ref()?;
+        let in_cell = |index: u32| {
+            let discs = if self.backs[index as usize] < depth { by_cell.of(index) } else { &[] };
+            count_visits(discs.len() / 8);
+            discs.iter().copied().find(|disc| {
+                (disc.back < depth) & (disc.centre.distance_squared(position) <= radius * radius)
+            })
+        };
+        let (first, last) = (self.cell(position - radius), self.cell(position + radius));
+        in_cell(self.index(self.cell(position))).or_else(|| {
+            (first.y..last.y + 1)
+                .find_map(|y| (first.x..last.x + 1).find_map(|x| in_cell(self.index(UVec2::new(x, y)))))
+        })
     }
 }
 
 impl VisibilityTester<'_> {
-    /// As [`find_occluder`](Self::find_occluder), among discs.
-    pub(super) fn find_disc(&mut self, occlusion: &OcclusionRay<'_>) -> Option<DVec3> {
-        let VisibilityContext { screen, point_size, .. } = self.shared;
-        if *point_size == 0.0 {
-            return None;
-        }
-        let radius = point_size / 2.0;
-        let cell = DiscCache::cell(occlusion.position, radius);
-        let known = self.discs.near(cell).find_map(|disc| occlusion.behind_disc(disc));
-        let (disc, behind) = known.or_else(|| occlusion.nearest_disc())?;
-        self.discs.add(cell, disc);
-        self.shadow.clear();
-        if occlusion.corners.len() > 1 {
+    #[inline(always)]
+    pub(super) fn disc(&self, centre: DVec2, depth: f64) -> Disc {
+        Disc { centre, back: depth + self.disc_width.0 + self.disc_width.1 * depth }
+    }
+
+    /// As [`trace`](Self::trace), among discs.
+    pub(super) fn find_disc(&mut self, ray: &OcclusionRay<'_>, shadow: &mut Vec<DVec3>) -> Option<DVec3> {
+        (self.point_size > 0.0).then_some(())?;
+        let (radius, depth) = (self.point_size / 2.0, self.screen.depth(ray.point()));
+        let hides =
+            |disc: &Disc| disc.back < depth && disc.centre.distance_squared(ray.position) <= radius * radius;
+        let disc = self.last_disc.filter(hides).or_else(|| match &self.tile {
+            Some(tile) => tile.discs.find(ray.position, depth, radius),
+            None => self.disc_in_scene(ray.position, depth, &hides),
+        })?;
+        self.last_disc = Some(disc);
+        shadow.clear();
+        if !ray.fragment.is_empty() {
             let sides = (PI / (radius / (radius + CHORD_ERROR)).acos()).ceil().clamp(4.0, 65536.0);
-            self.shadow.extend((0..sides as u32).map(|side| {
+            shadow.extend((0..sides as u32).map(|side| {
                 let inward = DVec2::from_angle(TAU * f64::from(side) / sides);
-                inward.extend(radius + 2.0 * screen.epsilon - inward.dot(disc.centre))
+                inward.extend(radius + 2.0 * self.screen.epsilon - inward.dot(disc.centre))
             }));
         }
-        Some(behind)
-    }
-}
-
-impl OcclusionRay<'_> {
-    #[inline]
-    fn behind_disc(&self, disc: Disc) -> Option<(Disc, DVec3)> {
-        (disc.centre.distance_squared(self.position) <= (self.shared.point_size / 2.0).powi(2))
-            .then_some(())?;
-        Some((disc, self.if_behind(self.at_corners(|corner| self.shared.screen.depth(corner) - disc.back))?))
+        Some(ray.at_corners(|corner| self.screen.depth(corner) - disc.back))
+            .filter(|&behind| ray.is_behind(behind))
     }
 
-    fn nearest_disc(&self) -> Option<(Disc, DVec3)> {
-        let VisibilityContext { context, screen, point_size, .. } = self.shared;
-        let (radius, pixel_size, deepest) = (point_size / 2.0, screen.pixel_size(), self.depths()[1]);
-        let back = |depth: f64| depth + point_size * pixel_size(depth);
-        // A disc reaches into the viewport from outside it, too.
-        let mut around = *screen;
-        around.window = [self.position - radius - screen.epsilon, self.position + radius + screen.epsilon];
-        let mut found = None;
-        // The depth of a disc whose back is at the deepest corner.
-        let farthest = (deepest - back(0.0)) / (1.0 + point_size * (pixel_size(1.0) - pixel_size(0.0)));
-        ScreenTraversal::by_depth_at(context, &around, self.position, radius).up_to(farthest).walk(
-            &|screen_bounds| (screen_bounds.gap(self.position) <= radius).then_some(screen_bounds.depth),
-            &|instance| instance.bounded.geometry.has_discs(),
-            &mut |instance, leaf, _| {
-                let Some(Primitives::Points(cloud)) = instance.primitives() else { return f64::INFINITY };
-                found = leaf.prim_indices.into_iter().find_map(|prim_index| {
-                    let point = instance.transform.transform_point3(cloud.points(prim_index)[0]);
-                    self.behind_disc(Disc {
-                        centre: around.uncut(point, &instance.sections)?,
-                        back: back(screen.depth(point)),
-                    })
+    fn disc_in_scene(&mut self, position: DVec2, depth: f64, hides: &dyn Fn(&Disc) -> bool) -> Option<Disc> {
+        // The depth of a disc whose back is at the sample.
+        let farthest = (depth - self.disc_width.0) / (1.0 + self.disc_width.1);
+        let (mut found, mut work, screen) = (None, 0, &self.screen);
+        let traversal =
+            ConeTraversal::new(&self.context, screen, position, self.point_size / 2.0).up_to(farthest);
+        traversal.objects(&mut |slot| {
+            let instance =
+                self.context.instance(slot, screen.view.eye).filter(|it| it.bounded.geometry.has_discs());
+            let Some((instance, points)) = instance.as_ref().and_then(|it| Some((it, it.primitives()?)))
+            else {
+                return ControlFlow::Continue(());
+            };
+            traversal.leaves(instance, points.tree(), &|leaf| points.fetch(leaf), &mut |leaf| {
+                let discs = leaf.prim_indices.filter_map(|prim_index| {
+                    let point = instance.prim_corners(points, prim_index)?[0];
+                    Some(self.disc(screen.uncut(point, &instance.sections)?, screen.depth(point)))
                 });
-                if found.is_some() { STOP } else { f64::INFINITY }
-            },
-        );
+                (found, work) = ({ discs }.find(hides), work + 16);
+                break_if(found.is_some())
+            })
+        });
+        self.work += work;
         found
     }
 }

@@ -1,155 +1,149 @@
 //! Exact visibility.
 //!
 //! Take a sample of what is not yet known to be hidden, and look along its view ray. If nothing is in front, it is
-//! visible. Otherwise subtract the whole shadow of what is in front, and go on until nothing is left.
+//! visible. Otherwise subtract the whole shadow of what is in front, and go on until nothing is left. Where many things
+//! are tested, a [`Tile`] gathers the occluders once, and its grid settles most tests with no ray.
 
 mod area;
+mod curved;
 mod cutouts;
 mod discs;
 mod occluders;
 mod occlusion_grid;
 mod segment;
 mod select;
+mod tile;
+mod tiling;
 
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::rc::Rc;
 
 use glam::{DVec2, DVec3};
 
 use self::area::Fragments;
-use self::occlusion_grid::OcclusionGrid;
+use self::discs::Disc;
+use self::occluders::{Occluder, OcclusionRay, SamplePoint};
+use self::tile::{Tile, TileRequest};
 use crate::base::Progress;
-use crate::math::extremes;
 use crate::scene::Role;
-use crate::screen::{Region, Screen, ScreenBounds};
-use crate::traverse::{Accuracy, Instance, QueryContext};
+use crate::screen::{Region, Screen, ScreenBounds, ScreenRect};
+use crate::traverse::{Accuracy, Instance, QueryContext, QueryOptions};
 
 pub(crate) use segment::ProjectedSegment;
 pub(crate) use select::select_visible;
 
-/// What all the threads of one query share.
-pub(crate) struct VisibilityContext<'a> {
-    /// Over the objects that occlude.
-    context: QueryContext<'a>,
-    screen: Screen<'a>,
-    point_size: f64,
-    progress: &'a Progress<'a>,
-    region: Option<&'a Region>,
-    /// Made once enough has turned out hidden to pay for it.
-    grid: OnceLock<OcclusionGrid>,
-    shadows_cast: AtomicUsize,
-}
-
-impl<'a> VisibilityContext<'a> {
-    pub(crate) fn new(
-        context: &'a QueryContext<'a>,
-        screen: Screen<'a>,
-        point_size: f64,
-        progress: &'a Progress<'a>,
-    ) -> Self {
-        let (grid, shadows_cast) = Default::default();
-        Self {
-            context: QueryContext { accuracy: Accuracy::Exact, ..context.among(Role::OCCLUDING) },
-            screen,
-            point_size,
-            progress,
-            region: None,
-            grid,
-            shadows_cast,
-        }
-    }
-
-    /// Expects questions all over this region.
-    pub(crate) fn for_region(self, region: &'a Region) -> Self {
-        Self { region: Some(region), ..self }
-    }
-
-    /// Counts one more subtraction, and says whether to go on.
-    fn note_shadow(&self) -> bool {
-        const SHADOWS_BEFORE_GRID: usize = 4096;
-        if self.grid.get().is_none()
-            && let Some(region) = self.region
-            && self.shadows_cast.fetch_add(1, Ordering::Relaxed) >= SHADOWS_BEFORE_GRID
-        {
-            self.grid.get_or_init(|| OcclusionGrid::of(self, region));
-        }
-        !self.progress.is_cancelled()
-    }
-}
+/// A point that lies on a triangle's plane, within their precision, is still hidden if it is this many times that
+/// precision deeper than all of the triangle.
+const CONTACT_DEPTH: f64 = 8.0;
 
 /// A point, a segment or a triangle whose visibility is asked, less the eye.
+#[derive(Clone, Copy)]
 pub(crate) struct Occludee<'s> {
     pub(crate) instance: &'s Instance<'s>,
-    /// The element that it is or is part of. `None` for a patch of a shape, which nothing of that shape hides.
+    /// The primitive that it is or is part of. `None` for a part of a shape, which nothing of that shape hides.
     pub(crate) prim_index: Option<u32>,
     pub(crate) corners: &'s [DVec3],
 }
 
-/// One thread's means of asking.
+/// Tests visibility in one rectangle of the screen, on one thread.
 pub(crate) struct VisibilityTester<'a> {
-    shared: &'a VisibilityContext<'a>,
+    /// Over the objects that occlude.
+    context: QueryContext<'a>,
+    screen: Screen<'a>,
+    point_size: f64,
+    /// A disc's width in the world at depth zero, and its growth for each unit of depth.
+    disc_width: (f64, f64),
+    progress: &'a Progress<'a>,
+    pub(crate) sees_through: bool,
+    /// Once there is one, only what is in it matters.
+    tile: Option<Rc<Tile<'a>>>,
     /// The outline of the last occluder found, as lines that are positive inside.
     shadow: Vec<DVec3>,
     fragments: Fragments,
-    /// The last object that a view ray met, since the next will mostly meet it too.
-    occluder: Option<Instance<'a>>,
-    /// The prim index and corners of its triangle that blocked the last ray, if one did.
-    last_triangle: Option<(u32, [DVec3; 3])>,
-    discs: discs::DiscCache,
-    rays_cast: usize,
-    sees_through: bool,
+    /// The ranges of fractions of a segment that are not yet known to be hidden.
+    spans: Vec<[f64; 2]>,
+    /// Room to cut a triangle to the window.
+    clipping: Fragments,
+    /// The last few that hid something, the latest first. The next sample is mostly behind one of them.
+    recent: Vec<Occluder<'a>>,
+    last_disc: Option<Disc>,
+    /// The last object that a view ray met.
+    last_instance: Option<Rc<Instance<'a>>>,
+    samples: usize,
+    /// What the samples have cost, in the units of a tile's budget, and how much makes a tile worth trying.
+    work: usize,
+    work_for_tile: usize,
 }
 
 impl<'a> VisibilityTester<'a> {
-    pub(crate) fn new(shared: &'a VisibilityContext<'a>) -> Self {
+    pub(crate) fn new(
+        context: &QueryContext<'a>,
+        screen: Screen<'a>,
+        options: &QueryOptions,
+        progress: &'a Progress<'a>,
+    ) -> Self {
+        let width = |depth| {
+            if options.point_size > 0.0 { options.point_size * screen.pixel_size()(depth) } else { 0.0 }
+        };
         Self {
-            shared,
+            context: QueryContext { accuracy: Accuracy::Exact, ..context.among(Role::OCCLUDING) },
+            screen,
+            point_size: options.point_size,
+            disc_width: (width(0.0), width(1.0) - width(0.0)),
+            progress,
+            sees_through: options.visible_only == Some(false),
+            tile: None,
             shadow: Vec::new(),
             fragments: Fragments::default(),
-            occluder: None,
-            last_triangle: None,
-            discs: discs::DiscCache::default(),
-            rays_cast: 0,
-            sees_through: false,
+            clipping: Fragments::default(),
+            spans: Vec::new(),
+            recent: Vec::new(),
+            last_disc: None,
+            last_instance: None,
+            samples: 0,
+            work: 0,
+            work_for_tile: 1500,
         }
     }
 
-    /// One from which nothing hides anything.
-    pub(crate) fn x_ray(shared: &'a VisibilityContext<'a>) -> Self {
-        Self { sees_through: true, ..Self::new(shared) }
+    /// Says that only this rectangle matters from now on. Once the samples have cost about as much as a tile of it
+    /// would, this makes one. Returns whether there is one.
+    pub(crate) fn focus_on(&mut self, rectangle: ScreenRect) -> bool {
+        if self.tile.is_none()
+            && self.work > self.work_for_tile
+            && let Some(screen) = self.screen.narrowed(rectangle)
+        {
+            let (budget, cells) = (4 * self.work, (self.work / 8).min(tiling::MAX_CELLS));
+            let request =
+                TileRequest { cells, region: None, roles: Role::OCCLUDING, is_left_out: &|_| false, budget };
+            (self.tile, self.work_for_tile) =
+                (Tile::new(self, &screen, &request).map(Rc::new), 3 * self.work);
+        }
+        self.tile.is_some()
+    }
+
+    /// Whether everything within these bounds is already known to be hidden.
+    #[inline]
+    pub(crate) fn is_occluded(&self, bounds: &ScreenBounds) -> bool {
+        self.tile.as_ref().is_some_and(|tile| tile.hides(bounds.window, bounds.depth))
     }
 
     /// Whether the occludee has a visible part in the region: some area of a triangle, or some length of a segment.
-    pub(crate) fn is_visible_in(&mut self, region: &Region, occludee: &Occludee<'_>) -> bool {
-        let screen = &self.shared.screen;
-        screen.with_outline(occludee.corners, &occludee.instance.sections, |outline, is_cut| {
-            let depth =
-                occludee.corners.iter().map(|&corner| screen.depth(corner)).fold(f64::INFINITY, f64::min);
-            let screen_bounds = ScreenBounds {
-                window: extremes(outline),
-                depth: depth - occludee.instance.error_bound,
-                is_whole: !is_cut,
-            };
-            if outline.is_empty() || self.is_occluded(&screen_bounds) {
-                return false;
-            }
-            match occludee.corners.len() {
-                1 => region.touches(outline) && self.is_point_visible(occludee, outline[0]),
-                2 => self.has_visible_length_in(region, occludee),
-                _ => self.has_visible_area_in(region, occludee, outline, is_cut),
-            }
-        })
+    fn is_visible_in(&mut self, region: Option<&Region>, occludee: &Occludee<'_>) -> bool {
+        let screen = self.screen;
+        match occludee.corners {
+            &[point] => screen.shown(point, &occludee.instance.sections).is_some_and(|position| {
+                region.is_none_or(|region| region.touches(&[position]))
+                    && self.is_point_visible(occludee, position)
+            }),
+            corners if occludee.instance.only_meets_a_section(corners) => false,
+            [_, _] => self.has_visible_length_in(region, occludee),
+            _ => self.has_visible_area_in(region, occludee),
+        }
     }
 
     /// Whether an occludee of one corner, which appears at this position, is visible.
     pub(crate) fn is_point_visible(&mut self, occludee: &Occludee<'_>, position: DVec2) -> bool {
-        self.find_occluder(occludee, position, DVec3::X).is_none()
-    }
-
-    /// Whether some screen bounds are already known to be hidden, or need not be known as the query is cancelled.
-    #[inline]
-    pub(crate) fn is_occluded(&self, screen_bounds: &ScreenBounds) -> bool {
-        self.shared.grid.get().is_some_and(|grid| grid.hides(screen_bounds))
-            || self.shared.progress.is_cancelled()
+        let ray = OcclusionRay { occludee, position, sample: SamplePoint::Weighted(DVec3::X), fragment: &[] };
+        self.trace(&ray).is_none()
     }
 }

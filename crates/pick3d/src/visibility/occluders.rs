@@ -1,284 +1,295 @@
 //! Finding what hides one sample of an occludee.
 
+use std::mem::take;
 use std::ops::ControlFlow;
+use std::rc::Rc;
 
 use glam::{DVec2, DVec3};
 
-use super::{Occludee, VisibilityContext, VisibilityTester};
+use super::tile::Tile;
+use super::{CONTACT_DEPTH, Occludee, VisibilityTester};
+use crate::base::count_visits;
 use crate::bvh::STOP;
 use crate::geometry::Geometry;
-use crate::intersect::{Ray, Shape};
+use crate::intersect::Ray;
 use crate::math::{ROUNDING, plane_distance};
-use crate::screen::{ScreenTriangle, widened};
-use crate::traverse::{CHORD_ERROR, Instance, break_if};
+use crate::screen::{Screen, ScreenRect, ScreenTriangle, widened};
+use crate::traverse::Instance;
 
 /// One view ray, and the occludee that it tests.
-pub(super) struct OcclusionRay<'l> {
-    pub(super) shared: &'l VisibilityContext<'l>,
-    pub(super) corners: &'l [DVec3],
-    pub(super) error_bound: f64,
-    /// The object and element that the corners belong to.
-    pub(super) owner: Option<(&'l Instance<'l>, Option<u32>)>,
+pub(super) struct OcclusionRay<'r> {
+    pub(super) occludee: &'r Occludee<'r>,
     pub(super) position: DVec2,
-    pub(super) sample: SamplePoint<'l>,
-}
-
-/// How far a blocking triangle may be from the surface that it stands for.
-#[derive(Clone, Copy)]
-struct OccluderTolerance {
-    /// In pixels, across the screen.
-    margin: f64,
-    /// Outward, in the world.
-    deviation: f64,
+    pub(super) sample: SamplePoint<'r>,
+    /// The convex outline round the position that the shadow will be taken from. Empty for a point.
+    pub(super) fragment: &'r [DVec2],
 }
 
 /// Where on the occludee an occlusion ray ends.
-pub(super) enum SamplePoint<'l> {
+pub(super) enum SamplePoint<'r> {
     /// With these weights of its corners.
     Weighted(DVec3),
     /// Wherever this triangle is at the ray's position.
-    On(&'l ScreenTriangle),
+    On(&'r ScreenTriangle),
 }
 
-impl VisibilityTester<'_> {
-    /// If the sample of an occludee with these weights is hidden, leaves the occluder's outline in `shadow`, and returns
-    /// how far each corner is behind the occluder's plane, in any unit.
-    pub(super) fn find_occluder(
-        &mut self,
-        occludee: &Occludee<'_>,
-        position: DVec2,
-        weights: DVec3,
+/// Something that has hidden a sample.
+pub(super) struct Occluder<'a> {
+    instance: Rc<Instance<'a>>,
+    prim_index: Option<u32>,
+    /// `None` for a curved shape.
+    triangle: Option<ScreenTriangle>,
+}
+
+impl<'a> VisibilityTester<'a> {
+    /// If the sample is hidden, leaves the occluder's outline in `shadow`, and returns how far each corner of the
+    /// occludee is behind the occluder's plane, in any unit.
+    pub(super) fn trace(&mut self, ray: &OcclusionRay<'_>) -> Option<DVec3> {
+        count_visits(1);
+        (self.samples, self.work) = (self.samples + 1, self.work + 8);
+        // A cancelled query finds nothing more hidden, which ends every search at once.
+        if self.progress.poll(self.samples) {
+            return None;
+        }
+        let mut shadow = take(&mut self.shadow);
+        let behind = match self.find_own_cutout(ray, &mut shadow) {
+            None if !self.sees_through => {
+                self.find_surface(ray, &mut shadow).or_else(|| self.find_disc(ray, &mut shadow))
+            }
+            cutout => cutout,
+        };
+        self.shadow = shadow;
+        behind
+    }
+
+    fn find_surface(&mut self, ray: &OcclusionRay<'_>, shadow: &mut Vec<DVec3>) -> Option<DVec3> {
+        const MOST_RECENT: usize = 12;
+        if let Some(tile) = &self.tile {
+            return self.find_in_tile(tile, ray, shadow);
+        }
+        for (index, occluder) in self.recent.iter().enumerate() {
+            if let Some(behind) = self.behind(ray, occluder, shadow) {
+                self.recent[..=index].rotate_right(1);
+                return Some(behind);
+            }
+        }
+        let (occluder, behind) = self.find_in_scene(ray, shadow)?;
+        self.recent.truncate(MOST_RECENT - 1);
+        self.recent.insert(0, occluder);
+        Some(behind)
+    }
+
+    #[inline]
+    fn behind(
+        &self,
+        ray: &OcclusionRay<'_>,
+        occluder: &Occluder<'_>,
+        shadow: &mut Vec<DVec3>,
     ) -> Option<DVec3> {
-        let Occludee { instance, prim_index, corners } = *occludee;
-        let (owner, sample) = (Some((instance, prim_index)), SamplePoint::Weighted(weights));
-        self.trace(&OcclusionRay {
-            shared: self.shared,
-            corners,
-            error_bound: instance.error_bound,
-            owner,
-            position,
-            sample,
+        let Occluder { instance, prim_index, triangle } = occluder;
+        match triangle {
+            Some(triangle) => {
+                self.behind_triangle(ray, instance, *prim_index, triangle, shadow).break_value()?
+            }
+            None => self.behind_curved(ray, instance, shadow),
+        }
+    }
+
+    fn find_in_tile(
+        &self,
+        tile: &Tile<'a>,
+        ray: &OcclusionRay<'_>,
+        shadow: &mut Vec<DVec3>,
+    ) -> Option<DVec3> {
+        let behind = tile.find_triangle(ray.position, |instance, prim_index, corners| {
+            let Some(triangle) = ray.candidate(&self.screen, corners) else {
+                return ControlFlow::Continue(());
+            };
+            self.behind_triangle(ray, instance, prim_index, &triangle, shadow)
+        });
+        behind.or_else(|| {
+            let is_near = |[min, max]: ScreenRect| (ray.position.cmpge(min) & ray.position.cmple(max)).all();
+            tile.curved
+                .iter()
+                .filter(|(rectangle, _)| is_near(*rectangle))
+                .find_map(|(_, it)| self.behind_curved(ray, it, shadow))
         })
     }
 
-    pub(super) fn trace(&mut self, occlusion: &OcclusionRay<'_>) -> Option<DVec3> {
-        const RAYS_BETWEEN_REPORTS: usize = 4096;
-        self.rays_cast += 1;
-        if self.rays_cast.is_multiple_of(RAYS_BETWEEN_REPORTS) {
-            self.shared.progress.advance(0);
-        }
-        let behind = match occlusion.find_own_cutout(&mut self.shadow) {
-            None if !self.sees_through => self.find_surface(occlusion).or_else(|| self.find_disc(occlusion)),
-            rejection => rejection,
-        };
-        // A cancelled query finds nothing more hidden, which ends every search at once.
-        behind.filter(|_| self.shared.note_shadow())
-    }
-
-    fn find_surface(&mut self, occlusion: &OcclusionRay<'_>) -> Option<DVec3> {
-        let VisibilityContext { context, screen, .. } = self.shared;
-        let (view, tolerance) = (screen.view, OccluderTolerance { margin: screen.epsilon, deviation: 0.0 });
-        if let (Some(occluder), Some((prim_index, corners))) = (&self.occluder, self.last_triangle)
-            && !occlusion.is_of(occluder.slot(), Some(prim_index))
-            && let Some(behind) =
-                occlusion.behind_triangle(occluder, Some(prim_index), corners, tolerance, &mut self.shadow)
-        {
-            return Some(behind);
-        }
-        self.last_triangle = None;
-        let (start, dir) = screen.view_ray(occlusion.position);
-        let ray = Ray::along(view.eye + start, dir);
-        let cutoff = (occlusion.depths()[1] - screen.depth(start)).max(0.0) * dir.length();
-        let mut behind = None;
-        context.objects_along(&ray, cutoff, false, |slot| {
-            if self.occluder.as_ref().is_none_or(|last| last.slot() != slot) {
-                self.occluder = context.instance(slot, view.eye);
+    fn find_in_scene(
+        &mut self,
+        ray: &OcclusionRay<'_>,
+        shadow: &mut Vec<DVec3>,
+    ) -> Option<(Occluder<'a>, DVec3)> {
+        let (screen, mut last) = (&self.screen, self.last_instance.take());
+        let (eye, (start, dir)) = (screen.view.eye, screen.view_ray(ray.position));
+        let cutoff = (screen.depth(ray.point()) - screen.depth(start)).max(0.0) * dir.length();
+        let (mut found, mut previous, mut work) = (None, None, 0);
+        self.context.objects_along(&Ray::along(eye + start, dir), cutoff, false, |slot| {
+            if previous.replace(slot).is_some_and(|previous| self.context.is_copy(slot, previous)) {
+                return cutoff;
+            } else if last.as_ref().is_none_or(|last| last.slot() != slot) {
+                last = self.context.instance(slot, eye).map(Rc::new);
             }
-            let Some(occluder) = &self.occluder else { return cutoff };
-            match &occluder.bounded.geometry {
+            let Some(instance) = &last else { return cutoff };
+            let mut test = |prim_index, triangle| {
+                let occluder = Occluder { instance: instance.clone(), prim_index, triangle };
+                found = self.behind(ray, &occluder, shadow).map(|behind| (occluder, behind));
+                found.is_some()
+            };
+            let mut test_triangle = |prim_index, corners| {
+                ray.candidate(screen, corners).is_some_and(|it| test(prim_index, Some(it)))
+            };
+            match &instance.bounded.geometry {
                 Geometry::Mesh(mesh) => {
-                    let local = occluder.local_ray(view.eye, start, dir);
-                    mesh.blas().trace(&local, cutoff, &mut |prim_index, [a, b, c]| {
-                        if behind.is_none() && !occlusion.is_of(slot, Some(prim_index)) {
-                            let from_eye = |point| occluder.transform.transform_point3(point);
-                            let corners = [from_eye(a), from_eye(b), from_eye(c)];
-                            behind = occlusion.behind_triangle(
-                                occluder,
-                                Some(prim_index),
-                                corners,
-                                tolerance,
-                                &mut self.shadow,
-                            );
-                            self.last_triangle = behind.map(|_| (prim_index, corners));
-                        }
-                        if behind.is_some() { STOP } else { cutoff }
-                    });
+                    let stats = mesh.blas().trace(
+                        &instance.local_ray(eye, start, dir),
+                        cutoff,
+                        &mut |prim_index, [a, b, c]| {
+                            let from_eye = |point| instance.transform.transform_point3(point);
+                            let hides = instance.keeps(prim_index)
+                                && test_triangle(Some(prim_index), [from_eye(a), from_eye(b), from_eye(c)]);
+                            if hides { STOP } else { cutoff }
+                        },
+                    );
+                    work += 16 + stats.nodes + stats.elements / 8;
                 }
-                Geometry::Shape(shape) if !occlusion.is_of(slot, None) => {
-                    behind = occlusion.behind_shape(occluder, shape, &mut self.shadow);
+                Geometry::Shape(shape) if shape.is_curved() => _ = test(None, None),
+                Geometry::Shape(shape) => {
+                    _ = instance.coarse_triangles(screen, shape).into_iter().any(|it| test_triangle(None, it))
                 }
-                Geometry::Shape(_)
-                | Geometry::PointCloud(_)
-                | Geometry::Polylines(_)
-                | Geometry::Marker(_) => {}
+                Geometry::PointCloud(_) | Geometry::Polylines(_) | Geometry::Marker(_) => {}
             }
-            if behind.is_some() { STOP } else { cutoff }
+            if found.is_some() { STOP } else { cutoff }
         });
-        behind
-    }
-}
-
-impl OcclusionRay<'_> {
-    fn is_of(&self, slot: u32, prim_index: Option<u32>) -> bool {
-        self.owner.is_some_and(|owner| (owner.0.slot(), owner.1) == (slot, prim_index))
+        (self.last_instance, self.work) = (last, self.work + work);
+        found
     }
 
     /// A cut-out in the occludee's own face is subtracted as a shadow is.
     #[inline]
-    fn find_own_cutout(&self, shadow: &mut Vec<DVec3>) -> Option<DVec3> {
-        let (instance, prim_index) = self.owner.filter(|(instance, _)| instance.has_cutouts)?;
-        let element = prim_index
-            .zip(instance.primitives())
-            .and_then(|(prim_index, primitives)| instance.prim_corners(primitives, prim_index));
-        let screen_triangle = ScreenTriangle::new(
-            &self.shared.screen,
-            element.as_deref().unwrap_or(self.corners).try_into().ok()?,
-        )?;
+    fn find_own_cutout(&self, ray: &OcclusionRay<'_>, shadow: &mut Vec<DVec3>) -> Option<DVec3> {
+        let Occludee { instance, prim_index, corners } = *ray.occludee;
+        instance.has_cutouts.then_some(())?;
+        let prim =
+            prim_index.zip(instance.primitives()).and_then(|(index, all)| instance.prim_corners(all, index));
+        let triangle =
+            ScreenTriangle::new(&self.screen, prim.as_deref().unwrap_or(corners).try_into().ok()?)?;
         shadow.clear();
-        (!self.shared.is_opaque(instance, prim_index, &screen_triangle, self.position, shadow))
-            .then_some(DVec3::ONE)
+        (!self.is_opaque(instance, prim_index, &triangle, ray.position, shadow)).then_some(DVec3::ONE)
     }
 
-    /// The least and the greatest of the corners'.
+    /// Breaks as [`trace`](Self::trace) returns, but with `None` only if nothing in the triangle's plane can hide any of
+    /// the occludee.
+    ///
+    /// A sample within the screen's epsilon of the outline is covered. The shadow is wider yet, so that subtracting it
+    /// takes the sample away for certain, and leaves no sliver between neighbours.
     #[inline]
-    pub(super) fn depths(&self) -> [f64; 2] {
-        let depths = self.at_corners(|corner| self.shared.screen.depth(corner));
-        [depths.min_element(), depths.max_element()]
+    fn behind_triangle(
+        &self,
+        ray: &OcclusionRay<'_>,
+        occluder: &Instance<'_>,
+        prim_index: Option<u32>,
+        triangle: &ScreenTriangle,
+        shadow: &mut Vec<DVec3>,
+    ) -> ControlFlow<Option<DVec3>> {
+        let (screen, epsilon) = (&self.screen, self.screen.epsilon);
+        let covers = |line: DVec3| widened(line, epsilon).dot(ray.position.extend(1.0)) >= 0.0;
+        let is_own = (ray.occludee.instance.slot(), ray.occludee.prim_index) == (occluder.slot(), prim_index);
+        if is_own || !triangle.edges.into_iter().all(covers) || occluder.culls_triangle(triangle) {
+            return ControlFlow::Continue(());
+        }
+        let behind = ray.behind_plane(screen, occluder, triangle);
+        if behind.max_element() <= 0.0 {
+            return ControlFlow::Break(None);
+        } else if !ray.is_behind(behind) {
+            return ControlFlow::Continue(());
+        }
+        shadow.clear();
+        shadow.extend(triangle.edges.map(|edge| widened(edge, 2.0 * epsilon)));
+        for plane in screen.cuts(&occluder.sections) {
+            let distances = DVec3::from_array(triangle.corners.map(|corner| plane_distance(plane, corner)));
+            if distances.min_element() < 0.0 {
+                let line = triangle.line_of(distances);
+                if !covers(line) {
+                    return ControlFlow::Continue(());
+                }
+                shadow.push(widened(line, 2.0 * epsilon));
+            }
+        }
+        if occluder.has_cutouts && !self.is_opaque(occluder, prim_index, triangle, ray.position, shadow) {
+            return ControlFlow::Continue(());
+        }
+        ControlFlow::Break(Some(behind))
+    }
+}
+
+impl OcclusionRay<'_> {
+    /// The sample, less the eye.
+    #[inline]
+    pub(super) fn point(&self) -> DVec3 {
+        match (&self.sample, self.occludee.corners) {
+            (SamplePoint::On(triangle), _) => triangle.point(triangle.weights_inside(self.position)),
+            (SamplePoint::Weighted(weights), &[a, b]) => a.lerp(b, weights.y),
+            (SamplePoint::Weighted(_), corners) => corners[0],
+        }
+    }
+
+    /// A triangle that is worth testing. One that has all the occludee's corners among its own is not.
+    #[inline]
+    fn candidate(&self, screen: &Screen<'_>, corners: [DVec3; 3]) -> Option<ScreenTriangle> {
+        (!self.occludee.corners.iter().all(|corner| corners.contains(corner)))
+            .then(|| ScreenTriangle::new(screen, corners))?
     }
 
     /// A missing corner repeats the first.
     #[inline(always)]
     pub(super) fn at_corners(&self, value: impl Fn(DVec3) -> f64) -> DVec3 {
-        let first = value(self.corners[0]);
-        let other = |index: usize| self.corners.get(index).map_or(first, |&corner| value(corner));
+        let (corners, first) = (self.occludee.corners, value(self.occludee.corners[0]));
+        let other = |index: usize| corners.get(index).map_or(first, |&corner| value(corner));
         DVec3::new(first, other(1), other(2))
     }
 
-    /// The values, if they put the sample behind. With none negative that needs no weights, which may be inexact.
+    /// Whether these distances of the corners put the sample behind. With none negative that needs no weights, which
+    /// may be inexact.
     #[inline]
-    pub(super) fn if_behind(&self, behind: DVec3) -> Option<DVec3> {
+    pub(super) fn is_behind(&self, behind: DVec3) -> bool {
         let at_sample = || match self.sample {
             SamplePoint::Weighted(weights) => behind.dot(weights),
             // The very line that will be subtracted. Any other rounding could leave the sample to be tried for ever.
-            SamplePoint::On(screen_triangle) => {
-                screen_triangle.line_of(behind).dot(self.position.extend(1.0))
-            }
+            SamplePoint::On(triangle) => triangle.line_of(behind).dot(self.position.extend(1.0)),
         };
-        let is_behind = behind.max_element() > 0.0 && (behind.min_element() >= 0.0 || at_sample() > 0.0);
-        is_behind.then_some(behind)
+        behind.max_element() > 0.0 && (behind.min_element() >= 0.0 || at_sample() > 0.0)
     }
 
-    /// A sample within `margin` of the outline is covered. The shadow is wider yet, so that subtracting it takes the
-    /// sample away for certain, and leaves no sliver between neighbours.
-    fn behind_triangle(
-        &self,
-        occluder: &Instance<'_>,
-        prim_index: Option<u32>,
-        corners: [DVec3; 3],
-        OccluderTolerance { margin, deviation }: OccluderTolerance,
-        shadow: &mut Vec<DVec3>,
-    ) -> Option<DVec3> {
-        // The faces round a vertex are all on its view ray, and none can hide it.
-        if matches!(self.corners, [point] if corners.contains(point)) {
-            return None;
-        }
-        let screen = &self.shared.screen;
-        let screen_triangle = ScreenTriangle::new(screen, corners)
-            .filter(|screen_triangle| !occluder.culls_triangle(screen_triangle))?;
-        let covers = |line: DVec3, margin| widened(line, margin).dot(self.position.extend(1.0)) >= 0.0;
-        if !screen_triangle.edges.iter().all(|&edge| covers(edge, margin)) {
-            return None;
-        }
-        // A view ray meets the surface within this distance: before the triangle at the front, and after it at the back.
-        let slide = if deviation > 0.0 { deviation / screen.least_cosine(&screen_triangle) } else { 0.0 };
-        let beyond =
-            if screen_triangle.faces_eye == occluder.is_mirrored { [deviation, slide] } else { [0.0; 2] };
-        let behind = self.if_behind(self.behind_plane(
-            &screen_triangle,
-            occluder.error_bound + self.error_bound,
-            beyond,
-        ))?;
-        shadow.clear();
-        shadow.extend(screen_triangle.edges.map(|edge| widened(edge, margin + screen.epsilon)));
-        for plane in screen.cuts(&occluder.sections) {
-            let plane_distances = DVec3::from_array(corners.map(|corner| plane_distance(plane, corner)))
-                - slide * plane.truncate().abs().element_sum();
-            if plane_distances.min_element() < 0.0 {
-                let line = screen_triangle.line_of(plane_distances);
-                if !covers(line, screen.epsilon) {
-                    return None;
-                }
-                shadow.push(widened(line, 2.0 * screen.epsilon));
-            }
-        }
-        (!occluder.has_cutouts
-            || self.shared.is_opaque(occluder, prim_index, &screen_triangle, self.position, shadow))
-        .then_some(behind)
-    }
-
-    /// A corner that rounding could put on either side counts as on the plane, so coincident faces hide nothing.
+    /// A corner within the two geometries' precision of the plane counts as on it, so coincident faces hide nothing.
     #[inline]
-    fn behind_plane(
-        &self,
-        screen_triangle: &ScreenTriangle,
-        error_bound: f64,
-        [deviation, slide]: [f64; 2],
-    ) -> DVec3 {
-        let [a, b, c] = screen_triangle.corners;
+    fn behind_plane(&self, screen: &Screen<'_>, occluder: &Instance<'_>, triangle: &ScreenTriangle) -> DVec3 {
+        let (Occludee { instance, corners, .. }, [a, b, c]) = (*self.occludee, triangle.corners);
         // A plane's patch reaches far beyond its instance's error bound.
-        let error_bound = error_bound + ROUNDING * a.abs().max(self.corners[0].abs()).max_element();
-        let deepest =
-            DVec3::from_array(screen_triangle.corners.map(|corner| self.shared.screen.depth(corner)))
-                .max_element();
-        if self.depths()[0] > deepest + 2.0 * error_bound + slide {
+        let rounding = occluder.error_bound
+            + instance.error_bound
+            + ROUNDING * a.abs().max(corners[0].abs()).max_element();
+        let gap = self.at_corners(|corner| screen.depth(corner)).min_element()
+            - screen.depth(a).max(screen.depth(b)).max(screen.depth(c))
+            - 2.0 * rounding;
+        let coarsest = occluder.precision + instance.precision;
+        if gap > CONTACT_DEPTH * coarsest.element_sum() {
             return DVec3::ONE;
         }
         let size = |vector: DVec3| vector.abs().element_sum();
-        let normal =
-            if screen_triangle.faces_eye { -screen_triangle.normal() } else { screen_triangle.normal() };
+        let normal = if triangle.faces_eye { -triangle.normal() } else { triangle.normal() };
         let girth = size(b - a) + size(c - a);
         self.at_corners(|corner| {
-            let value = normal.dot(corner - a) - deviation * size(normal);
+            let distance = normal.dot(corner - a);
             // Moving the plane's corners shifts it, and tilts it by an angle that the distance multiplies.
-            if value.abs() > error_bound * (size(normal) + girth * size(corner - a)) { value } else { 0.0 }
+            let excess = distance.abs() - rounding * (size(normal) + girth * size(corner - a));
+            let is_within = |precision: DVec3| {
+                excess <= normal.abs().dot(precision) && gap <= CONTACT_DEPTH * precision.element_sum()
+            };
+            let is_on = is_within(coarsest)
+                && is_within(occluder.precision_at(&triangle.corners) + instance.precision_at(&[corner]));
+            if is_on { 0.0 } else { distance }
         })
-    }
-
-    fn behind_shape(&self, occluder: &Instance<'_>, shape: &Shape, shadow: &mut Vec<DVec3>) -> Option<DVec3> {
-        let screen = &self.shared.screen;
-        let reach = DVec2::splat(2.0 * CHORD_ERROR);
-        let sample = screen.narrowed([self.position - reach, self.position + reach])?;
-        // What is behind a point inside a solid is behind its surface, unless some of that is cut away.
-        let is_solid = occluder.is_kept_by(&[screen.view.projection.near], shape)
-            && occluder.is_kept_by(&occluder.sections, shape);
-        let mut behind = None;
-        let _ = occluder.tessellate(&sample, shape, false, |patch| {
-            let is_before = patch.screen_bounds.depth < self.depths()[1];
-            if is_before && (patch.is_fine || !occluder.has_cutouts) {
-                // Neighbours of different fineness leave cracks, which a wider margin closes.
-                let margin = if patch.is_fine && !patch.is_flat { CHORD_ERROR } else { screen.epsilon };
-                let tolerance = OccluderTolerance {
-                    margin,
-                    deviation: if patch.is_fine || is_solid { 0.0 } else { patch.deviation },
-                };
-                behind = patch
-                    .triangles()
-                    .into_iter()
-                    .find_map(|corners| self.behind_triangle(occluder, None, corners, tolerance, shadow));
-            }
-            break_if(behind.is_some())?;
-            ControlFlow::Continue(is_before)
-        });
-        behind
     }
 }

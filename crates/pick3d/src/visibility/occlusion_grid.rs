@@ -1,225 +1,513 @@
-//! A grid over the screen that proves most hidden things hidden without a ray.
+//! A depth buffer whose cells hold bounds and not samples, so that what it says is true of every point in a cell.
 //!
 //! Add up the directed edges of some triangles that reach a cell. If they all cancel, the triangles cover every point
-//! of the cell equally often; so if one covers its centre, they leave no gap in it, however small they are. Edges are
-//! added as 64-bit hashes, which needs no knowledge of neighbours.
+//! of the cell equally often. So if one covers its centre, they leave no gap, however small they are; and if only one
+//! does, none hides another. Edges are added as 64-bit hashes of their ends, which needs no knowledge of neighbours.
+//!
+//! Positions are in cells. A depth is any measure that is linear across the screen and grows away from the eye.
 
-use std::cell::RefCell;
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
-use glam::{DVec2, DVec3, UVec2};
+use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
+use glam::{DVec2, DVec3, IVec2, Vec2, Vec3};
 
-use super::VisibilityContext;
-use crate::bvh::STOP;
-use crate::geometry::Primitives;
-use crate::math::{Overlap, extremes, orient2d};
-use crate::screen::{Region, ScreenBounds, ScreenRect};
-use crate::traverse::{Cull, Instance, OverlapShape, RegionFrustum, ScreenTraversal};
+use crate::base::mix;
 
-const TRIANGLES_PER_CELL: usize = 24;
-const MAX_CELLS: usize = 1 << 20;
-/// A triangle that is more cells across is left out: it hides so much that its own shadow is as quick.
-const WIDEST_TRIANGLE: u32 = 12;
+/// Cells are tested in blocks of this width and height, a cell in each SIMD lane.
+const BLOCK: IVec2 = IVec2::new(4, 2);
+/// From a cell's centre to its side, and more than f32's rounding beyond.
+const HALF_CELL: f32 = 0.5 + 1.0 / 256.0;
+const ROUNDED: f32 = 1.0 / 1024.0;
+
+type Lanes<T> = [T; 8];
 
 pub(super) struct OcclusionGrid {
-    origin: DVec2,
-    cells_per_pixel: DVec2,
-    size: UVec2,
-    /// For each cell, a depth beyond which everything in it is hidden.
-    depths: Vec<f64>,
+    /// In blocks.
+    size: IVec2,
+    /// For each cell, a depth beyond which everything is hidden.
+    far: Vec<Lanes<f32>>,
+    fronts: Vec<Front>,
+    /// For each block and winding, where its pair of layers is in `layers`, or zero.
+    layer_indices: Vec<[u32; 2]>,
+    layers: Vec<[Layer; 2]>,
+    /// How many blocks have been drawn to.
+    pub(super) work: usize,
 }
 
-/// The triangles of one winding that have reached a cell since it was last covered.
+/// What lies before the `far` of a block's cells.
 #[derive(Clone, Copy)]
-struct CoverageLayer {
-    open_edges: u64,
-    deepest: f64,
-    covers_centre: bool,
+struct Front {
+    /// The least depth of the layer that set `far`.
+    cover: Lanes<f32>,
+    /// The least depth of anything else, and of that layer if it overlaps itself.
+    other: Lanes<f32>,
 }
 
-impl CoverageLayer {
-    const EMPTY: Self = Self { open_edges: 0, deepest: f64::NEG_INFINITY, covers_centre: false };
+/// The triangles of one winding and about one depth that have reached a cell, until their edges cancel.
+#[derive(Clone, Copy)]
+struct Layer {
+    open_edges: [Lanes<i32>; 2],
+    near: Lanes<f32>,
+    far: Lanes<f32>,
+    /// How many of them cover the cell's centre.
+    count: Lanes<i32>,
+}
+
+impl Layer {
+    const EMPTY: Self = Self {
+        open_edges: [[0; 8]; 2],
+        near: [f32::INFINITY; 8],
+        far: [f32::NEG_INFINITY; 8],
+        count: [0; 8],
+    };
+}
+
+/// A triangle or a segment, set up for rasterising.
+#[derive(Clone, Copy)]
+pub(super) struct GridPrimitive {
+    /// Positive inside, and scaled so that each changes by at most 1 across a cell.
+    lines: [[f32; 3]; 3],
+    depth: [f32; 3],
+    /// How far the depth in a cell may be from that at its centre.
+    depth_spread: f32,
+    depth_range: [f32; 2],
+}
+
+/// A corner of an occluder.
+#[derive(Clone, Copy)]
+pub(super) struct GridVertex {
+    pub(super) cell: DVec2,
+    pub(super) depth: f64,
+    /// Equal only for vertices at one point.
+    pub(super) hash: u64,
+}
+
+/// How far an occluder may be from where its vertices say.
+#[derive(Clone, Copy)]
+pub(super) struct Margin {
+    pub(super) cells: f64,
+    pub(super) depth: f64,
+    /// The depth that is as long as a cell is wide.
+    pub(super) depth_per_cell: f64,
+}
+
+impl GridPrimitive {
+    /// `depth` is a plane over the cells, and no part is outside `depth_range`.
+    #[inline(always)]
+    pub(super) fn new(lines: [DVec3; 3], depth: DVec3, [near, far]: [f64; 2], margin: f64) -> Self {
+        let scaled = |line: DVec3| (line * (line.x.abs() + line.y.abs()).recip()).as_vec3().to_array();
+        let rounding = 8.0 * f64::from(f32::EPSILON);
+        let spread =
+            (depth.x.abs() + depth.y.abs()) * (f64::from(HALF_CELL) + margin) + rounding * depth.z.abs();
+        let is_sound = spread < 1e30;
+        Self {
+            lines: [scaled(lines[0]), scaled(lines[1]), scaled(lines[2])],
+            depth: if is_sound { depth.as_vec3().to_array() } else { [0.0; 3] },
+            depth_spread: if is_sound { spread as f32 } else { f32::INFINITY },
+            depth_range: [(near - near.abs() * rounding) as f32, (far + far.abs() * rounding) as f32],
+        }
+    }
+
+    #[inline(always)]
+    fn depths<S: Simd>(&self, centres: [f32x8<S>; 2]) -> [f32x8<S>; 2] {
+        let depth = evaluate(self.depth, centres);
+        [
+            (depth - self.depth_spread).max(self.depth_range[0]),
+            (depth + self.depth_spread).min(self.depth_range[1]),
+        ]
+    }
+
+    /// The blocks of a row that it may reach, among these. Only a wide range is worth narrowing.
+    #[inline(always)]
+    fn columns(&self, row: i32, first: i32, last: i32) -> Range<i32> {
+        if last - first < 3 {
+            return first..last + 1;
+        }
+        let (mut from, mut to, y) = (first as f32, last as f32, (row * BLOCK.y + 1) as f32);
+        for [a, b, c] in self.lines {
+            let column = (-(b * y + c + b.abs() + 2.0 * ROUNDED + HALF_CELL - 0.5) / a) / BLOCK.x as f32;
+            if a > 0.0 && column > from {
+                from = column;
+            } else if a < 0.0 && column < to {
+                to = column;
+            }
+        }
+        from as i32..if to < 0.0 { 0 } else { to as i32 + 1 }
+    }
+}
+
+#[inline(always)]
+fn evaluate<S: Simd>([a, b, c]: [f32; 3], [x, y]: [f32x8<S>; 2]) -> f32x8<S> {
+    x * a + (y * b + c)
+}
+
+#[inline(always)]
+fn centres<S: Simd>(simd: S, column: i32, row: i32) -> [f32x8<S>; 2] {
+    [
+        f32x8::load_array(simd, [0.5, 1.5, 2.5, 3.5, 0.5, 1.5, 2.5, 3.5]) + (column * BLOCK.x) as f32,
+        f32x8::load_array(simd, [0.5, 0.5, 0.5, 0.5, 1.5, 1.5, 1.5, 1.5]) + (row * BLOCK.y) as f32,
+    ]
+}
+
+/// A rectangle, grown so that it holds the centre of each cell that it reaches.
+#[derive(Clone, Copy)]
+struct CellRect([Vec2; 2]);
+
+impl CellRect {
+    #[inline(always)]
+    fn of([min, max]: [DVec2; 2]) -> Self {
+        Self([min.as_vec2() - HALF_CELL, max.as_vec2() + HALF_CELL])
+    }
+
+    #[inline(always)]
+    fn holds<S: Simd>(&self, [x, y]: [f32x8<S>; 2]) -> mask32x8<S> {
+        let [min, max] = self.0;
+        x.simd_ge(min.x) & x.simd_le(max.x) & y.simd_ge(min.y) & y.simd_le(max.y)
+    }
 }
 
 impl OcclusionGrid {
-    pub(super) fn of(shared: &VisibilityContext<'_>, region: &Region) -> Self {
-        let [min, max] = shared.screen.window;
-        let cells = (triangles_in(shared, region) / TRIANGLES_PER_CELL).clamp(1, MAX_CELLS) as f64;
-        let extent = (max - min).max(DVec2::splat(shared.screen.epsilon));
-        let size = (extent * (cells / extent.element_product()).sqrt())
-            .ceil()
-            .clamp(DVec2::ONE, DVec2::splat(cells));
+    /// With at least this many cells. Everything counts as hidden in a block for which `matters` is false.
+    pub(super) fn new(cells: IVec2, matters: impl Fn([DVec2; 2]) -> bool) -> Self {
+        let size = (cells + BLOCK - 1) / BLOCK;
+        let far =
+            (0..size.y).flat_map(|row| (0..size.x).map(move |column| IVec2::new(column, row))).map(|block| {
+                [if matters([block, block + 1].map(|at| (at * BLOCK).as_dvec2())) {
+                    f32::INFINITY
+                } else {
+                    f32::NEG_INFINITY
+                }; 8]
+            });
         let count = size.element_product() as usize;
-        let grid = Self {
-            origin: min,
-            cells_per_pixel: size / extent,
-            size: size.as_uvec2(),
-            depths: vec![f64::INFINITY; count],
-        };
-        let (grid, mut layers) = (RefCell::new(grid), vec![[CoverageLayer::EMPTY; 2]; count]);
-        let mut leaves = 0_usize;
-        // Near things first, so that most of what they hide is never read.
-        ScreenTraversal::by_depth(&shared.context, &shared.screen).walk(
-            &|screen_bounds| {
-                let [min, max] = grid.borrow().grown(screen_bounds.window);
-                let matters =
-                    region.overlap(min, max) != Overlap::Outside && !grid.borrow().hides(screen_bounds);
-                matters.then_some(screen_bounds.depth)
-            },
-            &|instance| instance.bounded.geometry.as_mesh().is_some() && shared.context.accept.is_none(),
-            &mut |instance, leaf, _| {
-                grid.borrow_mut().add_leaf(shared, instance, leaf.prim_indices, &mut layers);
-                leaves += 1;
-                if leaves.is_multiple_of(4096) {
-                    shared.progress.advance(0);
+        Self {
+            size,
+            far: far.collect(),
+            fronts: vec![Front { cover: [f32::INFINITY; 8], other: [f32::INFINITY; 8] }; count],
+            layer_indices: vec![[0; 2]; count],
+            layers: vec![[Layer::EMPTY; 2]],
+            work: 0,
+        }
+    }
+
+    /// The least multiple of a block that is no smaller.
+    pub(super) fn whole_blocks(cells: DVec2) -> IVec2 {
+        (cells / BLOCK.as_dvec2()).ceil().as_ivec2().max(IVec2::ONE) * BLOCK
+    }
+
+    pub(super) fn block_count(&self) -> usize {
+        self.far.len()
+    }
+
+    /// The block and the lane of the nearest cell.
+    #[inline(always)]
+    pub(super) fn locate(&self, position: DVec2) -> (usize, usize) {
+        let cell = position.as_uvec2().min((self.size * BLOCK - 1).as_uvec2());
+        ((cell.y / 2 * self.size.x as u32 + cell.x / 4) as usize, (cell.y % 2 * 4 + cell.x % 4) as usize)
+    }
+
+    /// The first block and the last. The first may be the greater.
+    #[inline(always)]
+    fn blocks_in(&self, CellRect([min, max]): CellRect) -> [IVec2; 2] {
+        let (limit, per_cell) = (self.size.as_vec2(), BLOCK.as_vec2().recip());
+        let block = |cell: Vec2| ((cell * per_cell).max(Vec2::NEG_ONE).min(limit) + 1.0).as_ivec2() - 1;
+        [block(min + 0.499).max(IVec2::ZERO), block(max - 0.499).min(self.size - 1)]
+    }
+
+    /// Whether everything in a rectangle is hidden, from this depth on.
+    #[inline(always)]
+    pub(super) fn hides<S: Simd>(&self, simd: S, rectangle: [DVec2; 2], depth: f64) -> bool {
+        let (rectangle, depth) = (CellRect::of(rectangle), depth as f32);
+        let [first, last] = self.blocks_in(rectangle);
+        for row in first.y..last.y + 1 {
+            for column in first.x..last.x + 1 {
+                let far = f32x8::load_array_ref(simd, &self.far[(row * self.size.x + column) as usize]);
+                if (rectangle.holds(centres(simd, column, row)) & !far.simd_lt(depth)).any_true() {
+                    return false;
                 }
-                if shared.progress.is_cancelled() { STOP } else { f64::INFINITY }
-            },
-        );
-        grid.into_inner()
-    }
-
-    #[inline]
-    pub(super) fn hides(&self, screen_bounds: &ScreenBounds) -> bool {
-        let [first, last] = screen_bounds.window.map(|corner| self.cell(self.in_cells(corner)));
-        (first.y..=last.y).all(|y| {
-            let row = self.depths.get(self.index(first.with_y(y))..=self.index(last.with_y(y)));
-            row.is_some_and(|row| row.iter().all(|&depth| depth < screen_bounds.depth))
-        })
-    }
-
-    /// By a cell, since a cell on the region's border needs its triangles outside the region too.
-    fn grown(&self, [min, max]: ScreenRect) -> ScreenRect {
-        [min - self.cells_per_pixel.recip(), max + self.cells_per_pixel.recip()]
-    }
-
-    #[inline(always)]
-    fn in_cells(&self, position: DVec2) -> DVec2 {
-        (position - self.origin) * self.cells_per_pixel
-    }
-
-    /// The cells at the rim stand for everything beyond it as well.
-    #[inline(always)]
-    fn cell(&self, in_cells: DVec2) -> UVec2 {
-        in_cells.as_uvec2().min(self.size - 1)
-    }
-
-    #[inline(always)]
-    fn index(&self, cell: UVec2) -> usize {
-        (cell.y * self.size.x + cell.x) as usize
-    }
-
-    fn add_leaf(
-        &mut self,
-        shared: &VisibilityContext<'_>,
-        instance: &Instance<'_>,
-        prim_indices: Range<u32>,
-        layers: &mut [[CoverageLayer; 2]],
-    ) {
-        let (Some(primitives), screen) = (instance.primitives(), &shared.screen) else { return };
-        let is_solid = |&prim_index: &u32| {
-            shared.context.triangle_mask(instance.record, || primitives.triangle(prim_index)).is_none()
-        };
-        for corners in prim_indices
-            .filter(is_solid)
-            .filter_map(|prim_index| instance.prim_corners(primitives, prim_index))
-        {
-            let flat =
-                |corner: usize| Some(self.in_cells(screen.uncut(corners[corner], &instance.sections)?));
-            let (Some(a), Some(b), Some(c)) = (flat(0), flat(1), flat(2)) else { continue };
-            let winding = orient2d(a, b, c);
-            let is_culled = instance.cull == Cull::Back && screen.faces_eye(winding) == instance.is_mirrored;
-            if winding != 0.0 && !is_culled {
-                let depths =
-                    DVec3::new(screen.depth(corners[0]), screen.depth(corners[1]), screen.depth(corners[2]));
-                let depths = [depths.min_element(), depths.max_element() + 2.0 * instance.error_bound];
-                let corners = if winding > 0.0 { [a, b, c] } else { [a, c, b] };
-                self.add(corners, depths, layers, usize::from(winding > 0.0));
             }
         }
+        true
     }
 
-    /// The corners are in cells, and turn anticlockwise.
+    #[inline(always)]
+    pub(super) fn hides_point(&self, position: DVec2, depth: f64) -> bool {
+        let (block, lane) = self.locate(position);
+        self.far[block][lane] < depth as f32
+    }
+
+    /// Whether a primitive is hidden throughout the cell of a position.
     #[inline]
-    fn add(
-        &mut self,
-        corners: [DVec2; 3],
-        [nearest, deepest]: [f64; 2],
-        layers: &mut [[CoverageLayer; 2]],
-        winding: usize,
-    ) {
-        let [min, max] = extremes(&corners);
-        if !(max - min).cmple(DVec2::splat(WIDEST_TRIANGLE.into())).all() {
-            return;
+    pub(super) fn hides_at(&self, primitive: &GridPrimitive, position: DVec2) -> bool {
+        let depth = Vec3::from(primitive.depth).dot((position.as_uvec2().as_vec2() + 0.5).extend(1.0));
+        self.hides_point(position, (depth - primitive.depth_spread).max(primitive.depth_range[0]).into())
+    }
+
+    /// Whether no triangle hides a point. One that is `on_occluder` lies on a triangle that was added as solid.
+    #[inline(always)]
+    pub(super) fn shows_point(&self, position: DVec2, depth: f64, on_occluder: bool) -> bool {
+        let ((block, lane), depth) = (self.locate(position), depth as f32);
+        let Front { cover, other } = &self.fronts[block];
+        depth < other[lane] && depth <= self.far[block][lane] && (on_occluder || depth < cover[lane])
+    }
+
+    /// The centre of a cell in which the part of a primitive within a rectangle is not known to be hidden.
+    #[inline(always)]
+    pub(super) fn open_cell<S: Simd>(
+        &self,
+        simd: S,
+        primitive: &GridPrimitive,
+        rectangle: [DVec2; 2],
+    ) -> Option<DVec2> {
+        let rectangle = CellRect::of(rectangle);
+        let [first, last] = self.blocks_in(rectangle);
+        for row in first.y..last.y + 1 {
+            for column in primitive.columns(row, first.x, last.x) {
+                let centres = centres(simd, column, row);
+                let far = f32x8::load_array_ref(simd, &self.far[(row * self.size.x + column) as usize]);
+                let mut open = rectangle.holds(centres) & !far.simd_lt(primitive.depths(centres)[0]);
+                for line in primitive.lines {
+                    open &= !evaluate(line, centres).simd_lt(-HALF_CELL);
+                }
+                if open.any_true() {
+                    let lane = open.to_bitmask().trailing_zeros() as i32;
+                    return Some(
+                        (IVec2::new(column, row) * BLOCK + IVec2::new(lane % 4, lane / 4)).as_dvec2() + 0.5,
+                    );
+                }
+            }
         }
-        let cells = [self.cell(corners[0]), self.cell(corners[1]), self.cell(corners[2])];
-        let hashes = [hash_corner(corners[0]), hash_corner(corners[1]), hash_corner(corners[2])];
-        let (first, last) = (cells[0].min(cells[1]).min(cells[2]), cells[0].max(cells[1]).max(cells[2]));
-        for y in first.y..last.y + 1 {
-            for x in first.x..last.x + 1 {
-                let (cell, index) = (UVec2::new(x, y), self.index(UVec2::new(x, y)));
-                if nearest >= self.depths[index] {
+        None
+    }
+
+    /// Hides the whole of one cell from a depth on.
+    #[inline(always)]
+    pub(super) fn cover_cell(&mut self, position: DVec2, depth: f64) {
+        if position.cmpge(DVec2::ZERO).all() && position.cmplt((self.size * BLOCK).as_dvec2()).all() {
+            let (block, lane) = self.locate(position);
+            self.far[block][lane] = self.far[block][lane].min((depth as f32).next_up());
+        }
+    }
+
+    /// Draws a triangle whose corners turn anticlockwise. Those of each `winding` are added up apart. Unless it
+    /// `is_solid` it may have holes, and hides nothing here. `reached` hears of the lanes where it may be in front.
+    #[inline(always)]
+    pub(super) fn add<S: Simd>(
+        &mut self,
+        simd: S,
+        [a, b, c]: [&GridVertex; 3],
+        winding: usize,
+        margin: Margin,
+        is_solid: bool,
+        mut reached: impl FnMut(usize, u32),
+    ) {
+        let edges = [GridEdge::new(a, b), GridEdge::new(b, c), GridEdge::new(c, a)];
+        let (u, v) = (b.cell - a.cell, c.cell - a.cell);
+        let gradient =
+            (u.perp() * (c.depth - a.depth) - v.perp() * (b.depth - a.depth)) * u.perp_dot(v).recip();
+        let depth_range =
+            [a.depth.min(b.depth).min(c.depth), a.depth.max(b.depth).max(c.depth) + margin.depth];
+        let plane = gradient.extend(a.depth - gradient.dot(a.cell));
+        let primitive = GridPrimitive::new(
+            [edges[0].line, edges[1].line, edges[2].line],
+            plane,
+            depth_range,
+            margin.cells,
+        );
+        let bounds = CellRect::of([a.cell.min(b.cell).min(c.cell), a.cell.max(b.cell).max(c.cell)]);
+        let inner = CellRect([bounds.0[0] + (HALF_CELL - ROUNDED), bounds.0[1] - (HALF_CELL - ROUNDED)]);
+        let [first, last] = self.blocks_in(bounds);
+        for row in first.y..last.y + 1 {
+            for column in primitive.columns(row, first.x, last.x) {
+                self.work += 1;
+                let (block, centres) = ((row * self.size.x + column) as usize, centres(simd, column, row));
+                let [near, far] = primitive.depths(centres);
+                let is_open = !f32x8::load_array_ref(simd, &self.far[block]).simd_lt(near);
+                if !is_open.any_true() {
                     continue;
                 }
-                let layer = &mut layers[index][winding];
-                let centre = cell.as_dvec2() + 0.5;
-                let mut has_centre = !layer.covers_centre && (centre.cmpge(min) & centre.cmple(max)).all();
-                for (from, to) in [(0, 1), (1, 2), (2, 0)] {
-                    if (cell.cmpge(cells[from].min(cells[to])) & cell.cmple(cells[from].max(cells[to]))).all()
-                    {
-                        layer.open_edges = layer.open_edges.wrapping_add(edge_hash(hashes[from], hashes[to]));
-                    }
-                    has_centre = has_centre && orient2d(corners[from], corners[to], centre) >= 0.0;
+                let zero = i32x8::splat(simd, 0);
+                let (mut has_centre, mut has_edge, mut hash) =
+                    (inner.holds(centres), zero.simd_gt(0), [zero; 2]);
+                for (edge, line) in edges.iter().zip(primitive.lines) {
+                    let distance = evaluate(line, centres);
+                    let touches = distance.abs().simd_le(HALF_CELL) & edge.bounds.holds(centres);
+                    hash[0] += touches.select(zero + edge.hash[0], zero);
+                    hash[1] += touches.select(zero + edge.hash[1], zero);
+                    (has_centre, has_edge) = (has_centre & distance.simd_ge(-ROUNDED), has_edge | touches);
                 }
-                layer.covers_centre |= has_centre;
-                layer.deepest = layer.deepest.max(deepest);
-                if layer.open_edges == 0 {
-                    if layer.covers_centre {
-                        self.depths[index] = self.depths[index].min(layer.deepest);
-                    }
-                    *layer = CoverageLayer::EMPTY;
+                let is_reached = (has_centre | has_edge) & is_open;
+                if !is_reached.any_true() {
+                    continue;
                 }
+                reached(block, is_reached.to_bitmask() as u32);
+                let part = LayerLanes {
+                    hash,
+                    near,
+                    far: far + margin.depth as f32,
+                    count: has_centre.select(zero + 1, zero),
+                };
+                if is_solid {
+                    let gap = margin.depth_per_cell as f32;
+                    self.accumulate(
+                        block,
+                        winding,
+                        part,
+                        [is_reached & has_edge, is_reached & !has_edge],
+                        gap,
+                    );
+                } else {
+                    let other = &mut self.fronts[block].other;
+                    let held = f32x8::load_array_ref(simd, other);
+                    *other = is_reached.select(held.min(near), held).to_array();
+                }
+            }
+        }
+    }
+
+    /// Adds a triangle to the first layer if it is within `gap` of that in depth, and else to the second. So one surface
+    /// that ends in a cell does not keep another from covering it.
+    #[inline(always)]
+    fn accumulate<S: Simd>(
+        &mut self,
+        block: usize,
+        winding: usize,
+        part: LayerLanes<S>,
+        [is_partial, is_whole]: [mask32x8<S>; 2],
+        gap: f32,
+    ) {
+        let simd = part.near.simd;
+        let (mut closed, mut is_closed) = (part.only(is_whole), is_whole);
+        if is_partial.any_true() {
+            let index = &mut self.layer_indices[block][winding];
+            if *index == 0 {
+                *index = self.layers.len() as u32;
+                self.layers.push([Layer::EMPTY; 2]);
+            }
+            let pair = &mut self.layers[*index as usize];
+            let (first, second) = (LayerLanes::load(simd, &pair[0]), LayerLanes::load(simd, &pair[1]));
+            let is_first =
+                first.is_near(&part, gap) | first.near.simd_gt(first.far) & !second.is_near(&part, gap);
+            let (to_first, to_second) = (is_partial & is_first, is_partial & !is_first);
+            let (mut first, mut second) =
+                (first.plus(&part.only(to_first)), second.plus(&part.only(to_second)));
+            let (first_closes, second_closes) =
+                (to_first & first.is_closed(), to_second & second.is_closed());
+            let both_close = is_partial & first.plus(&second).is_closed() & !(first_closes | second_closes);
+            let (first_closes, second_closes) = (first_closes | both_close, second_closes | both_close);
+            if (first_closes | second_closes).any_true() {
+                closed = closed.plus(&first.only(first_closes)).plus(&second.only(second_closes));
+                (first, second) = (first.only(!first_closes), second.only(!second_closes));
+                is_closed |= first_closes | second_closes;
+            }
+            *pair = [first.store(), second.store()];
+        }
+        if is_closed.any_true() {
+            let (far, Front { cover, other }) = (&mut self.far[block], &mut self.fronts[block]);
+            let (held_far, held_cover) =
+                (f32x8::load_array_ref(simd, far), f32x8::load_array_ref(simd, cover));
+            let wins = closed.count.simd_gt(0) & closed.far.simd_lt(held_far);
+            let loser = wins.select(held_cover, closed.near);
+            let loser = closed.count.simd_gt(1).select(loser.min(closed.near), loser);
+            *other = f32x8::load_array_ref(simd, other).min(loser).to_array();
+            (*far, *cover) = (
+                wins.select(closed.far, held_far).to_array(),
+                wins.select(closed.near, held_cover).to_array(),
+            );
+        }
+    }
+
+    /// Call once all is added, and before [`shows_point`](Self::shows_point).
+    pub(super) fn finish(&mut self) {
+        for (front, indices) in self.fronts.iter_mut().zip(&self.layer_indices) {
+            for layer in indices.iter().flat_map(|&index| &self.layers[index as usize]) {
+                front.other = std::array::from_fn(|lane| {
+                    if layer.near[lane] < front.other[lane] { layer.near[lane] } else { front.other[lane] }
+                });
             }
         }
     }
 }
 
-fn triangles_in(shared: &VisibilityContext<'_>, region: &Region) -> usize {
-    let frustum = RegionFrustum { screen: shared.screen, region };
-    let mut count = 0_usize;
-    shared.context.instances_in(&frustum, &mut |instance| {
-        if let Some(Primitives::Triangles(mesh)) =
-            instance.primitives().filter(|_| count < MAX_CELLS * TRIANGLES_PER_CELL)
-        {
-            let tree = &mesh.blas().tree;
-            let _ = tree.classify(
-                &mut frustum.node_test(&tree.frame, &instance.transform, &instance.sections),
-                &mut |prim_indices, _| {
-                    count = count.saturating_add(prim_indices.len());
-                    ControlFlow::Continue(())
-                },
-            );
+struct GridEdge {
+    /// The very same but for its sign, whichever way the edge runs. So is the hash.
+    line: DVec3,
+    hash: [i32; 2],
+    bounds: CellRect,
+}
+
+impl GridEdge {
+    #[inline(always)]
+    fn new(from: &GridVertex, to: &GridVertex) -> Self {
+        let (normal, middle) = ((to.cell - from.cell).perp(), (from.cell + to.cell) * 0.5);
+        let (hash, sign) = (mix(from.hash ^ to.hash) | 1, if from.hash < to.hash { 1 } else { -1 });
+        Self {
+            line: normal.extend(-normal.dot(middle)),
+            hash: [(hash as i32).wrapping_mul(sign), ((hash >> 32) as i32).wrapping_mul(sign)],
+            bounds: CellRect::of([from.cell.min(to.cell), from.cell.max(to.cell)]),
         }
-    });
-    count
+    }
 }
 
-/// The finaliser of SplitMix64 (Steele, Lea and Flood 2014).
-#[inline(always)]
-fn mix(bits: u64) -> u64 {
-    let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    bits ^ bits >> 31
+/// A [`Layer`] in registers.
+#[derive(Clone, Copy)]
+struct LayerLanes<S: Simd> {
+    hash: [i32x8<S>; 2],
+    near: f32x8<S>,
+    far: f32x8<S>,
+    count: i32x8<S>,
 }
 
-#[inline(always)]
-fn hash_corner(corner: DVec2) -> u64 {
-    mix(mix(corner.x.to_bits() ^ 1).wrapping_add(corner.y.to_bits()))
-}
+impl<S: Simd> LayerLanes<S> {
+    #[inline(always)]
+    fn load(simd: S, Layer { open_edges, near, far, count }: &Layer) -> Self {
+        Self {
+            hash: [i32x8::load_array_ref(simd, &open_edges[0]), i32x8::load_array_ref(simd, &open_edges[1])],
+            near: f32x8::load_array_ref(simd, near),
+            far: f32x8::load_array_ref(simd, far),
+            count: i32x8::load_array_ref(simd, count),
+        }
+    }
 
-/// Changes sign with the direction, and does not cancel round a loop.
-#[inline(always)]
-fn edge_hash(from: u64, to: u64) -> u64 {
-    let hash = mix(from ^ to) | 1;
-    if from < to { hash } else { hash.wrapping_neg() }
+    #[inline(always)]
+    fn store(&self) -> Layer {
+        let Self { hash: [low, high], near, far, count } = *self;
+        Layer {
+            open_edges: [low.to_array(), high.to_array()],
+            near: near.to_array(),
+            far: far.to_array(),
+            count: count.to_array(),
+        }
+    }
+
+    /// Empty in the other lanes.
+    #[inline(always)]
+    fn only(&self, lanes: mask32x8<S>) -> Self {
+        let empty = Self::load(self.near.simd, &Layer::EMPTY);
+        Self {
+            hash: [lanes.select(self.hash[0], empty.count), lanes.select(self.hash[1], empty.count)],
+            near: lanes.select(self.near, empty.near),
+            far: lanes.select(self.far, empty.far),
+            count: lanes.select(self.count, empty.count),
+        }
+    }
+
+    #[inline(always)]
+    fn plus(&self, other: &Self) -> Self {
+        Self {
+            hash: [self.hash[0] + other.hash[0], self.hash[1] + other.hash[1]],
+            near: self.near.min(other.near),
+            far: self.far.max(other.far),
+            count: self.count + other.count,
+        }
+    }
+
+    #[inline(always)]
+    fn is_near(&self, other: &Self, gap: f32) -> mask32x8<S> {
+        self.near.simd_le(other.far + gap) & self.far.simd_ge(other.near - gap)
+    }
+
+    #[inline(always)]
+    fn is_closed(&self) -> mask32x8<S> {
+        (self.hash[0] | self.hash[1]).simd_eq(0)
+    }
 }

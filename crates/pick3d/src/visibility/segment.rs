@@ -1,7 +1,11 @@
 //! The visible length of a segment.
 
+use std::mem::take;
+
 use glam::{DVec2, DVec3};
 
+use super::area::SampleOrder;
+use super::occluders::{OcclusionRay, SamplePoint};
 use super::{Occludee, VisibilityTester};
 use crate::math::kept_span;
 use crate::screen::{Region, Screen};
@@ -56,21 +60,24 @@ impl ProjectedSegment {
 }
 
 impl VisibilityTester<'_> {
-    pub(super) fn has_visible_length_in(&mut self, region: &Region, occludee: &Occludee<'_>) -> bool {
-        let Some(segment) = ProjectedSegment::new(&self.shared.screen, occludee) else { return false };
+    pub(super) fn has_visible_length_in(&mut self, region: Option<&Region>, occludee: &Occludee<'_>) -> bool {
+        let Some(segment) = ProjectedSegment::new(&self.screen, occludee) else { return false };
         let [a, b] = segment.shown.map(|fraction| segment.position(fraction));
-        let mut spans = Vec::new();
-        region.spans(a, b, &mut |from, to| {
-            // Where it only grazes the region, it has no length inside.
-            if to - from == 1.0 || (to - from) * a.distance(b) > self.shared.screen.epsilon {
+        let mut spans = take(&mut self.spans);
+        spans.clear();
+        let mut add = |from: f64, to: f64| {
+            // Where it only grazes the region or the window, it has no length inside.
+            if to - from == 1.0 && segment.tip.is_some() || (to - from) * a.distance(b) > self.screen.epsilon
+            {
                 spans.push([from, to].map(|share| segment.fraction(segment.shown, share)));
             }
-        });
-        self.visible_fraction(occludee, &segment, spans, |spans| {
-            let [from, to] = *spans.last()?;
-            Some((spans.len() - 1, from.midpoint(to)))
-        })
-        .is_some()
+        };
+        match region {
+            Some(region) => region.spans(a, b, &mut add),
+            None => add(0.0, 1.0),
+        }
+        self.spans = spans;
+        self.visible_fraction(occludee, &segment, SampleOrder::Any).is_some()
     }
 
     /// The visible fraction that appears nearest to the cursor, if that is within the radius.
@@ -81,41 +88,65 @@ impl VisibilityTester<'_> {
         cursor: DVec2,
         radius: f64,
     ) -> Option<f64> {
-        self.visible_fraction(occludee, segment, vec![segment.shown], |spans| {
-            let gap = |&(_, fraction): &(usize, f64)| segment.position(fraction).distance(cursor);
-            let nearest = spans.iter().map(|&span| segment.nearest(span, cursor)).enumerate();
-            nearest.min_by(|a, b| gap(a).total_cmp(&gap(b))).filter(|nearest| gap(nearest) <= radius)
-        })
+        self.spans.clear();
+        self.spans.push(segment.shown);
+        self.visible_fraction(occludee, segment, SampleOrder::Nearest(cursor, radius))
     }
 
-    /// `choose` says which span to look at next, and where.
+    /// A visible fraction within `spans`.
     fn visible_fraction(
         &mut self,
         occludee: &Occludee<'_>,
         segment: &ProjectedSegment,
-        mut spans: Vec<[f64; 2]>,
-        choose: impl Fn(&[[f64; 2]]) -> Option<(usize, f64)>,
+        order: SampleOrder,
     ) -> Option<f64> {
+        let [a, b] = segment.shown.map(|fraction| segment.position(fraction));
+        let line = (b - a).perp().extend(-(b - a).perp_dot(a));
+        let normal = self.screen.facing_normal(occludee.corners);
+        let on_grid = self.on_grid(occludee, [line, -line, line], normal);
         loop {
-            let (index, fraction) = choose(&spans)?;
-            let [from, to] = spans.swap_remove(index);
-            let weights = DVec3::new(1.0 - fraction, fraction, 0.0);
-            let Some(behind) = self.find_occluder(occludee, segment.position(fraction), weights) else {
+            let (index, mut fraction) = match order {
+                SampleOrder::Any => (
+                    self.spans.len().checked_sub(1)?,
+                    self.spans.last().map(|[from, to]| from.midpoint(*to))?,
+                ),
+                SampleOrder::Nearest(cursor, radius) => {
+                    let gap = |&(_, fraction): &(usize, f64)| segment.position(fraction).distance(cursor);
+                    let nearest = self.spans.iter().map(|&span| segment.nearest(span, cursor)).enumerate();
+                    nearest
+                        .min_by(|a, b| gap(a).total_cmp(&gap(b)))
+                        .filter(|nearest| gap(nearest) <= radius)?
+                }
+            };
+            let span @ [from, to] = self.spans.swap_remove(index);
+            let fragment = &span.map(|fraction| segment.position(fraction));
+            match on_grid.as_ref().map(|on_grid| on_grid.open_cell(fragment, segment.position(fraction))) {
+                Some(None) => continue,
+                Some(Some([min, max])) if matches!(order, SampleOrder::Any) && min.is_finite() => {
+                    // An end may be all that shows, and has no length.
+                    let nearest = segment.nearest(span, min.midpoint(max));
+                    fraction = if from < nearest && nearest < to { nearest } else { fraction };
+                }
+                _ => {}
+            }
+            let sample = SamplePoint::Weighted(DVec3::new(1.0 - fraction, fraction, 0.0));
+            let Some(behind) = self.trace(&OcclusionRay {
+                occludee,
+                position: segment.position(fraction),
+                sample,
+                fragment,
+            }) else {
                 return Some(fraction);
             };
-            let mut limits = self
-                .shadow
-                .iter()
-                .map(|line| segment.ends.map(|end| line.dot(end)))
-                .chain([[behind.x, behind.y]]);
-            let hidden = limits.try_fold([0.0, 1.0], kept_span).unwrap_or([fraction; 2]);
+            let limits = self.shadow.iter().map(|line| segment.ends.map(|end| line.dot(end)));
+            let hidden =
+                limits.chain([[behind.x, behind.y]]).try_fold([0.0, 1.0], kept_span).unwrap_or([fraction; 2]);
             let rests =
                 [[from, hidden[0].min(fraction) - LEAST_SPAN], [hidden[1].max(fraction) + LEAST_SPAN, to]];
             let has_length = |&[from, to]: &[f64; 2]| {
-                from < to
-                    && segment.position(from).distance(segment.position(to)) > self.shared.screen.epsilon
+                from < to && segment.position(from).distance(segment.position(to)) > self.screen.epsilon
             };
-            spans.extend(rests.into_iter().filter(has_length));
+            self.spans.extend(rests.into_iter().filter(has_length));
         }
     }
 }

@@ -1,22 +1,28 @@
-//! What is visible in a region of the screen.
+//! What is visible in a region of the screen, found a tile at a time.
 
-use std::cell::RefCell;
-use std::ops::ControlFlow;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
-use glam::{DAffine3, DVec3, DVec4};
+use fearless_simd::prelude::*;
+use glam::{DVec2, DVec3};
 
-use super::{Occludee, VisibilityContext, VisibilityTester};
-use crate::base::{BitSet, Error, Progress, Threads};
-use crate::bvh::{BvhFrame, Leaf, Node, WIDTH};
+use super::area::SampleOrder;
+use super::tile::{Tile, TileLeaf, TileRequest, TileVertex, area_in_cells};
+use super::tiling::{MAX_CELLS, TilePlan, add_clusters};
+use super::{Occludee, VisibilityTester};
+use crate::base::{BitSet, Error, Progress, Threads, count_visits, set_bits, with_simd};
 use crate::camera::View;
-use crate::geometry::Geometry;
+use crate::geometry::{Geometry, Primitives};
 use crate::intersect::Shape;
 use crate::math::Overlap;
-use crate::screen::{NodeProjector, Region};
-use crate::selection::{Mode, Selection, Target};
+use crate::scene::Role;
+use crate::screen::{Region, Screen};
+use crate::selection::{Mode, Operation, Selection, Target};
 use crate::traverse::{
-    ElementRef, Instance, LeafOverlap, OverlapQuery, OverlapShape, QueryContext, QueryOptions, RegionFrustum,
-    break_if,
+    Instance, QueryContext, QueryOptions, RegionFrustum, ScreenTraversal, break_if, element_ids,
 };
 
 /// Geometry that is not wanted still hides what is behind it.
@@ -28,173 +34,302 @@ pub(crate) fn select_visible(
     target: Target,
     wanted: fn(&Geometry) -> bool,
 ) -> Result<Selection, Error> {
-    let Some(frustum) = RegionFrustum::new(view, region) else { return Ok(Selection::new(target)) };
-    let progress = Progress::new(context.progress);
-    let shared =
-        VisibilityContext::new(context, frustum.screen, options.point_size, &progress).for_region(region);
-    let visible = VisibleSelector { frustum, shared: &shared, progress: &progress, mode: options.mode };
-    let mut instances = Vec::new();
-    context.instances_in(&visible.culled(), &mut |instance| instances.push(instance));
-    instances.retain(|instance| wanted(&instance.bounded.geometry));
-    let selection = if target == Target::Object {
-        visible.objects(&instances)
-    } else {
-        visible.elements(&instances, target)
+    let (progress, mut selection) = (Progress::new(context.progress), Selection::new(target));
+    let Some(frustum) = RegionFrustum::new(view, region) else {
+        return progress.finish().map(|()| selection);
     };
+    let (everything, screen, radius) =
+        (context.among(Role::EITHER), frustum.screen, options.point_size / 2.0);
+    let around = screen.grown(DVec2::splat(radius));
+    let (mut objects, mut clusters, mut previous) = (BTreeMap::new(), Vec::new(), None);
+    ScreenTraversal::new(&everything, &around, &|_| true).objects(&mut |slot| {
+        if let Some(instance) = everything.instance(slot, view.eye) {
+            let geometry = &instance.bounded.geometry;
+            let original = previous.filter(|&previous| everything.is_copy(slot, previous));
+            if original.is_none() {
+                add_clusters(&instance, &around, radius, &mut clusters);
+                previous = Some(slot);
+            }
+            let is_wanted = context.sees(instance.record) && wanted(geometry) && target.is_in(geometry);
+            objects.insert(slot, VisibleElements { is_wanted, original, words: OnceLock::new() });
+        }
+        break_if(progress.poll(objects.len()))
+    });
+
+    let plans = TilePlan::covering(region, screen.window, &clusters);
+    progress.expect(plans.len());
+    let selector =
+        VisibleSelector { context, options, screen, region, target, objects: &objects, progress: &progress };
+    Threads::All.map(plans, |plan| {
+        selector.select_in(&plan);
+        progress.advance(1);
+    });
+    for (&slot, object) in &objects {
+        let found = object.original.map_or(object, |original| &objects[&original]).words.get();
+        if let Some(words) = found {
+            selection.put(
+                context.tlas.records[slot as usize].id,
+                &BitSet::of_words(words.iter().map(|it| it.load(Relaxed)).collect()),
+            );
+        }
+    }
+    if options.mode == Mode::Enclose && target != Target::Vertex && !selection.is_empty() {
+        selection.combine(
+            &context.select_overlapping(&frustum, target, Mode::Enclose, &progress),
+            Operation::Intersect,
+        )?;
+    }
     progress.finish().map(|()| selection)
 }
 
-#[derive(Clone, Copy)]
+/// What the tiles have found of one object.
+struct VisibleElements {
+    is_wanted: bool,
+    /// An object of which this is a copy in the same place, and which answers for it.
+    original: Option<u32>,
+    /// A bit for each element, once any is visible.
+    words: OnceLock<Vec<AtomicU64>>,
+}
+
+impl VisibleElements {
+    #[inline(always)]
+    fn contains(&self, element: u32) -> bool {
+        let word = self.words.get().and_then(|words| words.get(element as usize / 64));
+        word.is_some_and(|word| word.load(Relaxed) >> (element % 64) & 1 == 1)
+    }
+
+    /// A number from `count` on names nothing: it is a diagonal's, or from a damaged file.
+    #[inline(always)]
+    fn insert(&self, element: u32, count: usize) {
+        if (element as usize) < count {
+            let words =
+                self.words.get_or_init(|| (0..count.div_ceil(64)).map(|_| AtomicU64::new(0)).collect());
+            words[element as usize / 64].fetch_or(1 << (element % 64), Relaxed);
+        }
+    }
+}
+
 struct VisibleSelector<'a> {
-    frustum: RegionFrustum<'a>,
-    shared: &'a VisibilityContext<'a>,
+    context: &'a QueryContext<'a>,
+    options: &'a QueryOptions,
+    screen: Screen<'a>,
+    region: &'a Region,
+    target: Target,
+    /// By slot.
+    objects: &'a BTreeMap<u32, VisibleElements>,
     progress: &'a Progress<'a>,
-    mode: Mode,
 }
 
 impl<'a> VisibleSelector<'a> {
-    fn culled(&self) -> OcclusionCulled<'a> {
-        OcclusionCulled { frustum: self.frustum, tester: RefCell::new(VisibilityTester::new(self.shared)) }
+    /// An object's entry, unless nothing more of it is sought.
+    fn sought(&self, slot: u32) -> Option<&'a VisibleElements> {
+        self.objects
+            .get(&slot)
+            .filter(|it| it.is_wanted && !(self.target == Target::Object && it.contains(0)))
     }
 
-    fn objects(&self, instances: &[Instance<'_>]) -> Selection {
-        self.progress.expect(instances.len());
-        let shown = Threads::All.map(instances.iter().collect(), |instance: &Instance<'_>| {
-            let fits = || OverlapQuery { shape: &self.frustum, instance, mode: self.mode }.fits_object();
-            let is_shown = !self.progress.is_cancelled() && fits() && self.is_object_visible(instance);
-            self.progress.advance(1);
-            is_shown.then_some(instance.record.id)
-        });
-        let mut selection = Selection::new(Target::Object);
-        shown.into_iter().flatten().for_each(|object| selection.put(object, BitSet::default()));
-        selection
-    }
-
-    fn is_object_visible(&self, instance: &Instance<'_>) -> bool {
-        let frustum = self.culled();
-        if let Some(shape) = instance.bounded.geometry.as_shape() {
-            return frustum.touches_shape(instance, shape);
-        }
-        OverlapQuery { shape: &frustum, instance, mode: Mode::Touch }.any(&mut |prim_index, corners| {
-            frustum.tester.borrow_mut().is_visible_in(
-                self.frustum.region,
-                &Occludee { instance, prim_index: Some(prim_index), corners },
-            )
-        })
-    }
-
-    fn elements(&self, instances: &[Instance<'_>], target: Target) -> Selection {
-        const JOB_SIZE: usize = 1024;
-        let culled = self.culled();
-        let candidates = instances.iter().map(|instance| {
-            let mut found = Vec::new();
-            OverlapQuery { shape: &culled, instance, mode: self.mode }.elements(target, Some(&mut found));
-            found
-        });
-        let candidates: Vec<Vec<ElementRef>> = candidates.collect();
-        self.progress.expect(candidates.iter().map(Vec::len).sum());
-        let jobs = instances.iter().zip(&candidates);
-        let jobs =
-            jobs.flat_map(|(instance, found)| found.chunks(JOB_SIZE).map(move |found| (instance, found)));
-        let shown = Threads::All.map(jobs.collect(), |(instance, found): (&Instance<'_>, &[ElementRef])| {
-            (instance.record.id, self.visible_among(instance, found))
-        });
-        let mut selection = Selection::new(target);
-        for jobs in shown.chunk_by(|a, b| a.0 == b.0) {
-            selection.put(jobs[0].0, jobs.iter().flat_map(|(_, prim_ids)| prim_ids).copied().collect());
-        }
-        selection
-    }
-
-    fn visible_among(&self, instance: &Instance<'_>, found: &[ElementRef]) -> Vec<u32> {
-        let Some(primitives) = instance.primitives().filter(|_| !self.progress.is_cancelled()) else {
-            return Vec::new();
+    fn select_in(&self, plan: &TilePlan) {
+        let is_sought = plan.clusters.iter().any(|cluster| self.sought(cluster.slot).is_some());
+        let Some(screen) = self.screen.narrowed(plan.rectangle).filter(|_| is_sought) else { return };
+        let region =
+            Some(self.region).filter(|it| it.overlap(screen.window[0], screen.window[1]) != Overlap::Inside);
+        let mut tester = VisibilityTester::new(self.context, screen, self.options, self.progress);
+        let is_left_out = &|slot| self.objects.get(&slot).is_none_or(|it| it.original.is_some());
+        let budget = 20_000 + 100 * plan.load;
+        let mut request = TileRequest {
+            cells: (2 * plan.load).clamp(64, MAX_CELLS),
+            region,
+            roles: Role::EITHER,
+            is_left_out,
+            budget,
         };
-        let mut tester = VisibilityTester::new(self.shared);
-        let is_shown = |found: &&ElementRef| {
-            let corners =
-                &primitives.prim_corners(found.prim_index).part(found.part).transformed(&instance.transform);
-            tester.is_visible_in(
-                self.frustum.region,
-                &Occludee { instance, prim_index: Some(found.prim_index), corners },
-            )
+        let tile = loop {
+            match Tile::new(&tester, &screen, &request) {
+                _ if self.progress.is_cancelled() => return,
+                Some(tile) => break Rc::new(tile),
+                // Many layers of large triangles: a coarser grid serves them as well.
+                None => (request.cells, request.budget) = (request.cells.div_ceil(16), 2 * request.budget),
+            }
         };
-        let shown = found.iter().filter(is_shown).map(|found| found.number).collect();
-        self.progress.advance(found.len());
-        shown
-    }
-}
-
-/// A region's frustum, less the boxes that are quickly proved hidden.
-struct OcclusionCulled<'a> {
-    frustum: RegionFrustum<'a>,
-    tester: RefCell<VisibilityTester<'a>>,
-}
-
-impl OverlapShape for OcclusionCulled<'_> {
-    fn origin(&self) -> DVec3 {
-        self.frustum.origin()
-    }
-
-    fn node_test(
-        &self,
-        frame: &BvhFrame,
-        transform: &DAffine3,
-        sections: &[DVec4],
-    ) -> impl FnMut(&Node) -> [Overlap; WIDTH] {
-        let projector = NodeProjector::new(&self.frustum.screen, frame, transform, sections);
-        move |node| {
-            let (node_bounds, mut tester) = (projector.project(node), self.tester.borrow_mut());
-            std::array::from_fn(|lane| {
-                let Some(screen_bounds) = node_bounds.get(lane) else { return Overlap::Outside };
-                match self.frustum.overlap(&screen_bounds) {
-                    Overlap::Outside => Overlap::Outside,
-                    _ if tester.is_occluded(&screen_bounds) => Overlap::Outside,
-                    verdict if node.is_leaf(lane) => verdict,
-                    _ if tester.hides(&screen_bounds) => Overlap::Outside,
-                    _ => Overlap::Partly,
-                }
-            })
-        }
-    }
-
-    fn touches(&self, instance: &Instance<'_>, corners: &[DVec3]) -> bool {
-        self.frustum.touches(instance, corners)
-    }
-
-    fn protrudes(&self, instance: &Instance<'_>, corners: &[DVec3]) -> bool {
-        self.frustum.protrudes(instance, corners)
-    }
-
-    fn touches_shape(&self, instance: &Instance<'_>, shape: &Shape) -> bool {
-        let mut tester = self.tester.borrow_mut();
-        let search = instance.tessellate(&self.frustum.screen, shape, true, |patch| {
-            let is_open = self.frustum.overlap(&patch.screen_bounds) != Overlap::Outside
-                && !tester.hides(&patch.screen_bounds);
-            let mut shows = |corners: &[DVec3; 3]| {
-                !self.ignores(instance, corners)
-                    && tester
-                        .is_visible_in(self.frustum.region, &Occludee { instance, prim_index: None, corners })
+        tester.tile = Some(tile.clone());
+        let mut search = TileSearch { tile: &tile, tester, region, target: self.target };
+        for leaves in tile.leaves.chunk_by(|a, b| a.instance == b.instance) {
+            let instance = &tile.instances[leaves[0].instance as usize];
+            let Some((found, primitives)) = self.sought(instance.slot()).zip(instance.primitives()) else {
+                continue;
             };
-            break_if(is_open && patch.is_fine && patch.triangles().iter().any(&mut shows))?;
-            ControlFlow::Continue(is_open)
-        });
-        search.is_break()
+            let count = self.target.count_in(&instance.bounded.geometry).max(1);
+            for (number, leaf) in leaves.iter().enumerate() {
+                if self.target == Target::Object && found.contains(0) || self.progress.poll(number + 1) {
+                    break;
+                }
+                with_simd!(simd => search.leaf(simd, instance, primitives, leaf, found, count));
+            }
+        }
+        for instance in &tile.instances {
+            if let Some((found, shape)) =
+                self.sought(instance.slot()).zip(instance.bounded.geometry.as_shape())
+                && search.is_shape_visible(instance, shape)
+            {
+                found.insert(0, 1);
+            }
+        }
+    }
+}
+
+/// The tests of one tile's own primitives.
+struct TileSearch<'s, 'a> {
+    tile: &'s Tile<'a>,
+    tester: VisibilityTester<'a>,
+    /// `None` if it holds the whole tile.
+    region: Option<&'s Region>,
+    target: Target,
+}
+
+impl TileSearch<'_, '_> {
+    #[inline(always)]
+    fn leaf<S: Simd>(
+        &mut self,
+        simd: S,
+        instance: &Instance<'_>,
+        primitives: Primitives<'_>,
+        leaf: &TileLeaf,
+        found: &VisibleElements,
+        count: usize,
+    ) {
+        let (tile, prims) = (self.tile, leaf.leaf.prim_indices.clone());
+        let (vertices, size) = (&tile.vertices[leaf.vertices.clone()], primitives.corner_count());
+        let meshlet = primitives.as_mesh().and_then(|mesh| mesh.blas().meshlet(&leaf.leaf));
+        // Each vertex and edge is tested once, unless a cut-out of one face may spare it in the next.
+        let mut tested = [0_u128; 128];
+        for index in set_bits(instance.kept_prims(prims.clone()).into()) {
+            count_visits(1);
+            let (prim_index, first) = (prims.start + index, index as usize * size);
+            let local = meshlet.as_ref().map_or([first, first + size / 2, first + size - 1], |it| {
+                it.local_indices_of(index as usize)
+            });
+            let (Some(a), Some(b), Some(c)) =
+                (vertices.get(local[0]), vertices.get(local[1]), vertices.get(local[2]))
+            else {
+                continue;
+            };
+            if self.is_hidden(simd, &[a, b, c], leaf) {
+                continue;
+            }
+            let area = area_in_cells(
+                &tile.space,
+                &self.tester.screen,
+                [a.on_grid.cell, b.on_grid.cell, c.on_grid.cell],
+            );
+            let is_culled = if area == 0.0 {
+                instance.culls(&self.tester.screen, &[a.point, b.point, c.point])
+            } else {
+                instance.culls_winding(&self.tester.screen, area)
+            };
+            if is_culled || !(a.point + b.point + c.point).is_finite() {
+                continue;
+            }
+            let (corners, on_occluder) = ([a, b, c], area != 0.0 && instance.occludes());
+            let ids = if self.target == Target::Object {
+                &[0]
+            } else {
+                element_ids(primitives, prim_index..prim_index + 1, self.target)
+            };
+            for (at, &id) in
+                ids.iter().enumerate().filter(|&(_, &id)| (id as usize) < count && !found.contains(id))
+            {
+                let next = if self.target == Target::Edge { (at + 1) % 3 } else { at };
+                let element: &[&TileVertex] = match self.target {
+                    Target::Vertex => &[corners[at]],
+                    Target::Edge => &[corners[at], corners[next]],
+                    _ => &corners[..size],
+                };
+                if element.len() < 3 {
+                    let (known, bit) = (
+                        &mut tested[local[at].min(local[next]) % 128],
+                        1 << (local[at].max(local[next]) % 128),
+                    );
+                    if std::mem::replace(known, *known | bit) & bit != 0 && !instance.has_cutouts
+                        || size > element.len() && self.is_hidden(simd, element, leaf)
+                    {
+                        continue;
+                    }
+                }
+                let is_plain = !instance.has_cutouts && (on_occluder || element.len() < 3);
+                if self.is_visible(instance, prim_index, element, is_plain.then_some(on_occluder)) {
+                    found.insert(id, count);
+                }
+            }
+        }
     }
 
-    fn shape_protrudes(&self, instance: &Instance<'_>, shape: &Shape) -> bool {
-        self.frustum.shape_protrudes(instance, shape)
+    /// Whether the grid hides the rectangle round these vertices.
+    #[inline(always)]
+    fn is_hidden<S: Simd>(&self, simd: S, vertices: &[&TileVertex], leaf: &TileLeaf) -> bool {
+        let (mut min, mut max, mut sum, mut depth) =
+            (DVec2::INFINITY, DVec2::NEG_INFINITY, DVec2::ZERO, f64::INFINITY);
+        for TileVertex { on_grid, .. } in vertices {
+            (min, max, sum) = (min.min(on_grid.cell), max.max(on_grid.cell), sum + on_grid.cell);
+            depth = if on_grid.depth < depth { on_grid.depth } else { depth };
+        }
+        sum.is_finite() && self.tile.grid.hides(simd, [min, max], depth - leaf.depth_margin)
     }
 
-    fn leaf_test(&self, instance: &Instance<'_>, by_touch: bool) -> impl FnMut(&Leaf) -> Option<LeafOverlap> {
-        self.frustum.leaf_test(instance, by_touch)
+    /// `on_occluder` is `None` if the grid cannot vouch for the element's middle.
+    #[inline(always)]
+    fn is_visible(
+        &mut self,
+        instance: &Instance<'_>,
+        prim_index: u32,
+        vertices: &[&TileVertex],
+        on_occluder: Option<bool>,
+    ) -> bool {
+        let (Tile { space, grid, curved, discs, .. }, screen) = (self.tile, &self.tester.screen);
+        let (mut middle, mut corners) = (DVec3::ZERO, [DVec3::ZERO; 3]);
+        for (vertex, corner) in vertices.iter().zip(&mut corners) {
+            (middle, *corner) = (middle + vertex.on_grid.cell.extend(vertex.on_grid.depth), vertex.point);
+        }
+        let middle = middle / vertices.len() as f64;
+        let (position, [min, max]) = (space.position(middle.truncate()), screen.window);
+        if let Some(on_occluder) = on_occluder
+            && (position.cmpgt(min) & position.cmplt(max)).all()
+            && grid.shows_point(middle.truncate(), middle.z, on_occluder)
+            && curved.is_empty()
+            && self.region.is_none_or(|it| {
+                it.overlap(position - screen.epsilon, position + screen.epsilon) == Overlap::Inside
+            })
+        {
+            if discs.is_empty() {
+                return true;
+            } else if let [TileVertex { point, .. }] = vertices {
+                return discs.find(position, screen.depth(*point), self.tester.point_size / 2.0).is_none();
+            }
+        }
+        self.tester.is_visible_in(
+            self.region,
+            &Occludee { instance, prim_index: Some(prim_index), corners: &corners[..vertices.len()] },
+        )
     }
 
-    fn may_ignore_prims(&self, instance: &Instance<'_>) -> bool {
-        self.frustum.may_ignore_prims(instance)
-    }
-
-    fn ignores(&self, instance: &Instance<'_>, corners: &[DVec3]) -> bool {
-        self.frustum.ignores(instance, corners)
+    fn is_shape_visible(&mut self, instance: &Instance<'_>, shape: &Shape) -> bool {
+        let (tester, region) = (&mut self.tester, self.region);
+        if !shape.is_curved() {
+            let triangles = instance.coarse_triangles(&tester.screen, shape);
+            return triangles.iter().any(|corners| {
+                tester.is_visible_in(region, &Occludee { instance, prim_index: None, corners })
+            });
+        }
+        let Some(Screen { window: [min, max], .. }) =
+            tester.screen.narrowed(instance.screen_rect(&tester.screen))
+        else {
+            return false;
+        };
+        let polygon = &[min, min.with_x(max.x), max, min.with_y(max.y)];
+        let mut shows =
+            |piece: &[DVec2]| tester.visible_on_curved(instance, piece, SampleOrder::Any).is_some();
+        match region {
+            Some(region) => region.cover(polygon, &mut |piece| break_if(shows(piece))).is_break(),
+            None => shows(polygon),
+        }
     }
 }

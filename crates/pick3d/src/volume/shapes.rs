@@ -5,7 +5,7 @@ use glam::{DAffine3, DMat3, DVec2, DVec3, DVec4};
 use super::swept_sphere::SweptSphere;
 use super::{Volume, clearance};
 use crate::intersect::{Plane, Shape};
-use crate::math::{ROUNDING, comes_within, length, rescaled, unit};
+use crate::math::{ROUNDING, comes_within, farthest, length, rescaled, unit};
 
 impl Volume {
     /// Whether any of a shape is in the volume.
@@ -100,12 +100,6 @@ impl Volume {
 fn support(shape: &Shape, to_world: &DAffine3, direction: DVec3) -> DVec3 {
     let local = to_world.matrix3.transpose_mul_vec3(rescaled(direction));
     to_world.transform_point3(shape.support(local).unwrap_or_default())
-}
-
-pub(super) fn farthest(corners: &[DVec3], direction: DVec3) -> DVec3 {
-    let direction = rescaled(direction);
-    let farther = |a: DVec3, b: DVec3| if (b - a).dot(direction) > 0.0 { b } else { a };
-    corners.iter().copied().reduce(farther).unwrap_or_default()
 }
 
 /// A shape is the convex hull of its corners, or of two discs or balls, so it is enclosed if they are.

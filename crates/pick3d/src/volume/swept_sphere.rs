@@ -2,8 +2,7 @@
 
 use glam::{DMat3, DVec3};
 
-use super::shapes::farthest;
-use crate::math::{ROUNDING, comes_within, greatest_stretch, length, unit};
+use crate::math::{ROUNDING, comes_within, farthest, greatest_stretch, length, unit};
 
 /// How far an ellipsoid that counts as enclosed may stick out, as a fraction of its size.
 const CURVE_TOLERANCE: f64 = 1e-6;

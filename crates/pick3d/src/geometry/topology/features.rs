@@ -3,6 +3,8 @@
 use glam::DMat3;
 
 use super::edges::NO_EDGE;
+use super::feature_index::FeatureSide;
+use super::graph::RunCache;
 use super::precision::CreaseTest;
 use super::winged_edges::{WingedEdge, WingedEdges};
 use crate::base::UnionFind;
@@ -19,17 +21,42 @@ impl Mesh {
         side: usize,
         angle: f64,
         to_world: &DMat3,
+        runs: &mut RunCache,
     ) -> Option<[u32; 2]> {
-        let winged_edges = self.winged_edges();
-        let test = CreaseTest::new(&self.blas().positions, angle, to_world);
-        let is_feature = |edge: u32| {
-            let winged = winged_edges.by_edge[edge as usize];
-            winged.is_side && winged.wing_count > 0 && winged_edges.smooth_faces(edge, &test).is_none()
+        self.feature_indexes().note_side_tested();
+        let (winged_edges, test) =
+            (self.winged_edges(), CreaseTest::new(&self.blas().positions, angle, to_world));
+        self.run_along(prim_index, side, runs, |edge| winged_edges.is_feature(edge, &test))
+    }
+
+    pub(super) fn feature_sides(&self, angle: f64, to_world: &DMat3) -> Vec<FeatureSide> {
+        let (winged_edges, test) =
+            (self.winged_edges(), CreaseTest::new(&self.blas().positions, angle, to_world));
+        let is_feature: Vec<bool> =
+            (0..winged_edges.by_edge.len() as u32).map(|edge| winged_edges.is_feature(edge, &test)).collect();
+        let mut runs = RunCache::default();
+        let sides = (0..self.triangle_count() as u32)
+            .flat_map(|prim_index| (0..3).map(move |side| (prim_index, side)));
+        let feature_side = |(prim_index, side): (u32, usize)| {
+            let run = self.run_along(prim_index, side, &mut runs, |edge| is_feature[edge as usize])?;
+            let [a, b] = [side, (side + 1) % 3].map(|corner| self.blas().indices_at(prim_index)[corner]);
+            Some(FeatureSide { prim_index, ends: [a.min(b), a.max(b)], run })
         };
-        let ends = self.welded_sides(prim_index)[side];
-        let edge = winged_edges.graph.edges.number(ends);
+        sides.filter_map(feature_side).collect()
+    }
+
+    #[inline]
+    fn run_along(
+        &self,
+        prim_index: u32,
+        side: usize,
+        runs: &mut RunCache,
+        is_feature: impl Fn(u32) -> bool,
+    ) -> Option<[u32; 2]> {
+        let (graph, ends) = (&self.winged_edges().graph, self.welded_sides(prim_index)[side]);
+        let edge = graph.edges.number(ends);
         (self.sides(prim_index) >> side & 1 == 1 && edge != NO_EDGE && is_feature(edge))
-            .then(|| winged_edges.graph.run(&self.blas().positions, ends, is_feature))
+            .then(|| graph.run(&self.blas().positions, ends, runs, is_feature))
     }
 
     /// The faces, divided along the feature edges.
@@ -63,6 +90,10 @@ impl Mesh {
 }
 
 impl WingedEdges {
+    fn is_feature(&self, edge: u32, test: &CreaseTest) -> bool {
+        let winged = self.by_edge[edge as usize];
+        winged.is_side && winged.wing_count > 0 && self.smooth_faces(edge, test).is_none()
+    }
     /// The faces along an edge, if there are just two and they make no crease.
     fn smooth_faces(&self, edge: u32, test: &CreaseTest) -> Option<[u32; 2]> {
         let WingedEdge { wings: [a, b], wing_count: 2, .. } = self.by_edge[edge as usize] else {

@@ -1,9 +1,14 @@
 //! Edges between welded vertices, and the straight runs that they make.
 
+use std::collections::BTreeMap;
+
 use super::edges::Edges;
 use super::precision::VertexPrecision;
 use crate::base::Csr;
 use crate::geometry::positions::Positions;
+
+/// The ends of the run that each edge is in, by its own ends, for the runs that have been followed.
+pub(crate) type RunCache = BTreeMap<[u32; 2], [u32; 2]>;
 
 #[derive(Debug)]
 pub(crate) struct EdgeGraph {
@@ -26,8 +31,13 @@ impl EdgeGraph {
         &self,
         positions: &Positions,
         [a, b]: [u32; 2],
+        known: &mut RunCache,
         joins: impl Fn(u32) -> bool,
     ) -> [u32; 2] {
+        let sorted = |a: u32, b: u32| [a.min(b), a.max(b)];
+        if let Some(&run) = known.get(&sorted(a, b)) {
+            return run;
+        }
         let mut chain = vec![a, b];
         if self.extend(&mut chain, positions, &joins) {
             let lowest = (0..chain.len()).min_by_key(|&at| chain[at]).unwrap_or(0);
@@ -40,9 +50,13 @@ impl EdgeGraph {
         if chain.iter().gt(chain.iter().rev()) {
             chain.reverse();
         }
-        let at = chain.windows(2).position(|step| step == [a, b] || step == [b, a]);
-        let [a, b] = at.map_or([a, b], |at| straight_part(&chain, at, positions));
-        [a.min(b), a.max(b)]
+        if chain.len() > 2 {
+            for_each_straight_part(&chain, positions, 0, &mut |part| {
+                let run = sorted(part[0], part[part.len() - 1]);
+                part.windows(2).for_each(|step| _ = known.entry(sorted(step[0], step[1])).or_insert(run));
+            });
+        }
+        known.get(&sorted(a, b)).copied().unwrap_or(sorted(a, b))
     }
 
     /// Goes on from the end of a chain while each step looks straight. Returns whether that led back to its start.
@@ -69,35 +83,37 @@ impl EdgeGraph {
         joins: &impl Fn(u32) -> bool,
     ) -> Option<u32> {
         let (precision, here) = (VertexPrecision::of(positions), positions.get(at));
-        let onward = self.edges_at.of(at).iter().filter_map(|&edge| {
-            let [a, b] = self.edges.ends[edge as usize];
-            let next = if a == at { b } else { a };
-            // In one order, so that the answer is the same to the bit from either end.
-            let ends = [from.min(next), from.max(next)].map(|vertex| positions.get(vertex));
-            let is_between = (ends[0] - here).dot(ends[1] - here) < 0.0;
-            (is_between && precision.deviation(here, ends) <= 1.0 && joins(edge)).then_some(next)
-        });
+        // Each edge at a vertex looks at all the others, so a run ends at one that has very many.
+        const MOST_EDGES: usize = 1024;
+        let onward = Some(self.edges_at.of(at)).filter(|edges| edges.len() <= MOST_EDGES)?.iter().filter_map(
+            |&edge| {
+                let [a, b] = self.edges.ends[edge as usize];
+                let next = if a == at { b } else { a };
+                // In one order, so that the answer is the same to the bit from either end.
+                let ends = [from.min(next), from.max(next)].map(|vertex| positions.get(vertex));
+                let is_between = (ends[0] - here).dot(ends[1] - here) < 0.0;
+                (is_between && precision.deviation(here, ends) <= 1.0 && joins(edge)).then_some(next)
+            },
+        );
         let reach = |vertex: &u32| positions.get(*vertex).distance_squared(here);
         onward.max_by(|a, b| reach(a).total_cmp(&reach(b)))
     }
 }
 
-/// The ends of the straight part of a chain that holds the step from `at`.
+/// Visits the straight parts of a chain, which has been cut this many times already.
 ///
 /// A fine enough curve looks straight at each of its vertices. It is cut where it strays furthest from its chord,
 /// again and again (Douglas and Peucker 1973).
-fn straight_part(chain: &[u32], at: usize, positions: &Positions) -> [u32; 2] {
+fn for_each_straight_part(chain: &[u32], positions: &Positions, cuts: usize, visit: &mut dyn FnMut(&[u32])) {
     /// Beyond this many cuts the chain is halved instead, which bounds the time.
     const CHOSEN_CUTS: usize = 32;
-    let precision = VertexPrecision::of(positions);
-    let (mut first, mut last) = (0, chain.len() - 1);
-    for cuts in 0.. {
-        let chord = [first, last].map(|at| positions.get(chain[at]));
-        let inner = (first + 1..last).map(|at| (precision.deviation(positions.get(chain[at]), chord), at));
-        let furthest = inner.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|&(deviation, _)| deviation > 1.0);
-        let Some((deviation, furthest)) = furthest else { break };
-        let cut = if cuts < CHOSEN_CUTS && deviation.is_finite() { furthest } else { first.midpoint(last) };
-        if cut <= at { first = cut } else { last = cut }
+    let (precision, last) = (VertexPrecision::of(positions), chain.len() - 1);
+    let chord = [0, last].map(|at| positions.get(chain[at]));
+    let inner = (1..last).map(|at| (precision.deviation(positions.get(chain[at]), chord), at));
+    let furthest = inner.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|&(deviation, _)| deviation > 1.0);
+    let Some((deviation, furthest)) = furthest else { return visit(chain) };
+    let cut = if cuts < CHOSEN_CUTS && deviation.is_finite() { furthest } else { last / 2 };
+    for part in [&chain[..=cut], &chain[cut..]] {
+        for_each_straight_part(part, positions, cuts + 1, visit);
     }
-    [chain[first], chain[last]]
 }

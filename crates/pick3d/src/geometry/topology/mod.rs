@@ -1,6 +1,7 @@
 //! How elements join up. Each table is flat, and is built on one thread when it is first asked for.
 
 mod edges;
+mod feature_index;
 mod features;
 mod graph;
 mod precision;
@@ -9,13 +10,16 @@ mod winged_edges;
 
 use std::sync::OnceLock;
 
+use glam::DMat3;
+
 use self::winged_edges::WingedEdges;
 use super::mesh::Mesh;
 use super::positions::Positions;
 use crate::base::{Buffer, Csr};
 
 pub(crate) use edges::{Edges, NO_EDGE};
-pub(crate) use graph::EdgeGraph;
+pub(crate) use feature_index::FeatureIndexes;
+pub(crate) use graph::{EdgeGraph, RunCache};
 pub(crate) use weld::weld;
 
 /// The mask of a triangle that is a whole face.
@@ -70,7 +74,12 @@ impl Mesh {
     }
 
     pub(super) fn prepare(&self) {
-        _ = (self.prims_by_face(), self.edges(), self.winged_edges());
+        _ = (
+            self.prims_by_face(),
+            self.edges(),
+            self.feature_index(30_f64.to_radians(), &DMat3::IDENTITY),
+            self.winged_edges(),
+        );
     }
 
     /// The vertices of each edge.

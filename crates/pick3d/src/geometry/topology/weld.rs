@@ -2,6 +2,7 @@
 
 use std::hash::{BuildHasher, RandomState};
 
+use crate::base::mix;
 use crate::geometry::positions::Positions;
 
 /// For each vertex, the lowest-numbered one at an equal position. A non-finite vertex equals no other.
@@ -29,10 +30,4 @@ pub(crate) fn weld(positions: &Positions) -> Vec<u32> {
         }
     });
     welded.collect()
-}
-
-/// A folded multiplication, which spreads the high bits of a round number over the low ones.
-fn mix(bits: u64) -> u64 {
-    let product = u128::from(bits) * 0x9e37_79b9_7f4a_7c15;
-    product as u64 ^ (product >> 64) as u64
 }

@@ -9,7 +9,11 @@ use crate::geometry::{Mesh, Polylines};
 fn runs_under(mesh: &Mesh, angle: f64, to_world: DMat3) -> BTreeSet<[u32; 2]> {
     let sides =
         (0..mesh.triangle_count() as u32).flat_map(|prim_index| (0..3).map(move |side| (prim_index, side)));
-    sides.filter_map(|(prim_index, side)| mesh.feature_run(prim_index, side, angle, &to_world)).collect()
+    sides
+        .filter_map(|(prim_index, side)| {
+            mesh.feature_run(prim_index, side, angle, &to_world, &mut Default::default())
+        })
+        .collect()
 }
 
 fn runs(mesh: &Mesh) -> BTreeSet<[u32; 2]> {
@@ -17,7 +21,9 @@ fn runs(mesh: &Mesh) -> BTreeSet<[u32; 2]> {
 }
 
 fn line_runs(lines: &Polylines) -> Vec<[u32; 2]> {
-    let runs: BTreeSet<_> = (0..lines.edges().len() as u32).map(|prim_index| lines.run(prim_index)).collect();
+    let runs: BTreeSet<_> = (0..lines.edges().len() as u32)
+        .map(|prim_index| lines.run(prim_index, &mut Default::default()))
+        .collect();
     runs.into_iter().collect()
 }
 
@@ -101,7 +107,10 @@ fn fans_round_one_vertex_and_one_edge_are_no_slower() {
     let book: Vec<_> = (0..BLADES).map(|blade| [BLADES, BLADES + 1, blade]).collect();
     let book = Mesh::new(&points, &book).unwrap();
     assert_eq!(book.edges().len(), 2 * BLADES as usize + 1);
-    assert_eq!(book.feature_run(0, 0, 0.5, &DMat3::IDENTITY), Some([BLADES, BLADES + 1]));
+    assert_eq!(
+        book.feature_run(0, 0, 0.5, &DMat3::IDENTITY, &mut Default::default()),
+        Some([BLADES, BLADES + 1])
+    );
 }
 
 #[test]

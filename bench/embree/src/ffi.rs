@@ -1,4 +1,4 @@
-//! The part of Embree 4's C interface that the worker uses.
+//! The part of Embree 4's C interface that the benchmarks use.
 
 use std::ffi::{c_char, c_void};
 
@@ -15,9 +15,11 @@ pub const GEOMETRY_TRIANGLE: u32 = 0;
 pub const GEOMETRY_INSTANCE: u32 = 121;
 pub const QUALITY_LOW: u32 = 0;
 pub const QUALITY_MEDIUM: u32 = 1;
+pub const QUALITY_HIGH: u32 = 2;
 pub const QUALITY_REFIT: u32 = 3;
 pub const SCENE_DEFAULT: u32 = 0;
 pub const SCENE_DYNAMIC: u32 = 1;
+pub const SCENE_COMPACT: u32 = 2;
 pub const SCENE_ROBUST: u32 = 4;
 
 #[derive(Clone, Copy, Default)]
@@ -35,7 +37,7 @@ pub struct Ray {
 
 #[derive(Default)]
 #[repr(C, align(16))]
-pub struct Hit {
+pub struct RawHit {
     pub normal: [f32; 3],
     pub uv: [f32; 2],
     pub primitive: u32,
@@ -47,7 +49,7 @@ pub struct Hit {
 #[repr(C)]
 pub struct RayHit {
     pub ray: Ray,
-    pub hit: Hit,
+    pub hit: RawHit,
 }
 
 pub type MemoryMonitor = extern "C" fn(user: *mut c_void, bytes: isize, after: bool) -> bool;

@@ -1,4 +1,6 @@
-//! Finds Embree where `bench/run` says it is. Checking the code needs no Embree; only linking does.
+//! The build script of each worker that links Embree.
+//!
+//! It finds Embree where `bench/run` says it is. Checking the code needs no Embree; only linking does.
 
 fn main() {
     println!("cargo::rerun-if-env-changed=EMBREE_DIR");

@@ -1,0 +1,43 @@
+//! Measures one case on one scene, with pick3d and Embree taking turns in this process.
+//!
+//! The arguments are the case and, for a case on real scenes, a model's path. Each line of the output is a measure,
+//! a scene, pick3d's seconds and Embree's, with tabs between them.
+
+mod assembly;
+mod cliffs;
+#[path = "../../../../crates/pick3d/src/hard_scenes/generate.rs"]
+mod hard_scenes;
+mod model;
+mod real;
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+// The hard scenes are shared with the core's tests, and name its types from the crate's root.
+use pick3d::*;
+
+fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
+    let start = Instant::now();
+    black_box(work());
+    start.elapsed().as_secs_f64()
+}
+
+fn best_of<T>(passes: usize, mut work: impl FnMut() -> T) -> f64 {
+    (0..passes).map(|_| seconds(&mut work)).fold(f64::INFINITY, f64::min)
+}
+
+fn report(measure: &str, scene: &str, [ours, theirs]: [f64; 2]) {
+    println!("{measure}\t{scene}\t{ours:e}\t{theirs:e}");
+}
+
+fn main() -> Result<()> {
+    let mut arguments = std::env::args().skip(1);
+    let (case, argument) = (arguments.next().context("give a case")?, arguments.next());
+    if case == "cliffs" {
+        return cliffs::run(argument.as_deref().unwrap_or_default());
+    }
+    let model =
+        argument.map_or_else(|| Ok(assembly::generated()), |path| model::Model::load(path.as_ref()))?;
+    real::run(&case, &model)
+}

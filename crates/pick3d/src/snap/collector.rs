@@ -1,0 +1,287 @@
+//! From a candidate to the visible point of it that is nearest to the cursor, keeping the best.
+
+use std::mem::take;
+
+use glam::{DVec2, DVec3};
+
+use super::search::SnapSearch;
+use super::{Feature, Snap, Snapped};
+use crate::base::{Progress, count_visits, hash_point, mix};
+use crate::geometry::Primitives;
+use crate::math::{ROUNDING, nearest_point, rescaled};
+use crate::screen::Screen;
+use crate::traverse::{Instance, QueryContext};
+use crate::visibility::{Occludee, ProjectedSegment, VisibilityTester};
+
+/// Takes the candidates of one kind, in any order.
+pub(super) struct SnapCollector<'a> {
+    context: &'a QueryContext<'a>,
+    screen: Screen<'a>,
+    pub(super) tester: VisibilityTester<'a>,
+    pub(super) kind: Snap,
+    pub(super) cursor: DVec2,
+    /// Nothing farther from the cursor is still wanted.
+    pub(super) radius: f64,
+    keeps_all: bool,
+    /// The best so far, or all.
+    found: Vec<Snapped>,
+    /// A hash of the corners of the best.
+    best_corners: u64,
+    /// Hashes of some candidates that were tried. Each mostly comes again in its neighbours.
+    tried: [u64; 64],
+}
+
+impl<'a> SnapCollector<'a> {
+    pub(super) fn new(
+        search: &'a SnapSearch<'a>,
+        screen: Screen<'a>,
+        kind: Snap,
+        keeps_all: bool,
+        progress: &'a Progress<'a>,
+    ) -> Self {
+        let tester = VisibilityTester::new(&search.context, screen, &search.options, progress);
+        let (cursor, radius) = (search.cursor, search.radius + screen.epsilon);
+        Self {
+            context: &search.context,
+            screen,
+            tester,
+            kind,
+            cursor,
+            radius,
+            keeps_all,
+            found: Vec::new(),
+            best_corners: 0,
+            tried: [0; _],
+        }
+    }
+
+    /// Whether a likely candidate would bring the radius in.
+    pub(super) fn wants_seed(&self) -> bool {
+        !self.keeps_all && self.found.is_empty()
+    }
+
+    /// The best first. Those that only rounding tells apart on the screen go by depth.
+    pub(super) fn take_found(&mut self) -> Vec<Snapped> {
+        let mut found = take(&mut self.found);
+        found.sort_by(|a, b| a.pixels.total_cmp(&b.pixels));
+        let mut rest = &mut found[..];
+        while let Some(first) = rest.first() {
+            let limit = first.pixels + self.screen.epsilon;
+            let tied;
+            (tied, rest) = rest.split_at_mut(rest.partition_point(|snapped| snapped.pixels <= limit).max(1));
+            tied.sort_by(by_depth);
+        }
+        found
+    }
+
+    /// Whether a primitive is finite, and is neither filtered out nor culled.
+    pub(super) fn is_pickable(
+        &self,
+        instance: &Instance<'_>,
+        primitives: Primitives<'_>,
+        prim_index: u32,
+    ) -> bool {
+        instance
+            .prim_corners(primitives, prim_index)
+            .is_some_and(|corners| !instance.culls(&self.screen, &corners))
+    }
+
+    /// `local` is in the object's space.
+    #[inline]
+    pub(super) fn offer_point(
+        &mut self,
+        instance: &Instance<'_>,
+        prim_index: u32,
+        feature: Feature,
+        local: DVec3,
+    ) {
+        let point = instance.transform.transform_point3(local);
+        let Some(position) = self.screen.shown(point, &instance.sections) else { return };
+        let pixels = position.distance(self.cursor);
+        if pixels <= self.radius && self.is_new(instance, feature.ids()) {
+            self.offer(instance, &[point], pixels, |this, _| {
+                let is_visible = this.tester.is_point_visible(
+                    &Occludee { instance, prim_index: Some(prim_index), corners: &[point] },
+                    position,
+                );
+                is_visible.then(|| this.snapped(instance, feature, point, Some(local)))
+            });
+        }
+    }
+
+    /// A side of a primitive. `run` gives the ends of the edge or the run that it is part of, if it counts.
+    pub(super) fn offer_side(
+        &mut self,
+        instance: &Instance<'_>,
+        primitives: Primitives<'_>,
+        prim_index: u32,
+        ends: [u32; 2],
+        run: &mut dyn FnMut() -> Option<[u32; 2]>,
+    ) {
+        count_visits(1);
+        let [a, b] = ends.map(|vertex| primitives.positions().get(vertex));
+        let corners = &[instance.transform.transform_point3(a), instance.transform.transform_point3(b)];
+        let pixels = self.gap(instance, corners);
+        if !(pixels <= self.radius
+            && ends[0] != ends[1]
+            && self.is_pickable(instance, primitives, prim_index))
+        {
+            return;
+        }
+        let Some(run) = run() else { return };
+        if self.kind == Snap::MIDPOINT {
+            let [first, last] = run.map(|vertex| primitives.positions().get(vertex));
+            // Only the sides at the middle of a run say whether that is culled or cut out.
+            let (middle, along) = (first.midpoint(last), rescaled(b - a));
+            let slack = along.abs().dot(first.abs() + last.abs()) * ROUNDING;
+            if (middle - a).dot(along) >= -slack && (b - middle).dot(along) >= -slack {
+                self.offer_point(instance, prim_index, Feature::Midpoint(run), middle);
+            }
+        } else if self.is_new(instance, ends) && !instance.only_meets_a_section(corners) {
+            let occludee = &Occludee { instance, prim_index: Some(prim_index), corners };
+            let Some(segment) = ProjectedSegment::new(&self.screen, occludee) else { return };
+            self.offer(instance, corners, pixels, |this, radius| {
+                let local =
+                    a.lerp(b, this.tester.nearest_on_segment(occludee, &segment, this.cursor, radius)?);
+                Some(this.snapped(
+                    instance,
+                    Feature::Edge(run),
+                    instance.transform.transform_point3(local),
+                    Some(local),
+                ))
+            });
+        }
+    }
+
+    pub(super) fn offer_triangle(
+        &mut self,
+        instance: &Instance<'_>,
+        prim_index: Option<u32>,
+        corners: &[DVec3],
+    ) {
+        count_visits(1);
+        let (pixels, &[a, b, c]) = (self.gap(instance, corners), corners) else { return };
+        if pixels <= self.radius {
+            self.offer(instance, corners, pixels, |this, radius| {
+                let point = this.tester.nearest_in_area(
+                    &Occludee { instance, prim_index, corners },
+                    this.cursor,
+                    radius,
+                )?;
+                let face = prim_index
+                    .and_then(|it| instance.primitives()?.triangle(it))
+                    .map(|triangle| triangle.face);
+                let feature = Feature::Surface { face, normal: instance.front_normal([a, b, c]).into() };
+                Some(this.snapped(instance, feature, point, None))
+            });
+        }
+    }
+
+    pub(super) fn offer_shape(&mut self, instance: &Instance<'_>) {
+        let Some(shape) = instance.bounded.geometry.as_shape() else { return };
+        if !shape.is_curved() {
+            return instance
+                .coarse_triangles(&self.screen, shape)
+                .iter()
+                .for_each(|it| self.offer_triangle(instance, None, it));
+        }
+        self.offer(instance, &[], 0.0, |this, radius| {
+            let (point, normal) = this.tester.nearest_on_curved(instance, this.cursor, radius)?;
+            Some(this.snapped(
+                instance,
+                Feature::Surface { face: None, normal: (normal + 0.0).into() },
+                point,
+                None,
+            ))
+        });
+    }
+
+    /// The pixels from the cursor to a segment or a triangle, or NaN if none of it is shown.
+    #[inline]
+    fn gap(&self, instance: &Instance<'_>, corners: &[DVec3]) -> f64 {
+        let mut outline = [DVec2::ZERO; 3];
+        for (position, &corner) in outline.iter_mut().zip(corners) {
+            let Some(uncut) = self.screen.uncut(corner, &instance.sections) else {
+                return self.screen.with_outline(corners, &instance.sections, |kept, _| {
+                    nearest_point(kept, self.cursor).distance(self.cursor)
+                });
+            };
+            *position = uncut;
+        }
+        nearest_point(&outline[..corners.len()], self.cursor).distance(self.cursor)
+            - self.screen.epsilon / 2.0
+    }
+
+    /// What is cut out of one face may not be cut out of the next, so that is always tried again.
+    #[inline]
+    fn is_new(&mut self, instance: &Instance<'_>, [a, b]: [u32; 2]) -> bool {
+        let hash = mix(mix(u64::from(a) << 32 | u64::from(b)) ^ (u64::from(instance.slot()) + 1));
+        std::mem::replace(&mut self.tried[hash as usize % 64], hash) != hash || instance.has_cutouts
+    }
+
+    /// `resolve` finds a candidate's best visible point within a radius. None of it is fewer than `pixels` away.
+    #[inline]
+    fn offer(
+        &mut self,
+        instance: &Instance<'_>,
+        corners: &[DVec3],
+        pixels: f64,
+        resolve: impl Fn(&mut Self, f64) -> Option<Snapped>,
+    ) {
+        let (epsilon, radius) = (self.screen.epsilon, self.radius);
+        let best = self.found.first().copied().filter(|_| !self.keeps_all);
+        let wins = |it: &Snapped| {
+            best.is_none_or(|best| {
+                it.pixels < best.pixels - epsilon
+                    || it.pixels <= best.pixels + epsilon && by_depth(it, &best).is_lt()
+            })
+        };
+        let (mut found, hash) =
+            (None, || corners.iter().fold(0, |sum: u64, &corner| sum.wrapping_add(hash_point(corner))));
+        // Many things may tie with the best, and most lose whether they are visible or not.
+        if best.is_some_and(|best| pixels >= best.pixels - 2.0 * epsilon) && !corners.is_empty() {
+            let sees_through = std::mem::replace(&mut self.tester.sees_through, true);
+            let unhidden = resolve(self, radius);
+            self.tester.sees_through = sees_through;
+            let Some(unhidden) = unhidden.filter(wins) else { return };
+            found = (best.is_some_and(|best| best.point == unhidden.point)
+                && hash() == self.best_corners
+                && !instance.has_cutouts)
+                .then_some(unhidden);
+        }
+        let Some(found) = found.or_else(|| resolve(self, radius)).filter(wins) else { return };
+        if !self.keeps_all {
+            (self.radius, self.best_corners) = (radius.min(found.pixels + epsilon), hash());
+            self.found.clear();
+        }
+        self.found.push(found);
+    }
+
+    /// A point that is known in the object's space goes straight to the world, so a vertex comes back unrounded.
+    fn snapped(
+        &self,
+        instance: &Instance<'_>,
+        feature: Feature,
+        from_eye: DVec3,
+        local: Option<DVec3>,
+    ) -> Snapped {
+        let (view, position) = (self.screen.view, self.screen.position(from_eye));
+        let to_world = self.context.tlas.geometry_to_world(instance.slot());
+        Snapped {
+            object: instance.record.id,
+            tag: instance.record.tag,
+            feature,
+            point: local.map_or(view.eye + from_eye, |point| to_world.transform_point3(point)).into(),
+            position: position.into(),
+            pixels: position.distance(self.cursor),
+            distance: self.screen.distance(from_eye),
+        }
+    }
+}
+
+fn by_depth(a: &Snapped, b: &Snapped) -> std::cmp::Ordering {
+    a.distance
+        .total_cmp(&b.distance)
+        .then(a.object.cmp(&b.object))
+        .then(a.feature.ids().cmp(&b.feature.ids()))
+}

@@ -1,0 +1,142 @@
+//! Going through all that appears within some pixels of a position, from near to far.
+
+use std::cell::{Cell, LazyCell, RefCell};
+use std::ops::ControlFlow;
+
+use fearless_simd::{mask32x8, prelude::*};
+use glam::{DAffine3, DVec2, DVec3};
+
+use super::context::QueryContext;
+use super::instance::Instance;
+use super::overlap::break_if;
+use crate::base::{set_bits, with_simd};
+use crate::bvh::{Bvh, BvhFrame, Cone, ConeNodeTest, Leaf, Node, STOP, WIDTH};
+use crate::math::WorldToObject;
+use crate::screen::{NodeProjector, Screen, ScreenBounds};
+
+pub(crate) struct ConeTraversal<'w, 'a> {
+    context: &'w QueryContext<'a>,
+    screen: &'w Screen<'w>,
+    /// The view ray, and how its start and direction change for a pixel along x and along y.
+    ray: (DVec3, DVec3),
+    steps: [(DVec3, DVec3); 2],
+    /// In pixels. The visitor may bring it in at any time.
+    pub(crate) radius: Cell<f64>,
+    farthest: f64,
+    /// Once it is set, boxes that it finds hidden are skipped.
+    pub(crate) is_hidden: Cell<Option<BoundsTest<'w>>>,
+}
+
+type BoundsTest<'w> = &'w dyn Fn(&ScreenBounds) -> bool;
+
+impl<'w, 'a> ConeTraversal<'w, 'a> {
+    pub(crate) fn new(
+        context: &'w QueryContext<'a>,
+        screen: &'w Screen<'w>,
+        position: DVec2,
+        radius: f64,
+    ) -> Self {
+        let (ray, steps) = (screen.view.sight_line(position), screen.view.sight_line_steps());
+        Self {
+            context,
+            screen,
+            ray,
+            steps,
+            radius: Cell::new(radius),
+            farthest: f64::INFINITY,
+            is_hidden: Cell::new(None),
+        }
+    }
+
+    /// Goes no farther than this depth.
+    pub(crate) fn up_to(self, farthest: f64) -> Self {
+        Self { farthest, ..self }
+    }
+
+    /// Visits the slots of the objects that may be in the cone.
+    pub(crate) fn objects(&self, visit: &mut dyn FnMut(u32) -> ControlFlow<()>) {
+        let visit_slot = |slot| if visit(slot).is_break() { STOP } else { f64::INFINITY };
+        self.context.enter(f64::INFINITY, false, visit_slot, |tree, _, visit_slot| {
+            let to_eye = DAffine3::from_translation(-self.screen.view.eye);
+            _ = self.walk(tree, &WorldToObject::IDENTITY, &to_eye, &|_| {}, &mut |leaf| {
+                break_if(visit_slot(leaf.prim_indices.start) == STOP)
+            });
+        });
+    }
+
+    /// Visits the leaves that may be in the cone, of a tree in an object's space.
+    pub(crate) fn leaves(
+        &self,
+        instance: &Instance<'_>,
+        tree: &Bvh,
+        prefetch: &dyn Fn(&Leaf),
+        visit: &mut dyn FnMut(Leaf) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.walk(tree, &instance.record.world_to_object, &instance.transform, prefetch, visit)
+    }
+
+    fn walk(
+        &self,
+        tree: &Bvh,
+        to_object: &WorldToObject,
+        to_eye: &DAffine3,
+        prefetch: &dyn Fn(&Leaf),
+        visit: &mut dyn FnMut(Leaf) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let (screen, frame, (start, dir)) = (self.screen, &tree.frame, self.ray);
+        // Starting just before the tree keeps f32's rounding small beside its boxes.
+        let reach = to_eye.matrix3.transpose_mul_vec3(screen.view.forward).abs().element_sum()
+            * BvhFrame::REACH
+            / frame.scale;
+        let first = screen.depth(to_eye.transform_point3(frame.anchor)) - 1.01 * reach;
+        let first = if screen.view.perspective { first.max(0.0) } else { first };
+        let across = |step: fn((DVec3, DVec3)) -> DVec3| {
+            self.steps.map(|it| to_object.vector_to_object(step(it)).abs()).iter().sum::<DVec3>()
+        };
+        let (origin, dir) = (
+            to_object.offset_to_object(screen.view.eye, start + dir * first),
+            to_object.vector_to_object(dir),
+        );
+        let spread = across(|(_, dir)| dir);
+        let (width, error) = (
+            across(|(start, _)| start) + spread * first,
+            to_object.rounding_at(screen.view.eye, first.abs()),
+        );
+        let cone = |radius: f64| Cone { origin, dir, width: width * radius + error, spread: spread * radius };
+        let projector = LazyCell::new(|| NodeProjector::new(screen, frame, to_eye, &[]));
+        let mut flow = ControlFlow::Continue(());
+        with_simd!(simd => {
+            let mut radius = self.radius.get();
+            let test = RefCell::new(ConeNodeTest::new(simd, frame, &cone(radius)));
+            let cutoff = test.borrow().cutoff(self.farthest - first);
+            tree.nearest::<_, true>(
+                cutoff,
+                #[inline(always)]
+                |node| {
+                    let (distances, entered) = test.borrow().enter(node);
+                    let Some(is_hidden) = self.is_hidden.get().filter(|_| entered.any_true()) else { return (distances, entered) };
+                    (distances, mask32x8::from_bitmask(simd, open_lanes(&projector, node, entered.to_bitmask(), is_hidden)))
+                },
+                |leaf| prefetch(&leaf),
+                |_, _| true,
+                #[inline(always)]
+                |leaf| {
+                    flow = visit(leaf);
+                    if self.radius.get() < 0.8 * radius {
+                        radius = self.radius.get();
+                        *test.borrow_mut() = ConeNodeTest::new(simd, frame, &cone(radius));
+                    }
+                    if flow.is_break() { -1.0 } else { cutoff }
+                },
+            )
+        });
+        flow
+    }
+}
+
+fn open_lanes(projector: &NodeProjector, node: &Node, lanes: u64, is_hidden: BoundsTest<'_>) -> u64 {
+    let bounds = projector.project(node);
+    set_bits(lanes)
+        .filter(|&lane| bounds.get(lane as usize % WIDTH).is_some_and(|it| !is_hidden(&it)))
+        .fold(0, |open, lane| open | 1 << lane)
+}

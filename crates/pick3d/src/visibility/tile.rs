@@ -1,0 +1,491 @@
+//! All that may hide something in one rectangle of the screen, gathered once for many tests.
+
+use std::cell::{OnceCell, RefCell};
+use std::ops::{ControlFlow, Range};
+use std::rc::Rc;
+
+use fearless_simd::prelude::*;
+use glam::{DVec2, DVec3};
+
+use super::discs::DiscGrid;
+use super::occlusion_grid::{GridVertex, Margin, OcclusionGrid};
+use super::{CONTACT_DEPTH, VisibilityTester};
+use crate::base::{Csr, count_visits, hash_point, set_bits, with_simd};
+use crate::bvh::Leaf;
+use crate::math::{Overlap, clipped, extremes, rescaled};
+use crate::scene::Role;
+use crate::screen::{Region, Screen, ScreenBounds, ScreenRect};
+use crate::traverse::{Instance, ScreenTraversal, break_if};
+
+/// A leaf that was not known to be hidden when it was reached.
+pub(super) struct TileLeaf {
+    pub(super) instance: u32,
+    pub(super) leaf: Leaf,
+    /// Its vertices: those of its meshlet, or else each primitive's in turn.
+    pub(super) vertices: Range<usize>,
+    /// How much nearer any of it may be than its vertices say.
+    pub(super) depth_margin: f64,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct TileVertex {
+    /// Less the eye.
+    pub(super) point: DVec3,
+    /// Its cell is NaN if it is cut away, or very far from the tile.
+    pub(super) on_grid: GridVertex,
+}
+
+#[derive(Clone, Copy)]
+struct TileTriangle {
+    vertices: [u32; 3],
+    instance: u32,
+    prim_index: Option<u32>,
+}
+
+/// From the screen to a grid.
+#[derive(Clone, Copy)]
+pub(super) struct GridSpace {
+    origin: DVec2,
+    cells_per_pixel: DVec2,
+    is_perspective: bool,
+    /// A depth in the tile, and the world units that a cell covers there. They keep depths within f32's reach.
+    depth: f64,
+    cell_size: f64,
+}
+
+impl GridSpace {
+    #[inline(always)]
+    pub(super) fn cell(&self, position: DVec2) -> DVec2 {
+        (position - self.origin) * self.cells_per_pixel
+    }
+
+    #[inline(always)]
+    pub(super) fn position(&self, cell: DVec2) -> DVec2 {
+        cell / self.cells_per_pixel + self.origin
+    }
+
+    /// An equation over the screen, as one over the cells.
+    #[inline(always)]
+    pub(super) fn line(&self, line: DVec3) -> DVec3 {
+        (line.truncate() / self.cells_per_pixel).extend(line.dot(self.origin.extend(1.0)))
+    }
+
+    /// The grid's measure of a depth, which is linear across the screen.
+    #[inline(always)]
+    pub(super) fn depth(&self, depth: f64) -> f64 {
+        match self.is_perspective {
+            true if depth > 0.0 => -self.depth / depth,
+            true => f64::NEG_INFINITY,
+            false => (depth - self.depth) / self.cell_size,
+        }
+    }
+
+    /// That measure across the screen, of the plane with this normal through a point less the eye.
+    pub(super) fn depth_plane(&self, screen: &Screen<'_>, normal: DVec3, point: DVec3) -> DVec3 {
+        let [start, dir] = screen.along_view_rays(normal.extend(-normal.dot(point)));
+        self.line(if self.is_perspective {
+            dir * (self.depth / start.z)
+        } else {
+            (start / -dir.z - DVec3::Z * self.depth) / self.cell_size
+        })
+    }
+
+    /// For vertices that may be off by `error`, from this measure of depth on.
+    #[inline(always)]
+    fn margin(&self, error: f64, nearest: f64) -> Margin {
+        let (cells_per_unit, depth_per_cell) = match self.is_perspective {
+            true => (-nearest / self.cell_size, -nearest * self.cell_size / self.depth),
+            false => (self.cell_size.recip(), 1.0),
+        };
+        let cells = error * cells_per_unit;
+        Margin { cells, depth: CONTACT_DEPTH * cells * depth_per_cell, depth_per_cell }
+    }
+}
+
+pub(super) struct Tile<'a> {
+    pub(super) space: GridSpace,
+    pub(super) grid: OcclusionGrid,
+    pub(super) instances: Vec<Rc<Instance<'a>>>,
+    pub(super) leaves: Vec<TileLeaf>,
+    pub(super) vertices: Vec<TileVertex>,
+    /// The curved shapes that occlude.
+    pub(super) curved: Vec<(ScreenRect, Rc<Instance<'a>>)>,
+    pub(super) discs: DiscGrid,
+    triangles: Vec<TileTriangle>,
+    /// A block, and a triangle that may be in front there, above a bit for each of the block's cells that it reaches.
+    reached: Vec<(u32, u32)>,
+    by_block: OnceCell<Csr<u32>>,
+    /// For each triangle, the end of the run of triangles that lie in its plane.
+    coplanar_ends: OnceCell<Vec<u32>>,
+}
+
+/// What a tile is to hold, and what it may cost.
+pub(super) struct TileRequest<'r> {
+    pub(super) cells: usize,
+    /// Only what is in it need be right.
+    pub(super) region: Option<&'r Region>,
+    /// The objects that are to be listed even if they hide nothing.
+    pub(super) roles: Role,
+    pub(super) is_left_out: &'r dyn Fn(u32) -> bool,
+    /// In blocks drawn, of which a vertex is worth two.
+    pub(super) budget: usize,
+}
+
+impl<'a> Tile<'a> {
+    /// `None` if it would cost more than its budget, or the query is cancelled.
+    pub(super) fn new(
+        tester: &VisibilityTester<'a>,
+        screen: &Screen<'a>,
+        request: &TileRequest<'_>,
+    ) -> Option<Self> {
+        let extent = (screen.window[1] - screen.window[0]).max(DVec2::splat(screen.epsilon));
+        let cells = request.cells as f64;
+        let cells = OcclusionGrid::whole_blocks(
+            (extent * (cells / extent.element_product()).sqrt()).min(DVec2::splat(128.0)),
+        );
+        let (origin, cells_per_pixel) = (screen.window[0], cells.as_dvec2() / extent);
+        let space = GridSpace {
+            origin,
+            cells_per_pixel,
+            is_perspective: screen.view.perspective,
+            depth: 1.0,
+            cell_size: 1.0,
+        };
+        let is_in = |region: &Region, [min, max]: [DVec2; 2]| {
+            region.overlap(space.position(min - 0.01), space.position(max + 0.01)) != Overlap::Outside
+        };
+        let tile = RefCell::new(Self {
+            space,
+            grid: OcclusionGrid::new(cells, |block| request.region.is_none_or(|region| is_in(region, block))),
+            instances: Vec::new(),
+            leaves: Vec::new(),
+            vertices: Vec::new(),
+            curved: Vec::new(),
+            discs: DiscGrid::default(),
+            triangles: Vec::new(),
+            reached: Vec::new(),
+            by_block: OnceCell::new(),
+            coplanar_ends: OnceCell::new(),
+        });
+        let (radius, context) = (tester.point_size / 2.0, tester.context.among(request.roles));
+        // A disc reaches into the tile from outside it.
+        let around = screen.grown(DVec2::splat(radius));
+        let is_open = |bounds: &ScreenBounds| {
+            let tile = tile.borrow();
+            tile.instances.is_empty()
+                || !tile.hides([bounds.window[0] - radius, bounds.window[1] + radius], bounds.depth)
+        };
+        let (traversal, mut is_given_up) = (ScreenTraversal::new(&context, &around, &is_open), false);
+        traversal.objects(&mut |slot| {
+            let Some(instance) =
+                (!(request.is_left_out)(slot)).then(|| context.instance(slot, screen.view.eye)).flatten()
+            else {
+                return ControlFlow::Continue(());
+            };
+            let instance = Rc::new(instance);
+            tile.borrow_mut().add_instance(tester, screen, &instance);
+            traversal.leaves(&instance, &mut |leaf| {
+                let tile = &mut *tile.borrow_mut();
+                with_simd!(simd => tile.add_leaf(simd, tester, &around, &instance, leaf));
+                is_given_up = tile.work() > request.budget || tester.progress.poll(tile.leaves.len());
+                break_if(is_given_up)
+            })
+        });
+        let mut tile = tile.into_inner();
+        count_visits(tile.work());
+        (!is_given_up).then(|| {
+            tile.grid.finish();
+            tile.discs.sort(screen.window, radius);
+            tile
+        })
+    }
+
+    fn work(&self) -> usize {
+        self.grid.work + 2 * self.vertices.len()
+    }
+
+    /// Whether everything in a rectangle of the screen is hidden, from this depth on.
+    #[inline]
+    pub(super) fn hides(&self, [min, max]: ScreenRect, depth: f64) -> bool {
+        with_simd!(simd => self.grid.hides(simd, [self.space.cell(min), self.space.cell(max)], self.space.depth(depth)))
+    }
+
+    fn add_instance(
+        &mut self,
+        tester: &VisibilityTester<'a>,
+        screen: &Screen<'_>,
+        instance: &Rc<Instance<'a>>,
+    ) {
+        if self.instances.is_empty() {
+            let centre = instance.bounded.bounds.map_or(DVec3::ZERO, |bounds| bounds.centre());
+            let depth = screen.depth(instance.transform.transform_point3(centre));
+            self.space.depth = if screen.view.perspective {
+                depth.abs().max(instance.error_bound).max(f64::MIN_POSITIVE)
+            } else {
+                depth
+            };
+            self.space.cell_size =
+                screen.pixel_size()(self.space.depth) / self.space.cells_per_pixel.max_element();
+        }
+        self.instances.push(instance.clone());
+        let Some(shape) = instance.bounded.geometry.as_shape().filter(|_| instance.occludes()) else {
+            return;
+        };
+        if shape.is_curved() {
+            self.curved.push((instance.screen_rect(screen), instance.clone()));
+            if instance.has_cutouts
+                || !instance.is_kept_by(&screen.cuts(&instance.sections).collect::<Vec<_>>(), shape)
+            {
+                return;
+            }
+        }
+        // A curved shape is tested by its equation. Coarse patches inside it only fill the grid.
+        for corners in instance.coarse_triangles(screen, shape) {
+            let first = self.vertices.len() as u32;
+            self.vertices.extend(corners.map(|corner| vertex(&self.space, screen, instance, corner)));
+            let triangle = TileTriangle {
+                vertices: [first, first + 1, first + 2],
+                instance: self.instances.len() as u32 - 1,
+                prim_index: None,
+            };
+            let (listed, error) = (self.reached.len(), instance.error_bound);
+            with_simd!(simd => self.add_triangle(simd, screen, instance, triangle, error, tester.context.accept.is_none()));
+            if shape.is_curved() {
+                self.reached.truncate(listed);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add_leaf<S: Simd>(
+        &mut self,
+        simd: S,
+        tester: &VisibilityTester<'a>,
+        screen: &Screen<'_>,
+        instance: &Instance<'a>,
+        leaf: Leaf,
+    ) {
+        let Some(primitives) = instance.primitives() else { return };
+        let (first, space, mut reach) = (self.vertices.len(), self.space, DVec3::ZERO);
+        let mut add_vertex = |local: DVec3| {
+            reach = reach.max(local.abs());
+            self.vertices.push(vertex(&space, screen, instance, instance.transform.transform_point3(local)));
+        };
+        let meshlet = primitives.as_mesh().and_then(|mesh| mesh.blas().meshlet(&leaf));
+        match &meshlet {
+            Some(meshlet) => (0..meshlet.vertex_count(simd))
+                .for_each(|at| add_vertex(meshlet.point(at, primitives.positions()))),
+            None => primitives
+                .vertices(leaf.prim_indices.clone())
+                .iter()
+                .for_each(|&at| add_vertex(primitives.positions().get(at))),
+        }
+        let error = instance.precision_within(reach).element_sum() + instance.error_bound;
+        let nearest = self.vertices[first..]
+            .iter()
+            .map(|it| it.on_grid.depth)
+            .fold(f64::INFINITY, |a, b| if b < a { b } else { a });
+        let (number, prims) = (self.instances.len() as u32 - 1, leaf.prim_indices.clone());
+        let depth_margin = space.margin(error, nearest).depth;
+        self.leaves.push(TileLeaf {
+            instance: number,
+            leaf,
+            vertices: first..self.vertices.len(),
+            depth_margin,
+        });
+        if !instance.occludes() {
+            return;
+        }
+        if let Some(meshlet) = meshlet {
+            for index in set_bits(instance.kept_prims(prims.clone()).into()) {
+                let ([a, b, c], prim_index) = (meshlet.local_indices_of(index as usize), prims.start + index);
+                let vertices = [(first + a) as u32, (first + b) as u32, (first + c) as u32];
+                let is_solid = !instance.has_cutouts || tester.is_solid(instance, prim_index);
+                let triangle = TileTriangle { vertices, instance: number, prim_index: Some(prim_index) };
+                self.add_triangle(simd, screen, instance, triangle, error, is_solid);
+            }
+        } else if tester.point_size > 0.0 && instance.bounded.geometry.has_discs() {
+            let covers_cell = space.cells_per_pixel.recip().length() < tester.point_size / 2.0;
+            for index in set_bits(instance.kept_prims(prims).into()) {
+                let Some(&TileVertex { point, on_grid }) = self.vertices.get(first + index as usize) else {
+                    continue;
+                };
+                if on_grid.cell.is_finite() {
+                    let disc = tester.disc(space.position(on_grid.cell), screen.depth(point));
+                    self.discs.push(disc);
+                    if covers_cell {
+                        self.grid.cover_cell(on_grid.cell, space.depth(disc.back));
+                    }
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add_triangle<S: Simd>(
+        &mut self,
+        simd: S,
+        screen: &Screen<'_>,
+        instance: &Instance<'_>,
+        triangle: TileTriangle,
+        error: f64,
+        is_solid: bool,
+    ) {
+        let Self { grid, reached, space, vertices, .. } = self;
+        let corner = |at: usize| vertices.get(triangle.vertices[at] as usize);
+        let (Some(a), Some(b), Some(c)) = (corner(0), corner(1), corner(2)) else { return };
+        let (id, listed) = (self.triangles.len() as u32, reached.len());
+        let mut draw = Drawing { grid, reached, space, screen, instance, id, error, is_solid };
+        if (a.on_grid.cell + b.on_grid.cell + c.on_grid.cell).is_finite() {
+            draw.triangle(simd, [&a.on_grid, &b.on_grid, &c.on_grid]);
+        } else {
+            draw.clipped([a.point, b.point, c.point]);
+        }
+        if reached.len() > listed {
+            self.triangles.push(triangle);
+        }
+    }
+
+    /// Shows `test` the triangles that may be in front at a position, until it finds something. `test` breaks with
+    /// `None` to pass over the triangles that follow in the same plane.
+    pub(super) fn find_triangle<R>(
+        &self,
+        position: DVec2,
+        mut test: impl FnMut(&Rc<Instance<'a>>, Option<u32>, [DVec3; 3]) -> ControlFlow<Option<R>>,
+    ) -> Option<R> {
+        // Beyond this many in the plane of an occludee, it pays to find the runs of them.
+        const FEW_COPLANAR: usize = 12;
+        let cell = self.space.cell(position);
+        let (block, lane) = self.grid.locate(cell);
+        let by_block =
+            self.by_block.get_or_init(|| Csr::new(self.grid.block_count(), self.reached.iter().copied()));
+        let (mut rest, mut coplanar) = (by_block.of(block as u32), 0);
+        while let Some(&entry) = rest.split_off_first() {
+            count_visits(1);
+            if entry >> lane & 1 == 0 {
+                continue;
+            }
+            let TileTriangle { vertices, instance, prim_index } = self.triangles[entry as usize >> 8];
+            let [a, b, c] = vertices.map(|at| &self.vertices[at as usize]);
+            if is_surely_outside([a.on_grid.cell - cell, b.on_grid.cell - cell, c.on_grid.cell - cell]) {
+                continue;
+            }
+            match test(&self.instances[instance as usize], prim_index, [a.point, b.point, c.point]) {
+                ControlFlow::Break(Some(found)) => return Some(found),
+                ControlFlow::Break(None) if coplanar < FEW_COPLANAR => coplanar += 1,
+                ControlFlow::Break(None) => {
+                    let end =
+                        self.coplanar_ends.get_or_init(|| self.find_coplanar_runs())[entry as usize >> 8];
+                    rest = &rest[rest.partition_point(|&entry| entry >> 8 < end)..];
+                }
+                ControlFlow::Continue(()) => {}
+            }
+        }
+        None
+    }
+
+    fn find_coplanar_runs(&self) -> Vec<u32> {
+        let corners = |triangle: &TileTriangle| triangle.vertices.map(|at| self.vertices[at as usize].point);
+        let mut ends = Vec::with_capacity(self.triangles.len());
+        while let Some((first, rest)) = self.triangles[ends.len()..].split_first() {
+            let ([a, b, c], instance) = (corners(first), &self.instances[first.instance as usize]);
+            let normal = rescaled((b - a).cross(c - a));
+            let tolerance = 2.0 * normal.abs().dot(instance.precision_at(&[a, b, c]) + instance.error_bound);
+            let is_in_plane = |other: &&TileTriangle| {
+                corners(other).iter().all(|corner| normal.dot(corner - a).abs() <= tolerance)
+            };
+            let end = ends.len() + 1 + rest.iter().take_while(is_in_plane).count();
+            ends.resize(end, end as u32);
+        }
+        ends
+    }
+}
+
+#[inline(always)]
+fn vertex(space: &GridSpace, screen: &Screen<'_>, instance: &Instance<'_>, point: DVec3) -> TileVertex {
+    // Farther off, a line through it would be too rough within the tile.
+    const FARTHEST_CELL: f64 = 1e6;
+    let mut on_grid = unclipped(space, screen, point);
+    if !(screen.is_uncut(point, &instance.sections) && on_grid.cell.abs().element_sum() < FARTHEST_CELL) {
+        on_grid.cell = DVec2::NAN;
+    }
+    TileVertex { point, on_grid }
+}
+
+#[inline(always)]
+fn unclipped(space: &GridSpace, screen: &Screen<'_>, point: DVec3) -> GridVertex {
+    GridVertex {
+        cell: space.cell(screen.position(point)),
+        depth: space.depth(screen.depth(point)),
+        hash: hash_point(point),
+    }
+}
+
+/// Twice the area of a triangle in cells, or zero if the screen cannot tell it from a line.
+#[inline(always)]
+pub(super) fn area_in_cells(space: &GridSpace, screen: &Screen<'_>, [a, b, c]: [DVec2; 3]) -> f64 {
+    let (u, v) = (b - a, c - a);
+    let least = screen.epsilon * space.cells_per_pixel.max_element() * u.abs().max(v.abs()).max_element();
+    if u.perp_dot(v).abs() > least { u.perp_dot(v) } else { 0.0 }
+}
+
+/// Whether the origin is. A corner may be NaN.
+#[inline(always)]
+fn is_surely_outside([a, b, c]: [DVec2; 3]) -> bool {
+    let margin = 1e-5 * (a.abs() + b.abs() + c.abs()).element_sum();
+    let (u, v, w) = (a.perp_dot(b), b.perp_dot(c), c.perp_dot(a));
+    ((u > margin) | (v > margin) | (w > margin)) & ((u < -margin) | (v < -margin) | (w < -margin))
+}
+
+/// One triangle on its way into the grid.
+struct Drawing<'d> {
+    grid: &'d mut OcclusionGrid,
+    reached: &'d mut Vec<(u32, u32)>,
+    space: &'d GridSpace,
+    screen: &'d Screen<'d>,
+    instance: &'d Instance<'d>,
+    id: u32,
+    error: f64,
+    is_solid: bool,
+}
+
+impl Drawing<'_> {
+    #[inline(always)]
+    fn triangle<S: Simd>(&mut self, simd: S, [a, b, c]: [&GridVertex; 3]) {
+        let (bounds, nearest) = (extremes(&[a.cell, b.cell, c.cell]), a.depth.min(b.depth).min(c.depth));
+        if self.grid.hides(simd, bounds, nearest) {
+            return;
+        }
+        let area = area_in_cells(self.space, self.screen, [a.cell, b.cell, c.cell]);
+        if area == 0.0 || self.instance.culls_winding(self.screen, area) {
+            return;
+        }
+        let (corners, margin) =
+            (if area > 0.0 { [a, b, c] } else { [a, c, b] }, self.space.margin(self.error, nearest));
+        self.grid.add(
+            simd,
+            corners,
+            usize::from(area > 0.0),
+            margin,
+            self.is_solid,
+            #[inline(always)]
+            |block, lanes| {
+                self.reached.push((block as u32, self.id << 8 | lanes));
+            },
+        );
+    }
+
+    /// Neighbours are cut at the very same points, so their edges still cancel.
+    #[cold]
+    fn clipped(&mut self, corners: [DVec3; 3]) {
+        let ([min, max], sections) = (self.screen.window, &self.instance.sections);
+        let guard_band = self.screen.grown(max - min);
+        let kept = clipped(&corners, guard_band.limits(sections));
+        let kept: Vec<_> = kept.into_iter().map(|point| unclipped(self.space, self.screen, point)).collect();
+        if kept.iter().all(|corner| corner.cell.is_finite()) {
+            for side in kept.windows(2).skip(1) {
+                with_simd!(simd => self.triangle(simd, [&kept[0], &side[0], &side[1]]));
+            }
+        }
+    }
+}
