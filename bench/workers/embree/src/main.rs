@@ -4,7 +4,7 @@ use std::ffi::c_void;
 use std::mem;
 
 use anyhow::Result;
-use bench_protocol::{Answer, Arrays, Library, count_foreign_bytes, serve, wants_all_cores};
+use bench_protocol::{Arrays, FirstHit, Library, count_foreign_bytes, serve, wants_all_cores};
 use embree::*;
 
 struct Embree(Device);
@@ -32,8 +32,8 @@ impl Library for Embree {
         Ok(())
     }
 
-    fn cast(scene: &Scene, ray: &Ray) -> Answer {
-        scene.cast(ray).map_or(Answer::MISS, |Hit { distance, instance, face }| Answer {
+    fn cast(scene: &Scene, ray: &Ray) -> FirstHit {
+        scene.cast(ray).map_or(FirstHit::MISS, |Hit { distance, instance, face }| FirstHit {
             distance,
             instance,
             face,
