@@ -49,6 +49,8 @@ pub const PEERS: &[WorkerSpec] = &[
     WorkerSpec::new("embree", "worker-embree"),
     WorkerSpec { arguments: &["--robust"], ..WorkerSpec::new("embree-robust", "worker-embree") },
     WorkerSpec { arguments: &["--low-quality"], ..WorkerSpec::new("embree-low", "worker-embree") },
+    WorkerSpec { arguments: &["--high-quality"], ..WorkerSpec::new("embree-high", "worker-embree") },
+    WorkerSpec { arguments: &["--compact"], ..WorkerSpec::new("embree-compact", "worker-embree") },
     WorkerSpec { parallel_feature: Some("parallel"), ..WorkerSpec::new("obvhs", "worker-obvhs") },
     WorkerSpec::new("parry3d", "worker-parry3d"),
     WorkerSpec {
