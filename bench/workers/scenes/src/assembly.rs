@@ -35,7 +35,7 @@ pub fn generated() -> Model {
         }
         profile.extend([profile[profile.len() - 1].with_x(0.05), profile[0]]);
         // Every other part has teeth.
-        swept(&profile, 64, |side| if number % 2 == 0 && side % 4 < 2 { 1.3 } else { 1.0 })
+        swept(&profile, 64, |side| if number.is_multiple_of(2) && side % 4 < 2 { 1.3 } else { 1.0 })
     };
     let mut meshes: Vec<Triangles> = (0..24).map(part).collect();
     // The room is open towards the viewer, and has no ceiling.

@@ -12,7 +12,7 @@ pub const VIEWPORT: [f64; 2] = [1920.0, 1080.0];
 
 pub struct Model {
     pub name: String,
-    pub meshes: Vec<(Vec<[f32; 3]>, Vec<[u32; 3]>)>,
+    pub meshes: Vec<embree::Mesh>,
     /// A mesh's number, and its transform.
     pub instances: Vec<(usize, Mat4)>,
 }
