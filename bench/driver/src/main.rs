@@ -27,19 +27,18 @@ fn run() -> Result<()> {
     };
     let bench = Bench::new(&options)?;
     eprintln!(
-        "The mesh has {} triangles. Each library is compiled when first needed.",
+        "The large mesh has {} triangles. Each library is compiled when first needed.",
         bench.mesh.triangles.len()
     );
     let mut report = Report::new(io::stdout(), options.json);
-    let mut bars = Vec::new();
+    let mut results = Vec::new();
     for case in &options.cases {
-        for comparison in (case.run)(&bench).with_context(|| format!("case `{}`", case.name))? {
-            report.add(&comparison)?;
-            bars.extend(comparison.bar());
-        }
+        let comparisons = (case.run)(&bench).with_context(|| format!("case `{}`", case.name))?;
+        report.add(&comparisons)?;
+        results.push((case.heading, comparisons));
     }
     if let Some(path) = &options.chart {
-        std::fs::write(path, chart::svg(&bars))
+        std::fs::write(path, chart::svg(&results))
             .with_context(|| format!("cannot write {}", path.display()))?;
     }
     Ok(())

@@ -14,6 +14,7 @@ pub struct Options {
     pub cases: Vec<&'static Case>,
     pub peers: Vec<&'static WorkerSpec>,
     pub mesh: Option<PathBuf>,
+    pub scenes: Vec<PathBuf>,
     pub chart: Option<PathBuf>,
     pub large: bool,
     pub json: bool,
@@ -29,6 +30,7 @@ impl Options {
                 Value(name) => options.cases.push(find("case", &name, CASES, |case| case.name)?),
                 Long("peer") => options.peers.push(find("peer", &parser.value()?, PEERS, |peer| peer.name)?),
                 Long("mesh") => options.mesh = Some(parser.value()?.into()),
+                Long("scene") => options.scenes.extend(parser.values()?.map(PathBuf::from)),
                 Long("chart") => options.chart = Some(parser.value()?.into()),
                 Long("large") => options.large = true,
                 Long("json") => options.json = true,
@@ -48,15 +50,16 @@ impl Options {
 
 pub fn usage() -> String {
     format!(
-        "Usage: bench/run [CASE ...] [--json] [--chart FILE] [--mesh FILE] [--large] [--peer NAME ...]
+        "Usage: bench/run [CASE ...] [--json] [--chart FILE] [--mesh FILE] [--scene FILE ...] [--large] [--peer NAME ...]
 
-  CASE         {} (default: all)
-  --json       Print each comparison as a line of JSON
-  --chart FILE Also draw the ratios that have goals, as SVG
-  --mesh FILE  Use this model, subdivided, in place of the generated mesh
-  --large      Ten times the triangles, and ten times the instances
-  --peer NAME  Compare only with this peer; may be repeated
-               {}",
+  CASE              {} (default: all)
+  --json            Print each comparison as a line of JSON; of several scenes, only the worst
+  --chart FILE      Also draw the ratios that have targets, as SVG
+  --mesh FILE       Use this model, subdivided, in place of the generated mesh
+  --scene FILE ...  Use these models, as they are, in the scene-* cases. Name the cases first
+  --large           Ten times the triangles, and ten times the instances
+  --peer NAME       Compare only with this peer; may be repeated
+                    {}",
         list(CASES, |case| case.name),
         list(PEERS, |peer| peer.name),
     )

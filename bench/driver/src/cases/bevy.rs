@@ -9,11 +9,7 @@ use crate::screen_requests;
 use crate::worker_group::{WorkerGroup, check_agreement};
 use crate::worker_spec::{BEVY_PICK3D, Threads, Workload};
 
-const HOVER: Metric = Metric {
-    name: "bevy",
-    unit: "µs",
-    target: Some(Target { peer: "bevy_picking", required: 0.01, goal: 0.01 }),
-};
+const HOVER: Metric = Metric { name: "bevy", unit: "µs", target: Some(Target::new("bevy_picking", 0.01)) };
 /// Few, since the peer tests every triangle.
 const CURSORS: usize = 200;
 const PASSES: usize = 5;

@@ -8,7 +8,7 @@ use crate::worker_group::WorkerGroup;
 use crate::worker_spec::{Threads, Workload};
 
 const ONE_THREAD: Metric =
-    Metric { name: "build", unit: "ms", target: Some(Target { peer: "embree", required: 1.0, goal: 0.3 }) };
+    Metric { name: "build", unit: "ms", target: Some(Target::new("embree", 0.35).goal(0.2)) };
 const ALL_CORES: Metric = Metric { name: "build-all-cores", unit: "ms", target: None };
 const PASSES: usize = 5;
 

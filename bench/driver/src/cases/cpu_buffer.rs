@@ -8,11 +8,7 @@ use crate::report::{Comparison, Metric, Target};
 use crate::worker_group::WorkerGroup;
 use crate::worker_spec::{CPU_RENDERER, Threads, Workload};
 
-const BUFFER: Metric = Metric {
-    name: "cpu-buffer",
-    unit: "ms",
-    target: Some(Target { peer: "llvmpipe", required: 1.0, goal: 0.3 }),
-};
+const BUFFER: Metric = Metric { name: "cpu-buffer", unit: "ms", target: Some(Target::new("llvmpipe", 0.3)) };
 const SIZE: [f64; 2] = [1920.0, 1080.0];
 const PASSES: usize = 10;
 /// The share of covered pixels that may differ. Faces are about a pixel wide, and OpenGL rounds their corners.

@@ -11,13 +11,8 @@ use crate::report::{Comparison, Metric, Target};
 use crate::worker_group::{Measurements, WorkerGroup};
 use crate::worker_spec::{DYNAMIC_EMBREE, Threads, Workload};
 
-const MOVE: Metric = Metric {
-    name: "move",
-    unit: "us",
-    target: Some(Target { peer: "embree", required: 0.001, goal: 0.0001 }),
-};
-const REFIT: Metric =
-    Metric { name: "refit", unit: "ms", target: Some(Target { peer: "embree", required: 1.0, goal: 0.5 }) };
+const MOVE: Metric = Metric { name: "move", unit: "us", target: Some(Target::new("embree", 0.0002)) };
+const REFIT: Metric = Metric { name: "refit", unit: "ms", target: Some(Target::new("embree", 0.5)) };
 const PASSES: usize = 5;
 const MOVES: usize = 16;
 

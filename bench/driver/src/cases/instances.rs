@@ -9,11 +9,8 @@ use super::{Bench, ray};
 use crate::mesh;
 use crate::report::{Comparison, Metric, Target};
 
-const INSTANCES: Metric = Metric {
-    name: "instances",
-    unit: "ns",
-    target: Some(Target { peer: "embree", required: 1.5, goal: 0.8 }),
-};
+const INSTANCES: Metric =
+    Metric { name: "instances", unit: "ns", target: Some(Target::new("embree", 1.1).goal(0.8)) };
 const COUNT: usize = 100_000;
 const TRIANGLES: usize = 6_000;
 /// The mean distance between neighbours, in the mesh's radii. A ray passes several before it hits one.

@@ -11,8 +11,7 @@ use crate::worker_group::WorkerGroup;
 use crate::worker_spec::{Threads, Workload};
 use crate::{mesh, view};
 
-const LEAKS: Metric =
-    Metric { name: "leaks", unit: "rays", target: Some(Target { peer: "embree", required: 0.0, goal: 0.0 }) };
+const LEAKS: Metric = Metric { name: "leaks", unit: "rays", target: Some(Target::new("embree", 0.0)) };
 const SCALES: [f64; 3] = [1e-5, 1.0, 1e5];
 const RAYS_OF_EACH_KIND: usize = 100_000;
 /// A cube that reaches this far from the origin lies well inside the generated ball.

@@ -11,8 +11,7 @@ use crate::worker::Worker;
 use crate::worker_group::WorkerGroup;
 use crate::worker_spec::{LOADER, Threads, Workload};
 
-const LOAD: Metric =
-    Metric { name: "load", unit: "ms", target: Some(Target { peer: "tobj", required: 1.0, goal: 0.3 }) };
+const LOAD: Metric = Metric { name: "load", unit: "ms", target: Some(Target::new("tobj", 0.3)) };
 const LOAD_PASSES: usize = 10;
 const OPEN_PASSES: usize = 3;
 /// The file has six decimals.

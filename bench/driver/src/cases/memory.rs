@@ -7,11 +7,8 @@ use crate::report::{Comparison, Metric, Target};
 use crate::worker_group::WorkerGroup;
 use crate::worker_spec::{Threads, Workload};
 
-const MEMORY: Metric = Metric {
-    name: "memory",
-    unit: "bytes",
-    target: Some(Target { peer: "embree", required: 1.0, goal: 0.5 }),
-};
+const MEMORY: Metric =
+    Metric { name: "memory", unit: "bytes", target: Some(Target::new("embree", 0.6).goal(0.4)) };
 
 pub fn run(bench: &Bench) -> Result<Vec<Comparison>> {
     let mesh = &bench.mesh;

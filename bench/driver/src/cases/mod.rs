@@ -11,8 +11,11 @@ mod load;
 mod memory;
 mod open_baked;
 mod ray;
+mod scenes;
 mod select;
 mod snap;
+
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use bench_protocol::Arrays;
@@ -24,28 +27,45 @@ use crate::worker_spec::{WorkerSpec, Workload};
 
 pub struct Case {
     pub name: &'static str,
+    /// What it stands under in the chart.
+    pub heading: &'static str,
     pub run: fn(&Bench) -> Result<Vec<Comparison>>,
 }
 
+const REAL: &str = "Whole scenes, as they are";
+const HARD: &str = "Hard scenes";
+const LARGE: &str = "One large mesh";
+
 pub const CASES: &[Case] = &[
-    Case { name: "ray", run: ray::run },
-    Case { name: "latency", run: ray::run_latency },
-    Case { name: "batch", run: ray::run_batch },
-    Case { name: "build", run: build::run },
-    Case { name: "memory", run: memory::run },
-    Case { name: "instances", run: instances::run },
-    Case { name: "move", run: edits::run_move },
-    Case { name: "refit", run: edits::run_refit },
-    Case { name: "snap", run: snap::run },
-    Case { name: "select", run: select::run },
-    Case { name: "select-visible", run: select::run_visible },
-    Case { name: "cloud", run: cloud::run },
-    Case { name: "cpu-buffer", run: cpu_buffer::run },
-    Case { name: "load", run: load::run },
-    Case { name: "open", run: load::run_open },
-    Case { name: "open-baked", run: open_baked::run },
-    Case { name: "leaks", run: leaks::run },
-    Case { name: "bevy", run: bevy::run },
+    Case { name: "scene-ray", heading: REAL, run: |bench| scenes::run_real(bench, "scene-ray") },
+    Case { name: "scene-visible", heading: REAL, run: |bench| scenes::run_real(bench, "scene-visible") },
+    Case { name: "scene-snap", heading: REAL, run: |bench| scenes::run_real(bench, "scene-snap") },
+    Case { name: "scene-snap-edge", heading: REAL, run: |bench| scenes::run_real(bench, "scene-snap-edge") },
+    Case {
+        name: "scene-snap-feature",
+        heading: REAL,
+        run: |bench| scenes::run_real(bench, "scene-snap-feature"),
+    },
+    Case { name: "scene-snap-far", heading: REAL, run: |bench| scenes::run_real(bench, "scene-snap-far") },
+    Case { name: "cliffs", heading: HARD, run: scenes::run_cliffs },
+    Case { name: "ray", heading: LARGE, run: ray::run },
+    Case { name: "latency", heading: LARGE, run: ray::run_latency },
+    Case { name: "batch", heading: LARGE, run: ray::run_batch },
+    Case { name: "build", heading: LARGE, run: build::run },
+    Case { name: "memory", heading: LARGE, run: memory::run },
+    Case { name: "instances", heading: LARGE, run: instances::run },
+    Case { name: "move", heading: LARGE, run: edits::run_move },
+    Case { name: "refit", heading: LARGE, run: edits::run_refit },
+    Case { name: "snap", heading: LARGE, run: snap::run },
+    Case { name: "select", heading: LARGE, run: select::run },
+    Case { name: "select-visible", heading: LARGE, run: select::run_visible },
+    Case { name: "cloud", heading: LARGE, run: cloud::run },
+    Case { name: "cpu-buffer", heading: LARGE, run: cpu_buffer::run },
+    Case { name: "load", heading: LARGE, run: load::run },
+    Case { name: "open", heading: LARGE, run: load::run_open },
+    Case { name: "open-baked", heading: LARGE, run: open_baked::run },
+    Case { name: "leaks", heading: LARGE, run: leaks::run },
+    Case { name: "bevy", heading: LARGE, run: bevy::run },
 ];
 
 const TRIANGLES: usize = 1_100_000;
@@ -53,6 +73,7 @@ const TRIANGLES: usize = 1_100_000;
 /// What the cases share.
 pub struct Bench {
     pub mesh: Arrays,
+    scenes: Vec<PathBuf>,
     peers: Vec<&'static WorkerSpec>,
     /// How many times the usual size the scenes are.
     size: usize,
@@ -67,7 +88,12 @@ impl Bench {
             }
             None => mesh::generated(size * TRIANGLES),
         };
-        Ok(Self { mesh: mesh::arrays(&mesh), peers: options.peers.clone(), size })
+        Ok(Self {
+            mesh: mesh::arrays(&mesh),
+            scenes: options.scenes.clone(),
+            peers: options.peers.clone(),
+            size,
+        })
     }
 
     fn peers(&self, workload: Workload) -> Vec<&'static WorkerSpec> {

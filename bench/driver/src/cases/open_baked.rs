@@ -7,11 +7,8 @@ use crate::report::{Comparison, Metric, Target};
 use crate::worker_group::WorkerGroup;
 use crate::worker_spec::{PICK3D, Threads, Workload};
 
-const OPEN: Metric = Metric {
-    name: "open-baked",
-    unit: "us",
-    target: Some(Target { peer: "embree", required: 0.01, goal: 0.002 }),
-};
+const OPEN: Metric =
+    Metric { name: "open-baked", unit: "us", target: Some(Target::new("embree", 0.002).work("building")) };
 const PASSES: usize = 3;
 
 pub fn run(bench: &Bench) -> Result<Vec<Comparison>> {

@@ -9,8 +9,7 @@ use crate::view::RAYS;
 use crate::worker_group::{Measurements, WorkerGroup};
 use crate::worker_spec::{Threads, Workload};
 
-const RAY: Metric =
-    Metric { name: "ray", unit: "ns", target: Some(Target { peer: "embree", required: 1.5, goal: 0.8 }) };
+const RAY: Metric = Metric { name: "ray", unit: "ns", target: Some(Target::new("embree", 1.1).goal(0.8)) };
 const SLOWEST: Metric = Metric { name: "ray-p99", unit: "ns", target: None };
 const COLD: Metric = Metric { name: "ray-cold", unit: "ns", target: None };
 const BATCH: Metric = Metric { name: "ray-batch-all-cores", unit: "ns", target: None };

@@ -11,13 +11,9 @@ use crate::worker_group::WorkerGroup;
 use crate::worker_spec::{Threads, WorkerSpec, Workload};
 
 const PEER: &str = "three-mesh-bvh";
-const ALL: Metric =
-    Metric { name: "select", unit: "ms", target: Some(Target { peer: PEER, required: 0.15, goal: 0.05 }) };
-const VISIBLE: Metric = Metric {
-    name: "select-visible",
-    unit: "ms",
-    target: Some(Target { peer: PEER, required: 1.0, goal: 0.15 }),
-};
+const ALL: Metric = Metric { name: "select", unit: "ms", target: Some(Target::new(PEER, 0.12).goal(0.05)) };
+const VISIBLE: Metric =
+    Metric { name: "select-visible", unit: "ms", target: Some(Target::new(PEER, 0.15).work("inexact")) };
 const VISIBLE_ALL_CORES: Metric = Metric { name: "select-visible-all-cores", unit: "ms", target: None };
 
 /// The share of a peer's faces that pick3d may lack: those with no area, or that the peer's rounding lets through.

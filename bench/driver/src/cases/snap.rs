@@ -13,7 +13,7 @@ use crate::worker_group::WorkerGroup;
 use crate::worker_spec::{PICK3D, Threads, Workload};
 
 const SNAP: Metric =
-    Metric { name: "snap", unit: "ns", target: Some(Target { peer: "embree", required: 30.0, goal: 10.0 }) };
+    Metric { name: "snap", unit: "ns", target: Some(Target::new("embree", 15.0).work("one ray")) };
 /// Fewer than the rays, since each takes longer.
 const SNAPS: usize = 50_000;
 const PASSES: usize = 5;

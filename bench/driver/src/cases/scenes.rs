@@ -1,0 +1,114 @@
+//! Whole scenes as they are, and the hard ones. `worker-scenes` times pick3d and Embree on each, in one process.
+
+use std::ffi::OsStr;
+use std::process::Stdio;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::Bench;
+use crate::report::{Comparison, Metric, Target};
+use crate::worker_group::Measurements;
+use crate::worker_spec::cargo_run;
+
+const fn beside_one_ray(name: &'static str, required: f64, goal: Option<f64>) -> Metric {
+    Metric { name, unit: "ns", target: Some(Target { peer: "embree", work: "one ray", required, goal }) }
+}
+
+const fn growth(name: &'static str) -> Metric {
+    Metric { name, unit: "ns", target: Some(Target::new("pick3d", 15.0).work("a tenth of the size")) }
+}
+
+const METRICS: &[Metric] = &[
+    Metric { name: "scene-ray", unit: "ns", target: Some(Target::new("embree", 1.2).goal(0.8)) },
+    beside_one_ray("scene-snap", 300.0, Some(100.0)),
+    beside_one_ray("scene-snap-edge", 1_500.0, Some(400.0)),
+    beside_one_ray("scene-snap-feature", 2_500.0, Some(600.0)),
+    beside_one_ray("scene-snap-far", 20_000.0, Some(5_000.0)),
+    Metric {
+        name: "scene-visible",
+        unit: "ms",
+        target: Some(Target::new("embree", 1.5).goal(0.5).work("a ray a pixel")),
+    },
+    beside_one_ray("cliff-snap", 10_000.0, None),
+    beside_one_ray("cliff-select", 1_000_000.0, None),
+    growth("cliff-snap-growth"),
+    growth("cliff-select-growth"),
+];
+
+pub fn run_real(bench: &Bench, case: &str) -> Result<Vec<Comparison>> {
+    if bench.scenes.is_empty() {
+        return measure(&[case.as_ref()]);
+    }
+    let mut comparisons = Vec::new();
+    for path in &bench.scenes {
+        comparisons
+            .extend(measure(&[case.as_ref(), path.as_ref()]).with_context(|| format!("--scene {path:?}"))?);
+    }
+    Ok(comparisons)
+}
+
+pub fn run_cliffs(_: &Bench) -> Result<Vec<Comparison>> {
+    measure(&["cliffs".as_ref()])
+}
+
+fn measure(arguments: &[&OsStr]) -> Result<Vec<Comparison>> {
+    let mut command = cargo_run("worker-scenes", "release", "");
+    let output = command.arg("--").args(arguments).stderr(Stdio::inherit()).output()?;
+    ensure!(output.status.success(), "its worker stopped");
+    let lines = str::from_utf8(&output.stdout)?.lines();
+    lines.map(|line| parse(line).with_context(|| format!("its worker said {line:?}"))).collect()
+}
+
+fn parse(line: &str) -> Result<Comparison> {
+    let [measure, scene, ours, theirs] = line.split('\t').collect::<Vec<_>>()[..] else {
+        bail!("that is not four fields");
+    };
+    let (name, other_peer, scene) = match measure {
+        "scene-ray-high-quality" => ("scene-ray", Some("embree-high"), scene.to_owned()),
+        "scene-visible-edges" => ("scene-visible", None, format!("{scene}, edges")),
+        _ => (measure, None, scene.to_owned()),
+    };
+    let metric = METRICS.iter().find(|metric| metric.name == name).context("there is no such measure")?;
+    let peer = other_peer.or(metric.target.as_ref().map(|target| target.peer)).context("it has no peer")?;
+    let per_second = if metric.unit == "ms" { 1e3 } else { 1e9 };
+    let [ours, theirs] = [ours.parse::<f64>()?, theirs.parse()?].map(|seconds| seconds * per_second);
+    Ok(Comparison::new(metric, Measurements { ours, theirs: vec![(peer, theirs)] }).in_scene(scene))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::Report;
+
+    const LINES: [&str; 6] = [
+        "scene-ray\tcar\t3e-7\t3e-7",
+        "scene-ray-high-quality\tcar\t3e-7\t1e-7",
+        "scene-ray\thouse\t2e-7\t1e-7",
+        "scene-ray-high-quality\thouse\t2e-7\t1e-7",
+        "scene-visible\tcar\t1e-2\t4e-2",
+        "scene-visible-edges\tcar\t3e-2\t4e-2",
+    ];
+
+    fn report(json: bool) -> String {
+        let mut output = Vec::new();
+        Report::new(&mut output, json).add(&LINES.map(|line| parse(line).unwrap())).unwrap();
+        String::from_utf8(output).unwrap()
+    }
+
+    #[test]
+    fn json_has_the_scene_with_the_highest_ratio_for_each_peer() {
+        let expected = [
+            r#"{"case":"scene-ray","peer":"embree","ours":200.000,"theirs":100.000,"unit":"ns","scene":"house"}"#,
+            r#"{"case":"scene-ray","peer":"embree-high","ours":300.000,"theirs":100.000,"unit":"ns","scene":"car"}"#,
+            r#"{"case":"scene-visible","peer":"embree","ours":30.000,"theirs":40.000,"unit":"ms","scene":"car, edges"}"#,
+        ];
+        assert_eq!(report(true).lines().collect::<Vec<_>>(), expected);
+    }
+
+    #[test]
+    fn the_table_has_every_scene() {
+        let table = report(false);
+        assert_eq!(table.lines().filter(|line| line.starts_with("scene-")).count(), LINES.len());
+        assert_eq!([table.matches("1.2 met").count(), table.matches("1.2 missed").count()], [1, 1]);
+    }
+}
