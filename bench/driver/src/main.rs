@@ -3,6 +3,7 @@
 mod cases;
 mod chart;
 mod files;
+mod lasso_reference;
 mod mesh;
 mod options;
 mod report;

@@ -29,7 +29,7 @@ pub fn lasso_round_a_quarter(camera: Camera, worker: &mut Worker, elements: usiz
     Ok(lasso(camera, large))
 }
 
-fn lasso(camera: Camera, radius: f64) -> ScreenRequest {
+pub fn lasso(camera: Camera, radius: f64) -> ScreenRequest {
     let points = (0..LASSO_POINTS).map(|step| {
         let angle = TAU * f64::from(step) / f64::from(LASSO_POINTS);
         let wobble = 1.0 + 0.2 * (5.0 * angle).sin() + 0.1 * (3.0 * angle).cos();

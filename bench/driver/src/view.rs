@@ -49,9 +49,14 @@ pub fn pixels(count: usize) -> Vec<[f64; 2]> {
 
 /// The rays through [`pixels`].
 pub fn pixel_rays(camera: &Camera, count: usize) -> Vec<Ray> {
-    let (eye, [right, down, forward]) = (DVec3::from(camera.eye), axes(camera));
+    pixels(count).into_iter().map(|pixel| ray(camera.eye.into(), direction(camera, pixel))).collect()
+}
+
+/// From the eye through a position on the screen.
+pub fn direction(camera: &Camera, [x, y]: [f64; 2]) -> DVec3 {
+    let [right, down, forward] = axes(camera);
     let offset = |pixel: f64| camera.half_width * (2.0 * pixel / camera.pixels - 1.0);
-    pixels(count).into_iter().map(|[x, y]| ray(eye, forward + right * offset(x) + down * offset(y))).collect()
+    forward + right * offset(x) + down * offset(y)
 }
 
 /// Where a point appears.

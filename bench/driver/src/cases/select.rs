@@ -3,8 +3,11 @@
 use std::collections::HashSet;
 
 use anyhow::{Context, Result, ensure};
+use bench_protocol::{Arrays, ScreenRequest};
+use pick3d_testkit::screen::Bound;
 
 use super::Bench;
+use crate::lasso_reference::LassoReference;
 use crate::report::{Comparison, Metric, Target};
 use crate::screen_requests;
 use crate::worker_group::WorkerGroup;
@@ -18,9 +21,6 @@ const VISIBLE_ALL_CORES: Metric = Metric { name: "select-visible-all-cores", uni
 
 /// The share of a peer's faces that pick3d may lack: those with no area, or that the peer's rounding lets through.
 const MAX_MISMATCH: f64 = 0.001;
-/// The share of pick3d's faces that a peer may lack, since their centroids are outside the lasso or hidden. Among
-/// the long faces of CAD models, that is a fifth.
-const PARTLY_INSIDE: f64 = 0.3;
 
 pub fn run(bench: &Bench) -> Result<Vec<Comparison>> {
     // Many passes, so that the peer's compiler has warmed up.
@@ -45,43 +45,64 @@ fn compare(
     let mut workers = WorkerGroup::start(peers, threads, &bench.mesh)?;
     let camera = workers.half_filled_view(&bench.mesh)?;
     let lasso = screen_requests::lasso_round_a_quarter(camera, workers.ours(), bench.mesh.triangles.len())?;
-    let ours = workers.ours().find(request, &lasso)?.elements;
+    let ours = HashSet::from_iter(workers.ours().find(request, &lasso)?.elements);
+    ensure!(!ours.is_empty(), "pick3d selects nothing");
+    check_exact(&bench.mesh, &lasso, request == "select-visible", &ours)?;
     for peer in workers.peers() {
         let theirs = peer.find(request, &lasso)?.elements;
         eprintln!("{request}: pick3d lists {} faces and {} {}.", ours.len(), peer.name, theirs.len());
-        check_agreement(&ours, &theirs).with_context(|| format!("pick3d and {} differ", peer.name))?;
+        check_peer(&ours, &theirs).with_context(|| format!("pick3d and {} differ", peer.name))?;
     }
     let measurements = workers.best_of(passes, |worker| Ok(worker.find(request, &lasso)?.seconds * 1e3))?;
     Ok(Comparison::new(metric, measurements))
 }
 
-/// A face whose centroid counts is touched, so the peer's faces are among pick3d's, and are most of them.
-fn check_agreement(ours: &[u32], theirs: &[u32]) -> Result<()> {
-    let [ours, theirs] = [ours, theirs].map(|faces| faces.iter().collect::<HashSet<_>>());
-    ensure!(!ours.is_empty(), "pick3d selects nothing");
-    for (who, these, others, allowed) in
-        [("the peer", &theirs, &ours, MAX_MISMATCH), ("pick3d", &ours, &theirs, PARTLY_INSIDE)]
-    {
-        let alone = these.difference(others).count();
-        ensure!(
-            alone as f64 <= allowed * these.len() as f64,
-            "{who} alone has {alone} of its {} faces",
-            these.len()
-        );
-    }
+/// Checks every face of the mesh.
+fn check_exact(mesh: &Arrays, lasso: &ScreenRequest, visible_only: bool, ours: &HashSet<u32>) -> Result<()> {
+    let (reference, count) = (LassoReference::new(mesh, lasso, visible_only), mesh.triangles.len() as u32);
+    let extra: Vec<_> =
+        ours.iter().filter(|&&face| face >= count || !reference.holds(face, Bound::May)).collect();
+    let missing: Vec<_> =
+        (0..count).filter(|face| !ours.contains(face) && reference.holds(*face, Bound::Must)).collect();
+    ensure!(extra.is_empty(), "pick3d has {} faces too many, such as {}", extra.len(), extra[0]);
+    ensure!(missing.is_empty(), "pick3d lacks {} faces, such as {}", missing.len(), missing[0]);
+    Ok(())
+}
+
+/// A face whose centroid counts is touched, so the peer's faces are among pick3d's.
+fn check_peer(ours: &HashSet<u32>, theirs: &[u32]) -> Result<()> {
+    ensure!(!theirs.is_empty(), "the peer selects nothing");
+    let alone = theirs.iter().filter(|face| !ours.contains(face)).count();
+    ensure!(
+        alone as f64 <= MAX_MISMATCH * theirs.len() as f64,
+        "the peer alone has {alone} of its {} faces",
+        theirs.len()
+    );
     Ok(())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::{mesh, view};
 
     #[test]
-    fn the_peer_may_lack_only_a_rim_of_faces() {
-        let faces: Vec<_> = (0..100).collect();
-        assert!(check_agreement(&faces, &faces[5..]).is_ok());
-        assert!(check_agreement(&faces, &faces[50..]).is_err());
-        assert!(check_agreement(&faces[1..], &faces).is_err());
-        assert!(check_agreement(&[], &[]).is_err());
+    fn one_face_too_many_or_too_few_fails() {
+        let mesh = mesh::arrays(&mesh::generated(300));
+        let lasso = screen_requests::lasso(view::whole(&mesh), 200.0);
+        let reference = LassoReference::new(&mesh, &lasso, true);
+        let right: HashSet<_> = (0..300).filter(|&face| reference.holds(face, Bound::Must)).collect();
+        assert!(check_exact(&mesh, &lasso, true, &right).is_ok());
+        for face in (0..=300).step_by(10) {
+            assert!(check_exact(&mesh, &lasso, true, &(&right ^ &HashSet::from([face]))).is_err());
+        }
+    }
+
+    #[test]
+    fn the_peer_must_find_some_faces_and_no_others() {
+        let ours = HashSet::from([1, 2, 3]);
+        assert!(check_peer(&ours, &[1, 2]).is_ok());
+        assert!(check_peer(&ours, &[1, 4]).is_err());
+        assert!(check_peer(&ours, &[]).is_err());
     }
 }
