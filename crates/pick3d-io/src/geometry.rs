@@ -5,11 +5,12 @@ use pick3d::{Cutout, Error, Geometry, GeometryId, Mesh, PointCloud, Polylines, R
 use crate::description::{Attributes, Elements, Influence, Mask, MeshData, Positions};
 
 pub(crate) fn add(scene: &mut Scene, mesh: &MeshData) -> Result<GeometryId, Error> {
-    let MeshData { positions, elements, attributes, .. } = mesh;
-    let id = scene.add_geometry(match positions {
+    let MeshData { positions, precision, elements, attributes, .. } = mesh;
+    let geometry = match positions {
         Positions::Single(positions) => build(positions, elements)?,
         Positions::Double(positions) => build(positions, elements)?,
-    });
+    };
+    let id = scene.add_geometry(geometry.with_precision(*precision)?);
     if !attributes.is_rigid() {
         scene.set_rig(id, rig(attributes, positions.len())?)?;
     }

@@ -59,15 +59,21 @@ pub(crate) struct Node {
 #[derive(Debug)]
 pub(crate) struct MeshData {
     pub(crate) positions: Positions,
+    /// How far the file's rounding may have moved a coordinate, besides that of `f32` or `f64`.
+    pub(crate) precision: f64,
     pub(crate) elements: Elements,
     pub(crate) metadata: SourceMetadata,
     pub(crate) attributes: Attributes,
 }
 
 impl MeshData {
-    /// A mesh that is rigid and has no holes.
+    /// A mesh that is exact, rigid and has no holes.
     pub(crate) fn new(positions: Positions, elements: Elements, metadata: SourceMetadata) -> Self {
-        Self { positions, elements, metadata, attributes: Attributes::default() }
+        Self { positions, precision: 0.0, elements, metadata, attributes: Attributes::default() }
+    }
+
+    pub(crate) fn with_precision(self, precision: f64) -> Self {
+        Self { precision, ..self }
     }
 }
 
@@ -98,6 +104,13 @@ impl Positions {
             Self::Single(all) => all.iter().position(|p| !p.iter().all(|x| x.is_finite())),
             Self::Double(all) => all.iter().position(|p| !p.iter().all(|x| x.is_finite())),
         }
+    }
+
+    /// How far being an `f32` may have moved a finite coordinate.
+    pub(crate) fn f32_rounding(&self) -> f64 {
+        let Self::Single(all) = self else { return 0.0 };
+        let sizes = all.as_flattened().iter().map(|x| x.abs()).filter(|size| size.is_finite());
+        f64::from(sizes.fold(0.0, f32::max) * f32::EPSILON)
     }
 
     fn select(&self, vertices: &[u32]) -> Self {

@@ -43,11 +43,12 @@ impl Description {
     }
 
     /// One cloud, of which every position is a point.
-    pub(crate) fn from_points(positions: Vec<[f64; 3]>, name: String) -> Result<Self> {
+    pub(crate) fn from_points(positions: Vec<[f64; 3]>, precision: f64, name: String) -> Result<Self> {
         let elements =
             Elements { points: (0..element_number(positions.len())?).collect(), ..Elements::default() };
         Self::from_whole(
-            MeshData::new(Positions::Double(positions), elements, SourceMetadata::default()),
+            MeshData::new(Positions::Double(positions), elements, SourceMetadata::default())
+                .with_precision(precision),
             name,
         )
     }
@@ -60,7 +61,12 @@ impl Description {
         }
         element_number(whole.positions.len().max(whole.elements.polygons.len()))?;
         budget.check(Limit::Objects, parts.len())?;
-        let mut submeshes = SubmeshBuilder::of(&whole.positions, &whole.metadata.vertices, &whole.attributes);
+        let mut submeshes = SubmeshBuilder::of(
+            &whole.positions,
+            whole.precision,
+            &whole.metadata.vertices,
+            &whole.attributes,
+        );
         let meshes = parts.iter().map(|part| extract(&whole, part, &mut submeshes)).collect();
         Ok(Self::of(meshes, parts.into_iter().map(|part| part.name)))
     }

@@ -9,6 +9,7 @@ const UNUSED: u32 = u32::MAX;
 
 pub(super) struct SubmeshBuilder<'a> {
     positions: &'a Positions,
+    precision: f64,
     numbering: &'a SourceIndexMap,
     attributes: &'a Attributes,
     /// All [`UNUSED`] between calls, so that a subset costs its own size and not the whole's.
@@ -18,10 +19,11 @@ pub(super) struct SubmeshBuilder<'a> {
 impl<'a> SubmeshBuilder<'a> {
     pub(super) fn of(
         positions: &'a Positions,
+        precision: f64,
         numbering: &'a SourceIndexMap,
         attributes: &'a Attributes,
     ) -> Self {
-        Self { positions, numbering, attributes, renumbered: vec![UNUSED; positions.len()] }
+        Self { positions, precision, numbering, attributes, renumbered: vec![UNUSED; positions.len()] }
     }
 
     /// The vertices keep their order and the file's numbers. `metadata` has those of the faces.
@@ -46,6 +48,7 @@ impl<'a> SubmeshBuilder<'a> {
         let attributes = self.attributes.select(&used, elements.polygons.len() > 0);
         MeshData {
             positions: self.positions.select(&used),
+            precision: self.precision,
             elements,
             attributes,
             metadata: SourceMetadata { vertices, ..metadata },
@@ -63,10 +66,15 @@ impl MeshData {
             [0, 0, _] if self.elements.points.iter().copied().eq(every_vertex) => return vec![self],
             _ => {}
         }
-        let Self { positions, elements: Elements { polygons, lines, points }, mut metadata, attributes } =
-            self;
+        let Self {
+            positions,
+            precision,
+            elements: Elements { polygons, lines, points },
+            mut metadata,
+            attributes,
+        } = self;
         let numbering = std::mem::take(&mut metadata.vertices);
-        let mut submeshes = SubmeshBuilder::of(&positions, &numbering, &attributes);
+        let mut submeshes = SubmeshBuilder::of(&positions, precision, &numbering, &attributes);
         [
             (Elements { polygons, ..Elements::default() }, metadata),
             (Elements { lines, ..Elements::default() }, SourceMetadata::default()),

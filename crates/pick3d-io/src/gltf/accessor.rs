@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::buffers::{Buffers, ViewBytes};
+use super::quantization::Quantization;
 use super::schema::{Sparse, Uint};
 use crate::error::{Result, diagnostic};
 use crate::scalar::{ByteOrder, ScalarType};
@@ -107,14 +108,23 @@ impl<'a, const N: usize> Accessor<'a, N> {
             replaced.binary_search(&element).ok().map(|found| values.get(found))
         });
         let stored = replacement.or_else(|| Some(self.dense.as_ref()?.get(element))).unwrap_or([0.0; N]);
-        let one = match self.kind {
+        self.stored_one().map_or(stored, |one| stored.map(|value| (value / one).max(-1.0)))
+    }
+
+    /// `None` for floats.
+    pub(super) fn quantization(&self) -> Option<Quantization> {
+        (self.kind != ScalarType::F32).then(|| Quantization::Step(self.stored_one().map_or(1.0, f64::recip)))
+    }
+
+    /// The integer that stands for 1, if they are normalised.
+    fn stored_one(&self) -> Option<f64> {
+        Some(match self.kind {
             ScalarType::I8 if self.normalized => f64::from(i8::MAX),
             ScalarType::U8 if self.normalized => f64::from(u8::MAX),
             ScalarType::I16 if self.normalized => f64::from(i16::MAX),
             ScalarType::U16 if self.normalized => f64::from(u16::MAX),
-            _ => return stored,
-        };
-        stored.map(|value| (value / one).max(-1.0))
+            _ => return None,
+        })
     }
 }
 

@@ -54,17 +54,19 @@ pub(super) fn read(
         mesh.add(buffers, primitive, masks, &location, warnings)
             .map_err(|diagnostic| diagnostic.at(&location))?;
     }
-    let MergedMesh { positions, elements, metadata, mut attributes, .. } = mesh;
+    let MergedMesh { positions, precision, elements, metadata, mut attributes, .. } = mesh;
     if !attributes.masks.is_empty() {
         attributes.uvs.resize(positions.len(), [0.0; 2]);
     }
     let positions = Positions::Single(positions);
-    Ok((!elements.is_empty()).then_some(MeshData { positions, elements, metadata, attributes }))
+    Ok((!elements.is_empty()).then_some(MeshData { positions, precision, elements, metadata, attributes }))
 }
 
 #[derive(Default)]
 struct MergedMesh {
     positions: Vec<[f32; 3]>,
+    /// Of its coarsest primitive.
+    precision: f64,
     elements: Elements,
     metadata: SourceMetadata,
     attributes: Attributes,
@@ -96,6 +98,8 @@ impl MergedMesh {
         let (mode, mut corners) = reader.corners(positions.len())?;
         buffers.budget().spend_decoded(corners.len().min(positions.len()), size_of::<[f32; 3]>())?;
         let vertices = self.add_vertices(&positions, first_number as u32, &mut corners);
+        let added = &self.positions[vertices.first as usize..];
+        self.precision = self.precision.max(reader.quantization(&positions).precision(added));
         deformation::add(reader, &vertices, &mut self.attributes)?;
         match mode {
             POINTS => self.elements.points.extend(corners),

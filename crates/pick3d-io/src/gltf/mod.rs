@@ -16,6 +16,7 @@ mod mesh;
 mod meshopt;
 mod motion;
 mod primitive;
+mod quantization;
 mod schema;
 mod skins;
 mod vertices;

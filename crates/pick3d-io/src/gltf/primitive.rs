@@ -3,6 +3,7 @@
 use super::accessor::Accessor;
 use super::buffers::Buffers;
 use super::draco::DracoMesh;
+use super::quantization::Quantization;
 use super::schema::{Document, Draco, Primitive, Uint};
 use crate::error::{Result, diagnostic};
 
@@ -50,6 +51,19 @@ impl<'a> PrimitiveReader<'a> {
             None => Accessor::open_at_least(self.buffers, index, needed),
         }
         .map(Some)
+    }
+
+    pub(super) fn quantization(&self, positions: &Accessor<3>) -> Quantization {
+        let Document { accessors, buffer_views, .. } = self.buffers.document;
+        let filter = || {
+            let view = accessors.get(self.primitive.attributes.get("POSITION")?.0)?.buffer_view?;
+            buffer_views.get(view.0)?.extensions.meshopt.as_ref()?.filter.as_deref()
+        };
+        positions.quantization().unwrap_or(match filter() {
+            _ if self.draco.is_some() => Quantization::Draco,
+            Some("EXPONENTIAL") => Quantization::Exponential,
+            _ => Quantization::None,
+        })
     }
 
     /// The mode, and the vertices that it joins.

@@ -31,7 +31,8 @@ pub(crate) fn read(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Re
         let cause = "lies outside the header's bounds, so the file may be damaged";
         warnings.add_at(cause, || format!("point {point}"));
     }
-    Ok((format, Description::from_points(reader.positions, source.stem())?))
+    let precision = header.scale.map(f64::abs).into_iter().fold(0.0, f64::max) / 2.0;
+    Ok((format, Description::from_points(reader.positions, precision, source.stem())?))
 }
 
 fn read_records(bytes: &[u8], reader: &mut PointReader, warnings: &mut Warnings) -> Result<()> {

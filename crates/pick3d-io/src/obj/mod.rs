@@ -46,7 +46,7 @@ pub(crate) fn read(text: &[u8], source: &Source, warnings: &mut Warnings) -> Res
     obj.metadata.colors = materials::colors(&obj.libraries, &obj.materials, source, warnings);
     let parts = objects::parts(&obj.objects, &obj.groups, obj.elements.counts(), &source.stem());
     let whole = MeshData::new(Positions::Double(obj.positions), obj.elements, obj.metadata);
-    Description::from_parts(whole, parts, &source.budget)
+    Description::from_parts(whole.with_precision(scanner.precision()), parts, &source.budget)
 }
 
 /// An element's use of a vertex, numbered from 1, and where it is in the text.

@@ -40,7 +40,7 @@ pub(crate) fn read(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Re
             Encoding::Text => {
                 let mesh = body::read(&mut scanner, &header.elements, &source.progress, warnings)?;
                 scanner.warn_of_decimal_commas(warnings);
-                (mesh, scanner.seek_word().then(|| scanner.location()))
+                (mesh.with_precision(scanner.precision()), scanner.seek_word().then(|| scanner.location()))
             }
             Encoding::Binary(order) => {
                 scanner.skip_comment();

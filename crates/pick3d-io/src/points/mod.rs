@@ -14,7 +14,7 @@ use crate::description::Description;
 use crate::error::{Diagnostic, Result, diagnostic};
 use crate::progress::PARSING;
 use crate::source::Source;
-use crate::text::{self, quote};
+use crate::text::{self, LongestNumber, quote};
 use crate::warning::Warnings;
 
 pub(crate) fn read(
@@ -30,6 +30,7 @@ pub(crate) fn read(
         columns,
         positions: Vec::new(),
         marks: DecimalMarks::default(),
+        longest: LongestNumber::default(),
         has_counts: false,
         title: None,
         last_id: Some(f64::NEG_INFINITY),
@@ -41,7 +42,7 @@ pub(crate) fn read(
     })?;
     list.marks.validate(text, separator, warnings)?;
     list.validate_columns(warnings)?;
-    Description::from_points(list.positions, source.stem())
+    Description::from_points(list.positions, list.longest.precision(), source.stem())
 }
 
 struct PointListReader<'a> {
@@ -50,6 +51,7 @@ struct PointListReader<'a> {
     columns: Columns,
     positions: Vec<[f64; 3]>,
     marks: DecimalMarks,
+    longest: LongestNumber,
     /// Whether a number alone on its line came before the points, as the count does in PTS.
     has_counts: bool,
     /// Where the last row before the points is, if it looks like a header that was not understood.
@@ -77,6 +79,11 @@ impl PointListReader<'_> {
                 .flatten()
                 .zip(cells)
                 .try_for_each(|(_, cell)| self.marks.note(cell, row))?;
+            for (cell, value) in cells.into_iter().zip([x, y, z]) {
+                if cell.iter().any(|byte| b".,".contains(byte)) {
+                    self.longest.note(cell, value);
+                }
+            }
             self.last_id = self.last_id.filter(|&last| x > last && numbers::is_count(cells[0])).map(|_| x);
             self.positions.push([x, y, z]);
             return Ok(());

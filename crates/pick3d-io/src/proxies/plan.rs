@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use glam::DMat4;
+use glam::{DMat3, DMat4, DVec3};
 
 use super::matching::{self, Matches};
 use crate::budget::Budget;
@@ -108,8 +108,12 @@ fn relative(nodes: &[Node], worlds: &[DMat4], part: usize, object: usize) -> Opt
 fn join(meshes: &[MeshData], parts: &[(usize, DMat4)]) -> Result<MeshData> {
     let (mut positions, mut polygons, mut metadata) =
         (Vec::new(), Polygons::default(), SourceMetadata::default());
+    let mut precision = 0.0_f64;
     for (mesh, matrix) in parts {
         let part = &meshes[*mesh];
+        // The joined positions are `f64`, which would hide the rounding of an `f32`.
+        let error = DVec3::splat(part.precision + part.positions.f32_rounding());
+        precision = precision.max((DMat3::from_mat4(*matrix).abs() * error).max_element());
         let first = positions.len() as u32;
         for vertex in 0..element_number(positions.len() + part.positions.len())? - first {
             metadata.vertices.set_from(first + vertex, part.metadata.vertices.get(vertex));
@@ -122,5 +126,5 @@ fn join(meshes: &[MeshData], parts: &[(usize, DMat4)]) -> Result<MeshData> {
             if is_mirrored { polygons.push(corners.rev()) } else { polygons.push(corners) }
         }
     }
-    Ok(MeshData::new(Positions::Double(positions), polygons.into(), metadata))
+    Ok(MeshData::new(Positions::Double(positions), polygons.into(), metadata).with_precision(precision))
 }

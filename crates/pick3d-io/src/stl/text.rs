@@ -15,7 +15,7 @@ pub(crate) fn read_text(text: &[u8], source: &Source, warnings: &mut Warnings) -
     let parts = solids(&mut scanner, &mut welder, source, warnings);
     let parts = parts.map_err(|diagnostic| diagnostic.at(scanner.location()))?;
     scanner.warn_of_decimal_commas(warnings);
-    Description::from_parts(welder.into_mesh(), parts, &source.budget)
+    Description::from_parts(welder.into_mesh().with_precision(scanner.precision()), parts, &source.budget)
 }
 
 fn solids(

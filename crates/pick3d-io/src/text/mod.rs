@@ -1,10 +1,12 @@
 //! What the text formats share: encodings, lines, words and numbers.
 
+mod digits;
 mod encoding;
 mod location;
 mod number;
 mod scanner;
 
+pub(crate) use digits::LongestNumber;
 pub(crate) use encoding::{UTF8_BOM, decode, decode_lossy, quote};
 pub(crate) use location::location;
 pub(crate) use number::parse_unusual;

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::digits::LongestNumber;
 use super::encoding::{UTF8_BOM, quote};
 use super::location::location;
 use super::number;
@@ -16,11 +17,18 @@ pub(crate) struct Scanner<'a> {
     saw_decimal_point: bool,
     /// The offset of the first coordinate with a decimal comma.
     decimal_comma: Option<usize>,
+    longest: LongestNumber,
 }
 
 impl<'a> Scanner<'a> {
     pub(crate) fn new(text: &'a [u8]) -> Self {
-        Self { text, rest: text, saw_decimal_point: false, decimal_comma: None }
+        Self {
+            text,
+            rest: text,
+            saw_decimal_point: false,
+            decimal_comma: None,
+            longest: LongestNumber::default(),
+        }
     }
 
     /// All that has not been read.
@@ -128,8 +136,9 @@ impl<'a> Scanner<'a> {
         match written.iter().find(|&&byte| byte == b'.' || byte == b',') {
             Some(b'.') => self.saw_decimal_point = true,
             Some(_) => self.decimal_comma = self.decimal_comma.or(Some(self.offset())),
-            None => {}
+            None => return Ok(value),
         }
+        self.longest.note(written, value);
         if self.saw_decimal_point && self.decimal_comma.is_some() {
             return Err(mixed_decimal_marks(written));
         }
@@ -139,6 +148,11 @@ impl<'a> Scanner<'a> {
     #[inline]
     pub(crate) fn position(&mut self) -> Result<[f64; 3]> {
         Ok([self.coordinate()?, self.coordinate()?, self.coordinate()?])
+    }
+
+    /// How far writing them may have moved the coordinates that have been read.
+    pub(crate) fn precision(&self) -> f64 {
+        self.longest.precision()
     }
 
     pub(crate) fn warn_of_decimal_commas(&self, warnings: &mut Warnings) {
