@@ -56,9 +56,13 @@ fn numbers_colours_pieces_and_warnings_survive() {
 }
 
 #[test]
-fn a_version_1_file_is_animated_and_takes_proxies_and_markers() {
-    // Never replace this once it has been released: every later release must read it.
-    for bytes in [include_bytes!("version-1.baked").to_vec(), baked(&arm().load())] {
+fn a_file_of_each_version_is_animated_and_takes_proxies_and_markers() {
+    // Never replace these: every later release must read them.
+    for bytes in [
+        include_bytes!("version-1.baked").to_vec(),
+        include_bytes!("version-2.baked").to_vec(),
+        baked(&arm().load()),
+    ] {
         let open = |loader: Loader| loader.verify(true).load_baked(bytes.clone(), "arm").unwrap();
         assert_eq!(at_the_tip(open(Loader::new())), [("arm".into(), 3.0), ("arm_collision".into(), 3.0)]);
         assert_eq!(at_the_tip(open(Loader::new().proxies(true))), [("arm".into(), 3.0)]);

@@ -190,3 +190,20 @@ fn text_coordinates_are_not_rounded_to_f32() {
         assert_eq!(corners(&load(text.replace("1.5", "5000000.01")))[0][1][0], 5000000.01);
     }
 }
+
+#[test]
+fn text_is_as_precise_as_its_longest_number_and_baking_keeps_that() {
+    let cases = [("1.5", 0.0), ("1.500", 0.0), ("1.5000", 5e-5), ("150.001", 5e-4), ("1.500000e+03", 5e-4)];
+    for text in [obj::TEXT, stl::TEXT, ply::TEXT] {
+        for (number, precision) in cases {
+            let model = load(text.replace("1.5", number));
+            for model in [load(baked::baked(&model)), model] {
+                assert_eq!(
+                    Vec::from_iter(geometries(&model).map(|it| it.1.precision())),
+                    [precision],
+                    "{number}"
+                );
+            }
+        }
+    }
+}

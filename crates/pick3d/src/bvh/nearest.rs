@@ -36,7 +36,7 @@ impl Bvh {
     /// matter at all. `prefetch_leaf` hears of each leaf that may come, and can start to fetch what it needs.
     /// `is_open` may still refuse a child when its turn comes. `leaf` returns the new cut-off, which is negative to stop.
     #[inline(always)]
-    pub(crate) fn nearest<S: Simd, const PREFETCHES: bool>(
+    pub(crate) fn nearest<S: Simd>(
         &self,
         cutoff: f32,
         node_test: impl Fn(&Node) -> (f32x8<S>, mask32x8<S>),
@@ -61,14 +61,12 @@ impl Bvh {
                 None
             } else if lanes & (lanes - 1) == 0 {
                 let lane = lanes.trailing_zeros() as usize % WIDTH;
-                if PREFETCHES && let Child::Leaf(prim_indices) = node.child(lane) {
+                if let Child::Leaf(prim_indices) = node.child(lane) {
                     prefetch_leaf(Leaf { prim_indices, payload: node.payload(lane) });
                 }
                 Some((node, lane))
             } else {
-                if PREFETCHES {
-                    node.fetch_children(&self.nodes, lanes, &prefetch_leaf);
-                }
+                node.fetch_children(&self.nodes, lanes, &prefetch_leaf);
                 PendingChildren::of(node, distances, wanted).take_nearest(limit, &mut waiting)
             };
             let index = loop {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{f32x4, f32x8, f64x4, mask8x32, prelude::*, u8x32};
+use fearless_simd::{f32x4, f32x8, f64x4, mask8x32, prelude::*, u8x16, u8x32, u64x4};
 use glam::DVec3;
 
 use super::blas::Blas;
@@ -19,6 +19,7 @@ pub(super) const MESHLET_SIZE: usize = 32;
 pub(super) const LANES: usize = 8;
 /// No meshlet has more blocks. It is a power of two, so that a mask keeps a local index in bounds.
 const MAX_BLOCKS: usize = (3 * MESHLET_SIZE / LANES).next_power_of_two();
+pub(crate) const MAX_MESHLET_VERTICES: usize = MAX_BLOCKS * LANES;
 /// How many blocks are read at once. Few meshlets have more, unless their triangles share no vertices.
 pub(super) const GROUP: usize = 4;
 
@@ -48,7 +49,7 @@ impl ArrayItem for VertexBlock {
 }
 
 stored_fields!(Meshlets { local_indices, vertices, bases, blocks, unscale }
-    if |it| it.vertices.len() == it.blocks.len(), else "a mesh's patches do not fit each other");
+    if |it| it.vertices.len() == it.blocks.len(), else "a mesh's meshlets do not fit each other");
 
 /// One leaf's triangles. The arrays run on past its end.
 pub(crate) struct Meshlet<'a> {
@@ -178,6 +179,20 @@ impl Meshlet<'_> {
     pub(crate) fn corners<S: Simd>(&self, simd: S) -> [u8x32<S>; 3] {
         let row = |corner: usize| &self.local_indices[corner * self.count..][..MESHLET_SIZE];
         [u8x32::from_slice(simd, row(0)), u8x32::from_slice(simd, row(1)), u8x32::from_slice(simd, row(2))]
+    }
+
+    /// A bit for each triangle whose first corner is one of these vertices, and the same for the second and the third.
+    #[inline(always)]
+    pub(crate) fn corners_among<S: Simd>(&self, simd: S, vertices: u128) -> [u32; 3] {
+        let bytes = u8x32::block_splat(u8x16::load_array(simd, vertices.to_le_bytes()));
+        let bits: u8x32<S> = u64x4::splat(simd, u64::from_ne_bytes([1, 2, 4, 8, 16, 32, 64, 128])).bitcast();
+        let mut among = [0; 3];
+        for (among, local_indices) in among.iter_mut().zip(self.corners(simd)) {
+            let bit = bytes.swizzle_dyn_within_blocks(local_indices >> 3 & 15)
+                & bits.swizzle_dyn_within_blocks(local_indices & 7);
+            *among = !(bit.simd_eq(0).to_bitmask() as u32) & self.all();
+        }
+        among
     }
 
     /// How many local indices the triangles use.

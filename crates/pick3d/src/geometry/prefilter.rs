@@ -4,6 +4,7 @@
 //! triangle whose corners share a bit is missed.
 
 use fearless_simd::{f32x8, i8x32, i16x16, i32x8, prelude::*, u8x32};
+use glam::{Vec3A, Vec3Swizzles};
 
 use super::meshlets::{GROUP, LANES, Meshlet, VertexBlock};
 use crate::bvh::{BvhFrame, TraversalRay};
@@ -53,6 +54,25 @@ impl RayPrefilter {
             }
         }
         (sides[0] & sides[1] & sides[2]).simd_eq(0).to_bitmask() as u32 & all
+    }
+
+    /// Whether the ray surely passes on the left of one of a triangle's sides, and on the right of another. That
+    /// rejects the slanted slivers which reach across all four planes.
+    #[inline(always)]
+    pub(super) fn passes_beside(&self, meshlet: &Meshlet, triangle: usize) -> bool {
+        let [a, b, c] = meshlet.local_indices_of(triangle);
+        let row = |axis: Axis| {
+            let of = |at: usize| meshlet.blocks[at / LANES].0[axis as usize][at % LANES];
+            Vec3A::new(of(a), of(b), of(c))
+        };
+        let along = row(self.axes[2]);
+        let distance = |plane: usize| {
+            row(self.axes[plane]) * self.scale + (along * self.slopes[plane] - self.offsets[plane])
+        };
+        let (u, v) = (distance(0), distance(1));
+        let size = u.abs() + v.abs() + 1.0;
+        let (areas, error) = (u * v.yzx() - v * u.yzx(), 2.0 * (size + size.yzx()));
+        areas.cmpgt(error).any() & areas.cmplt(-error).any()
     }
 
     /// The bits of each vertex.

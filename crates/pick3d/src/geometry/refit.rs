@@ -7,7 +7,7 @@ use super::Geometry;
 use super::blas::Blas;
 use super::positions::{Coordinate, Positions, with_coordinates};
 use super::primitives::Primitives;
-use crate::base::{Csr, Error, Scalar, Threads, non_negative, with_simd};
+use crate::base::{Csr, Error, Scalar, Threads, with_simd};
 use crate::bvh::{Leaf, OverlapCost, PrimRef};
 use crate::math::Bounds;
 
@@ -56,33 +56,6 @@ impl Geometry {
             Self::PointCloud(cloud) => drop(cloud.blas_mut().edit(moved, write)),
             Self::Shape(_) | Self::Marker(_) => {}
         }
-    }
-
-    /// The same geometry, whose coordinates may each be this far from what was meant, besides the rounding of `f32` or
-    /// `f64`. Say so for data that was quantised, or written with few digits.
-    ///
-    /// A vertex within the precision of a face's plane counts as lying on it, and is not hidden by it.
-    ///
-    /// ```
-    /// let mesh = pick3d::Mesh::unindexed(&[[0.0, 0.0, 0.0], [1.25, 0.0, 0.0], [0.0, 0.67, 0.0]])?;
-    /// assert_eq!(pick3d::Geometry::from(mesh).with_precision(0.005)?.precision(), 0.005);
-    /// # Ok::<(), pick3d::Error>(())
-    /// ```
-    #[doc(alias("tolerance", "quantization"))]
-    pub fn with_precision(mut self, distance: f64) -> Result<Self, Error> {
-        let distance = non_negative(distance, "the precision")?;
-        match &mut self {
-            Self::Mesh(mesh) => mesh.blas_mut().precision = distance,
-            Self::Polylines(lines) => lines.blas_mut().precision = distance,
-            Self::PointCloud(cloud) => cloud.blas_mut().precision = distance,
-            Self::Shape(_) | Self::Marker(_) => self.check_movable()?,
-        }
-        Ok(self)
-    }
-
-    /// What [`with_precision`](Self::with_precision) was given, or zero.
-    pub fn precision(&self) -> f64 {
-        self.primitives().map_or(0.0, Primitives::precision)
     }
 
     pub(crate) fn check_movable(&self) -> Result<(), Error> {

@@ -7,7 +7,7 @@ use super::blas::Blas;
 use super::mesh::Triangle;
 use super::meshlets::Meshlet;
 use super::prefilter::RayPrefilter;
-use crate::base::{out_of_line, with_simd};
+use crate::base::{out_of_line, set_bits, with_simd};
 use crate::bvh::{Leaf, RayNodeTest, TraversalRay, TraversalStats};
 use crate::intersect::{LocalHit, Ray, ShearedRay};
 
@@ -60,14 +60,14 @@ impl Blas<3> {
         let ray_test = RayNodeTest::new(simd, &self.tree.frame, ray);
         let limit = ray_test.traversal_ray.cutoff(cutoff);
         let mut intersector = LeafIntersector {
-            elements: self,
+            blas: self,
             ray,
             traversal_ray: ray_test.traversal_ray,
             limit,
             tests: None,
             survivor,
         };
-        self.tree.nearest::<_, true>(
+        self.tree.nearest(
             limit,
             #[inline(always)]
             |node| ray_test.enter(node),
@@ -88,7 +88,7 @@ impl Blas<3> {
 
 /// What a ray needs only once it reaches a leaf.
 struct LeafIntersector<'a, S: Simd, F> {
-    elements: &'a Blas<3>,
+    blas: &'a Blas<3>,
     ray: &'a Ray,
     traversal_ray: TraversalRay<S>,
     limit: f32,
@@ -100,7 +100,7 @@ struct LeafIntersector<'a, S: Simd, F> {
 impl<S: Simd, F: FnMut(u32, &Meshlet, usize, &ShearedRay) -> Option<f64>> LeafIntersector<'_, S, F> {
     #[inline(always)]
     fn visit(&mut self, simd: S, leaf: Leaf) -> f32 {
-        let Some(meshlet) = self.elements.meshlets.get(&leaf) else { return self.limit };
+        let Some(meshlet) = self.blas.meshlets.get(&leaf) else { return self.limit };
         let (shear, prefilter) = match &self.tests {
             Some(tests) => tests,
             None => {
@@ -110,6 +110,11 @@ impl<S: Simd, F: FnMut(u32, &Meshlet, usize, &ShearedRay) -> Option<f64>> LeafIn
             }
         };
         let mut left = prefilter.survivors(simd, &meshlet);
+        if left.count_ones() > 3 {
+            left = set_bits(left.into()).fold(left, |left, index| {
+                left ^ u32::from(prefilter.passes_beside(&meshlet, index as usize)) << index
+            });
+        }
         while left != 0 && self.limit >= 0.0 {
             let index = left.trailing_zeros();
             left &= left - 1;

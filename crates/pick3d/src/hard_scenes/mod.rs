@@ -36,5 +36,6 @@ macro_rules! tests {
 }
 
 tests! {
-    analytic_pipes analytic_spheres zero_scale ball_in_shell tube rack grilles copies heap edge_on_grid dome scan
+    analytic_pipes analytic_spheres zero_scale ball_in_shell fan tube rack grilles coincident_quads copies heap
+    dense_points edge_on_grid dome scan
 }

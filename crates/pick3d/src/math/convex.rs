@@ -12,7 +12,41 @@ pub(crate) fn clip(polygon: &[DVec2], line: DVec3, kept: &mut Vec<DVec2>) {
     clip_by(polygon, |corner| line.x * corner.x + line.y * corner.y + line.z, kept);
 }
 
-/// The same in any number of dimensions, keeping where a linear function is not negative.
+/// Appends the part of a polygon with area that is on a line's positive side to `kept`, and the other part to `rest`.
+#[inline]
+pub(crate) fn split(polygon: &[DVec2], line: DVec3, kept: &mut Vec<DVec2>, rest: &mut Vec<DVec2>) {
+    let with_distance = |&corner: &DVec2| (corner, line.x * corner.x + line.y * corner.y + line.z);
+    let Some(mut previous) = polygon.last().map(with_distance) else { return };
+    for current in polygon.iter().map(with_distance) {
+        if let Some(crossing) = crossing(previous, current) {
+            kept.push(crossing);
+            rest.push(crossing);
+        }
+        if current.1 >= 0.0 {
+            kept.push(current.0);
+        }
+        if current.1 <= 0.0 {
+            rest.push(current.0);
+        }
+        previous = current;
+    }
+}
+
+/// Where a linear function is zero, if that is strictly between two points with these values.
+#[inline(always)]
+fn crossing<P>(a: (P, f64), b: (P, f64)) -> Option<P>
+where
+    P: Copy + Add<Output = P> + Sub<Output = P> + Mul<f64, Output = P>,
+{
+    let (low, high) = if a.1 < b.1 { (a, b) } else { (b, a) };
+    (low.1 < 0.0 && high.1 > 0.0).then(|| {
+        // From the nearer end, which is more accurate, and the same whichever way the side runs.
+        let (near, far) = if -low.1 < high.1 { (low, high) } else { (high, low) };
+        near.0 + (far.0 - near.0) * (near.1 / (near.1 - far.1))
+    })
+}
+
+/// As [`clip`] in any number of dimensions, keeping where a linear function is not negative.
 #[inline]
 pub(crate) fn clip_by<P>(polygon: &[P], signed_distance: impl Fn(P) -> f64, kept: &mut Vec<P>)
 where
@@ -24,12 +58,7 @@ where
     // A segment has one side, not one there and one back.
     let mut previous = with_distance(if polygon.len() == 2 { polygon[0] } else { last });
     for current in polygon.iter().copied().map(with_distance) {
-        let (low, high) = if previous.1 < current.1 { (previous, current) } else { (current, previous) };
-        if low.1 < 0.0 && high.1 > 0.0 {
-            // From the nearer end, which is more accurate, and the same whichever way the side runs.
-            let (near, far) = if -low.1 < high.1 { (low, high) } else { (high, low) };
-            kept.push(near.0 + (far.0 - near.0) * (near.1 / (near.1 - far.1)));
-        }
+        kept.extend(crossing(previous, current));
         if current.1 >= 0.0 {
             kept.push(current.0);
         }

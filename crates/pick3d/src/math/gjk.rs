@@ -96,6 +96,15 @@ fn foot(corners: &[DVec3]) -> Option<DVec3> {
         }
         [a, b, c, d] => {
             let faces = [[b, c, d], [a, d, c], [a, b, d], [a, c, b]];
+            let size = |vector: DVec3| vector.abs().element_sum();
+            let rough = faces.map(|[p, q, r]| {
+                (p.dot((q - p).cross(r - p)), 4.0 * ROUNDING * size(p) * size(q - p) * size(r - p))
+            });
+            if rough.iter().any(|&(volume, error)| volume > error)
+                && rough.iter().any(|&(volume, error)| volume < -error)
+            {
+                return None;
+            }
             let volumes = faces.map(|[p, q, r]| triple_product(p, q, r, DVec3::ZERO));
             (volumes.iter().all(|&v| v > 0.0) || volumes.iter().all(|&v| v < 0.0)).then_some(DVec3::ZERO)
         }

@@ -11,7 +11,7 @@ mod transform;
 mod triangulate;
 
 pub(crate) use bounds::Bounds;
-pub(crate) use convex::{clip, convex_hull_lines, extremes, nearest_point, rectangle_lines};
+pub(crate) use convex::{clip, convex_hull_lines, extremes, nearest_point, rectangle_lines, split};
 pub(crate) use exact::{orient2d, triple_product};
 pub(crate) use gjk::{comes_within, farthest, nearest_to_origin};
 pub(crate) use magnitude::{

@@ -294,6 +294,14 @@ impl Tlas {
 
     /// A box that holds the object, found without posing it. `None` if it has no end.
     fn world_bounds(&self, scene: &Scene, slot: u32) -> Option<Bounds> {
+        // So that an object that rests on a face is not passed over as being behind it.
+        let to_world = self.geometry_to_world(slot).matrix3;
+        let margin = self.unposed(scene, slot).map_or(0.0, |geometry| geometry.contact_depth(&to_world));
+        self.tight_bounds(scene, slot)
+            .map(|Bounds { min, max }| Bounds { min: min - margin, max: max + margin })
+    }
+
+    fn tight_bounds(&self, scene: &Scene, slot: u32) -> Option<Bounds> {
         if self.is_posed(slot) {
             return scene
                 .posing(slot)

@@ -9,7 +9,7 @@ mod region;
 mod triangle;
 
 pub(crate) use node_projector::NodeProjector;
-pub(crate) use projected_vertices::{MAX_PROJECTED, ProjectedVertices};
+pub(crate) use projected_vertices::{LinearFormF32, ProjectedVertices};
 pub(crate) use projection::{Screen, ScreenBounds, ScreenRect};
 pub(crate) use raster::{GUARD_BAND, RasterTile};
 pub use region::Region;

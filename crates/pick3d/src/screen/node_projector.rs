@@ -19,9 +19,30 @@ pub(super) struct LinearForm {
     pub(super) error: f64,
 }
 
+impl LinearForm {
+    /// From a plane over the world less the eye, for a tree whose space `to_eye` takes there.
+    #[inline(always)]
+    pub(super) fn over(frame: &BvhFrame, to_eye: &DAffine3) -> impl Fn(DVec4) -> Self + Copy {
+        let matrix = to_eye.matrix3 * frame.scale.recip();
+        let origin = to_eye.transform_point3(frame.anchor);
+        let reach = frame.anchor.abs() + BvhFrame::REACH / frame.scale;
+        let magnitude = to_eye.matrix3.abs() * reach + to_eye.translation.abs();
+        move |plane| Self {
+            equation: matrix.transpose_mul_vec3(plane.truncate()).extend(plane_distance(plane, origin)),
+            error: 2.0 * ROUNDING * plane_distance(plane.abs(), magnitude),
+        }
+    }
+
+    /// No point of the frame gives more.
+    #[inline(always)]
+    pub(super) fn size(&self) -> f64 {
+        self.equation.truncate().abs().element_sum() * BvhFrame::REACH + self.equation.w.abs()
+    }
+}
+
 pub(crate) struct NodeProjector {
     pub(super) rows: [LinearForm; 3],
-    pub(super) depth: LinearForm,
+    depth: LinearForm,
     pub(super) near_and_far: [LinearForm; 2],
     pub(super) sections: Vec<LinearForm>,
     pub(super) in_f32: OnceCell<ProjectorF32>,
@@ -60,14 +81,7 @@ impl NodeScreenBounds {
 impl NodeProjector {
     /// For a tree whose space `to_eye` takes to the world, less the eye.
     pub(crate) fn new(screen: &Screen<'_>, frame: &BvhFrame, to_eye: &DAffine3, sections: &[DVec4]) -> Self {
-        let matrix = to_eye.matrix3 * frame.scale.recip();
-        let origin = to_eye.transform_point3(frame.anchor);
-        let reach = frame.anchor.abs() + BvhFrame::REACH / frame.scale;
-        let magnitude = to_eye.matrix3.abs() * reach + to_eye.translation.abs();
-        let row = |plane: DVec4| LinearForm {
-            equation: matrix.transpose_mul_vec3(plane.truncate()).extend(plane_distance(plane, origin)),
-            error: 2.0 * ROUNDING * plane_distance(plane.abs(), magnitude),
-        };
+        let row = LinearForm::over(frame, to_eye);
         let ([x, y, w], [left, right, top, bottom]) = (screen.rows, screen.sides());
         Self {
             rows: [row(x), row(y), row(w)],
@@ -79,6 +93,12 @@ impl NodeProjector {
             window: screen.window,
             epsilon: screen.epsilon,
         }
+    }
+
+    /// Boxes count as this much nearer, and as this much deeper.
+    pub(crate) fn with_depth_margin(mut self, margin: f64) -> Self {
+        self.depth.error += margin;
+        self
     }
 
     pub(crate) fn project(&self, node: &Node) -> NodeScreenBounds {
@@ -110,7 +130,7 @@ impl NodeProjector {
                 while path.pop_if(|(node, _)| !std::ptr::eq(*node, parent)).is_some() {}
                 path.last().and_then(|(_, bounds)| bounds.get(lane)).is_some_and(|bounds| is_open(&bounds))
             };
-            tree.nearest::<_, true>(f32::INFINITY, keys, |leaf| prefetch(&leaf), is_open, |it| if leaf(it).is_break() { -1.0 } else { f32::INFINITY })
+            tree.nearest(f32::INFINITY, keys, |leaf| prefetch(&leaf), is_open, |it| if leaf(it).is_break() { -1.0 } else { f32::INFINITY })
         });
     }
 

@@ -1,14 +1,14 @@
 //! Where the vertices of a leaf appear, eight at a time in f32, for ruling most of its triangles in or out.
 
 use fearless_simd::{f32x8, mask32x8, prelude::*};
-use glam::{DVec2, Vec2};
+use glam::{DAffine3, DVec2, Vec2};
 
 use super::node_projector::{LinearForm, NodeProjector};
-use super::projection::ScreenRect;
+use super::projection::{Screen, ScreenRect};
 use crate::bvh::{BvhFrame, WIDTH};
 
 /// A power of two, so that a mask keeps an index in bounds.
-pub(crate) const MAX_PROJECTED: usize = 64;
+const MAX_PROJECTED: usize = 64;
 
 pub(crate) struct ProjectedVertices {
     /// The x and the y of each.
@@ -18,13 +18,11 @@ pub(crate) struct ProjectedVertices {
     pub(crate) error: f32,
     /// Holds them all.
     pub(crate) window: ScreenRect,
-    /// None has a greater depth.
-    pub(crate) deepest: f64,
 }
 
 impl ProjectedVertices {
     pub(crate) const NONE: Self =
-        Self { blocks: [[[0.0; _]; _]; _], len: 0, error: 0.0, window: [DVec2::ZERO; 2], deepest: 0.0 };
+        Self { blocks: [[[0.0; _]; _]; _], len: 0, error: 0.0, window: [DVec2::ZERO; 2] };
 
     #[inline(always)]
     pub(crate) fn get(&self, index: usize) -> Vec2 {
@@ -65,11 +63,11 @@ impl ProjectedVertices {
         len: usize,
         blocks: impl Iterator<Item = &'b [[f32; WIDTH]; 3]>,
     ) -> bool {
-        let ProjectorF32 { rows: [x, y, w], depth, near_and_far: [near, far], sections } =
+        let ProjectorF32 { rows: [x, y, w], near_and_far: [near, far], sections } =
             projector.in_f32.get_or_init(|| ProjectorF32::of(projector));
         let endless = f32x8::splat(simd, f32::INFINITY);
         let (mut min, mut max, mut least_w) = ([endless; 2], [-endless; 2], endless);
-        let mut deepest = -endless;
+
         for (block, positions) in blocks.zip(&mut self.blocks) {
             let points = [
                 f32x8::load_array_ref(simd, &block[0]),
@@ -91,7 +89,7 @@ impl ProjectedVertices {
                 positions[axis] = along.to_array();
                 (min[axis], max[axis]) = (min[axis].min(along), max[axis].max(along));
             }
-            (deepest, least_w) = (deepest.max(depth.at(points)), least_w.min(ws));
+            least_w = least_w.min(ws);
         }
         let (min, max) = (
             Vec2::new(min[0].reduce_min(), min[1].reduce_min()),
@@ -102,15 +100,15 @@ impl ProjectedVertices {
         self.error = 2.0 * (x.error + y.error + farthest * w.error) / least_w.reduce_min()
             + 8.0 * f32::EPSILON * farthest;
         self.window = [(min - self.error).as_dvec2(), (max + self.error).as_dvec2()];
-        self.deepest = f64::from(deepest.reduce_max()) + 2.0 * f64::from(depth.error);
+
         len <= MAX_PROJECTED && self.error.is_finite()
     }
 }
 
-/// A probe's rows in f32.
+/// A node projector's rows in f32.
 pub(super) struct ProjectorF32 {
     rows: [LinearFormF32; 3],
-    depth: LinearFormF32,
+
     near_and_far: [LinearFormF32; 2],
     sections: Vec<LinearFormF32>,
 }
@@ -119,29 +117,46 @@ impl ProjectorF32 {
     fn of(projector: &NodeProjector) -> Self {
         Self {
             rows: projector.rows.each_ref().map(LinearFormF32::of),
-            depth: LinearFormF32::of(&projector.depth),
+
             near_and_far: projector.near_and_far.each_ref().map(LinearFormF32::of),
             sections: projector.sections.iter().map(LinearFormF32::of).collect(),
         }
     }
 }
 
-struct LinearFormF32 {
+pub(crate) struct LinearFormF32 {
     equation: [f32; 4],
-    error: f32,
+    pub(crate) error: f32,
 }
 
 impl LinearFormF32 {
+    /// The screen's rows with x and y measured from a position, all scaled so that their products stay within f32.
+    pub(crate) fn rows_from(
+        position: DVec2,
+        screen: &Screen<'_>,
+        frame: &BvhFrame,
+        to_eye: &DAffine3,
+    ) -> [Self; 3] {
+        let [x, y, w] = screen.rows.map(LinearForm::over(frame, to_eye));
+        let moved = |row: LinearForm, by: f64| LinearForm {
+            equation: row.equation - w.equation * by,
+            error: row.error + w.error * by.abs(),
+        };
+        let rows = [moved(x, position.x), moved(y, position.y), w];
+        let scale = rows.iter().map(LinearForm::size).sum::<f64>().recip();
+        rows.map(|row| Self::of(&LinearForm { equation: row.equation * scale, error: row.error * scale }))
+    }
+
     #[inline(always)]
-    fn of(LinearForm { equation, error }: &LinearForm) -> Self {
-        let size = equation.truncate().abs().element_sum() * BvhFrame::REACH + equation.w.abs();
+    fn of(form @ LinearForm { equation, error }: &LinearForm) -> Self {
+        let size = form.size();
         // The vertex, the equation, each product and each sum round by half an epsilon, unless they underflow.
         let error = (error + 4.0 * f64::from(f32::EPSILON) * size) as f32 + f32::MIN_POSITIVE;
         Self { equation: equation.as_vec4().into(), error: if size < 1e37 { error } else { f32::INFINITY } }
     }
 
     #[inline(always)]
-    fn at<S: Simd>(&self, [x, y, z]: [f32x8<S>; 3]) -> f32x8<S> {
+    pub(crate) fn at<S: Simd>(&self, [x, y, z]: [f32x8<S>; 3]) -> f32x8<S> {
         let [a, b, c, d] = self.equation;
         x * a + y * b + (z * c + d)
     }

@@ -6,6 +6,7 @@ use super::projection::Screen;
 use crate::math::rescaled;
 
 /// Lines are equations over screen positions.
+#[derive(Clone, Copy)]
 pub(crate) struct ScreenTriangle {
     /// Less the eye.
     pub(crate) corners: [DVec3; 3],

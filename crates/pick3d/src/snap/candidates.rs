@@ -1,64 +1,102 @@
 //! Finding the vertices, edges and faces of one object that appear near the cursor.
 
-use std::cell::{LazyCell, RefCell};
+use std::cell::RefCell;
+use std::mem::take;
 use std::ops::ControlFlow;
+
+use glam::{DVec2, DVec3};
 
 use super::collector::SnapCollector;
 use super::search::SnapSearch;
 use super::{Feature, Snap};
+use crate::base::{count_visits, set_bits, with_simd};
 use crate::bvh::Leaf;
-use crate::geometry::{Geometry, Primitives, RunCache};
-use crate::screen::{NodeProjector, ProjectedVertices, Screen};
-use crate::traverse::{ConeTraversal, Cull, Instance, ProjectedMeshlet, break_if};
+use crate::geometry::{Geometry, Meshlet, Primitives, RunCache};
+use crate::screen::Screen;
+use crate::traverse::{ConeTraversal, Cull, Instance, MeshletCuller, break_if};
+
+/// A vertex, a side or the whole of a primitive, whose visibility is still to be tested.
+#[derive(Clone, Copy)]
+pub(super) struct Candidate {
+    /// None of it is nearer to the cursor.
+    pixels: f64,
+    prim_index: u32,
+    /// Lower first, so that both faces of an edge measure the very same distance. A vertex is both.
+    ends: [u32; 2],
+    run: Run,
+}
+
+/// The edge, or the straight run of feature edges, that a side is part of.
+#[derive(Clone, Copy)]
+enum Run {
+    Known([u32; 2]),
+    /// That of the side with this number, if it is a feature edge.
+    OfSide(u8),
+}
 
 impl SnapSearch<'_> {
-    /// `narrow` is called after each leaf, to pass on to the traversal what the collector has learnt.
+    /// `narrow` passes on to the traversal what the collector has learnt. Breaks if the collector gives up.
     pub(super) fn offer_object(
         &self,
         instance: &Instance<'_>,
         screen: &Screen<'_>,
         traversal: &ConeTraversal<'_, '_>,
         collector: &RefCell<SnapCollector<'_>>,
-        narrow: &mut dyn FnMut(),
-    ) {
+        narrow: &dyn Fn(&SnapCollector<'_>),
+    ) -> ControlFlow<()> {
         // With fewer primitives than this, a first look along the cursor's own ray saves nothing.
         const MANY: u32 = 2000;
         let Some(primitives) = instance.primitives() else {
-            collector.borrow_mut().offer_shape(instance);
-            return narrow();
+            let collector = &mut *collector.borrow_mut();
+            collector.offer_shape(instance);
+            return break_if(collector.gives_up());
         };
         let kind = collector.borrow().kind;
+        if kind == Snap::FACE && instance.is_edge_on(screen) {
+            return ControlFlow::Continue(());
+        }
         let angle = self.options.feature_angle.filter(|_| kind == Snap::EDGE || kind == Snap::MIDPOINT);
         let mesh = primitives.as_mesh();
-        if let Some(index) =
-            mesh.zip(angle).and_then(|(mesh, angle)| mesh.feature_index(angle, &instance.transform.matrix3))
-        {
-            _ = traversal.leaves(instance, &index.segments.tree, &|_| {}, &mut |leaf| {
-                for edge in index.edges_in(&leaf) {
-                    collector.borrow_mut().offer_side(
-                        instance,
-                        primitives,
-                        edge.prim_index,
-                        edge.ends,
-                        &mut || Some(edge.run),
-                    );
-                }
-                narrow();
-                ControlFlow::Continue(())
-            });
-            return;
-        }
-        let projector = LazyCell::new(|| {
-            NodeProjector::new(screen, &primitives.tree().frame, &instance.transform, &instance.sections)
-        });
-        let mut source = CandidateSource { instance, primitives, angle, runs: RunCache::default() };
-        let mut room = None;
+        let index =
+            mesh.zip(angle).and_then(|(mesh, angle)| mesh.feature_index(angle, &instance.transform.matrix3));
+        let mut source = CandidateSource {
+            instance,
+            primitives,
+            angle,
+            runs: RunCache::default(),
+            last_measured: None,
+            batch: 1,
+        };
+        let mut culler = None;
         let mut visit = |leaf: Leaf| {
-            let projected = mesh.and_then(|_| {
-                ProjectedMeshlet::of(instance, &projector, &leaf, room.get_or_insert(ProjectedVertices::NONE))
-            });
-            source.offer_leaf(&mut collector.borrow_mut(), &leaf, projected);
-            narrow();
+            let collector = &mut *collector.borrow_mut();
+            if let Some(index) = &index {
+                for side in index.edges_in(&leaf) {
+                    source.add(collector, side.prim_index, side.ends, Run::Known(side.run));
+                }
+            } else if let Some(meshlet) = mesh.and_then(|mesh| mesh.blas().meshlet(&leaf)) {
+                let frame = &primitives.tree().frame;
+                let culler =
+                    culler.get_or_insert_with(|| MeshletCuller::new(screen, instance, frame, self.cursor));
+                source.add_meshlet(collector, culler, &meshlet, leaf.prim_indices.start);
+            } else {
+                for prim_index in leaf.prim_indices {
+                    source.parts(kind, prim_index, |source, _, ends, run| {
+                        source.add(collector, prim_index, ends, run)
+                    });
+                }
+            }
+            // Small batches bring the radius in early, and large ones test the least that a nearer candidate beats.
+            if collector.pending.len() >= source.batch {
+                source.resolve(collector);
+            }
+            narrow(collector);
+            break_if(collector.gives_up())
+        };
+        let fetch = |leaf: &Leaf| {
+            if index.is_none() {
+                primitives.fetch(leaf)
+            }
         };
         if primitives.len() > MANY && collector.borrow().wants_seed() && angle.is_none() {
             // What lies right under the cursor is mostly visible, and then leaves little to search.
@@ -66,18 +104,18 @@ impl SnapSearch<'_> {
             _ = ConeTraversal::new(&self.context, screen, self.cursor, 0.0).leaves(
                 instance,
                 primitives.tree(),
-                &|leaf| primitives.fetch(leaf),
+                &fetch,
                 &mut |leaf| {
-                    visit(leaf);
                     leaves += 1;
-                    break_if(leaves == 2 || !collector.borrow().wants_seed())
+                    break_if(visit(leaf).is_break() || leaves == 2 || !collector.borrow().wants_seed())
                 },
             );
         }
-        _ = traversal.leaves(instance, primitives.tree(), &|leaf| primitives.fetch(leaf), &mut |leaf| {
-            visit(leaf);
-            ControlFlow::Continue(())
-        });
+        let tree = index.as_ref().map_or(primitives.tree(), |index| &index.segments.tree);
+        traversal.leaves(instance, tree, &fetch, &mut visit)?;
+        let collector = &mut *collector.borrow_mut();
+        source.resolve(collector);
+        break_if(collector.gives_up())
     }
 }
 
@@ -87,77 +125,209 @@ struct CandidateSource<'s> {
     /// Of feature edges, if only those count.
     angle: Option<f64>,
     runs: RunCache,
+    /// A side in the object's space, and its pixels from the cursor. Its twin mostly comes next.
+    last_measured: Option<([DVec3; 2], f64)>,
+    /// How many candidates may be pending.
+    batch: usize,
 }
 
 impl CandidateSource<'_> {
-    fn offer_leaf(
+    /// Shows `visit` what a primitive offers: the number of its corner or side, its ends and its run.
+    #[inline(always)]
+    fn parts(&mut self, kind: Snap, prim_index: u32, mut visit: impl FnMut(&mut Self, usize, [u32; 2], Run)) {
+        let (primitives, vertices) = (self.primitives, self.primitives.vertices(prim_index..prim_index + 1));
+        if kind == Snap::FACE {
+            visit(self, 0, [0; 2], Run::OfSide(0));
+        } else if kind == Snap::VERTEX {
+            for (corner, &vertex) in vertices.iter().enumerate() {
+                visit(self, corner, [vertex; 2], Run::Known([vertex; 2]));
+            }
+        } else if !vertices.is_empty() {
+            for side in primitives.sides(prim_index) {
+                let [a, b] =
+                    [vertices[usize::from(side)], vertices[(usize::from(side) + 1) % vertices.len()]];
+                let ends = [a.min(b), a.max(b)];
+                visit(
+                    self,
+                    side.into(),
+                    ends,
+                    if self.angle.is_some() { Run::OfSide(side) } else { Run::Known(ends) },
+                );
+            }
+        }
+    }
+
+    #[inline]
+    fn add(&mut self, collector: &mut SnapCollector<'_>, prim_index: u32, ends: [u32; 2], run: Run) {
+        let mut candidate = Candidate { pixels: 0.0, prim_index, ends, run };
+        self.measure(collector, &mut candidate);
+        if candidate.pixels <= collector.radius {
+            collector.pending.push(candidate);
+        }
+    }
+
+    fn add_meshlet(
         &mut self,
         collector: &mut SnapCollector<'_>,
-        leaf: &Leaf,
-        projected: Option<ProjectedMeshlet<'_>>,
+        culler: &mut MeshletCuller,
+        meshlet: &Meshlet<'_>,
+        first: u32,
     ) {
-        let (instance, primitives, cursor) = (self.instance, self.primitives, collector.cursor);
-        let Some(projected) = projected else {
-            return leaf.prim_indices.clone().for_each(|prim_index| self.offer_prim(collector, prim_index));
+        let (instance, kind, radius) = (self.instance, collector.kind, collector.radius);
+        let nearby = with_simd!(simd => culler.cull(simd, meshlet, DVec2::splat(radius)));
+        let add = |collector: &mut SnapCollector<'_>, gap: f32, prim_index, ends, run| {
+            if f64::from(gap) <= radius {
+                collector.pending.push(Candidate { pixels: gap.into(), prim_index, ends, run });
+            }
         };
-        let nearby = projected.nearby(cursor, collector.radius);
         // Where faces are culled, filtered or cut out, a vertex must be tried in each of its faces.
-        if collector.kind == Snap::VERTEX
+        if kind == Snap::VERTEX
             && instance.cull == Cull::None
             && !instance.has_cutouts
             && !instance.filters_prims()
         {
-            projected.nearest_vertices(nearby.vertices, cursor, collector.radius, |local_index| {
-                let (vertex, point) = (
-                    projected.meshlet.vertex(local_index),
-                    projected.meshlet.point(local_index, primitives.positions()),
-                );
-                collector.offer_point(instance, u32::MAX, Feature::Vertex(vertex), point);
-                collector.radius
-            });
-        } else {
-            projected.nearest_triangles(nearby.triangles, cursor, collector.radius, |index| {
-                self.offer_prim(collector, leaf.prim_indices.start + index as u32);
-                collector.radius
-            });
-        }
-    }
-
-    fn offer_prim(&mut self, collector: &mut SnapCollector<'_>, prim_index: u32) {
-        let Self { instance, primitives, angle, .. } = *self;
-        let vertices = primitives.vertices(prim_index..prim_index + 1);
-        if collector.kind == Snap::FACE {
-            if let Some(corners) = instance.prim_corners(primitives, prim_index) {
-                collector.offer_triangle(instance, Some(prim_index), &corners);
-            }
-        } else if collector.kind == Snap::VERTEX {
-            if collector.is_pickable(instance, primitives, prim_index) {
-                for &vertex in vertices {
-                    let feature = instance
-                        .bounded
-                        .geometry
-                        .as_marker()
-                        .map_or(Feature::Vertex(vertex), |_| Feature::Marker);
-                    collector.offer_point(instance, prim_index, feature, primitives.positions().get(vertex));
+            let (knows_occluders, contact_depth) =
+                (collector.tester.knows_occluders(), instance.contact_depth());
+            let high = set_bits((nearby.vertices >> 64) as u64).map(|at| at + 64);
+            for at in set_bits(nearby.vertices as u64).chain(high).map(|at| at as usize) {
+                let point =
+                    || instance.transform.transform_point3(meshlet.point(at, self.primitives.positions()));
+                if knows_occluders && collector.rules_out_point(point(), contact_depth) {
+                    continue;
                 }
+                let ends = [meshlet.vertex(at); 2];
+                add(
+                    collector,
+                    culler.point_gaps(culler.corners([at; 3])).x,
+                    ANY_FACE,
+                    ends,
+                    Run::Known(ends),
+                );
             }
-        } else if !vertices.is_empty() {
-            for side in primitives.sides(prim_index).map(usize::from) {
-                let [a, b] = [vertices[side], vertices[(side + 1) % vertices.len()]];
-                // In one order, so that both its faces measure the very same distance.
-                let ends = [a.min(b), a.max(b)];
-                collector.offer_side(instance, primitives, prim_index, ends, &mut || match (
-                    angle,
-                    &instance.bounded.geometry,
-                ) {
-                    (None, _) => Some(ends),
-                    (Some(angle), Geometry::Mesh(mesh)) => {
-                        mesh.feature_run(prim_index, side, angle, &instance.transform.matrix3, &mut self.runs)
-                    }
-                    (Some(_), Geometry::Polylines(lines)) => Some(lines.run(prim_index, &mut self.runs)),
-                    (Some(_), Geometry::Shape(_) | Geometry::PointCloud(_) | Geometry::Marker(_)) => None,
+            return;
+        }
+        count_visits(nearby.triangles.count_ones() as usize / 2);
+        for index in set_bits(nearby.triangles.into()) {
+            let corners = culler.corners(meshlet.local_indices_of(index as usize));
+            let gaps = match kind {
+                Snap::VERTEX => culler.point_gaps(corners),
+                Snap::MIDPOINT if self.angle.is_none() => culler.point_gaps(corners.midpoints()),
+                Snap::FACE => glam::Vec3A::splat(culler.triangle_gap(corners)),
+                _ => culler.side_gaps(corners),
+            };
+            if f64::from(gaps.min_element()) <= radius {
+                self.parts(kind, first + index, |_, at, ends, run| {
+                    add(collector, gaps[at], first + index, ends, run)
                 });
             }
         }
     }
+
+    /// Gives a candidate its exact distance, which is infinite if nothing of it can be snapped to.
+    #[inline]
+    fn measure(&mut self, collector: &SnapCollector<'_>, candidate: &mut Candidate) {
+        count_visits(1);
+        let Self { instance, primitives, .. } = *self;
+        let local = |ends: [u32; 2]| ends.map(|vertex| primitives.positions().get(vertex));
+        let from_eye = |point| instance.transform.transform_point3(point);
+        let pixels = match (collector.kind, candidate.run) {
+            (Snap::FACE, _) => instance
+                .prim_corners(primitives, candidate.prim_index)
+                .map_or(f64::NAN, |corners| collector.triangle_gap(instance, &corners)),
+            (Snap::VERTEX, _) => collector.point_gap(from_eye(primitives.positions().get(candidate.ends[0]))),
+            (Snap::MIDPOINT, Run::Known(run)) => {
+                let [first, last] = local(run);
+                collector.point_gap(from_eye(first.midpoint(last)))
+            }
+            _ => {
+                let ends = local(candidate.ends);
+                let measured = self.last_measured.filter(|(last, _)| *last == ends);
+                let pixels = measured
+                    .map_or_else(|| collector.gap(instance, &ends.map(from_eye)), |(_, pixels)| pixels);
+                self.last_measured = Some((ends, pixels));
+                pixels
+            }
+        };
+        candidate.pixels = if pixels.is_nan() { f64::INFINITY } else { pixels };
+    }
+
+    /// Offers the pending candidates, the nearest first.
+    fn resolve(&mut self, collector: &mut SnapCollector<'_>) {
+        // These mostly hold the best, and then the others need no sorting.
+        const NEAREST: usize = 512;
+        let mut pending = take(&mut collector.pending);
+        if pending.len() > NEAREST {
+            self.offer_in_order(collector, pending.select_nth_unstable_by(NEAREST, by_pixels).0);
+            pending.drain(..NEAREST);
+            pending.retain(|it| it.pixels <= collector.radius);
+        }
+        self.offer_in_order(collector, &mut pending);
+        pending.clear();
+        // The dearer a ray is, the longer it pays to wait for a better candidate.
+        let wait = collector.tester.last_work.saturating_sub(100) * 4;
+        (collector.pending, self.batch) = (pending, (2 * self.batch).min(64).max(wait));
+    }
+
+    fn offer_in_order(&mut self, collector: &mut SnapCollector<'_>, mut rest: &mut [Candidate]) {
+        rest.sort_unstable_by(by_pixels);
+        while let Some((first, others)) = rest.split_first_mut()
+            && first.pixels <= collector.radius
+        {
+            // Those that f32 cannot tell from the first are put in their exact order. A point is measured when offered.
+            let mut close = 0;
+            if !collector.is_for_points() {
+                self.measure(collector, first);
+                let limit = if first.pixels <= collector.radius { first.pixels } else { f64::NEG_INFINITY };
+                close = others
+                    .iter_mut()
+                    .take_while(|it| it.pixels <= limit)
+                    .map(|it| self.measure(collector, it))
+                    .count();
+            }
+            let batch;
+            (batch, rest) = rest.split_at_mut(1 + close);
+            batch.sort_unstable_by(by_pixels);
+            for candidate in batch {
+                if collector.gives_up() {
+                    return;
+                } else if candidate.pixels <= collector.radius {
+                    self.offer(collector, candidate);
+                }
+            }
+        }
+    }
+
+    fn offer(
+        &mut self,
+        collector: &mut SnapCollector<'_>,
+        &Candidate { pixels, prim_index, ends, run }: &Candidate,
+    ) {
+        let Self { instance, primitives, angle, .. } = *self;
+        let geometry = &instance.bounded.geometry;
+        if collector.kind == Snap::FACE {
+            if let Some(corners) = instance.prim_corners(primitives, prim_index) {
+                collector.offer_triangle(instance, Some(prim_index), &corners, pixels);
+            }
+        } else if collector.kind == Snap::VERTEX {
+            let feature = geometry.as_marker().map_or(Feature::Vertex(ends[0]), |_| Feature::Marker);
+            collector.offer_point(instance, prim_index, feature, primitives.positions().get(ends[0]));
+        } else if let Some(run) = match (run, geometry, angle) {
+            _ if ends[0] == ends[1] => None,
+            (Run::Known(run), ..) => Some(run),
+            (Run::OfSide(side), Geometry::Mesh(mesh), Some(angle)) => {
+                mesh.feature_run(prim_index, side.into(), angle, &instance.transform.matrix3, &mut self.runs)
+            }
+            (_, Geometry::Polylines(lines), _) => Some(lines.run(prim_index, &mut self.runs)),
+            _ => None,
+        } {
+            collector.offer_side(instance, primitives, prim_index, ends, run, pixels);
+        }
+    }
 }
+
+fn by_pixels(a: &Candidate, b: &Candidate) -> std::cmp::Ordering {
+    a.pixels.total_cmp(&b.pixels)
+}
+
+/// The prim index of a vertex that is tried once for all its faces.
+pub(super) const ANY_FACE: u32 = u32::MAX;

@@ -4,14 +4,15 @@ use std::mem::take;
 
 use glam::{DVec2, DVec3};
 
+use super::candidates::{ANY_FACE, Candidate};
 use super::search::SnapSearch;
 use super::{Feature, Snap, Snapped};
-use crate::base::{Progress, count_visits, hash_point, mix};
+use crate::base::{Progress, hash_point, mix};
 use crate::geometry::Primitives;
-use crate::math::{ROUNDING, nearest_point, rescaled};
-use crate::screen::Screen;
+use crate::math::{ROUNDING, extremes, nearest_point, rescaled};
+use crate::screen::{Screen, ScreenBounds, ScreenTriangle};
 use crate::traverse::{Instance, QueryContext};
-use crate::visibility::{Occludee, ProjectedSegment, VisibilityTester};
+use crate::visibility::{Focus, Occludee, ProjectedSegment, VisibilityTester};
 
 /// Takes the candidates of one kind, in any order.
 pub(super) struct SnapCollector<'a> {
@@ -23,6 +24,10 @@ pub(super) struct SnapCollector<'a> {
     /// Nothing farther from the cursor is still wanted.
     pub(super) radius: f64,
     keeps_all: bool,
+    may_give_up: bool,
+    /// Of the object in hand.
+    pub(super) pending: Vec<Candidate>,
+
     /// The best so far, or all.
     found: Vec<Snapped>,
     /// A hash of the corners of the best.
@@ -40,8 +45,9 @@ impl<'a> SnapCollector<'a> {
         progress: &'a Progress<'a>,
     ) -> Self {
         let tester = VisibilityTester::new(&search.context, screen, &search.options, progress);
-        let (cursor, radius) = (search.cursor, search.radius + screen.epsilon);
+        let (cursor, radius) = (search.cursor, 0.0);
         Self {
+            may_give_up: false,
             context: &search.context,
             screen,
             tester,
@@ -49,15 +55,60 @@ impl<'a> SnapCollector<'a> {
             cursor,
             radius,
             keeps_all,
+            pending: Vec::new(),
+
             found: Vec::new(),
             best_corners: 0,
             tried: [0; _],
         }
     }
 
+    pub(super) fn is_for_points(&self) -> bool {
+        self.kind == Snap::VERTEX || self.kind == Snap::MIDPOINT
+    }
+
     /// Whether a likely candidate would bring the radius in.
     pub(super) fn wants_seed(&self) -> bool {
-        !self.keeps_all && self.found.is_empty()
+        !self.keeps_all && self.found.is_empty() && !self.tester.knows_occluders()
+    }
+
+    /// Whether nothing within some bounds can be snapped to.
+    #[inline]
+    pub(super) fn rules_out(&self, &ScreenBounds { window: [min, max], depth, .. }: &ScreenBounds) -> bool {
+        let (min, max) = (min.max(self.cursor - self.radius), max.min(self.cursor + self.radius));
+        (min - self.cursor).max(self.cursor - max).max(DVec2::ZERO).length_squared()
+            > self.radius * self.radius
+            || self.tester.is_occluded([min, max], depth)
+    }
+
+    /// Whether a point, less the eye, is already known to be hidden.
+    #[inline]
+    pub(super) fn rules_out_point(&self, point: DVec3, contact_depth: f64) -> bool {
+        self.tester.is_occluded([self.screen.position(point); 2], self.screen.depth(point) - contact_depth)
+    }
+
+    /// Whether so much is hidden that the search should start again with a smaller radius.
+    pub(super) fn gives_up(&self) -> bool {
+        self.may_give_up && self.tester.is_crowded
+    }
+
+    /// Gets ready to be offered all that is within this radius. It keeps the best so far.
+    pub(super) fn start(&mut self, radius: f64, may_give_up: bool) {
+        // A point takes one ray, and a segment or an area takes one for each thing in front of it.
+        let work_for_tile = if self.is_for_points() { 3000 } else { 1500 };
+        // A first attempt may take a millisecond, as it saves the many passes that follow if it fails.
+        let least_budget = if may_give_up { 30_000 } else { 4000 };
+        self.tester.focus_on(Focus { centre: self.cursor, radius, work_for_tile, least_budget });
+        (self.radius, self.may_give_up, self.tried) = (radius, may_give_up, [0; _]);
+        self.pending.clear();
+    }
+
+    /// The radius within which something can still beat the best.
+    pub(super) fn radius_of_best(&self) -> f64 {
+        self.found
+            .first()
+            .filter(|_| !self.keeps_all)
+            .map_or(f64::INFINITY, |best| best.pixels + self.screen.epsilon)
     }
 
     /// The best first. Those that only rounding tells apart on the screen go by depth.
@@ -75,15 +126,9 @@ impl<'a> SnapCollector<'a> {
     }
 
     /// Whether a primitive is finite, and is neither filtered out nor culled.
-    pub(super) fn is_pickable(
-        &self,
-        instance: &Instance<'_>,
-        primitives: Primitives<'_>,
-        prim_index: u32,
-    ) -> bool {
-        instance
-            .prim_corners(primitives, prim_index)
-            .is_some_and(|corners| !instance.culls(&self.screen, &corners))
+    fn is_pickable(&self, instance: &Instance<'_>, prim_index: u32) -> bool {
+        let corners = || instance.prim_corners(instance.primitives()?, prim_index);
+        prim_index == ANY_FACE || corners().is_some_and(|corners| !instance.culls(&self.screen, &corners))
     }
 
     /// `local` is in the object's space.
@@ -98,7 +143,11 @@ impl<'a> SnapCollector<'a> {
         let point = instance.transform.transform_point3(local);
         let Some(position) = self.screen.shown(point, &instance.sections) else { return };
         let pixels = position.distance(self.cursor);
-        if pixels <= self.radius && self.is_new(instance, feature.ids()) {
+        if pixels <= self.radius
+            && !self.loses_to_twin(instance, &[point], feature.ids())
+            && self.is_pickable(instance, prim_index)
+            && self.is_new(instance, feature.ids())
+        {
             self.offer(instance, &[point], pixels, |this, _| {
                 let is_visible = this.tester.is_point_visible(
                     &Occludee { instance, prim_index: Some(prim_index), corners: &[point] },
@@ -109,26 +158,18 @@ impl<'a> SnapCollector<'a> {
         }
     }
 
-    /// A side of a primitive. `run` gives the ends of the edge or the run that it is part of, if it counts.
+    /// A side of a primitive, `pixels` from the cursor. `run` has the ends of the edge or the run that it is part of.
     pub(super) fn offer_side(
         &mut self,
         instance: &Instance<'_>,
         primitives: Primitives<'_>,
         prim_index: u32,
         ends: [u32; 2],
-        run: &mut dyn FnMut() -> Option<[u32; 2]>,
+        run: [u32; 2],
+        pixels: f64,
     ) {
-        count_visits(1);
         let [a, b] = ends.map(|vertex| primitives.positions().get(vertex));
         let corners = &[instance.transform.transform_point3(a), instance.transform.transform_point3(b)];
-        let pixels = self.gap(instance, corners);
-        if !(pixels <= self.radius
-            && ends[0] != ends[1]
-            && self.is_pickable(instance, primitives, prim_index))
-        {
-            return;
-        }
-        let Some(run) = run() else { return };
         if self.kind == Snap::MIDPOINT {
             let [first, last] = run.map(|vertex| primitives.positions().get(vertex));
             // Only the sides at the middle of a run say whether that is culled or cut out.
@@ -137,7 +178,11 @@ impl<'a> SnapCollector<'a> {
             if (middle - a).dot(along) >= -slack && (b - middle).dot(along) >= -slack {
                 self.offer_point(instance, prim_index, Feature::Midpoint(run), middle);
             }
-        } else if self.is_new(instance, ends) && !instance.only_meets_a_section(corners) {
+        } else if !self.loses_to_twin(instance, corners, run)
+            && self.is_pickable(instance, prim_index)
+            && self.is_new(instance, ends)
+            && !instance.only_meets_a_section(corners)
+        {
             let occludee = &Occludee { instance, prim_index: Some(prim_index), corners };
             let Some(segment) = ProjectedSegment::new(&self.screen, occludee) else { return };
             self.offer(instance, corners, pixels, |this, radius| {
@@ -158,9 +203,9 @@ impl<'a> SnapCollector<'a> {
         instance: &Instance<'_>,
         prim_index: Option<u32>,
         corners: &[DVec3],
+        pixels: f64,
     ) {
-        count_visits(1);
-        let (pixels, &[a, b, c]) = (self.gap(instance, corners), corners) else { return };
+        let &[a, b, c] = corners else { return };
         if pixels <= self.radius {
             self.offer(instance, corners, pixels, |this, radius| {
                 let point = this.tester.nearest_in_area(
@@ -183,7 +228,7 @@ impl<'a> SnapCollector<'a> {
             return instance
                 .coarse_triangles(&self.screen, shape)
                 .iter()
-                .for_each(|it| self.offer_triangle(instance, None, it));
+                .for_each(|it| self.offer_triangle(instance, None, it, self.triangle_gap(instance, it)));
         }
         self.offer(instance, &[], 0.0, |this, radius| {
             let (point, normal) = this.tester.nearest_on_curved(instance, this.cursor, radius)?;
@@ -196,9 +241,28 @@ impl<'a> SnapCollector<'a> {
         });
     }
 
-    /// The pixels from the cursor to a segment or a triangle, or NaN if none of it is shown.
     #[inline]
-    fn gap(&self, instance: &Instance<'_>, corners: &[DVec3]) -> f64 {
+    pub(super) fn point_gap(&self, point: DVec3) -> f64 {
+        self.screen.position(point).distance(self.cursor)
+    }
+
+    /// As [`gap`](Self::gap), but NaN too if the triangle is seen edge-on.
+    #[inline]
+    pub(super) fn triangle_gap(&self, instance: &Instance<'_>, corners: &[DVec3]) -> f64 {
+        let triangle = corners.try_into().ok().and_then(|corners| ScreenTriangle::new(&self.screen, corners));
+        triangle.map_or(f64::NAN, |_| self.gap(instance, corners))
+    }
+
+    /// Whether the best is of the very same point or segment, and comes first in a tie.
+    fn loses_to_twin(&self, instance: &Instance<'_>, corners: &[DVec3], ids: [u32; 2]) -> bool {
+        let best = self.found.first().filter(|_| !self.keeps_all && !instance.has_cutouts);
+        best.is_some_and(|best| best.object == instance.record.id && best.feature.ids() <= ids)
+            && hash_corners(corners) == self.best_corners
+    }
+
+    /// The pixels from the cursor to a segment or a triangle, or no finite number if none of it is shown in the radius.
+    #[inline]
+    pub(super) fn gap(&self, instance: &Instance<'_>, corners: &[DVec3]) -> f64 {
         let mut outline = [DVec2::ZERO; 3];
         for (position, &corner) in outline.iter_mut().zip(corners) {
             let Some(uncut) = self.screen.uncut(corner, &instance.sections) else {
@@ -207,6 +271,11 @@ impl<'a> SnapCollector<'a> {
                 });
             };
             *position = uncut;
+        }
+        let [min, max] = extremes(&outline[..corners.len()]);
+        let to_box = (min - self.cursor).max(self.cursor - max).max(DVec2::ZERO).length_squared();
+        if to_box > (self.radius + self.screen.epsilon).powi(2) {
+            return f64::INFINITY;
         }
         nearest_point(&outline[..corners.len()], self.cursor).distance(self.cursor)
             - self.screen.epsilon / 2.0
@@ -236,8 +305,7 @@ impl<'a> SnapCollector<'a> {
                     || it.pixels <= best.pixels + epsilon && by_depth(it, &best).is_lt()
             })
         };
-        let (mut found, hash) =
-            (None, || corners.iter().fold(0, |sum: u64, &corner| sum.wrapping_add(hash_point(corner))));
+        let (mut found, hash) = (None, || hash_corners(corners));
         // Many things may tie with the best, and most lose whether they are visible or not.
         if best.is_some_and(|best| pixels >= best.pixels - 2.0 * epsilon) && !corners.is_empty() {
             let sees_through = std::mem::replace(&mut self.tester.sees_through, true);
@@ -252,6 +320,7 @@ impl<'a> SnapCollector<'a> {
         let Some(found) = found.or_else(|| resolve(self, radius)).filter(wins) else { return };
         if !self.keeps_all {
             (self.radius, self.best_corners) = (radius.min(found.pixels + epsilon), hash());
+            self.tester.narrow_focus(self.radius);
             self.found.clear();
         }
         self.found.push(found);
@@ -277,6 +346,10 @@ impl<'a> SnapCollector<'a> {
             distance: self.screen.distance(from_eye),
         }
     }
+}
+
+fn hash_corners(corners: &[DVec3]) -> u64 {
+    corners.iter().fold(0, |sum, &corner| sum.wrapping_add(hash_point(corner)))
 }
 
 fn by_depth(a: &Snapped, b: &Snapped) -> std::cmp::Ordering {

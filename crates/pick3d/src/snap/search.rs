@@ -1,6 +1,6 @@
 //! A snap: what is under the cursor, and then what is near it, from front to back with a shrinking radius.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
@@ -78,6 +78,7 @@ impl SnapSearch<'_> {
 
     /// The best candidate, or `all` of them in order.
     fn near_cursor(&self, kind: Snap, wanted: GeometryFilter<'_>, all: bool) -> Vec<Snapped> {
+        const GROWTH: f64 = 1.3;
         let Some(screen) =
             Screen::of(self.view).narrowed([self.cursor - self.radius, self.cursor + self.radius])
         else {
@@ -85,33 +86,59 @@ impl SnapSearch<'_> {
         };
         let progress = Progress::new(None);
         let collector = RefCell::new(SnapCollector::new(self, screen, kind, all, &progress));
-        let is_hidden = |bounds: &ScreenBounds| collector.borrow().tester.is_occluded(bounds);
-        let traversal = ConeTraversal::new(&self.context, &screen, self.cursor, self.radius + screen.epsilon);
-        let mut previous: Option<u32> = None;
+        let search = |radius, may_give_up| {
+            collector.borrow_mut().start(radius, may_give_up);
+            self.offer_all(&screen, &collector, wanted, all)
+        };
+        let limit = || collector.borrow().radius_of_best().min(self.radius + screen.epsilon);
+        if search(limit(), !all).is_break() {
+            // In such a crowd something is mostly visible close to the cursor, so the search works outward from there.
+            let across = collector.borrow().tester.triangles_within(limit()).sqrt();
+            let mut radius = limit() / across.clamp(8.0, 100.0);
+            while search(radius, false).is_continue() && radius < limit() {
+                radius = limit().min(GROWTH * radius);
+            }
+        }
+        collector.borrow_mut().take_found()
+    }
+
+    /// Offers all that is within the collector's radius. Breaks if it gives up.
+    fn offer_all(
+        &self,
+        screen: &Screen<'_>,
+        collector: &RefCell<SnapCollector<'_>>,
+        wanted: GeometryFilter<'_>,
+        all: bool,
+    ) -> ControlFlow<()> {
+        let is_hidden = |bounds: &ScreenBounds| collector.borrow().rules_out(bounds);
+        let (kind, radius) = (collector.borrow().kind, collector.borrow().radius);
+        let traversal = ConeTraversal::new(&self.context, screen, self.cursor, radius);
+        let steps = Cell::new(0);
+        let narrow = |collector: &SnapCollector<'_>| {
+            traversal.radius.set(collector.radius);
+            // Projecting every box pays only in a long search.
+            if steps.replace(steps.get() + 1) > 40 || collector.tester.knows_occluders() {
+                traversal.is_hidden.set(Some(&is_hidden));
+            }
+        };
+        let (mut previous, mut flow) = (None::<u32>, ControlFlow::Continue(()));
         traversal.objects(&mut |slot| {
             // Of copies in one place, the first object wins every tie.
             if !all
                 && previous.is_some_and(|previous| previous < slot && self.context.is_copy(slot, previous))
             {
-                return ControlFlow::Continue(());
+                return flow;
             }
             let geometry = self.context.tlas.unposed(self.context.scene, slot);
             let is_wanted = geometry.is_some_and(|geometry| kind.is_offered_by(geometry) && wanted(geometry));
             if let Some(instance) = is_wanted.then(|| self.context.instance(slot, self.view.eye)).flatten() {
                 previous = Some(slot);
-                self.offer_object(&instance, &screen, &traversal, &collector, &mut || {
-                    let collector = &mut *collector.borrow_mut();
-                    traversal.radius.set(collector.radius);
-                    if collector
-                        .tester
-                        .focus_on([self.cursor - collector.radius, self.cursor + collector.radius])
-                    {
-                        traversal.is_hidden.set(Some(&is_hidden));
-                    }
-                });
+
+                flow = self.offer_object(&instance, screen, &traversal, collector, &narrow);
+                narrow(&collector.borrow());
             }
-            ControlFlow::Continue(())
+            flow
         });
-        collector.borrow_mut().take_found()
+        flow
     }
 }

@@ -58,7 +58,7 @@ impl<'w, 'a> ConeTraversal<'w, 'a> {
         let visit_slot = |slot| if visit(slot).is_break() { STOP } else { f64::INFINITY };
         self.context.enter(f64::INFINITY, false, visit_slot, |tree, _, visit_slot| {
             let to_eye = DAffine3::from_translation(-self.screen.view.eye);
-            _ = self.walk(tree, &WorldToObject::IDENTITY, &to_eye, &|_| {}, &mut |leaf| {
+            _ = self.walk(tree, &WorldToObject::IDENTITY, (&to_eye, 0.0), &|_| {}, &mut |leaf| {
                 break_if(visit_slot(leaf.prim_indices.start) == STOP)
             });
         });
@@ -72,14 +72,20 @@ impl<'w, 'a> ConeTraversal<'w, 'a> {
         prefetch: &dyn Fn(&Leaf),
         visit: &mut dyn FnMut(Leaf) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        self.walk(tree, &instance.record.world_to_object, &instance.transform, prefetch, visit)
+        self.walk(
+            tree,
+            &instance.record.world_to_object,
+            (&instance.transform, instance.contact_depth()),
+            prefetch,
+            visit,
+        )
     }
 
     fn walk(
         &self,
         tree: &Bvh,
         to_object: &WorldToObject,
-        to_eye: &DAffine3,
+        (to_eye, contact_depth): (&DAffine3, f64),
         prefetch: &dyn Fn(&Leaf),
         visit: &mut dyn FnMut(Leaf) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
@@ -103,13 +109,14 @@ impl<'w, 'a> ConeTraversal<'w, 'a> {
             to_object.rounding_at(screen.view.eye, first.abs()),
         );
         let cone = |radius: f64| Cone { origin, dir, width: width * radius + error, spread: spread * radius };
-        let projector = LazyCell::new(|| NodeProjector::new(screen, frame, to_eye, &[]));
+        let projector =
+            LazyCell::new(|| NodeProjector::new(screen, frame, to_eye, &[]).with_depth_margin(contact_depth));
         let mut flow = ControlFlow::Continue(());
         with_simd!(simd => {
             let mut radius = self.radius.get();
             let test = RefCell::new(ConeNodeTest::new(simd, frame, &cone(radius)));
             let cutoff = test.borrow().cutoff(self.farthest - first);
-            tree.nearest::<_, true>(
+            tree.nearest(
                 cutoff,
                 #[inline(always)]
                 |node| {

@@ -103,7 +103,7 @@ impl ObjectSets {
 
 impl fmt::Debug for QueryContext<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut fields = f.debug_struct("Scope");
+        let mut fields = f.debug_struct("QueryContext");
         fields.field("layers", &self.layers).field("cull", &self.cull).field("accuracy", &self.accuracy);
         fields.finish_non_exhaustive()
     }

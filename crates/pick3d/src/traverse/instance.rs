@@ -88,6 +88,12 @@ impl<'a> Instance<'a> {
         self.precision_within(points.iter().map(local).fold(DVec3::ZERO, DVec3::max))
     }
 
+    /// What the geometry's stated precision allows.
+    #[inline]
+    pub(crate) fn contact_depth(&self) -> f64 {
+        self.bounded.geometry.contact_depth(&self.transform.matrix3)
+    }
+
     #[inline]
     pub(crate) fn occludes(&self) -> bool {
         self.record.role.is_among(Role::OCCLUDING)
@@ -151,6 +157,21 @@ impl<'a> Instance<'a> {
         } else {
             endless
         }
+    }
+
+    /// Whether it is flat along an axis of its own and seen edge-on, as a floor is from the side. It then has no area.
+    pub(crate) fn is_edge_on(&self, screen: &Screen<'_>) -> bool {
+        self.bounded.bounds.is_some_and(|Bounds { min, max }| {
+            let (size, flat) = (max - min, (max - min).min_position());
+            let normal =
+                unit(self.record.world_to_object.normal_to_world(DVec3::AXES[flat])).unwrap_or(DVec3::NAN);
+            let away = if screen.view.perspective {
+                self.transform.transform_point3(min)
+            } else {
+                screen.view.sight_line(DVec2::ZERO).1 * self.size()
+            };
+            size[flat] == 0.0 && normal.dot(away).abs() <= self.error_bound
+        })
     }
 
     /// About its radius in the world.

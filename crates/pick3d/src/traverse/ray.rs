@@ -18,7 +18,7 @@ pub(crate) trait Collector<'a> {
     fn add_hit(&mut self, potential: &PotentialHit<'a>) -> f64;
 
     /// The ray has got at least this far with an object.
-    fn note(&mut self, _placed: &InstanceRecord, _outcome: Outcome) {}
+    fn note(&mut self, _record: &InstanceRecord, _outcome: Outcome) {}
 }
 
 impl<'a, F: FnMut(&PotentialHit<'a>) -> f64> Collector<'a> for F {
@@ -76,7 +76,7 @@ fn walk(
     };
     with_simd!(simd => {
         let ray_test = RayNodeTest::new(simd, &tree.frame, ray);
-        let stats = tree.nearest::<_, true>(
+        let stats = tree.nearest(
             ray_test.traversal_ray.cutoff(cutoff),
             #[inline(always)]
             |node| match inflation {

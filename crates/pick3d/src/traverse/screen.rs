@@ -51,7 +51,8 @@ impl<'w, 'a> ScreenTraversal<'w, 'a> {
             &primitives.tree().frame,
             &instance.transform,
             &instance.sections,
-        );
+        )
+        .with_depth_margin(instance.contact_depth());
         self.walk(primitives.tree(), &projector, &|leaf| primitives.fetch(leaf), visit)
     }
 

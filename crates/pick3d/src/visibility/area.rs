@@ -9,9 +9,10 @@ use glam::{DVec2, DVec3};
 use super::occluders::{OcclusionRay, SamplePoint};
 use super::occlusion_grid::GridPrimitive;
 use super::tile::Tile;
-use super::{CONTACT_DEPTH, Occludee, VisibilityTester};
+use super::{Occludee, VisibilityTester};
 use crate::base::with_simd;
-use crate::math::{clip, extremes, nearest_point, plane_distance, unit};
+use crate::geometry::CONTACT_DEPTH;
+use crate::math::{clip, extremes, nearest_point, plane_distance, split, unit};
 use crate::screen::{Region, ScreenRect, ScreenTriangle, widened};
 use crate::traverse::break_if;
 
@@ -184,12 +185,8 @@ impl Fragments {
     pub(super) fn reset(&mut self, polygon: &[DVec2], epsilon: f64) {
         self.corners.clear();
         self.starts.clear();
-        self.push(polygon, epsilon);
-    }
-
-    fn push(&mut self, polygon: &[DVec2], epsilon: f64) {
         if has_area(polygon, epsilon) {
-            self.starts.push(self.corners.len());
+            self.starts.push(0);
             self.corners.extend_from_slice(polygon);
         }
     }
@@ -234,16 +231,20 @@ impl Fragments {
 
     /// Keeps what a shadow leaves of the current fragment. Fails if it leaves the sample, which only overflow can cause.
     pub(super) fn subtract(&mut self, shadow: &[DVec3], sample: DVec2, epsilon: f64) -> bool {
-        let (mut rest, mut spare) = (take(&mut self.current), take(&mut self.spare));
+        let Self { corners, starts, current, spare } = self;
         for &line in shadow {
-            if rest.iter().any(|corner| line.dot(corner.extend(1.0)) < 0.0) {
-                clip(&rest, -line, &mut spare);
-                self.push(&spare, epsilon);
-                clip(&rest, line, &mut spare);
-                swap(&mut rest, &mut spare);
+            if current.iter().any(|corner| line.dot(corner.extend(1.0)) < 0.0) {
+                let start = corners.len();
+                spare.clear();
+                split(current, line, spare, corners);
+                swap(current, spare);
+                if has_area(&corners[start..], epsilon) {
+                    starts.push(start)
+                } else {
+                    corners.truncate(start)
+                }
             }
         }
-        (self.current, self.spare) = (rest, spare);
         shadow.iter().all(|line| line.dot(sample.extend(1.0)) >= 0.0)
     }
 }

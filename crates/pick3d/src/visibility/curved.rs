@@ -168,6 +168,22 @@ fn widen(lines: &mut Vec<DVec3>, sample: DVec2, pixels: f64) {
 }
 
 impl VisibilityTester<'_> {
+    /// The shapes that a line of sight crosses. One that it only grazes comes late, as its shadow soon ends.
+    pub(super) fn thickest_first<'i, 's>(
+        &self,
+        shapes: impl Iterator<Item = &'i Instance<'s>>,
+        position: DVec2,
+    ) -> impl Iterator<Item = &'i Instance<'s>>
+    where
+        's: 'i,
+    {
+        let chord = |instance| CurvedShape::of(instance, &self.screen)?.chord(position);
+        let mut crossed: Vec<_> =
+            shapes.filter_map(|it| chord(it).map(|[(entry, _), (exit, _)]| (entry - exit, it))).collect();
+        crossed.sort_by(|a, b| a.0.total_cmp(&b.0));
+        crossed.into_iter().map(|(_, instance)| instance)
+    }
+
     /// As [`trace`](Self::trace), for one curved shape.
     pub(super) fn behind_curved(
         &self,
@@ -275,7 +291,12 @@ impl VisibilityTester<'_> {
         let (screen, instance, mut fragments) = (curved.screen, curved.instance, Fragments::default());
         let mut lines = Vec::new();
         fragments.reset(polygon, screen.epsilon);
+        let nearest =
+            screen.depth(instance.support(curved.shape, -screen.view.forward)) - instance.error_bound;
         while let Some(sample) = fragments.pop(order) {
+            if self.is_occluded(extremes(&fragments.current), nearest) {
+                continue;
+            }
             let (fragment, mut margin) = (&fragments.current[..], CHORD_ERROR / 2.0);
             lines.clear();
             match curved.crossings(sample).map(|ends| ends[usize::from(side == Side::Back)]) {
@@ -326,9 +347,16 @@ impl VisibilityTester<'_> {
         // The front is behind its tangent plane. The back curves towards the eye, so its plane is moved inward, as far
         // as it stays hidden, and then counts only where it is inside.
         let steps = if side == Side::Front { 0..1 } else { 1..12 };
-        for step in steps {
-            let inset = if step == 0 { 0.0 } else { instance.size() / 4_f64.powi(step) };
-            let plane = SurfacePoint { point: at.point - at.normal * inset, ..at };
+        let insets = steps.map(|step| if step == 0 { 0.0 } else { instance.size() / 4_f64.powi(step) });
+        let close = insets
+            .map(|inset| (SurfacePoint { point: at.point - at.normal * inset, ..at }, side == Side::Back));
+        // Near the outline a tangent plane is steep, and is hidden only in a strip. One that faces the eye takes more.
+        let towards_eye = -curved.screen.view.sight_line(position).1.normalize();
+        let facing = [0.0, 0.5].into_iter().filter(|_| side == Side::Front).map(|share| {
+            let normal = towards_eye.lerp(at.normal, share).normalize();
+            (SurfacePoint { point: instance.support(curved.shape, normal), normal }, false)
+        });
+        for (plane, is_inside) in facing.chain(close) {
             let Some(triangle) = curved.plane_triangle(plane) else { continue };
             if triangle.edges.iter().any(|edge| edge.dot(position.extend(1.0)) < 0.0) {
                 continue;
@@ -339,7 +367,7 @@ impl VisibilityTester<'_> {
                 &triangle,
             ) {
                 lines.extend(self.shadow.iter().chain(&triangle.edges));
-                if side == Side::Back {
+                if is_inside {
                     curved.outline_within(
                         &[plane.normal.extend(-plane.normal.dot(plane.point))],
                         position,

@@ -26,6 +26,8 @@ pub(super) struct DiscGrid {
     by_cell: Option<Csr<Disc>>,
     /// The least of each cell's discs.
     backs: Vec<f64>,
+    /// The least of all the discs that may reach each cell.
+    backs_around: Vec<f64>,
     origin: DVec2,
     cells_per_pixel: f64,
     size: UVec2,
@@ -57,12 +59,14 @@ impl DiscGrid {
         for (&cell, disc) in cells.iter().zip(&discs) {
             self.backs[cell as usize] = self.backs[cell as usize].min(disc.back);
         }
+        let (width, reach) = (self.size.x as usize, (radius * self.cells_per_pixel) as usize + 1);
+        self.backs_around = least_within(&least_within(&self.backs, reach, 1), reach, width);
         self.by_cell = Some(Csr::new(self.backs.len(), cells.into_iter().zip(discs)));
     }
 
     #[inline(always)]
     fn cell(&self, position: DVec2) -> UVec2 {
-        ((position - self.origin) * self.cells_per_pixel).as_uvec2().min(self.size - 1)
+        ((position - self.origin) * self.cells_per_pixel).as_uvec2().min(self.size.saturating_sub(UVec2::ONE))
     }
 
     #[inline(always)]
@@ -73,7 +77,8 @@ impl DiscGrid {
     /// A disc that hides the point at this position and depth.
     #[inline]
     pub(super) fn find(&self, position: DVec2, depth: f64, radius: f64) -> Option<Disc> {
-        let by_cell = self.by_cell.as_ref()?;
+        let own = self.index(self.cell(position));
+        let by_cell = self.by_cell.as_ref().filter(|_| self.backs_around[own as usize] < depth)?;
         let in_cell = |index: u32| {
             let discs = if self.backs[index as usize] < depth { by_cell.of(index) } else { &[] };
             count_visits(discs.len() / 8);
@@ -82,11 +87,27 @@ impl DiscGrid {
             })
         };
         let (first, last) = (self.cell(position - radius), self.cell(position + radius));
-        in_cell(self.index(self.cell(position))).or_else(|| {
+        in_cell(own).or_else(|| {
             (first.y..last.y + 1)
                 .find_map(|y| (first.x..last.x + 1).find_map(|x| in_cell(self.index(UVec2::new(x, y)))))
         })
     }
+}
+
+/// For each value, the least of those up to `reach` strides before or after it.
+fn least_within(values: &[f64], reach: usize, stride: usize) -> Vec<f64> {
+    let mut least = values.to_vec();
+    let lower = |least: &mut [f64], others: &[f64]| {
+        least
+            .iter_mut()
+            .zip(others)
+            .for_each(|(least, &other)| *least = if other < *least { other } else { *least })
+    };
+    for shift in (1..=reach).map(|step| (step * stride).min(values.len())) {
+        lower(&mut least[shift..], values);
+        lower(&mut least, &values[shift..]);
+    }
+    least
 }
 
 impl VisibilityTester<'_> {

@@ -8,6 +8,7 @@ mod area;
 mod curved;
 mod cutouts;
 mod discs;
+mod focus;
 mod occluders;
 mod occlusion_grid;
 mod segment;
@@ -22,18 +23,15 @@ use glam::{DVec2, DVec3};
 use self::area::Fragments;
 use self::discs::Disc;
 use self::occluders::{Occluder, OcclusionRay, SamplePoint};
-use self::tile::{Tile, TileRequest};
+use self::tile::Tile;
 use crate::base::Progress;
 use crate::scene::Role;
-use crate::screen::{Region, Screen, ScreenBounds, ScreenRect};
+use crate::screen::{Region, Screen};
 use crate::traverse::{Accuracy, Instance, QueryContext, QueryOptions};
 
+pub(crate) use focus::Focus;
 pub(crate) use segment::ProjectedSegment;
 pub(crate) use select::select_visible;
-
-/// A point that lies on a triangle's plane, within their precision, is still hidden if it is this many times that
-/// precision deeper than all of the triangle.
-const CONTACT_DEPTH: f64 = 8.0;
 
 /// A point, a segment or a triangle whose visibility is asked, less the eye.
 #[derive(Clone, Copy)]
@@ -69,9 +67,13 @@ pub(crate) struct VisibilityTester<'a> {
     /// The last object that a view ray met.
     last_instance: Option<Rc<Instance<'a>>>,
     samples: usize,
-    /// What the samples have cost, in the units of a tile's budget, and how much makes a tile worth trying.
+    /// What the hidden samples have cost, in the units of a tile's budget.
     work: usize,
-    work_for_tile: usize,
+    /// Of the last sample, hidden or not.
+    pub(crate) last_work: usize,
+    focus: Option<Focus>,
+    /// Whether the focus has been found to hold too much for a tile.
+    pub(crate) is_crowded: bool,
 }
 
 impl<'a> VisibilityTester<'a> {
@@ -101,30 +103,10 @@ impl<'a> VisibilityTester<'a> {
             last_instance: None,
             samples: 0,
             work: 0,
-            work_for_tile: 1500,
+            last_work: 0,
+            focus: None,
+            is_crowded: false,
         }
-    }
-
-    /// Says that only this rectangle matters from now on. Once the samples have cost about as much as a tile of it
-    /// would, this makes one. Returns whether there is one.
-    pub(crate) fn focus_on(&mut self, rectangle: ScreenRect) -> bool {
-        if self.tile.is_none()
-            && self.work > self.work_for_tile
-            && let Some(screen) = self.screen.narrowed(rectangle)
-        {
-            let (budget, cells) = (4 * self.work, (self.work / 8).min(tiling::MAX_CELLS));
-            let request =
-                TileRequest { cells, region: None, roles: Role::OCCLUDING, is_left_out: &|_| false, budget };
-            (self.tile, self.work_for_tile) =
-                (Tile::new(self, &screen, &request).map(Rc::new), 3 * self.work);
-        }
-        self.tile.is_some()
-    }
-
-    /// Whether everything within these bounds is already known to be hidden.
-    #[inline]
-    pub(crate) fn is_occluded(&self, bounds: &ScreenBounds) -> bool {
-        self.tile.as_ref().is_some_and(|tile| tile.hides(bounds.window, bounds.depth))
     }
 
     /// Whether the occludee has a visible part in the region: some area of a triangle, or some length of a segment.

@@ -1,5 +1,6 @@
 //! Finding what hides one sample of an occludee.
 
+use std::cell::LazyCell;
 use std::mem::take;
 use std::ops::ControlFlow;
 use std::rc::Rc;
@@ -7,9 +8,10 @@ use std::rc::Rc;
 use glam::{DVec2, DVec3};
 
 use super::tile::Tile;
-use super::{CONTACT_DEPTH, Occludee, VisibilityTester};
+use super::{Occludee, VisibilityTester};
 use crate::base::count_visits;
 use crate::bvh::STOP;
+use crate::geometry::CONTACT_DEPTH;
 use crate::geometry::Geometry;
 use crate::intersect::Ray;
 use crate::math::{ROUNDING, plane_distance};
@@ -39,6 +41,42 @@ pub(super) struct Occluder<'a> {
     prim_index: Option<u32>,
     /// `None` for a curved shape.
     triangle: Option<ScreenTriangle>,
+    /// All that is within the triangle's outline is hidden beyond this depth. Infinite if it may have holes or cuts.
+    back: f64,
+    /// Its length and its width on the screen. Infinite if that is not known.
+    pub(super) size: DVec2,
+}
+
+impl<'a> Occluder<'a> {
+    fn new(
+        screen: &Screen<'_>,
+        instance: &Rc<Instance<'a>>,
+        prim_index: Option<u32>,
+        triangle: Option<ScreenTriangle>,
+    ) -> Self {
+        let is_whole = |it: &&ScreenTriangle| {
+            !instance.has_cutouts
+                && it.corners.iter().all(|&corner| screen.is_uncut(corner, &instance.sections))
+        };
+        let (mut back, mut size) = (f64::INFINITY, DVec2::INFINITY);
+        if let Some(ScreenTriangle { corners, .. }) = triangle.as_ref().filter(is_whole) {
+            let contact =
+                CONTACT_DEPTH * (instance.precision_at(corners).element_sum() + 2.0 * instance.error_bound);
+            back = DVec3::from_array(corners.map(|corner| screen.depth(corner))).max_element() + contact;
+            let [a, b, c] = corners.map(|corner| screen.position(corner));
+            let length = (b - a).abs().max((c - a).abs()).max_element();
+            size = DVec2::new(length, (b - a).perp_dot(c - a).abs() / (2.0 * length));
+        }
+        Self { instance: instance.clone(), prim_index, triangle, back, size }
+    }
+
+    /// Whether it hides everything in a rectangle, from this depth on.
+    #[inline]
+    pub(super) fn hides(&self, [min, max]: ScreenRect, depth: f64) -> bool {
+        let holds =
+            |line: &DVec3| (line.truncate() * min).min(line.truncate() * max).element_sum() + line.z > 0.0;
+        depth > self.back && self.triangle.as_ref().is_some_and(|it| it.edges.iter().all(holds))
+    }
 }
 
 impl<'a> VisibilityTester<'a> {
@@ -46,7 +84,12 @@ impl<'a> VisibilityTester<'a> {
     /// occludee is behind the occluder's plane, in any unit.
     pub(super) fn trace(&mut self, ray: &OcclusionRay<'_>) -> Option<DVec3> {
         count_visits(1);
-        (self.samples, self.work) = (self.samples + 1, self.work + 8);
+        if let Some(focus) = self.focus.filter(|focus| self.work > focus.work_for_tile && !self.sees_through)
+        {
+            self.try_tile(focus);
+        }
+        let work = self.work;
+        self.samples += 1;
         // A cancelled query finds nothing more hidden, which ends every search at once.
         if self.progress.poll(self.samples) {
             return None;
@@ -58,17 +101,20 @@ impl<'a> VisibilityTester<'a> {
             }
             cutout => cutout,
         };
-        self.shadow = shadow;
+        self.last_work = self.work - work;
+        (self.shadow, self.work) = (shadow, if behind.is_some() { self.work + 8 } else { work });
         behind
     }
 
     fn find_surface(&mut self, ray: &OcclusionRay<'_>, shadow: &mut Vec<DVec3>) -> Option<DVec3> {
-        const MOST_RECENT: usize = 12;
+        const MOST_RECENT: usize = 16;
         if let Some(tile) = &self.tile {
             return self.find_in_tile(tile, ray, shadow);
         }
         for (index, occluder) in self.recent.iter().enumerate() {
-            if let Some(behind) = self.behind(ray, occluder, shadow) {
+            if let Some(behind) =
+                self.behind(ray, &occluder.instance, occluder.prim_index, &occluder.triangle, shadow)
+            {
                 self.recent[..=index].rotate_right(1);
                 return Some(behind);
             }
@@ -83,13 +129,14 @@ impl<'a> VisibilityTester<'a> {
     fn behind(
         &self,
         ray: &OcclusionRay<'_>,
-        occluder: &Occluder<'_>,
+        instance: &Instance<'_>,
+        prim_index: Option<u32>,
+        triangle: &Option<ScreenTriangle>,
         shadow: &mut Vec<DVec3>,
     ) -> Option<DVec3> {
-        let Occluder { instance, prim_index, triangle } = occluder;
         match triangle {
             Some(triangle) => {
-                self.behind_triangle(ray, instance, *prim_index, triangle, shadow).break_value()?
+                self.behind_triangle(ray, instance, prim_index, triangle, shadow).break_value()?
             }
             None => self.behind_curved(ray, instance, shadow),
         }
@@ -102,17 +149,18 @@ impl<'a> VisibilityTester<'a> {
         shadow: &mut Vec<DVec3>,
     ) -> Option<DVec3> {
         let behind = tile.find_triangle(ray.position, |instance, prim_index, corners| {
-            let Some(triangle) = ray.candidate(&self.screen, corners) else {
+            if ray.is_part_of(&corners) {
+                return ControlFlow::Break(None);
+            }
+            let Some(triangle) = ScreenTriangle::new(&self.screen, corners) else {
                 return ControlFlow::Continue(());
             };
             self.behind_triangle(ray, instance, prim_index, &triangle, shadow)
         });
         behind.or_else(|| {
             let is_near = |[min, max]: ScreenRect| (ray.position.cmpge(min) & ray.position.cmple(max)).all();
-            tile.curved
-                .iter()
-                .filter(|(rectangle, _)| is_near(*rectangle))
-                .find_map(|(_, it)| self.behind_curved(ray, it, shadow))
+            let near = tile.curved.iter().filter(|(rectangle, _)| is_near(*rectangle)).map(|(_, it)| &**it);
+            self.thickest_first(near, ray.position).find_map(|it| self.behind_curved(ray, it, shadow))
         })
     }
 
@@ -125,20 +173,18 @@ impl<'a> VisibilityTester<'a> {
         let (eye, (start, dir)) = (screen.view.eye, screen.view_ray(ray.position));
         let cutoff = (screen.depth(ray.point()) - screen.depth(start)).max(0.0) * dir.length();
         let (mut found, mut previous, mut work) = (None, None, 0);
-        self.context.objects_along(&Ray::along(eye + start, dir), cutoff, false, |slot| {
-            if previous.replace(slot).is_some_and(|previous| self.context.is_copy(slot, previous)) {
-                return cutoff;
-            } else if last.as_ref().is_none_or(|last| last.slot() != slot) {
-                last = self.context.instance(slot, eye).map(Rc::new);
-            }
-            let Some(instance) = &last else { return cutoff };
-            let mut test = |prim_index, triangle| {
-                let occluder = Occluder { instance: instance.clone(), prim_index, triangle };
-                found = self.behind(ray, &occluder, shadow).map(|behind| (occluder, behind));
-                found.is_some()
+        let mut hides = |instance: &Rc<Instance<'a>>| {
+            let mut test = |prim_index, triangle: &Option<ScreenTriangle>| {
+                let Some(behind) = self.behind(ray, instance, prim_index, triangle, shadow) else {
+                    return false;
+                };
+                found = Some((Occluder::new(screen, instance, prim_index, *triangle), behind));
+                true
             };
             let mut test_triangle = |prim_index, corners| {
-                ray.candidate(screen, corners).is_some_and(|it| test(prim_index, Some(it)))
+                let triangle =
+                    if ray.is_part_of(&corners) { None } else { ScreenTriangle::new(screen, corners) };
+                triangle.is_some() && test(prim_index, &triangle)
             };
             match &instance.bounded.geometry {
                 Geometry::Mesh(mesh) => {
@@ -154,14 +200,28 @@ impl<'a> VisibilityTester<'a> {
                     );
                     work += 16 + stats.nodes + stats.elements / 8;
                 }
-                Geometry::Shape(shape) if shape.is_curved() => _ = test(None, None),
+                Geometry::Shape(shape) if shape.is_curved() => _ = test(None, &None),
                 Geometry::Shape(shape) => {
                     _ = instance.coarse_triangles(screen, shape).into_iter().any(|it| test_triangle(None, it))
                 }
                 Geometry::PointCloud(_) | Geometry::Polylines(_) | Geometry::Marker(_) => {}
             }
-            if found.is_some() { STOP } else { cutoff }
-        });
+            found.is_some()
+        };
+        // The object that hid the last sample mostly hides this one too.
+        let likely = self.recent.first().map(|occluder| &occluder.instance);
+        if !likely.is_some_and(&mut hides) {
+            self.context.objects_along(&Ray::along(eye + start, dir), cutoff, false, |slot| {
+                let is_copy =
+                    previous.replace(slot).is_some_and(|previous| self.context.is_copy(slot, previous));
+                if is_copy || likely.is_some_and(|it| it.slot() == slot) {
+                    return cutoff;
+                } else if last.as_ref().is_none_or(|last| last.slot() != slot) {
+                    last = self.context.instance(slot, eye).map(Rc::new);
+                }
+                if last.as_ref().is_some_and(&mut hides) { STOP } else { cutoff }
+            });
+        }
         (self.last_instance, self.work) = (last, self.work + work);
         found
     }
@@ -235,11 +295,10 @@ impl OcclusionRay<'_> {
         }
     }
 
-    /// A triangle that is worth testing. One that has all the occludee's corners among its own is not.
+    /// Whether a triangle has all the occludee's corners among its own.
     #[inline]
-    fn candidate(&self, screen: &Screen<'_>, corners: [DVec3; 3]) -> Option<ScreenTriangle> {
-        (!self.occludee.corners.iter().all(|corner| corners.contains(corner)))
-            .then(|| ScreenTriangle::new(screen, corners))?
+    fn is_part_of(&self, corners: &[DVec3; 3]) -> bool {
+        self.occludee.corners.iter().all(|corner| corners.contains(corner))
     }
 
     /// A missing corner repeats the first.
@@ -280,6 +339,7 @@ impl OcclusionRay<'_> {
         let size = |vector: DVec3| vector.abs().element_sum();
         let normal = if triangle.faces_eye { -triangle.normal() } else { triangle.normal() };
         let girth = size(b - a) + size(c - a);
+        let own = LazyCell::new(|| occluder.precision_at(&triangle.corners));
         self.at_corners(|corner| {
             let distance = normal.dot(corner - a);
             // Moving the plane's corners shifts it, and tilts it by an angle that the distance multiplies.
@@ -288,7 +348,7 @@ impl OcclusionRay<'_> {
                 excess <= normal.abs().dot(precision) && gap <= CONTACT_DEPTH * precision.element_sum()
             };
             let is_on = is_within(coarsest)
-                && is_within(occluder.precision_at(&triangle.corners) + instance.precision_at(&[corner]));
+                && (is_within(DVec3::ZERO) || is_within(*own + instance.precision_at(&[corner])));
             if is_on { 0.0 } else { distance }
         })
     }

@@ -9,9 +9,10 @@
 use std::ops::Range;
 
 use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
-use glam::{DVec2, DVec3, IVec2, Vec2, Vec3};
+use glam::{DVec2, DVec3, IVec2, Vec2, Vec3, Vec3A};
 
-use crate::base::mix;
+use crate::base::{mix, set_bits};
+use crate::screen::widened;
 
 /// Cells are tested in blocks of this width and height, a cell in each SIMD lane.
 const BLOCK: IVec2 = IVec2::new(4, 2);
@@ -71,6 +72,18 @@ pub(super) struct GridPrimitive {
     /// How far the depth in a cell may be from that at its centre.
     depth_spread: f32,
     depth_range: [f32; 2],
+}
+
+/// The sides of a triangle, a side in each lane.
+#[derive(Clone, Copy, Default)]
+pub(super) struct GridOutline([Vec3A; 3]);
+
+impl GridOutline {
+    #[inline(always)]
+    pub(super) fn may_hold(&self, position: Vec2) -> bool {
+        let [a, b, c] = self.0;
+        !(a * position.x + (b * position.y + c)).cmplt(Vec3A::splat(-ROUNDED)).any()
+    }
 }
 
 /// A corner of an occluder.
@@ -149,6 +162,21 @@ fn centres<S: Simd>(simd: S, column: i32, row: i32) -> [f32x8<S>; 2] {
     ]
 }
 
+#[inline(always)]
+fn centre_of(block: IVec2, lane: u32) -> DVec2 {
+    (block * BLOCK + IVec2::new(lane as i32 % BLOCK.x, lane as i32 / BLOCK.x)).as_dvec2() + 0.5
+}
+
+/// Those of some lanes whose centres f64 puts outside. Slivers that f32 cannot tell apart would seem to overlap.
+#[cold]
+fn outside_lanes(edges: &[GridEdge; 3], block: IVec2, lanes: u64) -> u64 {
+    let is_outside = |&lane: &u32| {
+        let centre = centre_of(block, lane).extend(1.0);
+        edges.iter().any(|edge| widened(edge.line, 1e-8).dot(centre) < 0.0)
+    };
+    set_bits(lanes).filter(is_outside).fold(0, |outside, lane| outside | 1 << lane)
+}
+
 /// A rectangle, grown so that it holds the centre of each cell that it reaches.
 #[derive(Clone, Copy)]
 struct CellRect([Vec2; 2]);
@@ -196,6 +224,11 @@ impl OcclusionGrid {
 
     pub(super) fn block_count(&self) -> usize {
         self.far.len()
+    }
+
+    #[inline(always)]
+    pub(super) fn holds(&self, position: DVec2) -> bool {
+        (position.cmpge(DVec2::ZERO) & position.cmple((self.size * BLOCK).as_dvec2())).all()
     }
 
     /// The block and the lane of the nearest cell.
@@ -269,10 +302,7 @@ impl OcclusionGrid {
                     open &= !evaluate(line, centres).simd_lt(-HALF_CELL);
                 }
                 if open.any_true() {
-                    let lane = open.to_bitmask().trailing_zeros() as i32;
-                    return Some(
-                        (IVec2::new(column, row) * BLOCK + IVec2::new(lane % 4, lane / 4)).as_dvec2() + 0.5,
-                    );
+                    return Some(centre_of(IVec2::new(column, row), open.to_bitmask().trailing_zeros()));
                 }
             }
         }
@@ -282,7 +312,7 @@ impl OcclusionGrid {
     /// Hides the whole of one cell from a depth on.
     #[inline(always)]
     pub(super) fn cover_cell(&mut self, position: DVec2, depth: f64) {
-        if position.cmpge(DVec2::ZERO).all() && position.cmplt((self.size * BLOCK).as_dvec2()).all() {
+        if self.holds(position) {
             let (block, lane) = self.locate(position);
             self.far[block][lane] = self.far[block][lane].min((depth as f32).next_up());
         }
@@ -299,7 +329,7 @@ impl OcclusionGrid {
         margin: Margin,
         is_solid: bool,
         mut reached: impl FnMut(usize, u32),
-    ) {
+    ) -> GridOutline {
         let edges = [GridEdge::new(a, b), GridEdge::new(b, c), GridEdge::new(c, a)];
         let (u, v) = (b.cell - a.cell, c.cell - a.cell);
         let gradient =
@@ -321,19 +351,28 @@ impl OcclusionGrid {
                 self.work += 1;
                 let (block, centres) = ((row * self.size.x + column) as usize, centres(simd, column, row));
                 let [near, far] = primitive.depths(centres);
-                let is_open = !f32x8::load_array_ref(simd, &self.far[block]).simd_lt(near);
+                let is_open =
+                    !f32x8::load_array_ref(simd, &self.far[block]).simd_lt(near - margin.depth as f32);
                 if !is_open.any_true() {
                     continue;
                 }
                 let zero = i32x8::splat(simd, 0);
-                let (mut has_centre, mut has_edge, mut hash) =
-                    (inner.holds(centres), zero.simd_gt(0), [zero; 2]);
+                let (mut inward, mut has_edge, mut hash) =
+                    (f32x8::splat(simd, 1.0), zero.simd_gt(0), [zero; 2]);
                 for (edge, line) in edges.iter().zip(primitive.lines) {
                     let distance = evaluate(line, centres);
                     let touches = distance.abs().simd_le(HALF_CELL) & edge.bounds.holds(centres);
                     hash[0] += touches.select(zero + edge.hash[0], zero);
                     hash[1] += touches.select(zero + edge.hash[1], zero);
-                    (has_centre, has_edge) = (has_centre & distance.simd_ge(-ROUNDED), has_edge | touches);
+                    (inward, has_edge) = (inward.min(distance), has_edge | touches);
+                }
+                let mut has_centre = inner.holds(centres) & inward.simd_ge(-ROUNDED);
+                let in_doubt = has_centre & inward.simd_lt(ROUNDED);
+                if in_doubt.any_true() {
+                    has_centre &= !mask32x8::from_bitmask(
+                        simd,
+                        outside_lanes(&edges, IVec2::new(column, row), in_doubt.to_bitmask()),
+                    );
                 }
                 let is_reached = (has_centre | has_edge) & is_open;
                 if !is_reached.any_true() {
@@ -362,6 +401,9 @@ impl OcclusionGrid {
                 }
             }
         }
+        let row =
+            |at: usize| Vec3A::new(primitive.lines[0][at], primitive.lines[1][at], primitive.lines[2][at]);
+        GridOutline([row(0), row(1), row(2)])
     }
 
     /// Adds a triangle to the first layer if it is within `gap` of that in depth, and else to the second. So one surface

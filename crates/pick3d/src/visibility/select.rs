@@ -136,9 +136,15 @@ impl<'a> VisibleSelector<'a> {
         let mut tester = VisibilityTester::new(self.context, screen, self.options, self.progress);
         let is_left_out = &|slot| self.objects.get(&slot).is_none_or(|it| it.original.is_some());
         let budget = 20_000 + 100 * plan.load;
+        let mut cells = (2 * plan.load).clamp(64, MAX_CELLS);
+        if plan.clusters.iter().any(|cluster| cluster.has_discs) {
+            // A disc covers only the cell of its centre, so cells are as large as that allows.
+            let across = (screen.window[1] - screen.window[0]) * (2.9 / self.options.point_size);
+            cells = cells.min(across.element_product() as usize + 1);
+        }
         let mut request = TileRequest {
-            cells: (2 * plan.load).clamp(64, MAX_CELLS),
-            region,
+            cells,
+            matters: &|[min, max]| region.is_none_or(|it| it.overlap(min, max) != Overlap::Outside),
             roles: Role::EITHER,
             is_left_out,
             budget,
@@ -152,7 +158,7 @@ impl<'a> VisibleSelector<'a> {
             }
         };
         tester.tile = Some(tile.clone());
-        let mut search = TileSearch { tile: &tile, tester, region, target: self.target };
+        let mut search = TileSearch { tile: &tile, tester, region, target: self.target, tested: [0; _] };
         for leaves in tile.leaves.chunk_by(|a, b| a.instance == b.instance) {
             let instance = &tile.instances[leaves[0].instance as usize];
             let Some((found, primitives)) = self.sought(instance.slot()).zip(instance.primitives()) else {
@@ -184,6 +190,8 @@ struct TileSearch<'s, 'a> {
     /// `None` if it holds the whole tile.
     region: Option<&'s Region>,
     target: Target,
+    /// A bit for each pair of a leaf's vertices.
+    tested: [u128; 128],
 }
 
 impl TileSearch<'_, '_> {
@@ -201,8 +209,8 @@ impl TileSearch<'_, '_> {
         let (vertices, size) = (&tile.vertices[leaf.vertices.clone()], primitives.corner_count());
         let meshlet = primitives.as_mesh().and_then(|mesh| mesh.blas().meshlet(&leaf.leaf));
         // Each vertex and edge is tested once, unless a cut-out of one face may spare it in the next.
-        let mut tested = [0_u128; 128];
-        for index in set_bits(instance.kept_prims(prims.clone()).into()) {
+        self.tested[..vertices.len().min(128)].fill(0);
+        for index in set_bits(leaf.prims.into()) {
             count_visits(1);
             let (prim_index, first) = (prims.start + index, index as usize * size);
             let local = meshlet.as_ref().map_or([first, first + size / 2, first + size - 1], |it| {
@@ -213,16 +221,13 @@ impl TileSearch<'_, '_> {
             else {
                 continue;
             };
-            if self.is_hidden(simd, &[a, b, c], leaf) {
+            if self.is_hidden(simd, &[a, b, c][..size], leaf) {
                 continue;
             }
-            let area = area_in_cells(
-                &tile.space,
-                &self.tester.screen,
-                [a.on_grid.cell, b.on_grid.cell, c.on_grid.cell],
-            );
+            let cells = [a.on_grid.cell, b.on_grid.cell, c.on_grid.cell];
+            let area = if size == 3 { area_in_cells(&tile.space, &self.tester.screen, cells) } else { 0.0 };
             let is_culled = if area == 0.0 {
-                instance.culls(&self.tester.screen, &[a.point, b.point, c.point])
+                instance.culls(&self.tester.screen, &[a.point, b.point, c.point][..size])
             } else {
                 instance.culls_winding(&self.tester.screen, area)
             };
@@ -246,7 +251,7 @@ impl TileSearch<'_, '_> {
                 };
                 if element.len() < 3 {
                     let (known, bit) = (
-                        &mut tested[local[at].min(local[next]) % 128],
+                        &mut self.tested[local[at].min(local[next]) % 128],
                         1 << (local[at].max(local[next]) % 128),
                     );
                     if std::mem::replace(known, *known | bit) & bit != 0 && !instance.has_cutouts
@@ -266,6 +271,11 @@ impl TileSearch<'_, '_> {
     /// Whether the grid hides the rectangle round these vertices.
     #[inline(always)]
     fn is_hidden<S: Simd>(&self, simd: S, vertices: &[&TileVertex], leaf: &TileLeaf) -> bool {
+        if let [TileVertex { on_grid, .. }] = vertices {
+            let (grid, depth) = (&self.tile.grid, on_grid.depth - leaf.depth_margin);
+            return on_grid.cell.is_finite()
+                && (!grid.holds(on_grid.cell) || grid.hides_point(on_grid.cell, depth));
+        }
         let (mut min, mut max, mut sum, mut depth) =
             (DVec2::INFINITY, DVec2::NEG_INFINITY, DVec2::ZERO, f64::INFINITY);
         for TileVertex { on_grid, .. } in vertices {

@@ -7,20 +7,23 @@ use std::rc::Rc;
 use fearless_simd::prelude::*;
 use glam::{DVec2, DVec3};
 
+use super::VisibilityTester;
 use super::discs::DiscGrid;
-use super::occlusion_grid::{GridVertex, Margin, OcclusionGrid};
-use super::{CONTACT_DEPTH, VisibilityTester};
+use super::occlusion_grid::{GridOutline, GridVertex, Margin, OcclusionGrid};
 use crate::base::{Csr, count_visits, hash_point, set_bits, with_simd};
 use crate::bvh::Leaf;
-use crate::math::{Overlap, clipped, extremes, rescaled};
+use crate::geometry::CONTACT_DEPTH;
+use crate::math::{clipped, extremes, rescaled};
 use crate::scene::Role;
-use crate::screen::{Region, Screen, ScreenBounds, ScreenRect};
-use crate::traverse::{Instance, ScreenTraversal, break_if};
+use crate::screen::{Screen, ScreenBounds, ScreenRect};
+use crate::traverse::{Instance, MeshletCuller, ScreenTraversal, break_if};
 
 /// A leaf that was not known to be hidden when it was reached.
 pub(super) struct TileLeaf {
     pub(super) instance: u32,
     pub(super) leaf: Leaf,
+    /// A bit for each of its primitives that the query sees, and that may show in the tile.
+    pub(super) prims: u32,
     /// Its vertices: those of its meshlet, or else each primitive's in turn.
     pub(super) vertices: Range<usize>,
     /// How much nearer any of it may be than its vertices say.
@@ -35,8 +38,15 @@ pub(super) struct TileVertex {
     pub(super) on_grid: GridVertex,
 }
 
+impl TileVertex {
+    /// Stands in for a vertex that no triangle in the tile has.
+    const UNUSED: Self =
+        Self { point: DVec3::NAN, on_grid: GridVertex { cell: DVec2::NAN, depth: f64::INFINITY, hash: 0 } };
+}
+
 #[derive(Clone, Copy)]
 struct TileTriangle {
+    outline: GridOutline,
     vertices: [u32; 3],
     instance: u32,
     prim_index: Option<u32>,
@@ -117,13 +127,15 @@ pub(super) struct Tile<'a> {
     by_block: OnceCell<Csr<u32>>,
     /// For each triangle, the end of the run of triangles that lie in its plane.
     coplanar_ends: OnceCell<Vec<u32>>,
+    /// Besides the grid's.
+    work: usize,
 }
 
 /// What a tile is to hold, and what it may cost.
 pub(super) struct TileRequest<'r> {
     pub(super) cells: usize,
-    /// Only what is in it need be right.
-    pub(super) region: Option<&'r Region>,
+    /// Whether any sample may be in a rectangle.
+    pub(super) matters: &'r dyn Fn(ScreenRect) -> bool,
     /// The objects that are to be listed even if they hide nothing.
     pub(super) roles: Role,
     pub(super) is_left_out: &'r dyn Fn(u32) -> bool,
@@ -151,12 +163,12 @@ impl<'a> Tile<'a> {
             depth: 1.0,
             cell_size: 1.0,
         };
-        let is_in = |region: &Region, [min, max]: [DVec2; 2]| {
-            region.overlap(space.position(min - 0.01), space.position(max + 0.01)) != Overlap::Outside
+        let matters = |[min, max]: [DVec2; 2]| {
+            (request.matters)([space.position(min - 0.01), space.position(max + 0.01)])
         };
         let tile = RefCell::new(Self {
             space,
-            grid: OcclusionGrid::new(cells, |block| request.region.is_none_or(|region| is_in(region, block))),
+            grid: OcclusionGrid::new(cells, matters),
             instances: Vec::new(),
             leaves: Vec::new(),
             vertices: Vec::new(),
@@ -166,6 +178,7 @@ impl<'a> Tile<'a> {
             reached: Vec::new(),
             by_block: OnceCell::new(),
             coplanar_ends: OnceCell::new(),
+            work: 0,
         });
         let (radius, context) = (tester.point_size / 2.0, tester.context.among(request.roles));
         // A disc reaches into the tile from outside it.
@@ -184,9 +197,10 @@ impl<'a> Tile<'a> {
             };
             let instance = Rc::new(instance);
             tile.borrow_mut().add_instance(tester, screen, &instance);
+            let mut culler = None;
             traversal.leaves(&instance, &mut |leaf| {
                 let tile = &mut *tile.borrow_mut();
-                with_simd!(simd => tile.add_leaf(simd, tester, &around, &instance, leaf));
+                with_simd!(simd => tile.add_leaf(simd, tester, &around, &instance, leaf, &mut culler));
                 is_given_up = tile.work() > request.budget || tester.progress.poll(tile.leaves.len());
                 break_if(is_given_up)
             })
@@ -200,8 +214,8 @@ impl<'a> Tile<'a> {
         })
     }
 
-    fn work(&self) -> usize {
-        self.grid.work + 2 * self.vertices.len()
+    pub(super) fn work(&self) -> usize {
+        self.grid.work + self.work
     }
 
     /// Whether everything in a rectangle of the screen is hidden, from this depth on.
@@ -244,6 +258,7 @@ impl<'a> Tile<'a> {
             let first = self.vertices.len() as u32;
             self.vertices.extend(corners.map(|corner| vertex(&self.space, screen, instance, corner)));
             let triangle = TileTriangle {
+                outline: GridOutline::default(),
                 vertices: [first, first + 1, first + 2],
                 instance: self.instances.len() as u32 - 1,
                 prim_index: None,
@@ -264,21 +279,49 @@ impl<'a> Tile<'a> {
         screen: &Screen<'_>,
         instance: &Instance<'a>,
         leaf: Leaf,
+        culler: &mut Option<MeshletCuller>,
     ) {
         let Some(primitives) = instance.primitives() else { return };
         let (first, space, mut reach) = (self.vertices.len(), self.space, DVec3::ZERO);
-        let mut add_vertex = |local: DVec3| {
-            reach = reach.max(local.abs());
-            self.vertices.push(vertex(&space, screen, instance, instance.transform.transform_point3(local)));
-        };
         let meshlet = primitives.as_mesh().and_then(|mesh| mesh.blas().meshlet(&leaf));
+        let mut kept = instance.kept_prims(leaf.prim_indices.clone());
+        if let Some(meshlet) = &meshlet {
+            let ([min, max], frame) = (screen.window, &primitives.tree().frame);
+            let culler =
+                culler.get_or_insert_with(|| MeshletCuller::new(screen, instance, frame, min.midpoint(max)));
+            // What the grid counts as reaching a cell must all be drawn, or its edges would not cancel.
+            kept &= culler
+                .cull(simd, meshlet, (max - min) / 2.0 + 0.02 / space.cells_per_pixel + screen.epsilon)
+                .triangles;
+        }
+        if kept == 0 {
+            return;
+        }
+        self.work += 4 + 3 * kept.count_ones() as usize;
+        let mut vertex_at = |local: DVec3| {
+            reach = reach.max(local.abs());
+            vertex(&space, screen, instance, instance.transform.transform_point3(local))
+        };
         match &meshlet {
-            Some(meshlet) => (0..meshlet.vertex_count(simd))
-                .for_each(|at| add_vertex(meshlet.point(at, primitives.positions()))),
+            Some(meshlet) if kept == meshlet.all() => {
+                for at in 0..meshlet.vertex_count(simd) {
+                    self.vertices.push(vertex_at(meshlet.point(at, primitives.positions())));
+                }
+            }
+            Some(meshlet) => {
+                self.vertices.resize(first + meshlet.vertex_count(simd), TileVertex::UNUSED);
+                for at in set_bits(kept.into()).flat_map(|index| meshlet.local_indices_of(index as usize)) {
+                    if let Some(unused) =
+                        self.vertices.get_mut(first + at).filter(|it| it.on_grid.depth == f64::INFINITY)
+                    {
+                        *unused = vertex_at(meshlet.point(at, primitives.positions()));
+                    }
+                }
+            }
             None => primitives
                 .vertices(leaf.prim_indices.clone())
                 .iter()
-                .for_each(|&at| add_vertex(primitives.positions().get(at))),
+                .for_each(|&at| self.vertices.push(vertex_at(primitives.positions().get(at)))),
         }
         let error = instance.precision_within(reach).element_sum() + instance.error_bound;
         let nearest = self.vertices[first..]
@@ -290,6 +333,7 @@ impl<'a> Tile<'a> {
         self.leaves.push(TileLeaf {
             instance: number,
             leaf,
+            prims: kept,
             vertices: first..self.vertices.len(),
             depth_margin,
         });
@@ -297,16 +341,23 @@ impl<'a> Tile<'a> {
             return;
         }
         if let Some(meshlet) = meshlet {
-            for index in set_bits(instance.kept_prims(prims.clone()).into()) {
+            for index in set_bits(kept.into()) {
                 let ([a, b, c], prim_index) = (meshlet.local_indices_of(index as usize), prims.start + index);
                 let vertices = [(first + a) as u32, (first + b) as u32, (first + c) as u32];
                 let is_solid = !instance.has_cutouts || tester.is_solid(instance, prim_index);
-                let triangle = TileTriangle { vertices, instance: number, prim_index: Some(prim_index) };
-                self.add_triangle(simd, screen, instance, triangle, error, is_solid);
+                let triangle = TileTriangle {
+                    outline: GridOutline::default(),
+                    vertices,
+                    instance: number,
+                    prim_index: Some(prim_index),
+                };
+                let is_hidden = self.add_triangle(simd, screen, instance, triangle, error, is_solid);
+                kept ^= u32::from(is_hidden) << index;
             }
+            self.leaves.last_mut().into_iter().for_each(|leaf| leaf.prims = kept);
         } else if tester.point_size > 0.0 && instance.bounded.geometry.has_discs() {
             let covers_cell = space.cells_per_pixel.recip().length() < tester.point_size / 2.0;
-            for index in set_bits(instance.kept_prims(prims).into()) {
+            for index in set_bits(kept.into()) {
                 let Some(&TileVertex { point, on_grid }) = self.vertices.get(first + index as usize) else {
                     continue;
                 };
@@ -321,6 +372,7 @@ impl<'a> Tile<'a> {
         }
     }
 
+    /// Returns whether it is already hidden, with its sides and corners.
     #[inline(always)]
     fn add_triangle<S: Simd>(
         &mut self,
@@ -330,19 +382,17 @@ impl<'a> Tile<'a> {
         triangle: TileTriangle,
         error: f64,
         is_solid: bool,
-    ) {
-        let Self { grid, reached, space, vertices, .. } = self;
+    ) -> bool {
+        let Self { grid, reached, space, vertices, triangles, .. } = self;
         let corner = |at: usize| vertices.get(triangle.vertices[at] as usize);
-        let (Some(a), Some(b), Some(c)) = (corner(0), corner(1), corner(2)) else { return };
-        let (id, listed) = (self.triangles.len() as u32, reached.len());
-        let mut draw = Drawing { grid, reached, space, screen, instance, id, error, is_solid };
+        let (Some(a), Some(b), Some(c)) = (corner(0), corner(1), corner(2)) else { return true };
+        let mut draw =
+            Drawing { grid, reached, triangles, space, screen, instance, triangle, error, is_solid };
         if (a.on_grid.cell + b.on_grid.cell + c.on_grid.cell).is_finite() {
-            draw.triangle(simd, [&a.on_grid, &b.on_grid, &c.on_grid]);
+            draw.triangle(simd, [&a.on_grid, &b.on_grid, &c.on_grid])
         } else {
             draw.clipped([a.point, b.point, c.point]);
-        }
-        if reached.len() > listed {
-            self.triangles.push(triangle);
+            false
         }
     }
 
@@ -360,16 +410,16 @@ impl<'a> Tile<'a> {
         let by_block =
             self.by_block.get_or_init(|| Csr::new(self.grid.block_count(), self.reached.iter().copied()));
         let (mut rest, mut coplanar) = (by_block.of(block as u32), 0);
-        while let Some(&entry) = rest.split_off_first() {
-            count_visits(1);
-            if entry >> lane & 1 == 0 {
-                continue;
-            }
-            let TileTriangle { vertices, instance, prim_index } = self.triangles[entry as usize >> 8];
+        let cell = cell.as_vec2();
+        let may_cover = |&entry: &u32| {
+            (entry >> lane & 1 == 1) & self.triangles[entry as usize >> 8].outline.may_hold(cell)
+        };
+        while let Some(at) = rest.iter().position(may_cover) {
+            count_visits(1 + at / 8);
+            let entry = rest[at];
+            rest = &rest[at + 1..];
+            let TileTriangle { vertices, instance, prim_index, .. } = self.triangles[entry as usize >> 8];
             let [a, b, c] = vertices.map(|at| &self.vertices[at as usize]);
-            if is_surely_outside([a.on_grid.cell - cell, b.on_grid.cell - cell, c.on_grid.cell - cell]) {
-                continue;
-            }
             match test(&self.instances[instance as usize], prim_index, [a.point, b.point, c.point]) {
                 ControlFlow::Break(Some(found)) => return Some(found),
                 ControlFlow::Break(None) if coplanar < FEW_COPLANAR => coplanar += 1,
@@ -429,14 +479,6 @@ pub(super) fn area_in_cells(space: &GridSpace, screen: &Screen<'_>, [a, b, c]: [
     if u.perp_dot(v).abs() > least { u.perp_dot(v) } else { 0.0 }
 }
 
-/// Whether the origin is. A corner may be NaN.
-#[inline(always)]
-fn is_surely_outside([a, b, c]: [DVec2; 3]) -> bool {
-    let margin = 1e-5 * (a.abs() + b.abs() + c.abs()).element_sum();
-    let (u, v, w) = (a.perp_dot(b), b.perp_dot(c), c.perp_dot(a));
-    ((u > margin) | (v > margin) | (w > margin)) & ((u < -margin) | (v < -margin) | (w < -margin))
-}
-
 /// One triangle on its way into the grid.
 struct Drawing<'d> {
     grid: &'d mut OcclusionGrid,
@@ -444,25 +486,27 @@ struct Drawing<'d> {
     space: &'d GridSpace,
     screen: &'d Screen<'d>,
     instance: &'d Instance<'d>,
-    id: u32,
+    triangles: &'d mut Vec<TileTriangle>,
+    triangle: TileTriangle,
     error: f64,
     is_solid: bool,
 }
 
 impl Drawing<'_> {
     #[inline(always)]
-    fn triangle<S: Simd>(&mut self, simd: S, [a, b, c]: [&GridVertex; 3]) {
+    fn triangle<S: Simd>(&mut self, simd: S, [a, b, c]: [&GridVertex; 3]) -> bool {
         let (bounds, nearest) = (extremes(&[a.cell, b.cell, c.cell]), a.depth.min(b.depth).min(c.depth));
-        if self.grid.hides(simd, bounds, nearest) {
-            return;
+        let margin = self.space.margin(self.error, nearest);
+        if self.grid.hides(simd, bounds, nearest - margin.depth) {
+            return true;
         }
         let area = area_in_cells(self.space, self.screen, [a.cell, b.cell, c.cell]);
         if area == 0.0 || self.instance.culls_winding(self.screen, area) {
-            return;
+            return false;
         }
-        let (corners, margin) =
-            (if area > 0.0 { [a, b, c] } else { [a, c, b] }, self.space.margin(self.error, nearest));
-        self.grid.add(
+        let corners = if area > 0.0 { [a, b, c] } else { [a, c, b] };
+        let (id, listed) = (self.triangles.len() as u32, self.reached.len());
+        let outline = self.grid.add(
             simd,
             corners,
             usize::from(area > 0.0),
@@ -470,9 +514,13 @@ impl Drawing<'_> {
             self.is_solid,
             #[inline(always)]
             |block, lanes| {
-                self.reached.push((block as u32, self.id << 8 | lanes));
+                self.reached.push((block as u32, id << 8 | lanes));
             },
         );
+        if self.reached.len() > listed {
+            self.triangles.push(TileTriangle { outline, ..self.triangle });
+        }
+        self.reached.len() == listed
     }
 
     /// Neighbours are cut at the very same points, so their edges still cancel.

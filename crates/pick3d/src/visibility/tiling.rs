@@ -21,6 +21,7 @@ pub(super) struct Cluster {
     rectangle: ScreenRect,
     count: usize,
     pub(super) slot: u32,
+    pub(super) has_discs: bool,
 }
 
 pub(super) struct TilePlan {
@@ -43,6 +44,7 @@ pub(super) fn add_clusters(
             rectangle: [min - margin, max + margin],
             count: count as usize,
             slot: instance.slot(),
+            has_discs: margin > 0.0 && instance.bounded.geometry.has_discs(),
         });
     };
     let (rectangle, least_side) =

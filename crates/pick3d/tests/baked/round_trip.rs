@@ -9,9 +9,10 @@ use crate::sample::{sample, spot};
 #[repr(C, align(64))]
 struct Aligned<Bytes: ?Sized>(Bytes);
 
-/// Never replace this once it has been released: every later release must read it.
+/// Never replace these: every later release must read them.
 static VERSION_1: &Aligned<[u8]> = &Aligned(*include_bytes!("version-1.baked"));
-const VERSION_1_CELLS: u32 = 12;
+static VERSION_2: &Aligned<[u8]> = &Aligned(*include_bytes!("version-2.baked"));
+const STORED_CELLS: u32 = 12;
 
 #[track_caller]
 fn assert_same(a: &Scene, b: &Scene) {
@@ -90,8 +91,12 @@ fn attachments_come_back_by_name() {
 }
 
 #[test]
-fn a_version_1_file_gives_its_answers() {
-    let file = Baked::new(&VERSION_1.0).unwrap();
+fn a_file_of_each_version_gives_its_answers() {
+    [&VERSION_1.0, &VERSION_2.0].into_iter().for_each(assert_is_the_sample);
+}
+
+fn assert_is_the_sample(bytes: &'static [u8]) {
+    let file = Baked::new(bytes).unwrap();
     file.verify().unwrap();
     let scene = file.scene().unwrap();
     let ray = Ray::new(spot(6) + glam::DVec3::Z * 9.0, [0.0, 0.0, -1.0]).unwrap();
@@ -100,13 +105,13 @@ fn a_version_1_file_gives_its_answers() {
         (scene.object(hit.object).unwrap().name(), hit.tag, hit.distance),
         ("pièce 6", u64::MAX - 6, 8.0)
     );
-    assert_same(&sample(VERSION_1_CELLS).unwrap(), &scene);
+    assert_same(&sample(STORED_CELLS).unwrap(), &scene);
 }
 
 #[test]
 #[ignore = "writes the file of the current format, for when that is new"]
 fn write_the_sample() {
-    let bytes = baked(&sample(VERSION_1_CELLS).unwrap());
+    let bytes = baked(&sample(STORED_CELLS).unwrap());
     std::fs::write(format!("tests/baked/version-{}.baked", file::word(&bytes, file::VERSION)), bytes)
         .unwrap();
 }

@@ -1,4 +1,4 @@
-//! A scene with one of everything. `version-1.baked` was made of it, so add to it only in a function of its own.
+//! A scene with one of everything. The stored files were made of it, so add to it only in a function of its own.
 
 use glam::{DMat4, DVec3};
 use pick3d::intersect::{Aabb, Capsule, Cylinder, OrientedBox, Plane, Rectangle, Sphere};

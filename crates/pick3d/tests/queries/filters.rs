@@ -1,6 +1,7 @@
 use glam::DMat4;
-use pick3d::{Cull, Object, ObjectRef, Outcome, Scene};
-use pick3d_testkit::meshes;
+use pick3d::intersect::Sphere;
+use pick3d::{Cull, Object, ObjectRef, Outcome, Query, Region, Scene, Snap, Target};
+use pick3d_testkit::{Random, meshes};
 
 use crate::fixtures::*;
 
@@ -62,4 +63,39 @@ fn a_missed_subtree_costs_nothing_however_deep_it_is() {
     let explanation = scene.query_world().within(root).unwrap().explain_cast(&down(3e5, 0.5));
     assert_eq!((explanation.hit.unwrap().object, explanation.candidates.len()), (last, 1));
     assert!(explanation.nodes_visited < 12);
+}
+
+#[test]
+fn every_query_sees_a_filtered_mesh_as_one_without_those_faces() {
+    let (view, ball) = (wide_view(100.0), meshes::bumpy_ball(6, 2));
+    let is_kept = |face: u32| face % 7 < 3;
+    let mut holed = ball.clone();
+    let kept = holed.indices.iter().zip(0..).filter(|(_, face)| is_kept(*face));
+    let (indices, numbers): (Vec<[u32; 3]>, Vec<u32>) = kept.map(|(corners, face)| (*corners, face)).unzip();
+    holed.indices = indices;
+    let [whole, holed] = [ball, holed].map(|it| scene_of(mesh(&it), shift(0.0, 0.0, -3.0)));
+    let filter = |_: ObjectRef, face| is_kept(face);
+    let (filtered, plain) = (whole.query(&view).filter_elements(&filter), holed.query(&view));
+
+    let (random, volume) = (&mut Random::new(1), Sphere::new([0.5, 0.0, -3.0], 1.0).unwrap());
+    for cursor in (0..200).map(|_| random.point(200.0).truncate() + 500.0) {
+        let faces = |query: Query| {
+            Vec::from_iter(query.pick_all(cursor).unwrap().iter().map(|hit| hit.face.unwrap()))
+        };
+        assert_eq!(faces(filtered), Vec::from_iter(faces(plain).iter().map(|&face| numbers[face as usize])));
+        for kind in [Snap::VERTEX, Snap::MIDPOINT, Snap::EDGE, Snap::FACE] {
+            let [a, b] = [filtered, plain]
+                .map(|query| query.snap(cursor, 12.0, kind).unwrap().map_or([0.0; 3], |it| it.point));
+            assert_near(a, b, 1e-9);
+        }
+    }
+    let region = Region::circle([450.0, 480.0], 120.0).unwrap();
+    for target in [Target::Vertex, Target::Edge, Target::Face] {
+        let counts = |query: Query| {
+            let [all, seen] = [query, query.visible_only()].map(|it| it.select(&region, target).unwrap());
+            [all, seen, query.select_volume(volume, target)].map(|selection| selection.len())
+        };
+        assert_eq!(counts(filtered), counts(plain), "{target:?}");
+        assert!(counts(plain).iter().all(|&count| count > 10));
+    }
 }

@@ -124,3 +124,17 @@ fn impossible_cameras_say_what_is_wrong() {
     assert!(from(DMat4::from_diagonal(DVec4::new(0.0, 1.0, 1.0, 1.0))).to_string().contains("no inverse"));
     assert!(wide_view(10.0).ray([f64::NAN, 0.0]).is_err());
 }
+
+#[test]
+fn a_cursor_on_the_border_between_viewports_is_in_one() {
+    let scene = scene_of(square(), shift(0.0, 0.0, -1.0) * scale(9.0, 9.0, 1.0));
+    let views = [[0.0, 0.0], [400.0, 0.0], [0.0, 300.0], [400.0, 300.0]].map(|offset| {
+        let (lens, viewport) =
+            (Lens::perspective(1.0, 0.1, 9.0), Viewport::new([400.0, 300.0]).offset(offset));
+        View::look_at(DVec3::ZERO, DVec3::NEG_Z, DVec3::Y, lens, viewport).unwrap()
+    });
+    for (cursor, owner) in [([0.0, 0.0], 0), ([400.0, 9.0], 1), ([9.0, 300.0], 2), ([400.0, 300.0], 3)] {
+        let picks = views.each_ref().map(|view| scene.query(view).pick(cursor).unwrap().is_some());
+        assert_eq!(picks, [0, 1, 2, 3].map(|view| view == owner), "{cursor:?}");
+    }
+}

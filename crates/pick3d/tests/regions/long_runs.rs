@@ -84,3 +84,28 @@ fn the_number_of_threads_changes_nothing() {
         assert!(!one.is_empty() && one == several, "{target:?}");
     }
 }
+
+#[test]
+fn see_through_regions_and_volumes_report_and_can_be_cancelled() {
+    let (view, scene) = (wide_view(100.0), two_balls());
+    let ball = pick3d::intersect::Sphere::new([0.0, 0.0, -3.0], 1.0).unwrap();
+    for flow in [ControlFlow::Continue(()), ControlFlow::Break(())] {
+        let last = Mutex::new(f64::NAN);
+        let note = |fraction| {
+            *last.lock().unwrap() = fraction;
+            flow
+        };
+        let (plain, query) = (scene.query(&view), scene.query(&view).progress(&note));
+        let results =
+            [query.select(&everywhere(), Target::Face), query.try_select_volume(ball, Target::Face)];
+        if flow.is_break() {
+            assert_eq!(results, [Err(Error::Cancelled), Err(Error::Cancelled)]);
+        } else {
+            assert_eq!(
+                results,
+                [plain.select(&everywhere(), Target::Face), Ok(plain.select_volume(ball, Target::Face))]
+            );
+            assert_eq!(*last.lock().unwrap(), 1.0);
+        }
+    }
+}

@@ -1,5 +1,6 @@
 //! Selecting with regions of the screen, through the public API.
 
+mod contact;
 mod degenerate;
 #[path = "../fixtures/mod.rs"]
 pub mod fixtures;

@@ -2,7 +2,7 @@
 
 use glam::DMat4;
 use pick3d::intersect::Sphere;
-use pick3d::{Feature, Mesh, Query, Scene, Snap, Snapped};
+use pick3d::{Cull, Feature, Lens, Mesh, Query, Scene, Snap, Snapped, View};
 use pick3d_testkit::meshes;
 
 use crate::fixtures::*;
@@ -133,4 +133,47 @@ fn bad_arguments_are_errors() {
         assert!(query.click(cursor, radius).is_err(), "{cursor:?} {radius}");
     }
     assert!(query.feature_edges(f64::NAN).is_err());
+}
+
+#[test]
+fn a_run_that_is_partly_culled_is_found_at_every_radius() {
+    // One straight boundary, whose left face is turned away and whose right face is not.
+    let view = pixel_view();
+    let corners = [[100.0, 300.0], [390.0, 300.0], [700.0, 300.0], [250.0, 500.0], [550.0, 500.0]];
+    let strip = Mesh::new(&corners.map(|corner| at(&view, corner, 5.0)), &[[0, 1, 3], [1, 4, 2]]).unwrap();
+    let scene = scene_of(strip, DMat4::IDENTITY);
+    let query = scene.query(&view).cull(Cull::Back).feature_edges(0.5).unwrap();
+    for radius in [1.0, 30.0, 60.0, 400.0] {
+        let snapped = snap(query, [420.0, 300.06], radius, Snap::EDGE);
+        assert_near(snapped.point, at(&view, [420.0, 300.0], 5.0), 1e-9);
+    }
+}
+
+#[test]
+fn a_cube_has_its_corners_at_every_scale_in_both_projections() {
+    for exponent in [-60, -30, -18, -15, -9, 0, 15, 60] {
+        let size = 10_f64.powi(exponent);
+        let scene = scene_of(mesh(&meshes::cube(1).map(|point| point * size)), DMat4::IDENTITY);
+        let [near, far] = [0.1 * size, 100.0 * size];
+        for lens in [Lens::orthographic(6.0 * size, near, far), Lens::perspective(1.0, near, far)] {
+            let view = View::look_at(
+                [3.0 * size, 4.0 * size, 5.0 * size],
+                [0.0; 3],
+                [0.0, 1.0, 0.0],
+                lens,
+                [1000.0; 2],
+            )
+            .unwrap();
+            let snaps_to = |&corner: &[f64; 3]| {
+                let cursor = view.project(corner).unwrap().position.map(|it| it + 2.0);
+                scene
+                    .query(&view)
+                    .snap(cursor, 8.0, Snap::VERTEX)
+                    .unwrap()
+                    .is_some_and(|it| it.point == corner)
+            };
+            let corners = (0..8).map(|bits| [1, 2, 4].map(|bit| if bits & bit == 0 { -size } else { size }));
+            assert!(corners.map(|corner| snaps_to(&corner)).eq((0..8).map(|bits| bits > 0)), "1e{exponent}");
+        }
+    }
 }

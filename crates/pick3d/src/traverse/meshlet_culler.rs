@@ -1,0 +1,145 @@
+//! Which triangles of a leaf may reach a rectangle of the screen, and how near its middle, all in f32.
+//!
+//! The tests are homogeneous, so they hold for triangles that pass behind the eye.
+
+use fearless_simd::{f32x8, prelude::*};
+use glam::{DVec2, Vec2, Vec3A, Vec3Swizzles};
+
+use super::instance::Instance;
+use crate::base::{count_visits, set_bits};
+use crate::bvh::{BvhFrame, WIDTH};
+use crate::geometry::{MAX_MESHLET_VERTICES, Meshlet};
+use crate::screen::{LinearFormF32, Screen};
+
+pub(crate) struct MeshletCuller {
+    /// They give x and y from the middle times `w`, and `w`.
+    rows: [LinearFormF32; 3],
+    /// Those three, for each vertex of the last meshlet.
+    vertices: [[[f32; WIDTH]; MAX_MESHLET_VERTICES / WIDTH]; 3],
+}
+
+/// A bit for each of a meshlet's vertices, and each of its triangles, that may reach the rectangle.
+#[derive(Clone, Copy)]
+pub(crate) struct NearbyMask {
+    pub(crate) vertices: u128,
+    pub(crate) triangles: u32,
+}
+
+/// The x, the y and the `w` of three points.
+#[derive(Clone, Copy)]
+pub(crate) struct HomogeneousCorners([Vec3A; 3]);
+
+impl MeshletCuller {
+    pub(crate) fn new(screen: &Screen<'_>, instance: &Instance<'_>, frame: &BvhFrame, middle: DVec2) -> Self {
+        Self {
+            rows: LinearFormF32::rows_from(middle, screen, frame, &instance.transform),
+            vertices: [[[0.0; _]; _]; _],
+        }
+    }
+
+    /// `reach` is from the middle to the rectangle's sides.
+    #[inline(always)]
+    pub(crate) fn cull<S: Simd>(&mut self, simd: S, meshlet: &Meshlet<'_>, reach: DVec2) -> NearbyMask {
+        let ([x, y, w], count, reach) = (&self.rows, meshlet.vertex_count(simd), reach.as_vec2());
+        let error = 2.0 * (x.error + y.error + reach.element_sum() * w.error);
+        let mut outside = [[0; MAX_MESHLET_VERTICES / WIDTH]; 4];
+        for (block, rows) in meshlet.rows(count).enumerate() {
+            let row = |axis: usize| f32x8::load_array_ref(simd, &rows[axis]);
+            let points = [row(0), row(1), row(2)];
+            let (xs, ys, ws) = (x.at(points), y.at(points), w.at(points));
+            let (width, height) = (ws * reach.x + error, ws * reach.y + error);
+            let sides = [xs.simd_gt(width), xs.simd_lt(-width), ys.simd_gt(height), ys.simd_lt(-height)];
+            for (outside, side) in outside.iter_mut().zip(sides) {
+                outside[block] = side.to_bitmask() as u8;
+            }
+            for (vertices, row) in self.vertices.iter_mut().zip([xs, ys, ws]) {
+                vertices[block] = row.to_array();
+            }
+        }
+        let mut nearby =
+            NearbyMask { vertices: u128::MAX >> (MAX_MESHLET_VERTICES - count), triangles: meshlet.all() };
+        for side in outside {
+            let side = u128::from_le_bytes(side);
+            let [a, b, c] = meshlet.corners_among(simd, side);
+            nearby =
+                NearbyMask { vertices: nearby.vertices & !side, triangles: nearby.triangles & !(a & b & c) };
+        }
+        // A slanted sliver is seldom beyond one side, but mostly has the rectangle beyond one of its own.
+        let [a, b, c] = meshlet.corners_among(simd, nearby.vertices);
+        count_visits((nearby.triangles & !(a | b | c)).count_ones() as usize / 4);
+        for index in set_bits((nearby.triangles & !(a | b | c)).into()) {
+            let is_apart = self.corners(meshlet.local_indices_of(index as usize)).miss(reach, error);
+            nearby.triangles &= !(u32::from(is_apart) << index);
+        }
+        nearby
+    }
+
+    #[inline(always)]
+    pub(crate) fn corners(&self, [a, b, c]: [usize; 3]) -> HomogeneousCorners {
+        let row = |row: usize| self.vertices[row].as_flattened();
+        let gather = |row: &[f32]| Vec3A::new(row[a], row[b], row[c]);
+        HomogeneousCorners([gather(row(0)), gather(row(1)), gather(row(2))])
+    }
+
+    /// At most the pixels from the middle to each point.
+    #[inline(always)]
+    pub(crate) fn point_gaps(&self, corners: HomogeneousCorners) -> Vec3A {
+        self.gaps(corners, |x, y| [x, y])
+    }
+
+    /// The same for the side from each point to the next.
+    #[inline(always)]
+    pub(crate) fn side_gaps(&self, corners: HomogeneousCorners) -> Vec3A {
+        self.gaps(corners, |x, y| {
+            let (dx, dy) = (x.yzx() - x, y.yzx() - y);
+            let along =
+                (-(x * dx + y * dy) / (dx * dx + dy * dy + f32::MIN_POSITIVE)).clamp(Vec3A::ZERO, Vec3A::ONE);
+            [x + dx * along, y + dy * along]
+        })
+    }
+
+    /// The same for the whole triangle.
+    #[inline(always)]
+    pub(crate) fn triangle_gap(&self, corners: HomogeneousCorners) -> f32 {
+        let is_outside = corners.miss(Vec2::ZERO, 2.0 * (self.rows[0].error + self.rows[1].error));
+        if is_outside { self.side_gaps(corners).min_element() } else { 0.0 }
+    }
+
+    #[inline(always)]
+    fn gaps(
+        &self,
+        HomogeneousCorners([x, y, w]): HomogeneousCorners,
+        nearest: impl Fn(Vec3A, Vec3A) -> [Vec3A; 2],
+    ) -> Vec3A {
+        // With less error than this in pixels, no square overflows.
+        const MOST_ERROR: Vec3A = Vec3A::splat(1e6);
+        let ([x_error, y_error, w_error], per_w) = (self.rows.each_ref().map(|row| row.error), w.recip());
+        let (x, y) = (x * per_w, y * per_w);
+        let size = x.abs() + y.abs();
+        let error = 2.0 * (size * w_error + (x_error + y_error)) * per_w + 16.0 * f32::EPSILON * size;
+        if !(w.cmpgt(Vec3A::splat(2.0 * w_error)) & error.cmplt(MOST_ERROR)).all() {
+            return Vec3A::ZERO;
+        }
+        let [x, y] = nearest(x, y);
+        (x * x + y * y).sqrt() - error.max_element()
+    }
+}
+
+impl HomogeneousCorners {
+    /// Of the side from each point to the next.
+    #[inline(always)]
+    pub(crate) fn midpoints(self) -> Self {
+        let [x, y, w] = self.0;
+        Self([x.midpoint(x.yzx()), y.midpoint(y.yzx()), w.midpoint(w.yzx())])
+    }
+
+    /// Whether the rectangle is surely left of one side and right of another, and so outside the triangle.
+    #[inline(always)]
+    fn miss(self, reach: Vec2, error: f32) -> bool {
+        let [x, y, w] = self.0;
+        let cross = |a: Vec3A, b: Vec3A| a * b.yzx() - b * a.yzx();
+        let size = x.abs() + y.abs() + w.abs() * reach.element_sum() + error;
+        let spread = cross(y, w).abs() * reach.x + cross(w, x).abs() * reach.y + (size + size.yzx()) * error;
+        cross(x, y).cmpgt(spread).any() & cross(x, y).cmplt(-spread).any()
+    }
+}

@@ -1,0 +1,79 @@
+//! When the samples in a small circle are better served by a tile than by a ray each.
+
+use std::rc::Rc;
+
+use glam::DVec2;
+
+use super::VisibilityTester;
+use super::tile::{Tile, TileRequest};
+use super::tiling::MAX_CELLS;
+use crate::scene::Role;
+use crate::screen::ScreenRect;
+
+/// A circle that holds every sample. Work is in the units of a tile's budget, of some 30 ns each.
+#[derive(Clone, Copy)]
+pub(crate) struct Focus {
+    pub(crate) centre: DVec2,
+    pub(crate) radius: f64,
+    /// A tile is tried once hidden samples have cost this much.
+    pub(crate) work_for_tile: usize,
+    pub(crate) least_budget: usize,
+}
+
+impl VisibilityTester<'_> {
+    /// Starts afresh, but for the recent occluders.
+    pub(crate) fn focus_on(&mut self, mut focus: Focus) {
+        // What needed a tile before will need a larger one.
+        if let Some(tile) = self.tile.take() {
+            (focus.work_for_tile, focus.least_budget) = (0, focus.least_budget.max(3 * tile.work()));
+        }
+        (self.focus, self.work, self.is_crowded) = (Some(focus), 0, false);
+    }
+
+    pub(crate) fn narrow_focus(&mut self, radius: f64) {
+        self.focus = self.focus.map(|focus| Focus { radius, ..focus });
+    }
+
+    /// Whether [`is_occluded`](Self::is_occluded) is worth asking.
+    pub(crate) fn knows_occluders(&self) -> bool {
+        self.tile.is_some() || self.work > 100
+    }
+
+    /// Whether everything in a rectangle is already known to be hidden, from this depth on.
+    #[inline]
+    pub(crate) fn is_occluded(&self, rectangle: ScreenRect, depth: f64) -> bool {
+        match &self.tile {
+            Some(tile) => tile.hides(rectangle, depth),
+            None => self.recent.iter().any(|occluder| occluder.hides(rectangle, depth)),
+        }
+    }
+
+    /// About how many triangles show within this radius, if they are like those that have hidden samples.
+    pub(crate) fn triangles_within(&self, radius: f64) -> f64 {
+        let each = self
+            .recent
+            .iter()
+            .map(|occluder| (2.0 * radius / occluder.size).max(DVec2::ONE).element_product());
+        each.sum::<f64>() / self.recent.len().max(1) as f64
+    }
+
+    /// A tile may cost a few times what the samples have so far, so that neither way loses much to the other.
+    #[cold]
+    pub(super) fn try_tile(&mut self, focus @ Focus { centre, radius, .. }: Focus) {
+        // For each that shows, several more are drawn before they turn out to be hidden.
+        const WORK_PER_TRIANGLE: f64 = 60.0;
+        let Some(screen) = self.screen.narrowed([centre - radius, centre + radius]) else { return };
+        let (budget, triangles) = (focus.least_budget.max(2 * self.work), self.triangles_within(radius));
+        let request = TileRequest {
+            cells: (triangles as usize / 2).max(self.work / 16).clamp(96, MAX_CELLS / 4),
+            matters: &|[min, max]| centre.clamp(min, max).distance(centre) <= radius + 16.0 * screen.epsilon,
+            roles: Role::OCCLUDING,
+            is_left_out: &|_| false,
+            budget,
+        };
+        let may_fit = WORK_PER_TRIANGLE * triangles < budget as f64;
+        self.tile = may_fit.then(|| Tile::new(self, &screen, &request)).flatten().map(Rc::new);
+        self.is_crowded = self.tile.is_none();
+        self.focus = self.is_crowded.then_some(Focus { work_for_tile: budget, ..focus });
+    }
+}
