@@ -1,5 +1,6 @@
 //! Convex polygons in the plane, of either winding. One or two corners are a point or a segment.
 
+use std::hint::select_unpredictable;
 use std::ops::{Add, Mul, Sub};
 
 use glam::{DVec2, DVec3};
@@ -38,10 +39,10 @@ fn crossing<P>(a: (P, f64), b: (P, f64)) -> Option<P>
 where
     P: Copy + Add<Output = P> + Sub<Output = P> + Mul<f64, Output = P>,
 {
-    let (low, high) = if a.1 < b.1 { (a, b) } else { (b, a) };
-    (low.1 < 0.0 && high.1 > 0.0).then(|| {
+    ((a.1 < 0.0) & (b.1 > 0.0) | (a.1 > 0.0) & (b.1 < 0.0)).then(|| {
         // From the nearer end, which is more accurate, and the same whichever way the side runs.
-        let (near, far) = if -low.1 < high.1 { (low, high) } else { (high, low) };
+        let is_nearer = (a.1.abs() < b.1.abs()) | (a.1 == -b.1) & (a.1 > 0.0);
+        let (near, far) = select_unpredictable(is_nearer, (&a, &b), (&b, &a));
         near.0 + (far.0 - near.0) * (near.1 / (near.1 - far.1))
     })
 }

@@ -1,5 +1,7 @@
 //! A triangle as lines on the screen, which needs no clipping even if it passes behind the eye (Olano and Greer 1997).
 
+use std::hint::select_unpredictable;
+
 use glam::{DVec2, DVec3};
 
 use super::projection::Screen;
@@ -70,7 +72,8 @@ impl ScreenTriangle {
 /// From the ends in a fixed order, so that the faces on either side of an edge get the very same line.
 #[inline(always)]
 fn line_through(from: DVec3, to: DVec3) -> DVec3 {
-    if (from.x, from.y) < (to.x, to.y) { from.cross(to - from) } else { -to.cross(from - to) }
+    let is_first = (from.x < to.x) | (from.x == to.x) & (from.y < to.y);
+    select_unpredictable(is_first, &from, &to).cross(to - from)
 }
 
 /// The line, moved by between one and one and a half times this many pixels, so that more is on its positive side.

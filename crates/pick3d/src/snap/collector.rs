@@ -169,6 +169,9 @@ impl<'a> SnapCollector<'a> {
         pixels: f64,
     ) {
         let [a, b] = ends.map(|vertex| primitives.positions().get(vertex));
+        if self.kind == Snap::MIDPOINT && run == ends {
+            return self.offer_point(instance, prim_index, Feature::Midpoint(run), a.midpoint(b));
+        }
         let corners = &[instance.transform.transform_point3(a), instance.transform.transform_point3(b)];
         if self.kind == Snap::MIDPOINT {
             let [first, last] = run.map(|vertex| primitives.positions().get(vertex));

@@ -6,13 +6,13 @@ use std::rc::Rc;
 
 use glam::{DVec2, DVec3};
 
+use super::grid_primitive::GridPrimitive;
 use super::occluders::{OcclusionRay, SamplePoint};
-use super::occlusion_grid::GridPrimitive;
 use super::tile::Tile;
 use super::{Occludee, VisibilityTester};
 use crate::base::with_simd;
 use crate::geometry::CONTACT_DEPTH;
-use crate::math::{clip, extremes, nearest_point, plane_distance, split, unit};
+use crate::math::{clip, extremes, nearest_point, plane_distance, rectangle_lines, split, unit};
 use crate::screen::{Region, ScreenRect, ScreenTriangle, widened};
 use crate::traverse::break_if;
 
@@ -24,6 +24,7 @@ pub(super) struct Fragments {
     /// The one that was taken last.
     pub(super) current: Vec<DVec2>,
     spare: Vec<DVec2>,
+    part: Vec<DVec2>,
 }
 
 /// Which sample of the fragments to test next.
@@ -105,8 +106,8 @@ impl VisibilityTester<'_> {
         polygon: &[DVec2],
         order: SampleOrder,
     ) -> Option<DVec2> {
-        let (epsilon, mut fragments) = (self.screen.epsilon, take(&mut self.fragments));
         let on_grid = self.on_grid(occludee, triangle.edges, triangle.normal());
+        let (epsilon, mut fragments) = (self.screen.epsilon, self.fragments.take().unwrap_or_default());
         fragments.reset(polygon, epsilon);
         let mut found = None;
         while let Some(mut position) = fragments.pop(order) {
@@ -128,7 +129,7 @@ impl VisibilityTester<'_> {
                 break;
             }
         }
-        self.fragments = fragments;
+        self.fragments = Some(fragments);
         found
     }
 
@@ -221,17 +222,20 @@ impl Fragments {
     /// The middle of the current fragment's part in a finite rectangle, if it has one.
     fn centre_within(&mut self, [min, max]: ScreenRect, epsilon: f64) -> Option<DVec2> {
         min.is_finite().then_some(())?;
-        let mut part = Vec::with_capacity(self.current.len() + 4);
-        clip(&self.current, DVec2::X.extend(-min.x), &mut self.spare);
-        clip(&self.spare, DVec2::Y.extend(-min.y), &mut part);
-        clip(&part, DVec2::NEG_X.extend(max.x), &mut self.spare);
-        clip(&self.spare, DVec2::NEG_Y.extend(max.y), &mut part);
-        has_area(&part, epsilon).then(|| centre(&part))
+        let Self { current, spare, part, .. } = self;
+        part.clone_from(current);
+        for line in rectangle_lines([min, max]) {
+            if part.iter().any(|corner| line.dot(corner.extend(1.0)) < 0.0) {
+                clip(part, line, spare);
+                swap(part, spare);
+            }
+        }
+        has_area(part, epsilon).then(|| centre(part))
     }
 
     /// Keeps what a shadow leaves of the current fragment. Fails if it leaves the sample, which only overflow can cause.
     pub(super) fn subtract(&mut self, shadow: &[DVec3], sample: DVec2, epsilon: f64) -> bool {
-        let Self { corners, starts, current, spare } = self;
+        let Self { corners, starts, current, spare, .. } = self;
         for &line in shadow {
             if current.iter().any(|corner| line.dot(corner.extend(1.0)) < 0.0) {
                 let start = corners.len();

@@ -8,7 +8,11 @@ mod area;
 mod curved;
 mod cutouts;
 mod discs;
+mod drawing;
 mod focus;
+mod grid_layer;
+mod grid_primitive;
+mod grid_space;
 mod occluders;
 mod occlusion_grid;
 mod segment;
@@ -56,7 +60,8 @@ pub(crate) struct VisibilityTester<'a> {
     tile: Option<Rc<Tile<'a>>>,
     /// The outline of the last occluder found, as lines that are positive inside.
     shadow: Vec<DVec3>,
-    fragments: Fragments,
+    /// Kept for its room.
+    fragments: Option<Box<Fragments>>,
     /// The ranges of fractions of a segment that are not yet known to be hidden.
     spans: Vec<[f64; 2]>,
     /// Room to cut a triangle to the window.
@@ -95,7 +100,7 @@ impl<'a> VisibilityTester<'a> {
             sees_through: options.visible_only == Some(false),
             tile: None,
             shadow: Vec::new(),
-            fragments: Fragments::default(),
+            fragments: None,
             clipping: Fragments::default(),
             spans: Vec::new(),
             recent: Vec::new(),

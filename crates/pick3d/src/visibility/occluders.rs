@@ -148,15 +148,21 @@ impl<'a> VisibilityTester<'a> {
         ray: &OcclusionRay<'_>,
         shadow: &mut Vec<DVec3>,
     ) -> Option<DVec3> {
-        let behind = tile.find_triangle(ray.position, |instance, prim_index, corners| {
-            if ray.is_part_of(&corners) {
-                return ControlFlow::Break(None);
-            }
-            let Some(triangle) = ScreenTriangle::new(&self.screen, corners) else {
-                return ControlFlow::Continue(());
-            };
-            self.behind_triangle(ray, instance, prim_index, &triangle, shadow)
-        });
+        let Occludee { instance, corners, .. } = *ray.occludee;
+        let error = instance.precision_at(corners).element_sum() + instance.error_bound;
+        let behind = tile.find_triangle(
+            (ray.position, self.screen.depth(ray.point())),
+            error,
+            |instance, prim_index, corners| {
+                if ray.is_part_of(&corners) {
+                    return ControlFlow::Break(None);
+                }
+                let Some(triangle) = ScreenTriangle::new(&self.screen, corners) else {
+                    return ControlFlow::Continue(());
+                };
+                self.behind_triangle(ray, instance, prim_index, &triangle, shadow)
+            },
+        );
         behind.or_else(|| {
             let is_near = |[min, max]: ScreenRect| (ray.position.cmpge(min) & ray.position.cmple(max)).all();
             let near = tile.curved.iter().filter(|(rectangle, _)| is_near(*rectangle)).map(|(_, it)| &**it);
@@ -332,7 +338,11 @@ impl OcclusionRay<'_> {
         let gap = self.at_corners(|corner| screen.depth(corner)).min_element()
             - screen.depth(a).max(screen.depth(b)).max(screen.depth(c))
             - 2.0 * rounding;
-        let coarsest = occluder.precision + instance.precision;
+        let mut coarsest = occluder.precision + instance.precision;
+        // One vast face makes all of its mesh seem coarse.
+        if gap > 0.0 && gap <= CONTACT_DEPTH * coarsest.element_sum() {
+            coarsest = occluder.precision_at(&triangle.corners) + instance.precision_at(corners);
+        }
         if gap > CONTACT_DEPTH * coarsest.element_sum() {
             return DVec3::ONE;
         }

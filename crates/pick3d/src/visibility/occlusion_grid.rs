@@ -6,21 +6,14 @@
 //!
 //! Positions are in cells. A depth is any measure that is linear across the screen and grows away from the eye.
 
-use std::ops::Range;
-
 use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
-use glam::{DVec2, DVec3, IVec2, Vec2, Vec3, Vec3A};
+use glam::{DVec2, IVec2, Vec2, Vec3};
 
-use crate::base::{mix, set_bits};
-use crate::screen::widened;
-
-/// Cells are tested in blocks of this width and height, a cell in each SIMD lane.
-const BLOCK: IVec2 = IVec2::new(4, 2);
-/// From a cell's centre to its side, and more than f32's rounding beyond.
-const HALF_CELL: f32 = 0.5 + 1.0 / 256.0;
-const ROUNDED: f32 = 1.0 / 1024.0;
-
-type Lanes<T> = [T; 8];
+use super::grid_layer::{Lanes, Layer, LayerLanes};
+use super::grid_primitive::{
+    BLOCK, CellRect, GridEdge, GridOccluder, GridPrimitive, GridVertex, HALF_CELL, ROUNDED, centre_of,
+    centres, evaluate, outside_lanes,
+};
 
 pub(super) struct OcclusionGrid {
     /// In blocks.
@@ -44,57 +37,6 @@ struct Front {
     other: Lanes<f32>,
 }
 
-/// The triangles of one winding and about one depth that have reached a cell, until their edges cancel.
-#[derive(Clone, Copy)]
-struct Layer {
-    open_edges: [Lanes<i32>; 2],
-    near: Lanes<f32>,
-    far: Lanes<f32>,
-    /// How many of them cover the cell's centre.
-    count: Lanes<i32>,
-}
-
-impl Layer {
-    const EMPTY: Self = Self {
-        open_edges: [[0; 8]; 2],
-        near: [f32::INFINITY; 8],
-        far: [f32::NEG_INFINITY; 8],
-        count: [0; 8],
-    };
-}
-
-/// A triangle or a segment, set up for rasterising.
-#[derive(Clone, Copy)]
-pub(super) struct GridPrimitive {
-    /// Positive inside, and scaled so that each changes by at most 1 across a cell.
-    lines: [[f32; 3]; 3],
-    depth: [f32; 3],
-    /// How far the depth in a cell may be from that at its centre.
-    depth_spread: f32,
-    depth_range: [f32; 2],
-}
-
-/// The sides of a triangle, a side in each lane.
-#[derive(Clone, Copy, Default)]
-pub(super) struct GridOutline([Vec3A; 3]);
-
-impl GridOutline {
-    #[inline(always)]
-    pub(super) fn may_hold(&self, position: Vec2) -> bool {
-        let [a, b, c] = self.0;
-        !(a * position.x + (b * position.y + c)).cmplt(Vec3A::splat(-ROUNDED)).any()
-    }
-}
-
-/// A corner of an occluder.
-#[derive(Clone, Copy)]
-pub(super) struct GridVertex {
-    pub(super) cell: DVec2,
-    pub(super) depth: f64,
-    /// Equal only for vertices at one point.
-    pub(super) hash: u64,
-}
-
 /// How far an occluder may be from where its vertices say.
 #[derive(Clone, Copy)]
 pub(super) struct Margin {
@@ -102,96 +44,6 @@ pub(super) struct Margin {
     pub(super) depth: f64,
     /// The depth that is as long as a cell is wide.
     pub(super) depth_per_cell: f64,
-}
-
-impl GridPrimitive {
-    /// `depth` is a plane over the cells, and no part is outside `depth_range`.
-    #[inline(always)]
-    pub(super) fn new(lines: [DVec3; 3], depth: DVec3, [near, far]: [f64; 2], margin: f64) -> Self {
-        let scaled = |line: DVec3| (line * (line.x.abs() + line.y.abs()).recip()).as_vec3().to_array();
-        let rounding = 8.0 * f64::from(f32::EPSILON);
-        let spread =
-            (depth.x.abs() + depth.y.abs()) * (f64::from(HALF_CELL) + margin) + rounding * depth.z.abs();
-        let is_sound = spread < 1e30;
-        Self {
-            lines: [scaled(lines[0]), scaled(lines[1]), scaled(lines[2])],
-            depth: if is_sound { depth.as_vec3().to_array() } else { [0.0; 3] },
-            depth_spread: if is_sound { spread as f32 } else { f32::INFINITY },
-            depth_range: [(near - near.abs() * rounding) as f32, (far + far.abs() * rounding) as f32],
-        }
-    }
-
-    #[inline(always)]
-    fn depths<S: Simd>(&self, centres: [f32x8<S>; 2]) -> [f32x8<S>; 2] {
-        let depth = evaluate(self.depth, centres);
-        [
-            (depth - self.depth_spread).max(self.depth_range[0]),
-            (depth + self.depth_spread).min(self.depth_range[1]),
-        ]
-    }
-
-    /// The blocks of a row that it may reach, among these. Only a wide range is worth narrowing.
-    #[inline(always)]
-    fn columns(&self, row: i32, first: i32, last: i32) -> Range<i32> {
-        if last - first < 3 {
-            return first..last + 1;
-        }
-        let (mut from, mut to, y) = (first as f32, last as f32, (row * BLOCK.y + 1) as f32);
-        for [a, b, c] in self.lines {
-            let column = (-(b * y + c + b.abs() + 2.0 * ROUNDED + HALF_CELL - 0.5) / a) / BLOCK.x as f32;
-            if a > 0.0 && column > from {
-                from = column;
-            } else if a < 0.0 && column < to {
-                to = column;
-            }
-        }
-        from as i32..if to < 0.0 { 0 } else { to as i32 + 1 }
-    }
-}
-
-#[inline(always)]
-fn evaluate<S: Simd>([a, b, c]: [f32; 3], [x, y]: [f32x8<S>; 2]) -> f32x8<S> {
-    x * a + (y * b + c)
-}
-
-#[inline(always)]
-fn centres<S: Simd>(simd: S, column: i32, row: i32) -> [f32x8<S>; 2] {
-    [
-        f32x8::load_array(simd, [0.5, 1.5, 2.5, 3.5, 0.5, 1.5, 2.5, 3.5]) + (column * BLOCK.x) as f32,
-        f32x8::load_array(simd, [0.5, 0.5, 0.5, 0.5, 1.5, 1.5, 1.5, 1.5]) + (row * BLOCK.y) as f32,
-    ]
-}
-
-#[inline(always)]
-fn centre_of(block: IVec2, lane: u32) -> DVec2 {
-    (block * BLOCK + IVec2::new(lane as i32 % BLOCK.x, lane as i32 / BLOCK.x)).as_dvec2() + 0.5
-}
-
-/// Those of some lanes whose centres f64 puts outside. Slivers that f32 cannot tell apart would seem to overlap.
-#[cold]
-fn outside_lanes(edges: &[GridEdge; 3], block: IVec2, lanes: u64) -> u64 {
-    let is_outside = |&lane: &u32| {
-        let centre = centre_of(block, lane).extend(1.0);
-        edges.iter().any(|edge| widened(edge.line, 1e-8).dot(centre) < 0.0)
-    };
-    set_bits(lanes).filter(is_outside).fold(0, |outside, lane| outside | 1 << lane)
-}
-
-/// A rectangle, grown so that it holds the centre of each cell that it reaches.
-#[derive(Clone, Copy)]
-struct CellRect([Vec2; 2]);
-
-impl CellRect {
-    #[inline(always)]
-    fn of([min, max]: [DVec2; 2]) -> Self {
-        Self([min.as_vec2() - HALF_CELL, max.as_vec2() + HALF_CELL])
-    }
-
-    #[inline(always)]
-    fn holds<S: Simd>(&self, [x, y]: [f32x8<S>; 2]) -> mask32x8<S> {
-        let [min, max] = self.0;
-        x.simd_ge(min.x) & x.simd_le(max.x) & y.simd_ge(min.y) & y.simd_le(max.y)
-    }
 }
 
 impl OcclusionGrid {
@@ -207,12 +59,14 @@ impl OcclusionGrid {
                 }; 8]
             });
         let count = size.element_product() as usize;
+        let mut layers = Vec::with_capacity(2 * count + 1);
+        layers.push([Layer::EMPTY; 2]);
         Self {
             size,
             far: far.collect(),
             fronts: vec![Front { cover: [f32::INFINITY; 8], other: [f32::INFINITY; 8] }; count],
             layer_indices: vec![[0; 2]; count],
-            layers: vec![[Layer::EMPTY; 2]],
+            layers,
             work: 0,
         }
     }
@@ -329,7 +183,7 @@ impl OcclusionGrid {
         margin: Margin,
         is_solid: bool,
         mut reached: impl FnMut(usize, u32),
-    ) -> GridOutline {
+    ) -> GridOccluder {
         let edges = [GridEdge::new(a, b), GridEdge::new(b, c), GridEdge::new(c, a)];
         let (u, v) = (b.cell - a.cell, c.cell - a.cell);
         let gradient =
@@ -401,9 +255,7 @@ impl OcclusionGrid {
                 }
             }
         }
-        let row =
-            |at: usize| Vec3A::new(primitive.lines[0][at], primitive.lines[1][at], primitive.lines[2][at]);
-        GridOutline([row(0), row(1), row(2)])
+        GridOccluder::of(&primitive, margin)
     }
 
     /// Adds a triangle to the first layer if it is within `gap` of that in depth, and else to the second. So one surface
@@ -467,89 +319,5 @@ impl OcclusionGrid {
                 });
             }
         }
-    }
-}
-
-struct GridEdge {
-    /// The very same but for its sign, whichever way the edge runs. So is the hash.
-    line: DVec3,
-    hash: [i32; 2],
-    bounds: CellRect,
-}
-
-impl GridEdge {
-    #[inline(always)]
-    fn new(from: &GridVertex, to: &GridVertex) -> Self {
-        let (normal, middle) = ((to.cell - from.cell).perp(), (from.cell + to.cell) * 0.5);
-        let (hash, sign) = (mix(from.hash ^ to.hash) | 1, if from.hash < to.hash { 1 } else { -1 });
-        Self {
-            line: normal.extend(-normal.dot(middle)),
-            hash: [(hash as i32).wrapping_mul(sign), ((hash >> 32) as i32).wrapping_mul(sign)],
-            bounds: CellRect::of([from.cell.min(to.cell), from.cell.max(to.cell)]),
-        }
-    }
-}
-
-/// A [`Layer`] in registers.
-#[derive(Clone, Copy)]
-struct LayerLanes<S: Simd> {
-    hash: [i32x8<S>; 2],
-    near: f32x8<S>,
-    far: f32x8<S>,
-    count: i32x8<S>,
-}
-
-impl<S: Simd> LayerLanes<S> {
-    #[inline(always)]
-    fn load(simd: S, Layer { open_edges, near, far, count }: &Layer) -> Self {
-        Self {
-            hash: [i32x8::load_array_ref(simd, &open_edges[0]), i32x8::load_array_ref(simd, &open_edges[1])],
-            near: f32x8::load_array_ref(simd, near),
-            far: f32x8::load_array_ref(simd, far),
-            count: i32x8::load_array_ref(simd, count),
-        }
-    }
-
-    #[inline(always)]
-    fn store(&self) -> Layer {
-        let Self { hash: [low, high], near, far, count } = *self;
-        Layer {
-            open_edges: [low.to_array(), high.to_array()],
-            near: near.to_array(),
-            far: far.to_array(),
-            count: count.to_array(),
-        }
-    }
-
-    /// Empty in the other lanes.
-    #[inline(always)]
-    fn only(&self, lanes: mask32x8<S>) -> Self {
-        let empty = Self::load(self.near.simd, &Layer::EMPTY);
-        Self {
-            hash: [lanes.select(self.hash[0], empty.count), lanes.select(self.hash[1], empty.count)],
-            near: lanes.select(self.near, empty.near),
-            far: lanes.select(self.far, empty.far),
-            count: lanes.select(self.count, empty.count),
-        }
-    }
-
-    #[inline(always)]
-    fn plus(&self, other: &Self) -> Self {
-        Self {
-            hash: [self.hash[0] + other.hash[0], self.hash[1] + other.hash[1]],
-            near: self.near.min(other.near),
-            far: self.far.max(other.far),
-            count: self.count + other.count,
-        }
-    }
-
-    #[inline(always)]
-    fn is_near(&self, other: &Self, gap: f32) -> mask32x8<S> {
-        self.near.simd_le(other.far + gap) & self.far.simd_ge(other.near - gap)
-    }
-
-    #[inline(always)]
-    fn is_closed(&self) -> mask32x8<S> {
-        (self.hash[0] | self.hash[1]).simd_eq(0)
     }
 }

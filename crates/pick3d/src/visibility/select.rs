@@ -10,7 +10,8 @@ use fearless_simd::prelude::*;
 use glam::{DVec2, DVec3};
 
 use super::area::SampleOrder;
-use super::tile::{Tile, TileLeaf, TileRequest, TileVertex, area_in_cells};
+use super::grid_space::{TileVertex, area_in_cells};
+use super::tile::{Tile, TileLeaf, TileRequest};
 use super::tiling::{MAX_CELLS, TilePlan, add_clusters};
 use super::{Occludee, VisibilityTester};
 use crate::base::{BitSet, Error, Progress, Threads, count_visits, set_bits, with_simd};

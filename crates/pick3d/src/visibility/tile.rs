@@ -9,11 +9,14 @@ use glam::{DVec2, DVec3};
 
 use super::VisibilityTester;
 use super::discs::DiscGrid;
-use super::occlusion_grid::{GridOutline, GridVertex, Margin, OcclusionGrid};
-use crate::base::{Csr, count_visits, hash_point, set_bits, with_simd};
+use super::drawing::{Drawing, TileTriangle};
+use super::grid_primitive::GridOccluder;
+use super::grid_space::{GridSpace, TileVertex, vertex};
+use super::occlusion_grid::OcclusionGrid;
+use super::tiling::MAX_CELLS;
+use crate::base::{Csr, count_visits, set_bits, with_simd};
 use crate::bvh::Leaf;
-use crate::geometry::CONTACT_DEPTH;
-use crate::math::{clipped, extremes, rescaled};
+use crate::math::rescaled;
 use crate::scene::Role;
 use crate::screen::{Screen, ScreenBounds, ScreenRect};
 use crate::traverse::{Instance, MeshletCuller, ScreenTraversal, break_if};
@@ -28,88 +31,6 @@ pub(super) struct TileLeaf {
     pub(super) vertices: Range<usize>,
     /// How much nearer any of it may be than its vertices say.
     pub(super) depth_margin: f64,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct TileVertex {
-    /// Less the eye.
-    pub(super) point: DVec3,
-    /// Its cell is NaN if it is cut away, or very far from the tile.
-    pub(super) on_grid: GridVertex,
-}
-
-impl TileVertex {
-    /// Stands in for a vertex that no triangle in the tile has.
-    const UNUSED: Self =
-        Self { point: DVec3::NAN, on_grid: GridVertex { cell: DVec2::NAN, depth: f64::INFINITY, hash: 0 } };
-}
-
-#[derive(Clone, Copy)]
-struct TileTriangle {
-    outline: GridOutline,
-    vertices: [u32; 3],
-    instance: u32,
-    prim_index: Option<u32>,
-}
-
-/// From the screen to a grid.
-#[derive(Clone, Copy)]
-pub(super) struct GridSpace {
-    origin: DVec2,
-    cells_per_pixel: DVec2,
-    is_perspective: bool,
-    /// A depth in the tile, and the world units that a cell covers there. They keep depths within f32's reach.
-    depth: f64,
-    cell_size: f64,
-}
-
-impl GridSpace {
-    #[inline(always)]
-    pub(super) fn cell(&self, position: DVec2) -> DVec2 {
-        (position - self.origin) * self.cells_per_pixel
-    }
-
-    #[inline(always)]
-    pub(super) fn position(&self, cell: DVec2) -> DVec2 {
-        cell / self.cells_per_pixel + self.origin
-    }
-
-    /// An equation over the screen, as one over the cells.
-    #[inline(always)]
-    pub(super) fn line(&self, line: DVec3) -> DVec3 {
-        (line.truncate() / self.cells_per_pixel).extend(line.dot(self.origin.extend(1.0)))
-    }
-
-    /// The grid's measure of a depth, which is linear across the screen.
-    #[inline(always)]
-    pub(super) fn depth(&self, depth: f64) -> f64 {
-        match self.is_perspective {
-            true if depth > 0.0 => -self.depth / depth,
-            true => f64::NEG_INFINITY,
-            false => (depth - self.depth) / self.cell_size,
-        }
-    }
-
-    /// That measure across the screen, of the plane with this normal through a point less the eye.
-    pub(super) fn depth_plane(&self, screen: &Screen<'_>, normal: DVec3, point: DVec3) -> DVec3 {
-        let [start, dir] = screen.along_view_rays(normal.extend(-normal.dot(point)));
-        self.line(if self.is_perspective {
-            dir * (self.depth / start.z)
-        } else {
-            (start / -dir.z - DVec3::Z * self.depth) / self.cell_size
-        })
-    }
-
-    /// For vertices that may be off by `error`, from this measure of depth on.
-    #[inline(always)]
-    fn margin(&self, error: f64, nearest: f64) -> Margin {
-        let (cells_per_unit, depth_per_cell) = match self.is_perspective {
-            true => (-nearest / self.cell_size, -nearest * self.cell_size / self.depth),
-            false => (self.cell_size.recip(), 1.0),
-        };
-        let cells = error * cells_per_unit;
-        Margin { cells, depth: CONTACT_DEPTH * cells * depth_per_cell, depth_per_cell }
-    }
 }
 
 pub(super) struct Tile<'a> {
@@ -155,14 +76,7 @@ impl<'a> Tile<'a> {
         let cells = OcclusionGrid::whole_blocks(
             (extent * (cells / extent.element_product()).sqrt()).min(DVec2::splat(128.0)),
         );
-        let (origin, cells_per_pixel) = (screen.window[0], cells.as_dvec2() / extent);
-        let space = GridSpace {
-            origin,
-            cells_per_pixel,
-            is_perspective: screen.view.perspective,
-            depth: 1.0,
-            cell_size: 1.0,
-        };
+        let space = GridSpace::new(screen, extent, cells.as_dvec2());
         let matters = |[min, max]: [DVec2; 2]| {
             (request.matters)([space.position(min - 0.01), space.position(max + 0.01)])
         };
@@ -171,11 +85,11 @@ impl<'a> Tile<'a> {
             grid: OcclusionGrid::new(cells, matters),
             instances: Vec::new(),
             leaves: Vec::new(),
-            vertices: Vec::new(),
+            vertices: Vec::with_capacity((request.budget / 64).min(MAX_CELLS)),
             curved: Vec::new(),
             discs: DiscGrid::default(),
-            triangles: Vec::new(),
-            reached: Vec::new(),
+            triangles: Vec::with_capacity(request.cells / 4),
+            reached: Vec::with_capacity(2 * request.cells),
             by_block: OnceCell::new(),
             coplanar_ends: OnceCell::new(),
             work: 0,
@@ -231,15 +145,7 @@ impl<'a> Tile<'a> {
         instance: &Rc<Instance<'a>>,
     ) {
         if self.instances.is_empty() {
-            let centre = instance.bounded.bounds.map_or(DVec3::ZERO, |bounds| bounds.centre());
-            let depth = screen.depth(instance.transform.transform_point3(centre));
-            self.space.depth = if screen.view.perspective {
-                depth.abs().max(instance.error_bound).max(f64::MIN_POSITIVE)
-            } else {
-                depth
-            };
-            self.space.cell_size =
-                screen.pixel_size()(self.space.depth) / self.space.cells_per_pixel.max_element();
+            self.space.centre_on(screen, instance);
         }
         self.instances.push(instance.clone());
         let Some(shape) = instance.bounded.geometry.as_shape().filter(|_| instance.occludes()) else {
@@ -258,7 +164,7 @@ impl<'a> Tile<'a> {
             let first = self.vertices.len() as u32;
             self.vertices.extend(corners.map(|corner| vertex(&self.space, screen, instance, corner)));
             let triangle = TileTriangle {
-                outline: GridOutline::default(),
+                on_grid: GridOccluder::default(),
                 vertices: [first, first + 1, first + 2],
                 instance: self.instances.len() as u32 - 1,
                 prim_index: None,
@@ -346,7 +252,7 @@ impl<'a> Tile<'a> {
                 let vertices = [(first + a) as u32, (first + b) as u32, (first + c) as u32];
                 let is_solid = !instance.has_cutouts || tester.is_solid(instance, prim_index);
                 let triangle = TileTriangle {
-                    outline: GridOutline::default(),
+                    on_grid: GridOccluder::default(),
                     vertices,
                     instance: number,
                     prim_index: Some(prim_index),
@@ -396,11 +302,12 @@ impl<'a> Tile<'a> {
         }
     }
 
-    /// Shows `test` the triangles that may be in front at a position, until it finds something. `test` breaks with
+    /// Shows `test` the triangles that may be in front of a point that is off by up to `error`, until it finds something. `test` breaks with
     /// `None` to pass over the triangles that follow in the same plane.
     pub(super) fn find_triangle<R>(
         &self,
-        position: DVec2,
+        (position, depth): (DVec2, f64),
+        error: f64,
         mut test: impl FnMut(&Rc<Instance<'a>>, Option<u32>, [DVec3; 3]) -> ControlFlow<Option<R>>,
     ) -> Option<R> {
         // Beyond this many in the plane of an occludee, it pays to find the runs of them.
@@ -410,9 +317,10 @@ impl<'a> Tile<'a> {
         let by_block =
             self.by_block.get_or_init(|| Csr::new(self.grid.block_count(), self.reached.iter().copied()));
         let (mut rest, mut coplanar) = (by_block.of(block as u32), 0);
-        let cell = cell.as_vec2();
+        let (depth, margin) = (self.space.depth(depth), self.space.margin(error, self.space.depth(depth)));
+        let (sample, cells) = (cell.extend(depth + margin.depth).as_vec3(), margin.cells as f32);
         let may_cover = |&entry: &u32| {
-            (entry >> lane & 1 == 1) & self.triangles[entry as usize >> 8].outline.may_hold(cell)
+            (entry >> lane & 1 == 1) & self.triangles[entry as usize >> 8].on_grid.may_hide(sample, cells)
         };
         while let Some(at) = rest.iter().position(may_cover) {
             count_visits(1 + at / 8);
@@ -448,92 +356,5 @@ impl<'a> Tile<'a> {
             ends.resize(end, end as u32);
         }
         ends
-    }
-}
-
-#[inline(always)]
-fn vertex(space: &GridSpace, screen: &Screen<'_>, instance: &Instance<'_>, point: DVec3) -> TileVertex {
-    // Farther off, a line through it would be too rough within the tile.
-    const FARTHEST_CELL: f64 = 1e6;
-    let mut on_grid = unclipped(space, screen, point);
-    if !(screen.is_uncut(point, &instance.sections) && on_grid.cell.abs().element_sum() < FARTHEST_CELL) {
-        on_grid.cell = DVec2::NAN;
-    }
-    TileVertex { point, on_grid }
-}
-
-#[inline(always)]
-fn unclipped(space: &GridSpace, screen: &Screen<'_>, point: DVec3) -> GridVertex {
-    GridVertex {
-        cell: space.cell(screen.position(point)),
-        depth: space.depth(screen.depth(point)),
-        hash: hash_point(point),
-    }
-}
-
-/// Twice the area of a triangle in cells, or zero if the screen cannot tell it from a line.
-#[inline(always)]
-pub(super) fn area_in_cells(space: &GridSpace, screen: &Screen<'_>, [a, b, c]: [DVec2; 3]) -> f64 {
-    let (u, v) = (b - a, c - a);
-    let least = screen.epsilon * space.cells_per_pixel.max_element() * u.abs().max(v.abs()).max_element();
-    if u.perp_dot(v).abs() > least { u.perp_dot(v) } else { 0.0 }
-}
-
-/// One triangle on its way into the grid.
-struct Drawing<'d> {
-    grid: &'d mut OcclusionGrid,
-    reached: &'d mut Vec<(u32, u32)>,
-    space: &'d GridSpace,
-    screen: &'d Screen<'d>,
-    instance: &'d Instance<'d>,
-    triangles: &'d mut Vec<TileTriangle>,
-    triangle: TileTriangle,
-    error: f64,
-    is_solid: bool,
-}
-
-impl Drawing<'_> {
-    #[inline(always)]
-    fn triangle<S: Simd>(&mut self, simd: S, [a, b, c]: [&GridVertex; 3]) -> bool {
-        let (bounds, nearest) = (extremes(&[a.cell, b.cell, c.cell]), a.depth.min(b.depth).min(c.depth));
-        let margin = self.space.margin(self.error, nearest);
-        if self.grid.hides(simd, bounds, nearest - margin.depth) {
-            return true;
-        }
-        let area = area_in_cells(self.space, self.screen, [a.cell, b.cell, c.cell]);
-        if area == 0.0 || self.instance.culls_winding(self.screen, area) {
-            return false;
-        }
-        let corners = if area > 0.0 { [a, b, c] } else { [a, c, b] };
-        let (id, listed) = (self.triangles.len() as u32, self.reached.len());
-        let outline = self.grid.add(
-            simd,
-            corners,
-            usize::from(area > 0.0),
-            margin,
-            self.is_solid,
-            #[inline(always)]
-            |block, lanes| {
-                self.reached.push((block as u32, id << 8 | lanes));
-            },
-        );
-        if self.reached.len() > listed {
-            self.triangles.push(TileTriangle { outline, ..self.triangle });
-        }
-        self.reached.len() == listed
-    }
-
-    /// Neighbours are cut at the very same points, so their edges still cancel.
-    #[cold]
-    fn clipped(&mut self, corners: [DVec3; 3]) {
-        let ([min, max], sections) = (self.screen.window, &self.instance.sections);
-        let guard_band = self.screen.grown(max - min);
-        let kept = clipped(&corners, guard_band.limits(sections));
-        let kept: Vec<_> = kept.into_iter().map(|point| unclipped(self.space, self.screen, point)).collect();
-        if kept.iter().all(|corner| corner.cell.is_finite()) {
-            for side in kept.windows(2).skip(1) {
-                with_simd!(simd => self.triangle(simd, [&kept[0], &side[0], &side[1]]));
-            }
-        }
     }
 }
