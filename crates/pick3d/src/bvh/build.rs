@@ -10,12 +10,16 @@ use crate::base::{Threads, vec_in_huge_pages, with_simd};
 /// Smaller subtrees are not worth another thread.
 const PARALLEL_SIZE: usize = 1 << 14;
 
+/// A tree of so few full leaves fits the cache. Its speed then depends on how tight its boxes are, and not on its size.
+const SMALL_LEAF_COUNT: usize = 1 << 13;
+
 impl Bvh {
     /// A tree with up to `leaf_size` boxes in a leaf. It leaves them in its own order, to which the leaves refer.
     ///
     /// The tree is the same on every SIMD level and any number of threads.
     pub(crate) fn build(frame: BvhFrame, items: &mut [PrimRef], leaf_size: usize, threads: Threads) -> Self {
-        let mut nodes = Builder { leaf_size, threads }.subtree(items, 0, MAX_DEPTH);
+        let is_small = items.len() <= SMALL_LEAF_COUNT * leaf_size;
+        let mut nodes = Builder { leaf_size, threads, is_small }.subtree(items, 0, MAX_DEPTH);
         nodes.shrink_to_fit();
         Self { nodes: nodes.into(), frame }
     }
@@ -25,6 +29,8 @@ impl Bvh {
 struct Builder {
     leaf_size: usize,
     threads: Threads,
+    /// Whether to spend time and nodes on tighter boxes.
+    is_small: bool,
 }
 
 /// A run of boxes that becomes one child.
@@ -99,6 +105,8 @@ impl Builder {
         // Splitting by area can peel off one box at a time. Once the levels left are only just enough, parts are
         // halved instead, which bounds both the depth and the time.
         let must_halve = levels <= levels_when_halving(items.len());
+        let (samples, price) =
+            if self.is_small { (1000, self.leaf_size.div_ceil(2)) } else { (24, self.leaf_size) };
         let mut records = [BuildRecord::default(); WIDTH];
         records[0].count = items.len();
         for used in 1..WIDTH {
@@ -107,7 +115,7 @@ impl Builder {
                 let size = (u64::from(if must_halve { 0 } else { record.area.abs().to_bits() }) << 32)
                     | record.count as u64;
                 // A part that fits in one node would gain no level by a split. Small ones go first and become leaves.
-                if must_halve || record.count > self.node_capacity() {
+                if must_halve || self.is_small || record.count > self.node_capacity() {
                     size | 1 << 63
                 } else {
                     !record.count as u32 as u64
@@ -118,7 +126,7 @@ impl Builder {
             let BuildRecord { start, count, .. } = records[index];
             let run = &mut items[start..start + count];
             let split::Split { first_count, areas } =
-                if must_halve { split::in_half(run) } else { split::by_area(simd, run, self.leaf_size) };
+                if must_halve { split::in_half(run) } else { split::by_area(simd, run, price, samples) };
             records.copy_within(index + 1..used, index + 2);
             records[index] = BuildRecord { start, count: first_count, area: areas[0] };
             records[index + 1] =

@@ -18,9 +18,10 @@ pub(super) struct Split {
 }
 
 /// Reorders two or more boxes into two sides, neither empty. A leaf tests up to `leaf_size` at the price of one.
+/// The plane is chosen from at least `samples` boxes.
 #[inline(always)]
-pub(super) fn by_area<S: Simd>(simd: S, items: &mut [PrimRef], leaf_size: usize) -> Split {
-    let stride = items.len() / (24 + items.len() / 64).min(1024);
+pub(super) fn by_area<S: Simd>(simd: S, items: &mut [PrimRef], leaf_size: usize, samples: usize) -> Split {
+    let stride = items.len() / (samples + items.len() / 64).min(1024);
     let stride = stride.max(1) | 1;
     let binner = Binner::over(simd, items, stride);
     let mut boxes = [[PrimRef::EMPTY.load(simd); BINS]; 3];

@@ -97,7 +97,7 @@ impl<'a> SnapCollector<'a> {
         // A point takes one ray, and a segment or an area takes one for each thing in front of it.
         let work_for_tile = if self.is_for_points() { 3000 } else { 1500 };
         // A first attempt may take a millisecond, as it saves the many passes that follow if it fails.
-        let least_budget = if may_give_up { 30_000 } else { 4000 };
+        let least_budget = if may_give_up { 36_000 } else { 4000 };
         self.tester.focus_on(Focus { centre: self.cursor, radius, work_for_tile, least_budget });
         (self.radius, self.may_give_up, self.tried) = (radius, may_give_up, [0; _]);
         self.pending.clear();
