@@ -34,7 +34,7 @@ pub use mesh::{Mesh, Triangle};
 pub(crate) use meshlets::{MAX_MESHLET_VERTICES, Meshlet};
 pub use polylines::Polylines;
 pub(crate) use positions::{Positions, with_coordinates};
-pub(crate) use precision::CONTACT_DEPTH;
+pub(crate) use precision::CONTACT_FACTOR;
 pub(crate) use primitives::{PrimCorners, PrimFeature, Primitives};
 pub(crate) use tessellation::TessPatch;
 pub(crate) use topology::{NO_EDGE, RunCache};

@@ -8,13 +8,13 @@ use crate::base::{Error, non_negative};
 
 /// A point that lies on a triangle's plane, within their precision, is still hidden if it is this many times that
 /// precision deeper than all of the triangle.
-pub(crate) const CONTACT_DEPTH: f64 = 8.0;
+pub(crate) const CONTACT_FACTOR: f64 = 8.0;
 
 impl Geometry {
     /// The same geometry, whose coordinates may each be this far from what was meant, besides the rounding of `f32` or
     /// `f64`. Say so for data that was quantised, or written with few digits.
     ///
-    /// A vertex within the precision of a face's plane counts as lying on it, and is not hidden by it.
+    /// A vertex within the precision of a face's plane counts as lying on it, and is not hidden by it, unless it is more than eight times the precision deeper than all of that face.
     ///
     /// ```
     /// let mesh = pick3d::Mesh::unindexed(&[[0.0, 0.0, 0.0], [1.25, 0.0, 0.0], [0.0, 0.67, 0.0]])?;
@@ -43,7 +43,7 @@ impl Geometry {
     pub(crate) fn contact_depth(&self, to_world: &DMat3) -> f64 {
         let precision = self.precision();
         if precision > 0.0 {
-            CONTACT_DEPTH * (to_world.abs() * DVec3::splat(precision)).element_sum()
+            CONTACT_FACTOR * (to_world.abs() * DVec3::splat(precision)).element_sum()
         } else {
             0.0
         }

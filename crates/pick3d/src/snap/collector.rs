@@ -24,7 +24,8 @@ pub(super) struct SnapCollector<'a> {
     /// Nothing farther from the cursor is still wanted.
     pub(super) radius: f64,
     keeps_all: bool,
-    may_give_up: bool,
+    /// The work after which it gives up, if there is too much for a tile.
+    patience: usize,
     /// Of the object in hand.
     pub(super) pending: Vec<Candidate>,
 
@@ -47,7 +48,7 @@ impl<'a> SnapCollector<'a> {
         let tester = VisibilityTester::new(&search.context, screen, &search.options, progress);
         let (cursor, radius) = (search.cursor, 0.0);
         Self {
-            may_give_up: false,
+            patience: 0,
             context: &search.context,
             screen,
             tester,
@@ -89,17 +90,17 @@ impl<'a> SnapCollector<'a> {
 
     /// Whether so much is hidden that the search should start again with a smaller radius.
     pub(super) fn gives_up(&self) -> bool {
-        self.may_give_up && self.tester.is_crowded
+        self.tester.is_crowded && self.tester.work > self.patience
     }
 
     /// Gets ready to be offered all that is within this radius. It keeps the best so far.
-    pub(super) fn start(&mut self, radius: f64, may_give_up: bool) {
+    pub(super) fn start(&mut self, radius: f64, patience: usize) {
         // A point takes one ray, and a segment or an area takes one for each thing in front of it.
         let work_for_tile = if self.is_for_points() { 3000 } else { 1500 };
-        // A first attempt may take a millisecond, as it saves the many passes that follow if it fails.
-        let least_budget = if may_give_up { 36_000 } else { 4000 };
+        // The first pass may make a large tile, which saves all the passes that would follow.
+        let least_budget = if patience == 0 { 36_000 } else { 4000 };
         self.tester.focus_on(Focus { centre: self.cursor, radius, work_for_tile, least_budget });
-        (self.radius, self.may_give_up, self.tried) = (radius, may_give_up, [0; _]);
+        (self.radius, self.patience, self.tried) = (radius, patience, [0; _]);
         self.pending.clear();
     }
 
@@ -169,19 +170,23 @@ impl<'a> SnapCollector<'a> {
         pixels: f64,
     ) {
         let [a, b] = ends.map(|vertex| primitives.positions().get(vertex));
-        if self.kind == Snap::MIDPOINT && run == ends {
-            return self.offer_point(instance, prim_index, Feature::Midpoint(run), a.midpoint(b));
-        }
-        let corners = &[instance.transform.transform_point3(a), instance.transform.transform_point3(b)];
+        let from_eye = |point| instance.transform.transform_point3(point);
         if self.kind == Snap::MIDPOINT {
             let [first, last] = run.map(|vertex| primitives.positions().get(vertex));
+            let middle = first.midpoint(last);
+            if self.loses_to_twin(instance, &[from_eye(middle)], run) {
+                return;
+            }
             // Only the sides at the middle of a run say whether that is culled or cut out.
-            let (middle, along) = (first.midpoint(last), rescaled(b - a));
+            let along = rescaled(b - a);
             let slack = along.abs().dot(first.abs() + last.abs()) * ROUNDING;
             if (middle - a).dot(along) >= -slack && (b - middle).dot(along) >= -slack {
                 self.offer_point(instance, prim_index, Feature::Midpoint(run), middle);
             }
-        } else if !self.loses_to_twin(instance, corners, run)
+            return;
+        }
+        let corners = &[from_eye(a), from_eye(b)];
+        if !self.loses_to_twin(instance, corners, run)
             && self.is_pickable(instance, prim_index)
             && self.is_new(instance, ends)
             && !instance.only_meets_a_section(corners)
@@ -191,12 +196,7 @@ impl<'a> SnapCollector<'a> {
             self.offer(instance, corners, pixels, |this, radius| {
                 let local =
                     a.lerp(b, this.tester.nearest_on_segment(occludee, &segment, this.cursor, radius)?);
-                Some(this.snapped(
-                    instance,
-                    Feature::Edge(run),
-                    instance.transform.transform_point3(local),
-                    Some(local),
-                ))
+                Some(this.snapped(instance, Feature::Edge(run), from_eye(local), Some(local)))
             });
         }
     }

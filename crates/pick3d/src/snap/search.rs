@@ -78,7 +78,6 @@ impl SnapSearch<'_> {
 
     /// The best candidate, or `all` of them in order.
     fn near_cursor(&self, kind: Snap, wanted: GeometryFilter<'_>, all: bool) -> Vec<Snapped> {
-        const GROWTH: f64 = 1.3;
         let Some(screen) =
             Screen::of(self.view).narrowed([self.cursor - self.radius, self.cursor + self.radius])
         else {
@@ -86,18 +85,14 @@ impl SnapSearch<'_> {
         };
         let progress = Progress::new(None);
         let collector = RefCell::new(SnapCollector::new(self, screen, kind, all, &progress));
-        let search = |radius, may_give_up| {
-            collector.borrow_mut().start(radius, may_give_up);
+        let search = |radius, patience| {
+            collector.borrow_mut().start(radius, patience);
             self.offer_all(&screen, &collector, wanted, all)
         };
-        let limit = || collector.borrow().radius_of_best().min(self.radius + screen.epsilon);
-        if search(limit(), !all).is_break() {
-            // In such a crowd something is mostly visible close to the cursor, so the search works outward from there.
-            let across = collector.borrow().tester.triangles_within(limit()).sqrt();
-            let mut radius = limit() / across.clamp(8.0, 100.0);
-            while search(radius, false).is_continue() && radius < limit() {
-                radius = limit().min(GROWTH * radius);
-            }
+        let to_corner = (self.cursor - screen.window[0]).max(screen.window[1] - self.cursor).length();
+        let radius = self.radius.min(to_corner) + screen.epsilon;
+        if search(radius, if all { usize::MAX } else { 0 }).is_break() {
+            search_outward(&collector, radius, search);
         }
         collector.borrow_mut().take_found()
     }
@@ -110,7 +105,7 @@ impl SnapSearch<'_> {
         wanted: GeometryFilter<'_>,
         all: bool,
     ) -> ControlFlow<()> {
-        let is_hidden = |bounds: &ScreenBounds| collector.borrow().rules_out(bounds);
+        let rejects = |bounds: &ScreenBounds| collector.borrow().rules_out(bounds);
         let (kind, radius) = (collector.borrow().kind, collector.borrow().radius);
         let traversal = ConeTraversal::new(&self.context, screen, self.cursor, radius);
         let steps = Cell::new(0);
@@ -118,7 +113,7 @@ impl SnapSearch<'_> {
             traversal.radius.set(collector.radius);
             // Projecting every box pays only in a long search.
             if steps.replace(steps.get() + 1) > 40 || collector.tester.knows_occluders() {
-                traversal.is_hidden.set(Some(&is_hidden));
+                traversal.rejects.set(Some(&rejects));
             }
         };
         let (mut previous, mut flow) = (None::<u32>, ControlFlow::Continue(()));
@@ -140,5 +135,30 @@ impl SnapSearch<'_> {
             flow
         });
         flow
+    }
+}
+
+/// In a crowd something is mostly visible close to the cursor, so this widens a small radius until it finds something.
+/// `search` takes a radius and the collector's patience.
+fn search_outward(
+    collector: &RefCell<SnapCollector<'_>>,
+    radius: f64,
+    search: impl Fn(f64, usize) -> ControlFlow<()>,
+) {
+    const PATIENCE: usize = 40_000;
+    let limit = || collector.borrow().radius_of_best().min(radius);
+    let mut step = limit() / collector.borrow().tester.triangles_within(limit()).sqrt().clamp(8.0, 1e6);
+    let (mut searched, mut patience, mut last_work) = (0.0, PATIENCE, 0);
+    while searched < limit() {
+        let radius = limit().min(searched + step);
+        let (flow, work) = (search(radius, patience), collector.borrow().tester.work);
+        if flow.is_break() {
+            (step, patience) = ((limit().min(radius) - searched) / 4.0, work.saturating_mul(3) / 2);
+        } else {
+            // Passes that cost much, whatever their radius, had better be few.
+            let is_flat = work > PATIENCE / 4 && 3 * work < 4 * last_work;
+            step = if is_flat { 3.0 * radius } else { (2.0 * step).min(0.3 * radius) };
+            (searched, patience, last_work) = (radius, patience.max(2 * work), work);
+        }
     }
 }

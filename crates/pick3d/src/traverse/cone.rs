@@ -23,8 +23,8 @@ pub(crate) struct ConeTraversal<'w, 'a> {
     /// In pixels. The visitor may bring it in at any time.
     pub(crate) radius: Cell<f64>,
     farthest: f64,
-    /// Once it is set, boxes that it finds hidden are skipped.
-    pub(crate) is_hidden: Cell<Option<BoundsTest<'w>>>,
+    /// Once it is set, boxes that it rejects are skipped, and so are those that are cut away.
+    pub(crate) rejects: Cell<Option<BoundsTest<'w>>>,
 }
 
 type BoundsTest<'w> = &'w dyn Fn(&ScreenBounds) -> bool;
@@ -44,7 +44,7 @@ impl<'w, 'a> ConeTraversal<'w, 'a> {
             steps,
             radius: Cell::new(radius),
             farthest: f64::INFINITY,
-            is_hidden: Cell::new(None),
+            rejects: Cell::new(None),
         }
     }
 
@@ -57,10 +57,8 @@ impl<'w, 'a> ConeTraversal<'w, 'a> {
     pub(crate) fn objects(&self, visit: &mut dyn FnMut(u32) -> ControlFlow<()>) {
         let visit_slot = |slot| if visit(slot).is_break() { STOP } else { f64::INFINITY };
         self.context.enter(f64::INFINITY, false, visit_slot, |tree, _, visit_slot| {
-            let to_eye = DAffine3::from_translation(-self.screen.view.eye);
-            _ = self.walk(tree, &WorldToObject::IDENTITY, (&to_eye, 0.0), &|_| {}, &mut |leaf| {
-                break_if(visit_slot(leaf.prim_indices.start) == STOP)
-            });
+            _ = self
+                .walk(tree, None, &|_| {}, &mut |leaf| break_if(visit_slot(leaf.prim_indices.start) == STOP));
         });
     }
 
@@ -72,24 +70,20 @@ impl<'w, 'a> ConeTraversal<'w, 'a> {
         prefetch: &dyn Fn(&Leaf),
         visit: &mut dyn FnMut(Leaf) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        self.walk(
-            tree,
-            &instance.record.world_to_object,
-            (&instance.transform, instance.contact_depth()),
-            prefetch,
-            visit,
-        )
+        self.walk(tree, Some(instance), prefetch, visit)
     }
 
     fn walk(
         &self,
         tree: &Bvh,
-        to_object: &WorldToObject,
-        (to_eye, contact_depth): (&DAffine3, f64),
+        instance: Option<&Instance<'_>>,
         prefetch: &dyn Fn(&Leaf),
         visit: &mut dyn FnMut(Leaf) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let (screen, frame, (start, dir)) = (self.screen, &tree.frame, self.ray);
+        let of_world = (&WorldToObject::IDENTITY, &DAffine3::from_translation(-screen.view.eye), &[][..]);
+        let (to_object, to_eye, sections) =
+            instance.map_or(of_world, |it| (&it.record.world_to_object, &it.transform, &it.sections));
         // Starting just before the tree keeps f32's rounding small beside its boxes.
         let reach = to_eye.matrix3.transpose_mul_vec3(screen.view.forward).abs().element_sum()
             * BvhFrame::REACH
@@ -109,8 +103,10 @@ impl<'w, 'a> ConeTraversal<'w, 'a> {
             to_object.rounding_at(screen.view.eye, first.abs()),
         );
         let cone = |radius: f64| Cone { origin, dir, width: width * radius + error, spread: spread * radius };
-        let projector =
-            LazyCell::new(|| NodeProjector::new(screen, frame, to_eye, &[]).with_depth_margin(contact_depth));
+        let projector = LazyCell::new(|| {
+            NodeProjector::new(screen, frame, to_eye, sections)
+                .with_depth_margin(instance.map_or(0.0, Instance::contact_depth))
+        });
         let mut flow = ControlFlow::Continue(());
         with_simd!(simd => {
             let mut radius = self.radius.get();
@@ -121,8 +117,8 @@ impl<'w, 'a> ConeTraversal<'w, 'a> {
                 #[inline(always)]
                 |node| {
                     let (distances, entered) = test.borrow().enter(node);
-                    let Some(is_hidden) = self.is_hidden.get().filter(|_| entered.any_true()) else { return (distances, entered) };
-                    (distances, mask32x8::from_bitmask(simd, open_lanes(&projector, node, entered.to_bitmask(), is_hidden)))
+                    let Some(rejects) = self.rejects.get().filter(|_| entered.any_true()) else { return (distances, entered) };
+                    (distances, mask32x8::from_bitmask(simd, open_lanes(&projector, node, entered.to_bitmask(), rejects)))
                 },
                 |leaf| prefetch(&leaf),
                 |_, _| true,
@@ -141,9 +137,9 @@ impl<'w, 'a> ConeTraversal<'w, 'a> {
     }
 }
 
-fn open_lanes(projector: &NodeProjector, node: &Node, lanes: u64, is_hidden: BoundsTest<'_>) -> u64 {
+fn open_lanes(projector: &NodeProjector, node: &Node, lanes: u64, rejects: BoundsTest<'_>) -> u64 {
     let bounds = projector.project(node);
     set_bits(lanes)
-        .filter(|&lane| bounds.get(lane as usize % WIDTH).is_some_and(|it| !is_hidden(&it)))
+        .filter(|&lane| bounds.get(lane as usize % WIDTH).is_some_and(|it| !rejects(&it)))
         .fold(0, |open, lane| open | 1 << lane)
 }

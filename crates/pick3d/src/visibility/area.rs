@@ -11,7 +11,7 @@ use super::occluders::{OcclusionRay, SamplePoint};
 use super::tile::Tile;
 use super::{Occludee, VisibilityTester};
 use crate::base::with_simd;
-use crate::geometry::CONTACT_DEPTH;
+use crate::geometry::CONTACT_FACTOR;
 use crate::math::{clip, extremes, nearest_point, plane_distance, rectangle_lines, split, unit};
 use crate::screen::{Region, ScreenRect, ScreenTriangle, widened};
 use crate::traverse::break_if;
@@ -159,7 +159,7 @@ impl<'a> VisibilityTester<'a> {
     ) -> Option<GridOccludee<'a>> {
         let (tile, screen, Occludee { instance, corners, .. }) =
             (self.tile.clone()?, &self.screen, *occludee);
-        let error = CONTACT_DEPTH * (instance.precision_at(corners).element_sum() + instance.error_bound);
+        let error = CONTACT_FACTOR * (instance.precision_at(corners).element_sum() + instance.error_bound);
         let nearest = corners.iter().map(|&corner| screen.depth(corner)).fold(f64::INFINITY, f64::min);
         let towards_eye = if screen.view.perspective { corners[0] } else { screen.view.forward };
         let shift = unit(normal).unwrap_or_default() * error.copysign(normal.dot(towards_eye));

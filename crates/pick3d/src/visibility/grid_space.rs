@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3};
 use super::grid_primitive::GridVertex;
 use super::occlusion_grid::Margin;
 use crate::base::hash_point;
-use crate::geometry::CONTACT_DEPTH;
+use crate::geometry::CONTACT_FACTOR;
 use crate::screen::Screen;
 use crate::traverse::Instance;
 
@@ -106,7 +106,7 @@ impl GridSpace {
             false => (self.cells_per_unit, 1.0),
         };
         let cells = error * cells_per_unit;
-        Margin { cells, depth: CONTACT_DEPTH * cells * depth_per_cell, depth_per_cell }
+        Margin { cells, depth: CONTACT_FACTOR * cells * depth_per_cell, depth_per_cell }
     }
 }
 

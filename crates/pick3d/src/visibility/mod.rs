@@ -73,7 +73,7 @@ pub(crate) struct VisibilityTester<'a> {
     last_instance: Option<Rc<Instance<'a>>>,
     samples: usize,
     /// What the hidden samples have cost, in the units of a tile's budget.
-    work: usize,
+    pub(crate) work: usize,
     /// Of the last sample, hidden or not.
     pub(crate) last_work: usize,
     focus: Option<Focus>,

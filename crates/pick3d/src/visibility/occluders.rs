@@ -11,7 +11,7 @@ use super::tile::Tile;
 use super::{Occludee, VisibilityTester};
 use crate::base::count_visits;
 use crate::bvh::STOP;
-use crate::geometry::CONTACT_DEPTH;
+use crate::geometry::CONTACT_FACTOR;
 use crate::geometry::Geometry;
 use crate::intersect::Ray;
 use crate::math::{ROUNDING, plane_distance};
@@ -61,7 +61,7 @@ impl<'a> Occluder<'a> {
         let (mut back, mut size) = (f64::INFINITY, DVec2::INFINITY);
         if let Some(ScreenTriangle { corners, .. }) = triangle.as_ref().filter(is_whole) {
             let contact =
-                CONTACT_DEPTH * (instance.precision_at(corners).element_sum() + 2.0 * instance.error_bound);
+                CONTACT_FACTOR * (instance.precision_at(corners).element_sum() + 2.0 * instance.error_bound);
             back = DVec3::from_array(corners.map(|corner| screen.depth(corner))).max_element() + contact;
             let [a, b, c] = corners.map(|corner| screen.position(corner));
             let length = (b - a).abs().max((c - a).abs()).max_element();
@@ -340,10 +340,10 @@ impl OcclusionRay<'_> {
             - 2.0 * rounding;
         let mut coarsest = occluder.precision + instance.precision;
         // One vast face makes all of its mesh seem coarse.
-        if gap > 0.0 && gap <= CONTACT_DEPTH * coarsest.element_sum() {
+        if gap > 0.0 && gap <= CONTACT_FACTOR * coarsest.element_sum() {
             coarsest = occluder.precision_at(&triangle.corners) + instance.precision_at(corners);
         }
-        if gap > CONTACT_DEPTH * coarsest.element_sum() {
+        if gap > CONTACT_FACTOR * coarsest.element_sum() {
             return DVec3::ONE;
         }
         let size = |vector: DVec3| vector.abs().element_sum();
@@ -355,7 +355,7 @@ impl OcclusionRay<'_> {
             // Moving the plane's corners shifts it, and tilts it by an angle that the distance multiplies.
             let excess = distance.abs() - rounding * (size(normal) + girth * size(corner - a));
             let is_within = |precision: DVec3| {
-                excess <= normal.abs().dot(precision) && gap <= CONTACT_DEPTH * precision.element_sum()
+                excess <= normal.abs().dot(precision) && gap <= CONTACT_FACTOR * precision.element_sum()
             };
             let is_on = is_within(coarsest)
                 && (is_within(DVec3::ZERO) || is_within(*own + instance.precision_at(&[corner])));

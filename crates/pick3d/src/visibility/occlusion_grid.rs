@@ -6,7 +6,7 @@
 //!
 //! Positions are in cells. A depth is any measure that is linear across the screen and grows away from the eye.
 
-use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
+use fearless_simd::{f32x4, f32x8, i32x4, i32x8, mask32x8, prelude::*};
 use glam::{DVec2, IVec2, Vec2, Vec3};
 
 use super::grid_layer::{Lanes, Layer, LayerLanes};
@@ -94,17 +94,20 @@ impl OcclusionGrid {
 
     /// The first block and the last. The first may be the greater.
     #[inline(always)]
-    fn blocks_in(&self, CellRect([min, max]): CellRect) -> [IVec2; 2] {
+    fn blocks_in<S: Simd>(&self, simd: S, CellRect([min, max]): CellRect) -> [IVec2; 2] {
+        let lanes = |first: Vec2, last: Vec2| f32x4::load_array(simd, [first.x, first.y, last.x, last.y]);
         let (limit, per_cell) = (self.size.as_vec2(), BLOCK.as_vec2().recip());
-        let block = |cell: Vec2| ((cell * per_cell).max(Vec2::NEG_ONE).min(limit) + 1.0).as_ivec2() - 1;
-        [block(min + 0.499).max(IVec2::ZERO), block(max - 0.499).min(self.size - 1)]
+        let blocks =
+            (lanes(min + 0.499, max - 0.499) * lanes(per_cell, per_cell)).max(-1.0).min(lanes(limit, limit));
+        let [left, top, right, bottom] = ((blocks + 1.0).to_int::<i32x4<S>>() - 1).to_array();
+        [IVec2::new(left, top).max(IVec2::ZERO), IVec2::new(right, bottom).min(self.size - 1)]
     }
 
     /// Whether everything in a rectangle is hidden, from this depth on.
     #[inline(always)]
     pub(super) fn hides<S: Simd>(&self, simd: S, rectangle: [DVec2; 2], depth: f64) -> bool {
         let (rectangle, depth) = (CellRect::of(rectangle), depth as f32);
-        let [first, last] = self.blocks_in(rectangle);
+        let [first, last] = self.blocks_in(simd, rectangle);
         for row in first.y..last.y + 1 {
             for column in first.x..last.x + 1 {
                 let far = f32x8::load_array_ref(simd, &self.far[(row * self.size.x + column) as usize]);
@@ -146,7 +149,7 @@ impl OcclusionGrid {
         rectangle: [DVec2; 2],
     ) -> Option<DVec2> {
         let rectangle = CellRect::of(rectangle);
-        let [first, last] = self.blocks_in(rectangle);
+        let [first, last] = self.blocks_in(simd, rectangle);
         for row in first.y..last.y + 1 {
             for column in primitive.columns(row, first.x, last.x) {
                 let centres = centres(simd, column, row);
@@ -199,7 +202,7 @@ impl OcclusionGrid {
         );
         let bounds = CellRect::of([a.cell.min(b.cell).min(c.cell), a.cell.max(b.cell).max(c.cell)]);
         let inner = CellRect([bounds.0[0] + (HALF_CELL - ROUNDED), bounds.0[1] - (HALF_CELL - ROUNDED)]);
-        let [first, last] = self.blocks_in(bounds);
+        let [first, last] = self.blocks_in(simd, bounds);
         for row in first.y..last.y + 1 {
             for column in primitive.columns(row, first.x, last.x) {
                 self.work += 1;
