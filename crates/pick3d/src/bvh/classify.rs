@@ -33,6 +33,19 @@ impl Bvh {
         let nodes = &self.nodes;
         Classifier { nodes, nodes_left: nodes.len(), done: 0, node_test, prefetch_leaf, visit }.below(0, 0, 0)
     }
+
+    /// How many primitives are below a lane of one of its nodes.
+    pub(crate) fn count_below(&self, node: &Node, lane: usize) -> u32 {
+        // Only a leaf knows where it starts.
+        let mut child = node.child(lane);
+        for _ in 0..MAX_DEPTH {
+            match child {
+                Child::Leaf(first) => return node.ends[lane].saturating_sub(first.start),
+                Child::Node(index) => child = self.nodes.get(index as usize).unwrap_or(&Node::EMPTY).child(0),
+            }
+        }
+        0
+    }
 }
 
 /// It takes linear time whatever a damaged file has put in the links and the ends.

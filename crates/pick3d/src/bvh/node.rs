@@ -114,16 +114,6 @@ impl Node {
         matches!(self.child(lane), Child::Leaf(_))
     }
 
-    /// About how many primitives are below a lane. The first does not know where it starts, and may go by the second.
-    pub(crate) fn rough_count(&self, lane: usize) -> u32 {
-        match self.child(lane) {
-            Child::Leaf(prims) => prims.len() as u32,
-            Child::Node(_) => self.ends[lane.max(1)]
-                .saturating_sub(self.ends[lane.max(1) - 1])
-                .max(if lane == 0 { self.ends[0].min(256) } else { 0 }),
-        }
-    }
-
     #[inline(always)]
     pub(super) fn payload(&self, lane: usize) -> u32 {
         (self.links[lane] & !LEAF) >> COUNT_BITS

@@ -58,7 +58,7 @@ pub(super) fn add_clusters(
     let projector = NodeProjector::new(screen, &tree.frame, &instance.transform, &instance.sections);
     let mut test = |node: &Node| {
         let bounds = projector.project(node);
-        std::array::from_fn(|lane| match (bounds.get(lane), node.rough_count(lane)) {
+        std::array::from_fn(|lane| match (bounds.get(lane), tree.count_below(node, lane).min(count)) {
             (Some(_), count) if count > SMALL && !node.is_leaf(lane) => Overlap::Partly,
             (bounds, count) => {
                 bounds.inspect(|bounds| add(bounds.window, count));
