@@ -1,6 +1,7 @@
 //! A point of a cloud hides what is behind its disc by more than the disc's width.
 
 use std::f64::consts::{PI, TAU};
+use std::iter::successors;
 use std::mem::take;
 use std::ops::ControlFlow;
 
@@ -122,17 +123,27 @@ impl VisibilityTester<'_> {
         let (radius, depth) = (self.point_size / 2.0, self.screen.depth(ray.point()));
         let hides =
             |disc: &Disc| disc.back < depth && disc.centre.distance_squared(ray.position) <= radius * radius;
-        let disc = self.last_disc.filter(hides).or_else(|| match &self.tile {
-            Some(tile) => tile.discs.find(ray.position, depth, radius),
-            None => self.disc_in_scene(ray.position, depth, &hides),
+        // What is left beside a polygon within the last disc is mostly deep in another.
+        let disc = self.last_disc.filter(|disc| ray.fragment.is_empty() && hides(disc)).or_else(|| {
+            match &self.tile {
+                Some(tile) => tile.discs.find(ray.position, depth, radius),
+                None => self.disc_in_scene(ray.position, depth, &hides),
+            }
         })?;
         self.last_disc = Some(disc);
         shadow.clear();
         if !ray.fragment.is_empty() {
-            let sides = (PI / (radius / (radius + CHORD_ERROR)).acos()).ceil().clamp(4.0, 65536.0);
+            // A polygon of few sides within the disc leaves few fragments. Only a sample at the rim needs all the sides.
+            let most = (PI / (radius / (radius + CHORD_ERROR)).acos()).ceil().clamp(4.0, 65536.0);
+            let offset = (ray.position - disc.centre).length();
+            let inscribed =
+                successors(Some(6.0), |sides| Some(2.0 * sides)).take_while(|&sides| sides < most);
+            let mut apothems = inscribed.map(|sides| (sides, radius * (PI / sides).cos()));
+            let (sides, apothem) =
+                apothems.find(|&(_, apothem)| 2.0 * apothem > offset + radius).unwrap_or((most, radius));
             shadow.extend((0..sides as u32).map(|side| {
                 let inward = DVec2::from_angle(TAU * f64::from(side) / sides);
-                inward.extend(radius + 2.0 * self.screen.epsilon - inward.dot(disc.centre))
+                inward.extend(apothem + 2.0 * self.screen.epsilon - inward.dot(disc.centre))
             }));
         }
         Some(ray.at_corners(|corner| self.screen.depth(corner) - disc.back))

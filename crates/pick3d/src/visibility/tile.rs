@@ -10,7 +10,7 @@ use glam::{DVec2, DVec3};
 use super::VisibilityTester;
 use super::discs::DiscGrid;
 use super::drawing::{Drawing, TileTriangle};
-use super::grid_primitive::{GridOccluder, GridVertex};
+use super::grid_primitive::GridOccluder;
 use super::grid_space::{GridSpace, TileVertex, vertex};
 use super::occlusion_grid::OcclusionGrid;
 use super::tiling::MAX_CELLS;
@@ -80,7 +80,7 @@ impl<'a> Tile<'a> {
         let matters = |[min, max]: [DVec2; 2]| {
             (request.matters)([space.position(min - 0.01), space.position(max + 0.01)])
         };
-        let room = (request.budget / 32).min(2 * MAX_CELLS);
+        let room = (request.budget / 64).min(MAX_CELLS);
         let tile = RefCell::new(Self {
             space,
             grid: OcclusionGrid::new(cells, matters),
@@ -231,21 +231,12 @@ impl<'a> Tile<'a> {
                 .for_each(|&at| self.vertices.push(vertex_at(primitives.positions().get(at)))),
         }
         let error = instance.precision_within(reach).element_sum() + instance.error_bound;
-        let (mut min, mut max, mut nearest, mut is_whole) =
-            (DVec2::INFINITY, DVec2::NEG_INFINITY, f64::INFINITY, true);
-        for GridVertex { cell, depth, .. } in self.vertices[first..].iter().map(|it| it.on_grid) {
-            (min, max) = (cell.min(min), cell.max(max));
-            (nearest, is_whole) = (
-                if depth < nearest { depth } else { nearest },
-                is_whole & (depth == f64::INFINITY || cell.is_finite()),
-            );
-        }
+        let nearest = self.vertices[first..]
+            .iter()
+            .map(|it| it.on_grid.depth)
+            .fold(f64::INFINITY, |a, b| if b < a { b } else { a });
         let (number, prims) = (self.instances.len() as u32 - 1, leaf.prim_indices.clone());
         let depth_margin = space.margin(error, nearest).depth;
-        // Its vertices bound it more tightly than its box did.
-        if meshlet.is_some() && is_whole && self.grid.hides(simd, [min, max], nearest - depth_margin) {
-            return self.vertices.truncate(first);
-        }
         self.leaves.push(TileLeaf {
             instance: number,
             leaf,
