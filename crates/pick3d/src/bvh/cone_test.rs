@@ -16,6 +16,7 @@ pub(crate) struct Cone {
 }
 
 /// The slab test, with a different rate for the leading and the trailing side of the cone.
+#[derive(Clone, Copy)]
 pub(crate) struct ConeNodeTest<S: Simd> {
     simd: S,
     axes: [ConeAxis; 3],
@@ -23,6 +24,7 @@ pub(crate) struct ConeNodeTest<S: Simd> {
     scale: f64,
 }
 
+#[derive(Clone, Copy)]
 struct ConeAxis {
     /// Of the plane that the cone meets first, and of the other.
     rows: [usize; 2],

@@ -7,6 +7,7 @@ use std::ops::ControlFlow;
 use glam::{DVec2, DVec3};
 
 use super::collector::SnapCollector;
+use super::coverage::Coverage;
 use super::search::SnapSearch;
 use super::{Feature, Snap};
 use crate::base::{count_visits, set_bits, with_simd};
@@ -68,7 +69,7 @@ impl SnapSearch<'_> {
             batch: 1,
         };
         let mut culler = None;
-        let mut visit = |leaf: Leaf| {
+        let mut visit = |leaf: Leaf, coverage: Option<&mut Coverage>| {
             let collector = &mut *collector.borrow_mut();
             if let Some(index) = &index {
                 for side in index.edges_in(&leaf) {
@@ -79,6 +80,11 @@ impl SnapSearch<'_> {
                 let culler =
                     culler.get_or_insert_with(|| MeshletCuller::new(screen, instance, frame, self.cursor));
                 source.add_meshlet(collector, culler, &meshlet, leaf.prim_indices.start);
+                if let Some(depth) =
+                    coverage.and_then(|it| it.add(screen, instance, culler, &meshlet, primitives.positions()))
+                {
+                    traversal.farthest.set(traversal.farthest.get().min(depth));
+                }
             } else {
                 for prim_index in leaf.prim_indices {
                     source.parts(kind, prim_index, |source, _, ends, run| {
@@ -98,21 +104,22 @@ impl SnapSearch<'_> {
                 primitives.fetch(leaf)
             }
         };
+        let mut coverage = None;
         if primitives.len() > MANY && collector.borrow().wants_seed() && angle.is_none() {
             // What lies right under the cursor is mostly visible, and then leaves little to search.
             let mut leaves = 0;
-            _ = ConeTraversal::new(&self.context, screen, self.cursor, 0.0).leaves(
-                instance,
-                primitives.tree(),
-                &fetch,
-                &mut |leaf| {
-                    leaves += 1;
-                    break_if(visit(leaf).is_break() || leaves == 2 || !collector.borrow().wants_seed())
-                },
-            );
+            traversal.radius.set(0.0);
+            _ = traversal.leaves(instance, primitives.tree(), &fetch, &mut |leaf| {
+                leaves += 1;
+                break_if(visit(leaf, None).is_break() || leaves == 2 || !collector.borrow().wants_seed())
+            });
+            let collector = &collector.borrow();
+            narrow(collector);
+            let may_cover = collector.has_visible_best() && instance.occludes() && has_every_face(instance);
+            coverage = may_cover.then(|| Coverage::new(collector.radius));
         }
         let tree = index.as_ref().map_or(primitives.tree(), |index| &index.segments.tree);
-        traversal.leaves(instance, tree, &fetch, &mut visit)?;
+        traversal.leaves(instance, tree, &fetch, &mut |leaf| visit(leaf, coverage.as_mut()))?;
         let collector = &mut *collector.borrow_mut();
         source.resolve(collector);
         break_if(collector.gives_up())
@@ -174,40 +181,37 @@ impl CandidateSource<'_> {
         first: u32,
     ) {
         let (instance, kind, radius) = (self.instance, collector.kind, collector.radius);
-        let nearby = with_simd!(simd => culler.cull(simd, meshlet, DVec2::splat(radius)));
+
         let add = |collector: &mut SnapCollector<'_>, gap: f32, prim_index, ends, run| {
-            if f64::from(gap) <= radius {
+            if f64::from(gap) <= collector.radius {
                 collector.pending.push(Candidate { pixels: gap.into(), prim_index, ends, run });
             }
         };
         // Where faces are culled, filtered or cut out, a vertex must be tried in each of its faces.
-        if kind == Snap::VERTEX
-            && instance.cull == Cull::None
-            && !instance.has_cutouts
-            && !instance.filters_prims()
-        {
+        if kind == Snap::VERTEX && has_every_face(instance) {
             let (knows_occluders, contact_depth) =
                 (collector.tester.knows_occluders(), instance.contact_depth());
-            let high = set_bits((nearby.vertices >> 64) as u64).map(|at| at + 64);
-            for at in set_bits(nearby.vertices as u64).chain(high).map(|at| at as usize) {
+            let nearby = with_simd!(simd => culler.vertices_within(simd, meshlet, DVec2::splat(radius)));
+            let high = set_bits((nearby >> 64) as u64).map(|at| at + 64);
+            for at in set_bits(nearby as u64).chain(high).map(|at| at as usize) {
                 let point =
                     || instance.transform.transform_point3(meshlet.point(at, self.primitives.positions()));
-                if knows_occluders && collector.rules_out_point(point(), contact_depth) {
-                    continue;
+                if !(knows_occluders && collector.rules_out_point(point(), contact_depth)) {
+                    let ends = [meshlet.vertex(at); 2];
+                    add(
+                        collector,
+                        culler.point_gaps(culler.corners([at; 3])).x,
+                        ANY_FACE,
+                        ends,
+                        Run::Known(ends),
+                    );
                 }
-                let ends = [meshlet.vertex(at); 2];
-                add(
-                    collector,
-                    culler.point_gaps(culler.corners([at; 3])).x,
-                    ANY_FACE,
-                    ends,
-                    Run::Known(ends),
-                );
             }
             return;
         }
-        count_visits(nearby.triangles.count_ones() as usize / 2);
-        for index in set_bits(nearby.triangles.into()) {
+        let nearby = with_simd!(simd => culler.triangles_within(simd, meshlet, DVec2::splat(radius)));
+        count_visits(nearby.count_ones() as usize / 2);
+        for index in set_bits(nearby.into()) {
             let corners = culler.corners(meshlet.local_indices_of(index as usize));
             let gaps = match kind {
                 Snap::VERTEX => culler.point_gaps(corners),
@@ -323,6 +327,10 @@ impl CandidateSource<'_> {
             collector.offer_side(instance, primitives, prim_index, ends, run, pixels);
         }
     }
+}
+
+fn has_every_face(instance: &Instance<'_>) -> bool {
+    instance.cull == Cull::None && !instance.has_cutouts && !instance.filters_prims()
 }
 
 fn by_pixels(a: &Candidate, b: &Candidate) -> std::cmp::Ordering {

@@ -73,6 +73,11 @@ impl<'a> SnapCollector<'a> {
         !self.keeps_all && self.found.is_empty() && !self.tester.knows_occluders()
     }
 
+    /// Whether only what is visible, and beats a candidate that it has, is still wanted.
+    pub(super) fn has_visible_best(&self) -> bool {
+        !(self.keeps_all || self.found.is_empty() || self.tester.sees_through)
+    }
+
     /// Whether nothing within some bounds can be snapped to.
     #[inline]
     pub(super) fn rules_out(&self, &ScreenBounds { window: [min, max], depth, .. }: &ScreenBounds) -> bool {

@@ -3,6 +3,7 @@
 mod candidates;
 mod click;
 mod collector;
+mod coverage;
 mod element;
 mod search;
 

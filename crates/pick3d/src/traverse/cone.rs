@@ -22,7 +22,8 @@ pub(crate) struct ConeTraversal<'w, 'a> {
     steps: [(DVec3, DVec3); 2],
     /// In pixels. The visitor may bring it in at any time.
     pub(crate) radius: Cell<f64>,
-    farthest: f64,
+    /// It goes no farther than this depth, which the visitor may bring in too.
+    pub(crate) farthest: Cell<f64>,
     /// Once it is set, boxes that it rejects are skipped, and so are those that are cut away.
     pub(crate) rejects: Cell<Option<BoundsTest<'w>>>,
 }
@@ -43,14 +44,9 @@ impl<'w, 'a> ConeTraversal<'w, 'a> {
             ray,
             steps,
             radius: Cell::new(radius),
-            farthest: f64::INFINITY,
+            farthest: Cell::new(f64::INFINITY),
             rejects: Cell::new(None),
         }
-    }
-
-    /// Goes no farther than this depth.
-    pub(crate) fn up_to(self, farthest: f64) -> Self {
-        Self { farthest, ..self }
     }
 
     /// Visits the slots of the objects that may be in the cone.
@@ -84,6 +80,7 @@ impl<'w, 'a> ConeTraversal<'w, 'a> {
         let of_world = (&WorldToObject::IDENTITY, &DAffine3::from_translation(-screen.view.eye), &[][..]);
         let (to_object, to_eye, sections) =
             instance.map_or(of_world, |it| (&it.record.world_to_object, &it.transform, &it.sections));
+        let contact_depth = instance.map_or(0.0, Instance::contact_depth);
         // Starting just before the tree keeps f32's rounding small beside its boxes.
         let reach = to_eye.matrix3.transpose_mul_vec3(screen.view.forward).abs().element_sum()
             * BvhFrame::REACH
@@ -104,16 +101,17 @@ impl<'w, 'a> ConeTraversal<'w, 'a> {
         );
         let cone = |radius: f64| Cone { origin, dir, width: width * radius + error, spread: spread * radius };
         let projector = LazyCell::new(|| {
-            NodeProjector::new(screen, frame, to_eye, sections)
-                .with_depth_margin(instance.map_or(0.0, Instance::contact_depth))
+            NodeProjector::new(screen, frame, to_eye, sections).with_depth_margin(contact_depth)
         });
         let mut flow = ControlFlow::Continue(());
         with_simd!(simd => {
             let mut radius = self.radius.get();
-            let test = RefCell::new(ConeNodeTest::new(simd, frame, &cone(radius)));
-            let cutoff = test.borrow().cutoff(self.farthest - first);
+            let widest = ConeNodeTest::new(simd, frame, &cone(radius));
+            let test = RefCell::new(widest);
+            // A narrower cone's distances are no greater, so this one's cut-off holds for all that are waiting.
+            let cutoff = || widest.cutoff(self.farthest.get() + contact_depth - first);
             tree.nearest(
-                cutoff,
+                cutoff(),
                 #[inline(always)]
                 |node| {
                     let (distances, entered) = test.borrow().enter(node);
@@ -129,7 +127,7 @@ impl<'w, 'a> ConeTraversal<'w, 'a> {
                         radius = self.radius.get();
                         *test.borrow_mut() = ConeNodeTest::new(simd, frame, &cone(radius));
                     }
-                    if flow.is_break() { -1.0 } else { cutoff }
+                    if flow.is_break() { -1.0 } else { cutoff() }
                 },
             )
         });

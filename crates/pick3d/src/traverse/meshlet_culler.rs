@@ -18,13 +18,6 @@ pub(crate) struct MeshletCuller {
     vertices: [[[f32; WIDTH]; MAX_MESHLET_VERTICES / WIDTH]; 3],
 }
 
-/// A bit for each of a meshlet's vertices, and each of its triangles, that may reach the rectangle.
-#[derive(Clone, Copy)]
-pub(crate) struct NearbyMask {
-    pub(crate) vertices: u128,
-    pub(crate) triangles: u32,
-}
-
 /// The x, the y and the `w` of three points.
 #[derive(Clone, Copy)]
 pub(crate) struct HomogeneousCorners([Vec3A; 3]);
@@ -37,12 +30,37 @@ impl MeshletCuller {
         }
     }
 
-    /// `reach` is from the middle to the rectangle's sides.
+    /// A bit for each vertex that may be in the rectangle. `reach` is from its middle to its sides.
     #[inline(always)]
-    pub(crate) fn cull<S: Simd>(&mut self, simd: S, meshlet: &Meshlet<'_>, reach: DVec2) -> NearbyMask {
+    pub(crate) fn vertices_within<S: Simd>(&mut self, simd: S, meshlet: &Meshlet<'_>, reach: DVec2) -> u128 {
+        self.project(simd, meshlet, reach).0
+    }
+
+    /// A bit for each triangle that may reach it.
+    #[inline(always)]
+    pub(crate) fn triangles_within<S: Simd>(&mut self, simd: S, meshlet: &Meshlet<'_>, reach: DVec2) -> u32 {
+        let ((inside, outside, error), mut triangles) = (self.project(simd, meshlet, reach), meshlet.all());
+        for side in outside {
+            let [a, b, c] = meshlet.corners_among(simd, side);
+            triangles &= !(a & b & c);
+        }
+        // A slanted sliver is seldom beyond one side, but mostly has the rectangle beyond one of its own.
+        let [a, b, c] = meshlet.corners_among(simd, inside);
+        count_visits((triangles & !(a | b | c)).count_ones() as usize / 4);
+        for index in set_bits((triangles & !(a | b | c)).into()) {
+            let is_apart =
+                self.corners(meshlet.local_indices_of(index as usize)).miss(reach.as_vec2(), error);
+            triangles &= !(u32::from(is_apart) << index);
+        }
+        triangles
+    }
+
+    /// The vertices that may be inside, those that are surely beyond each side, and the error that was allowed for.
+    #[inline(always)]
+    fn project<S: Simd>(&mut self, simd: S, meshlet: &Meshlet<'_>, reach: DVec2) -> (u128, [u128; 4], f32) {
         let ([x, y, w], count, reach) = (&self.rows, meshlet.vertex_count(simd), reach.as_vec2());
         let error = 2.0 * (x.error + y.error + reach.element_sum() * w.error);
-        let mut outside = [[0; MAX_MESHLET_VERTICES / WIDTH]; 4];
+        let mut outside = [0; 4];
         for (block, rows) in meshlet.rows(count).enumerate() {
             let row = |axis: usize| f32x8::load_array_ref(simd, &rows[axis]);
             let points = [row(0), row(1), row(2)];
@@ -50,28 +68,14 @@ impl MeshletCuller {
             let (width, height) = (ws * reach.x + error, ws * reach.y + error);
             let sides = [xs.simd_gt(width), xs.simd_lt(-width), ys.simd_gt(height), ys.simd_lt(-height)];
             for (outside, side) in outside.iter_mut().zip(sides) {
-                outside[block] = side.to_bitmask() as u8;
+                *outside |= u128::from(side.to_bitmask()) << (block * WIDTH);
             }
             for (vertices, row) in self.vertices.iter_mut().zip([xs, ys, ws]) {
                 vertices[block] = row.to_array();
             }
         }
-        let mut nearby =
-            NearbyMask { vertices: u128::MAX >> (MAX_MESHLET_VERTICES - count), triangles: meshlet.all() };
-        for side in outside {
-            let side = u128::from_le_bytes(side);
-            let [a, b, c] = meshlet.corners_among(simd, side);
-            nearby =
-                NearbyMask { vertices: nearby.vertices & !side, triangles: nearby.triangles & !(a & b & c) };
-        }
-        // A slanted sliver is seldom beyond one side, but mostly has the rectangle beyond one of its own.
-        let [a, b, c] = meshlet.corners_among(simd, nearby.vertices);
-        count_visits((nearby.triangles & !(a | b | c)).count_ones() as usize / 4);
-        for index in set_bits((nearby.triangles & !(a | b | c)).into()) {
-            let is_apart = self.corners(meshlet.local_indices_of(index as usize)).miss(reach, error);
-            nearby.triangles &= !(u32::from(is_apart) << index);
-        }
-        nearby
+        let all = u128::MAX >> (MAX_MESHLET_VERTICES - count);
+        (all & !(outside[0] | outside[1] | outside[2] | outside[3]), outside, error)
     }
 
     #[inline(always)]
@@ -131,6 +135,17 @@ impl HomogeneousCorners {
     pub(crate) fn midpoints(self) -> Self {
         let [x, y, w] = self.0;
         Self([x.midpoint(x.yzx()), y.midpoint(y.yzx()), w.midpoint(w.yzx())])
+    }
+
+    /// For each side that keeps clear of the middle, 1 or -1 as it crosses the positive x axis, or else 0.
+    #[inline(always)]
+    pub(crate) fn crossings(self) -> [i32; 3] {
+        let [x, y, _] = self.0;
+        let areas = x * y.yzx() - y * x.yzx();
+        [0, 1, 2].map(|side| {
+            let rise = i32::from(y[(side + 1) % 3] > 0.0) - i32::from(y[side] > 0.0);
+            rise * i32::from((areas[side] > 0.0) == (rise > 0))
+        })
     }
 
     /// Whether the rectangle is surely left of one side and right of another, and so outside the triangle.

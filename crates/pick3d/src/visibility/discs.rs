@@ -154,8 +154,8 @@ impl VisibilityTester<'_> {
         // The depth of a disc whose back is at the sample.
         let farthest = (depth - self.disc_width.0) / (1.0 + self.disc_width.1);
         let (mut found, mut work, screen) = (None, 0, &self.screen);
-        let traversal =
-            ConeTraversal::new(&self.context, screen, position, self.point_size / 2.0).up_to(farthest);
+        let traversal = ConeTraversal::new(&self.context, screen, position, self.point_size / 2.0);
+        traversal.farthest.set(farthest);
         traversal.objects(&mut |slot| {
             let instance =
                 self.context.instance(slot, screen.view.eye).filter(|it| it.bounded.geometry.has_discs());

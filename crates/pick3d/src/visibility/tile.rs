@@ -197,9 +197,11 @@ impl<'a> Tile<'a> {
             let culler =
                 culler.get_or_insert_with(|| MeshletCuller::new(screen, instance, frame, min.midpoint(max)));
             // What the grid counts as reaching a cell must all be drawn, or its edges would not cancel.
-            kept &= culler
-                .cull(simd, meshlet, (max - min) / 2.0 + 0.02 / space.cells_per_pixel + screen.epsilon)
-                .triangles;
+            kept &= culler.triangles_within(
+                simd,
+                meshlet,
+                (max - min) / 2.0 + 0.02 / space.cells_per_pixel + screen.epsilon,
+            );
         }
         if kept == 0 {
             return;

@@ -6,14 +6,16 @@ use pick3d_testkit::{Random, meshes};
 
 use crate::fixtures::*;
 
-/// Balls of many sizes that run through each other, and all their vertices. A wall hides the left half.
+/// Balls that run through each other, and all their vertices. Half have holes, and a wall hides those on the left.
 fn crowd(random: &mut Random) -> (Scene, Vec<DVec3>) {
-    let (ball, mut scene) = (meshes::bumpy_ball(12, 3), Scene::new());
+    let (ball, mut scene) = (meshes::bumpy_ball(14, 3), Scene::new());
     let wall = meshes::grid(3).map(|point| point * 2.0 + DVec3::new(-2.0, 0.0, 2.0));
     let mut parts = vec![wall];
     parts.extend((0..25).map(|_| {
         let (centre, size) = (random.point(1.0), random.between(0.1, 0.7));
-        ball.clone().map(|point| point * size + centre)
+        let (mut ball, has_holes) = (ball.clone().map(|point| point * size + centre), random.chance(0.5));
+        ball.indices.retain(|_| !(has_holes && random.chance(0.05)));
+        ball
     }));
     for part in &parts {
         add(&mut scene, mesh(part), DMat4::IDENTITY);
@@ -26,7 +28,7 @@ fn the_nearest_visible_element_wins_however_many_are_hidden() {
     let random = &mut Random::new(1);
     let (scene, vertices) = crowd(random);
     let mut found = [0; 2];
-    for distance in [15.0, 60.0, 150.0] {
+    for distance in [6.0, 15.0, 60.0, 150.0] {
         let (eye, lens) = (DVec3::new(0.02, 0.03, 1.0) * distance, Lens::perspective(1.0, 0.1, 1000.0));
         let view = View::look_at(eye, DVec3::ZERO, DVec3::Y, lens, [1000.0; 2]).unwrap();
         let is_visible = |point: DVec3| {
