@@ -80,7 +80,8 @@ impl Scene {
     pub fn bake_with(&self, attachments: &[(&str, &[u8])], mut out: impl Write) -> io::Result<()> {
         let mut output = Output::default();
         self.write(&mut output);
-        output.write_file(attachments, &mut out)
+        output.write_file(attachments, &mut out)?;
+        out.flush()
     }
 
     /// Opens what [`Scene::bake`] or `pick3d bake` wrote. Short for `Baked::new(bytes)?.scene()`, which [says](Baked)
