@@ -109,11 +109,18 @@ macro_rules! diagnostic {
 }
 pub(crate) use diagnostic;
 
-#[cfg(not(all(feature = "draco", feature = "meshopt", feature = "laz")))]
-pub(crate) fn needs_feature(compression: &str, feature: &str) -> Diagnostic {
+#[cfg(not(all(
+    feature = "draco",
+    feature = "meshopt",
+    feature = "laz",
+    feature = "pcd",
+    feature = "e57",
+    feature = "3mf"
+)))]
+pub(crate) fn needs_feature(encoding: &str, feature: &str) -> Diagnostic {
     diagnostic!(
         Unsupported,
-        "is compressed with {compression}, which needs the cargo feature `{feature}` of pick3d-io"
+        "is stored as {encoding}, which needs the cargo feature `{feature}` of pick3d-io"
     )
 }
 

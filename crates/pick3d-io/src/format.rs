@@ -31,6 +31,13 @@ pub enum Format {
     Laz,
     /// pick3d's own, which [`Model::bake`](crate::Model::bake) writes.
     Baked,
+    /// A cloud of the Point Cloud Library.
+    Pcd,
+    /// ASTM E57 laser scans.
+    E57,
+    /// The 3D Manufacturing Format.
+    #[doc(alias("3MF"))]
+    ThreeMf,
 }
 
 impl fmt::Display for Format {
@@ -45,6 +52,9 @@ impl fmt::Display for Format {
             Self::Las => "LAS",
             Self::Laz => "LAZ",
             Self::Baked => "baked",
+            Self::Pcd => "PCD",
+            Self::E57 => "E57",
+            Self::ThreeMf => "3MF",
         })
     }
 }
@@ -59,6 +69,9 @@ pub(crate) enum Content<'a> {
     Glb(&'a [u8]),
     Points(Cow<'a, [u8]>, Layout),
     Las(&'a [u8]),
+    Pcd(Cow<'a, [u8]>),
+    E57(&'a [u8]),
+    ThreeMf(&'a [u8]),
 }
 
 const CONVERT: &str = "export it as glTF, OBJ, STL or PLY";
@@ -101,12 +114,10 @@ const OTHER_FILES: &[(&str, &str, &str)] = &[
     ("Ogawa", "an Alembic file, which is not read", CONVERT),
     ("# vtk DataFile", "a VTK file, which is not read", CONVERT),
     ("$MeshFormat", "a Gmsh file, which is not read", CONVERT),
-    ("ASTM-E57", "an E57 point cloud, which is not read", CONVERT_CLOUD),
-    ("# .PCD", "a PCD point cloud, which is not read", CONVERT_CLOUD),
     ("ncols ", "an Esri grid, which is not read", CONVERT_CLOUD),
     ("Rar!", "a RAR archive", UNPACK),
     ("%PDF-", "a PDF document, not a model", CHOOSE),
-    ("PK\x03\x04", "a ZIP archive, such as 3MF, USDZ or XLSX", UNPACK),
+    ("PK\x03\x04", "a ZIP archive, such as USDZ or XLSX", UNPACK),
 ];
 
 pub(crate) fn recognise<'a>(bytes: &'a [u8], source: &Source) -> Result<Content<'a>> {
@@ -119,10 +130,18 @@ pub(crate) fn recognise<'a>(bytes: &'a [u8], source: &Source) -> Result<Content<
         [b'L', b'A', b'S', b'F', rest @ ..] if rest.iter().take(100).any(|&byte| byte == 0) => {
             return Ok(Content::Las(bytes));
         }
+        _ if bytes.starts_with(b"ASTM-E57") => return Ok(Content::E57(bytes)),
+        _ if is_3mf(bytes, source) => return Ok(Content::ThreeMf(bytes)),
+        _ if is_pcd(bytes) => return Ok(Content::Pcd(Cow::Borrowed(bytes))),
         [b'7', b'z', 0xBC, 0xAF, ..] => return Err(diagnostic!(Unsupported, "is a 7-Zip archive; {UNPACK}")),
         [0x1F, 0x8B, ..] => return Err(diagnostic!(Unsupported, "is compressed with gzip; {UNPACK}")),
         [0x89, b'P', b'N', b'G', ..] | [0xFF, 0xD8, 0xFF, ..] => {
             return Err(diagnostic!(Unsupported, "is an image, not a model; {CHOOSE}"));
+        }
+        _ if stl::has_trailing_bytes(bytes, source.has_extension(&["stl"]))
+            && text::decode(bytes).is_err() =>
+        {
+            return Ok(Content::BinaryStl(bytes));
         }
         _ if ply::is_binary(bytes) => return Ok(Content::Ply(Cow::Borrowed(bytes))),
         _ => {}
@@ -136,7 +155,11 @@ pub(crate) fn recognise<'a>(bytes: &'a [u8], source: &Source) -> Result<Content<
             }
             None if other_extension(source).is_some() => Err(unknown(source)),
             // It starts as text, so the place where it stops being text is worth knowing.
-            None if bytes.iter().take(32).all(|&byte| byte >= b'\t') => Err(not_text),
+            None if source.has_extension(&LIST_EXTENSIONS)
+                || bytes.iter().take(32).all(|&byte| byte >= b'\t') =>
+            {
+                Err(not_text)
+            }
             None => Err(unknown(source)),
         },
     }
@@ -150,12 +173,19 @@ fn recognise_text<'a>(text: Cow<'a, [u8]>, source: &Source) -> Result<Content<'a
     if let Some(other) = other_file(start) {
         return Err(other);
     }
-    if start.starts_with(b"{") {
+    if is_pcd(start) {
+        return Ok(Content::Pcd(text));
+    }
+    // A point in braces starts with a number.
+    if start
+        .strip_prefix(b"{")
+        .is_some_and(|rest| !matches!(rest.trim_ascii_start(), [b'+'..=b'9' | b'{', ..]))
+    {
         return Ok(Content::Gltf(text));
     }
     // A point's label can be any word, `v` too.
     if source.has_extension(&LIST_EXTENSIONS)
-        && let Some(layout) = Layout::of(&text).filter(|layout| layout.has_header())
+        && let Some(layout) = Layout::of(&text, source.columns).filter(|layout| !layout.is_guessed())
     {
         return Ok(Content::Points(text, layout));
     }
@@ -180,8 +210,16 @@ fn recognise_text<'a>(text: Cow<'a, [u8]>, source: &Source) -> Result<Content<'a
     }
     if let Some(other) = other_extension(source) {
         Err(other)
-    } else if let Some(layout) = Layout::of(&text).filter(|layout| is_list(layout, start, source)) {
+    } else if let Some(layout) =
+        Layout::of(&text, source.columns).filter(|layout| is_list(layout, start, source))
+    {
         Ok(Content::Points(text, layout))
+    } else if let Some(columns) = source.columns {
+        let columns = text::quote(columns.join(",").as_bytes());
+        Err(diagnostic!(
+            InvalidRequest,
+            "has no columns {columns} of numbers; give their names, or count them from 1"
+        ))
     } else if starts_with_ignoring_case(start, "solid") {
         Ok(Content::TextStl(text))
     } else if source.has_extension(&["obj"]) {
@@ -191,11 +229,30 @@ fn recognise_text<'a>(text: Cow<'a, [u8]>, source: &Source) -> Result<Content<'a
     }
 }
 
+/// A ZIP archive lists its parts' names as plain text.
+fn is_3mf(bytes: &[u8], source: &Source) -> bool {
+    bytes.starts_with(b"PK\x03\x04")
+        && (source.has_extension(&["3mf"]) || memchr::memmem::rfind(bytes, b"3dmodel.model").is_some())
+}
+
+/// The comment that names the format may be left out, so this goes by the header's first keywords.
+fn is_pcd(bytes: &[u8]) -> bool {
+    let mut scanner = Scanner::new(&bytes[..bytes.len().min(4096)]);
+    let mut keywords = std::iter::from_fn(|| {
+        let word = scanner.seek_word().then(|| scanner.word())?;
+        scanner.skip_comment();
+        Some(word)
+    });
+    bytes.starts_with(b"# .PCD")
+        || keywords.by_ref().take(2).any(|word| matches!(word, b"FIELDS" | b"COLUMNS"))
+            && keywords.next() == Some(b"SIZE")
+}
+
 /// A damaged mesh has rows of numbers too, so a mesh's name or first word counts against a list with no header.
 fn is_list(layout: &Layout, start: &[u8], source: &Source) -> bool {
     let is_mesh = source.has_extension(&["obj", "stl", "ply"])
         || (starts_with_ignoring_case(start, "solid") && !source.has_extension(&LIST_EXTENSIONS));
-    layout.has_header() || !is_mesh
+    !layout.is_guessed() || !is_mesh
 }
 
 fn other_extension(source: &Source) -> Option<Diagnostic> {
@@ -217,7 +274,7 @@ fn unknown(source: &Source) -> Diagnostic {
         false => {
             diagnostic!(
                 Unsupported,
-                "is not an OBJ, STL, PLY, glTF, GLB, CSV, XYZ, LAS or baked file, to judge by its content"
+                "is not an OBJ, STL, PLY, glTF, GLB, 3MF, CSV, XYZ, LAS, PCD, E57 or baked file, to judge by its content"
             )
         }
     })

@@ -1,4 +1,4 @@
-//! Reads OBJ, STL, PLY, glTF, CSV and LAS files into a [`pick3d::Scene`].
+//! Reads OBJ, STL, PLY, glTF, 3MF, CSV, LAS, PCD and E57 files into a [`pick3d::Scene`].
 //!
 //! ```
 //! use pick3d::Ray;
@@ -13,12 +13,14 @@
 //! ```
 //!
 //! The format is recognised by content. What cannot be read right is an [`Error`], and what is left out
-//! is a [`Warning`]. The cargo features `draco`, `meshopt` and `laz` add those decoders.
+//! is a [`Warning`]. The cargo features `3mf`, `pcd`, `e57`, `laz`, `draco` and `meshopt` add those readers.
 
 mod alpha;
 mod arrays;
 mod budget;
 mod description;
+#[cfg(feature = "e57")]
+mod e57;
 mod error;
 mod error_code;
 mod export;
@@ -30,6 +32,8 @@ mod limits;
 mod loader;
 mod model;
 mod obj;
+#[cfg(feature = "pcd")]
+mod pcd;
 mod ply;
 mod points;
 mod progress;
@@ -39,6 +43,8 @@ mod scalar;
 mod source;
 mod stl;
 mod text;
+#[cfg(feature = "3mf")]
+mod three_mf;
 mod warning;
 
 pub use arrays::{Arrays, MeshArrays};

@@ -64,6 +64,8 @@ pub struct Loader {
     skips_masks: bool,
     uses_proxies: bool,
     verifies: bool,
+    copies_baked: bool,
+    columns: Option<[String; 3]>,
     limits: Limits,
     report: Option<ProgressCallback>,
 }
@@ -89,7 +91,7 @@ impl Loader {
         Ok(self)
     }
 
-    /// Whether glTF's `MASK` materials cut holes in their faces, as they do by default. Without, no image is read.
+    /// Whether glTF's `MASK` materials and OBJ's `map_d` images cut holes in their faces, as they do by default. Without, no image is read.
     #[must_use]
     #[doc(alias("alpha test", "alpha cutoff"))]
     pub fn masks(self, masks: bool) -> Self {
@@ -102,10 +104,30 @@ impl Loader {
         Self { uses_proxies: proxies, ..self }
     }
 
+    /// Says which columns of a point list hold x, y and z, each by its name in the header or by its number from 1.
+    ///
+    /// ```
+    /// let list = b"101 5000.25 1000.5 12.5";
+    /// let model = pick3d_io::Loader::new().columns(["2", "3", "4"]).load_bytes(list, "survey.txt")?;
+    /// assert_eq!(model.scene().bounds().unwrap().min(), [5000.25, 1000.5, 12.5]);
+    /// # Ok::<(), pick3d_io::Error>(())
+    /// ```
+    #[must_use]
+    pub fn columns(self, columns: [impl Into<String>; 3]) -> Self {
+        Self { columns: Some(columns.map(Into::into)), ..self }
+    }
+
     /// Reads the whole of a baked file, and refuses it if a checksum shows damage. Other formats have none.
     #[must_use]
     pub fn verify(self, verify: bool) -> Self {
         Self { verifies: verify, ..self }
+    }
+
+    /// Reads a baked file into memory instead of mapping it, for programs whose files may be overwritten in use.
+    #[must_use]
+    #[doc(alias("mmap"))]
+    pub fn copy_baked(self, copy: bool) -> Self {
+        Self { copies_baked: copy, ..self }
     }
 
     /// Changes a limit from its [default](Limit::default_value). A baked file is opened where it lies, and has none.
@@ -144,7 +166,7 @@ impl Loader {
     /// Reads the file at `path`, with the buffers, images and material libraries that it names by relative paths.
     ///
     /// A baked file is mapped, and must not be written into or shortened while the model or its geometry lives.
-    /// Replacing it, as baking does, is safe.
+    /// Replacing it, as baking does, is safe. [`copy_baked`](Self::copy_baked) lifts the rule.
     ///
     /// ```
     /// let error = pick3d_io::Loader::new().load("missing.obj").unwrap_err();
@@ -152,9 +174,13 @@ impl Loader {
     /// ```
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Model, Error> {
         let source = self.source(path.as_ref(), true);
-        let model = source::map_if_baked(source.path).and_then(|map| match map {
+        let map = if self.copies_baked { Ok(None) } else { source::map_if_baked(source.path) };
+        let model = map.and_then(|map| match map {
             Some(map) => self.open(map),
-            None => self.build(source.read()?, &source),
+            None => match source.read()? {
+                bytes if Baked::recognises(&bytes) => self.open(bytes),
+                bytes => self.build(bytes, &source),
+            },
         });
         self.finish(model, &source)
     }
@@ -219,7 +245,7 @@ impl Loader {
 
     fn source<'a>(&'a self, path: &'a Path, on_disk: bool) -> Source<'a> {
         let progress = ProgressTracker::new(self.report.as_ref().map(|report| &*report.0 as _));
-        Source { path, on_disk, budget: Budget::new(self.limits), progress }
+        Source { path, on_disk, columns: self.columns.as_ref(), budget: Budget::new(self.limits), progress }
     }
 
     fn open(&self, bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Model> {
@@ -265,7 +291,7 @@ fn read(
     warnings: &mut Warnings,
 ) -> Result<(Format, Description)> {
     let (format, description) = match format::recognise(bytes, source)? {
-        Content::Obj(text) => (Format::Obj, obj::read(&text, source, warnings)?),
+        Content::Obj(text) => (Format::Obj, obj::read(&text, source, with_masks, warnings)?),
         Content::TextStl(text) => (Format::Stl, stl::read_text(&text, source, warnings)?),
         Content::BinaryStl(bytes) => (Format::Stl, stl::read_binary(bytes, source, warnings)?),
         Content::Ply(bytes) => (Format::Ply, ply::read(&bytes, source, warnings)?),
@@ -273,6 +299,22 @@ fn read(
         Content::Glb(bytes) => (Format::Glb, gltf::read_glb(bytes, source, with_masks, warnings)?),
         Content::Points(text, layout) => (Format::Points, points::read(&text, layout, source, warnings)?),
         Content::Las(bytes) => las::read(bytes, source, warnings)?,
+        #[cfg(feature = "pcd")]
+        Content::Pcd(bytes) => (Format::Pcd, crate::pcd::read(&bytes, source, warnings)?),
+        #[cfg(not(feature = "pcd"))]
+        Content::Pcd(_bytes) => return Err(crate::error::needs_feature("PCD", "pcd")),
+        #[cfg(feature = "e57")]
+        Content::E57(bytes) => (Format::E57, crate::e57::read(bytes, source, warnings)?),
+        #[cfg(not(feature = "e57"))]
+        Content::E57(_bytes) => return Err(crate::error::needs_feature("E57", "e57")),
+        #[cfg(feature = "3mf")]
+        Content::ThreeMf(bytes) => (Format::ThreeMf, crate::three_mf::read(bytes, source, warnings)?),
+        #[cfg(not(feature = "3mf"))]
+        Content::ThreeMf(_bytes) => return Err(crate::error::needs_feature("3MF", "3mf")),
     };
+    if source.columns.is_some() && format != Format::Points {
+        warnings
+            .add("columns", || diagnostic!("the option `columns` is for point lists, and this is {format}"));
+    }
     description.check(&source.budget).map(|()| (format, description))
 }

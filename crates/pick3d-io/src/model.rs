@@ -10,7 +10,7 @@ use std::fmt;
 
 use pick3d::{Attachment, Geometry, GeometryId, Marker, Object, ObjectId, Scene};
 
-use crate::description::{Animation, Description, MeshData, Motion, Node, SourceMetadata};
+use crate::description::{Animation, Description, MAX_COORDINATE, MeshData, Motion, Node, SourceMetadata};
 use crate::error::{Diagnostic, Result, diagnostic};
 use crate::format::Format;
 use crate::geometry;
@@ -73,6 +73,8 @@ impl Model {
         };
         let elements: usize = description.meshes.iter().map(|data| data.elements.len()).sum();
         progress.begin(INDEXING, elements + OBJECT_WORK * description.nodes.len());
+        let double_sided: Vec<_> =
+            description.meshes.iter().map(|it| it.attributes.is_double_sided).collect();
         let mut indexed = 0;
         let meshes = description.meshes.into_iter().map(|data| {
             progress.advance_to(indexed)?;
@@ -81,11 +83,17 @@ impl Model {
         });
         let meshes = meshes.collect::<Result<Vec<_>>>()?;
         let geometries = |node: &Node| node.mesh.map_or(&[][..], |mesh| &meshes[mesh]).iter().copied();
+        let piece_of = |node: &Node, geometry: Option<GeometryId>| {
+            let object = geometry.map_or_else(Object::group, Object::new);
+            let object =
+                object.selectable(!node.flags.is_unselectable).occluding(!node.flags.is_unselectable);
+            object.double_sided(node.mesh.is_some_and(|mesh| double_sided[mesh]))
+        };
 
         let mut objects = Vec::with_capacity(description.nodes.len());
         for node in &description.nodes {
             progress.advance_to(elements + OBJECT_WORK * objects.len())?;
-            let mut object = geometries(node).next().map_or_else(Object::group, Object::new);
+            let mut object = piece_of(node, geometries(node).next()).hidden(node.flags.is_hidden);
             if let Some(transform) = node.transform {
                 object = object.transform(transform);
             }
@@ -97,7 +105,7 @@ impl Model {
         // These come last, so that the file's objects have ids in the order of its nodes.
         for (node, &owner) in description.nodes.iter().zip(&objects) {
             for geometry in geometries(node).skip(1) {
-                let piece = model.add_object(Object::new(geometry).parent(owner), &node.name)?;
+                let piece = model.add_object(piece_of(node, Some(geometry)).parent(owner), &node.name)?;
                 model.add_piece(piece, owner);
             }
             model.pending_markers.extend(node.has_marker.then_some(owner));
@@ -139,7 +147,8 @@ impl Model {
             if object.geometry().is_none() {
                 self.scene.object_mut(owner)?.set_geometry(Some(marker))?;
             } else {
-                let piece = self.scene.add(Object::new(marker).parent(owner).name(object.name()))?;
+                let piece = Object::new(marker).parent(owner).name(object.name());
+                let piece = self.scene.add(piece.selectable(object.is_selectable()))?;
                 self.add_piece(piece, owner);
             }
         }
@@ -266,14 +275,15 @@ fn warn_of_unpickable(description: &Description, warnings: &mut Warnings) {
         });
     }
     for (index, MeshData { positions, metadata, .. }) in description.meshes.iter().enumerate() {
-        if let Some(vertex) = positions.first_not_finite() {
+        if let Some(vertex) = positions.first_out_of_range() {
+            let fault = match positions.get(vertex as u32).iter().all(|x| x.is_finite()) {
+                true => format!("is beyond {MAX_COORDINATE:e}, so queries that reach it may fail"),
+                false => "is not finite, so nothing that uses it can be picked".into(),
+            };
             warnings.add("not finite", || {
                 let owner = description.nodes.iter().find(|node| node.mesh == Some(index));
-                diagnostic!(
-                    "vertex {} is not finite, so nothing that uses it can be picked",
-                    metadata.vertices.get(vertex as u32)
-                )
-                .at(object_location(owner.map_or("", |node| &node.name)))
+                diagnostic!("vertex {} {fault}", metadata.vertices.get(vertex as u32))
+                    .at(object_location(owner.map_or("", |node| &node.name)))
             });
         }
     }

@@ -45,6 +45,9 @@ fn write_and_rename(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Resul
     let mut buffered = BufWriter::new(draft.as_file());
     write(&mut buffered)?;
     buffered.into_inner()?.sync_all()?;
-    draft.persist(path)?;
+    // On Windows, `persist` fails while the old file is open. `rename` asks for POSIX semantics there.
+    let mut draft = draft.into_temp_path();
+    fs::rename(&draft, path)?;
+    draft.disable_cleanup(true);
     Ok(())
 }

@@ -14,6 +14,8 @@ pub(crate) enum ScalarType {
     U16,
     I32,
     U32,
+    I64,
+    U64,
     F32,
     F64,
 }
@@ -25,24 +27,24 @@ impl ScalarType {
             Self::I8 | Self::U8 => 1,
             Self::I16 | Self::U16 => 2,
             Self::I32 | Self::U32 | Self::F32 => 4,
-            Self::F64 => 8,
+            Self::I64 | Self::U64 | Self::F64 => 8,
         }
     }
 
     /// Whether an `f32` holds every value of this type.
     pub(crate) fn fits_f32(self) -> bool {
-        !matches!(self, Self::I32 | Self::U32 | Self::F64)
+        !matches!(self, Self::I32 | Self::U32 | Self::I64 | Self::U64 | Self::F64)
     }
 
-    /// The value at the start of `bytes`, if they hold a whole one. An `f64` is exact for every type.
+    /// The value at the start of `bytes`, if they hold a whole one. An `f64` is exact up to 2⁵³.
     #[inline]
     pub(crate) fn read(self, bytes: &[u8], order: ByteOrder) -> Option<f64> {
         macro_rules! read {
             ($type:ty) => {
-                f64::from(match order {
+                (match order {
                     ByteOrder::Little => <$type>::from_le_bytes(*bytes.first_chunk()?),
                     ByteOrder::Big => <$type>::from_be_bytes(*bytes.first_chunk()?),
-                })
+                }) as f64
             };
         }
         Some(match self {
@@ -52,6 +54,8 @@ impl ScalarType {
             Self::U16 => read!(u16),
             Self::I32 => read!(i32),
             Self::U32 => read!(u32),
+            Self::I64 => read!(i64),
+            Self::U64 => read!(u64),
             Self::F32 => read!(f32),
             Self::F64 => read!(f64),
         })

@@ -19,6 +19,8 @@ pub(crate) struct Source<'a> {
     pub(crate) path: &'a Path,
     /// False for bytes from memory, whose name is only a label.
     pub(crate) on_disk: bool,
+    /// Those of a point list, if the caller chose them.
+    pub(crate) columns: Option<&'a [String; 3]>,
     pub(crate) budget: Budget,
     pub(crate) progress: ProgressTracker<'a>,
 }

@@ -6,7 +6,8 @@ use eframe::egui::{Align, Button, Id, Key, Label, Layout, Modal, ScrollArea, Tex
 
 use crate::export::Export;
 
-const MODELS: &[&str] = &["obj", "stl", "ply", "gltf", "glb", "csv", "xyz", "pts", "las", "laz", "baked"];
+const MODELS: &[&str] =
+    &["obj", "stl", "ply", "gltf", "glb", "3mf", "csv", "xyz", "pts", "las", "laz", "pcd", "e57", "baked"];
 
 pub(crate) enum DialogResult {
     Chosen(PathBuf),

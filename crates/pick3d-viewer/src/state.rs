@@ -68,7 +68,15 @@ impl Viewer {
     pub(crate) fn replace(&mut self, document: Document, geometry_cache: GeometryCache) {
         self.viewport = Viewport::new(Camera::new(document.bounding_sphere));
         // These come from CAD, printing and surveying.
-        let z_up = [Format::Stl, Format::Points, Format::Las, Format::Laz];
+        let z_up = [
+            Format::Stl,
+            Format::Points,
+            Format::Las,
+            Format::Laz,
+            Format::Pcd,
+            Format::E57,
+            Format::ThreeMf,
+        ];
         self.viewport.camera.z_up = document.model().is_some_and(|model| z_up.contains(&model.format()));
         self.editor = Editor::new(document);
         self.renderer.replace_geometry_cache(geometry_cache);

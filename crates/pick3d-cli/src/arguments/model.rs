@@ -14,7 +14,7 @@ const MARKER_RADIUS: f64 = 6.0;
 
 #[derive(clap::Args)]
 pub(crate) struct ModelArguments {
-    /// The model: OBJ, STL, PLY, glTF, GLB, CSV, XYZ, LAS, LAZ or baked
+    /// The model: OBJ, STL, PLY, glTF, GLB, 3MF, CSV, XYZ, LAS, LAZ, PCD, E57 or baked
     pub(crate) file: PathBuf,
     /// Load glTF's cameras, lights and joints as markers, which can be clicked, snapped to and selected
     #[arg(long)]
@@ -22,6 +22,9 @@ pub(crate) struct ModelArguments {
     /// Let a mesh named X_collision, UCX_X or the like stand in for X
     #[arg(long)]
     pub(crate) proxies: bool,
+    /// The columns of a point list that hold x, y and z, by name or by number from 1
+    #[arg(long, value_name = "X,Y,Z", value_parser = columns)]
+    columns: Option<[String; 3]>,
     #[command(flatten)]
     pub(crate) limits: LimitArguments,
     #[command(flatten)]
@@ -36,6 +39,7 @@ impl ModelArguments {
 
     pub(crate) fn load_with(&self, loader: Loader) -> Result<Model, Failure> {
         let loader = if self.markers { loader.markers(MARKER_RADIUS)? } else { loader };
+        let loader = self.columns.iter().cloned().fold(loader, Loader::columns);
         let loader = self.limits.apply(loader.proxies(self.proxies));
         let loaded = progress::show_on_terminal("loading", |progress| {
             loader.progress(progress.report()).load(&self.file)
@@ -48,4 +52,9 @@ impl ModelArguments {
         self.scene.apply(&mut model, &self.file)?;
         Ok(model)
     }
+}
+
+fn columns(text: &str) -> Result<[String; 3], &'static str> {
+    let columns: Vec<_> = text.split(',').map(|column| column.trim().to_owned()).collect();
+    columns.try_into().map_err(|_| "expected three names or numbers, such as 2,3,4")
 }

@@ -1,4 +1,4 @@
-//! What deforms a mesh's vertices and cuts holes in its faces.
+//! What deforms a mesh's vertices, and which parts and sides of its faces can be hit.
 
 use std::ops::Range;
 
@@ -13,6 +13,7 @@ pub(crate) struct Attributes {
     pub(crate) morph_targets: Vec<Vec<(u32, [f32; 3])>>,
     pub(crate) uvs: Vec<[f32; 2]>,
     pub(crate) masks: Vec<(Range<u32>, Mask)>,
+    pub(crate) is_double_sided: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -50,6 +51,7 @@ impl Attributes {
             morph_targets: self.morph_targets.iter().map(moved).collect(),
             uvs: select(&self.uvs, vertices),
             masks: if keeps_faces { self.masks.clone() } else { Vec::new() },
+            is_double_sided: self.is_double_sided,
         }
     }
 }

@@ -21,6 +21,9 @@ use crate::budget::Budget;
 use crate::error::{Result, diagnostic};
 use crate::limits::Limit;
 
+/// Queries multiply three coordinates, which must not overflow.
+pub(crate) const MAX_COORDINATE: f64 = 1e90;
+
 #[derive(Debug, Default)]
 pub(crate) struct Description {
     pub(crate) meshes: Vec<MeshData>,
@@ -53,6 +56,15 @@ pub(crate) struct Node {
     pub(crate) mesh: Option<usize>,
     /// Whether it is a camera, a light or a joint.
     pub(crate) has_marker: bool,
+    pub(crate) flags: Flags,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Flags {
+    /// Its descendants are hidden with it.
+    pub(crate) is_hidden: bool,
+    /// Queries pass through it. Each descendant says so for itself.
+    pub(crate) is_unselectable: bool,
 }
 
 /// Readers check that every corner is one of the positions.
@@ -99,10 +111,11 @@ impl Positions {
         }
     }
 
-    pub(crate) fn first_not_finite(&self) -> Option<usize> {
+    /// The first that is not finite, or is past [`MAX_COORDINATE`].
+    pub(crate) fn first_out_of_range(&self) -> Option<usize> {
         match self {
             Self::Single(all) => all.iter().position(|p| !p.iter().all(|x| x.is_finite())),
-            Self::Double(all) => all.iter().position(|p| !p.iter().all(|x| x.is_finite())),
+            Self::Double(all) => all.iter().position(|p| !p.iter().all(|x| x.abs() <= MAX_COORDINATE)),
         }
     }
 

@@ -105,6 +105,14 @@ pub(crate) enum Property {
     Rotation,
     Scale,
     Weights,
+    /// That of one morph target.
+    Weight(usize),
+}
+
+impl Property {
+    pub(crate) fn is_morph(self) -> bool {
+        matches!(self, Self::Weights | Self::Weight(_))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

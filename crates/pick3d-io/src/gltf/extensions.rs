@@ -1,7 +1,7 @@
 //! Which glTF extensions may be passed over, and which change the geometry.
 
 use super::schema::Document;
-use crate::error::{Diagnostic, Result, diagnostic};
+use crate::error::{Result, diagnostic};
 use crate::text::quote;
 use crate::warning::Warnings;
 
@@ -11,6 +11,9 @@ const READ: &[&str] = &[
     "EXT_meshopt_compression",
     "KHR_meshopt_compression",
     "EXT_mesh_gpu_instancing",
+    "KHR_node_visibility",
+    "KHR_node_selectability",
+    "CESIUM_RTC",
 ];
 
 /// How the names of extensions for shading, sound and metadata go on after their vendor's prefix.
@@ -33,11 +36,11 @@ const NOT_GEOMETRY: &[&str] = &[
 
 pub(super) fn check(document: &Document, warnings: &mut Warnings) -> Result<()> {
     if let Some(name) = document.extensions_required.iter().find(|name| !is_supported(name)) {
-        return Err(unsupported(name));
-    }
-    // Files often leave this out of the required list, though they cannot be placed right without it.
-    if document.extensions_used.iter().any(|name| name == "CESIUM_RTC") {
-        return Err(unsupported("CESIUM_RTC"));
+        return Err(diagnostic!(
+            Unsupported,
+            "needs the glTF extension {}, which is not read; export the model without it",
+            quote(name.as_bytes())
+        ));
     }
     for name in document.extensions_used.iter().filter(|name| !is_supported(name)) {
         warnings
@@ -49,12 +52,4 @@ pub(super) fn check(document: &Document, warnings: &mut Warnings) -> Result<()> 
 fn is_supported(name: &str) -> bool {
     let subject = name.split_once('_').map_or("", |(_vendor, subject)| subject);
     READ.contains(&name) || NOT_GEOMETRY.iter().any(|start| subject.starts_with(start))
-}
-
-fn unsupported(name: &str) -> Diagnostic {
-    diagnostic!(
-        Unsupported,
-        "needs the glTF extension {}, which is not read; export the model without it",
-        quote(name.as_bytes())
-    )
 }

@@ -1,6 +1,6 @@
 //! The order of glTF's nodes and their transforms. Nothing here recurses, so depth is no danger.
 
-use glam::{DMat4, DVec4};
+use glam::{DAffine3, DMat4, DVec4};
 
 use super::schema::{Document, Node, Uint};
 use crate::description::motion::Trs;
@@ -33,9 +33,11 @@ pub(super) fn flatten_nodes(document: &Document, warnings: &mut Warnings) -> Res
     for &root in &scene.nodes {
         let in_scene = |diagnostic: Diagnostic| diagnostic.at(format_args!("scene {index}"));
         if let Some(parent) = root.find(&parents, "node").map_err(in_scene)? {
-            return Err(in_scene(diagnostic!(
-                "lists node {root} as a root, but it is a child of node {parent}"
-            )));
+            warnings.add("root", || {
+                in_scene(diagnostic!(
+                    "lists node {root} as a root, but it is a child of node {parent}; it is read once"
+                ))
+            });
         }
         if std::mem::replace(&mut listed[root.0], true) {
             return Err(in_scene(diagnostic!("lists node {root} twice")));
@@ -46,7 +48,23 @@ pub(super) fn flatten_nodes(document: &Document, warnings: &mut Warnings) -> Res
             diagnostic!("read scene {index} only, of the file's {}", document.scenes.len())
         });
     }
-    Ok(walk(nodes, scene.nodes.iter().map(|root| root.0)))
+    let mut is_below_listed = vec![false; nodes.len()];
+    for &FlatNode { node, .. } in &all {
+        is_below_listed[node] = parents[node].is_some_and(|parent| listed[parent] || is_below_listed[parent]);
+    }
+    Ok(walk(nodes, scene.nodes.iter().map(|root| root.0).filter(|&root| !is_below_listed[root])))
+}
+
+/// Puts the scene below a node at the centre of `CESIUM_RTC`, if the document has one.
+pub(super) fn add_rtc_root(document: &mut Document, flat_nodes: &mut Vec<FlatNode>, warnings: &mut Warnings) {
+    const NAME: &str = "CESIUM_RTC";
+    let Some(center) = document.extensions.rtc.as_ref().map(|rtc| rtc.center) else { return };
+    warnings.add(NAME, || {
+        diagnostic!("the model is moved by its {NAME} centre {center:?}, and is not turned to z up")
+    });
+    flat_nodes.iter_mut().for_each(|flat| flat.parent = Some(flat.parent.map_or(0, |parent| parent + 1)));
+    flat_nodes.insert(0, FlatNode { node: document.nodes.len(), parent: None });
+    document.nodes.push(Node { name: Some(NAME.into()), translation: Some(center), ..Node::default() });
 }
 
 fn parents(nodes: &[Node]) -> Result<Vec<Option<usize>>> {
@@ -107,11 +125,19 @@ pub(super) fn trs(node: &Node) -> Result<Trs> {
     })
 }
 
+/// Whether the last row of its matrix is not exactly that of an affine one.
+pub(super) fn is_rounded(node: &Node) -> bool {
+    node.matrix.as_deref().is_some_and(|matrix| DMat4::from_cols_array(matrix).row(3) != DVec4::W)
+}
+
 fn matrix(node: &Node) -> Result<Option<DMat4>> {
+    /// What multiplying and inverting in `f32` may leave.
+    const ROUNDING: f64 = 1e-5;
     let matrix = node.matrix.as_deref().map_or(DMat4::IDENTITY, DMat4::from_cols_array);
-    if matrix.row(3) != DVec4::W {
+    if !matrix.row(3).abs_diff_eq(DVec4::W, ROUNDING) {
         return Err(diagnostic!("its matrix is not affine; glTF lists a matrix by columns"));
     }
+    let matrix = DMat4::from(DAffine3::from_mat4(matrix));
     // A file must not give both forms. Those that do write the identity for the one that they do not use.
     Ok((matrix != DMat4::IDENTITY).then_some(matrix))
 }

@@ -10,8 +10,8 @@ use super::buffers::Buffers;
 use super::hierarchy::FlatNode;
 use super::schema::{self, Attributes};
 use crate::budget::Budget;
-use crate::description::motion::{Channel, DeformedNode, Property, Trs};
-use crate::description::{Description, Node};
+use crate::description::motion::{Channel, DeformedNode, Trs};
+use crate::description::{Description, Flags, Node};
 use crate::error::{Result, diagnostic};
 use crate::limits::Limit;
 
@@ -67,21 +67,25 @@ impl<'a> Instances<'a> {
             buffers: &'a Buffers,
             attributes: &Attributes,
             name: &str,
+            needed: usize,
         ) -> Result<Option<Accessor<'a, N>>> {
-            attributes.get(name).map(|index| Accessor::open(buffers, index)).transpose()
+            attributes.get(name).map(|index| Accessor::open_at_least(buffers, index, needed)).transpose()
         }
-        let mut count = None;
+        // Stored elements vouch for the count of a sparse accessor beside them.
+        let (mut count, mut stored) = (None, 0);
         for index in attributes.all() {
-            let own = index.find(&buffers.document.accessors, "accessor")?.count.0;
+            let accessor = index.find(&buffers.document.accessors, "accessor")?;
+            let own = accessor.count.0;
+            stored = accessor.buffer_view.map_or(stored, |_| own);
             if let Some(other) = count.replace(own).filter(|&other| other != own) {
                 return Err(diagnostic!("accessor {index} has {own} instances, but another has {other}"));
             }
         }
         Ok(Self {
             count: count.unwrap_or(0),
-            translations: open(buffers, attributes, "TRANSLATION")?,
-            rotations: open(buffers, attributes, "ROTATION")?,
-            scales: open(buffers, attributes, "SCALE")?,
+            translations: open(buffers, attributes, "TRANSLATION", stored)?,
+            rotations: open(buffers, attributes, "ROTATION", stored)?,
+            scales: open(buffers, attributes, "SCALE", stored)?,
         })
     }
 
@@ -108,11 +112,19 @@ fn add_children(
 ) -> Result<Range<usize>> {
     let instances = Instances::open(buffers, attributes)?;
     let (first, mesh, name) = (nodes.len(), nodes[group].mesh.take(), nodes[group].name.clone());
+    let flags = Flags { is_hidden: false, ..nodes[group].flags };
     buffers.budget().check(Limit::Objects, first.saturating_add(instances.count))?;
     buffers.budget().spend_decoded(instances.count, name.len())?;
     for instance in 0..instances.count {
         let transform = Some(instances.transform(instance)?);
-        nodes.push(Node { name: name.clone(), parent: Some(group), transform, mesh, has_marker: false });
+        nodes.push(Node {
+            name: name.clone(),
+            parent: Some(group),
+            transform,
+            mesh,
+            has_marker: false,
+            flags,
+        });
     }
     Ok(first..nodes.len())
 }
@@ -132,7 +144,7 @@ fn share_morphs(
         copies.push(first..motion.deformed.len());
     }
     for channels in animations.iter_mut().map(|animation| &mut animation.channels) {
-        for channel in channels.clone().into_iter().filter(|channel| channel.property == Property::Weights) {
+        for channel in channels.clone().into_iter().filter(|channel| channel.property.is_morph()) {
             budget.spend(Limit::PoseValues, copies[channel.target].len())?;
             channels.extend(copies[channel.target].clone().map(|target| Channel { target, ..channel }));
         }

@@ -10,7 +10,7 @@ use super::buffers::Buffers;
 use super::primitive::PrimitiveReader;
 use super::schema::{Material, TextureInfo, Uint};
 use super::vertices::PrimitiveVertices;
-use crate::alpha::{self, AlphaImage};
+use crate::alpha::{self, AlphaImage, Opacity};
 use crate::description::Mask;
 use crate::error::{Diagnostic, Result, diagnostic};
 
@@ -40,11 +40,16 @@ impl<'a, 'file> MaskCache<'a, 'file> {
         warn: &mut impl FnMut(&'static str),
     ) -> Result<Option<MaskWithUvs>> {
         let cutoff = material.alpha_cutoff.unwrap_or(0.5);
-        if material.alpha_mode.as_deref() != Some("MASK") || cutoff <= 0.0 {
+        if !material.is_masked() || cutoff <= 0.0 {
             return Ok(None);
         }
-        let pbr = &material.pbr_metallic_roughness;
-        let factor = pbr.base_color_factor.get(3).map_or(1.0, |alpha| alpha.max(0.0));
+        let base_color = material.base_color();
+        let is_morphed =
+            |name: &str| reader.primitive.targets.iter().any(|target| target.get(name).is_some());
+        if is_morphed("COLOR_0") {
+            warn("its cut-outs do not follow the morph targets of its colours");
+        }
+        let factor = base_color.factor.get(3).map_or(1.0, |alpha| alpha.max(0.0));
         // What the alpha of the vertices, times that of the texture, has to reach.
         let needed = cutoff / factor;
         let alphas = self.vertex_alphas(reader, vertices)?;
@@ -55,7 +60,7 @@ impl<'a, 'file> MaskCache<'a, 'file> {
             let alpha = AlphaMask::new([1, 1], &[0], 1.0).map_err(Diagnostic::new)?;
             return Ok(Some((Mask { alpha, uv_transform: Cutout::IDENTITY }, vec![[0.0; 2]; alphas.len()])));
         }
-        if let Some(texture) = &pbr.base_color_texture
+        if let Some(texture) = &base_color.texture
             && let Some(alpha) = self.texture(texture.index, needed / most)?
         {
             if least < most {
@@ -63,6 +68,9 @@ impl<'a, 'file> MaskCache<'a, 'file> {
             }
             let name =
                 format!("TEXCOORD_{}", texture.extensions.transform.tex_coord.unwrap_or(texture.tex_coord));
+            if is_morphed(&name) {
+                warn("its cut-outs do not follow the morph targets of its texture coordinates");
+            }
             let uvs = vertices
                 .attribute(reader, &name)?
                 .ok_or_else(|| diagnostic!("its primitive has no {name}"))?;
@@ -103,7 +111,7 @@ impl<'a, 'file> MaskCache<'a, 'file> {
         let image = texture.extensions.webp.source.or(texture.source);
         let image = image.ok_or_else(|| diagnostic!("texture {index} has no PNG, JPEG or WebP image"))?;
         let in_image = |diagnostic: Diagnostic| diagnostic.at(format_args!("image {image}"));
-        let decode = || alpha::decode(&buffers.image(image)?, buffers.budget());
+        let decode = || alpha::decode(&buffers.image(image)?, Opacity::Alpha, buffers.budget());
         let decoded = self.images.entry(image.0).or_insert_with(decode);
         let Some(AlphaImage { size, texels }) =
             decoded.as_ref().map_err(|diagnostic| in_image(diagnostic.clone()))?

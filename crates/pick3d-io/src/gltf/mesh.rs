@@ -54,7 +54,11 @@ pub(super) fn read(
         mesh.add(buffers, primitive, masks, &location, warnings)
             .map_err(|diagnostic| diagnostic.at(&location))?;
     }
-    let MergedMesh { positions, precision, elements, metadata, mut attributes, .. } = mesh;
+    let MergedMesh { positions, precision, elements, metadata, mut attributes, has_single_sided, .. } = mesh;
+    if attributes.is_double_sided && has_single_sided {
+        let cause = "some of its materials are double-sided, so none of its back faces is culled";
+        warnings.add_at(cause, || format!("mesh {index}"));
+    }
     if !attributes.masks.is_empty() {
         attributes.uvs.resize(positions.len(), [0.0; 2]);
     }
@@ -70,6 +74,7 @@ struct MergedMesh {
     elements: Elements,
     metadata: SourceMetadata,
     attributes: Attributes,
+    has_single_sided: bool,
     /// How many vertices the primitives so far have, kept or not.
     source_vertex_count: usize,
 }
@@ -149,6 +154,9 @@ impl MergedMesh {
         let polygons = &mut self.elements.polygons;
         let first = element_number(polygons.len())?;
         self.metadata.colors.set_from(first, material.map(base_color));
+        let is_double_sided = material.is_some_and(|material| material.double_sided);
+        self.attributes.is_double_sided |= is_double_sided;
+        self.has_single_sided |= !is_double_sided;
 
         if corners.len() < 3 || (mode == TRIANGLES && !corners.len().is_multiple_of(3)) {
             warn("skipped corners that do not make a whole triangle");
@@ -191,6 +199,6 @@ impl MergedMesh {
 }
 
 fn base_color(material: &Material) -> [f32; 3] {
-    let factor = material.pbr_metallic_roughness.base_color_factor.first_chunk();
+    let factor = material.base_color().factor.first_chunk();
     factor.map_or([1.0; 3], |factor| factor.map(|channel| channel as f32))
 }

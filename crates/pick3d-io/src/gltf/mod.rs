@@ -10,11 +10,13 @@ mod draco;
 mod extensions;
 mod hierarchy;
 mod instancing;
+mod json;
 mod masks;
 mod mesh;
 #[cfg(feature = "meshopt")]
 mod meshopt;
 mod motion;
+mod pointer;
 mod primitive;
 mod quantization;
 mod schema;
@@ -30,10 +32,10 @@ use disabled_decoders::draco;
 use disabled_decoders::meshopt;
 use hierarchy::FlatNode;
 use masks::MaskCache;
-use schema::{Asset, AssetHeader, Document, non_empty};
+use schema::{Document, non_empty};
 
-use crate::description::{Description, Node};
-use crate::error::{Result, diagnostic};
+use crate::description::{Description, Flags, Node};
+use crate::error::Result;
 use crate::limits::Limit;
 use crate::progress::PARSING;
 use crate::source::Source;
@@ -46,7 +48,7 @@ pub(crate) fn read_glb(
     with_masks: bool,
     warnings: &mut Warnings,
 ) -> Result<Description> {
-    let chunks = container::unpack(bytes)?;
+    let chunks = container::unpack(bytes, warnings)?;
     read(chunks.json, chunks.binary, source, with_masks, warnings)
 }
 
@@ -57,9 +59,10 @@ pub(crate) fn read(
     with_masks: bool,
     warnings: &mut Warnings,
 ) -> Result<Description> {
-    let document = parse(&decode_lossy(json))?;
+    let mut document = json::parse(&decode_lossy(json), warnings)?;
     extensions::check(&document, warnings)?;
-    let flat_nodes = hierarchy::flatten_nodes(&document, warnings)?;
+    let mut flat_nodes = hierarchy::flatten_nodes(&document, warnings)?;
+    hierarchy::add_rtc_root(&mut document, &mut flat_nodes, warnings);
     let buffers = Buffers::new(&document, json.len(), binary, source);
     source.budget.check(Limit::Objects, flat_nodes.len())?;
     instancing::count(&buffers, &flat_nodes)?;
@@ -69,7 +72,7 @@ pub(crate) fn read(
     let mut uses: Vec<Option<bool>> = vec![None; document.meshes.len()];
     let joints = document.skins.iter().flat_map(|skin| &skin.joints).map(|joint| joint.0).collect();
     for flat in &flat_nodes {
-        let node = describe_node(&document, flat, &joints);
+        let node = describe_node(&document, flat, &description.nodes, &joints, warnings);
         let node = node.map_err(|diagnostic| diagnostic.at(format_args!("node {}", flat.node)))?;
         // Many nodes can take the name of one mesh.
         source.budget.spend_decoded(node.name.len(), 1)?;
@@ -103,39 +106,26 @@ pub(crate) fn read(
     Ok(description)
 }
 
-fn parse(json: &str) -> Result<Document> {
-    let malformed = |error: serde_json::Error| match error.is_eof() {
-        true => diagnostic!("the file is cut short: {error}"),
-        false => diagnostic!("is not valid glTF: {error}"),
-    };
-    match serde_json::from_str::<Document>(json) {
-        Ok(document) => check_version(document.asset.as_ref()).map(|()| document),
-        // Another version, or other JSON, fails anywhere; to say what it is helps more than to say where.
-        Err(error) => {
-            let header: AssetHeader = serde_json::from_str(json).map_err(malformed)?;
-            check_version(header.asset.as_ref())?;
-            Err(malformed(error))
-        }
-    }
-}
-
-fn check_version(asset: Option<&Asset>) -> Result<()> {
-    let version = asset
-        .ok_or_else(|| diagnostic!(Unsupported, "is JSON, but not glTF 2: it has no `asset`"))?
-        .version
-        .to_string();
-    match version.trim_matches('"').split('.').next() {
-        Some("2") => Ok(()),
-        _ => Err(diagnostic!(Unsupported, "is glTF version {version}, and only version 2 is read")),
-    }
-}
-
 /// Its `mesh` is still the document's index.
-fn describe_node(document: &Document, flat: &FlatNode, joints: &HashSet<usize>) -> Result<Node> {
+fn describe_node(
+    document: &Document,
+    flat: &FlatNode,
+    earlier: &[Node],
+    joints: &HashSet<usize>,
+    warnings: &mut Warnings,
+) -> Result<Node> {
     let node = &document.nodes[flat.node];
     let location = || format!("node {}", flat.node);
     let mesh = node.mesh.map(|index| index.find(&document.meshes, "mesh")).transpose()?;
+    if hierarchy::is_rounded(node) {
+        warnings.add_at("the last row of its matrix is read as exactly 0, 0, 0, 1", location);
+    }
     Ok(Node {
+        flags: Flags {
+            is_hidden: node.extensions.visibility.visible == Some(false),
+            is_unselectable: node.extensions.selectability.selectable == Some(false)
+                || flat.parent.is_some_and(|parent| earlier[parent].flags.is_unselectable),
+        },
         name: non_empty(&node.name).or_else(|| non_empty(&mesh?.name)).unwrap_or_else(location),
         parent: flat.parent,
         transform: Some(hierarchy::transform(node)?),

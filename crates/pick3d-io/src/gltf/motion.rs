@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::accessor::Accessor;
 use super::buffers::Buffers;
 use super::hierarchy::{self, FlatNode};
+use super::pointer::{animated_property, is_unfollowed};
 use super::schema::{self, Uint, non_empty};
 use super::skins::SkinBinder;
 use crate::description::motion::{AnimatedNode, Channel, DeformedNode, Interpolation, Property, Track};
@@ -54,9 +55,21 @@ pub(super) fn read(
         deformed.push(DeformedNode { node, skeleton, weights });
     }
 
+    let mut mesh_users = vec![Vec::new(); document.meshes.len()];
+    for (index, node) in document.nodes.iter().enumerate().filter(|it| targets[it.0].deformed.is_some()) {
+        node.mesh.filter(|_| node.weights.is_none()).inspect(|mesh| mesh_users[mesh.0].push(Uint(index)));
+    }
     for (index, animation) in document.animations.iter().enumerate() {
         let location = format!("animation {index}");
-        let read = read_animation(buffers, animation, &location, &mut targets, &mut description.motion);
+        let pointers = animation.channels.iter().filter_map(|it| it.target.extensions.pointer.as_ref());
+        for pointer in pointers.map(|it| &it.pointer).filter(|it| is_unfollowed(document, it)) {
+            warnings.add("pointer", || {
+                diagnostic!("picking does not follow its change of {}", quote(pointer.as_bytes()))
+                    .at(&location)
+            });
+        }
+        let read =
+            read_animation(buffers, animation, &location, &mesh_users, &mut targets, &mut description.motion);
         description.animations.push(read.map_err(|diagnostic| diagnostic.at(&location))?);
     }
     Ok(())
@@ -74,13 +87,15 @@ fn read_animation(
     buffers: &Buffers,
     animation: &schema::Animation,
     unnamed: &str,
+    mesh_users: &[Vec<Uint>],
     targets: &mut [AnimationTarget],
     motion: &mut Motion,
 ) -> Result<Animation> {
     let (mut channels, mut tracks, mut known) = (Vec::new(), Vec::new(), HashMap::new());
     for (number, channel) in animation.channels.iter().enumerate() {
-        let mut read = || {
-            let Some((node, property)) = animated_property(&channel.target) else { return Ok(()) };
+        let Some((nodes, property)) = animated_property(&channel.target, mesh_users) else { continue };
+        buffers.budget().spend(Limit::PoseValues, nodes.len().saturating_sub(1))?;
+        let read = |node: Uint| {
             node.find(targets, "node")?;
             let Some((target, width)) = find_target(buffers, node, property, &mut targets[node.0], motion)?
             else {
@@ -94,7 +109,10 @@ fn read_animation(
             channels.push(Channel { property, target, track });
             Result::<()>::Ok(())
         };
-        read().map_err(|diagnostic| diagnostic.at(format_args!("channel {number}")))?;
+        nodes
+            .into_iter()
+            .try_for_each(read)
+            .map_err(|diagnostic| diagnostic.at(format_args!("channel {number}")))?;
     }
     let duration = animation.samplers.iter().try_fold(0.0, |longest: f64, sampler| {
         let times = Accessor::<1>::open(buffers, sampler.input)?;
@@ -108,25 +126,6 @@ fn read_animation(
     })
 }
 
-/// Gives nothing for what does not move geometry, such as a pointer to a colour.
-fn animated_property(target: &schema::ChannelTarget) -> Option<(Uint, Property)> {
-    let (node, path) = match &target.extensions.pointer {
-        Some(extension) => {
-            let (node, path) = extension.pointer.strip_prefix("/nodes/")?.split_once('/')?;
-            (Uint(node.parse().ok()?), path)
-        }
-        None => (target.node?, &*target.path),
-    };
-    let property = match path {
-        "translation" => Property::Translation,
-        "rotation" => Property::Rotation,
-        "scale" => Property::Scale,
-        "weights" => Property::Weights,
-        _ => return None,
-    };
-    Some((node, property))
-}
-
 /// A channel's target, and how many numbers make one of its values.
 fn find_target(
     buffers: &Buffers,
@@ -135,8 +134,9 @@ fn find_target(
     target: &mut AnimationTarget,
     motion: &mut Motion,
 ) -> Result<Option<(usize, usize)>> {
-    if property == Property::Weights {
-        return Ok(target.deformed.map(|deformed| (deformed, motion.deformed[deformed].weights.len())));
+    if property.is_morph() {
+        let width = |all: &[f64]| if property == Property::Weights { all.len() } else { 1 };
+        return Ok(target.deformed.map(|deformed| (deformed, width(&motion.deformed[deformed].weights))));
     }
     let Some(node) = target.transform_node else { return Ok(None) };
     let animated_node = *target.animated_node.get_or_insert(motion.animated_nodes.len());
@@ -163,17 +163,17 @@ fn read_track(
         Some("CUBICSPLINE") => (Interpolation::CubicSpline, 3),
         Some(other) => return Err(diagnostic!("{} is not a glTF interpolation", quote(other.as_bytes()))),
     };
-    let times = numbers::<1>(buffers, sampler.input)?;
+    let times = numbers::<1>(buffers, sampler.input, 0)?;
     if times.is_empty() || !times.is_sorted() {
         return Err(diagnostic!("its times, in accessor {}, are missing or out of order", sampler.input));
     }
     let output = sampler.output.ok_or_else(|| diagnostic!("its sampler has no `output`"))?;
-    let values = match property {
-        Property::Weights => numbers::<1>(buffers, output),
-        Property::Translation | Property::Scale => numbers::<3>(buffers, output),
-        Property::Rotation => numbers::<4>(buffers, output),
-    }?;
     let needed = times.len().saturating_mul(values_for_each_time * width);
+    let values = match property {
+        Property::Weights | Property::Weight(_) => numbers::<1>(buffers, output, needed),
+        Property::Translation | Property::Scale => numbers::<3>(buffers, output, needed),
+        Property::Rotation => numbers::<4>(buffers, output, needed),
+    }?;
     if values.len() != needed {
         let (times, found) = (times.len(), values.len());
         return Err(diagnostic!(
@@ -183,8 +183,10 @@ fn read_track(
     Ok(Track { interpolation, times, values })
 }
 
-fn numbers<const N: usize>(buffers: &Buffers, index: Uint) -> Result<Vec<f64>> {
-    let accessor = Accessor::<N>::open(buffers, index)?;
+/// As many as are `expected` may be the zeros of a sparse accessor.
+fn numbers<const N: usize>(buffers: &Buffers, index: Uint, expected: usize) -> Result<Vec<f64>> {
+    let count = index.find(&buffers.document.accessors, "accessor")?.count.0;
+    let accessor = Accessor::<N>::open_at_least(buffers, index, count.min(expected / N))?;
     buffers.budget().spend_decoded(accessor.len(), size_of::<[f64; N]>())?;
     let numbers: Vec<f64> = (0..accessor.len()).flat_map(|element| accessor.get(element)).collect();
     match numbers.iter().position(|number| !number.is_finite()) {

@@ -3,6 +3,9 @@
 //! glTF ignores the transform of a skinned mesh's node, and of those ancestors that the joints do not share. So the
 //! mesh goes directly below the nearest ancestor that they do share, with no transform, and the joints are measured
 //! from there. Nothing is inverted, so a transform may be singular.
+//!
+//! The ignored transforms still say which side of a face is its front. Where they mirror, so does the mesh's object,
+//! and a mirror above its joints undoes that.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -20,6 +23,7 @@ use crate::error::{Result, diagnostic};
 use crate::warning::Warnings;
 
 const IDENTITY: [[f64; 4]; 4] = DMat4::IDENTITY.to_cols_array_2d();
+const MIRROR: [[f64; 4]; 4] = [[-1.0, 0.0, 0.0, 0.0], IDENTITY[1], IDENTITY[2], IDENTITY[3]];
 
 pub(super) struct SkinBinder<'a, 'file> {
     buffers: &'a Buffers<'file>,
@@ -32,8 +36,8 @@ pub(super) struct SkinBinder<'a, 'file> {
     needs: Vec<(usize, bool)>,
     /// The joints' nodes and the range that they span, by skin. `None` if one is not in the scene.
     joints: Vec<Option<(Vec<usize>, Range<usize>)>>,
-    /// Skeletons by skin, ancestor and own node.
-    cache: HashMap<(usize, Option<usize>, Option<usize>), usize>,
+    /// Skeletons by skin, ancestor, own node and whether they are mirrored.
+    cache: HashMap<(usize, Option<usize>, Option<usize>, bool), usize>,
     /// Many skins at the foot of a deep hierarchy would take quadratic time.
     steps_left: usize,
 }
@@ -71,7 +75,7 @@ impl<'a, 'file> SkinBinder<'a, 'file> {
                 },
             ));
         }
-        let (needs, steps_left) = (needs.collect(), 4 * buffers.file_size);
+        let (needs, steps_left) = (needs.collect(), buffers.file_size.saturating_mul(4));
         Ok(Self { buffers, flat_nodes, flat_indices, ends, needs, joints, cache: HashMap::new(), steps_left })
     }
 
@@ -107,21 +111,44 @@ impl<'a, 'file> SkinBinder<'a, 'file> {
         }
 
         let (span, mut ancestor) = (span.clone(), parent);
+        let (mut flags, mut is_mirrored) = (description.nodes[node].flags, mirrors(&description.nodes[node]));
         while let Some(above) = ancestor.filter(|&above| above > span.start || self.ends[above] < span.end) {
             self.step()?;
+            flags.is_hidden |= description.nodes[above].flags.is_hidden;
+            is_mirrored ^= mirrors(&description.nodes[above]);
             ancestor = self.flat_nodes[above].parent;
         }
         let own_node = follows_own_node.then_some(node);
         let skeletons = &mut description.motion.skeletons;
-        let skeleton = *self.cache.entry((skin.0, ancestor, own_node)).or_insert(skeletons.len());
+        let skeleton =
+            *self.cache.entry((skin.0, ancestor, own_node, is_mirrored)).or_insert(skeletons.len());
         if skeleton == skeletons.len() {
             let new = self.skeleton(skin, ancestor, own_node);
-            skeletons.push(new.map_err(|diagnostic| diagnostic.at(format_args!("skin {skin}")))?);
+            let mut new = new.map_err(|diagnostic| diagnostic.at(format_args!("skin {skin}")))?;
+            if is_mirrored {
+                add_root(&mut new, description.nodes.len());
+                let name = format!("mirror of skin {skin}");
+                description.nodes.push(Node {
+                    name,
+                    parent: ancestor,
+                    transform: Some(MIRROR),
+                    ..Node::default()
+                });
+            }
+            skeletons.push(new);
         }
 
         // Where something else needs the node's transform, the mesh leaves for a node of the same name.
         let Node { name, has_marker, .. } = &description.nodes[node];
-        let holder = Node { name: name.clone(), parent: ancestor, mesh: Some(mesh), ..Node::default() };
+        let transform = is_mirrored.then_some(MIRROR);
+        let holder = Node {
+            name: name.clone(),
+            parent: ancestor,
+            transform,
+            mesh: Some(mesh),
+            has_marker: false,
+            flags,
+        };
         if follows_own_node || *has_marker || self.ends[node] > node + 1 {
             description.nodes[node].mesh = None;
             description.nodes.push(holder);
@@ -193,4 +220,16 @@ impl<'a, 'file> SkinBinder<'a, 'file> {
             left.ok_or_else(|| diagnostic!("too many skins reach through too deep a hierarchy"))?;
         Ok(())
     }
+}
+
+fn mirrors(node: &Node) -> bool {
+    node.transform.is_some_and(|transform| DMat4::from_cols_array_2d(&transform).determinant() < 0.0)
+}
+
+/// Puts `node` between the ancestor and all of a skeleton.
+fn add_root(Skeleton { links, joints }: &mut Skeleton, node: usize) {
+    let parents =
+        links.iter_mut().map(|link| &mut link.parent).chain(joints.iter_mut().map(|joint| &mut joint.link));
+    parents.for_each(|link| *link = Some(link.map_or(0, |link| link + 1)));
+    links.insert(0, SkeletonNode { node, parent: None });
 }

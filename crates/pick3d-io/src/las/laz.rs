@@ -46,21 +46,27 @@ fn read_chunks(file: &[u8], reader: &mut PointReader) -> Result<()> {
         return pointwise(data, items, header.count, reader).map(drop);
     }
     let (mut chunks, table) = chunks_and_table(file, reader)?;
-    match (compressor, items[0].item_type()) {
-        (2, LazItemType::Point10) => {
-            let listed = settings.uses_variable_size_chunks().then(|| listed_counts(table, chunks.len()));
-            let mut listed = listed.transpose()?.map(Vec::into_iter);
-            while reader.positions.len() < header.count {
-                let count = listed.as_mut().map_or(Some(settings.chunk_size() as usize), Iterator::next);
-                chunks = pointwise(chunks, items, count.ok_or_else(cut_short)?, reader)?;
-            }
-        }
-        (3, LazItemType::Point14) => {
-            while reader.positions.len() < header.count {
-                chunks = layered(chunks, items, reader)?;
-            }
-        }
+    let is_layered = match (compressor, items[0].item_type()) {
+        (2, LazItemType::Point10) => false,
+        (3, LazItemType::Point14) => true,
         _ => return Err(damaged(format_args!("compressor {compressor} does not go with their fields"))),
+    };
+    let listed = settings.uses_variable_size_chunks().then(|| chunk_table(table, chunks.len())).transpose();
+    // Layered chunks count their own points, so they can do without the table.
+    let listed = if is_layered { listed.unwrap_or_default() } else { listed? };
+    let mut listed = listed.as_ref().map(|table| table.as_ref().iter());
+    while reader.positions.len() < header.count {
+        chunks = match listed.as_mut().map(Iterator::next) {
+            // An empty chunk takes bytes too, but has no first point.
+            Some(Some(chunk)) if chunk.point_count == 0 => {
+                chunks.get(chunk.byte_count as usize..).ok_or_else(cut_short)?
+            }
+            _ if is_layered => layered(chunks, items, reader)?,
+            Some(chunk) => {
+                pointwise(chunks, items, chunk.ok_or_else(cut_short)?.point_count as usize, reader)?
+            }
+            None => pointwise(chunks, items, settings.chunk_size() as usize, reader)?,
+        };
     }
     Ok(())
 }
@@ -92,12 +98,11 @@ fn chunks_and_table<'a>(file: &'a [u8], reader: &PointReader) -> Result<(&'a [u8
     Ok((&file[chunks.start..end], &file[end..chunks.end]))
 }
 
-fn listed_counts(table: &[u8], most_chunks: usize) -> Result<Vec<usize>> {
+fn chunk_table(table: &[u8], most_chunks: usize) -> Result<ChunkTable> {
     if table.len() < 8 || read_uint(table, 4, 4) > most_chunks {
         return Err(damaged("the table of their chunks is lost"));
     }
-    let table = ChunkTable::read(&mut Cursor::new(table), true).map_err(undecodable)?;
-    Ok(table.as_ref().iter().map(|chunk| chunk.point_count as usize).filter(|&count| count > 0).collect())
+    ChunkTable::read(&mut Cursor::new(table), true).map_err(undecodable)
 }
 
 /// Reads a chunk of formats 0 to 5, and gives what follows it.

@@ -80,8 +80,12 @@ impl Model {
         let Some(Animation { channels, tracks, .. }) = animation else { return (driven, weights) };
         for channel in channels {
             let Some(track) = tracks.get(channel.track) else { continue };
-            if channel.property == Property::Weights {
-                weights.get_mut(channel.target).into_iter().for_each(|weights| track.sample(time, weights));
+            if channel.property.is_morph() {
+                let driven = weights.get_mut(channel.target).and_then(|all| match channel.property {
+                    Property::Weight(index) => all.get_mut(index).map(std::slice::from_mut),
+                    _ => Some(all),
+                });
+                driven.into_iter().for_each(|weights| track.sample(time, weights));
             } else if let Some(animated_node) = self.motion.animated_nodes.get(channel.target) {
                 let trs = driven[channel.target].get_or_insert(animated_node.trs);
                 match channel.property {

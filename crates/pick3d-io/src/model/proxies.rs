@@ -91,6 +91,7 @@ impl Model {
         let pieces = |&node: &usize| self.pieces(self.nodes[node]).filter_map(with_geometry);
         // A stand-in answers for its object's lines and points too.
         let extra = plan.assignments.iter().flat_map(|(node, _)| pieces(node).skip(1));
+        let covered = plan.covered.iter().flat_map(pieces).chain(extra).map(|(piece, _)| piece);
         Proxies {
             assignments: plan
                 .assignments
@@ -98,7 +99,8 @@ impl Model {
                 .map(|&(node, mesh)| (self.nodes[node], meshes[mesh][0]))
                 .collect(),
             sources: plan.sources.iter().flat_map(pieces).collect(),
-            covered: plan.covered.iter().flat_map(pieces).chain(extra).map(|(piece, _)| piece).collect(),
+            // One that the file made a ghost stays one when proxies are off.
+            covered: covered.filter(|&id| self.scene.object(id).is_ok_and(|it| it.is_selectable())).collect(),
         }
     }
 }

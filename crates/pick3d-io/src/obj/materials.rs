@@ -1,24 +1,27 @@
-//! Diffuse colours from MTL files. They only shade, so nothing here stops a load.
+//! Diffuse colours and opacity maps from MTL files. Nothing here stops a load.
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use super::section::Section;
+use super::texture::TextureMap;
 use crate::description::Colors;
 use crate::error::{Diagnostic, Result};
 use crate::source::Source;
 use crate::text::{self, Keyword, Scanner, decode_lossy, quote};
 use crate::warning::Warnings;
 
-/// Diffuse colours by material name.
-type Palette = HashMap<String, [f32; 3]>;
+#[derive(Default)]
+pub(super) struct Material {
+    color: Option<[f32; 3]>,
+    pub(super) color_map: Option<TextureMap>,
+    pub(super) opacity_map: Option<TextureMap>,
+}
 
-pub(super) fn colors(
-    libraries: &[Cow<[u8]>],
-    uses: &[Section],
-    source: &Source,
-    warnings: &mut Warnings,
-) -> Colors {
+/// Materials by name.
+pub(super) type Palette = HashMap<String, Material>;
+
+pub(super) fn read(libraries: &[Cow<[u8]>], source: &Source, warnings: &mut Warnings) -> Palette {
     let mut palette = Palette::new();
     let mut seen = HashSet::new();
     for line in libraries.iter().map(|line| decode_lossy(line)) {
@@ -28,9 +31,16 @@ pub(super) fn colors(
             }
         }
     }
+    palette
+}
+
+pub(super) fn colors(palette: &Palette, uses: &[Section]) -> Colors {
     let mut colors = Colors::default();
     for Section { before: [first_face, ..], name, .. } in uses {
-        colors.set_from(*first_face as u32, palette.get(&decode_lossy(name)).copied());
+        colors.set_from(
+            *first_face as u32,
+            palette.get(&decode_lossy(name)).and_then(|material| material.color),
+        );
     }
     colors
 }
@@ -56,18 +66,21 @@ fn read_library(name: &str, source: &Source, palette: &mut Palette, warnings: &m
         match Keyword::new(scanner.word()).as_bytes() {
             b"newmtl" => material = decode_lossy(&scanner.name()),
             b"kd" => match color(&mut scanner) {
-                Some(color) => _ = palette.insert(material.clone(), color),
+                Some(color) => palette.entry(material.clone()).or_default().color = Some(color),
                 None => warnings.add("colour", || {
                     in_library(
                         Diagnostic::new("skipped a `Kd` that is not an RGB colour").at(scanner.location()),
                     )
                 }),
             },
-            b"map_d" => warnings.add("map_d", || {
-                in_library(
-                    Diagnostic::new("skipped a `map_d`, so its cut-outs are hit").at(scanner.location()),
-                )
-            }),
+            b"map_kd" => {
+                palette.entry(material.clone()).or_default().color_map =
+                    Some(TextureMap::read(&mut scanner, name))
+            }
+            b"map_d" => {
+                palette.entry(material.clone()).or_default().opacity_map =
+                    Some(TextureMap::read(&mut scanner, name))
+            }
             _ => {}
         }
         scanner.skip_comment();

@@ -1,8 +1,10 @@
 //! Wavefront OBJ: one pass over the bytes, which allocates only to grow its arrays.
 
+mod masks;
 mod materials;
 mod objects;
 mod section;
+mod texture;
 
 use std::borrow::Cow;
 
@@ -16,7 +18,12 @@ use crate::source::Source;
 use crate::text::{Keyword, Scanner, quote};
 use crate::warning::Warnings;
 
-pub(crate) fn read(text: &[u8], source: &Source, warnings: &mut Warnings) -> Result<Description> {
+pub(crate) fn read(
+    text: &[u8],
+    source: &Source,
+    with_masks: bool,
+    warnings: &mut Warnings,
+) -> Result<Description> {
     let mut scanner = Scanner::new(text);
     let mut obj = Obj::default();
     source.progress.begin(PARSING, text.len());
@@ -43,10 +50,16 @@ pub(crate) fn read(text: &[u8], source: &Source, warnings: &mut Warnings) -> Res
         obj.read_vertices_as_points()?;
     }
 
-    obj.metadata.colors = materials::colors(&obj.libraries, &obj.materials, source, warnings);
+    let palette = materials::read(&obj.libraries, source, warnings);
+    obj.metadata.colors = materials::colors(&palette, &obj.materials);
     let parts = objects::parts(&obj.objects, &obj.groups, obj.elements.counts(), &source.stem());
     let whole = MeshData::new(Positions::Double(obj.positions), obj.elements, obj.metadata);
-    Description::from_parts(whole.with_precision(scanner.precision()), parts, &source.budget)
+    let mut description =
+        Description::from_parts(whole.with_precision(scanner.precision()), parts, &source.budget)?;
+    if with_masks {
+        masks::add(text, &palette, &mut description, source, warnings)?;
+    }
+    Ok(description)
 }
 
 /// An element's use of a vertex, numbered from 1, and where it is in the text.

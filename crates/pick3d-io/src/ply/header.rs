@@ -92,11 +92,13 @@ fn property(scanner: &mut Scanner) -> Result<Property> {
 fn scalar_type(word: &[u8]) -> Result<ScalarType> {
     Ok(match Keyword::new(word).as_bytes() {
         b"char" | b"int8" => ScalarType::I8,
-        b"uchar" | b"uint8" => ScalarType::U8,
+        b"uchar" | b"uint8" | b"bool" => ScalarType::U8,
         b"short" | b"int16" => ScalarType::I16,
         b"ushort" | b"uint16" => ScalarType::U16,
         b"int" | b"int32" => ScalarType::I32,
         b"uint" | b"uint32" => ScalarType::U32,
+        b"int64" => ScalarType::I64,
+        b"uint64" => ScalarType::U64,
         b"float" | b"float32" => ScalarType::F32,
         b"double" | b"float64" => ScalarType::F64,
         _ => return Err(diagnostic!("{} is not a PLY number type", quote(word))),

@@ -5,7 +5,7 @@ mod header;
 mod rows;
 
 use header::{Encoding, Header};
-use rows::{BinaryRows, Rows};
+use rows::{BinaryRows, Rows, TextRows};
 
 use crate::description::{Description, MeshData, element_number};
 use crate::error::{Result, diagnostic};
@@ -27,6 +27,9 @@ pub(crate) fn read(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Re
     let mut scanner = Scanner::new(bytes);
     let header =
         Header::read(&mut scanner, warnings).map_err(|diagnostic| diagnostic.at(scanner.location()))?;
+    if header.elements.iter().flat_map(|element| &element.properties).any(|it| it.name == "packed_position") {
+        return Err(diagnostic!(Unsupported, "holds compressed Gaussian splats; export them as plain PLY"));
+    }
     // A count that the bytes cannot hold is damage, which the rows will show.
     let rows = |name: &str| {
         let counts =
@@ -35,29 +38,39 @@ pub(crate) fn read(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Re
     };
     source.budget.check_size(rows("vertex"), rows("face"))?;
     source.progress.begin(PARSING, bytes.len());
-    let (mut mesh, surplus) =
-        match header.encoding.ok_or_else(|| diagnostic!("the header has no `format` line"))? {
-            Encoding::Text => {
-                let mesh = body::read(&mut scanner, &header.elements, &source.progress, warnings)?;
-                scanner.warn_of_decimal_commas(warnings);
-                (mesh.with_precision(scanner.precision()), scanner.seek_word().then(|| scanner.location()))
+    let (mut mesh, surplus) = match header
+        .encoding
+        .ok_or_else(|| diagnostic!("the header has no `format` line"))?
+    {
+        Encoding::Text => {
+            let mut rows = TextRows { scanner, first_surplus: None };
+            let mesh = body::read(&mut rows, &header.elements, &source.progress, warnings)?;
+            let TextRows { mut scanner, first_surplus } = rows;
+            if let Some(offset) = first_surplus {
+                warnings
+                    .add_at("skipped values that the header does not list", || scanner.location_of(offset));
             }
-            Encoding::Binary(order) => {
-                scanner.skip_comment();
-                let mut rows =
-                    BinaryRows { file: bytes, offset: body_offset(bytes, scanner.offset()), order };
-                let mesh = body::read(&mut rows, &header.elements, &source.progress, warnings)?;
-                (mesh, (!bytes[rows.offset..].trim_ascii().is_empty()).then(|| rows.location()))
-            }
-        };
-
-    match surplus {
-        // Elements that made sense show that the header describes the rows. Without any, nothing does.
-        Some(location) if mesh.elements.is_empty() => {
-            return Err(diagnostic!("more data than the header describes").at(location));
+            scanner.warn_of_decimal_commas(warnings);
+            (mesh.with_precision(scanner.precision()), scanner.seek_word().then(|| scanner.location()))
         }
-        Some(location) => warnings.add_at("skipped data after the rows that the header counts", || location),
-        None => {}
+        Encoding::Binary(order) => {
+            scanner.skip_comment();
+            let mut rows = BinaryRows { file: bytes, offset: body_offset(bytes, scanner.offset()), order };
+            let mesh = body::read(&mut rows, &header.elements, &source.progress, warnings)?;
+            let surplus = &bytes[rows.offset..];
+            let has_surplus = !surplus.trim_ascii().is_empty();
+            let last = header.elements.iter().rfind(|element| element.count > 0);
+            let row_size = last.iter().flat_map(|it| &it.properties).map(|it| it.value.size()).sum();
+            // Elements that made sense show that the header describes the rows. Without any, whole rows must.
+            if has_surplus && mesh.elements.is_empty() && !surplus.len().is_multiple_of(row_size) {
+                return Err(diagnostic!("more data than the header describes").at(rows.location()));
+            }
+            (mesh, has_surplus.then(|| rows.location()))
+        }
+    };
+
+    if let Some(location) = surplus {
+        warnings.add_at("skipped data after the rows that the header counts", || location);
     }
     if mesh.elements.polygons.len() == 0 {
         mesh.elements.points = vertices_of_no_line(&mesh)?;

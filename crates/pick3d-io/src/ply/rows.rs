@@ -10,7 +10,7 @@ pub(super) trait Rows {
     /// Moves to the next row. False if the body has ended.
     fn begin_row(&mut self) -> bool;
 
-    fn end_row(&mut self) -> Result<()>;
+    fn end_row(&mut self) {}
 
     fn value(&mut self, kind: ScalarType) -> Result<f64>;
 
@@ -56,30 +56,49 @@ pub(super) trait Rows {
                     .at(self.location()));
             }
             let in_row = |diagnostic: Diagnostic| diagnostic.at(format_args!("{name} {row}"));
-            read(self)
-                .and_then(|()| self.end_row())
-                .map_err(|diagnostic| in_row(diagnostic).at(self.location()))?;
+            read(self).map_err(|diagnostic| in_row(diagnostic).at(self.location()))?;
+            self.end_row();
         }
         Ok(())
     }
 }
 
 /// A row is a line. Were it only a run of words, one missing value would shift all after it.
-impl Rows for Scanner<'_> {
+pub(super) struct TextRows<'a> {
+    pub(super) scanner: Scanner<'a>,
+    /// Where the first row is that has more values than the header lists.
+    pub(super) first_surplus: Option<usize>,
+}
+
+impl Rows for TextRows<'_> {
     fn begin_row(&mut self) -> bool {
-        self.seek_word()
+        self.scanner.seek_word()
     }
 
-    fn end_row(&mut self) -> Result<()> {
-        if self.has_word() { Err(self.expected("no more values than the header lists")) } else { Ok(()) }
+    fn end_row(&mut self) {
+        if self.scanner.has_word() {
+            self.first_surplus.get_or_insert(self.scanner.offset());
+            self.scanner.skip_line();
+        }
     }
 
     fn value(&mut self, _: ScalarType) -> Result<f64> {
-        self.number()
+        self.scanner.number()
     }
 
     fn coordinate(&mut self, _: ScalarType) -> Result<f64> {
-        Scanner::coordinate(self)
+        self.scanner.coordinate()
+    }
+
+    /// What is not used may be any word, such as `True`.
+    fn skip(&mut self, property: &Property) -> Result<()> {
+        for _ in 0..self.length(property)? {
+            if !self.scanner.has_word() {
+                return Err(self.scanner.expected("a number"));
+            }
+            self.scanner.word();
+        }
+        Ok(())
     }
 
     fn fits_f32(_: ScalarType) -> bool {
@@ -87,11 +106,11 @@ impl Rows for Scanner<'_> {
     }
 
     fn location(&self) -> String {
-        Scanner::location(self)
+        self.scanner.location()
     }
 
     fn offset(&self) -> usize {
-        Scanner::offset(self)
+        self.scanner.offset()
     }
 }
 
@@ -104,10 +123,6 @@ pub(super) struct BinaryRows<'a> {
 impl Rows for BinaryRows<'_> {
     fn begin_row(&mut self) -> bool {
         self.offset < self.file.len()
-    }
-
-    fn end_row(&mut self) -> Result<()> {
-        Ok(())
     }
 
     #[inline]

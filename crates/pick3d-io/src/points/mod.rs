@@ -2,15 +2,16 @@
 
 mod columns;
 mod layout;
+mod names;
 mod numbers;
 mod rows;
 
-use columns::{ADD_HEADER, AXES, Columns};
+use columns::{ADVICE, AXES, Columns, Origin};
 pub(crate) use layout::Layout;
 use numbers::DecimalMarks;
 use rows::{Row, Separator};
 
-use crate::description::Description;
+use crate::description::{Description, MAX_COORDINATE};
 use crate::error::{Diagnostic, Result, diagnostic};
 use crate::progress::PARSING;
 use crate::source::Source;
@@ -23,25 +24,42 @@ pub(crate) fn read(
     source: &Source,
     warnings: &mut Warnings,
 ) -> Result<Description> {
-    let Layout { separator, columns } = layout;
+    let Layout { separator, columns, separator_warning, column_numbers } = layout;
     let mut list = PointListReader {
         text,
         separator,
         columns,
+        chosen: source.columns,
         positions: Vec::new(),
         marks: DecimalMarks::default(),
         longest: LongestNumber::default(),
         has_counts: false,
         title: None,
-        last_id: Some(f64::NEG_INFINITY),
+        starts_scan: false,
     };
     source.progress.begin(PARSING, text.len());
+    let mut numbered_header = None;
     rows::each(text, separator, |row| {
         source.advance_to(row.offset, || [list.positions.len(); 2])?;
+        if let Some(first) = column_numbers.filter(|first| first.offset == row.offset) {
+            let cause = match first.is_header {
+                true => "0, 1, 2 is read as the numbers of the columns, not as a point",
+                false => "0, 1, 2 is read as a point, not as the numbers of the columns",
+            };
+            warnings.add_at(cause, || text::location(text, row.offset));
+            numbered_header = first.is_header.then(|| row.clone());
+        }
+        // Files that were joined repeat it.
+        if numbered_header.as_ref().is_some_and(|header| row.has_same_cells(header)) {
+            return Ok(());
+        }
         list.take(row, warnings).map_err(|diagnostic| diagnostic.at(text::location(text, row.offset)))
     })?;
     list.marks.validate(text, separator, warnings)?;
-    list.validate_columns(warnings)?;
+    if let Some(warning) = separator_warning {
+        warnings.add(warning, || Diagnostic::new(warning));
+    }
+    list.warn_of_assumptions(source.has_extension(&["pts"]), warnings);
     Description::from_points(list.positions, list.longest.precision(), source.stem())
 }
 
@@ -49,6 +67,7 @@ struct PointListReader<'a> {
     text: &'a [u8],
     separator: Separator,
     columns: Columns,
+    chosen: Option<&'a [String; 3]>,
     positions: Vec<[f64; 3]>,
     marks: DecimalMarks,
     longest: LongestNumber,
@@ -56,8 +75,8 @@ struct PointListReader<'a> {
     has_counts: bool,
     /// Where the last row before the points is, if it looks like a header that was not understood.
     title: Option<usize>,
-    /// The last point's first number, while those are whole and increasing.
-    last_id: Option<f64>,
+    /// Whether the last row was such a count. Each scan has its own number of columns.
+    starts_scan: bool,
 }
 
 impl PointListReader<'_> {
@@ -70,6 +89,10 @@ impl PointListReader<'_> {
                 warnings.add_at("skipped a row of totals", location);
                 return Ok(());
             }
+            if std::mem::take(&mut self.starts_scan) && self.columns.origin == Origin::Guess {
+                let own = Columns::guessed_from(row, 0).filter(|own| own.axes == self.columns.axes);
+                self.columns = own.unwrap_or(self.columns);
+            }
             if let Err(diagnostic) = self.columns.check(row, self.separator) {
                 return self.refuse_unless_title(row, diagnostic, warnings);
             }
@@ -80,28 +103,36 @@ impl PointListReader<'_> {
                 .zip(cells)
                 .try_for_each(|(_, cell)| self.marks.note(cell, row))?;
             for (cell, value) in cells.into_iter().zip([x, y, z]) {
+                if value.is_finite() && value.abs() > MAX_COORDINATE {
+                    return Err(diagnostic!(
+                        "{} is out of range: a coordinate is at most {MAX_COORDINATE:e}",
+                        quote(cell)
+                    ));
+                }
                 if cell.iter().any(|byte| b".,".contains(byte)) {
                     self.longest.note(cell, value);
                 }
             }
-            self.last_id = self.last_id.filter(|&last| x > last && numbers::is_count(cells[0])).map(|_| x);
             self.positions.push([x, y, z]);
             return Ok(());
         }
 
-        if let Some(columns) = Columns::named_by(row, self.separator)
-            && (!row.is_comment() || (self.columns.is_named && columns.width == self.columns.width))
+        if self.columns.origin != Origin::Caller
+            && let Some(columns) = Columns::named_by(row, self.separator, self.chosen)
+            && (!row.is_comment() || (self.columns.is_named() && columns.width == self.columns.width))
+            && (columns.doubt.is_none() || self.columns.doubt.is_some())
         {
             // Files that were joined repeat their header, and need not agree on the order.
-            self.columns = columns;
+            let origin = if row.is_comment() { self.columns.origin } else { columns.origin };
+            self.columns = Columns { origin, ..columns };
             return Ok(());
         }
         let is_first = self.positions.is_empty();
-        let is_below_header = self.columns.is_named && self.columns.offset < row.offset;
+        let is_below_header = self.columns.is_named() && self.columns.offset < row.offset;
         // Below a header, empty cells after a number stand for coordinates that are missing.
         let is_alone = row.len() == 1 && (row.width() == 1 || !is_below_header);
         if is_alone && numbers::is_count(row.cell(0)) && (is_first || self.has_counts) {
-            self.has_counts = true;
+            (self.has_counts, self.starts_scan) = (true, true);
             return Ok(());
         }
         let given =
@@ -127,7 +158,7 @@ impl PointListReader<'_> {
     /// A row above the header is no point, whatever it holds. Nor is one that starts with a word where points do not.
     fn refuse_unless_title(&self, row: &Row, diagnostic: Diagnostic, warnings: &mut Warnings) -> Result<()> {
         let starts_with_word = self.columns.axes[0] == Some(0) && numbers::parse(row.cell(0)).is_none();
-        let is_title = match self.columns.is_named {
+        let is_title = match self.columns.is_named() {
             true => row.offset < self.columns.offset,
             false => self.positions.is_empty() && starts_with_word && row.len() != self.columns.width,
         };
@@ -138,40 +169,27 @@ impl PointListReader<'_> {
         if is_title { Ok(()) } else { Err(diagnostic) }
     }
 
-    /// With no header the first three numbers are taken, unless there is a sign that they are the wrong ones.
-    fn validate_columns(&self, warnings: &mut Warnings) -> Result<()> {
-        let Columns { is_named, numbers, warning, offset, .. } = self.columns;
-        let location = |offset| text::location(self.text, offset);
+    /// Says which columns were taken, wherever others could have been meant.
+    fn warn_of_assumptions(&self, is_pts: bool, warnings: &mut Warnings) {
+        let Columns { axes, origin, numbers, doubt, warning, offset, .. } = self.columns;
         if let Some(warning) = warning {
-            warnings.add_at(warning, || location(offset));
+            warnings.add_at(warning, || text::location(self.text, offset));
         }
-        if is_named {
-            return Ok(());
-        }
-        match self.title {
-            Some(title) if numbers > 3 => Err(diagnostic!(
-                "the header does not say which of {numbers} numbers are x, y and z; rename those"
-            )
-            .at(location(title))),
-            _ if numbers > 3 && self.positions.len() > 1 && self.last_id.is_some() => Err(diagnostic!(
-                "the first of {numbers} numbers counts upwards, so it may be an id and not x; {ADD_HEADER}"
-            )),
-            _ if numbers > 3 && self.separator != Separator::Blanks => {
-                warnings.add("header", || {
-                    diagnostic!(
-                        "there is no header, so the first three of {numbers} numbers are read as x, y and z"
-                    )
-                });
-                Ok(())
+        let reason = match origin {
+            _ if self.chosen.is_some() => None,
+            Origin::Header => doubt,
+            Origin::ShortHeader => Some("the comment has fewer names than the rows have cells"),
+            // PTS puts the position first. One label may come before three numbers.
+            Origin::Guess if self.title.is_some() || axes[0] > Some(1) || (numbers > 3 && !is_pts) => {
+                Some("no header names x, y and z")
             }
-            Some(title) => {
-                warnings
-                    .add_at("the header does not name x, y and z, so they are read in that order", || {
-                        location(title)
-                    });
-                Ok(())
-            }
-            None => Ok(()),
-        }
+            Origin::Caller | Origin::Guess => None,
+        };
+        let Some(reason) = reason else { return };
+        let taken =
+            AXES.iter().zip(axes).filter_map(|(axis, it)| Some(format!("{axis} is column {}", it? + 1)));
+        warnings.add("columns", || {
+            diagnostic!("{reason}, so {}; to choose others, {ADVICE}", Vec::from_iter(taken).join(", "))
+        });
     }
 }

@@ -5,6 +5,9 @@ use std::ops::Range;
 use crate::error::{Diagnostic, Result, diagnostic};
 use crate::text::{self, UTF8_BOM};
 
+const OPENING: &[u8] = b"([{";
+const CLOSING: &[u8] = b")]}";
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Separator {
     /// One between cells, which may be empty or quoted.
@@ -40,11 +43,20 @@ impl Row {
         self.cells.get(column).map_or(&[], |range| &self.bytes[range.clone()])
     }
 
+    pub(super) fn has_same_cells(&self, other: &Self) -> bool {
+        self.bytes == other.bytes && self.cells == other.cells
+    }
+
     /// A spreadsheet's errors start with `#` too, and stand for a value that is lost.
     pub(super) fn is_comment(&self) -> bool {
         match self.cell(0) {
             b"#N/A" | [b'#', b'A'..=b'Z', .., b'A'..=b'Z' | b'0', b'!' | b'?'] => false,
-            first => first.starts_with(b"#") || first.starts_with(b"//"),
+            first => {
+                first.starts_with(b"#")
+                    || first == b"%"
+                    || first.starts_with(b"% ")
+                    || first.starts_with(b"//")
+            }
         }
     }
 
@@ -58,6 +70,32 @@ impl Row {
             if !cell.is_empty() {
                 self.filled = self.cells.len();
             }
+        }
+        if self.bytes.last().is_some_and(|byte| !byte.is_ascii_digit()) && self.filled >= 3 {
+            self.strip_brackets();
+        }
+    }
+
+    /// Only those round the whole row: in accounts, `(1.5)` is a negative number.
+    fn strip_brackets(&mut self) {
+        // Such as numpy's `array`.
+        let word = self.cell(0).iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+        if !self.cell(0).get(word).is_some_and(|byte| OPENING.contains(byte)) {
+            return;
+        }
+        let start =
+            word + self.bytes[word..].iter().take_while(|it| OPENING.contains(it) || **it == b' ').count();
+        let tail = self.bytes[start..]
+            .iter()
+            .rev()
+            .take_while(|byte| CLOSING.contains(byte) || b" ,;".contains(byte));
+        let end = self.bytes.len() - tail.count();
+        let is_closed = self.bytes[end..].iter().any(|byte| CLOSING.contains(byte));
+        if is_closed && !self.bytes[start..end].iter().any(|it| OPENING.contains(it) || CLOSING.contains(it))
+        {
+            self.cells.retain(|cell| cell.end > start && cell.start < end);
+            self.cells.iter_mut().for_each(|cell| *cell = cell.start.max(start)..cell.end.min(end));
+            self.filled = self.cells.len();
         }
     }
 }

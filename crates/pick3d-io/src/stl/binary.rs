@@ -23,12 +23,16 @@ pub(crate) fn has_exact_binary_size(bytes: &[u8]) -> bool {
     surplus(bytes) == Some(0)
 }
 
-/// Whether a file that is not text, and not of the exact size, is still best read as binary STL.
+/// Whether the count is right but for a few bytes at the end, or for many in a file that is named as an STL.
+pub(crate) fn has_trailing_bytes(bytes: &[u8], named_stl: bool) -> bool {
+    length_at(bytes, COUNT_OFFSET) > Some(0)
+        && surplus(bytes).is_some_and(|surplus| named_stl || surplus < RECORD_SIZE)
+}
+
+/// Whether a file that is not text, and whose size does not fit its count, is still best read as binary STL.
 pub(crate) fn may_be_binary(bytes: &[u8], named_stl: bool) -> bool {
     let damaged_text = memchr::memmem::find(&bytes[..bytes.len().min(1024)], b"endfacet").is_some();
-    let nearly_exact =
-        bytes.len() >= HEADER_SIZE + RECORD_SIZE && surplus(bytes).is_some_and(|n| n < RECORD_SIZE);
-    !damaged_text && (named_stl || nearly_exact || starts_with_ignoring_case(bytes, "solid"))
+    !damaged_text && (named_stl || starts_with_ignoring_case(bytes, "solid"))
 }
 
 pub(crate) fn read_binary(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Result<Description> {
@@ -37,18 +41,23 @@ pub(crate) fn read_binary(bytes: &[u8], source: &Source, warnings: &mut Warnings
         diagnostic!("the file ends within the {HEADER_SIZE} bytes of a binary STL header").at(end())
     })?;
     let (mut records, remainder) = bytes[HEADER_SIZE..].as_chunks::<RECORD_SIZE>();
+    let held = records.len();
+    let is_comment =
+        |surplus| bytes[bytes.len() - surplus..].iter().all(|byte| matches!(byte, 0 | b'\t'..=b'~'));
     match surplus(bytes) {
+        Some(0) => {}
+        // A program that streams its output cannot go back to fill in the count.
+        surplus if held > 0 && remainder.is_empty() && (promised == 0 || !surplus.is_some_and(is_comment)) => warnings.add("count", || {
+            let doubt = if held < promised { "; it may be cut short" } else { "" };
+            diagnostic!(
+                "the header counts {promised} triangles, but the file holds {held}, which were read{doubt}"
+            )
+        }),
         None => {
-            let held = records.len();
             return Err(
                 diagnostic!("the file is cut short: it has {held} of its {promised} triangles").at(end())
             );
         }
-        Some(0) => {}
-        // A program that streams its output cannot go back to fill in the count.
-        Some(_) if promised == 0 && remainder.is_empty() => warnings.add("count", || {
-            diagnostic!("the header counts no triangles, so the {} that follow it were read", records.len())
-        }),
         Some(_) if promised == 0 => {
             return Err(diagnostic!(
                 "the header counts no triangles, and what follows it is not whole triangles"

@@ -77,14 +77,20 @@ fn facet(scanner: &mut Scanner, welder: &mut Welder<f64>) -> Result<()> {
     let mut begun = false;
     while scanner.seek_word() {
         let word = scanner.word();
-        match Keyword::new(word).as_bytes() {
-            b"vertex" => {
+        // Some programs write `end loop` and `end facet`.
+        let (is_end, rest) = match word.split_at_checked(3) {
+            Some((end, [])) if end.eq_ignore_ascii_case(b"end") => (true, scanner.word()),
+            Some((end, rest)) if end.eq_ignore_ascii_case(b"end") => (true, rest),
+            _ => (false, word),
+        };
+        match Keyword::new(rest).as_bytes() {
+            b"vertex" if !is_end => {
                 welder.push_corner(scanner.position()?)?;
                 begun = true;
             }
-            b"endfacet" if welder.polygons.close() => return Ok(()),
-            b"endfacet" => return Err(diagnostic!("a facet has fewer than three vertices")),
-            b"endloop" => {}
+            b"facet" if is_end && welder.polygons.close() => return Ok(()),
+            b"facet" if is_end => return Err(diagnostic!("a facet has fewer than three vertices")),
+            b"loop" if is_end => {}
             b"outer" | b"loop" | b"normal" if !begun => {}
             // The order of the corners gives the normal, so it does not matter how its numbers are spelled.
             [b'+'..=b'9', ..] | [b'n', b'a', b'n', ..] | [b'i', b'n', b'f', ..] if !begun => {}

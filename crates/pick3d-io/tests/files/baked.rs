@@ -121,3 +121,21 @@ fn damaged_attachments_are_refused_or_do_no_harm() {
     }
     assert!(opened > 500);
 }
+
+#[test]
+fn a_copied_model_outlives_its_file_being_overwritten() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("square.baked");
+    load(obj::TEXT).bake(&path).unwrap();
+    let model = Loader::new().copy_baked(true).load(&path).unwrap();
+    std::fs::write(&path, "").unwrap();
+    assert_eq!(corners(&model), SQUARE_TRIANGLES);
+}
+
+#[test]
+fn a_buffered_writer_that_fails_on_its_last_bytes_fails_the_bake() {
+    let model = load(obj::TEXT);
+    let mut room = vec![0; baked(&model).len() - 1];
+    let error = model.bake_to(std::io::BufWriter::with_capacity(1 << 20, &mut room[..])).unwrap_err();
+    assert_eq!(error.kind(), std::io::ErrorKind::WriteZero);
+}

@@ -25,6 +25,12 @@ fn samples() -> Vec<(&'static str, Vec<Vec<u8>>)> {
             .map(|it| las::compressed(it.0, it.1, it.2)),
     );
     vec![
+        #[cfg(feature = "pcd")]
+        ("pcd", ["ascii", "binary", "binary_compressed"].map(pcd::sample).into()),
+        #[cfg(feature = "e57")]
+        ("e57", vec![e57::sample()]),
+        #[cfg(feature = "3mf")]
+        ("three_mf", vec![three_mf::sample()]),
         ("obj", texts(&[obj::TEXT, lines_and_points::OBJ, groups])),
         ("mtl", texts(&["newmtl a\nKd 1 0,5 0\nmap_d a.png\nnewmtl b # c\nKd 0.5\nKd spectral d\n"])),
         ("stl", vec![stl::TEXT.into(), stl::binary("solid", 2)]),

@@ -48,7 +48,7 @@ pub(super) fn plain(minor: u8, format: u8, count: usize) -> Vec<u8> {
         .collect()
 }
 
-/// Twenty points in three chunks.
+/// Twenty points in three chunks. Where their sizes differ, an empty one lies between two.
 #[cfg(feature = "laz")]
 pub(super) fn compressed(minor: u8, format: u8, has_equal_chunks: bool) -> Vec<u8> {
     let items = laz::LazItemRecordBuilder::default_for_point_format_id(format, 2).unwrap();
@@ -70,7 +70,7 @@ pub(super) fn compressed(minor: u8, format: u8, has_equal_chunks: bool) -> Vec<u
     out.set_position(start.into());
     let mut compressor = laz::LasZipCompressor::new(out, settings).unwrap();
     for point in 0..20 {
-        if !has_equal_chunks && [3, 14].contains(&point) {
+        for _ in [3, 14, 14].iter().filter(|&&start| start == point && !has_equal_chunks) {
             compressor.finish_current_chunk().unwrap();
         }
         compressor.compress_one(&record(format, point)).unwrap();

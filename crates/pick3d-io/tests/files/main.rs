@@ -6,10 +6,13 @@ mod builder;
 mod damage;
 #[cfg(feature = "draco")]
 mod draco;
+#[cfg(feature = "e57")]
+mod e57;
 mod error_codes;
 mod exercise;
 mod export;
 mod gltf;
+mod gltf_quirks;
 mod instancing;
 mod las;
 mod limits;
@@ -18,13 +21,18 @@ mod masks;
 #[cfg(feature = "meshopt")]
 mod meshopt;
 mod obj;
+mod obj_masks;
 mod owners;
+#[cfg(feature = "pcd")]
+mod pcd;
 mod ply;
 mod points;
 mod proxies;
 mod recognition;
 mod skins;
 mod stl;
+#[cfg(feature = "3mf")]
+mod three_mf;
 
 use pick3d::{Geometry, Mesh, ObjectId};
 use pick3d_io::{Loader, Model};

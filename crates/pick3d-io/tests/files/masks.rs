@@ -8,7 +8,7 @@ use super::*;
 /// Two rows of two, from the top.
 const ALPHA: [u8; 4] = [0, 255, 100, 200];
 
-fn png(color: png::ColorType, pixels: &[u8]) -> Vec<u8> {
+pub(super) fn png(color: png::ColorType, pixels: &[u8]) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, 2, 2);
     encoder.set_color(color);
@@ -24,7 +24,7 @@ fn png(color: png::ColorType, pixels: &[u8]) -> Vec<u8> {
     bytes
 }
 
-fn rgba() -> Vec<u8> {
+pub(super) fn rgba() -> Vec<u8> {
     ALPHA.map(|alpha| [9, 9, 9, alpha]).concat()
 }
 
@@ -47,7 +47,7 @@ fn pbr(file: &mut Gltf) -> &mut Value {
 }
 
 /// Which quarters of the unit square from `[x, y]` are hit, in the order of [`ALPHA`].
-fn solid(model: &Model, [x, y]: [f64; 2]) -> String {
+pub(super) fn solid(model: &Model, [x, y]: [f64; 2]) -> String {
     let quarters = [[0.25, 0.25], [0.75, 0.25], [0.25, 0.75], [0.75, 0.75]];
     quarters.iter().map(|[u, v]| if hits(model, [x + u, y + v]).is_empty() { '.' } else { '#' }).collect()
 }
@@ -181,4 +181,26 @@ fn an_image_is_read_only_for_a_mask_and_only_warns_if_it_cannot_be() {
         assert_eq!(pattern, "####");
         assert_mentions(&warnings, &["mesh 0, primitive 0", "image 0", cause]);
     }
+}
+
+#[test]
+fn a_specular_glossiness_material_has_its_own_alpha_and_colour() {
+    let mut file = leaf();
+    *pbr(&mut file) = json!({});
+    let diffuse = json!({"diffuseTexture": {"index": 0}, "diffuseFactor": [1, 0.5, 0, 0.6]});
+    file["materials"][0]["extensions"]["KHR_materials_pbrSpecularGlossiness"] = diffuse;
+    assert_eq!(pattern(&file), ".#..");
+    assert_eq!(triangles(&file.load())[0].color, Some([1.0, 0.5, 0.0]));
+}
+
+#[test]
+fn a_change_to_a_cut_out_that_is_not_followed_is_said() {
+    let mut file = leaf();
+    file.primitive()["targets"] = json!([{"TEXCOORD_0": 2}]);
+    file.animate(0, "pointer", "STEP", &[0.0], 0);
+    let pointer =
+        "/materials/0/pbrMetallicRoughness/baseColorTexture/extensions/KHR_texture_transform/offset";
+    file["animations"][0]["channels"][0]["target"]["extensions"]["KHR_animation_pointer"]["pointer"] =
+        pointer.into();
+    assert_mentions(&warnings(&file.load()), &["morph targets of its texture coordinates", "/materials/0/"]);
 }

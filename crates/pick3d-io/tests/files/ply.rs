@@ -60,7 +60,10 @@ fn strips_keep_their_winding_and_restart() {
 fn a_header_that_lies_is_refused_without_being_believed() {
     let vertices_only = TEXT.replace("3 0 1 2\n3 0 2 3\n", "");
     assert_refused(vertices_only.replace("vertex 4", "vertex 4000000000"), &["4 of its 4000000000"]);
-    assert_refused(TEXT.replace("vertex 4", "vertex 3"), &["line 13", "face 0"]);
+    assert_refused(
+        TEXT.replace("vertex 4", "vertex 3").replace("\n0 1.5 0", "\n0.5 1.5 0"),
+        &["line 13", "face 0"],
+    );
     assert_refused(TEXT.replace("1.5 0 0", "1.5 0"), &["line 11", "vertex 1"]);
     assert_refused(TEXT.replace("3 0 2 3", "3 0 2 4"), &["line 15", "face 1", "vertex 4"]);
     assert_refused(TEXT.replace("3 0 2 3", "3 0 2 -1"), &["vertex -1"]);
@@ -74,4 +77,30 @@ fn a_header_that_lies_is_refused_without_being_believed() {
 fn endless_rows_of_nothing_do_not_hang() {
     let model = load(TEXT.replace("end_header", "element void 4000000000\nend_header"));
     assert_eq!(corners(&model), SQUARE_TRIANGLES);
+}
+
+#[test]
+fn surplus_values_and_rows_are_skipped_aloud() {
+    let model = load(TEXT.replace("3 0 1 2", "3 0 1 2 255 0 0"));
+    assert_eq!(corners(&model), SQUARE_TRIANGLES);
+    assert_mentions(&warnings(&model), &["line 14", "skipped values"]);
+
+    let row = [1, 2, 3].map(i64::to_le_bytes).concat();
+    for (format, rows) in
+        [("ascii", b"True 1 2 3\n".to_vec()), ("binary_little_endian", [&[1], &row[..]].concat())]
+    {
+        let properties = "property bool seen\nproperty int64 x\nproperty uint64 y\nproperty int64 z";
+        let header = format!("ply\nformat {format} 1.0\nelement vertex 1\n{properties}\nend_header\n");
+        let bytes = [header.as_bytes(), &rows, &rows].concat();
+        assert_eq!(points::positions(&load(&bytes)), [[1.0, 2.0, 3.0]]);
+        assert_mentions(&warnings(&load(&bytes)), &["skipped data"]);
+        if format != "ascii" {
+            assert_refused(&bytes[..bytes.len() - 1], &["more data than the header describes"]);
+        }
+    }
+}
+
+#[test]
+fn compressed_splats_are_named() {
+    assert_refused(TEXT.replace("float x", "uint packed_position"), &["compressed Gaussian splats"]);
 }

@@ -31,8 +31,6 @@ fn files_that_are_not_models_are_named() {
         (b"\x1F\x8B\x08\0", "gzip"),
         (b"newmtl red\nKd 1 0 0\n", "material library"),
         (b"{\"message\": \"Not Found\"}", "not glTF"),
-        (b"ASTM-E57\x01\0\0\0", "E57"),
-        (b"# .PCD v0.7\nDATA ascii\n1 2 3\n", "PCD"),
         (b"OFF 3 1 0\n0 0 0\n1 0 0\n", "OFF"),
         (b"Notes\nsee 1 2 3\nand\nso\non\n", "not an OBJ"),
         (b"404: Not Found", "not an OBJ"),
@@ -68,4 +66,12 @@ fn a_special_file_is_refused_before_it_is_opened() {
     let path = folder.path().join("special");
     let _listener = std::os::unix::net::UnixListener::bind(&path).unwrap();
     assert_mentions(&pick3d_io::load(&path).unwrap_err().to_string(), &["not a file"]);
+}
+
+#[cfg(not(any(feature = "pcd", feature = "e57", feature = "3mf")))]
+#[test]
+fn a_format_names_the_feature_that_it_needs() {
+    assert_refused("VERSION .7\nFIELDS x y z\nSIZE 4 4 4\n", &["feature `pcd`"]);
+    assert_refused("ASTM-E57\x01\0\0\0", &["feature `e57`"]);
+    assert_refused("PK\x03\x04\x003D/3dmodel.model", &["feature `3mf`"]);
 }

@@ -37,9 +37,11 @@ fn the_skinned_nodes_transform_moves_only_its_children() {
             json!({"name": "arm", "mesh": 0, "skin": 0, "translation": [0, 7, 0], "scale": scale});
         let model = raised(&file);
         assert_near(&vertices(&model, "arm"), &RAISED);
-        assert_eq!(names(&model), ["body", "arm", "shoulder", "hand"]);
+        assert_eq!(names(&model)[..4], ["body", "arm", "shoulder", "hand"]);
         let hit = hits(&model, [10.25, 0.25])[0];
-        assert!((hit.point[2] - 1.5).abs() < 1e-9 && hit.normal[2] > 0.0, "{hit:?}");
+        assert!((hit.point[2] - 1.5).abs() < 1e-9, "{hit:?}");
+        // glTF takes the winding from the node, though not the position.
+        assert_eq!(hit.side == pick3d::Side::Back, scale[0] < 0);
 
         let child = file.push("nodes", json!({"name": "ring", "mesh": 0}));
         file["nodes"][1]["children"] = json!([child]);
@@ -145,4 +147,16 @@ fn a_small_file_cannot_ask_for_huge_poses() {
     file["skins"][0]["joints"] = vec![2; 5000].into();
     file["nodes"].as_array_mut().unwrap().extend(vec![json!({"mesh": 0, "skin": 0}); 5000]);
     assert_refused(file.text(), &["joints and morph weights in all"]);
+}
+
+#[test]
+fn a_mesh_that_is_mirrored_with_its_joints_keeps_its_front() {
+    for mirrored in [&[0][..], &[1, 2], &[0, 1, 2]] {
+        let mut file = arm();
+        mirrored.iter().for_each(|&node| file["nodes"][node]["scale"] = json!([-1, 1, 1]));
+        let x = if mirrored.len() == 3 { 10.25 } else { 9.75 };
+        for model in [load(baked::baked(&raised(&file))), raised(&file)] {
+            assert_eq!(hits(&model, [x, 0.25])[0].side, pick3d::Side::Front, "{mirrored:?}");
+        }
+    }
 }

@@ -40,18 +40,33 @@ fn normals_are_ignored_however_they_are_spelled() {
 #[test]
 fn a_binary_header_may_look_like_any_format() {
     for header in ["solid square", "ply", "<html>", "{", "glTF"] {
-        assert_eq!(corners(&load(binary(header, 2))), SQUARE_TRIANGLES);
+        for trailing in [0, 2] {
+            assert_eq!(corners(&load([binary(header, 2), vec![b'\n'; trailing]].concat())), SQUARE_TRIANGLES);
+        }
     }
 }
 
 #[test]
 fn a_count_that_does_not_match_the_size_is_never_silent() {
     let padded = load([binary("solid", 2), vec![0; 7]].concat());
-    let uncounted = load(binary("solid", 0));
-    assert_eq!([corners(&padded), corners(&uncounted)], [SQUARE_TRIANGLES; 2]);
+    assert_eq!(corners(&padded), SQUARE_TRIANGLES);
     assert_mentions(&warnings(&padded), &["7 bytes"]);
-    assert_mentions(&warnings(&uncounted), &["counts no triangles"]);
-    assert_refused(binary("solid", u32::MAX), &["byte 184", "2 of its 4294967295"]);
+    for trailer in [[0; 100], [b'a'; 100]] {
+        let model = Loader::new().load_bytes(&[binary("", 2), trailer.into()].concat(), "a.stl").unwrap();
+        assert_eq!(corners(&model), SQUARE_TRIANGLES);
+    }
+    for count in [0, 1, 3, u32::MAX] {
+        let model = load(binary("solid", count));
+        assert_eq!(corners(&model), SQUARE_TRIANGLES);
+        assert_mentions(&warnings(&model), &[&format!("counts {count} triangles"), "holds 2"]);
+    }
+    assert_refused(&binary("solid", u32::MAX)[..183], &["byte 183", "1 of its 4294967295"]);
+}
+
+#[test]
+fn an_end_keyword_may_be_two_words() {
+    let model = load(TEXT.replace("end", "End "));
+    assert_eq!((corners(&model), warnings(&model)), (SQUARE_TRIANGLES.into(), String::new()));
 }
 
 #[test]

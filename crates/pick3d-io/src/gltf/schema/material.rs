@@ -7,16 +7,37 @@ use super::index::Uint;
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(in crate::gltf) struct Material {
-    pub(in crate::gltf) pbr_metallic_roughness: MetallicRoughness,
+    pbr_metallic_roughness: BaseColor,
     pub(in crate::gltf) alpha_mode: Option<String>,
     pub(in crate::gltf) alpha_cutoff: Option<f64>,
+    pub(in crate::gltf) double_sided: bool,
+    extensions: MaterialExtensions,
+}
+
+impl Material {
+    /// Beside a specular-glossiness model, the other is only a fallback.
+    pub(in crate::gltf) fn base_color(&self) -> &BaseColor {
+        self.extensions.specular_glossiness.as_ref().unwrap_or(&self.pbr_metallic_roughness)
+    }
+
+    pub(in crate::gltf) fn is_masked(&self) -> bool {
+        self.alpha_mode.as_deref() == Some("MASK")
+    }
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(in crate::gltf) struct MetallicRoughness {
-    pub(in crate::gltf) base_color_factor: Vec<f64>,
-    pub(in crate::gltf) base_color_texture: Option<TextureInfo>,
+struct MaterialExtensions {
+    #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
+    specular_glossiness: Option<BaseColor>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(in crate::gltf) struct BaseColor {
+    #[serde(rename = "baseColorFactor", alias = "diffuseFactor")]
+    pub(in crate::gltf) factor: Vec<f64>,
+    #[serde(rename = "baseColorTexture", alias = "diffuseTexture")]
+    pub(in crate::gltf) texture: Option<TextureInfo>,
 }
 
 #[derive(Default, Deserialize)]

@@ -21,10 +21,11 @@ pub(super) struct AssetHeader {
     pub(super) asset: Option<Asset>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
 pub(super) struct Asset {
-    #[serde(default)]
     pub(super) version: serde_json::Value,
+    pub(super) min_version: serde_json::Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -46,6 +47,18 @@ pub(super) struct Document {
     pub(super) accessors: Vec<Accessor>,
     pub(super) buffer_views: Vec<BufferView>,
     pub(super) buffers: Vec<Buffer>,
+    pub(super) extensions: DocumentExtensions,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct DocumentExtensions {
+    #[serde(rename = "CESIUM_RTC")]
+    pub(super) rtc: Option<RelativeToCenter>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct RelativeToCenter {
+    pub(super) center: [f64; 3],
 }
 
 #[derive(Default, Deserialize)]
@@ -76,6 +89,20 @@ pub(super) struct NodeExtensions {
     pub(super) light: Option<IgnoredAny>,
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     pub(super) instancing: Option<Box<Instancing>>,
+    #[serde(default, rename = "KHR_node_visibility")]
+    pub(super) visibility: Visibility,
+    #[serde(default, rename = "KHR_node_selectability")]
+    pub(super) selectability: Selectability,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct Visibility {
+    pub(super) visible: Option<bool>,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct Selectability {
+    pub(super) selectable: Option<bool>,
 }
 
 #[derive(Default, Deserialize)]

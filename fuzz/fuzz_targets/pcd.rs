@@ -1,0 +1,3 @@
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| pick3d_fuzz::model(bytes, "sample.pcd"));
