@@ -81,12 +81,16 @@ impl Picker<'_, '_> {
         let layers = |entity| self.layers.get(entity).ok().unwrap_or_default();
         let camera_layers = layers(camera);
         let must_be_in_view = matches!(self.settings.ray_cast_visibility, RayCastVisibility::VisibleInView);
+        let eye = self.cameras.get(camera).map(|(_, transform)| transform.translation()).unwrap_or_default();
         move |object| {
             let entity = entity_of(object.tag());
             let Ok((visibility, has_range)) = self.shown.get(entity) else { return false };
             let ranges = self.ranges.as_ref().filter(|_| has_range);
             let is_in_view = visibility.get()
-                && ranges.is_none_or(|ranges| ranges.entity_is_in_range_of_view(entity, camera));
+                && ranges.is_none_or(|ranges| {
+                    let on_gpu = self.mirror.is_in_gpu_range(entity, eye);
+                    on_gpu.unwrap_or_else(|| ranges.entity_is_in_range_of_view(entity, camera))
+                });
             (is_in_view || !must_be_in_view) && camera_layers.intersects(layers(entity))
         }
     }

@@ -12,7 +12,8 @@ use super::{Mirror, attributes, geometry};
 #[derive(Clone, Copy)]
 pub(super) struct MeshEntry {
     pub(super) geometry: GeometryId,
-    pub(super) has_skin: bool,
+    /// Its [`geometry::weight_scale`], if it has a skin.
+    pub(super) weight_scale: Option<f64>,
     pub(super) morph_targets: usize,
     topology_hash: u64,
 }
@@ -38,14 +39,14 @@ pub(super) fn follow(
 impl Mirror {
     pub(super) fn mesh_entry(&mut self, id: AssetId<Mesh>, meshes: &Assets<Mesh>) -> Option<MeshEntry> {
         *self.mesh_entries.entry(id).or_insert_with(|| {
-            let entry = MeshEntry::new(&mut self.scene, readable(id, meshes)?);
+            let entry = MeshEntry::new(&mut self.scene, meshes.get(id)?);
             entry.inspect_err(|cause| tracing::warn!("Mesh {id} cannot be picked: {cause}")).ok()
         })
     }
 
     /// Moves the vertices, if nothing else has changed. That is many times quicker than a new index.
     fn refit(&mut self, id: AssetId<Mesh>, meshes: &Assets<Mesh>) -> Option<()> {
-        let (entry, mesh) = ((*self.mesh_entries.get(&id)?)?, readable(id, meshes)?);
+        let (entry, mesh) = ((*self.mesh_entries.get(&id)?)?, meshes.get(id).filter(|it| is_readable(it))?);
         let positions = geometry::positions(mesh)?;
         let has_only_moved = geometry::topology_hash(mesh, positions.len()) == entry.topology_hash;
         has_only_moved.then(|| self.scene.set_vertices(entry.geometry, 0, &positions))?.ok()
@@ -70,6 +71,9 @@ impl Mirror {
 
 impl MeshEntry {
     fn new(scene: &mut Scene, mesh: &Mesh) -> Result<Self, Box<dyn std::error::Error>> {
+        if !is_readable(mesh) {
+            return Err("its `asset_usage` lacks `RenderAssetUsages::MAIN_WORLD`".into());
+        }
         let positions = geometry::positions(mesh).ok_or("it has no positions in the format Float32x3")?;
         let rig = geometry::rig(mesh)?;
         let geometry = scene.add_geometry(geometry::geometry(mesh, &positions)?);
@@ -79,7 +83,7 @@ impl MeshEntry {
         }
         Ok(Self {
             geometry,
-            has_skin: attributes::skin(mesh).is_some(),
+            weight_scale: attributes::skin(mesh).map(|(_, weights)| geometry::weight_scale(weights)),
             morph_targets: attributes::morph_targets(mesh).count(),
             topology_hash: geometry::topology_hash(mesh, positions.len()),
         })
@@ -87,6 +91,6 @@ impl MeshEntry {
 }
 
 /// A mesh that is only for the GPU can be read until it is first drawn, but picking must not depend on such luck.
-fn readable(id: AssetId<Mesh>, meshes: &Assets<Mesh>) -> Option<&Mesh> {
-    meshes.get(id).filter(|mesh| mesh.asset_usage.contains(RenderAssetUsages::MAIN_WORLD))
+fn is_readable(mesh: &Mesh) -> bool {
+    mesh.asset_usage.contains(RenderAssetUsages::MAIN_WORLD)
 }

@@ -9,6 +9,9 @@ use pick3d::{Error, Geometry, PointCloud, Polylines, Rig};
 
 use super::attributes;
 
+/// How far from 1 rounding may leave a sum of weights.
+const WEIGHT_ROUNDING: f64 = 1e-6;
+
 /// The vertices. Of a list of points, those that are not drawn are NaN, which nothing hits.
 pub(super) fn positions(mesh: &Mesh) -> Option<Cow<'_, [[f32; 3]]>> {
     let all = attributes::vectors(mesh, Mesh::ATTRIBUTE_POSITION)?;
@@ -44,11 +47,34 @@ fn triangles_of_strip(strip: &[u32]) -> impl Iterator<Item = [u32; 3]> {
 }
 
 pub(super) fn rig(mesh: &Mesh) -> Result<Rig, Error> {
-    let skinned =
-        attributes::skin(mesh).map_or(Ok(Rig::new()), |(joints, weights)| Rig::new().skin(joints, weights));
+    let skinned = attributes::skin(mesh).map_or(Ok(Rig::new()), skin);
     attributes::morph_targets(mesh).try_fold(skinned?, |rig, target| {
         rig.morph_target(&Vec::from_iter(target.iter().map(|offsets| offsets.position)))
     })
+}
+
+/// A rig divides weights by their sum, and Bevy does not. So joint 0, which takes every point to the origin, gets what
+/// a sum lacks of the [`weight_scale`], and the pose scales the other joints by that.
+fn skin((joints, weights): attributes::Skin<'_>) -> Result<Rig, Error> {
+    let scale = weight_scale(weights);
+    let joints = joints
+        .iter()
+        .map(|joints| joints.map(|joint| u32::from(joint) + 1))
+        .map(|[a, b, c, d]| [a, b, c, d, 0]);
+    let weights = weights.iter().map(|weights| {
+        let ([a, b, c, d], lack) = (weights.map(f64::from), scale - sum(weights));
+        [a, b, c, d, if lack > WEIGHT_ROUNDING { lack } else { 0.0 }]
+    });
+    Rig::new().skin(&Vec::from_iter(joints), &Vec::from_iter(weights))
+}
+
+/// The greatest sum of a vertex's weights, and at least 1.
+pub(super) fn weight_scale(weights: &[[f32; 4]]) -> f64 {
+    weights.iter().map(sum).filter(|&sum| sum > 1.0 + WEIGHT_ROUNDING).fold(1.0, f64::max)
+}
+
+fn sum(weights: &[f32; 4]) -> f64 {
+    weights.iter().copied().map(f64::from).sum()
 }
 
 /// A hash of all that the geometry and the rig are made of, except where the vertices are.

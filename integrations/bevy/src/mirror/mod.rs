@@ -5,12 +5,15 @@ pub(crate) mod attributes;
 mod entities;
 mod geometry;
 mod poses;
+mod ranges;
 
 use bevy_asset::AssetId;
+use bevy_camera::visibility::VisibilityRange;
 use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::ScheduleConfigs;
 use bevy_ecs::system::ScheduleSystem;
+use bevy_math::Vec3;
 use bevy_mesh::Mesh;
 use bevy_platform::collections::HashMap;
 use pick3d::{ObjectId, Scene};
@@ -24,6 +27,8 @@ pub(crate) struct Mirror {
     /// `None` for a mesh that cannot be picked, so that it is tried, and reported, only once.
     mesh_entries: HashMap<AssetId<Mesh>, Option<MeshEntry>>,
     entity_entries: EntityHashMap<EntityEntry>,
+    /// Each range, and the point from which it is measured.
+    gpu_ranges: EntityHashMap<(VisibilityRange, Vec3)>,
     /// The entities to read afresh in this frame.
     dirty: EntityHashSet,
 }
@@ -52,7 +57,15 @@ impl Mirror {
 
 /// They fail only on a fault of this crate's. What is wrong with a mesh or a pose is a warning.
 pub(crate) fn systems() -> ScheduleConfigs<ScheduleSystem> {
-    (assets::follow, entities::note_changes, entities::follow_moves, entities::refresh, poses::follow).chain()
+    (
+        assets::follow,
+        entities::note_changes,
+        entities::follow_moves,
+        entities::refresh,
+        poses::follow,
+        ranges::follow,
+    )
+        .chain()
 }
 
 pub(crate) fn entity_of(tag: u64) -> Entity {

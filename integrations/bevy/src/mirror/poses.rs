@@ -57,14 +57,16 @@ impl Deformers<'_, '_> {
         weights.resize(entry.morph_targets, 0.0);
         let pose = Pose::new().morph_weights(&weights)?;
         let transform = transform.to_matrix().as_dmat4();
-        let Some(skeleton) = self.skeleton(entity).filter(|_| entry.has_skin) else {
+        let Some((skeleton, weight_scale)) = self.skeleton(entity).zip(entry.weight_scale) else {
             return Ok((transform, pose));
         };
         // Joints lead straight to the world. Of the entity's transform only a mirror counts, to keep the front.
         let mirror =
             DMat4::from_scale(DVec3::new(if transform.determinant() < 0.0 { -1.0 } else { 1.0 }, 1.0, 1.0));
+        let to_object = mirror * DMat4::from_scale(DVec3::splat(weight_scale));
+        let joints = (0..skeleton.joints.len()).map(|joint| to_object * skeleton.joint(joint));
         let joints =
-            (0..skeleton.joints.len()).map(|joint| (mirror * skeleton.joint(joint)).to_cols_array_2d());
+            [DMat4::from_scale(DVec3::ZERO)].into_iter().chain(joints).map(|it| it.to_cols_array_2d());
         Ok((mirror, pose.joints(&Vec::from_iter(joints))?))
     }
 }

@@ -1,6 +1,6 @@
 //! Several cameras, and what each one shows.
 
-use bevy_camera::visibility::{RenderLayers, VisibilityRange};
+use bevy_camera::visibility::{NoCpuCulling, RenderLayers, VisibilityRange};
 use bevy_camera::{Camera, Projection, Viewport};
 use bevy_ecs::prelude::*;
 use bevy_math::{DVec2, UVec2, Vec2, Vec3};
@@ -54,6 +54,8 @@ fn each_viewport_sees_its_own_level_of_detail() {
     test.entity(fine).insert(VisibilityRange::abrupt(0.0, 20.0));
     test.entity(coarse).insert(VisibilityRange::abrupt(20.0, 100.0));
     test.entity(cameras[1]).insert(Transform::from_xyz(0.0, 0.0, 50.0));
+    assert_eq!(in_each_half(&mut test, cameras), [fine, coarse]);
+    [fine, coarse].into_iter().for_each(|entity| _ = test.entity(entity).insert(NoCpuCulling));
     assert_eq!(in_each_half(&mut test, cameras), [fine, coarse]);
 }
 

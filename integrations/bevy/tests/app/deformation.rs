@@ -135,3 +135,16 @@ fn a_broken_skeleton_leaves_the_bind_pose() {
     test.entity(sheet).get_mut::<SkinnedMesh>().unwrap().joints = vec![left];
     assert_eq!(test.under(0.5, 0.0), [sheet]);
 }
+
+#[test]
+fn skin_weights_are_not_divided_by_their_sum() {
+    let mut test = TestApp::new();
+    let (entity, _) = skinned(&mut test);
+    let mut mesh = sheet();
+    let positions = mesh.attribute(Mesh::ATTRIBUTE_POSITION).unwrap().as_float3().unwrap();
+    let weights = positions.iter().map(|[x, ..]| [if *x > 0.0 { 2.0 } else { 0.5 }, 0.0, 0.0, 0.0]);
+    mesh.insert_attribute(Mesh::ATTRIBUTE_JOINT_WEIGHT, Vec::from_iter(weights));
+    let mesh = test.mesh(mesh);
+    test.entity(entity).insert((Mesh3d(mesh), bevy_camera::visibility::NoFrustumCulling));
+    assert_eq!([-0.55, -0.45, 1.95, 2.05].map(|x| test.under(x, 0.1).len()), [0, 1, 1, 0]);
+}
