@@ -16,3 +16,11 @@ borrow() {
     fi
     PATH=$prefix/bin:$PATH
 }
+
+# Installs Debian's packages.
+apt_install() {
+    command -v apt-get >/dev/null || return 1
+    as_root=$([ "$(id -u)" = 0 ] || echo sudo)
+    $as_root apt-get update --quiet=2 &&
+        $as_root env DEBIAN_FRONTEND=noninteractive apt-get install --yes --quiet=2 --no-install-recommends "$@" >/dev/null
+}

@@ -9,10 +9,18 @@ mod scenes;
 pub mod surfaces;
 
 /// Expands to a `#[test]` for each case. Every one evaluates the expression to get a renderer of its own.
+///
+/// After `@run`, it runs them in turn instead, where there is no test harness.
 #[macro_export]
 macro_rules! battery {
     ($renderer:expr) => {
-        $crate::battery!(@each $renderer;
+        $crate::battery!(@cases tests $renderer);
+    };
+    (@run $renderer:expr) => {
+        $crate::battery!(@cases calls $renderer);
+    };
+    (@cases $form:ident $renderer:expr) => {
+        $crate::battery!(@$form $renderer;
             surfaces::instances_match_rays,
             surfaces::mirrors_keep_their_fronts,
             surfaces::poses_are_drawn,
@@ -35,7 +43,10 @@ macro_rules! battery {
             gestures::marquees_select_what_is_visible
         );
     };
-    (@each $renderer:expr; $($module:ident::$case:ident),*) => {$(
+    (@calls $renderer:expr; $($module:ident::$case:ident),*) => {$(
+        $crate::$module::$case(&mut $renderer);
+    )*};
+    (@tests $renderer:expr; $($module:ident::$case:ident),*) => {$(
         #[test]
         fn $case() {
             $crate::$module::$case(&mut $renderer);

@@ -1,4 +1,4 @@
-//! Colour-id picking for [`pick3d`] on your [`glow`] context: OpenGL 3.3, OpenGL ES 3 or OpenGL ES 2.
+//! Colour-id picking for [`pick3d`] on your [`glow`] context: OpenGL 3.3, OpenGL ES 2 or 3, or WebGL 1 or 2.
 //!
 //! A [`GlRenderer`] draws a scene's ids. To draw with a pipeline of your own, use an [`IdTarget`]. Both set all the
 //! state that could change an id, and put yours back.

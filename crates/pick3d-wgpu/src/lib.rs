@@ -34,6 +34,7 @@ mod readback;
 mod renderer;
 mod resources;
 mod target;
+mod to_rgba;
 
 pub use error::Error;
 #[cfg(feature = "headless")]

@@ -5,6 +5,7 @@ use pick3d::id_buffer::{Codec, IdFormat};
 use crate::error::Error;
 use crate::error_scope::with_error_scopes;
 use crate::readback::{Readback, row_bytes};
+use crate::to_rgba::RgbaCopy;
 
 /// An id texture and its depth texture, for drawing with your own pipeline.
 ///
@@ -29,6 +30,8 @@ pub struct IdTarget {
     device: wgpu::Device,
     ids: wgpu::TextureView,
     depth: wgpu::TextureView,
+    /// Only on the GL back end.
+    rgba: Option<RgbaCopy>,
 }
 
 impl IdTarget {
@@ -60,9 +63,15 @@ impl IdTarget {
             device.create_texture(&descriptor).create_view(&Default::default())
         };
         with_error_scopes(device, || {
-            let ids = texture("pick3d ids", Self::FORMAT, wgpu::TextureUsages::COPY_SRC);
+            let is_gl = device.adapter_info().backend == wgpu::Backend::Gl;
+            let usage =
+                if is_gl { wgpu::TextureUsages::TEXTURE_BINDING } else { wgpu::TextureUsages::COPY_SRC };
+            let ids = texture("pick3d ids", Self::FORMAT, usage);
+            let rgba =
+                is_gl.then(|| texture("pick3d ids as RGBA", RgbaCopy::FORMAT, wgpu::TextureUsages::COPY_SRC));
+            let rgba = rgba.map(|target| RgbaCopy::new(device, &ids, target));
             let depth = texture("pick3d depth", Self::DEPTH_FORMAT, wgpu::TextureUsages::empty());
-            Ok(Self { device: device.clone(), ids, depth })
+            Ok(Self { device: device.clone(), ids, depth, rgba })
         })
     }
 
@@ -123,7 +132,8 @@ impl IdTarget {
     /// answer cannot name the wrong object.
     pub fn read<F>(&self, encoder: &mut wgpu::CommandEncoder, frame: F) -> Result<Readback<F>, Error> {
         with_error_scopes(&self.device, || {
-            Ok(Readback::record(&self.device, encoder, self.ids.texture(), frame))
+            let ids = self.rgba.as_ref().map_or(self.ids.texture(), |copy| copy.record(encoder));
+            Ok(Readback::record(&self.device, encoder, ids, frame))
         })
     }
 }

@@ -8,6 +8,11 @@ use crate::error::Error;
 /// State of the compatibility profile, which glow does not name.
 const ALPHA_TEST: u32 = 0x0BC0;
 const POLYGON_STIPPLE: u32 = 0x0B42;
+/// `UNPACK_FLIP_Y_WEBGL` and `UNPACK_PREMULTIPLY_ALPHA_WEBGL`, whose values are booleans.
+pub(super) const WEBGL_UNPACK_FLAGS: [u32; 2] = [0x9240, 0x9241];
+
+/// Whether glow calls WebGL. Emscripten gives it the native functions.
+pub(super) const IS_WEBGL: bool = cfg!(all(target_arch = "wasm32", not(target_os = "emscripten")));
 
 pub(crate) struct Features {
     pub(crate) dialect: GlslDialect,
@@ -51,6 +56,15 @@ impl Features {
         };
         let integer = |name| integers(name)[0];
         let has = |extension: &str| gl.supported_extensions().contains(extension);
+        // WebGL's extensions have no `GL_` in their names. Each is off until it is enabled, and then this query answers.
+        let has_enabled = |extension: &str, query| {
+            let is_enabled = has(extension) && integer(query) != 0;
+            if has(extension) && !is_enabled {
+                // SAFETY: it takes no pointer. It clears the error that the query has just raised.
+                unsafe { gl.get_error() };
+            }
+            is_enabled
+        };
         let (version, is_desktop) = ((gl.version().major, gl.version().minor), !gl.version().is_embedded);
         let desktop = |least| is_desktop && version >= least;
         let es = |least| !is_desktop && version >= least;
@@ -63,7 +77,9 @@ impl Features {
 
         let is_compatible =
             is_desktop && integer(glow::CONTEXT_PROFILE_MASK) & glow::CONTEXT_COMPATIBILITY_PROFILE_BIT != 0;
-        let has_clip_distances = is_desktop || has("GL_EXT_clip_cull_distance");
+        let has_clip_distances = is_desktop
+            || has("GL_EXT_clip_cull_distance")
+            || has_enabled("WEBGL_clip_cull_distance", glow::MAX_CLIP_DISTANCES);
         let clip_distances = if has_clip_distances { integer(glow::MAX_CLIP_DISTANCES) } else { 0 };
         let mut capabilities = offered(&[
             (true, &[glow::BLEND, glow::DITHER, glow::SAMPLE_ALPHA_TO_COVERAGE, glow::SAMPLE_COVERAGE]),
@@ -87,7 +103,7 @@ impl Features {
             has_gl3,
             is_desktop,
             has_primitive_id: is_desktop || es((3, 2)),
-            has_vertex_arrays: has_gl3 || has("GL_OES_vertex_array_object"),
+            has_vertex_arrays: has_gl3 || has("GL_OES_vertex_array_object") || has("OES_vertex_array_object"),
             max_texture_side: integer(glow::MAX_TEXTURE_SIZE),
             max_fragment_vectors: match is_desktop {
                 true => integer(glow::MAX_FRAGMENT_UNIFORM_COMPONENTS) / 4,
@@ -96,7 +112,10 @@ impl Features {
             max_target_size: integers(glow::MAX_VIEWPORT_DIMS).map(|side| side.min(max_side)),
             has_indexed_blending: is_desktop || es((3, 2)),
             has_viewport_arrays: desktop((4, 1)) || has("GL_ARB_viewport_array"),
-            has_clip_control: desktop((4, 5)) || has("GL_ARB_clip_control") || has("GL_EXT_clip_control"),
+            has_clip_control: desktop((4, 5))
+                || has("GL_ARB_clip_control")
+                || has("GL_EXT_clip_control")
+                || has_enabled("EXT_clip_control", glow::CLIP_ORIGIN),
             depth_formats: offered(&[
                 (has_gl3, &[glow::DEPTH_COMPONENT32F]),
                 (has("GL_OES_depth32"), &[glow::DEPTH_COMPONENT32]),
@@ -105,6 +124,7 @@ impl Features {
             ]),
             capabilities,
             pixel_store: offered(&[
+                (IS_WEBGL, &WEBGL_UNPACK_FLAGS),
                 (is_desktop, &[glow::PACK_SWAP_BYTES, glow::UNPACK_SWAP_BYTES]),
                 (
                     has_gl3 || has("GL_NV_pack_subimage"),

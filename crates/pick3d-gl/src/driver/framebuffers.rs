@@ -3,6 +3,7 @@
 use glow::{HasContext, PixelPackData};
 use pick3d::id_buffer::IdFormat;
 
+use super::features::IS_WEBGL;
 use super::objects::Buffer;
 use super::state::{StateGuard, set_viewport};
 use super::{Gl, byte_count};
@@ -189,23 +190,28 @@ impl FramebufferSet {
     pub(crate) fn with_pixels<T>(&self, take: impl FnOnce(&[u8]) -> T) -> Result<T, Error> {
         let _state = StateGuard::new(&self.gl)?;
         let (gl, length) = (self.gl.current(), self.byte_count()?);
+        let take = |bytes: &[u8]| match self.transfer.2 {
+            4 => take(bytes),
+            wide => take(&bytes.chunks(wide).flat_map(|pixel| &pixel[..4]).copied().collect::<Vec<_>>()),
+        };
         let taken = if let Some(buffer) = &self.pixel_buffer {
             // SAFETY: the buffer is `length` bytes, `start_reading` filled it, and the slice ends before the mapping.
             unsafe {
                 gl.bind_buffer(glow::PIXEL_PACK_BUFFER, Some(buffer.name));
-                let start = gl.map_buffer_range(glow::PIXEL_PACK_BUFFER, 0, length, glow::MAP_READ_BIT);
-                if start.is_null() {
-                    return Err(self.gl.driver_error("the pixel buffer cannot be mapped"));
-                }
-                let bytes = std::slice::from_raw_parts(start, length as usize);
-                let taken = match self.transfer.2 {
-                    4 => take(bytes),
-                    wide => {
-                        take(&bytes.chunks(wide).flat_map(|pixel| &pixel[..4]).copied().collect::<Vec<_>>())
+                // WebGL cannot map a buffer, and ES cannot copy from one.
+                if IS_WEBGL {
+                    let mut bytes = vec![0; length as usize];
+                    gl.get_buffer_sub_data(glow::PIXEL_PACK_BUFFER, 0, &mut bytes);
+                    take(&bytes)
+                } else {
+                    let start = gl.map_buffer_range(glow::PIXEL_PACK_BUFFER, 0, length, glow::MAP_READ_BIT);
+                    if start.is_null() {
+                        return Err(self.gl.driver_error("the pixel buffer cannot be mapped"));
                     }
-                };
-                gl.unmap_buffer(glow::PIXEL_PACK_BUFFER);
-                taken
+                    let taken = take(std::slice::from_raw_parts(start, length as usize));
+                    gl.unmap_buffer(glow::PIXEL_PACK_BUFFER);
+                    taken
+                }
             }
         } else {
             let mut bytes = vec![0; length as usize];

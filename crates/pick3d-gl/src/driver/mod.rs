@@ -4,8 +4,7 @@
 //! caller of [`Gl::new`] has promised it, and a headless context is made current there. Each `unsafe` block argues
 //! only what it needs beyond that.
 //!
-//! Nothing here calls `glGetError`, which would clear an error of the caller's. Failures are found by asking what
-//! was made.
+//! Failures are found by asking what was made, not by `glGetError`, which would clear an error of the caller's.
 #![allow(unsafe_code)]
 
 mod features;
@@ -44,7 +43,8 @@ struct Shared {
 }
 
 impl Gl {
-    /// Works on the caller's context: OpenGL 3.3 or later, or OpenGL ES 2 or later.
+    /// Works on the caller's context: OpenGL 3.3 or later, OpenGL ES 2 or later, or WebGL. Enable WebGL's extensions
+    /// before this.
     ///
     /// # Safety
     ///

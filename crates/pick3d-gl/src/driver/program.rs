@@ -56,10 +56,11 @@ impl Program {
                 gl.shader_source(shader, source);
                 gl.compile_shader(shader);
                 gl.attach_shader(name, shader);
-                // It lives on until the program is deleted.
+                let failure = (!gl.get_shader_compile_status(shader)).then(|| gl.get_shader_info_log(shader));
+                // It lives on until the program is deleted, but on WebGL its name does not.
                 gl.delete_shader(shader);
-                if !gl.get_shader_compile_status(shader) {
-                    return Err(context.driver_error(gl.get_shader_info_log(shader)));
+                if let Some(log) = failure {
+                    return Err(context.driver_error(log));
                 }
             }
             for (location, attribute) in (0..).zip(Attribute::NAMES) {

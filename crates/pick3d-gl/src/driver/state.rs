@@ -4,7 +4,7 @@ use glow::HasContext;
 use pick3d::id_buffer::Winding;
 
 use super::Gl;
-use super::features::Features;
+use super::features::{Features, IS_WEBGL, WEBGL_UNPACK_FLAGS};
 use crate::error::Error;
 
 /// Sets the state in which ids are drawn and read unchanged, and restores the caller's when it is dropped.
@@ -17,7 +17,8 @@ use crate::error::Error;
 /// `LESS` over 0..1, clears to zeros and a depth of 1, fills polygons, and packs and unpacks tight rows in client memory.
 ///
 /// It also restores the viewport, the framebuffers, renderbuffer, program, vertex array and array buffer, the active
-/// texture unit, and unit 0's 2D texture and sampler, so you may change those while it lives.
+/// texture unit, and unit 0's 2D texture and sampler, so you may change those while it lives. On WebGL, where glow
+/// cannot ask what is bound, it leaves nothing bound in their place.
 ///
 /// ```
 /// # let gl = pick3d_gl::Gl::headless(pick3d_gl::Api::Desktop)?;
@@ -141,11 +142,21 @@ impl PipelineState {
                     .iter()
                     .map(|&capability| gl.is_enabled(capability))
                     .collect(),
-                pixel_store: features.pixel_store.iter().map(|&name| gl.get_parameter_i32(name)).collect(),
+                pixel_store: (features.pixel_store.iter())
+                    .map(|&name| match WEBGL_UNPACK_FLAGS.contains(&name) {
+                        true => gl.get_parameter_bool(name).into(),
+                        false => gl.get_parameter_i32(name),
+                    })
+                    .collect(),
                 alignments: [glow::PACK_ALIGNMENT, glow::UNPACK_ALIGNMENT]
                     .map(|name| gl.get_parameter_i32(name)),
-                pixel_buffers: [glow::PIXEL_PACK_BUFFER_BINDING, glow::PIXEL_UNPACK_BUFFER_BINDING]
-                    .map(|name| features.has_pixel_buffers.then(|| gl.get_parameter_buffer(name)).flatten()),
+                pixel_buffers: [glow::PIXEL_PACK_BUFFER_BINDING, glow::PIXEL_UNPACK_BUFFER_BINDING].map(
+                    |name| {
+                        (features.has_pixel_buffers && !IS_WEBGL)
+                            .then(|| gl.get_parameter_buffer(name))
+                            .flatten()
+                    },
+                ),
                 color_mask: gl.get_parameter_bool_array(glow::COLOR_WRITEMASK),
                 clear_color,
                 depth_mask: gl.get_parameter_bool(glow::DEPTH_WRITEMASK),
@@ -211,6 +222,7 @@ impl PipelineState {
 }
 
 /// The state that drawing changes.
+#[derive(Default)]
 struct Bindings {
     viewport: [f32; 4],
     draw_framebuffer: Option<glow::Framebuffer>,
@@ -230,8 +242,14 @@ impl Bindings {
         let mut viewport = [0.0; 4];
         // SAFETY: a viewport is four numbers, and the other answers are one each.
         unsafe {
-            gl.get_parameter_f32_slice(glow::VIEWPORT, &mut viewport);
             let active_unit = gl.get_parameter_i32(glow::ACTIVE_TEXTURE) as u32;
+            // There glow panics if nothing is bound, or something that it did not make.
+            if IS_WEBGL {
+                let mut viewport = [0; 4];
+                gl.get_parameter_i32_slice(glow::VIEWPORT, &mut viewport);
+                return Self { viewport: viewport.map(|value| value as f32), active_unit, ..Self::default() };
+            }
+            gl.get_parameter_f32_slice(glow::VIEWPORT, &mut viewport);
             gl.active_texture(glow::TEXTURE0);
             let bindings = Self {
                 viewport,
