@@ -3,10 +3,9 @@
 
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 
 const TIME_LIMIT_MS = 600_000;
@@ -29,7 +28,9 @@ const server = createServer(async (request, response) => {
 });
 await once(server.listen(0, '127.0.0.1'), 'listening');
 
-const profile = mkdtempSync(join(tmpdir(), 'pick3d-chromium-'));
+// Cleared now, because Chromium's children still write to it after it has ended.
+const profile = resolve(process.argv[2], 'profile');
+rmSync(profile, { recursive: true, force: true });
 const flags = [
   // On Mesa, as the native tests are. SwiftShader misplaces more pixels along outlines than the battery allows.
   ...['--headless', '--use-angle=gl-egl', '--ignore-gpu-blocklist', `--user-data-dir=${profile}`],
@@ -44,5 +45,4 @@ const [hasPassed] = await Promise.race([once(server, 'verdict'), ended.then(() =
 if (hasPassed === undefined) console.log('Chromium ended, or ran out of time, before the tests did.');
 browser.kill();
 await ended;
-rmSync(profile, { recursive: true, maxRetries: 10 });
 process.exit(hasPassed ? 0 : 1);
