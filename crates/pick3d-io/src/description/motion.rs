@@ -3,7 +3,7 @@
 //! These types are part of the baked format, field by field. Such a file may be damaged, so
 //! no number here is trusted to be in range.
 
-use glam::{DMat4, DQuat, DVec3};
+use glam::{DMat4, DQuat, DVec3, DVec4};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -53,6 +53,13 @@ pub(crate) struct SkeletonNode {
     /// An earlier link, or else the ancestor.
     pub(crate) parent: Option<usize>,
 }
+
+impl SkeletonNode {
+    /// Stands for a transform of [`MIRROR`] that has no node. A further object would shift the ids of others.
+    pub(crate) const MIRROR: usize = u32::MAX as usize;
+}
+
+pub(crate) const MIRROR: DMat4 = DMat4::from_diagonal(DVec4::new(-1.0, 1.0, 1.0, 1.0));
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Joint {

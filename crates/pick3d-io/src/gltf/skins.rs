@@ -17,13 +17,12 @@ use super::buffers::Buffers;
 use super::deformation::OWN_NODE;
 use super::hierarchy::FlatNode;
 use super::schema::Uint;
-use crate::description::motion::{Joint, Skeleton, SkeletonNode};
+use crate::description::motion::{Joint, MIRROR, Skeleton, SkeletonNode};
 use crate::description::{Description, Node};
 use crate::error::{Result, diagnostic};
 use crate::warning::Warnings;
 
 const IDENTITY: [[f64; 4]; 4] = DMat4::IDENTITY.to_cols_array_2d();
-const MIRROR: [[f64; 4]; 4] = [[-1.0, 0.0, 0.0, 0.0], IDENTITY[1], IDENTITY[2], IDENTITY[3]];
 
 pub(super) struct SkinBinder<'a, 'file> {
     buffers: &'a Buffers<'file>,
@@ -126,21 +125,14 @@ impl<'a, 'file> SkinBinder<'a, 'file> {
             let new = self.skeleton(skin, ancestor, own_node);
             let mut new = new.map_err(|diagnostic| diagnostic.at(format_args!("skin {skin}")))?;
             if is_mirrored {
-                add_root(&mut new, description.nodes.len());
-                let name = format!("mirror of skin {skin}");
-                description.nodes.push(Node {
-                    name,
-                    parent: ancestor,
-                    transform: Some(MIRROR),
-                    ..Node::default()
-                });
+                add_mirror(&mut new);
             }
             skeletons.push(new);
         }
 
         // Where something else needs the node's transform, the mesh leaves for a node of the same name.
         let Node { name, has_marker, .. } = &description.nodes[node];
-        let transform = is_mirrored.then_some(MIRROR);
+        let transform = is_mirrored.then(|| MIRROR.to_cols_array_2d());
         let holder = Node {
             name: name.clone(),
             parent: ancestor,
@@ -226,10 +218,10 @@ fn mirrors(node: &Node) -> bool {
     node.transform.is_some_and(|transform| DMat4::from_cols_array_2d(&transform).determinant() < 0.0)
 }
 
-/// Puts `node` between the ancestor and all of a skeleton.
-fn add_root(Skeleton { links, joints }: &mut Skeleton, node: usize) {
+/// Puts a mirror between the ancestor and all of a skeleton.
+fn add_mirror(Skeleton { links, joints }: &mut Skeleton) {
     let parents =
         links.iter_mut().map(|link| &mut link.parent).chain(joints.iter_mut().map(|joint| &mut joint.link));
     parents.for_each(|link| *link = Some(link.map_or(0, |link| link + 1)));
-    links.insert(0, SkeletonNode { node, parent: None });
+    links.insert(0, SkeletonNode { node: SkeletonNode::MIRROR, parent: None });
 }

@@ -7,7 +7,7 @@ use pick3d::{ObjectId, Pose};
 
 use super::Model;
 use crate::description::Animation;
-use crate::description::motion::{Property, Skeleton, Trs};
+use crate::description::motion::{MIRROR, Property, Skeleton, SkeletonNode, Trs};
 
 /// Why a model cannot take a pose.
 #[derive(Clone, Debug, PartialEq)]
@@ -133,7 +133,11 @@ impl Model {
         };
         for link in links {
             let object = self.nodes.get(link.node).and_then(|&id| self.scene.object(id).ok());
-            let own = object.map_or(DMat4::IDENTITY, |object| DMat4::from_cols_array_2d(&object.transform()));
+            let own = match object {
+                Some(object) => DMat4::from_cols_array_2d(&object.transform()),
+                None if link.node == SkeletonNode::MIRROR => MIRROR,
+                None => DMat4::IDENTITY,
+            };
             frames.push(frame(&frames, link.parent) * own);
         }
         let joints = joints

@@ -64,6 +64,9 @@ fn a_header_that_lies_is_refused_without_being_believed() {
         TEXT.replace("vertex 4", "vertex 3").replace("\n0 1.5 0", "\n0.5 1.5 0"),
         &["line 13", "face 0"],
     );
+    // Where the last vertex reads as a face, the rows are only surplus.
+    let shifted = load(TEXT.replace("vertex 4", "vertex 3"));
+    assert_mentions(&warnings(&shifted), &["line 13: skipped values", "line 15: skipped data"]);
     assert_refused(TEXT.replace("1.5 0 0", "1.5 0"), &["line 11", "vertex 1"]);
     assert_refused(TEXT.replace("3 0 2 3", "3 0 2 4"), &["line 15", "face 1", "vertex 4"]);
     assert_refused(TEXT.replace("3 0 2 3", "3 0 2 -1"), &["vertex -1"]);

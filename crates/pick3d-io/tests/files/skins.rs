@@ -37,16 +37,17 @@ fn the_skinned_nodes_transform_moves_only_its_children() {
             json!({"name": "arm", "mesh": 0, "skin": 0, "translation": [0, 7, 0], "scale": scale});
         let model = raised(&file);
         assert_near(&vertices(&model, "arm"), &RAISED);
-        assert_eq!(names(&model)[..4], ["body", "arm", "shoulder", "hand"]);
+        assert_eq!(names(&model), ["body", "arm", "shoulder", "hand"]);
         let hit = hits(&model, [10.25, 0.25])[0];
-        assert!((hit.point[2] - 1.5).abs() < 1e-9, "{hit:?}");
         // glTF takes the winding from the node, though not the position.
+        assert!((hit.point[2] - 1.5).abs() < 1e-9 && (hit.normal[2] > 0.0) == (scale[0] >= 0), "{hit:?}");
         assert_eq!(hit.side == pick3d::Side::Back, scale[0] < 0);
 
         let child = file.push("nodes", json!({"name": "ring", "mesh": 0}));
         file["nodes"][1]["children"] = json!([child]);
         let model = raised(&file);
         assert_near(&vertices(&model, "arm"), &RAISED);
+        assert_eq!(names(&model), ["body", "arm", "ring", "shoulder", "hand", "arm"]);
         assert_near(&vertices(&model, "ring")[1..2], &[[10.0 + f64::from(scale[0]), 7.0, 0.0]]);
     }
 }
