@@ -1,4 +1,4 @@
-# What the scripts in this folder share. Each sets `builds` to a folder of its own.
+# What ./test and the scripts in this folder share. One that borrows sets `builds` to a folder of its own.
 
 fail() {
     echo "$0: $*" >&2

@@ -4,7 +4,6 @@ use std::error::Error;
 use std::io::Cursor;
 
 use e57::{CartesianCoordinate, E57Reader, PointCloud, RecordDataType, RecordName, Transform};
-use glam::DVec4;
 use quick_xml::events::Event;
 
 use crate::description::motion::Trs;
@@ -89,10 +88,8 @@ fn read_scan(
         }
     }
     let Transform { rotation: q, translation: t } = scan.transform.clone().unwrap_or_default();
-    let rotation = DVec4::new(q.x, q.y, q.z, q.w).try_normalize();
-    let rotation =
-        rotation.ok_or_else(|| diagnostic!("the rotation of its pose is not a unit quaternion"))?;
-    let pose = Trs { translation: [t.x, t.y, t.z], rotation: rotation.into(), scale: [1.0; 3] };
+    let pose = Trs::new([t.x, t.y, t.z], [q.x, q.y, q.z, q.w], [1.0; 3])
+        .ok_or_else(|| diagnostic!("the rotation of its pose is not a unit quaternion"))?;
 
     let mut description = Description::from_points(positions, precision(scan), name)?;
     if let ([mesh], [node]) = (&mut description.meshes[..], &mut description.nodes[..]) {

@@ -2,7 +2,6 @@
 
 use std::io::Read;
 
-use glam::DVec4;
 use pcd_rs::{DataKind, DynReader, Field, PcdMeta};
 
 use crate::description::Description;
@@ -54,10 +53,8 @@ pub(crate) fn read(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Re
 
     let mut description = Description::from_points(positions, scanner.precision(), source.stem())?;
     let pose = &header.viewpoint;
-    let rotation = DVec4::new(pose.qx, pose.qy, pose.qz, pose.qw).try_normalize();
-    let rotation =
-        rotation.ok_or_else(|| diagnostic!("the rotation of its VIEWPOINT is not a unit quaternion"))?;
-    let pose = Trs { translation: [pose.tx, pose.ty, pose.tz], rotation: rotation.into(), scale: [1.0; 3] };
+    let pose = Trs::new([pose.tx, pose.ty, pose.tz], [pose.qx, pose.qy, pose.qz, pose.qw], [1.0; 3])
+        .ok_or_else(|| diagnostic!("the rotation of its VIEWPOINT is not a unit quaternion"))?;
     description.nodes.iter_mut().for_each(|node| node.transform = Some(pose.matrix()));
     Ok(description)
 }

@@ -32,6 +32,11 @@ pub(crate) struct Trs {
 }
 
 impl Trs {
+    /// Files write a quaternion with a few digits, so it is normalised. Gives nothing if it cannot be.
+    pub(crate) fn new(translation: [f64; 3], rotation: [f64; 4], scale: [f64; 3]) -> Option<Self> {
+        Some(Self { translation, rotation: DVec4::from(rotation).try_normalize()?.into(), scale })
+    }
+
     pub(crate) fn matrix(&self) -> [[f64; 4]; 4] {
         let (scale, translation) = (DVec3::from(self.scale), DVec3::from(self.translation));
         DMat4::from_scale_rotation_translation(scale, DQuat::from_array(self.rotation), translation)

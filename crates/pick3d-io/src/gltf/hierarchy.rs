@@ -116,13 +116,9 @@ pub(super) fn trs(node: &Node) -> Result<Trs> {
         let rotation = DVec4::from(rotation).try_normalize().unwrap_or(DVec4::W);
         return Ok(Trs { translation: translation.into(), rotation: rotation.into(), scale: scale.into() });
     }
-    // Quaternions are written with a few digits, so they are only nearly of unit length.
-    let rotation = node.rotation.map_or(DVec4::W, DVec4::from).try_normalize();
-    Ok(Trs {
-        translation: node.translation.unwrap_or([0.0; 3]),
-        rotation: rotation.ok_or_else(|| diagnostic!("its rotation is not a unit quaternion"))?.into(),
-        scale: node.scale.unwrap_or([1.0; 3]),
-    })
+    let rotation = node.rotation.unwrap_or(DVec4::W.into());
+    Trs::new(node.translation.unwrap_or([0.0; 3]), rotation, node.scale.unwrap_or([1.0; 3]))
+        .ok_or_else(|| diagnostic!("its rotation is not a unit quaternion"))
 }
 
 /// Whether the last row of its matrix is not exactly that of an affine one.

@@ -92,11 +92,9 @@ impl<'a> Instances<'a> {
     fn transform(&self, instance: usize) -> Result<[[f64; 4]; 4]> {
         let translation = self.translations.as_ref().map_or([0.0; 3], |all| all.get(instance));
         let scale = self.scales.as_ref().map_or([1.0; 3], |all| all.get(instance));
-        let rotation = self.rotations.as_ref().map_or(DVec4::W, |all| all.get(instance).into());
-        match rotation.try_normalize() {
-            Some(rotation) if translation.iter().chain(&scale).all(|x| x.is_finite()) => {
-                Ok(Trs { translation, rotation: rotation.into(), scale }.matrix())
-            }
+        let rotation = self.rotations.as_ref().map_or(DVec4::W.into(), |all| all.get(instance));
+        match Trs::new(translation, rotation, scale) {
+            Some(trs) if translation.iter().chain(&scale).all(|x| x.is_finite()) => Ok(trs.matrix()),
             _ => Err(diagnostic!(
                 "instance {instance} is not finite, or its rotation is not a unit quaternion"
             )),

@@ -10,7 +10,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use glam::DMat4;
+use glam::{DAffine3, DMat4};
 
 use super::accessor::Accessor;
 use super::buffers::Buffers;
@@ -172,8 +172,7 @@ impl<'a, 'file> SkinBinder<'a, 'file> {
                 return Err(diagnostic!("the inverse bind matrix of joint {number} is not finite"));
             }
             // An exporter's inversion leaves rounding errors in the last row.
-            let mut inverse_bind = matrix.to_cols_array_2d();
-            (0..4).for_each(|column| inverse_bind[column][3] = IDENTITY[column][3]);
+            let inverse_bind = DMat4::from(DAffine3::from_mat4(matrix)).to_cols_array_2d();
             joints.push(Joint {
                 link: self.link(self.flat_indices[node.0], ancestor, &mut links, &mut known)?,
                 inverse_bind,

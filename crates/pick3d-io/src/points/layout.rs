@@ -44,7 +44,8 @@ impl Layout {
         let samples = &SEPARATORS.map(|separator| Sample::of(text, separator));
         let [.., commas, blanks] = samples;
         // At its commas, `5,67 400,01 125,5` would be 5, 67 400, 01 125 and 5.
-        let has_doubtful_commas = commas.has_spaced_coordinate() && blanks.guess().is_some();
+        let is_spaced = commas.has_spaced_coordinate();
+        let has_doubtful_commas = is_spaced && blanks.guess().is_some();
         let plausible =
             || samples.iter().filter(|it| !has_doubtful_commas || it.separator != commas.separator);
         let layout = |(columns, sample): (Columns, &Sample)| Self {
@@ -52,7 +53,7 @@ impl Layout {
             columns,
             separator_warning: match sample.separator {
                 _ if has_doubtful_commas => Some("commas are read as decimal marks, not as separators"),
-                Separator::Byte(b',') if commas.has_spaced_coordinate() => {
+                Separator::Byte(b',') if is_spaced => {
                     Some("commas are read as separators, and a blank within a number as a mark of thousands")
                 }
                 _ => None,

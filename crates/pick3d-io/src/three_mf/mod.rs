@@ -30,11 +30,11 @@ pub(crate) fn read(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Re
     let mut parts = HashMap::from([(root.clone(), package.part(&root, warnings)?)]);
 
     let mut description = Description::default();
-    // For each component, its part, its parent's node and its depth.
-    let mut pending: Vec<(Component, String, Option<usize>, usize)> =
-        parts[&root].items.iter().rev().map(|item| (item.clone(), root.clone(), None, 0)).collect();
+    // For each component, the part that it is in and its depth.
+    let mut pending: Vec<(Component, String, usize)> =
+        parts[&root].items.iter().rev().map(|item| (item.clone(), root.clone(), 0)).collect();
     let mut ancestors = Vec::new();
-    while let Some((Component { id, path, transform }, within, parent, depth)) = pending.pop() {
+    while let Some((Component { id, path, transform }, within, depth)) = pending.pop() {
         let path = path.map_or(within, |path| part_name(&path));
         if !parts.contains_key(&path) {
             parts.insert(path.clone(), package.part(&path, warnings)?);
@@ -48,6 +48,7 @@ pub(crate) fn read(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Re
         if object.last_node.replace(node).is_some_and(|last| ancestors.binary_search(&last).is_ok()) {
             return Err(diagnostic!("is a component of itself").at(location()));
         }
+        let parent = ancestors.last().copied();
         ancestors.push(node);
         if let Some(mesh) = object.mesh.take() {
             object.mesh_index = Some(description.meshes.len());
@@ -59,7 +60,7 @@ pub(crate) fn read(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Re
         source.budget.spend_decoded(object.components.len(), path.len())?;
         description.nodes.push(Node { name, parent, transform, mesh: object.mesh_index, ..Node::default() });
         let components = object.components.iter().rev();
-        pending.extend(components.map(|component| (component.clone(), path.clone(), Some(node), depth + 1)));
+        pending.extend(components.map(|component| (component.clone(), path.clone(), depth + 1)));
     }
     if parts.values().flat_map(|part| part.objects.values()).any(|object| object.mesh.is_some()) {
         warnings.add("unused", || diagnostic!("skipped a mesh that no item of the build uses"));

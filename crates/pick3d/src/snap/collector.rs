@@ -10,7 +10,7 @@ use super::{Feature, Snap, Snapped};
 use crate::base::{Progress, hash_point, mix};
 use crate::geometry::Primitives;
 use crate::math::{ROUNDING, extremes, nearest_point, rescaled};
-use crate::screen::{Screen, ScreenBounds, ScreenTriangle};
+use crate::screen::{Screen, ScreenBounds, ScreenRect, ScreenTriangle};
 use crate::traverse::{Instance, QueryContext};
 use crate::visibility::{Focus, Occludee, ProjectedSegment, VisibilityTester};
 
@@ -81,10 +81,14 @@ impl<'a> SnapCollector<'a> {
     /// Whether nothing within some bounds can be snapped to.
     #[inline]
     pub(super) fn rules_out(&self, &ScreenBounds { window: [min, max], depth, .. }: &ScreenBounds) -> bool {
-        let (min, max) = (min.max(self.cursor - self.radius), max.min(self.cursor + self.radius));
-        (min - self.cursor).max(self.cursor - max).max(DVec2::ZERO).length_squared()
-            > self.radius * self.radius
-            || self.tester.is_occluded([min, max], depth)
+        let window = [min.max(self.cursor - self.radius), max.min(self.cursor + self.radius)];
+        self.is_beyond(window, self.radius) || self.tester.is_occluded(window, depth)
+    }
+
+    /// Whether all of a rectangle is farther from the cursor than a radius.
+    #[inline(always)]
+    fn is_beyond(&self, [min, max]: ScreenRect, radius: f64) -> bool {
+        (min - self.cursor).max(self.cursor - max).max(DVec2::ZERO).length_squared() > radius * radius
     }
 
     /// Whether a point, less the eye, is already known to be hidden.
@@ -280,9 +284,7 @@ impl<'a> SnapCollector<'a> {
             };
             *position = uncut;
         }
-        let [min, max] = extremes(&outline[..corners.len()]);
-        let to_box = (min - self.cursor).max(self.cursor - max).max(DVec2::ZERO).length_squared();
-        if to_box > (self.radius + self.screen.epsilon).powi(2) {
+        if self.is_beyond(extremes(&outline[..corners.len()]), self.radius + self.screen.epsilon) {
             return f64::INFINITY;
         }
         nearest_point(&outline[..corners.len()], self.cursor).distance(self.cursor)
