@@ -17,7 +17,7 @@ use crate::warning::Warnings;
 /// The crate's XML parser recurses, and it unpacks a packet for every field at once.
 const MAX_DEPTH: usize = 32;
 const MAX_FIELDS: usize = 64;
-/// Of the lower half of the file's length, in its header.
+/// Where the header has the file's length, whose low 32 bits are enough to show that it is cut short.
 const LENGTH_OFFSET: usize = 16;
 
 type Reader<'a> = E57Reader<Cursor<&'a [u8]>>;
@@ -77,7 +77,7 @@ fn read_scan(
     points.normalize_intensity(false);
 
     let (mut positions, mut numbers) = (Vec::new(), SourceIndexMap::default());
-    // That error follows a packet that completes no point, and the next call reads on.
+    // The crate gives `Internal` after a packet that completes no point, and reads on when it is asked again.
     for (number, point) in points.filter(|it| !matches!(it, Err(e57::Error::Internal { .. }))).enumerate() {
         source.progress.advance_to(done + number)?;
         let point = point.map_err(|error| damaged(error).at(format_args!("point {number}")))?;

@@ -91,7 +91,8 @@ impl Loader {
         Ok(self)
     }
 
-    /// Whether glTF's `MASK` materials and OBJ's `map_d` images cut holes in their faces, as they do by default. Without, no image is read.
+    /// Whether glTF's `MASK` materials and OBJ's `map_d` images cut holes in their faces, as they do by default.
+    /// Without, no image is read.
     #[must_use]
     #[doc(alias("alpha test", "alpha cutoff"))]
     pub fn masks(self, masks: bool) -> Self {

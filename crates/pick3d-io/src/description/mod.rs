@@ -56,11 +56,11 @@ pub(crate) struct Node {
     pub(crate) mesh: Option<usize>,
     /// Whether it is a camera, a light or a joint.
     pub(crate) has_marker: bool,
-    pub(crate) flags: Flags,
+    pub(crate) flags: NodeFlags,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Flags {
+pub(crate) struct NodeFlags {
     /// Its descendants are hidden with it.
     pub(crate) is_hidden: bool,
     /// Queries pass through it. Each descendant says so for itself.

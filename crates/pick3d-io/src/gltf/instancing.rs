@@ -11,7 +11,7 @@ use super::hierarchy::FlatNode;
 use super::schema::{self, Attributes};
 use crate::budget::Budget;
 use crate::description::motion::{Channel, DeformedNode, Trs};
-use crate::description::{Description, Flags, Node};
+use crate::description::{Description, Node, NodeFlags};
 use crate::error::{Result, diagnostic};
 use crate::limits::Limit;
 
@@ -110,7 +110,7 @@ fn add_children(
 ) -> Result<Range<usize>> {
     let instances = Instances::open(buffers, attributes)?;
     let (first, mesh, name) = (nodes.len(), nodes[group].mesh.take(), nodes[group].name.clone());
-    let flags = Flags { is_hidden: false, ..nodes[group].flags };
+    let flags = NodeFlags { is_hidden: false, ..nodes[group].flags };
     buffers.budget().check(Limit::Objects, first.saturating_add(instances.count))?;
     buffers.budget().spend_decoded(instances.count, name.len())?;
     for instance in 0..instances.count {

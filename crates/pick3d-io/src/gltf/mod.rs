@@ -34,7 +34,7 @@ use hierarchy::FlatNode;
 use masks::MaskCache;
 use schema::{Document, non_empty};
 
-use crate::description::{Description, Flags, Node};
+use crate::description::{Description, Node, NodeFlags};
 use crate::error::Result;
 use crate::limits::Limit;
 use crate::progress::PARSING;
@@ -121,7 +121,7 @@ fn describe_node(
         warnings.add_at("the last row of its matrix is read as exactly 0, 0, 0, 1", location);
     }
     Ok(Node {
-        flags: Flags {
+        flags: NodeFlags {
             is_hidden: node.extensions.visibility.visible == Some(false),
             is_unselectable: node.extensions.selectability.selectable == Some(false)
                 || flat.parent.is_some_and(|parent| earlier[parent].flags.is_unselectable),

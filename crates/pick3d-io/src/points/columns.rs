@@ -11,7 +11,7 @@ const SUMMARIES: &[&str] = &["total", "totals", "grand total", "subtotal", "sum"
 
 /// What says which columns hold the axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Origin {
+pub(super) enum ColumnSource {
     Header,
     /// A comment that has fewer names than the rows have cells.
     ShortHeader,
@@ -26,7 +26,7 @@ pub(super) struct Columns {
     pub(super) axes: [Option<usize>; 3],
     /// How many cells a row has.
     pub(super) width: usize,
-    pub(super) origin: Origin,
+    pub(super) source: ColumnSource,
     /// Where the header is.
     pub(super) offset: usize,
     /// For a guess, how many numbers in a row follow one another, from x on.
@@ -40,8 +40,8 @@ pub(super) struct Columns {
 }
 
 impl Columns {
-    fn new(axes: [Option<usize>; 3], width: usize, origin: Origin) -> Self {
-        Self { axes, width, origin, offset: 0, numbers: 0, doubt: None, warning: None, repeated: None }
+    fn new(axes: [Option<usize>; 3], width: usize, source: ColumnSource) -> Self {
+        Self { axes, width, source, offset: 0, numbers: 0, doubt: None, warning: None, repeated: None }
     }
 
     /// Gives nothing unless the row names x and y, or has all the columns that the caller chose.
@@ -97,7 +97,7 @@ impl Columns {
             doubt,
             warning,
             repeated: repeated.iter().position(|&repeated| repeated),
-            ..Self::new(best.map(|found| found.map(|(_, column)| column)), cells.len(), Origin::Header)
+            ..Self::new(best.map(|found| found.map(|(_, column)| column)), cells.len(), ColumnSource::Header)
         })
     }
 
@@ -107,18 +107,18 @@ impl Columns {
         let last = axes.iter().max().copied().flatten()?;
         let [x, y, z] = axes;
         (!axes.contains(&None) && x != y && y != z && z != x)
-            .then(|| Self::new(axes, last + 1, Origin::Caller))
+            .then(|| Self::new(axes, last + 1, ColumnSource::Caller))
     }
 
     /// The first three numbers that follow one another from column `start` on, if the row has them.
     pub(super) fn guessed_from(row: &Row, start: usize) -> Option<Self> {
         let first = (start..row.len()).find(|&first| (0..3).all(|axis| is_number(row, first + axis)))?;
         let axes = [0, 1, 2].map(|axis| Some(first + axis));
-        Some(Self { numbers: numbers_from(row, first), ..Self::new(axes, row.len(), Origin::Guess) })
+        Some(Self { numbers: numbers_from(row, first), ..Self::new(axes, row.len(), ColumnSource::Guess) })
     }
 
     pub(super) fn is_named(&self) -> bool {
-        matches!(self.origin, Origin::Header | Origin::ShortHeader)
+        matches!(self.source, ColumnSource::Header | ColumnSource::ShortHeader)
     }
 
     pub(super) fn finds_point_in(&self, row: &Row) -> bool {
@@ -134,10 +134,10 @@ impl Columns {
     /// Fails if the numbers in a row may not be the ones that are meant: one cell too many shifts all after it.
     pub(super) fn check(&self, row: &Row, separator: Separator) -> Result<()> {
         let (found, width) = (row.len(), self.width);
-        if self.origin == Origin::Caller {
+        if self.source == ColumnSource::Caller {
             return Ok(());
         }
-        if self.origin == Origin::Guess {
+        if self.source == ColumnSource::Guess {
             let first = self.axes[0].unwrap_or_default();
             let found = 3 + numbers_from(row, first + 3);
             // Between separators, a cell that is left empty shifts nothing.
@@ -162,7 +162,7 @@ impl Columns {
         }
         // Between blanks the last cell may be a remark of several words, but a short row may have lost any cell.
         let fits = match separator {
-            _ if self.origin == Origin::ShortHeader => row.width() >= width,
+            _ if self.source == ColumnSource::ShortHeader => row.width() >= width,
             Separator::Blanks if found > width => !is_number(row, width - 1),
             Separator::Blanks => found == width,
             Separator::Byte(_) => found <= width,

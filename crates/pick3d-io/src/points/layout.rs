@@ -1,6 +1,6 @@
 //! Finds how a list parts its cells and orders its columns, from its first rows.
 
-use super::columns::{Columns, Origin};
+use super::columns::{ColumnSource, Columns};
 use super::numbers;
 use super::rows::{self, Row, Separator};
 
@@ -76,7 +76,7 @@ impl Layout {
         });
         let mut headers: Vec<_> = headers.collect();
         headers.sort_by_key(|(it, _)| {
-            (it.axes[2].is_none(), it.origin == Origin::ShortHeader, it.doubt.is_some())
+            (it.axes[2].is_none(), it.source == ColumnSource::ShortHeader, it.doubt.is_some())
         });
 
         let fitting = headers.iter().copied().find(|(columns, sample)| {
@@ -97,7 +97,7 @@ impl Layout {
     }
 
     pub(crate) fn is_guessed(&self) -> bool {
-        self.columns.origin == Origin::Guess
+        self.columns.source == ColumnSource::Guess
     }
 }
 
@@ -105,7 +105,7 @@ impl Layout {
 fn in_comment<'a>(columns: Columns, samples: impl Iterator<Item = &'a Sample>) -> Option<Columns> {
     let points = samples.flat_map(|sample| &sample.rows).filter(|row| columns.finds_point_in(row));
     let width = points.map(Row::len).filter(|&width| width >= columns.width).min()?;
-    let short = columns.axes[2].map(|_| Columns { origin: Origin::ShortHeader, ..columns });
+    let short = columns.axes[2].map(|_| Columns { source: ColumnSource::ShortHeader, ..columns });
     if width == columns.width { Some(columns) } else { short }
 }
 

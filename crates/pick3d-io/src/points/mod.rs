@@ -6,7 +6,7 @@ mod names;
 mod numbers;
 mod rows;
 
-use columns::{ADVICE, AXES, Columns, Origin};
+use columns::{ADVICE, AXES, ColumnSource, Columns};
 pub(crate) use layout::Layout;
 use numbers::DecimalMarks;
 use rows::{Row, Separator};
@@ -89,7 +89,7 @@ impl PointListReader<'_> {
                 warnings.add_at("skipped a row of totals", location);
                 return Ok(());
             }
-            if std::mem::take(&mut self.starts_scan) && self.columns.origin == Origin::Guess {
+            if std::mem::take(&mut self.starts_scan) && self.columns.source == ColumnSource::Guess {
                 let own = Columns::guessed_from(row, 0).filter(|own| own.axes == self.columns.axes);
                 self.columns = own.unwrap_or(self.columns);
             }
@@ -117,14 +117,14 @@ impl PointListReader<'_> {
             return Ok(());
         }
 
-        if self.columns.origin != Origin::Caller
+        if self.columns.source != ColumnSource::Caller
             && let Some(columns) = Columns::named_by(row, self.separator, self.chosen)
             && (!row.is_comment() || (self.columns.is_named() && columns.width == self.columns.width))
             && (columns.doubt.is_none() || self.columns.doubt.is_some())
         {
             // Files that were joined repeat their header, and need not agree on the order.
-            let origin = if row.is_comment() { self.columns.origin } else { columns.origin };
-            self.columns = Columns { origin, ..columns };
+            let source = if row.is_comment() { self.columns.source } else { columns.source };
+            self.columns = Columns { source, ..columns };
             return Ok(());
         }
         let is_first = self.positions.is_empty();
@@ -171,19 +171,19 @@ impl PointListReader<'_> {
 
     /// Says which columns were taken, wherever others could have been meant.
     fn warn_of_assumptions(&self, is_pts: bool, warnings: &mut Warnings) {
-        let Columns { axes, origin, numbers, doubt, warning, offset, .. } = self.columns;
+        let Columns { axes, source, numbers, doubt, warning, offset, .. } = self.columns;
         if let Some(warning) = warning {
             warnings.add_at(warning, || text::location(self.text, offset));
         }
-        let reason = match origin {
+        let reason = match source {
             _ if self.chosen.is_some() => None,
-            Origin::Header => doubt,
-            Origin::ShortHeader => Some("the comment has fewer names than the rows have cells"),
+            ColumnSource::Header => doubt,
+            ColumnSource::ShortHeader => Some("the comment has fewer names than the rows have cells"),
             // PTS puts the position first. One label may come before three numbers.
-            Origin::Guess if self.title.is_some() || axes[0] > Some(1) || (numbers > 3 && !is_pts) => {
+            ColumnSource::Guess if self.title.is_some() || axes[0] > Some(1) || (numbers > 3 && !is_pts) => {
                 Some("no header names x, y and z")
             }
-            Origin::Caller | Origin::Guess => None,
+            ColumnSource::Caller | ColumnSource::Guess => None,
         };
         let Some(reason) = reason else { return };
         let taken =

@@ -30,8 +30,8 @@ const AFFIXES: &[&str] = &[
 ];
 const UNITS: &[&str] = &["m", "mm", "cm", "km", "um", "nm", "in", "ft", "deg", "metres", "meters", "feet"];
 
-/// The rank of a name that only starts or ends with an axis, as `X_UTM32` and `field.x` do. It is one more
-/// unless another word is an affix, so that `pose.position.x` comes before `pose.orientation.x`.
+/// The rank of a name that only starts or ends with an axis, as `X_UTM32` and `field.x` do. Such a name
+/// ranks one later unless it has a word from [`AFFIXES`], so `pose.position.x` wins over `pose.orientation.x`.
 pub(super) const PARTIAL: usize = usize::MAX - 1;
 
 /// The axis that a cell names, and its rank: twice the index of that name, and one more if it has an affix.

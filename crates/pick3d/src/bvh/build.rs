@@ -105,7 +105,7 @@ impl Builder {
         // Splitting by area can peel off one box at a time. Once the levels left are only just enough, parts are
         // halved instead, which bounds both the depth and the time.
         let must_halve = levels <= levels_when_halving(items.len());
-        let (samples, price) =
+        let (samples, tested_at_once) =
             if self.is_small { (1000, self.leaf_size.div_ceil(2)) } else { (24, self.leaf_size) };
         let mut records = [BuildRecord::default(); WIDTH];
         records[0].count = items.len();
@@ -125,8 +125,11 @@ impl Builder {
             let Some(index) = splittable.max_by_key(|&index| size(&records[index])) else { break };
             let BuildRecord { start, count, .. } = records[index];
             let run = &mut items[start..start + count];
-            let split::Split { first_count, areas } =
-                if must_halve { split::in_half(run) } else { split::by_area(simd, run, price, samples) };
+            let split::Split { first_count, areas } = if must_halve {
+                split::in_half(run)
+            } else {
+                split::by_area(simd, run, tested_at_once, samples)
+            };
             records.copy_within(index + 1..used, index + 2);
             records[index] = BuildRecord { start, count: first_count, area: areas[0] };
             records[index + 1] =

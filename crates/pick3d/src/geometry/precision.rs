@@ -14,7 +14,8 @@ impl Geometry {
     /// The same geometry, whose coordinates may each be this far from what was meant, besides the rounding of `f32` or
     /// `f64`. Say so for data that was quantised, or written with few digits.
     ///
-    /// A vertex within the precision of a face's plane counts as lying on it, and is not hidden by it, unless it is more than eight times the precision deeper than all of that face.
+    /// A vertex within the precision of a face's plane counts as lying on it, and is not hidden by it, unless it is
+    /// more than eight times the precision deeper than all of that face.
     ///
     /// ```
     /// let mesh = pick3d::Mesh::unindexed(&[[0.0, 0.0, 0.0], [1.25, 0.0, 0.0], [0.0, 0.67, 0.0]])?;

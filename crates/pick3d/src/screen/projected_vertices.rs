@@ -108,7 +108,6 @@ impl ProjectedVertices {
 /// A node projector's rows in f32.
 pub(super) struct ProjectorF32 {
     rows: [LinearFormF32; 3],
-
     near_and_far: [LinearFormF32; 2],
     sections: Vec<LinearFormF32>,
 }
@@ -117,7 +116,6 @@ impl ProjectorF32 {
     fn of(projector: &NodeProjector) -> Self {
         Self {
             rows: projector.rows.each_ref().map(LinearFormF32::of),
-
             near_and_far: projector.near_and_far.each_ref().map(LinearFormF32::of),
             sections: projector.sections.iter().map(LinearFormF32::of).collect(),
         }

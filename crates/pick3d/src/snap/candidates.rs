@@ -18,18 +18,18 @@ use crate::traverse::{ConeTraversal, Cull, Instance, MeshletCuller, break_if};
 
 /// A vertex, a side or the whole of a primitive, whose visibility is still to be tested.
 #[derive(Clone, Copy)]
-pub(super) struct Candidate {
+pub(super) struct SnapCandidate {
     /// None of it is nearer to the cursor.
     pixels: f64,
     prim_index: u32,
     /// Lower first, so that both faces of an edge measure the very same distance. A vertex is both.
     ends: [u32; 2],
-    run: Run,
+    run: EdgeRun,
 }
 
 /// The edge, or the straight run of feature edges, that a side is part of.
 #[derive(Clone, Copy)]
-enum Run {
+enum EdgeRun {
     Known([u32; 2]),
     /// That of the side with this number, if it is a feature edge.
     OfSide(u8),
@@ -73,7 +73,7 @@ impl SnapSearch<'_> {
             let collector = &mut *collector.borrow_mut();
             if let Some(index) = &index {
                 for side in index.edges_in(&leaf) {
-                    source.add(collector, side.prim_index, side.ends, Run::Known(side.run));
+                    source.add(collector, side.prim_index, side.ends, EdgeRun::Known(side.run));
                 }
             } else if let Some(meshlet) = mesh.and_then(|mesh| mesh.blas().meshlet(&leaf)) {
                 let frame = &primitives.tree().frame;
@@ -132,7 +132,7 @@ struct CandidateSource<'s> {
     /// Of feature edges, if only those count.
     angle: Option<f64>,
     runs: RunCache,
-    /// A side in the object's space, and its pixels from the cursor. Its twin mostly comes next.
+    /// A side in the object's space, and its pixels from the cursor. The face across it mostly comes next.
     last_measured: Option<([DVec3; 2], f64)>,
     /// How many candidates may be pending.
     batch: usize,
@@ -141,13 +141,18 @@ struct CandidateSource<'s> {
 impl CandidateSource<'_> {
     /// Shows `visit` what a primitive offers: the number of its corner or side, its ends and its run.
     #[inline(always)]
-    fn parts(&mut self, kind: Snap, prim_index: u32, mut visit: impl FnMut(&mut Self, usize, [u32; 2], Run)) {
+    fn parts(
+        &mut self,
+        kind: Snap,
+        prim_index: u32,
+        mut visit: impl FnMut(&mut Self, usize, [u32; 2], EdgeRun),
+    ) {
         let (primitives, vertices) = (self.primitives, self.primitives.vertices(prim_index..prim_index + 1));
         if kind == Snap::FACE {
-            visit(self, 0, [0; 2], Run::OfSide(0));
+            visit(self, 0, [0; 2], EdgeRun::OfSide(0));
         } else if kind == Snap::VERTEX {
             for (corner, &vertex) in vertices.iter().enumerate() {
-                visit(self, corner, [vertex; 2], Run::Known([vertex; 2]));
+                visit(self, corner, [vertex; 2], EdgeRun::Known([vertex; 2]));
             }
         } else if !vertices.is_empty() {
             for side in primitives.sides(prim_index) {
@@ -158,15 +163,15 @@ impl CandidateSource<'_> {
                     self,
                     side.into(),
                     ends,
-                    if self.angle.is_some() { Run::OfSide(side) } else { Run::Known(ends) },
+                    if self.angle.is_some() { EdgeRun::OfSide(side) } else { EdgeRun::Known(ends) },
                 );
             }
         }
     }
 
     #[inline]
-    fn add(&mut self, collector: &mut SnapCollector<'_>, prim_index: u32, ends: [u32; 2], run: Run) {
-        let mut candidate = Candidate { pixels: 0.0, prim_index, ends, run };
+    fn add(&mut self, collector: &mut SnapCollector<'_>, prim_index: u32, ends: [u32; 2], run: EdgeRun) {
+        let mut candidate = SnapCandidate { pixels: 0.0, prim_index, ends, run };
         self.measure(collector, &mut candidate);
         if candidate.pixels <= collector.radius {
             collector.pending.push(candidate);
@@ -182,9 +187,9 @@ impl CandidateSource<'_> {
     ) {
         let (instance, kind, radius) = (self.instance, collector.kind, collector.radius);
 
-        let add = |collector: &mut SnapCollector<'_>, gap: f32, prim_index, ends, run| {
-            if f64::from(gap) <= collector.radius {
-                collector.pending.push(Candidate { pixels: gap.into(), prim_index, ends, run });
+        let add = |collector: &mut SnapCollector<'_>, distance: f32, prim_index, ends, run| {
+            if f64::from(distance) <= collector.radius {
+                collector.pending.push(SnapCandidate { pixels: distance.into(), prim_index, ends, run });
             }
         };
         // Where faces are culled, filtered or cut out, a vertex must be tried in each of its faces.
@@ -200,10 +205,10 @@ impl CandidateSource<'_> {
                     let ends = [meshlet.vertex(at); 2];
                     add(
                         collector,
-                        culler.point_gaps(culler.corners([at; 3])).x,
+                        culler.point_distances(culler.corners([at; 3])).x,
                         ANY_FACE,
                         ends,
-                        Run::Known(ends),
+                        EdgeRun::Known(ends),
                     );
                 }
             }
@@ -213,15 +218,15 @@ impl CandidateSource<'_> {
         count_visits(nearby.count_ones() as usize / 2);
         for index in set_bits(nearby.into()) {
             let corners = culler.corners(meshlet.local_indices_of(index as usize));
-            let gaps = match kind {
-                Snap::VERTEX => culler.point_gaps(corners),
-                Snap::MIDPOINT if self.angle.is_none() => culler.point_gaps(corners.midpoints()),
-                Snap::FACE => glam::Vec3A::splat(culler.triangle_gap(corners)),
-                _ => culler.side_gaps(corners),
+            let distances = match kind {
+                Snap::VERTEX => culler.point_distances(corners),
+                Snap::MIDPOINT if self.angle.is_none() => culler.point_distances(corners.midpoints()),
+                Snap::FACE => glam::Vec3A::splat(culler.triangle_distance(corners)),
+                _ => culler.side_distances(corners),
             };
-            if f64::from(gaps.min_element()) <= radius {
+            if f64::from(distances.min_element()) <= radius {
                 self.parts(kind, first + index, |_, at, ends, run| {
-                    add(collector, gaps[at], first + index, ends, run)
+                    add(collector, distances[at], first + index, ends, run)
                 });
             }
         }
@@ -229,7 +234,7 @@ impl CandidateSource<'_> {
 
     /// Gives a candidate its exact distance, which is infinite if nothing of it can be snapped to.
     #[inline]
-    fn measure(&mut self, collector: &SnapCollector<'_>, candidate: &mut Candidate) {
+    fn measure(&mut self, collector: &SnapCollector<'_>, candidate: &mut SnapCandidate) {
         count_visits(1);
         let Self { instance, primitives, .. } = *self;
         let local = |ends: [u32; 2]| ends.map(|vertex| primitives.positions().get(vertex));
@@ -237,17 +242,19 @@ impl CandidateSource<'_> {
         let pixels = match (collector.kind, candidate.run) {
             (Snap::FACE, _) => instance
                 .prim_corners(primitives, candidate.prim_index)
-                .map_or(f64::NAN, |corners| collector.triangle_gap(instance, &corners)),
-            (Snap::VERTEX, _) => collector.point_gap(from_eye(primitives.positions().get(candidate.ends[0]))),
-            (Snap::MIDPOINT, Run::Known(run)) => {
+                .map_or(f64::NAN, |corners| collector.triangle_distance(instance, &corners)),
+            (Snap::VERTEX, _) => {
+                collector.point_distance(from_eye(primitives.positions().get(candidate.ends[0])))
+            }
+            (Snap::MIDPOINT, EdgeRun::Known(run)) => {
                 let [first, last] = local(run);
-                collector.point_gap(from_eye(first.midpoint(last)))
+                collector.point_distance(from_eye(first.midpoint(last)))
             }
             _ => {
                 let ends = local(candidate.ends);
                 let measured = self.last_measured.filter(|(last, _)| *last == ends);
                 let pixels = measured
-                    .map_or_else(|| collector.gap(instance, &ends.map(from_eye)), |(_, pixels)| pixels);
+                    .map_or_else(|| collector.distance(instance, &ends.map(from_eye)), |(_, pixels)| pixels);
                 self.last_measured = Some((ends, pixels));
                 pixels
             }
@@ -272,7 +279,7 @@ impl CandidateSource<'_> {
         (collector.pending, self.batch) = (pending, (2 * self.batch).min(64).max(wait));
     }
 
-    fn offer_in_order(&mut self, collector: &mut SnapCollector<'_>, mut rest: &mut [Candidate]) {
+    fn offer_in_order(&mut self, collector: &mut SnapCollector<'_>, mut rest: &mut [SnapCandidate]) {
         rest.sort_unstable_by(by_pixels);
         while let Some((first, others)) = rest.split_first_mut()
             && first.pixels <= collector.radius
@@ -304,7 +311,7 @@ impl CandidateSource<'_> {
     fn offer(
         &mut self,
         collector: &mut SnapCollector<'_>,
-        &Candidate { pixels, prim_index, ends, run }: &Candidate,
+        &SnapCandidate { pixels, prim_index, ends, run }: &SnapCandidate,
     ) {
         let Self { instance, primitives, angle, .. } = *self;
         let geometry = &instance.bounded.geometry;
@@ -317,8 +324,8 @@ impl CandidateSource<'_> {
             collector.offer_point(instance, prim_index, feature, primitives.positions().get(ends[0]));
         } else if let Some(run) = match (run, geometry, angle) {
             _ if ends[0] == ends[1] => None,
-            (Run::Known(run), ..) => Some(run),
-            (Run::OfSide(side), Geometry::Mesh(mesh), Some(angle)) => {
+            (EdgeRun::Known(run), ..) => Some(run),
+            (EdgeRun::OfSide(side), Geometry::Mesh(mesh), Some(angle)) => {
                 mesh.feature_run(prim_index, side.into(), angle, &instance.transform.matrix3, &mut self.runs)
             }
             (_, Geometry::Polylines(lines), _) => Some(lines.run(prim_index, &mut self.runs)),
@@ -333,7 +340,7 @@ fn has_every_face(instance: &Instance<'_>) -> bool {
     instance.cull == Cull::None && !instance.has_cutouts && !instance.filters_prims()
 }
 
-fn by_pixels(a: &Candidate, b: &Candidate) -> std::cmp::Ordering {
+fn by_pixels(a: &SnapCandidate, b: &SnapCandidate) -> std::cmp::Ordering {
     a.pixels.total_cmp(&b.pixels)
 }
 

@@ -4,7 +4,7 @@ use std::mem::take;
 
 use glam::{DVec2, DVec3};
 
-use super::candidates::{ANY_FACE, Candidate};
+use super::candidates::{ANY_FACE, SnapCandidate};
 use super::search::SnapSearch;
 use super::{Feature, Snap, Snapped};
 use crate::base::{Progress, hash_point, mix};
@@ -25,10 +25,9 @@ pub(super) struct SnapCollector<'a> {
     pub(super) radius: f64,
     keeps_all: bool,
     /// The work after which it gives up, if there is too much for a tile.
-    patience: usize,
-    /// Of the object in hand.
-    pub(super) pending: Vec<Candidate>,
-
+    work_limit: usize,
+    /// Those of the current object that have yet to be tested.
+    pub(super) pending: Vec<SnapCandidate>,
     /// The best so far, or all.
     found: Vec<Snapped>,
     /// A hash of the corners of the best.
@@ -48,7 +47,7 @@ impl<'a> SnapCollector<'a> {
         let tester = VisibilityTester::new(&search.context, screen, &search.options, progress);
         let (cursor, radius) = (search.cursor, 0.0);
         Self {
-            patience: 0,
+            work_limit: 0,
             context: &search.context,
             screen,
             tester,
@@ -57,7 +56,6 @@ impl<'a> SnapCollector<'a> {
             radius,
             keeps_all,
             pending: Vec::new(),
-
             found: Vec::new(),
             best_corners: 0,
             tried: [0; _],
@@ -99,17 +97,17 @@ impl<'a> SnapCollector<'a> {
 
     /// Whether so much is hidden that the search should start again with a smaller radius.
     pub(super) fn gives_up(&self) -> bool {
-        self.tester.is_crowded && self.tester.work > self.patience
+        self.tester.is_crowded && self.tester.work > self.work_limit
     }
 
     /// Gets ready to be offered all that is within this radius. It keeps the best so far.
-    pub(super) fn start(&mut self, radius: f64, patience: usize) {
+    pub(super) fn start(&mut self, radius: f64, work_limit: usize) {
         // A point takes one ray, and a segment or an area takes one for each thing in front of it.
         let work_for_tile = if self.is_for_points() { 3000 } else { 1500 };
         // The first pass may make a large tile, which saves all the passes that would follow.
-        let least_budget = if patience == 0 { 36_000 } else { 4000 };
+        let least_budget = if work_limit == 0 { 36_000 } else { 4000 };
         self.tester.focus_on(Focus { centre: self.cursor, radius, work_for_tile, least_budget });
-        (self.radius, self.patience, self.tried) = (radius, patience, [0; _]);
+        (self.radius, self.work_limit, self.tried) = (radius, work_limit, [0; _]);
         self.pending.clear();
     }
 
@@ -154,7 +152,7 @@ impl<'a> SnapCollector<'a> {
         let Some(position) = self.screen.shown(point, &instance.sections) else { return };
         let pixels = position.distance(self.cursor);
         if pixels <= self.radius
-            && !self.loses_to_twin(instance, &[point], feature.ids())
+            && !self.loses_to_duplicate(instance, &[point], feature.ids())
             && self.is_pickable(instance, prim_index)
             && self.is_new(instance, feature.ids())
         {
@@ -183,7 +181,7 @@ impl<'a> SnapCollector<'a> {
         if self.kind == Snap::MIDPOINT {
             let [first, last] = run.map(|vertex| primitives.positions().get(vertex));
             let middle = first.midpoint(last);
-            if self.loses_to_twin(instance, &[from_eye(middle)], run) {
+            if self.loses_to_duplicate(instance, &[from_eye(middle)], run) {
                 return;
             }
             // Only the sides at the middle of a run say whether that is culled or cut out.
@@ -195,7 +193,7 @@ impl<'a> SnapCollector<'a> {
             return;
         }
         let corners = &[from_eye(a), from_eye(b)];
-        if !self.loses_to_twin(instance, corners, run)
+        if !self.loses_to_duplicate(instance, corners, run)
             && self.is_pickable(instance, prim_index)
             && self.is_new(instance, ends)
             && !instance.only_meets_a_section(corners)
@@ -237,10 +235,9 @@ impl<'a> SnapCollector<'a> {
     pub(super) fn offer_shape(&mut self, instance: &Instance<'_>) {
         let Some(shape) = instance.bounded.geometry.as_shape() else { return };
         if !shape.is_curved() {
-            return instance
-                .coarse_triangles(&self.screen, shape)
-                .iter()
-                .for_each(|it| self.offer_triangle(instance, None, it, self.triangle_gap(instance, it)));
+            return instance.coarse_triangles(&self.screen, shape).iter().for_each(|it| {
+                self.offer_triangle(instance, None, it, self.triangle_distance(instance, it))
+            });
         }
         self.offer(instance, &[], 0.0, |this, radius| {
             let (point, normal) = this.tester.nearest_on_curved(instance, this.cursor, radius)?;
@@ -254,19 +251,19 @@ impl<'a> SnapCollector<'a> {
     }
 
     #[inline]
-    pub(super) fn point_gap(&self, point: DVec3) -> f64 {
+    pub(super) fn point_distance(&self, point: DVec3) -> f64 {
         self.screen.position(point).distance(self.cursor)
     }
 
-    /// As [`gap`](Self::gap), but NaN too if the triangle is seen edge-on.
+    /// As [`distance`](Self::distance), but NaN too if the triangle is seen edge-on.
     #[inline]
-    pub(super) fn triangle_gap(&self, instance: &Instance<'_>, corners: &[DVec3]) -> f64 {
+    pub(super) fn triangle_distance(&self, instance: &Instance<'_>, corners: &[DVec3]) -> f64 {
         let triangle = corners.try_into().ok().and_then(|corners| ScreenTriangle::new(&self.screen, corners));
-        triangle.map_or(f64::NAN, |_| self.gap(instance, corners))
+        triangle.map_or(f64::NAN, |_| self.distance(instance, corners))
     }
 
     /// Whether the best is of the very same point or segment, and comes first in a tie.
-    fn loses_to_twin(&self, instance: &Instance<'_>, corners: &[DVec3], ids: [u32; 2]) -> bool {
+    fn loses_to_duplicate(&self, instance: &Instance<'_>, corners: &[DVec3], ids: [u32; 2]) -> bool {
         let best = self.found.first().filter(|_| !self.keeps_all && !instance.has_cutouts);
         best.is_some_and(|best| best.object == instance.record.id && best.feature.ids() <= ids)
             && hash_corners(corners) == self.best_corners
@@ -274,7 +271,7 @@ impl<'a> SnapCollector<'a> {
 
     /// The pixels from the cursor to a segment or a triangle, or no finite number if none of it is shown in the radius.
     #[inline]
-    pub(super) fn gap(&self, instance: &Instance<'_>, corners: &[DVec3]) -> f64 {
+    pub(super) fn distance(&self, instance: &Instance<'_>, corners: &[DVec3]) -> f64 {
         let mut outline = [DVec2::ZERO; 3];
         for (position, &corner) in outline.iter_mut().zip(corners) {
             let Some(uncut) = self.screen.uncut(corner, &instance.sections) else {

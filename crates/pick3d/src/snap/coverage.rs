@@ -43,10 +43,10 @@ impl Coverage {
         for index in set_bits(triangles.into()) {
             let local = meshlet.local_indices_of(index as usize);
             let (corners, ids) = (culler.corners(local), local.map(|at| u64::from(meshlet.vertex(at))));
-            let (gaps, crossings) = (culler.side_gaps(corners), corners.crossings());
+            let (distances, crossings) = (culler.side_distances(corners), corners.crossings());
             for side in 0..3 {
                 let (from, to, is_far) =
-                    (ids[side], ids[(side + 1) % 3], f64::from(gaps[side]) > self.radius);
+                    (ids[side], ids[(side + 1) % 3], f64::from(distances[side]) > self.radius);
                 let hash = mix(from << 32 | to).wrapping_sub(mix(to << 32 | from));
                 self.open_sides = self.open_sides.wrapping_add(if is_far { 0 } else { hash });
                 self.winding += if is_far { crossings[side] } else { 0 };

@@ -85,8 +85,8 @@ impl SnapSearch<'_> {
         };
         let progress = Progress::new(None);
         let collector = RefCell::new(SnapCollector::new(self, screen, kind, all, &progress));
-        let search = |radius, patience| {
-            collector.borrow_mut().start(radius, patience);
+        let search = |radius, work_limit| {
+            collector.borrow_mut().start(radius, work_limit);
             self.offer_all(&screen, &collector, wanted, all)
         };
         let to_corner = (self.cursor - screen.window[0]).max(screen.window[1] - self.cursor).length();
@@ -139,26 +139,26 @@ impl SnapSearch<'_> {
 }
 
 /// In a crowd something is mostly visible close to the cursor, so this widens a small radius until it finds something.
-/// `search` takes a radius and the collector's patience.
+/// `search` takes a radius and the work after which the collector gives up.
 fn search_outward(
     collector: &RefCell<SnapCollector<'_>>,
     radius: f64,
     search: impl Fn(f64, usize) -> ControlFlow<()>,
 ) {
-    const PATIENCE: usize = 40_000;
+    const WORK_LIMIT: usize = 40_000;
     let limit = || collector.borrow().radius_of_best().min(radius);
     let mut step = limit() / collector.borrow().tester.triangles_within(limit()).sqrt().clamp(8.0, 1e6);
-    let (mut searched, mut patience, mut last_work) = (0.0, PATIENCE, 0);
+    let (mut searched, mut work_limit, mut last_work) = (0.0, WORK_LIMIT, 0);
     while searched < limit() {
         let radius = limit().min(searched + step);
-        let (flow, work) = (search(radius, patience), collector.borrow().tester.work);
+        let (flow, work) = (search(radius, work_limit), collector.borrow().tester.work);
         if flow.is_break() {
-            (step, patience) = ((limit().min(radius) - searched) / 4.0, work.saturating_mul(3) / 2);
+            (step, work_limit) = ((limit().min(radius) - searched) / 4.0, work.saturating_mul(3) / 2);
         } else {
             // Passes that cost much, whatever their radius, had better be few.
-            let is_flat = work > PATIENCE / 4 && 3 * work < 4 * last_work;
+            let is_flat = work > WORK_LIMIT / 4 && 3 * work < 4 * last_work;
             step = if is_flat { 3.0 * radius } else { (2.0 * step).min(0.3 * radius) };
-            (searched, patience, last_work) = (radius, patience.max(2 * work), work);
+            (searched, work_limit, last_work) = (radius, work_limit.max(2 * work), work);
         }
     }
 }

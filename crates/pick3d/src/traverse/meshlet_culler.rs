@@ -87,14 +87,14 @@ impl MeshletCuller {
 
     /// At most the pixels from the middle to each point.
     #[inline(always)]
-    pub(crate) fn point_gaps(&self, corners: HomogeneousCorners) -> Vec3A {
-        self.gaps(corners, |x, y| [x, y])
+    pub(crate) fn point_distances(&self, corners: HomogeneousCorners) -> Vec3A {
+        self.distances(corners, |x, y| [x, y])
     }
 
     /// The same for the side from each point to the next.
     #[inline(always)]
-    pub(crate) fn side_gaps(&self, corners: HomogeneousCorners) -> Vec3A {
-        self.gaps(corners, |x, y| {
+    pub(crate) fn side_distances(&self, corners: HomogeneousCorners) -> Vec3A {
+        self.distances(corners, |x, y| {
             let (dx, dy) = (x.yzx() - x, y.yzx() - y);
             let along =
                 (-(x * dx + y * dy) / (dx * dx + dy * dy + f32::MIN_POSITIVE)).clamp(Vec3A::ZERO, Vec3A::ONE);
@@ -104,13 +104,13 @@ impl MeshletCuller {
 
     /// The same for the whole triangle.
     #[inline(always)]
-    pub(crate) fn triangle_gap(&self, corners: HomogeneousCorners) -> f32 {
+    pub(crate) fn triangle_distance(&self, corners: HomogeneousCorners) -> f32 {
         let is_outside = corners.miss(Vec2::ZERO, 2.0 * (self.rows[0].error + self.rows[1].error));
-        if is_outside { self.side_gaps(corners).min_element() } else { 0.0 }
+        if is_outside { self.side_distances(corners).min_element() } else { 0.0 }
     }
 
     #[inline(always)]
-    fn gaps(
+    fn distances(
         &self,
         HomogeneousCorners([x, y, w]): HomogeneousCorners,
         nearest: impl Fn(Vec3A, Vec3A) -> [Vec3A; 2],

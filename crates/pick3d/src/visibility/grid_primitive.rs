@@ -5,8 +5,6 @@ use std::ops::Range;
 use fearless_simd::{f32x8, mask32x8, prelude::*};
 use glam::{DVec2, DVec3, IVec2, Vec2, Vec3, Vec4};
 
-use super::occlusion_grid::Margin;
-
 use crate::base::{mix, set_bits};
 use crate::screen::widened;
 
@@ -17,6 +15,15 @@ pub(super) const BLOCK: IVec2 = IVec2::new(4, 2);
 pub(super) const HALF_CELL: f32 = 0.5 + 1.0 / 256.0;
 
 pub(super) const ROUNDED: f32 = 1.0 / 1024.0;
+
+/// How far an occluder may be from where its vertices say.
+#[derive(Clone, Copy)]
+pub(super) struct Margin {
+    pub(super) cells: f64,
+    pub(super) depth: f64,
+    /// The depth that is as long as a cell is wide.
+    pub(super) depth_per_cell: f64,
+}
 
 /// A triangle or a segment, set up for rasterising.
 #[derive(Clone, Copy)]

@@ -2,8 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::grid_primitive::GridVertex;
-use super::occlusion_grid::Margin;
+use super::grid_primitive::{GridVertex, Margin};
 use crate::base::hash_point;
 use crate::geometry::CONTACT_FACTOR;
 use crate::screen::Screen;
@@ -62,6 +61,7 @@ impl GridSpace {
         self.cells_per_unit = self.cells_per_pixel.max_element() / screen.pixel_size()(self.depth);
         self.cell_angle = (self.cells_per_unit * self.depth).recip();
     }
+
     #[inline(always)]
     pub(super) fn cell(&self, position: DVec2) -> DVec2 {
         (position - self.origin) * self.cells_per_pixel

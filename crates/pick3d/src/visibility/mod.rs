@@ -8,13 +8,13 @@ mod area;
 mod curved;
 mod cutouts;
 mod discs;
-mod drawing;
 mod focus;
 mod grid_layer;
 mod grid_primitive;
 mod grid_space;
 mod occluders;
 mod occlusion_grid;
+mod rasterizer;
 mod segment;
 mod select;
 mod tile;
@@ -60,7 +60,7 @@ pub(crate) struct VisibilityTester<'a> {
     tile: Option<Rc<Tile<'a>>>,
     /// The outline of the last occluder found, as lines that are positive inside.
     shadow: Vec<DVec3>,
-    /// Kept for its room.
+    /// Kept to reuse its memory.
     fragments: Option<Box<Fragments>>,
     /// The ranges of fractions of a segment that are not yet known to be hidden.
     spans: Vec<[f64; 2]>,

@@ -11,8 +11,8 @@ use glam::{DVec2, IVec2, Vec2, Vec3};
 
 use super::grid_layer::{Lanes, Layer, LayerLanes};
 use super::grid_primitive::{
-    BLOCK, CellRect, GridEdge, GridOccluder, GridPrimitive, GridVertex, HALF_CELL, ROUNDED, centre_of,
-    centres, evaluate, outside_lanes,
+    BLOCK, CellRect, GridEdge, GridOccluder, GridPrimitive, GridVertex, HALF_CELL, Margin, ROUNDED,
+    centre_of, centres, evaluate, outside_lanes,
 };
 
 pub(super) struct OcclusionGrid {
@@ -35,15 +35,6 @@ struct Front {
     cover: Lanes<f32>,
     /// The least depth of anything else, and of that layer if it overlaps itself.
     other: Lanes<f32>,
-}
-
-/// How far an occluder may be from where its vertices say.
-#[derive(Clone, Copy)]
-pub(super) struct Margin {
-    pub(super) cells: f64,
-    pub(super) depth: f64,
-    /// The depth that is as long as a cell is wide.
-    pub(super) depth_per_cell: f64,
 }
 
 impl OcclusionGrid {

@@ -9,10 +9,10 @@ use glam::{DVec2, DVec3};
 
 use super::VisibilityTester;
 use super::discs::DiscGrid;
-use super::drawing::{Drawing, TileTriangle};
 use super::grid_primitive::GridOccluder;
 use super::grid_space::{GridSpace, TileVertex, vertex};
 use super::occlusion_grid::OcclusionGrid;
+use super::rasterizer::{Rasterizer, TileTriangle};
 use super::tiling::MAX_CELLS;
 use crate::base::{Csr, count_visits, set_bits, with_simd};
 use crate::bvh::Leaf;
@@ -296,7 +296,7 @@ impl<'a> Tile<'a> {
         let corner = |at: usize| vertices.get(triangle.vertices[at] as usize);
         let (Some(a), Some(b), Some(c)) = (corner(0), corner(1), corner(2)) else { return true };
         let mut draw =
-            Drawing { grid, reached, triangles, space, screen, instance, triangle, error, is_solid };
+            Rasterizer { grid, reached, triangles, space, screen, instance, triangle, error, is_solid };
         if (a.on_grid.cell + b.on_grid.cell + c.on_grid.cell).is_finite() {
             draw.triangle(simd, [&a.on_grid, &b.on_grid, &c.on_grid])
         } else {
@@ -305,8 +305,8 @@ impl<'a> Tile<'a> {
         }
     }
 
-    /// Shows `test` the triangles that may be in front of a point that is off by up to `error`, until it finds something. `test` breaks with
-    /// `None` to pass over the triangles that follow in the same plane.
+    /// Shows `test` the triangles that may be in front of a point that is off by up to `error`, until it finds something.
+    /// `test` breaks with `None` to pass over the triangles that follow in the same plane.
     pub(super) fn find_triangle<R>(
         &self,
         (position, depth): (DVec2, f64),

@@ -53,8 +53,9 @@ pub(super) fn rig(mesh: &Mesh) -> Result<Rig, Error> {
     })
 }
 
-/// A rig divides weights by their sum, and Bevy does not. So joint 0, which takes every point to the origin, gets what
-/// a sum lacks of the [`weight_scale`], and the pose scales the other joints by that.
+/// A rig divides each vertex's weights by their sum, and Bevy does not. To undo the division, an extra joint 0, whose
+/// matrix is zero, takes the weight that brings every sum up to [`weight_scale`]. The pose multiplies the real joints
+/// by that scale.
 fn skin((joints, weights): attributes::Skin<'_>) -> Result<Rig, Error> {
     let scale = weight_scale(weights);
     let joints = joints

@@ -1,4 +1,4 @@
-//! One triangle on its way into a tile's grid.
+//! Draws a triangle into a tile's grid.
 
 use fearless_simd::prelude::*;
 use glam::DVec3;
@@ -19,8 +19,7 @@ pub(super) struct TileTriangle {
     pub(super) prim_index: Option<u32>,
 }
 
-/// One triangle on its way into the grid.
-pub(super) struct Drawing<'d> {
+pub(super) struct Rasterizer<'d> {
     pub(super) grid: &'d mut OcclusionGrid,
     pub(super) reached: &'d mut Vec<(u32, u32)>,
     pub(super) space: &'d GridSpace,
@@ -32,7 +31,8 @@ pub(super) struct Drawing<'d> {
     pub(super) is_solid: bool,
 }
 
-impl Drawing<'_> {
+impl Rasterizer<'_> {
+    /// Returns whether it is already hidden, with its sides and corners.
     #[inline(always)]
     pub(super) fn triangle<S: Simd>(&mut self, simd: S, [a, b, c]: [&GridVertex; 3]) -> bool {
         let (bounds, nearest) = (extremes(&[a.cell, b.cell, c.cell]), a.depth.min(b.depth).min(c.depth));
