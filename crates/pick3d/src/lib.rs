@@ -45,6 +45,8 @@ mod selection;
 
 mod traverse;
 
+mod proximity;
+
 mod visibility;
 
 mod snap;
@@ -67,10 +69,12 @@ pub use geometry::{
 pub use interact::clickable::Clickable;
 pub use interact::cycler::Cycler;
 pub use intersect::ray::{Ray, Side};
-pub use query::{HitColumns, Query, QuerySettings};
+pub use query::*;
 pub use scene::{GeometryId, Object, ObjectId, ObjectMut, ObjectRef, Scene};
 pub use screen::Region;
 pub use selection::{Changes, Mode, Operation, Selection, SelectionHistory, Target};
-pub use snap::{Feature, Snap, Snapped};
+pub use snap::*;
+#[allow(unused_imports, unreachable_pub)]
+pub use {geometry::surface::*, proximity::*};
 pub use traverse::{Accuracy, Candidate, Cull, Explanation, Hit, Outcome};
 pub use volume::{Bone, Falloff, Influence, Volume, Weights};

@@ -6,6 +6,7 @@ use glam::DVec3;
 
 use super::blas::{Blas, checked_elements};
 use super::positions::Positions;
+use super::surface::SurfaceCache;
 use super::topology::{ALL_SIDES, FeatureIndexes, Topology};
 use crate::base::{
     Buffer, Error, Index, Scalar, Strided, Threads, check_count, strided_elements, vertex_index,
@@ -33,6 +34,7 @@ struct MeshData {
     triangles: Blas<3>,
     topology: Arc<Topology>,
     feature_indexes: FeatureIndexes,
+    surfaces: SurfaceCache,
 }
 
 /// One triangle of a [`Mesh`].
@@ -125,6 +127,7 @@ impl Mesh {
             triangles,
             topology: Arc::new(topology),
             feature_indexes: FeatureIndexes::default(),
+            surfaces: SurfaceCache::default(),
         }))
     }
 
@@ -169,11 +172,17 @@ impl Mesh {
     pub(super) fn blas_mut(&mut self) -> &mut Blas<3> {
         let data = Arc::make_mut(&mut self.0);
         data.feature_indexes = FeatureIndexes::default();
+        data.surfaces = SurfaceCache::default();
         &mut data.triangles
     }
 
     pub(super) fn feature_indexes(&self) -> &FeatureIndexes {
         &self.0.feature_indexes
+    }
+
+    #[allow(dead_code)]
+    pub(super) fn surface_cache(&self) -> &SurfaceCache {
+        &self.0.surfaces
     }
 
     /// Starts the tables that are keyed by prim index again, given the old prim index of the triangle at each new one.

@@ -15,8 +15,9 @@ mod precision;
 mod prefilter;
 mod primitives;
 mod refit;
+pub(crate) mod surface;
 mod tessellation;
-mod topology;
+pub(crate) mod topology;
 mod trace;
 
 use glam::DVec3;

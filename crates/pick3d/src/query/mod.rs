@@ -3,17 +3,19 @@
 mod batch;
 mod cast;
 mod options;
+mod proximity;
 mod select;
 mod settings;
 #[cfg(test)]
 mod simd_levels;
 mod snap;
+mod surface;
 
 use crate::camera::View;
 use crate::scene::Scene;
 use crate::traverse::{QueryContext, QueryOptions};
 
-pub use batch::HitColumns;
+pub use batch::*;
 pub use settings::QuerySettings;
 
 /// A way of asking a scene, from [`Scene::query`] or [`Scene::query_world`]. It is cheap to make and to copy.

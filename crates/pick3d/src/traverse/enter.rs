@@ -9,7 +9,7 @@ impl QueryContext<'_> {
     /// Unbounded objects come first. `walk` then goes through the top-level tree with the cut-off so far, unless that
     /// has just one object, whose own tree rejects a miss as soon. `tests_bounds` rules that shortcut out.
     #[inline(always)]
-    pub(super) fn enter<V: FnMut(u32) -> f64>(
+    pub(crate) fn enter<V: FnMut(u32) -> f64>(
         &self,
         mut cutoff: f64,
         tests_bounds: bool,

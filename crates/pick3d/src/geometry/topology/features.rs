@@ -29,7 +29,7 @@ impl Mesh {
         self.run_along(prim_index, side, runs, |edge| winged_edges.is_feature(edge, &test))
     }
 
-    pub(super) fn feature_sides(&self, angle: f64, to_world: &DMat3) -> Vec<FeatureSide> {
+    pub(crate) fn feature_sides(&self, angle: f64, to_world: &DMat3) -> Vec<FeatureSide> {
         let (winged_edges, test) =
             (self.winged_edges(), CreaseTest::new(&self.blas().positions, angle, to_world));
         let is_feature: Vec<bool> =
@@ -84,7 +84,7 @@ impl Mesh {
         meshlets
     }
 
-    pub(super) fn winged_edges(&self) -> &WingedEdges {
+    pub(crate) fn winged_edges(&self) -> &WingedEdges {
         self.topology().winged_edges.get_or_init(|| WingedEdges::of(self))
     }
 }

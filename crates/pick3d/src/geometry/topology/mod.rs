@@ -1,12 +1,12 @@
 //! How elements join up. Each table is flat, and is built on one thread when it is first asked for.
 
 mod edges;
-mod feature_index;
-mod features;
-mod graph;
-mod precision;
+pub(crate) mod feature_index;
+pub(crate) mod features;
+pub(crate) mod graph;
+pub(crate) mod precision;
 mod weld;
-mod winged_edges;
+pub(crate) mod winged_edges;
 
 use std::sync::OnceLock;
 
@@ -109,7 +109,7 @@ impl Mesh {
 
     /// The welded ends of each side of a triangle, diagonals included.
     #[inline]
-    fn welded_sides(&self, prim_index: u32) -> [[u32; 2]; 3] {
+    pub(crate) fn welded_sides(&self, prim_index: u32) -> [[u32; 2]; 3] {
         let welded = self.welded();
         let [a, b, c] = self.blas().indices_at(prim_index).map(|vertex| welded[vertex as usize]);
         [[a, b], [b, c], [c, a]]

@@ -11,10 +11,10 @@ const STEEPEST_ERROR: f64 = 1.0 / 64.0;
 
 /// How far a stored vertex may be from where it was meant to be, relative to the size of its coordinates.
 #[derive(Clone, Copy)]
-pub(super) struct VertexPrecision(f64);
+pub(crate) struct VertexPrecision(f64);
 
 impl VertexPrecision {
-    pub(super) fn of(positions: &Positions) -> Self {
+    pub(crate) fn of(positions: &Positions) -> Self {
         Self(positions.epsilon())
     }
 
@@ -25,7 +25,7 @@ impl VertexPrecision {
 
     /// How far a point is from the line through two others, in allowed errors: it is on the line up to 1.
     #[inline]
-    pub(super) fn deviation(self, point: DVec3, [a, b]: [DVec3; 2]) -> f64 {
+    pub(crate) fn deviation(self, point: DVec3, [a, b]: [DVec3; 2]) -> f64 {
         let span = a.distance(b);
         let allowed = self.error_among([point, a, b]).min(span * STEEPEST_ERROR);
         let deviation = ((b - a) * span.recip()).cross(point - a).length() / allowed;
@@ -34,7 +34,7 @@ impl VertexPrecision {
 
     /// Whether a finite triangle has no area.
     #[inline]
-    pub(super) fn is_sliver(self, [a, b, c]: [DVec3; 3]) -> bool {
+    pub(crate) fn is_sliver(self, [a, b, c]: [DVec3; 3]) -> bool {
         // Generous bounds on the base and the error settle nearly every triangle with no root and no branch.
         let base_squared = 2.0 * (a.distance_squared(b) + a.distance_squared(c));
         let error_squared = self.0 * self.0 * (a.length_squared() + b.length_squared() + c.length_squared());
@@ -47,7 +47,7 @@ impl VertexPrecision {
 }
 
 /// Tells whether two triangles turn by more than some angle in the world.
-pub(super) struct CreaseTest<'a> {
+pub(crate) struct CreaseTest<'a> {
     positions: &'a Positions,
     to_world: DMat3,
     /// In the world's units.
@@ -57,14 +57,14 @@ pub(super) struct CreaseTest<'a> {
 }
 
 impl<'a> CreaseTest<'a> {
-    pub(super) fn new(positions: &'a Positions, angle: f64, to_world: &DMat3) -> Self {
+    pub(crate) fn new(positions: &'a Positions, angle: f64, to_world: &DMat3) -> Self {
         let stretch = (to_world.abs() * DVec3::ONE).max_element();
         let precision = VertexPrecision(VertexPrecision::of(positions).0 * stretch);
         Self { positions, to_world: *to_world, precision, limit: DVec2::from_angle(angle.min(PI)) }
     }
 
     /// From the ends of an edge and the tips of the two triangles on it, so that their windings do not matter.
-    pub(super) fn is_crease(&self, [a, b]: [u32; 2], [c, d]: [u32; 2]) -> bool {
+    pub(crate) fn is_crease(&self, [a, b]: [u32; 2], [c, d]: [u32; 2]) -> bool {
         let points @ [a, b, c, d] = [a, b, c, d].map(|vertex| self.positions.get(vertex));
         let axis = (self.to_world * (b - a)).normalize_or_zero();
         let first = axis.cross(self.to_world * (c - a));
@@ -80,7 +80,7 @@ impl<'a> CreaseTest<'a> {
 }
 
 /// The ends of that side of a triangle, and the third corner.
-pub(super) fn longest_side([a, b, c]: [DVec3; 3]) -> ([DVec3; 2], DVec3) {
+pub(crate) fn longest_side([a, b, c]: [DVec3; 3]) -> ([DVec3; 2], DVec3) {
     let [ab, bc, ca] = [b - a, c - b, a - c].map(DVec3::length_squared);
     if ab >= bc.max(ca) {
         ([a, b], c)

@@ -13,21 +13,21 @@ use crate::math::unit;
 
 /// A triangle with an area, seen from one of its sides.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Wing {
-    pub(super) face: u32,
+pub(crate) struct Wing {
+    pub(crate) face: u32,
     /// The vertex opposite.
-    pub(super) tip: u32,
+    pub(crate) tip: u32,
 }
 
 /// The triangles with an area that lie along an edge.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct WingedEdge {
+pub(crate) struct WingedEdge {
     /// The first two.
-    pub(super) wings: [Wing; 2],
+    pub(crate) wings: [Wing; 2],
     /// It stops counting at 255.
-    pub(super) wing_count: u8,
+    pub(crate) wing_count: u8,
     /// Whether it is a side of some face, and not only a diagonal.
-    pub(super) is_side: bool,
+    pub(crate) is_side: bool,
 }
 
 impl WingedEdge {
@@ -40,12 +40,12 @@ impl WingedEdge {
 }
 
 #[derive(Debug)]
-pub(super) struct WingedEdges {
-    pub(super) graph: EdgeGraph,
+pub(crate) struct WingedEdges {
+    pub(crate) graph: EdgeGraph,
     /// One for each edge of the graph.
-    pub(super) by_edge: Vec<WingedEdge>,
+    pub(crate) by_edge: Vec<WingedEdge>,
     /// The prim indices of the finite triangles that have no area, ascending.
-    pub(super) slivers: Vec<u32>,
+    pub(crate) slivers: Vec<u32>,
 }
 
 fn original_points(mesh: &Mesh, prim_index: u32) -> [DVec3; 3] {
@@ -53,7 +53,7 @@ fn original_points(mesh: &Mesh, prim_index: u32) -> [DVec3; 3] {
 }
 
 impl WingedEdges {
-    pub(super) fn of(mesh: &Mesh) -> Self {
+    pub(crate) fn of(mesh: &Mesh) -> Self {
         let prim_indices = 0..mesh.triangle_count() as u32;
         let sides: Vec<_> = prim_indices.clone().map(|prim_index| mesh.welded_sides(prim_index)).collect();
         let graph = EdgeGraph::new(mesh.vertex_count(), sides.as_flattened().iter().copied());
@@ -85,7 +85,7 @@ impl WingedEdges {
 
     /// The edges along those sides of a triangle that have a length.
     #[inline]
-    pub(super) fn edges_of(&self, mesh: &Mesh, prim_index: u32) -> impl Iterator<Item = u32> + use<> {
+    pub(crate) fn edges_of(&self, mesh: &Mesh, prim_index: u32) -> impl Iterator<Item = u32> + use<> {
         let edges = mesh.welded_sides(prim_index).map(|side| self.graph.edges.number(side));
         edges.into_iter().filter(|&edge| edge != NO_EDGE)
     }

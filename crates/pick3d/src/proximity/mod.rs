@@ -1,0 +1,1 @@
+//! Nearest points, distances and moving balls.
