@@ -74,7 +74,7 @@ pub use scene::{GeometryId, Object, ObjectId, ObjectMut, ObjectRef, Scene};
 pub use screen::Region;
 pub use selection::{Changes, Mode, Operation, Selection, SelectionHistory, Target};
 pub use snap::*;
-#[allow(unused_imports, unreachable_pub)]
-pub use {geometry::surface::*, proximity::*};
 pub use traverse::{Accuracy, Candidate, Cull, Explanation, Hit, Outcome};
 pub use volume::{Bone, Falloff, Influence, Volume, Weights};
+#[allow(unused_imports, unreachable_pub)]
+pub use {geometry::surface::*, proximity::*};

@@ -1,5 +1,7 @@
 //! The set in which a query gathers the elements of one object.
 
+use std::ops::Range;
+
 /// One bit for each number from zero up. It grows as it is given greater ones.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BitSet {
@@ -48,6 +50,37 @@ impl BitSet {
     #[inline]
     pub(crate) fn contains(&self, number: u32) -> bool {
         self.words.get(number as usize / 64).is_some_and(|word| word >> (number % 64) & 1 == 1)
+    }
+
+    /// Whether each of the 32 numbers from `first` on is in it.
+    #[inline]
+    pub(crate) fn bits_from(&self, first: u32) -> u32 {
+        let word = |index: usize| u128::from(self.words.get(index).copied().unwrap_or(0));
+        let index = first as usize / 64;
+        ((word(index) | word(index + 1) << 64) >> (first % 64)) as u32
+    }
+
+    /// The longest ranges within this one that have none of its numbers, ascending.
+    #[inline]
+    pub(crate) fn gaps(&self, mut within: Range<u32>) -> impl Iterator<Item = Range<u32>> {
+        std::iter::from_fn(move || {
+            let start = self.first_in(within.clone(), u64::MAX);
+            within.start = self.first_in(start..within.end, 0);
+            (start < within.end).then_some(start..within.start)
+        })
+    }
+
+    /// The first number whose bit is set after an exclusive or with `flip`, or else the end of the range.
+    #[inline]
+    fn first_in(&self, Range { mut start, end }: Range<u32>, flip: u64) -> u32 {
+        while start < end {
+            let word = (self.words.get(start as usize / 64).copied().unwrap_or(0) ^ flip) >> (start % 64);
+            if word != 0 {
+                return end.min(start + word.trailing_zeros());
+            }
+            start = (start | 63).saturating_add(1);
+        }
+        end
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -1,8 +1,11 @@
 //! Geometry in a baked file, and ways to read its arrays that bear whatever damage has put in them.
 
+use std::sync::Arc;
+
 use super::Geometry;
 use super::blas::Blas;
 use super::cloud::PointCloud;
+use super::groups::Groups;
 use super::marker::Marker;
 use super::mesh::{Mesh, Triangle};
 use super::polylines::Polylines;
@@ -21,6 +24,8 @@ impl Geometry {
                     .put(&mesh.topology().sides)
                     .put(&mesh.topology().original);
                 mesh.blas().write(out);
+                out.source.put(&mesh.group_table().is_some());
+                mesh.group_table().iter().for_each(|groups| groups.write(out));
             }
             Self::Polylines(lines) => {
                 out.source.put(&1_u8).put(lines.original());
@@ -82,6 +87,9 @@ fn read_mesh(input: &mut Input<'_>) -> Result<Mesh, Error> {
     // `new` would read the sides.
     let mut topology = Topology::new(face_count, Buffer::default(), original);
     topology.sides = sides;
+    if input.source.version > 2 && input.source.take()? {
+        topology.groups = Some(Arc::new(Groups::read(input, face_count)?));
+    }
     Ok(Mesh::with_topology(triangles, topology))
 }
 

@@ -1,10 +1,11 @@
 //! Triangle and polygon meshes.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::DVec3;
 
 use super::blas::{Blas, checked_elements};
+use super::groups::Groups;
 use super::positions::Positions;
 use super::surface::SurfaceCache;
 use super::topology::{ALL_SIDES, FeatureIndexes, Topology};
@@ -35,6 +36,8 @@ struct MeshData {
     topology: Arc<Topology>,
     feature_indexes: FeatureIndexes,
     surfaces: SurfaceCache,
+    /// The positions, followed by those of the copies that separate parts need.
+    welded_positions: OnceLock<Positions>,
 }
 
 /// One triangle of a [`Mesh`].
@@ -128,6 +131,7 @@ impl Mesh {
             topology: Arc::new(topology),
             feature_indexes: FeatureIndexes::default(),
             surfaces: SurfaceCache::default(),
+            welded_positions: OnceLock::new(),
         }))
     }
 
@@ -173,6 +177,7 @@ impl Mesh {
         let data = Arc::make_mut(&mut self.0);
         data.feature_indexes = FeatureIndexes::default();
         data.surfaces = SurfaceCache::default();
+        data.welded_positions.take();
         &mut data.triangles
     }
 
@@ -188,8 +193,27 @@ impl Mesh {
     /// Starts the tables that are keyed by prim index again, given the old prim index of the triangle at each new one.
     pub(super) fn follow_reordering(&mut self, old_indices: &[u32]) {
         let sides = old_indices.iter().map(|&old_index| self.sides(old_index)).collect();
-        let topology = Topology::new(self.face_count(), sides, self.topology().original.clone());
+        let mut topology = Topology::new(self.face_count(), sides, self.topology().original.clone());
+        topology.groups = self.group_table().map(|groups| groups.reordered(&self.blas().prim_ids));
         Arc::make_mut(&mut self.0).topology = Arc::new(topology);
+    }
+
+    /// Starts every table again, since welding may depend on the groups.
+    pub(super) fn set_groups(&mut self, groups: Option<Arc<Groups>>) {
+        let old = self.topology();
+        let mut topology = Topology::new(old.face_count, old.sides.clone(), old.original.clone());
+        topology.groups = groups;
+        *self = Self::with_topology(self.blas().clone(), topology);
+    }
+
+    /// Where each [welded vertex](Self::welded_corners) is now.
+    #[inline]
+    #[allow(dead_code)]
+    pub(crate) fn welded_positions(&self) -> &Positions {
+        match self.copied_vertices() {
+            [] => &self.blas().positions,
+            copied => self.0.welded_positions.get_or_init(|| self.blas().positions.with_copies(copied)),
+        }
     }
 
     /// The same mesh with every vertex moved. Its triangles have new prim indices.
@@ -199,7 +223,9 @@ impl Mesh {
         let mut triangles = Blas::new(Positions::new(&points), indices, Threads::One);
         let sides = triangles.prim_ids.iter().map(|&old_index| self.sides(old_index)).collect();
         triangles.prim_ids.make_mut().iter_mut().for_each(|number| *number = prim_ids[*number as usize]);
-        Self::of(triangles, self.face_count(), sides)
+        let mut topology = Topology::new(self.face_count(), sides, triangles.positions.clone());
+        topology.groups = self.group_table().map(|groups| groups.reordered(&triangles.prim_ids));
+        Self::with_topology(triangles, topology)
     }
 }
 

@@ -6,6 +6,7 @@ mod cloud;
 mod cutout;
 mod deform;
 mod flatten;
+mod groups;
 mod marker;
 mod mesh;
 mod meshlets;
@@ -30,6 +31,7 @@ pub use cutout::{AlphaMask, Cutout, Wrap};
 pub(crate) use cutout::{TexelBlock, TriangleMask};
 pub(crate) use deform::FittedRig;
 pub use deform::{Pose, Rig};
+pub(crate) use groups::Groups;
 pub use marker::Marker;
 pub use mesh::{Mesh, Triangle};
 pub(crate) use meshlets::{MAX_MESHLET_VERTICES, Meshlet};
@@ -181,7 +183,12 @@ impl Geometry {
         }
     }
 
-    /// For each vertex, the lowest-numbered one at its position. `None` if nothing joins its vertices.
+    #[inline]
+    pub(crate) fn group_table(&self) -> Option<&Groups> {
+        self.as_mesh()?.group_table()
+    }
+
+    /// For each vertex, the lowest-numbered one at its position, in any part. `None` if nothing joins its vertices.
     pub(crate) fn welded(&self) -> Option<&[u32]> {
         match self {
             Self::Mesh(mesh) => Some(mesh.welded()),

@@ -72,6 +72,19 @@ impl Positions {
         with_coordinates!(self, coordinates => store(&mut coordinates.make_mut()[3 * first..], points));
     }
 
+    /// The same vertices, followed by a copy of each of these.
+    pub(super) fn with_copies(&self, copied: &[u32]) -> Self {
+        fn extended<C: Coordinate>(coordinates: &[C], copied: &[u32]) -> Buffer<C> {
+            let (points, spare) = coordinates.as_chunks::<3>();
+            let copies = copied.iter().map(|&vertex| &points[vertex as usize]);
+            points.iter().chain(copies).flatten().chain(spare).copied().collect()
+        }
+        match self {
+            Self::F32(coordinates) => Self::F32(extended(coordinates, copied)),
+            Self::F64(coordinates) => Self::F64(extended(coordinates, copied)),
+        }
+    }
+
     /// Whether the two are one array.
     pub(super) fn is_shared_with(&self, other: &Self) -> bool {
         let address =

@@ -12,14 +12,14 @@ use crate::bvh::{Leaf, RayNodeTest, TraversalRay, TraversalStats};
 use crate::intersect::{LocalHit, Ray, ShearedRay};
 
 impl Blas<3> {
-    /// Reports each triangle that the ray crosses. `report` returns the distance beyond which no more are wanted,
-    /// though some may still come.
+    /// Reports each triangle that the ray crosses, with its prim index. `report` returns the distance beyond which no
+    /// more are wanted, though some may still come.
     #[inline]
     pub(crate) fn intersect(
         &self,
         ray: &Ray,
         cutoff: f64,
-        report: &mut dyn FnMut(Triangle, &LocalHit) -> f64,
+        report: &mut dyn FnMut(u32, Triangle, &LocalHit) -> f64,
     ) -> TraversalStats {
         with_simd!(simd => self.intersect_leaves(
             simd,
@@ -29,7 +29,8 @@ impl Blas<3> {
             |prim_index, meshlet, index, shear| {
                 let (vertices, rows) = meshlet.triangle(simd, index, &self.positions);
                 let local_hit = shear.intersect_soa(&rows)?;
-                Some(report(Triangle { face: *self.prim_ids.get(prim_index as usize)?, vertices }, &local_hit))
+                let face = *self.prim_ids.get(prim_index as usize)?;
+                Some(report(prim_index, Triangle { face, vertices }, &local_hit))
             },
         ))
     }

@@ -81,7 +81,7 @@ impl<R: IdRenderer> ByBuffer<'_, R> {
         Ok(first.into_iter().chain(rest).collect())
     }
 
-    /// As [`Query::select`]. Faces and surfaces are those that own a pixel in the region. Vertices, edges, and objects
+    /// As [`Query::select`]. Faces, groups and surfaces are those that own a pixel in the region. Vertices, edges, and objects
     /// with no surface are tested exactly, since they would lose pixels to their neighbours.
     ///
     /// A buffer shows only the front, so the query must be [`visible_only`](Query::visible_only) and touching.
@@ -89,7 +89,7 @@ impl<R: IdRenderer> ByBuffer<'_, R> {
         let options = &self.query.options;
         let is_readable = options.visible_only == Some(true) && options.mode == Mode::Touch;
         Error::unless(is_readable, "a selection from an id buffer", "must be visible-only and touching")?;
-        let (Target::Object | Target::Face, Some(bounds)) = (target, region.bounds()) else {
+        let (Target::Object | Target::Group | Target::Face, Some(bounds)) = (target, region.bounds()) else {
             return Ok(self.query.select(region, target)?);
         };
         let occludes = |geometry: &Geometry| match geometry {
@@ -97,7 +97,7 @@ impl<R: IdRenderer> ByBuffer<'_, R> {
             Geometry::PointCloud(_) => options.point_size > 0.0,
             Geometry::Polylines(_) | Geometry::Marker(_) => false,
         };
-        let granularity = if target == Target::Face { Granularity::Element } else { Granularity::Object };
+        let granularity = if target == Target::Object { Granularity::Object } else { Granularity::Element };
         let mut selection =
             self.render(Area::Rectangle(bounds), granularity, occludes)?.select(region, target)?;
         if target == Target::Object {

@@ -42,7 +42,7 @@ impl IdBuffer {
     /// What those ids name: a visible-only, touching selection at the buffer's resolution.
     ///
     /// Vertices are the points of clouds and markers, and edges are the segments of polylines, since a mesh is drawn
-    /// only as faces. An id that has only a tag, or is for more than one element of the target's kind, is an error.
+    /// only as faces, which also give its groups. An id that has only a tag, or is for more than one element of the target's kind, is an error.
     #[doc(alias("marquee", "box select"))]
     pub fn select(&self, region: &Region, target: Target) -> Result<Selection, Error> {
         let mut selection = Selection::new(target);
@@ -66,6 +66,14 @@ impl ResolvedId<'_> {
         | (Target::Vertex, Part::Vertex(number)) = (target, self.part)
         {
             return Ok(Some(number));
+        }
+        if target == Target::Group {
+            let Some(groups) = self.owner.geometry().and_then(Geometry::group_table) else { return Ok(None) };
+            if let Part::Face(face) = self.part {
+                return Ok(Some(groups.of_face(face)));
+            }
+            Error::unless(groups.len() == 1, "the ids", "are not one for each face, as groups need")?;
+            return Ok(Some(groups.number(0)));
         }
         let drawn_as = match self.owner.geometry() {
             Some(Geometry::Marker(_)) => return Ok((target == Target::Vertex).then_some(0)),

@@ -214,9 +214,11 @@ impl Planner<'_> {
                 })
             },
             &mut |prim_indices, is_inside| {
-                if is_inside && instance.bounded.is_finite() && !instance.filters_prims() {
+                if is_inside && instance.bounded.is_finite() && !instance.calls_filter() {
                     // A damaged file may name more.
-                    add(prim_indices.start.min(primitives.len())..prim_indices.end.min(primitives.len()));
+                    let [start, end] =
+                        [prim_indices.start, prim_indices.end].map(|at| at.min(primitives.len()));
+                    instance.shown_ranges(start..end).for_each(&mut add);
                     return ControlFlow::Continue(());
                 }
                 for prim_index in prim_indices {

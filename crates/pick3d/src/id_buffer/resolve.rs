@@ -119,7 +119,7 @@ impl HitResolver<'_> {
         };
         Ok(hit.and_then(|hit| {
             let Triangle { face, vertices } = primitives.triangle(prim_indices[hit.face? as usize])?;
-            Some(Hit { face: Some(face), vertices: Some(vertices), ..hit })
+            Some(Hit { face: Some(face), vertices: Some(vertices), group: mesh.group_of(face), ..hit })
         }))
     }
 
@@ -200,7 +200,18 @@ impl HitResolver<'_> {
         let Feature::Surface { face, normal } = snapped.feature else { return None };
         let dir = self.view.sight_line(position.into()).1;
         let side = if dir.dot(normal.into()) <= 0.0 { Side::Front } else { Side::Back };
-        Some(Hit { object, tag, distance, point, normal, side, face, vertices: None, barycentric: None })
+        Some(Hit {
+            object,
+            tag,
+            distance,
+            point,
+            normal,
+            side,
+            face,
+            vertices: None,
+            barycentric: None,
+            group: None,
+        })
     }
 
     fn barycentric(&self, corners: [DVec3; 3], position: DVec2) -> Option<[f64; 3]> {

@@ -11,7 +11,7 @@ use crate::visibility::select_visible;
 use crate::volume::{Bone, Volume, Weights};
 
 impl Query<'_> {
-    /// The objects, faces, edges or vertices that a region touches or, by [`mode`](Self::mode), encloses.
+    /// The objects, groups, faces, edges or vertices that a region touches or, by [`mode`](Self::mode), encloses.
     ///
     /// It sees through everything unless [`visible_only`](Self::visible_only) is set, and sees nothing outside the
     /// viewport. Points and markers are vertices. The only error is [`Error::Cancelled`], through
@@ -56,7 +56,7 @@ impl Query<'_> {
 }
 
 impl<V> Query<'_, V> {
-    /// The objects, faces, edges or vertices that a volume touches or, by [`mode`](Self::mode), encloses.
+    /// The objects, groups, faces, edges or vertices that a volume touches or, by [`mode`](Self::mode), encloses.
     ///
     /// A mesh is a surface, and an analytic shape is a solid. The view, culling and visibility play no part.
     ///

@@ -21,7 +21,7 @@ impl Stored for Object {
         out.put(&self.name).put(&self.tag).put(&self.layers);
         out.put(&[self.hidden, self.selectable, self.occluding, self.double_sided]);
         out.put(&self.parent).put(&self.transform).put(&self.geometry).put(&self.proxy);
-        out.put(&self.sections).put(&self.pose);
+        out.put(&self.sections).put(&self.pose).put(&self.hidden_groups);
     }
 
     fn read(input: &mut Reader<'_>) -> Result<Self, Error> {
@@ -39,6 +39,7 @@ impl Stored for Object {
             proxy: input.take()?,
             sections: input.take()?,
             pose: input.take()?,
+            hidden_groups: if input.version > 2 { input.take()? } else { Default::default() },
         })
     }
 }

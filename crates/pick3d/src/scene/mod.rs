@@ -4,6 +4,7 @@ mod baked;
 mod bounded_geometry;
 mod deform;
 mod edit;
+mod hidden_groups;
 mod hierarchy;
 mod object;
 mod object_mut;

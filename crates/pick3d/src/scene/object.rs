@@ -2,6 +2,7 @@
 
 use glam::DMat4;
 
+use super::hidden_groups::HiddenGroups;
 use super::slots::Key;
 use crate::base::Scalar;
 use crate::geometry::Pose;
@@ -69,6 +70,7 @@ pub struct Object {
     pub(crate) double_sided: bool,
     pub(crate) sections: Vec<Plane>,
     pub(crate) pose: Option<Pose>,
+    pub(crate) hidden_groups: HiddenGroups,
 }
 
 impl Object {
@@ -94,6 +96,7 @@ impl Object {
             double_sided: false,
             sections: Vec::new(),
             pose: None,
+            hidden_groups: HiddenGroups::default(),
         }
     }
 

@@ -124,7 +124,7 @@ impl ObjectMut<'_> {
         &mut self.scene.objects[self.slot].object
     }
 
-    fn change(&mut self, change: impl FnOnce(&mut Object)) {
+    pub(super) fn change(&mut self, change: impl FnOnce(&mut Object)) {
         change(self.object());
         self.scene.object_changed(self.slot);
     }

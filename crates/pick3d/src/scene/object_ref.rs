@@ -18,7 +18,7 @@ pub struct ObjectRef<'a> {
 }
 
 impl<'a> ObjectRef<'a> {
-    fn object(&self) -> &'a Object {
+    pub(crate) fn object(&self) -> &'a Object {
         &self.scene.objects[self.slot].object
     }
 

@@ -3,6 +3,7 @@
 //! The tree ignores the hierarchy. It skips a missed subtree just as well, and stays fast however the caller nests.
 
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
 use glam::{DAffine3, DMat3, DVec3};
 
@@ -10,7 +11,7 @@ use super::Scene;
 use super::bounded_geometry::BoundedGeometry;
 use super::object::{Object, ObjectId};
 use super::slots::Key;
-use crate::base::{Threads, collect_in_huge_pages};
+use crate::base::{BitSet, Threads, collect_in_huge_pages};
 use crate::bvh::{Bvh, BvhFrame, ParentLinks, PrimRef};
 use crate::geometry::Geometry;
 use crate::math::{Bounds, WorldToObject};
@@ -23,6 +24,8 @@ pub(crate) struct Tlas {
     pub(crate) worlds: Vec<DAffine3>,
     /// The geometry of objects that cannot use their shared one as it is.
     flattened: HashMap<u32, BoundedGeometry>,
+    /// By slot, up to the last object that hides groups: their prim indices, once a query has reached it.
+    hidden_prims: Vec<OnceLock<Option<BitSet>>>,
     /// Its leaves are slots.
     pub(crate) tree: Bvh,
     /// The slots of objects that no box holds.
@@ -93,6 +96,7 @@ impl InstanceRecord {
     const DOUBLE_SIDED: u8 = 2;
     const HIT_FILTER: u8 = 4;
     const TRANSFORMED: u8 = 8;
+    const HIDES_GROUPS: u8 = 128;
 
     #[inline]
     pub(crate) fn is_hidden(&self) -> bool {
@@ -115,7 +119,7 @@ impl InstanceRecord {
     pub(crate) fn is_copy_of(&self, other: &Self) -> bool {
         matches!((self.source, other.source), (GeometrySource::Shared, GeometrySource::Shared))
             && (self.geometry_entry, self.flags, self.role) == (other.geometry_entry, other.flags, other.role)
-            && !self.has_hit_filter()
+            && self.flags & (Self::HIT_FILTER | Self::HIDES_GROUPS) == 0
             && self.world_to_object == other.world_to_object
     }
 
@@ -148,6 +152,7 @@ impl Tlas {
             records: collect_in_huge_pages(std::iter::repeat_n(InstanceRecord::VACANT, capacity)),
             worlds: vec![DAffine3::IDENTITY; capacity],
             flattened: HashMap::new(),
+            hidden_prims: Vec::new(),
             tree: tree_over(&[]),
             unbounded: Vec::new(),
             lone: None,
@@ -178,6 +183,7 @@ impl Tlas {
         self.records.resize(capacity, InstanceRecord::VACANT);
         self.worlds.resize(capacity, DAffine3::IDENTITY);
         self.flattened.remove(&slot);
+        self.hidden_prims.get_mut(slot as usize).map(OnceLock::take);
         self.unbounded.retain(|&other| other != slot);
         self.records[slot as usize] = InstanceRecord::VACANT;
         if scene.objects.is_occupied(slot) {
@@ -215,6 +221,10 @@ impl Tlas {
         let flag = |is_set: bool, flag: u8| if is_set { flag } else { 0 };
         self.has_locked |= Role::of(object) == Role::LOCKED;
         self.worlds[slot as usize] = world;
+        let hides_groups = !object.hidden_groups.is_empty();
+        if hides_groups && self.hidden_prims.len() <= slot as usize {
+            self.hidden_prims.resize(slot as usize + 1, OnceLock::new());
+        }
         self.records[slot as usize] = InstanceRecord {
             world_to_object,
             tag: object.tag,
@@ -224,6 +234,7 @@ impl Tlas {
             role: if hidden { Role::NEITHER } else { Role::of(object) },
             layers: object.layers,
             flags: flag(hidden, InstanceRecord::HIDDEN)
+                | flag(hides_groups, InstanceRecord::HIDES_GROUPS)
                 | flag(object.double_sided, InstanceRecord::DOUBLE_SIDED)
                 | flag(
                     !object.sections.is_empty() || scene.cutout(slot).is_some(),
@@ -271,6 +282,18 @@ impl Tlas {
         let rest = || &scene.geometry_entries[self.records[slot as usize].geometry_entry].bounded;
         if self.is_posed(slot) { Some(rest()) } else { self.bounded(scene, slot) }
             .map(|bounded| &bounded.geometry)
+    }
+
+    /// A bit for each prim index of that geometry that is in a hidden group, unless there are none.
+    #[inline]
+    pub(crate) fn hidden_prims(&self, scene: &Scene, record: &InstanceRecord) -> Option<&BitSet> {
+        if record.flags & InstanceRecord::HIDES_GROUPS == 0 {
+            return None;
+        }
+        let slot = record.id.0.slot;
+        let find =
+            || scene.objects[slot].object.hidden_groups.prims_of(self.unposed(scene, slot)?.as_mesh()?);
+        self.hidden_prims[slot as usize].get_or_init(find).as_ref()
     }
 
     #[cold]

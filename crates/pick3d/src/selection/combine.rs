@@ -2,9 +2,11 @@
 
 use std::collections::btree_map::Entry;
 
+use super::convert::elements_of;
 use super::sparse_set::SparseSet;
 use super::{Selection, Target};
-use crate::base::Error;
+use crate::base::{BitSet, Error};
+use crate::geometry::NO_EDGE;
 use crate::scene::Scene;
 
 /// How one selection changes another.
@@ -35,13 +37,23 @@ pub struct Changes {
 }
 
 impl Selection {
-    /// Everything of one kind, in the objects that have geometry and are not hidden.
+    /// Everything of one kind, in the objects that have geometry and are not hidden, but for their hidden groups.
     pub fn all(scene: &Scene, target: Target) -> Self {
         let objects = scene.objects().filter_map(|id| {
             let object =
                 scene.object(id).ok().filter(|object| object.is_selectable() && !object.is_hidden())?;
             let geometry = scene.geometry(object.picked_geometry_id()?).ok()?;
-            Some((id, SparseSet::below(target.count_in(geometry))))
+            let hidden = |mesh| Some((mesh, object.object().hidden_groups.prims_of(mesh)?));
+            let Some((mesh, hidden)) = geometry.as_mesh().and_then(hidden) else {
+                return Some((id, target.all_in(geometry)));
+            };
+            let shown = hidden.gaps(0..mesh.triangle_count() as u32).flatten();
+            let elements = shown.flat_map(|prim_index| elements_of(mesh, prim_index, target));
+            let elements: BitSet = elements.filter(|&element| element != NO_EDGE).collect();
+            match target {
+                Target::Object => (!elements.is_empty()).then(|| (id, SparseSet::default())),
+                _ => Some((id, target.sparse(geometry, &elements))),
+            }
         });
         Self::of(target, objects)
     }

@@ -3,11 +3,11 @@
 use super::sparse_set::SparseSet;
 use super::{Mode, Selection, Target};
 use crate::base::BitSet;
-use crate::geometry::{Geometry, NO_EDGE};
+use crate::geometry::{Geometry, Mesh, NO_EDGE};
 use crate::scene::{ObjectRef, Scene};
 
 impl Selection {
-    /// The same selection as objects, faces, edges or vertices.
+    /// The same selection as objects, groups, faces, edges or vertices.
     ///
     /// A thing meets its own parts and whatever it is part of. [`Mode::Touch`] takes what meets something selected,
     /// and [`Mode::Enclose`] what also meets nothing unselected. So vertices enclose the faces whose corners are
@@ -34,10 +34,7 @@ impl Selection {
             (from, to) if from == to => self.pruned(scene),
             (Target::Object, _) => {
                 let parts = self.parts(scene);
-                Self::of(
-                    target,
-                    parts.map(|part| (part.object.id(), SparseSet::below(target.count_in(part.geometry)))),
-                )
+                Self::of(target, parts.map(|part| (part.object.id(), target.all_in(part.geometry))))
             }
             (from, Target::Object) => {
                 let taken = self.parts(scene).filter(|part| {
@@ -75,9 +72,7 @@ impl Selection {
         self.objects.iter().filter_map(|(&id, elements)| {
             let object = scene.object(id).ok()?;
             let geometry = object.picked_geometry()?;
-            let count = self.target.count_in(geometry);
-            let selected = elements.iter().take_while(|&element| (element as usize) < count).collect();
-            Some(ObjectSelection { object, geometry, selected })
+            Some(ObjectSelection { object, geometry, selected: self.target.dense(geometry, elements) })
         })
     }
 
@@ -88,7 +83,8 @@ impl Selection {
         target: Target,
         map: impl Fn(ObjectSelection) -> BitSet,
     ) -> Self {
-        Self::of(target, self.parts(scene).map(|part| (part.object.id(), (&map(part)).into())))
+        let each = self.parts(scene).map(|part| (part.object.id(), target.sparse(part.geometry, &map(part))));
+        Self::of(target, each)
     }
 }
 
@@ -96,14 +92,14 @@ impl Selection {
 pub(super) struct ObjectSelection<'a> {
     pub(super) object: ObjectRef<'a>,
     pub(super) geometry: &'a Geometry,
-    /// Only elements that exist.
+    /// Only elements that exist. Groups go by rank.
     pub(super) selected: BitSet,
 }
 
 /// Visits, at least once, each pair of elements of two kinds of which one is part of the other.
 pub(super) fn for_each_incidence(geometry: &Geometry, kinds: [Target; 2], mut visit: impl FnMut(u32, u32)) {
-    use Target::{Edge, Face, Vertex};
-    let is_upward = matches!(kinds, [Vertex, _] | [Edge, Face]);
+    use Target::{Edge, Face, Group, Vertex};
+    let is_upward = matches!(kinds, [Vertex, _] | [Edge, Face] | [_, Group]);
     let mut whole_and_parts = |whole: u32, parts: &[u32]| {
         for &part in parts.iter().filter(|&&part| part != NO_EDGE) {
             if is_upward { visit(part, whole) } else { visit(whole, part) }
@@ -116,15 +112,25 @@ pub(super) fn for_each_incidence(geometry: &Geometry, kinds: [Target; 2], mut vi
         ([Edge, Vertex] | [Vertex, Edge], _) => {
             (0..).zip(geometry.edges()).for_each(|(edge, ends)| whole_and_parts(edge, ends));
         }
-        ([Face, part] | [part, Face], Some(mesh)) => {
-            let edges = (part == Edge).then(|| mesh.edge_numbers());
-            for (prim_index, corners) in (0..).zip(mesh.blas().checked_indices()) {
-                whole_and_parts(
-                    mesh.face_at(prim_index),
-                    edges.map_or(&corners, |edges| &edges[prim_index as usize]),
-                );
+        (_, Some(mesh)) if kinds.iter().all(|kind| kind.is_in(geometry)) => {
+            let [whole, part] = if is_upward { [kinds[1], kinds[0]] } else { kinds };
+            for prim_index in 0..mesh.triangle_count() as u32 {
+                let parts = elements_of(mesh, prim_index, part);
+                whole_and_parts(elements_of(mesh, prim_index, whole)[0], &parts);
             }
         }
         _ => {}
+    }
+}
+
+/// For each corner of a triangle: its vertex, the edge from it to the next, or the triangle's face or group's rank.
+#[inline]
+pub(super) fn elements_of(mesh: &Mesh, prim_index: u32, kind: Target) -> [u32; 3] {
+    match kind {
+        Target::Object => [0; 3],
+        Target::Group => [mesh.group_table().map_or(0, |it| it.rank_of_face(mesh.face_at(prim_index))); 3],
+        Target::Face => [mesh.face_at(prim_index); 3],
+        Target::Edge => mesh.edge_numbers()[prim_index as usize],
+        Target::Vertex => mesh.blas().indices_at(prim_index),
     }
 }

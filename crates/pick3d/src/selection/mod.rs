@@ -13,7 +13,7 @@ use std::collections::btree_map::Entry;
 
 use self::sparse_set::SparseSet;
 use crate::base::{BitSet, Error};
-use crate::geometry::Geometry;
+use crate::geometry::{Geometry, Groups};
 use crate::scene::ObjectId;
 
 pub use combine::{Changes, Operation};
@@ -31,6 +31,8 @@ pub enum Target {
     Edge,
     /// The vertices of meshes and polylines, the points of clouds, and markers.
     Vertex,
+    /// The [groups](crate::Mesh::with_groups) of meshes' faces.
+    Group,
 }
 
 impl Target {
@@ -38,6 +40,7 @@ impl Target {
     pub(crate) fn is_in(self, geometry: &Geometry) -> bool {
         match geometry {
             _ if self == Self::Object => true,
+            _ if self == Self::Group => geometry.group_table().is_some(),
             Geometry::Mesh(mesh) => mesh.face_count() > 0,
             Geometry::Polylines(_) => self != Self::Face,
             Geometry::PointCloud(_) | Geometry::Marker(_) => self == Self::Vertex,
@@ -52,6 +55,32 @@ impl Target {
             Self::Face => geometry.face_count(),
             Self::Edge => geometry.edge_count(),
             Self::Vertex => geometry.vertex_count(),
+            Self::Group => geometry.group_table().map_or(0, Groups::len),
+        }
+    }
+
+    /// The caller's numbers for some elements. A dense set has groups by their ranks, and all else by number.
+    fn sparse(self, geometry: &Geometry, dense: &BitSet) -> SparseSet {
+        match geometry.group_table().filter(|_| self == Self::Group) {
+            Some(groups) => dense.iter().map(|rank| groups.number(rank)).collect(),
+            None => dense.into(),
+        }
+    }
+
+    /// The reverse, for the elements that exist.
+    fn dense(self, geometry: &Geometry, sparse: &SparseSet) -> BitSet {
+        let count = self.count_in(geometry);
+        match geometry.group_table().filter(|_| self == Self::Group) {
+            Some(groups) => sparse.iter().filter_map(|group| groups.rank(group)).collect(),
+            None => sparse.iter().take_while(|&element| (element as usize) < count).collect(),
+        }
+    }
+
+    /// Every element of this kind.
+    fn all_in(self, geometry: &Geometry) -> SparseSet {
+        match geometry.as_mesh().filter(|_| self == Self::Group) {
+            Some(mesh) => mesh.groups().iter().copied().collect(),
+            None => SparseSet::below(self.count_in(geometry)),
         }
     }
 }
@@ -67,7 +96,7 @@ pub enum Mode {
     Enclose,
 }
 
-/// A set of objects, or of the faces, edges or vertices of any number of objects.
+/// A set of objects, or of the groups, faces, edges or vertices of any number of objects.
 ///
 /// It takes about a bit for each element where they are dense, and holds only numbers, so it may outlive what it
 /// names. The methods that take a scene leave out the objects and elements that the scene does not have.
@@ -167,13 +196,14 @@ impl Selection {
         Self { target, objects: objects.collect() }
     }
 
-    /// Adds these elements of an object, or the object itself to a selection of objects.
-    pub(crate) fn put(&mut self, object: ObjectId, elements: &BitSet) {
+    /// Adds these elements of an object, or the object itself to a selection of objects. Groups go by rank.
+    pub(crate) fn put(&mut self, object: ObjectId, geometry: &Geometry, elements: &BitSet) {
+        let numbers = || self.target.sparse(geometry, elements);
         match self.objects.entry(object) {
             Entry::Vacant(entry) if self.target == Target::Object => _ = entry.insert(SparseSet::default()),
             _ if self.target == Target::Object || elements.is_empty() => {}
-            Entry::Vacant(entry) => _ = entry.insert(elements.into()),
-            Entry::Occupied(entry) => entry.into_mut().merge(&elements.into(), |a, b| a | b),
+            Entry::Vacant(entry) => _ = entry.insert(numbers()),
+            Entry::Occupied(entry) => entry.into_mut().merge(&numbers(), |a, b| a | b),
         }
     }
 }

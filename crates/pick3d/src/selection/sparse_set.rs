@@ -107,6 +107,14 @@ impl SparseSet {
     }
 }
 
+impl FromIterator<u32> for SparseSet {
+    fn from_iter<I: IntoIterator<Item = u32>>(numbers: I) -> Self {
+        let mut set = Self::default();
+        numbers.into_iter().for_each(|number| _ = set.insert(number));
+        set
+    }
+}
+
 impl From<&BitSet> for SparseSet {
     fn from(set: &BitSet) -> Self {
         let blocks = set.words().chunks(WORDS).map(|words| {

@@ -1,16 +1,16 @@
-//! Selections that follow the way in which elements join up, once equal positions are welded.
+//! Selections that follow the way in which elements join up, once equal positions in one part are welded.
 
 use glam::{DMat3, DMat4};
 
-use super::convert::{ObjectSelection, for_each_incidence};
+use super::convert::{ObjectSelection, elements_of, for_each_incidence};
 use super::{Selection, Target};
-use crate::base::{BitSet, Error, UnionFind};
-use crate::geometry::Geometry;
+use crate::base::{BitSet, Error, UnionFind, set_bits};
+use crate::geometry::{Geometry, Mesh, NO_EDGE};
 use crate::scene::Scene;
 
 impl Selection {
-    /// With its neighbours: the faces or edges that share a position with a selected one, or the vertices that are
-    /// at most an edge away. Objects, markers and the points of a cloud have no neighbours.
+    /// With its neighbours: the groups, faces or edges that share a position with a selected one, or the vertices
+    /// that are at most an edge away. Objects, markers, the points of a cloud and separate parts have no neighbours.
     ///
     /// ```
     /// use pick3d::{Object, Polylines, Scene, Selection, Target};
@@ -46,7 +46,8 @@ impl Selection {
     #[doc(alias("select linked", "island"))]
     pub fn connected(&self, scene: &Scene) -> Self {
         self.spread(scene, |elements, selected| {
-            let mut pieces = UnionFind::new(elements.welded.len());
+            let mut pieces =
+                UnionFind::new(elements.parted().map_or(elements.welded.len(), Mesh::welded_count));
             elements.edges().for_each(|[a, b]| pieces.union(a, b));
             let seeds = elements.vertices_of(|element| selected.contains(element));
             let reached: BitSet = seeds.iter().map(|vertex| pieces.find(vertex)).collect();
@@ -94,17 +95,40 @@ struct WeldedElements<'a> {
 
 impl WeldedElements<'_> {
     fn edges(&self) -> impl Iterator<Item = [u32; 2]> {
-        self.geometry.edges().iter().map(|ends| ends.map(|vertex| self.welded[vertex as usize]))
+        let plain = if self.parted().is_some() { &[] } else { self.geometry.edges() };
+        let in_parts = self.parted().into_iter().flat_map(|mesh| {
+            (0..mesh.triangle_count() as u32).flat_map(|prim_index| {
+                let (sides, mask) = (mesh.welded_sides(prim_index), mesh.sides(prim_index));
+                set_bits((mask & 0b111).into()).map(move |side| sides[side as usize])
+            })
+        });
+        plain.iter().map(|ends| ends.map(|vertex| self.welded[vertex as usize])).chain(in_parts)
+    }
+
+    /// The mesh, if it is in separate parts. A vertex may then be welded differently in each of its faces.
+    fn parted(&self) -> Option<&Mesh> {
+        self.geometry.as_mesh().filter(|mesh| mesh.has_separate_parts())
     }
 
     /// The pairs of an element and one of its vertices that pass a test, as the numbers that the test returns.
     fn gather(&self, mut pick: impl FnMut(u32, u32) -> Option<u32>) -> BitSet {
         let mut picked = BitSet::default();
-        for_each_incidence(self.geometry, [self.target, Target::Vertex], |element, vertex| {
-            if let Some(number) = pick(element, self.welded[vertex as usize]) {
-                picked.insert(number);
+        let mut visit = |element, welded| picked.extend(pick(element, welded));
+        if let Some(mesh) = self.parted() {
+            for prim_index in 0..mesh.triangle_count() as u32 {
+                let elements = elements_of(mesh, prim_index, self.target);
+                for (element, [from, to]) in elements.into_iter().zip(mesh.welded_sides(prim_index)) {
+                    if element != NO_EDGE {
+                        visit(element, from);
+                        visit(element, if self.target == Target::Edge { to } else { from });
+                    }
+                }
             }
-        });
+        } else {
+            for_each_incidence(self.geometry, [self.target, Target::Vertex], |element, vertex| {
+                visit(element, self.welded[vertex as usize]);
+            });
+        }
         picked
     }
 

@@ -1,6 +1,6 @@
 //! The stored form of a selection, which `docs/selection-sets.md` defines.
 //!
-//! These types are the format: a change to any of them needs a new version. None depends on how a selection is held
+//! These types are the format: any change but a new target needs a new version. None depends on how a selection is held
 //! in memory, and none needs a self-describing format.
 
 use serde::de::Error as _;
@@ -32,6 +32,7 @@ enum StoredTarget {
     Face,
     Edge,
     Vertex,
+    Group,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -91,6 +92,7 @@ impl Serialize for Selection {
             Target::Face => StoredTarget::Face,
             Target::Edge => StoredTarget::Edge,
             Target::Vertex => StoredTarget::Vertex,
+            Target::Group => StoredTarget::Group,
         };
         let objects = self.objects.iter().map(|(&id, elements)| StoredObject::new(id, elements)).collect();
         Stored { format: VERSION, target, objects }.serialize(serializer)
@@ -105,6 +107,7 @@ impl<'de> Deserialize<'de> for Selection {
             StoredTarget::Face => Target::Face,
             StoredTarget::Edge => Target::Edge,
             StoredTarget::Vertex => Target::Vertex,
+            StoredTarget::Group => Target::Group,
         });
         for object in stored.objects {
             let refuse =

@@ -1,7 +1,7 @@
 //! What a ray found.
 
 use crate::base::Scalar;
-use crate::geometry::Triangle;
+use crate::geometry::{Groups, Triangle};
 use crate::intersect::{HitLocation, LocalHit, Ray, Side};
 use crate::scene::{InstanceRecord, ObjectId};
 
@@ -27,6 +27,8 @@ pub struct Hit {
     pub vertices: Option<[u32; 3]>,
     /// The weight of each of those vertices in the point.
     pub barycentric: Option<[f64; 3]>,
+    /// The [group](crate::Mesh::with_groups) of the face, if its mesh has groups.
+    pub group: Option<u32>,
 }
 
 impl Hit {
@@ -62,6 +64,8 @@ impl Hit {
 pub(crate) struct PotentialHit<'a> {
     pub(crate) record: &'a InstanceRecord,
     pub(crate) triangle: Option<Triangle>,
+    /// Those of the triangle's mesh.
+    pub(crate) groups: Option<&'a Groups>,
     /// In the space of the object's geometry.
     pub(crate) local_hit: LocalHit,
 }
@@ -87,7 +91,7 @@ impl PotentialHit<'_> {
 
     #[inline]
     pub(crate) fn hit(&self, ray: &Ray) -> Hit {
-        let Self { record, triangle, local_hit } = self;
+        let Self { record, triangle, groups, local_hit } = self;
         let normal = local_hit.unit_normal(record.world_to_object.normal_to_world(local_hit.normal), ray);
         Hit {
             object: record.id,
@@ -100,6 +104,7 @@ impl PotentialHit<'_> {
             face: triangle.map(|triangle| triangle.face),
             vertices: triangle.map(|triangle| triangle.vertices),
             barycentric: triangle.map(|_| local_hit.weights),
+            group: triangle.zip(*groups).map(|(triangle, groups)| groups.of_face(triangle.face)),
         }
     }
 }

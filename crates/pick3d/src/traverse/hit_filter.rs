@@ -1,4 +1,5 @@
-//! The hit filter, which lets a query through a surface: sections, cut-outs and the caller's own test. Rays and visibility both ask here.
+//! The hit filter, which lets a query through a surface: sections, hidden groups, cut-outs and the caller's own test.
+//! Rays and visibility both ask here.
 
 use glam::{DVec3, DVec4};
 
@@ -39,7 +40,19 @@ impl<'a> QueryContext<'a> {
         record.has_hit_filter().then(|| self.scene.cutout(record.id.0.slot))??.triangle_mask(triangle()?)
     }
 
-    /// Whether anything but culling could let a ray through the object.
+    /// Whether an object hides the faces of a group.
+    #[allow(dead_code)]
+    pub(crate) fn hides_group(&self, record: &InstanceRecord, group: u32) -> bool {
+        ObjectRef { scene: self.scene, slot: record.id.0.slot }.is_group_hidden(group)
+    }
+
+    /// Whether a triangle is in a group that its object hides. This is asked first, since it needs no hit.
+    #[inline]
+    pub(crate) fn hides_prim(&self, record: &InstanceRecord, prim_index: u32) -> bool {
+        self.tlas.hidden_prims(self.scene, record).is_some_and(|hidden| hidden.contains(prim_index))
+    }
+
+    /// Whether anything but culling and hidden groups could let a ray through the object.
     #[inline]
     pub(crate) fn may_filter_hits(&self, record: &InstanceRecord) -> bool {
         record.has_hit_filter()
@@ -92,6 +105,6 @@ pub enum Outcome {
     Locked,
     /// The ray passes through its bounds and touches nothing.
     Missed,
-    /// It is hidden, a ghost, or left out by the query's layers, subtree or filters.
+    /// It is hidden, a ghost, or left out by the query's layers, subtree or filters; or the ray meets only hidden groups.
     Filtered,
 }

@@ -7,7 +7,7 @@ use glam::{BVec3, DAffine3, DVec2, DVec3, DVec4};
 use super::context::{ElementFilter, QueryContext};
 use super::hit::Hit;
 use super::options::Cull;
-use crate::base::set_bits;
+use crate::base::{BitSet, set_bits};
 use crate::geometry::{Geometry, PrimCorners, Primitives};
 use crate::intersect::{Ray, Shape, Side};
 use crate::math::{Bounds, ROUNDING, extremes, greatest_stretch, plane_distance, unit};
@@ -27,6 +27,8 @@ pub(crate) struct Instance<'a> {
     /// Along each axis, how far any of its vertices may be from where it was meant to be.
     pub(crate) precision: DVec3,
     element_filter: Option<(ElementFilter<'a>, ObjectRef<'a>)>,
+    /// The prim indices of its hidden groups.
+    hidden_prims: Option<&'a BitSet>,
     pub(crate) is_mirrored: bool,
     /// Whether a cut-out or the caller's test may make holes in it.
     pub(crate) has_cutouts: bool,
@@ -52,6 +54,7 @@ impl<'a> QueryContext<'a> {
                 .element_filter
                 .filter(|_| has_elements)
                 .map(|keeps| (keeps, ObjectRef { scene: self.scene, slot })),
+            hidden_prims: self.tlas.hidden_prims(self.scene, record),
             record,
             bounded,
             transform,
@@ -102,27 +105,48 @@ impl<'a> Instance<'a> {
     /// Whether [`keeps`](Self::keeps) can be false.
     #[inline]
     pub(crate) fn filters_prims(&self) -> bool {
+        self.hidden_prims.is_some() || self.calls_filter()
+    }
+
+    /// Whether the caller is asked about each primitive.
+    #[inline]
+    pub(crate) fn calls_filter(&self) -> bool {
         self.element_filter.is_some()
+    }
+
+    /// The parts of a range of prim indices that are in no hidden group.
+    #[inline]
+    pub(crate) fn shown_ranges(&self, prims: Range<u32>) -> impl Iterator<Item = Range<u32>> + use<'a> {
+        let whole = self.hidden_prims.is_none().then(|| prims.clone());
+        whole.into_iter().chain(self.hidden_prims.map(|hidden| hidden.gaps(prims)).into_iter().flatten())
+    }
+
+    /// Whether the query is sure to see every primitive of a leaf.
+    #[inline]
+    #[allow(dead_code)]
+    pub(crate) fn keeps_all(&self, prims: Range<u32>) -> bool {
+        !self.calls_filter() && self.kept_prims(prims.clone()).count_ones() as usize == prims.len()
     }
 
     /// Whether the query sees a primitive.
     #[inline]
     pub(crate) fn keeps(&self, prim_index: u32) -> bool {
-        self.element_filter.is_none_or(|(keeps, object)| {
-            self.primitives()
-                .and_then(|all| all.prim_ids(prim_index..prim_index + 1).first())
-                .is_some_and(|&id| keeps(object, id))
-        })
+        self.hidden_prims.is_none_or(|hidden| !hidden.contains(prim_index))
+            && self.element_filter.is_none_or(|(keeps, object)| {
+                self.primitives()
+                    .and_then(|all| all.prim_ids(prim_index..prim_index + 1).first())
+                    .is_some_and(|&id| keeps(object, id))
+            })
     }
 
     /// A bit for each primitive of a leaf that the query sees.
     #[inline]
     pub(crate) fn kept_prims(&self, prims: Range<u32>) -> u32 {
         let all = ((1_u64 << prims.len().min(32)) - 1) as u32;
-        if self.filters_prims() {
+        if self.calls_filter() {
             set_bits(all.into()).fold(0, |kept, at| kept | u32::from(self.keeps(prims.start + at)) << at)
         } else {
-            all
+            all & !self.hidden_prims.map_or(0, |hidden| hidden.bits_from(prims.start))
         }
     }
 
@@ -200,6 +224,7 @@ impl<'a> Instance<'a> {
             face: None,
             vertices: None,
             barycentric: None,
+            group: None,
         }
     }
     pub(crate) fn slot(&self) -> u32 {

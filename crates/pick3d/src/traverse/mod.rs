@@ -6,6 +6,7 @@ mod cone;
 mod context;
 mod enter;
 mod explain;
+mod group_overlap;
 mod hit;
 mod hit_filter;
 mod instance;

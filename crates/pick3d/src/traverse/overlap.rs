@@ -1,4 +1,4 @@
-//! The objects, faces, edges and vertices in a shape. Screen regions and volumes differ only in their tests.
+//! The objects, groups, faces, edges and vertices in a shape. Screen regions and volumes differ only in their tests.
 
 use std::cell::{Cell, LazyCell};
 use std::ops::{ControlFlow, Range};
@@ -83,15 +83,15 @@ impl<'a> QueryContext<'a> {
             let Some(instance) = &self.instance(slot, shape.origin()) else { continue };
             let query = OverlapQuery { shape, instance, mode, progress, reported: Cell::new(0) };
             if previous.as_ref().is_none_or(|&(previous, _)| !self.is_copy(slot, previous)) {
-                let found = if target == Target::Object {
-                    query.holds_object().then(BitSet::default)
-                } else {
-                    Some(query.elements(target))
+                let found = match target {
+                    Target::Object => query.holds_object().then(BitSet::default),
+                    Target::Group => Some(query.groups()),
+                    Target::Face | Target::Edge | Target::Vertex => Some(query.elements(target)),
                 };
                 previous = Some((slot, found));
             }
             if let Some((_, Some(elements))) = &previous {
-                selection.put(instance.record.id, elements);
+                selection.put(instance.record.id, &instance.bounded.geometry, elements);
             }
             progress.advance(weight(slot).saturating_sub(query.reported.get()));
         }
@@ -194,9 +194,7 @@ impl<Z: OverlapShape> OverlapQuery<'_, Z> {
         else {
             return set;
         };
-        let is_plain = !self.instance.filters_prims()
-            && !self.shape.may_ignore_prims(self.instance)
-            && self.instance.bounded.is_finite();
+        let is_plain = self.is_plain();
         // Neither a diagonal's `NO_EDGE` nor a wild number from a damaged file names anything.
         let count = LazyCell::new(|| target.count_in(&self.instance.bounded.geometry) as u32);
         let mut protruding = BitSet::default();
@@ -205,7 +203,9 @@ impl<Z: OverlapShape> OverlapQuery<'_, Z> {
             let count = *count;
             let is_partial = target == Target::Face && self.mode == Mode::Enclose && has_polygons(primitives);
             if inside && is_plain && !is_partial {
-                set.insert_below(count, element_ids(primitives, prim_indices, target));
+                for shown in self.instance.shown_ranges(prim_indices) {
+                    set.insert_below(count, element_ids(primitives, shown, target));
+                }
                 return ControlFlow::Continue(());
             }
             for prim_index in prim_indices {
@@ -235,7 +235,14 @@ impl<Z: OverlapShape> OverlapQuery<'_, Z> {
         set
     }
 
-    fn runs(
+    /// Whether every element that is inside counts, unless its group is hidden.
+    pub(super) fn is_plain(&self) -> bool {
+        !self.instance.calls_filter()
+            && !self.shape.may_ignore_prims(self.instance)
+            && self.instance.bounded.is_finite()
+    }
+
+    pub(super) fn runs(
         &self,
         primitives: Primitives<'_>,
         by_touch: bool,
@@ -272,7 +279,7 @@ impl<Z: OverlapShape> OverlapQuery<'_, Z> {
     }
 
     #[inline]
-    fn prim_corners(&self, primitives: Primitives<'_>, prim_index: u32) -> Option<PrimCorners> {
+    pub(super) fn prim_corners(&self, primitives: Primitives<'_>, prim_index: u32) -> Option<PrimCorners> {
         self.instance
             .prim_corners(primitives, prim_index)
             .filter(|prim_corners| !self.shape.ignores(self.instance, prim_corners))
@@ -286,7 +293,7 @@ impl<Z: OverlapShape> OverlapQuery<'_, Z> {
         self.shape.touches(self.instance, corners) && !is_cut_off()
     }
 
-    fn prim_protrudes(&self, primitives: Primitives<'_>, prim_index: u32) -> bool {
+    pub(super) fn prim_protrudes(&self, primitives: Primitives<'_>, prim_index: u32) -> bool {
         self.instance
             .prim_corners(primitives, prim_index)
             .is_some_and(|prim_corners| self.shape.protrudes(self.instance, &prim_corners))

@@ -118,23 +118,39 @@ impl<'a, C: Collector<'a>> RayTraversal<'_, 'a, C> {
         };
         if accuracy != Accuracy::Exact && bounded.bounds.is_some() && bounded.geometry.is_surface() {
             if let Some(crossing) = self.context.intersect_bounds(record, bounded, self.ray) {
-                self.collect(&PotentialHit { record, triangle: None, local_hit: crossing.into() });
+                self.collect(&PotentialHit {
+                    record,
+                    triangle: None,
+                    groups: None,
+                    local_hit: crossing.into(),
+                });
             }
             return;
         }
         self.collector.note(record, Outcome::Missed);
         match &bounded.geometry {
             Geometry::Mesh(mesh) => {
-                let stats = mesh.blas().intersect(local, self.cutoff, &mut |triangle, &local_hit| {
-                    let triangle = mesh.has(&triangle).then_some(triangle);
-                    self.offer(&PotentialHit { record, triangle, local_hit });
-                    self.cutoff
-                });
+                let stats =
+                    mesh.blas().intersect(local, self.cutoff, &mut |prim_index, triangle, &local_hit| {
+                        if self.context.hides_prim(record, prim_index) {
+                            self.collector.note(record, Outcome::Filtered);
+                        } else {
+                            let (triangle, groups) =
+                                (mesh.has(&triangle).then_some(triangle), mesh.group_table());
+                            self.offer(&PotentialHit { record, triangle, groups, local_hit });
+                        }
+                        self.cutoff
+                    });
                 self.stats += stats;
             }
             Geometry::Shape(shape) => {
                 for crossing in shape.crossings(local).into_iter().flatten() {
-                    self.offer(&PotentialHit { record, triangle: None, local_hit: crossing.into() });
+                    self.offer(&PotentialHit {
+                        record,
+                        triangle: None,
+                        groups: None,
+                        local_hit: crossing.into(),
+                    });
                 }
             }
             Geometry::PointCloud(_) | Geometry::Polylines(_) | Geometry::Marker(_) => {}

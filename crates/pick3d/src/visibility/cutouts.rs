@@ -71,6 +71,7 @@ impl VisibilityTester<'_> {
             face: triangle.map(|triangle| triangle.face),
             vertices: triangle.map(|triangle| triangle.vertices),
             barycentric: triangle.map(|_| weights.into()),
+            group: triangle.and_then(|triangle| instance.bounded.geometry.as_mesh()?.group_of(triangle.face)),
             ..instance.hit(
                 &self.screen,
                 screen_triangle.point(weights),

@@ -67,9 +67,10 @@ pub(crate) fn select_visible(
     });
     for (&slot, object) in &objects {
         let found = object.original.map_or(object, |original| &objects[&original]).words.get();
-        if let Some(words) = found {
+        if let Some((words, geometry)) = found.zip(context.tlas.unposed(context.scene, slot)) {
             selection.put(
                 context.tlas.records[slot as usize].id,
+                geometry,
                 &BitSet::of_words(words.iter().map(|it| it.load(Relaxed)).collect()),
             );
         }
@@ -209,11 +210,18 @@ impl TileSearch<'_, '_> {
         let (tile, prims) = (self.tile, leaf.leaf.prim_indices.clone());
         let (vertices, size) = (&tile.vertices[leaf.vertices.clone()], primitives.corner_count());
         let meshlet = primitives.as_mesh().and_then(|mesh| mesh.blas().meshlet(&leaf.leaf));
+        let groups = instance.bounded.geometry.group_table().filter(|_| self.target == Target::Group);
         // Each vertex and edge is tested once, unless a cut-out of one face may spare it in the next.
         self.tested[..vertices.len().min(128)].fill(0);
         for index in set_bits(leaf.prims.into()) {
             count_visits(1);
             let (prim_index, first) = (prims.start + index, index as usize * size);
+            // The rank of its group, or 0 for its object.
+            let whole = groups.zip(primitives.prim_ids(prim_index..prim_index + 1).first());
+            let whole = whole.map_or(0, |(groups, &face)| groups.rank_of_face(face));
+            if groups.is_some() && found.contains(whole) {
+                continue;
+            }
             let local = meshlet.as_ref().map_or([first, first + size / 2, first + size - 1], |it| {
                 it.local_indices_of(index as usize)
             });
@@ -236,10 +244,9 @@ impl TileSearch<'_, '_> {
                 continue;
             }
             let (corners, on_occluder) = ([a, b, c], area != 0.0 && instance.occludes());
-            let ids = if self.target == Target::Object {
-                &[0]
-            } else {
-                element_ids(primitives, prim_index..prim_index + 1, self.target)
+            let ids = match self.target {
+                Target::Object | Target::Group => &[whole],
+                _ => element_ids(primitives, prim_index..prim_index + 1, self.target),
             };
             for (at, &id) in
                 ids.iter().enumerate().filter(|&(_, &id)| (id as usize) < count && !found.contains(id))

@@ -4,15 +4,18 @@ mod edges;
 pub(crate) mod feature_index;
 pub(crate) mod features;
 pub(crate) mod graph;
+mod parts;
 pub(crate) mod precision;
 mod weld;
 pub(crate) mod winged_edges;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use glam::DMat3;
 
+use self::parts::WeldedParts;
 use self::winged_edges::WingedEdges;
+use super::groups::Groups;
 use super::mesh::Mesh;
 use super::positions::Positions;
 use crate::base::{Buffer, Csr};
@@ -32,11 +35,13 @@ pub(super) struct Topology {
     pub(super) face_count: usize,
     /// By prim index. Empty if every face is a triangle.
     pub(super) sides: Buffer<u8>,
+    pub(super) groups: Option<Arc<Groups>>,
     prims_by_face: OnceLock<Csr<u32>>,
     edges: OnceLock<NumberedSides>,
     /// The vertices as they were first given. Welding and winged edges are read from these, whichever moved copy asks first.
     pub(super) original: Positions,
     welded: OnceLock<Vec<u32>>,
+    welded_parts: OnceLock<Box<WeldedParts>>,
     winged_edges: OnceLock<WingedEdges>,
 }
 
@@ -52,10 +57,12 @@ impl Topology {
         Self {
             face_count,
             sides: if is_plain { Buffer::default() } else { sides },
+            groups: None,
             prims_by_face: OnceLock::new(),
             edges: OnceLock::new(),
             original,
             welded: OnceLock::new(),
+            welded_parts: OnceLock::new(),
             winged_edges: OnceLock::new(),
         }
     }
@@ -102,16 +109,52 @@ impl Mesh {
         })
     }
 
-    /// For each vertex, the lowest-numbered one at its position.
+    /// For each vertex, the lowest-numbered one at its position, in any part.
     pub(super) fn welded(&self) -> &[u32] {
         self.topology().welded.get_or_init(|| weld(&self.topology().original))
+    }
+
+    /// A triangle's corners as *welded vertices*: numbers that are equal for equal positions in one part.
+    ///
+    /// Each is the lowest-numbered vertex at its position, except where separate parts share a vertex. All but one then
+    /// get a copy of it, numbered on from the last vertex. So read their places from [`Self::welded_positions`], and
+    /// report them through [`Self::vertex_of_welded`].
+    #[inline]
+    pub(crate) fn welded_corners(&self, prim_index: u32) -> [u32; 3] {
+        if let Some(parts) = self.welded_parts() {
+            return parts.corners[prim_index as usize];
+        }
+        let welded = self.welded();
+        self.blas().indices_at(prim_index).map(|vertex| welded[vertex as usize])
+    }
+
+    /// Every welded vertex is less than this.
+    pub(crate) fn welded_count(&self) -> usize {
+        self.vertex_count() + self.copied_vertices().len()
+    }
+
+    /// The caller's number for a welded vertex.
+    #[inline]
+    pub(crate) fn vertex_of_welded(&self, welded: u32) -> u32 {
+        let copy = (welded as usize).checked_sub(self.vertex_count());
+        copy.and_then(|copy| self.copied_vertices().get(copy)).copied().unwrap_or(welded)
+    }
+
+    #[inline]
+    pub(super) fn copied_vertices(&self) -> &[u32] {
+        self.welded_parts().map_or(&[], |parts| &parts.copied)
+    }
+
+    #[inline]
+    fn welded_parts(&self) -> Option<&WeldedParts> {
+        let parts = self.parts()?;
+        Some(self.topology().welded_parts.get_or_init(|| Box::new(WeldedParts::of(self, parts))))
     }
 
     /// The welded ends of each side of a triangle, diagonals included.
     #[inline]
     pub(crate) fn welded_sides(&self, prim_index: u32) -> [[u32; 2]; 3] {
-        let welded = self.welded();
-        let [a, b, c] = self.blas().indices_at(prim_index).map(|vertex| welded[vertex as usize]);
+        let [a, b, c] = self.welded_corners(prim_index);
         [[a, b], [b, c], [c, a]]
     }
 

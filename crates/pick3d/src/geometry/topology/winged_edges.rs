@@ -56,7 +56,7 @@ impl WingedEdges {
     pub(crate) fn of(mesh: &Mesh) -> Self {
         let prim_indices = 0..mesh.triangle_count() as u32;
         let sides: Vec<_> = prim_indices.clone().map(|prim_index| mesh.welded_sides(prim_index)).collect();
-        let graph = EdgeGraph::new(mesh.vertex_count(), sides.as_flattened().iter().copied());
+        let graph = EdgeGraph::new(mesh.welded_count(), sides.as_flattened().iter().copied());
         // In a loop of their own, these look-ups miss the cache side by side.
         let edges: Vec<_> =
             sides.into_iter().map(|sides| sides.map(|side| graph.edges.number(side))).collect();
@@ -91,7 +91,8 @@ impl WingedEdges {
     }
 
     fn points(&self, mesh: &Mesh, edge: u32) -> [DVec3; 2] {
-        self.graph.edges.ends[edge as usize].map(|vertex| mesh.topology().original.get(vertex))
+        self.graph.edges.ends[edge as usize]
+            .map(|welded| mesh.topology().original.get(mesh.vertex_of_welded(welded)))
     }
 
     /// A sliver often seals a T-junction, where one long side faces several short ones. Those are not boundaries,
