@@ -185,7 +185,6 @@ impl Mesh {
         &self.0.feature_indexes
     }
 
-    #[allow(dead_code)]
     pub(super) fn surface_cache(&self) -> &SurfaceCache {
         &self.0.surfaces
     }

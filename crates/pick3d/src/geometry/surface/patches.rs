@@ -1,0 +1,161 @@
+//! Covers a smooth component with as few curved patches as can be found, at one tolerance.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use super::grow::{Fitter, Patch};
+use super::seed::MUCH_LARGER;
+
+const NO_PATCH: u32 = u32::MAX;
+
+/// Patches that do not overlap.
+#[derive(Default)]
+pub(super) struct Patches {
+    /// `None` for those that have given way.
+    list: Vec<Option<Patch>>,
+    by_facet: Vec<u32>,
+}
+
+impl Patches {
+    pub(super) fn new(facet_count: usize) -> Self {
+        Self { list: Vec::new(), by_facet: vec![NO_PATCH; facet_count] }
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = (u32, &Patch)> {
+        (0..).zip(&self.list).filter_map(|(number, patch)| Some((number, patch.as_ref()?)))
+    }
+
+    #[inline]
+    pub(super) fn has(&self, facet: u32) -> bool {
+        self.by_facet[facet as usize] != NO_PATCH
+    }
+
+    /// The same patches, once facets that are in none have merged.
+    pub(super) fn renumbered(self, groups: &[u32], count: usize) -> Self {
+        let mut renumbered = Self::new(count);
+        for mut patch in self.list.into_iter().flatten() {
+            patch.facets.iter_mut().for_each(|facet| *facet = groups[*facet as usize]);
+            renumbered.insert(patch);
+        }
+        renumbered
+    }
+
+    fn insert(&mut self, patch: Patch) {
+        patch.facets.iter().for_each(|&facet| self.by_facet[facet as usize] = self.list.len() as u32);
+        self.list.push(Some(patch));
+    }
+
+    /// Returns the facets that it had.
+    pub(super) fn remove(&mut self, number: u32) -> Vec<u32> {
+        let facets = self.list[number as usize].take().map_or(Vec::new(), |patch| patch.facets);
+        facets.iter().for_each(|&facet| self.by_facet[facet as usize] = NO_PATCH);
+        facets
+    }
+
+    /// Widens the patches that a finer tolerance found, and then looks for more, from the largest facet down.
+    pub(super) fn extend(&mut self, fitter: &mut Fitter<'_>) {
+        let facets = fitter.facets;
+        // Real parts need a small part of this. It keeps the time linear for any input.
+        let budget = 200_000 + 100 * facets.len();
+        for number in 0..self.list.len() {
+            if fitter.work < budget
+                && let Some(patch) = self.widened(fitter, number)
+            {
+                self.claim(fitter, patch);
+            }
+        }
+        let mut is_tried = vec![false; facets.len()];
+        let mut retries = vec![0_u8; facets.len()];
+        let (mut seeds, mut again) = (facets.largest_first().into_iter(), VecDeque::new());
+        let mut failures = 0;
+        while let Some(seed) = again.pop_front().or_else(|| seeds.next()).filter(|_| fitter.work < budget) {
+            if self.has(seed) || std::mem::replace(&mut is_tried[seed as usize], true) {
+                continue;
+            }
+            let is_alike =
+                |next: u32| !self.has(next) && MUCH_LARGER * facets.get(next).area > facets.get(seed).area;
+            if !facets.neighbours(seed).any(is_alike) {
+                continue;
+            }
+            let mut faded = Vec::new();
+            let patch = fitter.best_patch(seed, |facet| self.has(facet), &mut faded);
+            if let Some(affected) = patch.and_then(|patch| self.claim(fitter, patch)) {
+                failures /= 2;
+                // With a neighbour taken, a seed that failed may get a cleaner sample.
+                for facet in affected {
+                    if !self.has(facet) && is_tried[facet as usize] && retries[facet as usize] < 2 {
+                        (is_tried[facet as usize], retries[facet as usize]) =
+                            (false, retries[facet as usize] + 1);
+                        again.push_back(facet);
+                    }
+                }
+            } else {
+                // Seeds thin out while they fail, so a scan tries about the square root of its facets.
+                failures += 1;
+                faded.extend(self.nearest(fitter, seed, failures));
+                faded.into_iter().for_each(|facet| is_tried[facet as usize] = true);
+            }
+        }
+    }
+
+    /// So many facets round a seed, in no patch and not much smaller.
+    fn nearest(&self, fitter: &mut Fitter<'_>, seed: u32, count: usize) -> Vec<u32> {
+        let (mut found, mut done, facets) = (vec![seed], 0, fitter.facets);
+        fitter.seen_facets.clear();
+        fitter.seen_facets.insert(seed);
+        while done < found.len() && found.len() < count {
+            let is_alike =
+                |&next: &u32| !self.has(next) && MUCH_LARGER * facets.get(next).area > facets.get(seed).area;
+            found.extend(
+                facets
+                    .neighbours(found[done])
+                    .filter(is_alike)
+                    .filter(|&next| fitter.seen_facets.insert(next)),
+            );
+            done += 1;
+        }
+        found
+    }
+
+    fn widened(&self, fitter: &mut Fitter<'_>, number: usize) -> Option<Patch> {
+        let (patch, facets) = (self.list[number].as_ref()?, fitter.facets);
+        let outside = patch.facets.iter().flat_map(|&facet| facets.neighbours(facet));
+        let mut outside = outside.filter(|&next| self.by_facet[next as usize] as usize != number);
+        outside.find(|&next| fitter.deviation(next, &patch.primitive).is_finite())?;
+        let wider = fitter.grow(patch.facets[0], patch.primitive, |_| true)?;
+        (wider.facets.len() > patch.facets.len()).then(|| fitter.confirmed(wider, |_| true))?
+    }
+
+    /// Adds a patch in place of those that it overlaps and outdoes, and keeps it out of the others. Returns the facets
+    /// that it frees or borders.
+    fn claim(&mut self, fitter: &mut Fitter<'_>, mut patch: Patch) -> Option<Vec<u32>> {
+        let mut standing = Vec::new();
+        let outdone = loop {
+            let mut overlaps = BTreeMap::<u32, usize>::new();
+            let owners = patch.facets.iter().map(|&facet| self.by_facet[facet as usize]);
+            owners
+                .filter(|&owner| owner != NO_PATCH)
+                .for_each(|owner| *overlaps.entry(owner).or_default() += 1);
+            let stands = |&(&owner, &overlap): &(&u32, &usize)| {
+                self.list[owner as usize].as_ref().is_some_and(|other| {
+                    // A coarser tolerance may join what a finer one found, but not move its borders.
+                    let is_nibbled =
+                        other.tolerance < patch.tolerance && 10 * overlap < 9 * other.facets.len();
+                    other.facets.len() >= patch.facets.len() || is_nibbled
+                })
+            };
+            let known = standing.len();
+            standing.extend(overlaps.iter().filter(stands).map(|(&owner, _)| owner));
+            if standing.len() == known {
+                break overlaps.into_keys();
+            }
+            standing.sort_unstable();
+            let is_open = |facet: u32| standing.binary_search(&self.by_facet[facet as usize]).is_err();
+            let smaller = fitter.grow(patch.facets[0], patch.primitive, is_open)?;
+            patch = fitter.confirmed(smaller, is_open)?;
+        };
+        let mut affected: Vec<u32> = outdone.flat_map(|owner| self.remove(owner)).collect();
+        affected.extend(patch.facets.iter().flat_map(|&facet| fitter.facets.neighbours(facet)));
+        self.insert(patch);
+        Some(affected)
+    }
+}
