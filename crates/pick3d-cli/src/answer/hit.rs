@@ -13,6 +13,8 @@ pub(super) struct HitReport<'a> {
     #[serde(flatten)]
     object: ObjectName<'a>,
     face: Option<u32>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    cap: bool,
     point: [f64; 3],
     normal: [f64; 3],
     distance: f64,
@@ -28,6 +30,7 @@ impl<'a> HitReport<'a> {
         Self {
             object: ObjectName::new(model, hit.object),
             face: hit.face.map(|face| model.face_number(hit.object, face)),
+            cap: hit.section.is_some(),
             point: hit.point,
             normal: hit.normal,
             distance: hit.distance,
@@ -43,7 +46,7 @@ impl<'a> HitReport<'a> {
     pub(super) fn cells(&self, rounding: Rounding) -> Vec<String> {
         let [name, id] = self.object.cells();
         let [x, y, z] = self.point.map(|x| rounding.length(x));
-        let face = self.face.map_or("-".into(), |face| face.to_string());
+        let face = self.face.map_or(if self.cap { "cap" } else { "-" }.into(), |face| face.to_string());
         let normal = Rounding::direction(self.normal);
         vec![name, id, face, rounding.length(self.distance), x, y, z, normal, self.side.into()]
     }

@@ -23,6 +23,9 @@ pub(super) struct SceneArguments {
     /// Keep only Ax + By + Cz + D >= 0; repeatable
     #[arg(long, value_name = "A,B,C,D", value_parser = plane, allow_hyphen_values = true)]
     clip: Vec<Plane>,
+    /// Close the solids that --clip cuts, and snap to the outline of the cut
+    #[arg(long)]
+    cap: bool,
 }
 
 impl SceneArguments {
@@ -40,6 +43,9 @@ impl SceneArguments {
         if !self.clip.is_empty() {
             let planes = [model.scene().sections(), &self.clip].concat();
             model.scene_mut().set_sections(&planes);
+        }
+        if self.cap {
+            model.scene_mut().set_caps(true);
         }
         Ok(())
     }

@@ -5,10 +5,7 @@
 use glam::{DMat3, DVec3};
 
 use super::Geometry;
-use super::blas::Blas;
 use super::mesh::Mesh;
-use super::positions::Positions;
-use crate::base::Threads;
 use crate::intersect::{Plane, Shape};
 use crate::math::{ROUNDING, rescaled, unit};
 
@@ -52,7 +49,5 @@ fn flattened_outline(shape: &Shape, matrix: DMat3) -> Option<Mesh> {
     let mut outline: Vec<DVec3> = outline.collect::<Option<_>>()?;
     outline.dedup();
     let fan: Vec<[u32; 3]> = (2..outline.len() as u32).map(|corner| [0, corner - 1, corner]).collect();
-    let mut triangles = Blas::new(Positions::new(&outline), &fan, Threads::One);
-    triangles.prim_ids.make_mut().fill(0);
-    Some(Mesh::of(triangles, 0, vec![0; fan.len()].into()))
+    Some(Mesh::faceless(&outline, &fan))
 }

@@ -74,7 +74,6 @@ impl Mesh {
 
     /// The group of a face if groups are separate parts, and otherwise 0.
     #[inline]
-    #[allow(dead_code)]
     pub(crate) fn part_of(&self, face: u32) -> u32 {
         self.parts().map_or(0, |parts| parts.of_face(face))
     }
@@ -137,6 +136,12 @@ impl Groups {
     /// The same groups, for triangles in another order.
     pub(super) fn reordered(&self, faces: &[u32]) -> Arc<Self> {
         Arc::new(Self::indexed(self.numbers.clone(), self.ranks.clone(), self.are_parts, faces))
+    }
+
+    /// Some of the same groups, with the same ranks, for the faces of another mesh.
+    pub(super) fn assigned(&self, by_face: impl Iterator<Item = u32>, faces: &[u32]) -> Arc<Self> {
+        let ranks = by_face.map(|group| self.rank(group).unwrap_or(0)).collect();
+        Arc::new(Self::indexed(self.numbers.clone(), ranks, self.are_parts, faces))
     }
 
     fn indexed(numbers: Buffer<u32>, ranks: Buffer<u32>, are_parts: bool, faces: &[u32]) -> Self {

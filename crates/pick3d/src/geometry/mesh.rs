@@ -125,6 +125,15 @@ impl Mesh {
         Self::with_topology(triangles, topology)
     }
 
+    /// A surface with no faces, edges or vertices to name: a flattened shape, or a cap.
+    pub(super) fn faceless(points: &[DVec3], triangles: &[[u32; 3]]) -> Self {
+        Self::of(
+            Blas::new(Positions::new(points), triangles, Threads::One),
+            0,
+            vec![0; triangles.len()].into(),
+        )
+    }
+
     pub(super) fn with_topology(triangles: Blas<3>, topology: Topology) -> Self {
         Self(Arc::new(MeshData {
             triangles,

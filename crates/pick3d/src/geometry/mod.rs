@@ -16,6 +16,8 @@ mod precision;
 mod prefilter;
 mod primitives;
 mod refit;
+mod section;
+mod solid;
 pub(crate) mod surface;
 mod tessellation;
 pub(crate) mod topology;
@@ -39,6 +41,7 @@ pub use polylines::Polylines;
 pub(crate) use positions::{Positions, with_coordinates};
 pub(crate) use precision::CONTACT_FACTOR;
 pub(crate) use primitives::{PrimCorners, PrimFeature, Primitives};
+pub(crate) use section::{Slice, Slicer};
 pub(crate) use tessellation::TessPatch;
 pub(crate) use topology::{NO_EDGE, RunCache};
 

@@ -39,6 +39,13 @@ impl Geometry {
         self.primitives().map_or(0.0, Primitives::precision)
     }
 
+    /// How far its vertices within `reach` of zero may be from where they were meant to be, along each axis of the world.
+    #[inline]
+    pub(crate) fn precision_within(&self, to_world: &DMat3, reach: DVec3) -> DVec3 {
+        let local = |it: Primitives<'_>| reach * it.positions().rounding() + it.precision();
+        to_world.abs() * self.primitives().map_or(DVec3::ZERO, local)
+    }
+
     /// How far its [precision](Self::precision) lets it be behind a face and yet lie on it, in the world.
     #[inline]
     pub(crate) fn contact_depth(&self, to_world: &DMat3) -> f64 {

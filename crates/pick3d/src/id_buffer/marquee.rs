@@ -59,6 +59,16 @@ impl IdBuffer {
 }
 
 impl ResolvedId<'_> {
+    /// That of its face, or of its triangle of a cap.
+    pub(super) fn group(&self) -> Option<u32> {
+        let mesh = self.owner.geometry()?.as_mesh()?;
+        let face = match self.part {
+            Part::Face(face) => face,
+            _ => *mesh.blas().prim_ids.get(self.prim_index? as usize)?,
+        };
+        Some(mesh.group_table()?.of_face(face))
+    }
+
     /// `None` if its object is not drawn as elements of this kind.
     fn element(&self, target: Target) -> Result<Option<u32>, Error> {
         if let (Target::Face, Part::Face(number))
@@ -69,8 +79,8 @@ impl ResolvedId<'_> {
         }
         if target == Target::Group {
             let Some(groups) = self.owner.geometry().and_then(Geometry::group_table) else { return Ok(None) };
-            if let Part::Face(face) = self.part {
-                return Ok(Some(groups.of_face(face)));
+            if let Some(group) = self.group() {
+                return Ok(Some(group));
             }
             Error::unless(groups.len() == 1, "the ids", "are not one for each face, as groups need")?;
             return Ok(Some(groups.number(0)));

@@ -7,7 +7,7 @@ use glam::DAffine3;
 use crate::base::Revision;
 use crate::geometry::{Cutout, Geometry};
 use crate::intersect::Plane;
-use crate::scene::{ObjectId, ObjectRef};
+use crate::scene::{ObjectId, ObjectRef, Scene};
 use crate::traverse::Cull;
 
 /// Whom ids are for: a `u64` tag of the caller's, which needs no scene, or an [`ObjectRef`].
@@ -30,18 +30,22 @@ pub(super) struct Snapshot {
     pub(super) sections: Vec<Plane>,
     pub(super) cutout: Option<Cutout>,
     pub(super) cull: Cull,
+    /// The plane, if it is a cap.
+    pub(super) section: Option<u32>,
 }
 
 impl Owner {
-    pub(super) fn of(object: ObjectRef<'_>, cull: Cull) -> Self {
-        let ObjectRef { scene, slot } = object;
+    pub(super) fn of(scene: &Scene, slot: u32, cull: Cull) -> Self {
+        let record = scene.tlas().record(slot);
+        let (object, section) = (ObjectRef { scene, slot: record.id.0.slot }, record.section());
         let snapshot = Snapshot {
             object: object.id(),
             revision: scene.revision(),
             geometry: scene.tlas().bounded(scene, slot).map(|bounded| bounded.geometry.clone()),
             to_world: scene.tlas().geometry_to_world(slot),
-            sections: [scene.sections(), object.sections()].concat(),
-            cutout: scene.cutout(slot).cloned(),
+            sections: section.map_or_else(|| [scene.sections(), object.sections()].concat(), |_| Vec::new()),
+            cutout: object.cutout().filter(|_| section.is_none()).cloned(),
+            section,
             cull,
         };
         Self { tag: object.tag(), snapshot: Some(Arc::new(snapshot)) }
@@ -64,6 +68,6 @@ impl From<u64> for Owner {
 
 impl From<ObjectRef<'_>> for Owner {
     fn from(object: ObjectRef<'_>) -> Self {
-        Self::of(object, Cull::None)
+        Self::of(object.scene, object.slot, Cull::None)
     }
 }

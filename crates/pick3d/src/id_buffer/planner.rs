@@ -14,7 +14,7 @@ use crate::geometry::{Geometry, Mesh};
 use crate::intersect::Shape;
 use crate::math::{Overlap, clipped, plane_distance};
 use crate::query::Query;
-use crate::scene::{ObjectRef, Role};
+use crate::scene::Role;
 use crate::screen::{NodeProjector, Region, Screen};
 use crate::traverse::{Cull, Instance, QueryContext, RegionFrustum};
 
@@ -75,9 +75,9 @@ fn assign_ids(
     if record.role == Role::LOCKED {
         return Ok(());
     }
-    let owner = Owner::of(ObjectRef { scene: context.scene, slot: instance.slot() }, instance.cull);
+    let owner = Owner::of(context.scene, instance.slot(), instance.cull);
     let has_elements = match geometry {
-        Geometry::Mesh(mesh) => mesh.face_count() > 0,
+        Geometry::Mesh(mesh) => mesh.face_count() > 0 || mesh.has_separate_parts(),
         Geometry::Shape(_) => false,
         Geometry::PointCloud(_) | Geometry::Polylines(_) | Geometry::Marker(_) => true,
     };
@@ -128,13 +128,12 @@ impl Planner<'_> {
                 }
             }
             Geometry::Mesh(_) | Geometry::PointCloud(_) | Geometry::Polylines(_) | Geometry::Marker(_) => {
-                let (scene, slot) = (self.context.scene, instance.slot());
+                let (scene, slot) = (self.context.scene, instance.record.id.0.slot);
                 let key = instance.bounded.revision.key_with(scene.cutout_key(slot));
-
                 Drawable {
                     clamped_indices: Default::default(),
                     geometry: instance.bounded.geometry.clone(),
-                    cutout: scene.cutout(slot).cloned(),
+                    cutout: scene.cutout(slot).filter(|_| instance.has_cutouts).cloned(),
                     key: Some(key),
                 }
             }

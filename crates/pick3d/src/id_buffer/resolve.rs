@@ -71,7 +71,9 @@ impl HitResolver<'_> {
             (Geometry::Mesh(_) | Geometry::Shape(_), _) => self.resolve_surface()?,
             (Geometry::PointCloud(_) | Geometry::Polylines(_) | Geometry::Marker(_), _) => None,
         };
-        Ok(hit.map(|hit| Hit { object: self.snapshot.object, tag: self.resolved.owner.tag, ..hit }))
+        let Snapshot { object, section, .. } = *self.snapshot;
+        let (tag, group) = (self.resolved.owner.tag, self.resolved.group());
+        Ok(hit.map(|hit| Hit { object, tag, section, group: group.or(hit.group), ..hit }))
     }
 
     fn snapped(&self) -> Result<Option<Snapped>, Error> {
@@ -211,6 +213,7 @@ impl HitResolver<'_> {
             vertices: None,
             barycentric: None,
             group: None,
+            section: None,
         })
     }
 

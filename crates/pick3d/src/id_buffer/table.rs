@@ -148,6 +148,7 @@ impl IdTable {
                 let primitives = owner.geometry()?.primitives()?;
                 let element = *primitives.prim_ids(number..number + 1).first()?;
                 match primitives {
+                    Primitives::Triangles(mesh) if mesh.face_count() == 0 => Part::Whole,
                     Primitives::Triangles(mesh) => Part::Face(mesh.face_at(number)),
                     // Only a damaged file has such a number.
                     _ if element >= primitives.len() => return None,

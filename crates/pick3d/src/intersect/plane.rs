@@ -59,6 +59,13 @@ impl Plane {
         Ok(Self { origin, normal: normal.ok_or(Error::Invalid { what, why: "are parallel" })?, axes: [u, v] })
     }
 
+    /// Its equation over the world less `origin`, and how far rounding may have moved that.
+    #[inline]
+    pub(crate) fn over(&self, origin: DVec3) -> (DVec4, f64) {
+        let rounding = ROUNDING * self.normal.abs().dot(self.origin.abs() + origin.abs());
+        (self.normal.extend(self.normal.dot(origin - self.origin)), rounding)
+    }
+
     /// The point whose coordinates are (0, 0).
     pub fn origin(&self) -> [f64; 3] {
         self.origin.into()

@@ -35,7 +35,7 @@ pub(crate) fn split(polygon: &[DVec2], line: DVec3, kept: &mut Vec<DVec2>, rest:
 
 /// Where a linear function is zero, if that is strictly between two points with these values.
 #[inline(always)]
-fn crossing<P>(a: (P, f64), b: (P, f64)) -> Option<P>
+pub(super) fn crossing<P>(a: (P, f64), b: (P, f64)) -> Option<P>
 where
     P: Copy + Add<Output = P> + Sub<Output = P> + Mul<f64, Output = P>,
 {
@@ -67,10 +67,10 @@ where
     }
 }
 
-/// The sides of the convex hull of some points, as lines that are positive inside (Andrew 1979).
-pub(crate) fn convex_hull_lines(points: &mut [DVec2]) -> Vec<DVec3> {
+/// The sides of the convex hull of some points, anticlockwise (Andrew 1979).
+pub(crate) fn convex_hull(points: &mut [DVec2]) -> Vec<[DVec2; 2]> {
     points.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
-    let mut lines = Vec::new();
+    let mut sides = Vec::new();
     for _ in ["lower", "upper"] {
         let mut chain: Vec<DVec2> = Vec::with_capacity(points.len());
         for &point in points.iter() {
@@ -79,14 +79,15 @@ pub(crate) fn convex_hull_lines(points: &mut [DVec2]) -> Vec<DVec3> {
             }
             chain.push(point);
         }
-        lines.extend(
-            chain
-                .windows(2)
-                .map(|side| (side[1] - side[0]).perp().extend(-(side[1] - side[0]).perp_dot(side[0]))),
-        );
+        sides.extend(chain.windows(2).map(|side| [side[0], side[1]]));
         points.reverse();
     }
-    lines
+    sides
+}
+
+/// The same, as lines that are positive inside.
+pub(crate) fn convex_hull_lines(points: &mut [DVec2]) -> Vec<DVec3> {
+    convex_hull(points).into_iter().map(|[a, b]| (b - a).perp().extend(-(b - a).perp_dot(a))).collect()
 }
 
 /// The sides of a rectangle, as lines that are positive inside.

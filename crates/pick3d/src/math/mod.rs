@@ -1,6 +1,7 @@
 //! Bounds, transforms, exact predicates and convex polygons.
 
 mod bounds;
+pub(crate) mod contour;
 mod convex;
 mod exact;
 mod gjk;
@@ -11,7 +12,9 @@ mod transform;
 mod triangulate;
 
 pub(crate) use bounds::Bounds;
-pub(crate) use convex::{clip, convex_hull_lines, extremes, nearest_point, rectangle_lines, split};
+pub(crate) use convex::{
+    clip, convex_hull, convex_hull_lines, extremes, nearest_point, rectangle_lines, split,
+};
 pub(crate) use exact::{orient2d, triple_product};
 pub(crate) use gjk::{comes_within, farthest, nearest_to_origin};
 pub(crate) use magnitude::{

@@ -4,6 +4,7 @@ mod batch;
 mod cast;
 mod options;
 mod proximity;
+mod section;
 mod select;
 mod settings;
 #[cfg(test)]
@@ -16,6 +17,7 @@ use crate::scene::Scene;
 use crate::traverse::{QueryContext, QueryOptions};
 
 pub use batch::*;
+pub use section::CrossSection;
 pub use settings::QuerySettings;
 
 /// A way of asking a scene, from [`Scene::query`] or [`Scene::query_world`]. It is cheap to make and to copy.

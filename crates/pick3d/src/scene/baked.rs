@@ -105,7 +105,7 @@ impl Scene {
     fn write(&self, out: &mut Output) {
         self.geometry_entries.write(out, GeometryEntry::write);
         self.objects.write(out, |entry, out| _ = out.source.put(&entry.object));
-        out.source.put(&self.sections);
+        out.source.put(&self.sections).put(&self.has_caps);
         // The tree in use may bear the marks of edits.
         out.acceleration.put(&Tlas::of(self).tree);
     }
@@ -115,6 +115,7 @@ impl Scene {
             geometry_entries: Slots::read(input, GeometryEntry::read)?,
             objects: Slots::read(input, |input| input.source.take().map(ObjectEntry::new))?,
             sections: input.source.take()?,
+            has_caps: input.source.version > 2 && input.source.take()?,
             revision: Revision::next(),
             ..Self::default()
         };

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use glam::DAffine3;
+use glam::{DAffine3, DVec3};
 
 use crate::base::{Error, Revision};
 use crate::format::{Input, Output};
@@ -47,6 +47,12 @@ impl BoundedGeometry {
     pub(super) fn bounds_under(&self, transform: &DAffine3) -> Option<Bounds> {
         let radius = || if self.has_moved { f64::INFINITY } else { self.radius() };
         Some(self.bounds?.transformed_within(transform, radius))
+    }
+
+    /// How far it reaches from zero along each axis, or zero if it has no end.
+    #[inline]
+    pub(crate) fn reach(&self) -> DVec3 {
+        self.bounds.map_or(DVec3::ZERO, |bounds| bounds.min.abs().max(bounds.max.abs()))
     }
 
     pub(crate) fn exact_bounds(&self) -> Option<Bounds> {

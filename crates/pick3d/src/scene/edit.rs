@@ -100,10 +100,35 @@ impl Scene {
     }
 
     /// Cuts every object open with these planes, in world space. Each keeps the side that its normal points to, and
-    /// what lies in it. The cut has no cap.
+    /// what lies in it. The cut is open, unless [caps](Self::set_caps) are on.
     #[doc(alias("clipping plane", "clip plane", "section box"))]
     pub fn set_sections(&mut self, planes: &[Plane]) {
         self.sections = planes.to_vec();
+        self.revision = Revision::next();
+        self.tlas.get_mut().map(|tlas| tlas.cuts.take());
+    }
+
+    /// Closes each solid where a section plane cuts it, and makes the outline of every cut a feature edge.
+    ///
+    /// A solid is a shape, or a mesh or [separate part](crate::Mesh::with_separate_parts) that is closed once equal
+    /// positions are welded. Its cap is hit, hides and selects as its faces do, and faces the side that is cut away.
+    ///
+    /// ```
+    /// use pick3d::intersect::{Plane, Sphere};
+    /// use pick3d::{Object, Ray, Scene};
+    ///
+    /// let mut scene = Scene::new();
+    /// let ball = scene.add_geometry(Sphere::new([0.0; 3], 1.0)?);
+    /// scene.add(Object::new(ball))?;
+    /// scene.set_sections(&[Plane::new([0.0; 3], [0.0, 0.0, -1.0])?]);
+    /// scene.set_caps(true);
+    ///
+    /// let hit = scene.query_world().cast(&Ray::new([0.5, 0.0, 5.0], [0.0, 0.0, -1.0])?).unwrap();
+    /// assert_eq!((hit.section, hit.distance, hit.normal), (Some(0), 5.0, [0.0, 0.0, 1.0]));
+    /// # Ok::<(), pick3d::Error>(())
+    /// ```
+    pub fn set_caps(&mut self, has_caps: bool) {
+        self.has_caps = has_caps;
         self.revision = Revision::next();
     }
 

@@ -2,6 +2,7 @@
 
 mod baked;
 mod bounded_geometry;
+mod cuts;
 mod deform;
 mod edit;
 mod hidden_groups;
@@ -22,6 +23,7 @@ use crate::geometry::{Cutout, FittedRig, Geometry};
 use crate::intersect::{Aabb, Plane};
 
 pub(crate) use bounded_geometry::BoundedGeometry;
+pub(crate) use cuts::PlacedSlice;
 pub use object::{GeometryId, Object, ObjectId};
 pub use object_mut::ObjectMut;
 pub use object_ref::ObjectRef;
@@ -50,6 +52,7 @@ pub struct Scene {
     geometry_entries: Slots<GeometryEntry>,
     objects: Slots<ObjectEntry>,
     sections: Vec<Plane>,
+    has_caps: bool,
     tlas: OnceLock<Tlas>,
     subtrees: OnceLock<Subtrees>,
     revision: Revision,
@@ -109,6 +112,12 @@ impl Scene {
     #[inline]
     pub fn sections(&self) -> &[Plane] {
         &self.sections
+    }
+
+    /// Whether what the planes cut is [capped](Self::set_caps).
+    #[inline]
+    pub fn has_caps(&self) -> bool {
+        self.has_caps
     }
 
     fn geometry_entry(&self, id: GeometryId) -> Result<&GeometryEntry, Error> {

@@ -9,6 +9,7 @@ use glam::{DAffine3, DMat3, DVec3};
 
 use super::Scene;
 use super::bounded_geometry::BoundedGeometry;
+use super::cuts::CutCache;
 use super::object::{Object, ObjectId};
 use super::slots::Key;
 use crate::base::{BitSet, Threads, collect_in_huge_pages};
@@ -26,6 +27,7 @@ pub(crate) struct Tlas {
     flattened: HashMap<u32, BoundedGeometry>,
     /// By slot, up to the last object that hides groups: their prim indices, once a query has reached it.
     hidden_prims: Vec<OnceLock<Option<BitSet>>>,
+    pub(super) cuts: CutCache,
     /// Its leaves are slots.
     pub(crate) tree: Bvh,
     /// The slots of objects that no box holds.
@@ -47,7 +49,7 @@ pub(crate) struct InstanceRecord {
     pub(crate) world_to_object: WorldToObject,
     pub(crate) tag: u64,
     pub(crate) id: ObjectId,
-    /// The slot of its shared geometry.
+    /// The slot of its shared geometry, or the number of the plane that a cut is in.
     geometry_entry: u32,
     pub(crate) layers: u64,
     /// `NEITHER` if it is hidden.
@@ -62,6 +64,7 @@ enum GeometrySource {
     Shared,
     Posed,
     Flattened,
+    Cut,
 }
 
 /// A set of the ways in which an object can take part in queries.
@@ -128,6 +131,19 @@ impl InstanceRecord {
     pub(crate) fn is_transformed(&self) -> bool {
         self.flags & Self::TRANSFORMED != 0
     }
+
+    /// The number of its section plane, if it is a cap or an outline.
+    #[inline]
+    pub(crate) fn section(&self) -> Option<u32> {
+        matches!(self.source, GeometrySource::Cut).then_some(self.geometry_entry)
+    }
+
+    /// That of a cap or an outline of this object. What is cut away or hidden has been left out of those.
+    pub(super) fn of_cut(&self, section: u32, world_to_object: WorldToObject) -> Self {
+        let flags = self.flags & Self::DOUBLE_SIDED | Self::TRANSFORMED;
+        Self { world_to_object, geometry_entry: section, source: GeometrySource::Cut, flags, ..*self }
+    }
+
     const VACANT: Self = Self {
         world_to_object: WorldToObject::IDENTITY,
         tag: 0,
@@ -153,6 +169,7 @@ impl Tlas {
             worlds: vec![DAffine3::IDENTITY; capacity],
             flattened: HashMap::new(),
             hidden_prims: Vec::new(),
+            cuts: CutCache::new(),
             tree: tree_over(&[]),
             unbounded: Vec::new(),
             lone: None,
@@ -183,6 +200,10 @@ impl Tlas {
         self.records.resize(capacity, InstanceRecord::VACANT);
         self.worlds.resize(capacity, DAffine3::IDENTITY);
         self.flattened.remove(&slot);
+        if let Some(cuts) = self.cuts.get_mut() {
+            cuts.resize(capacity, OnceLock::new());
+            cuts[slot as usize].take();
+        }
         self.hidden_prims.get_mut(slot as usize).map(OnceLock::take);
         self.unbounded.retain(|&other| other != slot);
         self.records[slot as usize] = InstanceRecord::VACANT;
@@ -264,15 +285,22 @@ impl Tlas {
         }
     }
 
+    /// That of an object, or of a [cut](Self::cuts).
+    #[inline]
+    pub(crate) fn record(&self, slot: u32) -> &InstanceRecord {
+        self.records.get(slot as usize).unwrap_or_else(|| &self.cut(slot).record)
+    }
+
     /// The geometry that queries meet.
     #[inline]
     pub(crate) fn bounded<'a>(&'a self, scene: &'a Scene, slot: u32) -> Option<&'a BoundedGeometry> {
-        let record = &self.records[slot as usize];
+        let record = self.record(slot);
         match record.source {
             GeometrySource::Nothing => None,
             GeometrySource::Shared => Some(&scene.geometry_entries[record.geometry_entry].bounded),
             GeometrySource::Posed => scene.picked_bounded(slot),
             GeometrySource::Flattened => self.flattened_geometry(slot),
+            GeometrySource::Cut => Some(&self.cut(slot).bounded),
         }
     }
 
@@ -303,16 +331,15 @@ impl Tlas {
 
     /// From the space of an object's bounded geometry to the world.
     pub(crate) fn geometry_to_world(&self, slot: u32) -> DAffine3 {
-        let world = &self.worlds[slot as usize];
-        if matches!(self.records[slot as usize].source, GeometrySource::Flattened) {
-            invertible_part(world)
-        } else {
-            *world
+        match self.record(slot).source {
+            GeometrySource::Flattened => invertible_part(&self.worlds[slot as usize]),
+            GeometrySource::Cut => self.cut(slot).to_world,
+            _ => self.worlds[slot as usize],
         }
     }
 
     fn is_posed(&self, slot: u32) -> bool {
-        matches!(self.records[slot as usize].source, GeometrySource::Posed)
+        matches!(self.record(slot).source, GeometrySource::Posed)
     }
 
     /// A box that holds the object, found without posing it. `None` if it has no end.

@@ -22,8 +22,17 @@ pub(crate) struct QueryContext<'a> {
     pub(crate) roles: Role,
     /// Whether rays end at an object that occludes but is not selectable.
     pub(crate) stops_at_locked: bool,
+    pub(crate) cuts: Cuts,
     pub(crate) cull: Cull,
     pub(crate) accuracy: Accuracy,
+}
+
+/// What a query meets of the cuts that section planes make.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Cuts {
+    None,
+    Caps,
+    CapsAndOutlines,
 }
 
 impl<'a> QueryContext<'a> {
@@ -38,6 +47,7 @@ impl<'a> QueryContext<'a> {
             progress: None,
             roles: Role::SELECTABLE,
             stops_at_locked: tlas.has_locked,
+            cuts: if scene.has_caps() { Cuts::Caps } else { Cuts::None },
             layers: u64::MAX,
             sets: None,
             root: None,
@@ -57,6 +67,12 @@ impl<'a> QueryContext<'a> {
         if self.stops_at_locked { self.among(Role::EITHER) } else { *self }
     }
 
+    /// The same context, in which the outlines of cuts come with their caps.
+    #[allow(dead_code)]
+    pub(crate) fn with_outlines(&self) -> Self {
+        Self { cuts: if self.cuts == Cuts::None { Cuts::None } else { Cuts::CapsAndOutlines }, ..*self }
+    }
+
     #[inline]
     pub(crate) fn cull_of(&self, record: &InstanceRecord) -> Cull {
         if record.is_double_sided() { Cull::None } else { self.cull }
@@ -65,7 +81,7 @@ impl<'a> QueryContext<'a> {
     /// Whether the query sees two objects as the very same thing in the same place, so that one can answer for both.
     #[inline]
     pub(crate) fn is_copy(&self, slot: u32, original: u32) -> bool {
-        let [record, original] = [slot, original].map(|slot| &self.tlas.records[slot as usize]);
+        let [record, original] = [slot, original].map(|slot| self.tlas.record(slot));
         record.is_copy_of(original)
             && self.accept.is_none()
             && self.element_filter.is_none()

@@ -21,14 +21,18 @@ pub struct Hit {
     pub normal: [f64; 3],
     /// The side that the ray meets.
     pub side: Side,
-    /// The caller's number for the face. `None` for a shape or a bounding volume, as are the next two.
+    /// The caller's number for the face. `None` for a shape, a cap or a bounding volume, as are the next two.
     pub face: Option<u32>,
     /// The corners of the face or, for a polygon, of the triangle in it that was hit.
     pub vertices: Option<[u32; 3]>,
     /// The weight of each of those vertices in the point.
     pub barycentric: Option<[f64; 3]>,
-    /// The [group](crate::Mesh::with_groups) of the face, if its mesh has groups.
+    /// The [group](crate::Mesh::with_groups) of the face, if its mesh has groups, or the separate part that a cap closes.
     pub group: Option<u32>,
+    /// For a hit on a [cap](crate::Scene::set_caps), the number of its plane: the scene's come first, and then the
+    /// object's own.
+    #[doc(alias("cap"))]
+    pub section: Option<u32>,
 }
 
 impl Hit {
@@ -64,8 +68,8 @@ impl Hit {
 pub(crate) struct PotentialHit<'a> {
     pub(crate) record: &'a InstanceRecord,
     pub(crate) triangle: Option<Triangle>,
-    /// Those of the triangle's mesh.
-    pub(crate) groups: Option<&'a Groups>,
+    /// Those of the triangle's mesh, and its prim id.
+    pub(crate) groups: Option<(&'a Groups, u32)>,
     /// In the space of the object's geometry.
     pub(crate) local_hit: LocalHit,
 }
@@ -80,6 +84,7 @@ impl PotentialHit<'_> {
     pub(crate) fn rank(&self) -> impl Ord + use<> {
         (
             self.record.id,
+            self.record.section(),
             self.triangle.map(|triangle| (triangle.face, triangle.vertices)),
             self.local_hit.side == Side::Back,
         )
@@ -104,7 +109,8 @@ impl PotentialHit<'_> {
             face: triangle.map(|triangle| triangle.face),
             vertices: triangle.map(|triangle| triangle.vertices),
             barycentric: triangle.map(|_| local_hit.weights),
-            group: triangle.zip(*groups).map(|(triangle, groups)| groups.of_face(triangle.face)),
+            group: groups.map(|(groups, face)| groups.of_face(face)),
+            section: record.section(),
         }
     }
 }

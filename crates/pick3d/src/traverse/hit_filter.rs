@@ -20,13 +20,10 @@ impl<'a> QueryContext<'a> {
         error_bound: f64,
     ) -> impl Iterator<Item = DVec4> + use<'a> {
         let own = if record.has_hit_filter() { self.scene.own_sections(record.id.0.slot) } else { &[] };
-        self.scene.sections().iter().chain(own).map(move |plane| {
-            let (normal, point) = (DVec3::from(plane.normal()), DVec3::from(plane.origin()));
-            normal.extend(
-                normal.dot(origin - point)
-                    + error_bound
-                    + ROUNDING * normal.abs().dot(point.abs() + origin.abs()),
-            )
+        let shared = if record.section().is_none() { self.scene.sections() } else { &[] };
+        shared.iter().chain(own).map(move |plane| {
+            let (equation, rounding) = plane.over(origin);
+            equation.with_w(equation.w + error_bound + rounding)
         })
     }
 
@@ -41,9 +38,19 @@ impl<'a> QueryContext<'a> {
     }
 
     /// Whether an object hides the faces of a group.
-    #[allow(dead_code)]
     pub(crate) fn hides_group(&self, record: &InstanceRecord, group: u32) -> bool {
         ObjectRef { scene: self.scene, slot: record.id.0.slot }.is_group_hidden(group)
+    }
+
+    /// The lowest [part](crate::geometry::Mesh::part_of) of an object that is a solid and holds a point of the world, on
+    /// the kept side of the sections. The surface counts as inside.
+    #[allow(dead_code)]
+    pub(crate) fn solid_at(&self, slot: u32, point: DVec3) -> Option<u32> {
+        let record = self.tlas.record(slot);
+        let is_kept = || self.sections(record, point, 0.0).all(|plane| plane.w >= 0.0);
+        let bounded = (self.sees(record) && is_kept()).then(|| self.tlas.bounded(self.scene, slot))??;
+        let local = record.world_to_object.point_to_object(point);
+        bounded.geometry.solid_at(local, &|group| self.hides_group(record, group))
     }
 
     /// Whether a triangle is in a group that its object hides. This is asked first, since it needs no hit.

@@ -8,7 +8,7 @@ use super::context::{ElementFilter, QueryContext};
 use super::hit::Hit;
 use super::options::Cull;
 use crate::base::{BitSet, set_bits};
-use crate::geometry::{Geometry, PrimCorners, Primitives};
+use crate::geometry::{PrimCorners, Primitives};
 use crate::intersect::{Ray, Shape, Side};
 use crate::math::{Bounds, ROUNDING, extremes, greatest_stretch, plane_distance, unit};
 use crate::scene::{BoundedGeometry, InstanceRecord, ObjectRef, Role};
@@ -16,6 +16,7 @@ use crate::screen::{Screen, ScreenRect, ScreenTriangle};
 
 /// Its points are measured from an origin of the query's choosing, such as the eye, so that nothing large is rounded.
 pub(crate) struct Instance<'a> {
+    slot: u32,
     pub(crate) record: &'a InstanceRecord,
     pub(crate) bounded: &'a BoundedGeometry,
     /// From the geometry's space to the world, less the origin.
@@ -40,16 +41,18 @@ pub(crate) struct Instance<'a> {
 impl<'a> QueryContext<'a> {
     /// `None` if the query does not see the object, or it has no geometry.
     pub(crate) fn instance(&self, slot: u32, origin: DVec3) -> Option<Instance<'a>> {
-        let record = &self.tlas.records[slot as usize];
+        let record = self.tlas.record(slot);
         let bounded = self.sees(record).then(|| self.tlas.bounded(self.scene, slot))??;
         let mut transform = self.tlas.geometry_to_world(slot);
-        let reach = bounded.bounds.map_or(DVec3::ZERO, |bounds| bounds.min.abs().max(bounds.max.abs()));
+        let reach = bounded.reach();
         let magnitude = transform.matrix3.abs() * reach + transform.translation.abs() + origin.abs();
         let error_bound = ROUNDING * magnitude.max_element();
         transform.translation -= origin;
-        let has_elements = bounded.geometry.face_count() > 0 || !bounded.geometry.is_surface();
+        let has_elements =
+            bounded.geometry.face_count() > 0 || !bounded.geometry.is_surface() && record.section().is_none();
         Some(Instance {
-            precision: precision_within(&bounded.geometry, &transform, reach),
+            slot,
+            precision: bounded.geometry.precision_within(&transform.matrix3, reach),
             element_filter: self
                 .element_filter
                 .filter(|_| has_elements)
@@ -69,18 +72,10 @@ impl<'a> QueryContext<'a> {
     }
 }
 
-/// Of the vertices whose coordinates are within `reach` of zero, along each axis of the world.
-#[inline]
-fn precision_within(geometry: &Geometry, transform: &DAffine3, reach: DVec3) -> DVec3 {
-    let local =
-        geometry.primitives().map_or(DVec3::ZERO, |it| reach * it.positions().rounding() + it.precision());
-    transform.matrix3.abs() * local
-}
-
 impl<'a> Instance<'a> {
     #[inline]
     pub(crate) fn precision_within(&self, reach: DVec3) -> DVec3 {
-        precision_within(&self.bounded.geometry, &self.transform, reach)
+        self.bounded.geometry.precision_within(&self.transform.matrix3, reach)
     }
 
     /// The coarsest [precision](Self::precision) of some points of it.
@@ -225,10 +220,13 @@ impl<'a> Instance<'a> {
             vertices: None,
             barycentric: None,
             group: None,
+            section: self.record.section(),
         }
     }
+
+    /// A cap or an outline has one of its own.
     pub(crate) fn slot(&self) -> u32 {
-        self.record.id.0.slot
+        self.slot
     }
 
     pub(crate) fn primitives(&self) -> Option<Primitives<'a>> {

@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, Range};
 
 use glam::{DAffine3, DVec3, DVec4};
 
-use super::context::QueryContext;
+use super::context::{Cuts, QueryContext};
 use super::instance::Instance;
 use super::projected_meshlet::LeafOverlap;
 use crate::base::{BitSet, Progress};
@@ -70,7 +70,7 @@ impl<'a> QueryContext<'a> {
         progress: &Progress<'_>,
     ) -> Selection {
         let (mut selection, mut slots) = (Selection::new(target), Vec::new());
-        self.slots_in(shape, &mut |slot| slots.push(slot));
+        Self { cuts: Cuts::None, ..*self }.slots_in(shape, &mut |slot| slots.push(slot));
         let weight = |slot: u32| {
             self.tlas
                 .unposed(self.scene, slot)
@@ -83,9 +83,20 @@ impl<'a> QueryContext<'a> {
             let Some(instance) = &self.instance(slot, shape.origin()) else { continue };
             let query = OverlapQuery { shape, instance, mode, progress, reported: Cell::new(0) };
             if previous.as_ref().is_none_or(|&(previous, _)| !self.is_copy(slot, previous)) {
+                // A cap has no elements to name, but is part of its object and its group.
+                let has_caps = matches!(target, Target::Object | Target::Group);
+                let caps = has_caps.then(|| self.cuts_of(slot)).into_iter().flatten();
+                let caps: Vec<_> = caps.filter_map(|slot| self.instance(slot, shape.origin())).collect();
+                let caps: Vec<_> = caps
+                    .iter()
+                    .map(|instance| OverlapQuery { instance, reported: Cell::new(usize::MAX), ..query })
+                    .collect();
+                let pieces = || std::iter::once(&query).chain(&caps);
                 let found = match target {
-                    Target::Object => query.holds_object().then(BitSet::default),
-                    Target::Group => Some(query.groups()),
+                    Target::Object => (pieces().any(OverlapQuery::touches_object)
+                        && pieces().all(OverlapQuery::fits_object))
+                    .then(BitSet::default),
+                    Target::Group => Some(OverlapQuery::groups(pieces())),
                     Target::Face | Target::Edge | Target::Vertex => Some(query.elements(target)),
                 };
                 previous = Some((slot, found));
@@ -131,13 +142,12 @@ pub(crate) struct OverlapQuery<'s, Z> {
 }
 
 impl<Z: OverlapShape> OverlapQuery<'_, Z> {
-    fn holds_object(&self) -> bool {
+    fn touches_object(&self) -> bool {
         let Self { shape, instance, .. } = *self;
-        let touches = match instance.bounded.geometry.as_shape() {
+        match instance.bounded.geometry.as_shape() {
             Some(analytic) => shape.touches_shape(instance, analytic),
             None => self.any(&mut |_, prim_corners| shape.touches(instance, prim_corners)),
-        };
-        touches && self.fits_object()
+        }
     }
 
     /// Whether the mode allows the object, if it touches.

@@ -104,7 +104,7 @@ impl<'a, C: Collector<'a>> RayTraversal<'_, 'a, C> {
     #[inline]
     fn object(&mut self, slot: u32) {
         let QueryContext { scene, tlas, accuracy, .. } = *self.context;
-        let record = &tlas.records[slot as usize];
+        let record = tlas.record(slot);
         if !self.context.sees(record) {
             return self.collector.note(record, Outcome::Filtered);
         }
@@ -135,8 +135,8 @@ impl<'a, C: Collector<'a>> RayTraversal<'_, 'a, C> {
                         if self.context.hides_prim(record, prim_index) {
                             self.collector.note(record, Outcome::Filtered);
                         } else {
-                            let (triangle, groups) =
-                                (mesh.has(&triangle).then_some(triangle), mesh.group_table());
+                            let groups = mesh.group_table().map(|groups| (groups, triangle.face));
+                            let triangle = mesh.has(&triangle).then_some(triangle);
                             self.offer(&PotentialHit { record, triangle, groups, local_hit });
                         }
                         self.cutoff

@@ -1,5 +1,6 @@
 //! Scenes that are edited, cut open, and have holes, locks and proxies.
 
+mod caps;
 mod cutouts;
 mod edits;
 mod roles;

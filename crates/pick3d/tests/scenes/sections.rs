@@ -43,7 +43,7 @@ fn what_is_cut_away_is_not_there_for_any_query() {
 }
 
 #[test]
-fn a_cut_has_no_cap_and_keeps_a_face_that_lies_in_it() {
+fn by_default_a_cut_has_no_cap_and_keeps_a_face_that_lies_in_it() {
     let (mut scene, view) = (Scene::new(), view());
     add(&mut scene, Sphere::new([0.0; 3], 2.0).unwrap(), 0.0);
     let lid = add(&mut scene, card(0.5), 0.3);

@@ -18,6 +18,7 @@ use self::winged_edges::WingedEdges;
 use super::groups::Groups;
 use super::mesh::Mesh;
 use super::positions::Positions;
+use super::solid::Boundaries;
 use crate::base::{Buffer, Csr};
 
 pub(crate) use edges::{Edges, NO_EDGE};
@@ -43,6 +44,7 @@ pub(super) struct Topology {
     welded: OnceLock<Vec<u32>>,
     welded_parts: OnceLock<Box<WeldedParts>>,
     winged_edges: OnceLock<WingedEdges>,
+    pub(super) boundaries: OnceLock<Boundaries>,
 }
 
 #[derive(Debug)]
@@ -64,6 +66,7 @@ impl Topology {
             welded: OnceLock::new(),
             welded_parts: OnceLock::new(),
             winged_edges: OnceLock::new(),
+            boundaries: OnceLock::new(),
         }
     }
 }

@@ -1,0 +1,85 @@
+//! Which meshes and separate parts are solids, and what is inside them.
+
+use std::collections::BTreeMap;
+
+use glam::DVec3;
+
+use super::Geometry;
+use super::mesh::Mesh;
+use crate::base::{hash_point, mix};
+use crate::intersect::{HitLocation, Ray, Shape, Side};
+
+/// For each group whose faces do not close, a sum over their directed sides, in which a side cancels its reverse.
+///
+/// Faces close if their sums add up to zero. That needs no welding, and is wrong by a chance of about 1 in 2^63.
+pub(super) type Boundaries = BTreeMap<u32, u64>;
+
+impl Mesh {
+    fn boundaries(&self) -> &Boundaries {
+        self.topology().boundaries.get_or_init(|| {
+            let groups = self.group_table();
+            let mut sums = vec![0_u64; groups.map_or(1, |groups| groups.len())];
+            let directed = |from: u64, to: u64| mix(from ^ to.rotate_left(21));
+            for prim_index in 0..self.triangle_count() as u32 {
+                let corners = self.topology().original.three(self.blas().indices_at(prim_index));
+                if corners.iter().all(|corner| corner.is_finite()) {
+                    let rank = groups.map_or(0, |groups| groups.rank_of_face(self.face_at(prim_index)));
+                    let ([a, b, c], sum) = (corners.map(hash_point), &mut sums[rank as usize]);
+                    for [from, to] in [[a, b], [b, c], [c, a]] {
+                        *sum = sum.wrapping_add(directed(from, to)).wrapping_sub(directed(to, from));
+                    }
+                }
+            }
+            let number = |rank| groups.map_or(0, |groups| groups.number(rank));
+            (0..).zip(sums).filter(|&(_, sum)| sum != 0).map(|(rank, sum)| (number(rank), sum)).collect()
+        })
+    }
+
+    /// Whether the faces that are shown of a [part](Self::part_of) close, all facing in or all facing out.
+    pub(crate) fn is_solid(&self, part: u32, is_hidden: &dyn Fn(u32) -> bool) -> bool {
+        if self.has_separate_parts() {
+            return !self.boundaries().contains_key(&part);
+        }
+        let shown =
+            self.boundaries().iter().filter(|&(&group, _)| self.group_table().is_none() || !is_hidden(group));
+        shown.fold(0_u64, |all, (_, &sum)| all.wrapping_add(sum)) == 0
+    }
+
+    /// The lowest part that is a solid and holds the point, by non-zero winding. `is_hidden` is asked about groups.
+    pub(crate) fn solid_at(&self, point: DVec3, is_hidden: &dyn Fn(u32) -> bool) -> Option<u32> {
+        // By part: the winding number, and whether the point is on the surface.
+        let mut windings = BTreeMap::<u32, (i32, bool)>::new();
+        self.blas().intersect(&Ray::along(point, DVec3::X), f64::INFINITY, &mut |_, triangle, hit| {
+            if !self.group_of(triangle.face).is_some_and(is_hidden) {
+                let (winding, is_on) = windings.entry(self.part_of(triangle.face)).or_default();
+                if hit.location != (HitLocation::Border { owns: false }) {
+                    *winding += if hit.side == Side::Back { 1 } else { -1 };
+                }
+                *is_on |= hit.distance == 0.0;
+            }
+            f64::INFINITY
+        });
+        let holding = windings.into_iter().filter(|&(_, (winding, is_on))| winding != 0 || is_on);
+        holding.map(|(part, _)| part).find(|&part| self.is_solid(part, is_hidden))
+    }
+}
+
+impl Shape {
+    pub(crate) fn is_solid(&self) -> bool {
+        !matches!(self, Self::Plane(_) | Self::Rectangle(_))
+    }
+}
+
+impl Geometry {
+    /// As [`Mesh::solid_at`]. A shape is part 0.
+    pub(crate) fn solid_at(&self, point: DVec3, is_hidden: &dyn Fn(u32) -> bool) -> Option<u32> {
+        match self {
+            Self::Mesh(mesh) => mesh.solid_at(point, is_hidden),
+            Self::Shape(shape) => {
+                let [(entry, _), (exit, _)] = shape.line_chord(&Ray::along(point, DVec3::X))?;
+                (entry <= 0.0 && exit >= 0.0).then_some(0)
+            }
+            Self::PointCloud(_) | Self::Polylines(_) | Self::Marker(_) => None,
+        }
+    }
+}
