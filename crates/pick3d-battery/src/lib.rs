@@ -3,6 +3,7 @@
 mod compare;
 pub mod frames;
 pub mod gestures;
+pub mod groups;
 pub mod points_and_lines;
 pub mod precision;
 mod scenes;
@@ -29,6 +30,8 @@ macro_rules! battery {
             surfaces::locked_occluders_hide_and_non_occluders_do_not,
             surfaces::shapes_match_rays,
             surfaces::nothing_is_background,
+            groups::hidden_groups_are_not_drawn,
+            groups::marquees_select_groups,
             points_and_lines::points_and_markers_are_discs,
             points_and_lines::lines_have_no_gaps,
             precision::map_coordinates_keep_their_detail,

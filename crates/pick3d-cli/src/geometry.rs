@@ -20,3 +20,9 @@ pub(crate) fn model_bounds(scene: &Scene) -> Option<[DVec3; 2]> {
     let unmarked = scene.objects().filter(|&id| !matches!(of(scene, id), Some(Geometry::Marker(_))));
     bounds(scene, unmarked).or_else(|| bounds(scene, scene.objects()))
 }
+
+/// The groups of the faces that queries meet of an object, ascending.
+pub(crate) fn groups(scene: &Scene, id: ObjectId) -> &[u32] {
+    let geometry = scene.object(id).ok().and_then(|object| scene.geometry(object.picked_geometry_id()?).ok());
+    if let Some(Geometry::Mesh(mesh)) = geometry { mesh.groups() } else { &[] }
+}

@@ -52,12 +52,18 @@ impl SelectionReport<'_> {
 }
 
 fn count(entry: &Listed) -> usize {
-    entry.faces.len() + entry.edges.len() + entry.vertices.len() + usize::from(entry.marker)
+    entry.groups.len()
+        + entry.faces.len()
+        + entry.edges.len()
+        + entry.vertices.len()
+        + usize::from(entry.marker)
 }
 
 /// The first few elements, with runs of numbers as `3..7`.
 fn numbers(entry: &Listed) -> String {
-    let runs = [&entry.faces, &entry.vertices].into_iter().flat_map(|all| all.chunk_by(|a, b| b - a == 1));
+    let runs = [&entry.groups, &entry.faces, &entry.vertices]
+        .into_iter()
+        .flat_map(|all| all.chunk_by(|a, b| b - a == 1));
     let runs = runs.map(|run| match run {
         [first, .., last] => format!("{first}..{last}"),
         _ => run[0].to_string(),
@@ -75,6 +81,7 @@ impl Report for SelectionReport<'_> {
             [Left("object"), Right("id"), Right(elements), Left("numbers")]
         }
         let columns: &[Column] = match self.selection.target() {
+            Target::Group => const { &counting("groups") },
             Target::Face => const { &counting("faces") },
             Target::Edge => const { &counting("edges") },
             Target::Vertex => const { &counting("vertices") },

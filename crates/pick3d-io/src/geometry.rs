@@ -4,11 +4,16 @@ use pick3d::{Cutout, Error, Geometry, GeometryId, Mesh, PointCloud, Polylines, R
 
 use crate::description::{Attributes, Elements, Influence, Mask, MeshData, Positions};
 
-pub(crate) fn add(scene: &mut Scene, mesh: &MeshData) -> Result<GeometryId, Error> {
+pub(crate) fn add(scene: &mut Scene, mesh: &MeshData, in_parts: bool) -> Result<GeometryId, Error> {
     let MeshData { positions, precision, elements, attributes, .. } = mesh;
     let geometry = match positions {
         Positions::Single(positions) => build(positions, elements)?,
         Positions::Double(positions) => build(positions, elements)?,
+    };
+    let geometry = match (geometry, &elements.groups.by_face[..]) {
+        (Geometry::Mesh(mesh), groups @ [_, ..]) if in_parts => mesh.with_separate_parts(groups)?.into(),
+        (Geometry::Mesh(mesh), groups @ [_, ..]) => mesh.with_groups(groups)?.into(),
+        (geometry, _) => geometry,
     };
     let id = scene.add_geometry(geometry.with_precision(*precision)?);
     if !attributes.is_rigid() {
@@ -47,8 +52,9 @@ fn rig(attributes: &Attributes, vertex_count: usize) -> Result<Rig, Error> {
     Ok(rig)
 }
 
-fn cutout(Attributes { uvs, masks, .. }: &Attributes) -> Result<Cutout, Error> {
-    masks.iter().cloned().try_fold(Cutout::new(uvs)?, |cutout, (faces, Mask { alpha, uv_transform })| {
+fn cutout(Attributes { uvs, corner_uvs, masks, .. }: &Attributes) -> Result<Cutout, Error> {
+    let bare = Cutout::new(uvs)?.corner_uvs(corner_uvs.iter().copied())?;
+    masks.iter().cloned().try_fold(bare, |cutout, (faces, Mask { alpha, uv_transform })| {
         cutout.mask(faces, alpha, uv_transform)
     })
 }

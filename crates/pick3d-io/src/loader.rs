@@ -63,6 +63,7 @@ pub struct Loader {
     marker: Option<Marker>,
     skips_masks: bool,
     uses_proxies: bool,
+    separates_parts: bool,
     verifies: bool,
     copies_baked: bool,
     columns: Option<[String; 3]>,
@@ -103,6 +104,13 @@ impl Loader {
     #[must_use]
     pub fn proxies(self, proxies: bool) -> Self {
         Self { uses_proxies: proxies, ..self }
+    }
+
+    /// Whether glTF's features and OBJ's groups are [separate parts](pick3d::Mesh::with_separate_parts), and not only
+    /// labels. Materials never are, and a baked file stays as it was baked.
+    #[must_use]
+    pub fn separate_parts(self, separate: bool) -> Self {
+        Self { separates_parts: separate, ..self }
     }
 
     /// Says which columns of a point list hold x, y and z, each by its name in the header or by its number from 1.
@@ -281,7 +289,7 @@ impl Loader {
         let discarded = &mut Warnings::default();
         let proxy_warnings = if self.uses_proxies { &mut warnings } else { discarded };
         let proxies = ProxyPlan::new(&mut description, &source.budget, proxy_warnings)?;
-        Model::new(format, description, &proxies, &source.progress, warnings)
+        Model::new(format, description, &proxies, self.separates_parts, &source.progress, warnings)
     }
 }
 

@@ -1,6 +1,7 @@
 //! A loaded file, and the one place where a description becomes a scene.
 
 mod baked;
+mod group_names;
 mod owners;
 mod pose;
 mod proxies;
@@ -10,7 +11,10 @@ use std::fmt;
 
 use pick3d::{Attachment, Geometry, GeometryId, Marker, Object, ObjectId, Scene};
 
-use crate::description::{Animation, Description, MAX_COORDINATE, MeshData, Motion, Node, SourceMetadata};
+use self::group_names::{GroupNames, NameTables};
+use crate::description::{
+    Animation, Description, GroupingKind, MAX_COORDINATE, MeshData, Motion, Node, SourceMetadata,
+};
 use crate::error::{Diagnostic, Result, diagnostic};
 use crate::format::Format;
 use crate::geometry;
@@ -23,7 +27,7 @@ pub use pose::PoseError;
 /// Adding an object takes about as long as indexing this many elements.
 const OBJECT_WORK: usize = 4;
 
-/// A scene, with what its file says besides: its own numbers, colours and animations.
+/// A scene, with what its file says besides: its own numbers, colours, names of groups and animations.
 ///
 /// ```
 /// let obj = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 0\no left\nf 1 2 3\no right\nf 2 4 3\n";
@@ -39,6 +43,7 @@ pub struct Model {
     scene: Scene,
     format: Format,
     metadata: HashMap<GeometryId, SourceMetadata>,
+    group_names: GroupNames,
     /// The pieces that are not the first of their owner.
     extra_pieces: HashMap<ObjectId, Vec<ObjectId>>,
     owners: HashMap<ObjectId, ObjectId>,
@@ -61,6 +66,7 @@ impl Model {
         format: Format,
         description: Description,
         proxies: &ProxyPlan,
+        wants_parts: bool,
         progress: &ProgressTracker,
         mut warnings: Warnings,
     ) -> Result<Self> {
@@ -75,13 +81,16 @@ impl Model {
         progress.begin(INDEXING, elements + OBJECT_WORK * description.nodes.len());
         let double_sided: Vec<_> =
             description.meshes.iter().map(|it| it.attributes.is_double_sided).collect();
+        let in_parts = wants_parts && description.grouping.kind == GroupingKind::Elements;
+        let mut names = NameTables { tables: description.grouping.name_tables, ..NameTables::default() };
         let mut indexed = 0;
         let meshes = description.meshes.into_iter().map(|data| {
             progress.advance_to(indexed)?;
             indexed += data.elements.len();
-            model.add_mesh(data)
+            model.add_mesh(data, in_parts, &mut names)
         });
         let meshes = meshes.collect::<Result<Vec<_>>>()?;
+        model.group_names = GroupNames::Own(names);
         let geometries = |node: &Node| node.mesh.map_or(&[][..], |mesh| &meshes[mesh]).iter().copied();
         let piece_of = |node: &Node, geometry: Option<GeometryId>| {
             let object = geometry.map_or_else(Object::group, Object::new);
@@ -121,6 +130,7 @@ impl Model {
             scene,
             format,
             metadata: HashMap::new(),
+            group_names: GroupNames::Own(NameTables::default()),
             extra_pieces: HashMap::new(),
             owners: HashMap::new(),
             nodes: Vec::new(),
@@ -156,9 +166,18 @@ impl Model {
     }
 
     /// Adds a geometry for each kind of element.
-    fn add_mesh(&mut self, data: MeshData) -> Result<Vec<GeometryId>> {
+    fn add_mesh(
+        &mut self,
+        data: MeshData,
+        in_parts: bool,
+        names: &mut NameTables,
+    ) -> Result<Vec<GeometryId>> {
         let add = |kind: MeshData| {
-            let geometry = geometry::add(&mut self.scene, &kind).map_err(Diagnostic::new)?;
+            let geometry = geometry::add(&mut self.scene, &kind, in_parts).map_err(Diagnostic::new)?;
+            let groups = &kind.elements.groups;
+            names.by_geometry.extend(
+                groups.name_table.filter(|_| !groups.by_face.is_empty()).map(|table| (geometry, table)),
+            );
             self.metadata.insert(geometry, kind.metadata);
             Ok(geometry)
         };

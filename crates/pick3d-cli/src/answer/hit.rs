@@ -15,6 +15,8 @@ pub(super) struct HitReport<'a> {
     face: Option<u32>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     cap: bool,
+    group: Option<u32>,
+    group_name: Option<&'a str>,
     point: [f64; 3],
     normal: [f64; 3],
     distance: f64,
@@ -31,6 +33,8 @@ impl<'a> HitReport<'a> {
             object: ObjectName::new(model, hit.object),
             face: hit.face.map(|face| model.face_number(hit.object, face)),
             cap: hit.section.is_some(),
+            group: hit.group,
+            group_name: hit.group.and_then(|group| model.group_name(hit.object, group)),
             point: hit.point,
             normal: hit.normal,
             distance: hit.distance,
@@ -47,12 +51,15 @@ impl<'a> HitReport<'a> {
         let [name, id] = self.object.cells();
         let [x, y, z] = self.point.map(|x| rounding.length(x));
         let face = self.face.map_or(if self.cap { "cap" } else { "-" }.into(), |face| face.to_string());
+        let group = self
+            .group
+            .map_or(String::new(), |group| format!("group {group} {}", self.group_name.unwrap_or_default()));
         let normal = Rounding::direction(self.normal);
-        vec![name, id, face, rounding.length(self.distance), x, y, z, normal, self.side.into()]
+        vec![name, id, face, rounding.length(self.distance), x, y, z, normal, self.side.into(), group]
     }
 }
 
-pub(super) const fn columns(label: &'static str) -> [Column; 10] {
+pub(super) const fn columns(label: &'static str) -> [Column; 11] {
     [
         Left(label),
         Left("object"),
@@ -64,5 +71,7 @@ pub(super) const fn columns(label: &'static str) -> [Column; 10] {
         Right("z"),
         Right("normal"),
         Left("side"),
+        // The group, which most hits lack.
+        Left(""),
     ]
 }

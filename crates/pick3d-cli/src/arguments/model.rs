@@ -22,6 +22,9 @@ pub(crate) struct ModelArguments {
     /// Let a mesh named X_collision, UCX_X or the like stand in for X
     #[arg(long)]
     pub(crate) proxies: bool,
+    /// Take glTF's features and OBJ's groups as separate parts, which nothing is welded across
+    #[arg(long)]
+    separate_parts: bool,
     /// The columns of a point list that hold x, y and z, by name or by number from 1
     #[arg(long, value_name = "X,Y,Z", value_parser = columns)]
     columns: Option<[String; 3]>,
@@ -40,7 +43,7 @@ impl ModelArguments {
     pub(crate) fn load_with(&self, loader: Loader) -> Result<Model, Failure> {
         let loader = if self.markers { loader.markers(MARKER_RADIUS)? } else { loader };
         let loader = self.columns.iter().cloned().fold(loader, Loader::columns);
-        let loader = self.limits.apply(loader.proxies(self.proxies));
+        let loader = self.limits.apply(loader.proxies(self.proxies).separate_parts(self.separate_parts));
         let loaded = progress::show_on_terminal("loading", |progress| {
             loader.progress(progress.report()).load(&self.file)
         });

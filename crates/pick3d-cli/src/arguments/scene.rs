@@ -1,12 +1,15 @@
-//! The flags that pose a model and cut it open.
+//! The flags that pose a model, cut it open and hide its groups.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
+use pick3d::Scene;
 use pick3d::intersect::Plane;
 use pick3d_io::Model;
 
 use super::numbers;
 use crate::failure::Failure;
+use crate::geometry;
 use crate::output::notice;
 
 /// A message lists this many of a file's animations.
@@ -26,6 +29,12 @@ pub(super) struct SceneArguments {
     /// Close the solids that --clip cuts, and snap to the outline of the cut
     #[arg(long)]
     cap: bool,
+    /// Leave out the faces of this group, in every object; repeatable
+    #[arg(long, value_name = "N", value_delimiter = ',')]
+    hide_group: Vec<u32>,
+    /// Leave out the faces of all other groups; repeatable
+    #[arg(long, value_name = "N", value_delimiter = ',')]
+    isolate_group: Vec<u32>,
 }
 
 impl SceneArguments {
@@ -47,6 +56,29 @@ impl SceneArguments {
         if self.cap {
             model.scene_mut().set_caps(true);
         }
+        self.hide_groups(model.scene_mut())
+    }
+
+    /// Besides those that a baked file hides already.
+    fn hide_groups(&self, scene: &mut Scene) -> Result<(), Failure> {
+        let [hidden, isolated] = [&self.hide_group, &self.isolate_group].map(BTreeSet::from_iter);
+        if hidden.is_empty() && isolated.is_empty() {
+            return Ok(());
+        }
+        let mut unused = &hidden | &isolated;
+        for id in scene.objects().collect::<Vec<_>>() {
+            let object = scene.object(id)?;
+            let groups = geometry::groups(scene, id);
+            groups.iter().for_each(|group| _ = unused.remove(group));
+            let is_hidden = |group: &&u32| {
+                object.is_group_hidden(**group)
+                    || hidden.contains(group)
+                    || !isolated.is_empty() && !isolated.contains(group)
+            };
+            let groups: Vec<u32> = groups.iter().filter(is_hidden).copied().collect();
+            scene.object_mut(id)?.set_hidden_groups(groups);
+        }
+        unused.iter().for_each(|group| notice::warning(format!("no face is in group {group}")));
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
-//! `pick3d info`: a model's objects, counts, bounds, animations and warnings.
+//! `pick3d info`: a model's objects, counts, bounds, groups, animations and warnings.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use glam::DVec3;
@@ -17,6 +17,8 @@ use crate::output::{Column, OutputArguments, Report, Rounding, Text, notice};
 
 /// Deeper objects are indented no further, so that a long chain's output stays linear in size.
 const MAX_INDENT: usize = 16;
+/// A table lists this many groups. JSON has them all.
+const MAX_GROUPS: usize = 100;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -49,6 +51,7 @@ struct Info<'a> {
     counts: Counts,
     bounds: Option<Bounds>,
     objects: Vec<ObjectInfo<'a>>,
+    groups: BTreeSet<GroupInfo<'a>>,
     animations: Vec<AnimationInfo<'a>>,
     warnings: Vec<String>,
 }
@@ -61,9 +64,17 @@ struct ObjectInfo<'a> {
     mesh: Option<usize>,
     #[serde(flatten)]
     counts: Counts,
+    /// How many its faces have.
+    groups: usize,
     bounds: Option<Bounds>,
     #[serde(skip)]
     depth: usize,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
+struct GroupInfo<'a> {
+    group: u32,
+    name: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -142,18 +153,25 @@ impl<'a> Info<'a> {
     fn new(file: &Path, model: &'a Model) -> Result<Self, pick3d::Error> {
         let scene = model.scene();
         let mut mesh_numbers = HashMap::new();
-        let mut objects = Vec::new();
+        let (mut objects, mut groups) = (Vec::new(), BTreeSet::new());
         for (id, depth) in parents_first(scene)?.into_iter().filter(|&(id, _)| model.owner(id) == id) {
             let object = scene.object(id)?;
             let geometries = model.pieces(id).filter_map(|piece| geometry::of(scene, piece));
             let counts = geometries.map(Counts::of).fold(Counts::default(), Counts::plus);
             let mesh = object.picked_geometry_id().filter(|_| counts.vertices > 0);
             let next_mesh = mesh_numbers.len();
+            let own_groups = geometry::groups(scene, id);
+            if mesh.is_some_and(|mesh| !mesh_numbers.contains_key(&mesh)) {
+                groups.extend(
+                    own_groups.iter().map(|&group| GroupInfo { group, name: model.group_name(id, group) }),
+                );
+            }
             objects.push(ObjectInfo {
                 name: ObjectName::new(model, id),
                 parent: object.parent().map(|parent| parent.index()),
                 mesh: mesh.map(|mesh| *mesh_numbers.entry(mesh).or_insert(next_mesh)),
                 counts,
+                groups: own_groups.len(),
                 bounds: geometry::bounds(scene, model.pieces(id)).map(Bounds::from),
                 depth,
             });
@@ -166,6 +184,7 @@ impl<'a> Info<'a> {
             counts: objects.iter().map(|object| object.counts).fold(Counts::default(), Counts::plus),
             bounds: geometry::model_bounds(scene).map(Bounds::from),
             objects,
+            groups,
             animations: animations
                 .map(|it| AnimationInfo { name: it.name(), duration: it.duration() })
                 .collect(),
@@ -203,6 +222,7 @@ impl Report for Info<'_> {
             Right("points"),
             Right("markers"),
         ];
+        const GROUPS: &[Column] = &[Right("group"), Left("name")];
         const ANIMATIONS: &[Column] = &[Left("animation"), Right("index"), Right("seconds")];
 
         let [vertices, faces, triangles, lines, points, markers] = self.counts.cells();
@@ -218,6 +238,7 @@ impl Report for Info<'_> {
             ("lines", lines),
             ("points", points),
             ("markers", markers),
+            ("groups", self.groups.len().to_string()),
             ("bounds", self.bounds.map_or("none".into(), span)),
             ("animations", self.animations.len().to_string()),
             ("warnings", self.warnings.len().to_string()),
@@ -237,6 +258,15 @@ impl Report for Info<'_> {
                 cells.extend(object.counts.cells());
             }
             text.row(columns, cells.into_iter().take(columns.len()));
+        }
+        if !self.groups.is_empty() {
+            text.line("");
+        }
+        for GroupInfo { group, name } in self.groups.iter().take(MAX_GROUPS) {
+            text.row(GROUPS, [group.to_string(), name.unwrap_or_default().to_owned()]);
+        }
+        if self.groups.len() > MAX_GROUPS {
+            text.line(&format!("and {} more, which --json lists", self.groups.len() - MAX_GROUPS));
         }
         if !self.animations.is_empty() {
             text.line("");

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use pick3d::{Feature, ObjectId, Region, Selection, Snapped, Target};
+use pick3d::{Feature, Mode, ObjectId, Region, Selection, Snapped, Target};
 use pick3d_io::Model;
 
 use super::samples::SurfaceSample;
@@ -52,6 +52,9 @@ impl Highlights {
         self.region = Some(region);
         match selected.selection.target() {
             Target::Object => selected.owners().for_each(|owner| self.add_object(model, owner)),
+            Target::Group => {
+                self.elements = Some(selected.selection.converted(model.scene(), Target::Face, Mode::Touch));
+            }
             _ => self.elements = Some(selected.selection),
         }
     }

@@ -3,6 +3,7 @@
 mod bake;
 mod camera;
 mod completions;
+mod groups;
 mod harness;
 mod info;
 mod method;

@@ -12,6 +12,8 @@ pub(crate) struct Attributes {
     /// For each target, the vertices that it moves, in increasing order, and how far.
     pub(crate) morph_targets: Vec<Vec<(u32, [f32; 3])>>,
     pub(crate) uvs: Vec<[f32; 2]>,
+    /// A face, one of its vertices, and the texture coordinates that it has there in place of its own.
+    pub(crate) corner_uvs: Vec<(u32, u32, [f32; 2])>,
     pub(crate) masks: Vec<(Range<u32>, Mask)>,
     pub(crate) is_double_sided: bool,
 }
@@ -45,11 +47,17 @@ impl Attributes {
             vertices.iter().map_while(|&vertex| all.get(vertex as usize).copied()).collect()
         }
         let renumber = |(vertex, offset)| Some((vertices.binary_search(&vertex).ok()? as u32, offset));
+        let corner = |&(face, vertex, uv)| Some((face, vertices.binary_search(&vertex).ok()? as u32, uv));
         let moved = |target: &Vec<(u32, [f32; 3])>| target.iter().copied().filter_map(renumber).collect();
         Self {
             influences: self.influences.iter().map(|set| select(set, vertices)).collect(),
             morph_targets: self.morph_targets.iter().map(moved).collect(),
             uvs: select(&self.uvs, vertices),
+            corner_uvs: if keeps_faces {
+                self.corner_uvs.iter().filter_map(corner).collect()
+            } else {
+                Vec::new()
+            },
             masks: if keeps_faces { self.masks.clone() } else { Vec::new() },
             is_double_sided: self.is_double_sided,
         }

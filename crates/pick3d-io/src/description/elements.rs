@@ -1,10 +1,12 @@
 //! The faces, lines and points that are made of a mesh's vertices.
 
+use super::grouping::FaceGroups;
 use super::polygons::Polygons;
 
 #[derive(Debug, Default)]
 pub(crate) struct Elements {
     pub(crate) polygons: Polygons,
+    pub(crate) groups: FaceGroups,
     /// Single segments: a polyline has no number of its own.
     pub(crate) lines: Vec<[u32; 2]>,
     pub(crate) points: Vec<u32>,

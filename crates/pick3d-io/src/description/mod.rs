@@ -2,6 +2,7 @@
 
 mod attributes;
 mod elements;
+mod grouping;
 pub(crate) mod motion;
 mod polygons;
 mod runs;
@@ -11,6 +12,7 @@ mod track;
 
 pub(crate) use attributes::{Attributes, Influence, Mask};
 pub(crate) use elements::Elements;
+pub(crate) use grouping::{FaceGroups, Grouping, GroupingKind};
 pub use motion::Animation;
 pub(crate) use motion::Motion;
 pub(crate) use polygons::{Polygons, TOO_FEW_CORNERS};
@@ -31,6 +33,7 @@ pub(crate) struct Description {
     pub(crate) nodes: Vec<Node>,
     pub(crate) animations: Vec<Animation>,
     pub(crate) motion: Motion,
+    pub(crate) grouping: Grouping,
 }
 
 impl Description {

@@ -56,11 +56,6 @@ impl Polygons {
         &self.corners[self.start(polygon)..self.start(polygon + 1)]
     }
 
-    pub(crate) fn get_mut(&mut self, polygon: usize) -> &mut [u32] {
-        let corners = self.start(polygon)..self.start(polygon + 1);
-        &mut self.corners[corners]
-    }
-
     pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &[u32]> {
         (0..self.count).map(|polygon| self.get(polygon))
     }

@@ -59,7 +59,7 @@ impl<const N: usize> RunLengthMap<N> {
 }
 
 /// A map from a mesh's own numbers to the file's. It starts as the identity, and increases, except where a proxy
-/// is joined from several meshes or a vertex is repeated for a mask.
+/// is joined from several meshes.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct SourceIndexMap {
     gaps: RunLengthMap<1>,

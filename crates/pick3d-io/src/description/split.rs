@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::elements::Elements;
 use super::subset::SubmeshBuilder;
-use super::{Description, MeshData, Node, Positions, SourceMetadata, element_number};
+use super::{Description, FaceGroups, MeshData, Node, Positions, SourceMetadata, element_number};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::limits::Limit;
@@ -79,7 +79,10 @@ impl Description {
 
 fn extract(whole: &MeshData, part: &ObjectRanges, submeshes: &mut SubmeshBuilder) -> MeshData {
     let mut metadata = SourceMetadata::default();
+    let FaceGroups { by_face, name_table } = &whole.elements.groups;
+    let by_face = if by_face.is_empty() { Vec::new() } else { gather(by_face, &part.faces) };
     let mut elements = Elements {
+        groups: FaceGroups { by_face, name_table: *name_table },
         lines: gather(&whole.elements.lines, &part.lines),
         points: gather(&whole.elements.points, &part.points),
         ..Elements::default()

@@ -69,14 +69,14 @@ impl MeshData {
         let Self {
             positions,
             precision,
-            elements: Elements { polygons, lines, points },
+            elements: Elements { polygons, groups, lines, points },
             mut metadata,
             attributes,
         } = self;
         let numbering = std::mem::take(&mut metadata.vertices);
         let mut submeshes = SubmeshBuilder::of(&positions, precision, &numbering, &attributes);
         [
-            (Elements { polygons, ..Elements::default() }, metadata),
+            (Elements { polygons, groups, ..Elements::default() }, metadata),
             (Elements { lines, ..Elements::default() }, SourceMetadata::default()),
             (Elements { points, ..Elements::default() }, SourceMetadata::default()),
         ]

@@ -25,6 +25,9 @@ pub struct Listed<'a> {
     /// The [owner](crate::Model::owner) of what is selected. It serializes as its index.
     #[serde(serialize_with = "as_index")]
     pub id: ObjectId,
+    /// The selected groups.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<u32>,
     /// The selected faces.
     pub faces: Vec<u32>,
     /// The two vertices of each selected edge.
@@ -43,7 +46,15 @@ impl<'a> Export<'a, '_> {
             let id = self.owner(piece.id());
             let listed = entries.entry(id).or_insert_with(|| {
                 let name = self.scene.object(id).unwrap_or(piece).name();
-                Listed { name, id, faces: Vec::new(), edges: Vec::new(), vertices: Vec::new(), marker: false }
+                Listed {
+                    name,
+                    id,
+                    groups: Vec::new(),
+                    faces: Vec::new(),
+                    edges: Vec::new(),
+                    vertices: Vec::new(),
+                    marker: false,
+                }
             });
             self.list(piece, listed);
         }
@@ -56,6 +67,7 @@ impl<'a> Export<'a, '_> {
         let vertex = |vertex| self.model.map_or(vertex, |model| model.vertex_number(piece.id(), vertex));
         match (self.selection.target(), piece.picked_geometry()) {
             (_, Some(Geometry::Marker(_))) => listed.marker = true,
+            (Target::Group, _) => merge(&mut listed.groups, elements),
             (Target::Face, _) => merge(&mut listed.faces, elements.map(face)),
             (Target::Edge, Some(geometry)) => {
                 merge(&mut listed.edges, elements.filter_map(|edge| Some(geometry.edge(edge)?.map(vertex))))

@@ -4,14 +4,16 @@ use std::ops::Range;
 
 use super::accessor::Accessor;
 use super::buffers::Buffers;
-use super::deformation;
 use super::masks::MaskCache;
 use super::primitive::{
     self, LINE_LOOP, LINE_STRIP, LINES, POINTS, PrimitiveReader, TRIANGLE_FAN, TRIANGLE_STRIP, TRIANGLES,
 };
 use super::schema::{Material, Primitive};
 use super::vertices::PrimitiveVertices;
-use crate::description::{Attributes, Elements, MeshData, Positions, SourceMetadata, element_number};
+use super::{deformation, groups};
+use crate::description::{
+    Attributes, Elements, GroupingKind, MeshData, Positions, SourceMetadata, element_number,
+};
 use crate::error::{Result, diagnostic};
 use crate::warning::Warnings;
 
@@ -41,6 +43,7 @@ pub(super) fn read(
     buffers: &Buffers,
     index: usize,
     is_skinned: bool,
+    grouping: GroupingKind,
     done: usize,
     masks: &mut Option<MaskCache>,
     warnings: &mut Warnings,
@@ -48,6 +51,9 @@ pub(super) fn read(
     let source = &buffers.document.meshes[index];
     let mut mesh =
         MergedMesh { attributes: deformation::prepare(source, is_skinned), ..MergedMesh::default() };
+    if let Some(name_table) = groups::name_table(source, grouping) {
+        (mesh.grouping, mesh.elements.groups.name_table) = (Some(grouping), name_table);
+    }
     for (number, primitive) in source.primitives.iter().enumerate() {
         buffers.source.progress.advance_to(done + mesh.elements.len())?;
         let location = location(index, number);
@@ -75,6 +81,8 @@ struct MergedMesh {
     metadata: SourceMetadata,
     attributes: Attributes,
     has_single_sided: bool,
+    /// `None` if its faces have no groups.
+    grouping: Option<GroupingKind>,
     /// How many vertices the primitives so far have, kept or not.
     source_vertex_count: usize,
 }
@@ -114,6 +122,12 @@ impl MergedMesh {
                 let material =
                     primitive.material.map(|index| index.find(materials, "material")).transpose()?;
                 let faces = self.add_triangles(mode, &corners, material, warn)?;
+                let Elements { polygons, groups, .. } = &mut self.elements;
+                let add_groups = |kind| groups::add(reader, kind, &vertices, polygons, &mut groups.by_face);
+                if let Some(Err(diagnostic)) = self.grouping.map(add_groups) {
+                    warnings.add("feature ids", || diagnostic.at("skipped feature ids").at(location));
+                }
+                let warn = &mut |cause| warnings.add_at(cause, || location);
                 let (Some(masks), Some(material)) = (masks, material) else { return Ok(()) };
                 match masks.of(reader, material, &vertices, warn) {
                     Ok(Some((mask, uvs))) => {

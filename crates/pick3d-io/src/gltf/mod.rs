@@ -8,6 +8,7 @@ mod disabled_decoders;
 #[cfg(feature = "draco")]
 mod draco;
 mod extensions;
+mod groups;
 mod hierarchy;
 mod instancing;
 mod json;
@@ -67,7 +68,8 @@ pub(crate) fn read(
     source.budget.check(Limit::Objects, flat_nodes.len())?;
     instancing::count(&buffers, &flat_nodes)?;
 
-    let mut description = Description::default();
+    let mut description =
+        Description { grouping: groups::grouping(&buffers, warnings), ..Description::default() };
     // For each mesh that is used, whether that is ever with a skin.
     let mut uses: Vec<Option<bool>> = vec![None; document.meshes.len()];
     let joints = document.skins.iter().flat_map(|skin| &skin.joints).map(|joint| joint.0).collect();
@@ -92,7 +94,9 @@ pub(crate) fn read(
             warnings.add_at("skipped a mesh that no node of the scene uses", || format!("mesh {index}"));
             continue;
         };
-        if let Some(mesh) = mesh::read(&buffers, index, is_skinned, done, &mut masks, warnings)? {
+        if let Some(mesh) =
+            mesh::read(&buffers, index, is_skinned, description.grouping.kind, done, &mut masks, warnings)?
+        {
             done += mesh.elements.len();
             renumbered[index] = Some(description.meshes.len());
             description.meshes.push(mesh);

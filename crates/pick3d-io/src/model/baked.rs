@@ -8,6 +8,7 @@ use pick3d::{Attachment, Baked, GeometryId, ObjectId};
 use serde::{Deserialize, Serialize};
 
 use super::Model;
+use super::group_names::GroupNames;
 use crate::description::motion::{Channel, Track};
 use crate::description::{Animation, Motion, SourceMetadata};
 use crate::error::{Diagnostic, Error, Result, diagnostic};
@@ -18,9 +19,10 @@ use crate::replace::replace_file;
 use crate::warning::Warning;
 
 const RECORD: &str = "pick3d-io/model";
-/// These two can be large, so opening reads neither.
+/// These three can be large, so opening reads none.
 const RUNS: &str = "pick3d-io/runs";
 const TRACKS: &str = "pick3d-io/tracks";
+const GROUPS: &str = "pick3d-io/groups";
 /// The first byte of the record.
 const VERSION: u8 = 1;
 const REBUILT: &str = "its indexes are another release's, and were rebuilt; bake it again to open it at once";
@@ -82,7 +84,8 @@ impl Model {
                 postcard::to_allocvec(&tracks).map_err(io::Error::other)?
             }
         };
-        self.scene.bake_with(&[(RECORD, &record), (RUNS, &runs), (TRACKS, &tracks)], out)
+        let groups = self.group_names.bytes()?;
+        self.scene.bake_with(&[(RECORD, &record), (RUNS, &runs), (TRACKS, &tracks), (GROUPS, &groups)], out)
     }
 
     /// Appends to the runs. Everything is in a fixed order, so that the bytes are too.
@@ -138,6 +141,9 @@ impl Model {
             warnings: record.warnings.into_iter().map(Warning::restored).collect(),
             ..Self::of(file.scene().map_err(Diagnostic::of_baked)?, Format::Baked)
         };
+        if let Some(names) = attachment(GROUPS)? {
+            model.group_names = GroupNames::Baked(names, Default::default());
+        }
         if file.needs_rebuild() {
             model.warnings.push(Warning::restored(REBUILT.into()));
         }

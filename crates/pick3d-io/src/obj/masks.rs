@@ -8,8 +8,8 @@ use pick3d::AlphaMask;
 
 use super::materials::{Material, Palette};
 use crate::alpha::{self, Opacity};
-use crate::description::{Description, Mask, MeshData, Positions, element_number};
-use crate::error::{Diagnostic, Result, diagnostic};
+use crate::description::{Description, Mask, MeshData};
+use crate::error::{Diagnostic, diagnostic};
 use crate::source::Source;
 use crate::text::{Keyword, Scanner, decode_lossy, quote};
 use crate::warning::Warnings;
@@ -40,12 +40,12 @@ pub(super) fn add(
     description: &mut Description,
     source: &Source,
     warnings: &mut Warnings,
-) -> Result<()> {
+) {
     if palette.values().all(|material| material.opacity_map.is_none()) {
-        return Ok(());
+        return;
     }
     let masked = MaskedFaces::read(text, palette, source, warnings);
-    description.meshes.iter_mut().try_for_each(|mesh| masked.apply(mesh, warnings))
+    description.meshes.iter_mut().for_each(|mesh| masked.apply(mesh, warnings));
 }
 
 impl MaskedFaces {
@@ -85,18 +85,15 @@ impl MaskedFaces {
         all
     }
 
-    /// A mesh has one texture coordinate for each vertex, so a vertex on a seam is repeated.
-    fn apply(&self, mesh: &mut MeshData, warnings: &mut Warnings) -> Result<()> {
-        let MeshData { positions: Positions::Double(positions), elements, metadata, attributes, .. } = mesh
-        else {
-            return Ok(());
-        };
-        let (mut uvs, mut copies, mut last_mask) = (vec![None; positions.len()], HashMap::new(), None);
+    /// A vertex has the texture coordinates of its first corner, and corners across a seam have their own.
+    fn apply(&self, mesh: &mut MeshData, warnings: &mut Warnings) {
+        let MeshData { positions, elements, metadata, attributes, .. } = mesh;
+        let (mut uvs, mut last_mask) = (vec![None; positions.len()], None);
         for face in 0..elements.polygons.len() as u32 {
             let number = metadata.faces.get(face);
             let Ok(found) = self.faces.binary_search_by_key(&number, |it| it.number) else { continue };
             let MaskedFace { mask, first_corner, .. } = self.faces[found];
-            let corners = elements.polygons.get_mut(face as usize);
+            let corners = elements.polygons.get(face as usize);
             let own =
                 self.corners[first_corner..].iter().take(corners.len()).map(|&it| *self.uvs.get(it?)?);
             let Some(own) = own.collect::<Option<Vec<_>>>() else {
@@ -104,15 +101,9 @@ impl MaskedFaces {
                 warnings.add_at(cause, || format!("face {number}"));
                 continue;
             };
-            for (corner, uv) in corners.iter_mut().zip(own) {
-                if *uvs[*corner as usize].get_or_insert(uv) != uv {
-                    let next = element_number(positions.len())?;
-                    *corner = *copies.entry((*corner, uv.map(f32::to_bits))).or_insert_with(|| {
-                        positions.push(positions[*corner as usize]);
-                        uvs.push(Some(uv));
-                        metadata.vertices.set_from(next, metadata.vertices.get(*corner));
-                        next
-                    });
+            for (&vertex, uv) in corners.iter().zip(own) {
+                if *uvs[vertex as usize].get_or_insert(uv) != uv {
+                    attributes.corner_uvs.push((face, vertex, uv));
                 }
             }
             match (attributes.masks.last_mut(), last_mask.replace(mask)) {
@@ -123,7 +114,6 @@ impl MaskedFaces {
         if last_mask.is_some() {
             attributes.uvs = uvs.into_iter().map(Option::unwrap_or_default).collect();
         }
-        Ok(())
     }
 }
 

@@ -1,5 +1,6 @@
 //! Wavefront OBJ: one pass over the bytes, which allocates only to grow its arrays.
 
+mod groups;
 mod masks;
 mod materials;
 mod objects;
@@ -10,7 +11,7 @@ use std::borrow::Cow;
 
 use self::section::Section;
 use crate::description::{
-    Description, Elements, MeshData, Positions, SourceMetadata, TOO_FEW_CORNERS, element_number,
+    Description, Elements, FaceGroups, MeshData, Positions, SourceMetadata, TOO_FEW_CORNERS, element_number,
 };
 use crate::error::{Result, diagnostic};
 use crate::progress::PARSING;
@@ -53,11 +54,15 @@ pub(crate) fn read(
     let palette = materials::read(&obj.libraries, source, warnings);
     obj.metadata.colors = materials::colors(&palette, &obj.materials);
     let parts = objects::parts(&obj.objects, &obj.groups, obj.elements.counts(), &source.stem());
+    let (by_face, grouping) =
+        groups::read(&obj.objects, &obj.groups, &obj.materials, obj.elements.polygons.len());
+    obj.elements.groups = FaceGroups { by_face, name_table: Some(0) };
     let whole = MeshData::new(Positions::Double(obj.positions), obj.elements, obj.metadata);
     let mut description =
         Description::from_parts(whole.with_precision(scanner.precision()), parts, &source.budget)?;
+    description.grouping = grouping;
     if with_masks {
-        masks::add(text, &palette, &mut description, source, warnings)?;
+        masks::add(text, &palette, &mut description, source, warnings);
     }
     Ok(description)
 }

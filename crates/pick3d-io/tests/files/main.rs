@@ -13,6 +13,7 @@ mod exercise;
 mod export;
 mod gltf;
 mod gltf_quirks;
+mod groups;
 mod instancing;
 mod las;
 mod limits;

@@ -52,9 +52,10 @@ fn a_map_that_cannot_be_read_leaves_its_faces_whole() {
 }
 
 #[test]
-fn without_masks_the_edges_have_the_numbers_that_stored_selections_hold() {
+fn a_seam_does_not_change_the_numbers_of_edges() {
     let image = png(png::ColorType::Rgba, &rgba());
-    let model = load_with("map_d my leaf.png", &image, &Loader::new().masks(false));
+    let model = load_with("map_d my leaf.png", &image, &Loader::new());
+    assert_eq!(solid(&load(baked::baked(&model)), [0.0; 2]), ".#.#");
     let (_, leaf) = geometries(&model).nth(1).unwrap();
     let edges = Vec::from_iter((0..).map_while(|edge| leaf.edge(edge)));
     assert_eq!(edges, [[0, 1], [0, 2], [0, 3], [1, 2], [2, 3], [4, 5], [4, 6], [5, 6]]);

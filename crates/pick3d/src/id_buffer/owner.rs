@@ -7,7 +7,7 @@ use glam::DAffine3;
 use crate::base::Revision;
 use crate::geometry::{Cutout, Geometry};
 use crate::intersect::Plane;
-use crate::scene::{ObjectId, ObjectRef, Scene};
+use crate::scene::{HiddenGroups, ObjectId, ObjectRef, Scene};
 use crate::traverse::Cull;
 
 /// Whom ids are for: a `u64` tag of the caller's, which needs no scene, or an [`ObjectRef`].
@@ -29,6 +29,7 @@ pub(super) struct Snapshot {
     pub(super) to_world: DAffine3,
     pub(super) sections: Vec<Plane>,
     pub(super) cutout: Option<Cutout>,
+    pub(super) hidden_groups: HiddenGroups,
     pub(super) cull: Cull,
     /// The plane, if it is a cap.
     pub(super) section: Option<u32>,
@@ -46,6 +47,7 @@ impl Owner {
             sections: section.map_or_else(|| [scene.sections(), object.sections()].concat(), |_| Vec::new()),
             cutout: object.cutout().filter(|_| section.is_none()).cloned(),
             section,
+            hidden_groups: object.object().hidden_groups.clone(),
             cull,
         };
         Self { tag: object.tag(), snapshot: Some(Arc::new(snapshot)) }

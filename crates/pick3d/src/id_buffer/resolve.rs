@@ -182,13 +182,14 @@ impl HitResolver<'_> {
 
     /// A scene of only this geometry, placed and cut as the object was.
     fn single_object_scene(&self, geometry: Geometry, has_cutout: bool) -> Result<Scene, Error> {
-        let Snapshot { to_world, sections, cutout, .. } = self.snapshot;
+        let Snapshot { to_world, sections, cutout, hidden_groups, .. } = self.snapshot;
         let mut scene = Scene::new();
         let geometry = scene.add_geometry(geometry);
         if has_cutout && cutout.is_some() {
             scene.set_cutout(geometry, cutout.clone())?;
         }
-        scene.add(Object::new(geometry).transform(columns(*to_world)).sections(sections))?;
+        let object = Object { hidden_groups: hidden_groups.clone(), ..Object::new(geometry) };
+        scene.add(object.transform(columns(*to_world)).sections(sections))?;
         Ok(scene)
     }
 

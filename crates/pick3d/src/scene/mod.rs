@@ -24,6 +24,7 @@ use crate::intersect::{Aabb, Plane};
 
 pub(crate) use bounded_geometry::BoundedGeometry;
 pub(crate) use cuts::PlacedSlice;
+pub(crate) use hidden_groups::HiddenGroups;
 pub use object::{GeometryId, Object, ObjectId};
 pub use object_mut::ObjectMut;
 pub use object_ref::ObjectRef;

@@ -5,6 +5,7 @@ use glam::{DVec2, DVec3};
 use super::grid_primitive::{GridVertex, Margin};
 use crate::base::hash_point;
 use crate::geometry::CONTACT_FACTOR;
+use crate::math::Bounds;
 use crate::screen::Screen;
 use crate::traverse::Instance;
 
@@ -51,7 +52,8 @@ impl GridSpace {
 
     /// Measures depths from that of this object.
     pub(super) fn centre_on(&mut self, screen: &Screen<'_>, instance: &Instance<'_>) {
-        let centre = instance.bounded.bounds.map_or(DVec3::ZERO, |bounds| bounds.centre());
+        // A pose may leave no face that is finite.
+        let centre = instance.bounded.bounds.filter(Bounds::is_proper).map_or(DVec3::ZERO, |it| it.centre());
         let depth = screen.depth(instance.transform.transform_point3(centre));
         self.depth = if self.is_perspective {
             depth.abs().max(instance.error_bound).max(f64::MIN_POSITIVE)

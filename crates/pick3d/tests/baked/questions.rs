@@ -9,7 +9,7 @@ use pick3d::*;
 
 use crate::sample::{ROW, spot};
 
-const TARGETS: [Target; 4] = [Target::Object, Target::Face, Target::Edge, Target::Vertex];
+const TARGETS: [Target; 5] = [Target::Object, Target::Group, Target::Face, Target::Edge, Target::Vertex];
 
 #[derive(Default)]
 struct Answers(Vec<String>);
@@ -29,7 +29,16 @@ impl Answers {
     }
 
     fn add_selection(&mut self, scene: &Scene, selection: &Selection) {
-        assert_eq!(*selection, selection.pruned(scene), "it names what does not exist");
+        if selection.target() == Target::Group {
+            // Damage may have put the groups out of order, so that pruning does not find them.
+            for id in selection.objects() {
+                let geometry = scene.object(id).unwrap().picked_geometry();
+                let Some(Geometry::Mesh(mesh)) = geometry else { panic!("it has no groups") };
+                assert!(selection.elements(id).all(|group| mesh.groups().contains(&group)));
+            }
+        } else {
+            assert_eq!(*selection, selection.pruned(scene), "it names what does not exist");
+        }
         self.add(
             selection
                 .objects()

@@ -4,7 +4,7 @@ use pick3d::{Baked, Object, Ray, Scene};
 
 use crate::file::{self, baked};
 use crate::questions::{answers, edit};
-use crate::sample::{sample, spot};
+use crate::sample::{sample, sample_with_groups, spot};
 
 #[repr(C, align(64))]
 struct Aligned<Bytes: ?Sized>(Bytes);
@@ -23,7 +23,7 @@ fn assert_same(a: &Scene, b: &Scene) {
 
 #[test]
 fn a_baked_scene_answers_as_its_source_does_before_and_after_edits() {
-    let mut source = sample(30).unwrap();
+    let mut source = sample_with_groups(30).unwrap();
     let bytes: Arc<[u8]> = baked(&source).into();
     let file = Baked::new(bytes.clone()).unwrap();
     let mut opened = file.scene().unwrap();
@@ -64,7 +64,7 @@ fn bytes_open_at_any_alignment() {
 
 #[test]
 fn another_layout_is_rebuilt_from_the_source_data_alone() {
-    let source = sample(30).unwrap();
+    let source = sample_with_groups(30).unwrap();
     let mut bytes = baked(&source);
     for (_, range) in
         file::sections(&bytes).into_iter().filter(|(kind, _)| [b"INDX", b"TREE"].contains(&kind))

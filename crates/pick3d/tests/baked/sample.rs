@@ -20,6 +20,23 @@ fn sheet(cells: u32) -> (Vec<[f64; 3]>, Vec<[u32; 4]>) {
     (points.collect(), firsts.map(|a| [a, a + 1, a + cells + 2, a + cells + 1]).collect())
 }
 
+/// The sample, and two objects that hide groups of a mesh whose separate parts share vertices.
+pub(crate) fn sample_with_groups(cells: u32) -> Result<Scene, Error> {
+    let (mut scene, (points, quads)) = (sample(cells)?, sheet(cells / 2));
+    let groups: Vec<u32> = (0..quads.len() as u32).map(|face| face / 3 % 5 * 1000).collect();
+    let parts = scene.add_geometry(Mesh::from_polygons(&points, &quads)?.with_separate_parts(&groups)?);
+    let uvs: Vec<[f64; 2]> = points.iter().map(|&[x, y, _]| [x, y]).collect();
+    let cutout = Cutout::new(&uvs)?.corner_uvs(quads[0].map(|vertex| (0, vertex, [0.1, 0.1])))?;
+    scene.set_cutout(
+        parts,
+        Some(cutout.mask(0..4, AlphaMask::new([2, 1], &[0, 255], 0.5)?, Cutout::IDENTITY)?),
+    )?;
+    let at = |index| Object::new(parts).transform(DMat4::from_translation(spot(index)).to_cols_array_2d());
+    scene.add(at(5).hidden_groups([1000]))?;
+    scene.add(at(16).isolated_groups([0, 3000]))?;
+    Ok(scene)
+}
+
 /// `cells` sets the size of its largest mesh.
 pub(crate) fn sample(cells: u32) -> Result<Scene, Error> {
     let mut scene = Scene::new();

@@ -5,12 +5,6 @@ use serde::Deserialize;
 use super::index::{Attributes, Uint};
 
 #[derive(Default, Deserialize)]
-pub(in crate::gltf) struct PrimitiveExtensions {
-    #[serde(rename = "KHR_draco_mesh_compression")]
-    pub(in crate::gltf) draco: Option<Draco>,
-}
-
-#[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(in crate::gltf) struct Draco {
     pub(in crate::gltf) buffer_view: Option<Uint>,

@@ -7,6 +7,7 @@ use super::index::Uint;
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(in crate::gltf) struct Material {
+    pub(in crate::gltf) name: serde_json::Value,
     pbr_metallic_roughness: BaseColor,
     pub(in crate::gltf) alpha_mode: Option<String>,
     pub(in crate::gltf) alpha_cutoff: Option<f64>,

@@ -10,8 +10,8 @@ mod material;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use compression::ViewExtensions;
 pub(super) use compression::{Draco, Meshopt};
-use compression::{PrimitiveExtensions, ViewExtensions};
 pub(super) use index::{Attributes, Uint};
 pub(super) use material::{Image, Material, Texture, TextureInfo, TextureSampler};
 
@@ -54,6 +54,8 @@ pub(super) struct Document {
 pub(super) struct DocumentExtensions {
     #[serde(rename = "CESIUM_RTC")]
     pub(super) rtc: Option<RelativeToCenter>,
+    #[serde(default, rename = "EXT_structural_metadata")]
+    pub(super) metadata: serde_json::Value,
 }
 
 #[derive(Deserialize)]
@@ -135,6 +137,15 @@ pub(super) struct Primitive {
     pub(super) mode: Option<Uint>,
     pub(super) material: Option<Uint>,
     pub(super) extensions: PrimitiveExtensions,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct PrimitiveExtensions {
+    #[serde(rename = "KHR_draco_mesh_compression")]
+    pub(super) draco: Option<Draco>,
+    /// Untyped, like all that only labels faces, so that no fault in it stops a load.
+    #[serde(default, rename = "EXT_mesh_features")]
+    pub(super) features: serde_json::Value,
 }
 
 #[derive(Default, Deserialize)]

@@ -9,14 +9,16 @@ use crate::format::{Reader, Stored, Writer};
 
 impl Stored for Cutout {
     fn write(&self, out: &mut Writer) {
-        out.put(&self.uvs).put(&self.layers.len());
+        out.put(&self.uvs).put(&self.corners).put(&self.layers.len());
         for Layer { faces, mask, uv_transform } in self.layers.values() {
             out.put(&[faces.start, faces.end]).put(mask).put(&DAffine2::to_cols_array_2d(uv_transform));
         }
     }
 
     fn read(input: &mut Reader<'_>) -> Result<Self, Error> {
-        let bare = Self { uvs: input.take()?, layers: Default::default() };
+        let uvs = input.take()?;
+        let corners = if input.version > 2 { input.take()? } else { Buffer::default() };
+        let bare = Self { uvs, corners, layers: Default::default() };
         (0..input.take::<usize>()?).try_fold(bare, |cutout, _| {
             let [first, end] = input.take::<[u32; 2]>()?;
             let masked = cutout.mask(first..end, input.take()?, input.take()?);

@@ -35,6 +35,8 @@ pub use mask::{AlphaMask, Wrap};
 #[doc(alias("alpha test", "alpha mask", "alpha clip"))]
 pub struct Cutout {
     pub(crate) uvs: Buffer<[f32; 2]>,
+    /// A face, a vertex, and the bits of the texture coordinates of that corner, in ascending order.
+    pub(crate) corners: Buffer<[u32; 4]>,
     /// By their first faces.
     pub(crate) layers: BTreeMap<u32, Layer>,
 }
@@ -64,7 +66,35 @@ impl Cutout {
             uvs.as_flattened().iter().all(|value| value.is_finite()),
             "a texture coordinate",
         )?;
-        Ok(Self { uvs, layers: BTreeMap::new() })
+        Ok(Self { uvs, corners: Buffer::default(), layers: BTreeMap::new() })
+    }
+
+    /// Gives some corners texture coordinates of their own, as those along a seam need. Each is a face, one of its
+    /// vertices, and what that vertex has in that face. They replace any given before; of repeats, the first counts.
+    ///
+    /// ```
+    /// # use pick3d::*;
+    /// let uvs = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]];
+    /// let mesh = Mesh::new(&uvs.map(|[u, v]| [u, v, 0.0]), &[[0, 1, 2], [0, 2, 1]])?;
+    /// let cutout = Cutout::new(&uvs)?.corner_uvs([(1, 0, [0.5, 0.5])])?;
+    /// let cutout = cutout.mask(0..2, AlphaMask::new([2, 1], &[0, 255], 0.5)?, Cutout::IDENTITY)?;
+    /// let firsts: Vec<_> = mesh.triangles().map(|it| cutout.mask_of(it).unwrap().1[0]).collect();
+    /// assert_eq!(firsts, [[0.0, 0.0], [0.5, 0.5]]);
+    /// # Ok::<(), pick3d::Error>(())
+    /// ```
+    #[doc(alias("seam", "face-varying"))]
+    pub fn corner_uvs<S: Scalar>(
+        self,
+        corners: impl IntoIterator<Item = (u32, u32, impl Into<[S; 2]>)>,
+    ) -> Result<Self, Error> {
+        let row = |(face, vertex, uv)| {
+            let uv = vec2(uv).as_vec2();
+            Error::unless_finite(uv.is_finite(), "a texture coordinate")?;
+            Ok([face, vertex, uv.x.to_bits(), uv.y.to_bits()])
+        };
+        let mut corners: Vec<[u32; 4]> = corners.into_iter().map(row).collect::<Result<_, Error>>()?;
+        corners.sort_by_key(|&[face, vertex, ..]| [face, vertex]);
+        Ok(Self { corners: corners.into(), ..self })
     }
 
     /// Gives these faces a mask. A face can have only one, and is opaque with none.
@@ -125,11 +155,20 @@ impl Cutout {
         let (_, Layer { faces, mask, uv_transform }) = self.layers.range(..=face).next_back()?;
         let size = DVec2::from_array(mask.size.map(f64::from));
         let texel = |corner: usize| {
-            let uv = self.uvs.get(vertices[corner] as usize).filter(|_| faces.contains(&face))?;
-            Some(uv_transform.transform_point2(vec2(*uv)) * size)
+            let uv = faces.contains(&face).then(|| self.uv(face, vertices[corner]))??;
+            Some(uv_transform.transform_point2(vec2(uv)) * size)
         };
         let [a, b, c] = [texel(0)?, texel(1)?, texel(2)?];
         Some(TriangleMask { mask, corners: [DVec3::new(a.x, b.x, c.x), DVec3::new(a.y, b.y, c.y)] })
+    }
+
+    #[inline]
+    fn uv(&self, face: u32, vertex: u32) -> Option<[f32; 2]> {
+        let at = self.corners.partition_point(|own| (own[0], own[1]) < (face, vertex));
+        match self.corners.get(at) {
+            Some(&[f, v, x, y]) if (f, v) == (face, vertex) => Some([x, y].map(f32::from_bits)),
+            _ => self.uvs.get(vertex as usize).copied(),
+        }
     }
 }
 
