@@ -1,6 +1,6 @@
 //! What a position snapped to, or a click took.
 
-use pick3d::{Feature, ObjectId, Snapped};
+use pick3d::{Curve, Feature, ObjectId, Scene, Snapped};
 use pick3d_io::Model;
 use serde::Serialize;
 
@@ -28,6 +28,9 @@ pub(super) struct SnapReport<'a> {
     element: Element,
     point: [f64; 3],
     normal: Option<[f64; 3]>,
+    /// Of the arc, and of the whole edge, run or curve, that it is on.
+    radius: Option<f64>,
+    length: Option<f64>,
     distance: f64,
     position: [f64; 2],
     pixels: f64,
@@ -42,12 +45,19 @@ pub(super) struct Element {
     face: Option<u32>,
     edge: Option<[u32; 2]>,
     vertex: Option<u32>,
+    /// Tells apart those that have no number.
+    #[serde(skip)]
+    place: [u64; 4],
 }
 
 impl<'a> SnapReport<'a> {
     pub(super) fn new(model: &'a Model, snapped: Snapped) -> Self {
         let number = |vertex| model.vertex_number(snapped.object, vertex);
         let of_kind = |kind| Element { kind, ..Element::default() };
+        let at_point = |kind, radius: f64| {
+            let [x, y, z] = snapped.point;
+            Element { place: [x, y, z, radius].map(f64::to_bits), ..of_kind(kind) }
+        };
         let (element, normal) = match snapped.feature {
             Feature::Vertex(vertex) => (Element { vertex: Some(number(vertex)), ..of_kind("vertex") }, None),
             Feature::Marker => (of_kind("marker"), None),
@@ -59,14 +69,30 @@ impl<'a> SnapReport<'a> {
                 let face = face.map(|face| model.face_number(snapped.object, face));
                 (Element { face, ..of_kind("face") }, Some(normal))
             }
+            Feature::Corner { vertex, .. } => {
+                (Element { vertex: vertex.map(number), ..at_point("corner", 0.0) }, None)
+            }
+            Feature::Intersection { edge, .. } => {
+                (Element { edge: Some(edge.map(number)), ..at_point("intersection", 0.0) }, None)
+            }
+            Feature::ApparentIntersection { edge, .. } => {
+                (Element { edge: Some(edge.map(number)), ..at_point("apparent-intersection", 0.0) }, None)
+            }
+            Feature::Centre { radius, normal, .. } => (at_point("centre", radius), Some(normal)),
+            Feature::Perpendicular(ends) => {
+                (Element { edge: Some(ends.map(number)), ..of_kind("perpendicular") }, None)
+            }
             _ => (of_kind("other"), None),
         };
+        let curve = curve_of(model.scene(), &snapped);
         let Snapped { object, point, distance, position, pixels, .. } = snapped;
         Self {
             object: ObjectName::new(model, object),
             element,
             point,
             normal,
+            radius: curve.as_ref().and_then(|curve| curve.circle).map(|circle| circle.radius),
+            length: curve.map(|curve| curve.length),
             distance,
             position,
             pixels,
@@ -82,12 +108,23 @@ impl<'a> SnapReport<'a> {
     pub(super) fn cells(&self, rounding: Rounding) -> Vec<String> {
         let [name, id] = self.object.cells();
         let [x, y, z] = self.point.map(|x| rounding.length(x));
-        let Element { kind, face, edge, vertex } = self.element;
+        let Element { kind, face, edge, vertex, .. } = self.element;
         let element = match (face.or(vertex), edge) {
             (Some(number), _) => format!("{kind} {number}"),
             (_, Some([from, to])) => format!("{kind} {from}-{to}"),
-            _ => kind.into(),
+            _ => self
+                .radius
+                .map_or(kind.into(), |radius| format!("{kind}, radius {}", rounding.length(radius))),
         };
         vec![name, id, element, format!("{:.1}", self.pixels), rounding.length(self.distance), x, y, z]
     }
+}
+
+/// The edge, run or arc of a snap that is on just one.
+fn curve_of(scene: &Scene, snapped: &Snapped) -> Option<Curve> {
+    let is_on_one = matches!(
+        snapped.feature,
+        Feature::Edge(_) | Feature::Midpoint(_) | Feature::Perpendicular(_) | Feature::Centre { .. }
+    );
+    is_on_one.then(|| snapped.curves(scene).pop())?
 }

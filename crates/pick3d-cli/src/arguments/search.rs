@@ -1,5 +1,6 @@
 //! What a pick looks for at each position: what its ray hits, something to snap to, or what a click takes.
 
+use glam::DVec3;
 use pick3d::{Query, Snap};
 
 use super::inputs::InputArguments;
@@ -37,6 +38,9 @@ pub(crate) struct SearchArguments {
     /// Snap only to boundaries, and to creases of more than this angle, with straight runs joined
     #[arg(long, value_name = "DEG", value_parser = numbers::crease_angle, allow_hyphen_values = true)]
     feature_edges: Option<f64>,
+    /// The point from which --target perpendicular starts
+    #[arg(long, value_name = "X,Y,Z", value_parser = numbers::vector, allow_hyphen_values = true)]
+    from: Option<DVec3>,
     /// Take the surface or marker under the position, or else the nearest point within --radius. The same
     /// position again takes the next candidate
     #[arg(long, conflicts_with = "kinds")]
@@ -49,6 +53,9 @@ impl SearchArguments {
         targets: &TargetArguments,
         inputs: &InputArguments,
     ) -> Result<Search, Failure> {
+        if targets.kinds.contains(&TargetFlag::Perpendicular) && self.from.is_none() {
+            return Err(Failure::Usage("--target perpendicular needs --from X,Y,Z".into()));
+        }
         let radius = targets.radius.unwrap_or(DEFAULT_RADIUS);
         let search = match (&targets.kinds[..], targets.radius) {
             _ if self.click => Search::Click { radius },
@@ -67,6 +74,7 @@ impl SearchArguments {
 
     pub(crate) fn apply<'a>(&self, query: Query<'a>) -> Result<Query<'a>, pick3d::Error> {
         let query = if self.x_ray { query.x_ray() } else { query };
+        let query = self.from.map_or(Ok(query), |point| query.perpendicular_from(point))?;
         self.feature_edges.map_or(Ok(query), |degrees| query.feature_edges(degrees.to_radians()))
     }
 }
@@ -74,9 +82,17 @@ impl SearchArguments {
 fn snap_kinds(flags: &[TargetFlag]) -> Result<Snap, Failure> {
     let kinds = flags.iter().map(|flag| match flag {
         TargetFlag::Vertex => Ok(Snap::VERTEX),
+        TargetFlag::Corner => Ok(Snap::CORNER),
+        TargetFlag::Intersection => Ok(Snap::INTERSECTION),
+        TargetFlag::Centre => Ok(Snap::CENTRE),
+        TargetFlag::ApparentIntersection => Ok(Snap::APPARENT_INTERSECTION),
+        TargetFlag::Perpendicular => Ok(Snap::PERPENDICULAR),
         TargetFlag::Midpoint => Ok(Snap::MIDPOINT),
         TargetFlag::Edge => Ok(Snap::EDGE),
         TargetFlag::Face => Ok(Snap::FACE),
+        TargetFlag::Group => {
+            Err(Failure::Usage("--target group is for regions; every hit has its group".into()))
+        }
         TargetFlag::Object => Err(Failure::Usage("--target object cannot go with other kinds".into())),
     });
     kinds.reduce(|all, kind| Ok(all? | kind?)).unwrap_or(Ok(Snap::FACE))

@@ -9,10 +9,17 @@ use crate::failure::Failure;
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub(super) enum TargetFlag {
     Object,
+    Group,
     Face,
     Edge,
     Midpoint,
     Vertex,
+    Corner,
+    Intersection,
+    ApparentIntersection,
+    #[value(alias = "center")]
+    Centre,
+    Perpendicular,
 }
 
 #[derive(clap::Args)]
@@ -35,10 +42,13 @@ impl TargetArguments {
     pub(super) fn in_region(&self) -> Result<Target, Failure> {
         match self.kinds[..] {
             [] | [TargetFlag::Object] => Ok(Target::Object),
+            [TargetFlag::Group] => Ok(Target::Group),
             [TargetFlag::Face] => Ok(Target::Face),
             [TargetFlag::Edge] => Ok(Target::Edge),
             [TargetFlag::Vertex] => Ok(Target::Vertex),
-            _ => Err(Failure::Usage("a region takes one --target: object, face, edge or vertex".into())),
+            _ => {
+                Err(Failure::Usage("a region takes one --target: object, group, face, edge or vertex".into()))
+            }
         }
     }
 }

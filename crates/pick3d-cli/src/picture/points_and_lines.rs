@@ -94,12 +94,12 @@ impl PointLineRenderer<'_> {
         let mut sprites = SpriteBatch::new(self.camera, self.scene.sections());
         let style = |radius| x_ray_style([HIGHLIGHT_ELEMENT, HIDDEN_HIGHLIGHT], radius);
         let edge_style = style(HIGHLIGHT_EDGE * self.scale);
-        for snapped in &self.highlights.snaps {
-            if let Feature::Edge(ends) | Feature::Midpoint(ends) = snapped.feature
-                && let Some(world) = WorldGeometry::new(self.picked, snapped.object)
-            {
-                sprites.line(ends.map(|vertex| world.vertex(vertex)), edge_style);
-            }
+        let on_edges = self.highlights.snaps.iter().filter(|it| !matches!(it.feature, Feature::Vertex(_)));
+        for curve in on_edges.flat_map(|snapped| snapped.curves(self.picked)) {
+            curve
+                .points
+                .windows(2)
+                .for_each(|ends| sprites.line([ends[0].into(), ends[1].into()], edge_style));
         }
         let Some(selection) = &self.highlights.elements else { return sprites };
         for id in selection.objects() {

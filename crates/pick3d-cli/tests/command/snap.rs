@@ -129,8 +129,48 @@ fn flags_that_cannot_snap_are_refused() {
         ("--click --target edge", "--target"),
         ("--target object,edge", "--target object"),
         ("--radius -1", "--radius"),
+        ("--target perpendicular", "--from"),
+        ("--target group", "--target group"),
         ("--target edge --feature-edges 181", "--feature-edges"),
     ] {
         folder.run(&format!("pick layers.obj {flags}")).assert_refused(2, &[mention]);
     }
+}
+
+/// A ring of radius 2 round the origin, a wire in its plane that runs through it, and one behind both.
+fn write_wires(folder: &Folder) {
+    let angles = (0..24).map(|step| f64::from(step * 15).to_radians());
+    let ring: String =
+        angles.map(|angle| format!("v {} {} 0\n", 2.0 * angle.cos(), 2.0 * angle.sin())).collect();
+    let chain: String = (1..=24).map(|vertex| format!("{vertex} ")).collect();
+    let wires = "o wire\nv 1 0 0\nv 4 0 0\nl 25 26\no behind\nv 3 -1 -1\nv 3 4 -1\nl 27 28\n";
+    folder.write("wires.obj", format!("o ring\n{ring}l {chain}1\n{wires}"));
+}
+
+#[test]
+fn each_kind_for_measuring_has_its_name_and_its_point() {
+    let folder = Folder::new();
+    write_wires(&folder);
+    for (kind, at, object, point) in [
+        ("corner", "89,51", "wire", [4.0, 0.0, 0.0]),
+        ("intersection", "71,51", "ring", [2.0, 0.0, 0.0]),
+        ("apparent-intersection", "81,51", "wire", [3.0, 0.0, 0.0]),
+        ("centre", "31,51", "ring", [0.0; 3]),
+        ("perpendicular", "81,21", "behind", [3.0, 3.0, -1.0]),
+    ] {
+        let found =
+            &hits(&folder, &format!("wires.obj --at {at} --radius 3 --target {kind} --from -1,3,0"))[0];
+        assert_eq!(json!([found["kind"], found["object"]]), json!([kind, object]));
+        assert_near(&found["point"], point);
+    }
+}
+
+#[test]
+fn a_centre_has_its_radius_and_normal_and_an_edge_its_length() {
+    let folder = Folder::new();
+    write_wires(&folder);
+    let centre = &hits(&folder, "wires.obj --at 51,51 --radius 3 --target center")[0];
+    assert_near(&centre["normal"], [0.0, 0.0, 1.0]);
+    let length = &hits(&folder, "wires.obj --at 81,21 --radius 3 --target edge")[0]["length"];
+    assert_near(&json!([centre["radius"], centre["length"], length]), [2.0, 4.0 * std::f64::consts::PI, 5.0]);
 }

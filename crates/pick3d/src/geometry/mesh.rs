@@ -216,7 +216,6 @@ impl Mesh {
 
     /// Where each [welded vertex](Self::welded_corners) is now.
     #[inline]
-    #[allow(dead_code)]
     pub(crate) fn welded_positions(&self) -> &Positions {
         match self.copied_vertices() {
             [] => &self.blas().positions,

@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::blas::Blas;
 use super::positions::Positions;
-use super::topology::{EdgeGraph, Edges, RunCache, weld};
+use super::topology::{EdgeGraph, Edges, FeatureIndexes, RunCache, weld};
 use crate::base::{Error, Index, Scalar, Strided, Threads, check_count, strided_elements, vertex_index};
 
 /// Lines through vertices, with their index. Cloning them is cheap, and shares their data.
@@ -25,6 +25,7 @@ pub struct Polylines {
     /// The prim ids are edges.
     segments: Arc<Blas<2>>,
     topology: Arc<LineTopology>,
+    feature_indexes: Arc<FeatureIndexes>,
 }
 
 /// What stays true when the vertices move.
@@ -76,7 +77,7 @@ impl Polylines {
             welded: OnceLock::new(),
             graph: OnceLock::new(),
         };
-        Self { segments: Arc::new(segments), topology: Arc::new(topology) }
+        Self { segments: Arc::new(segments), topology: Arc::new(topology), feature_indexes: Arc::default() }
     }
 
     pub(super) fn original(&self) -> &Positions {
@@ -84,7 +85,12 @@ impl Polylines {
     }
 
     pub(super) fn blas_mut(&mut self) -> &mut Blas<2> {
+        self.feature_indexes = Arc::default();
         Arc::make_mut(&mut self.segments)
+    }
+
+    pub(super) fn feature_indexes(&self) -> &FeatureIndexes {
+        &self.feature_indexes
     }
 
     pub(crate) fn blas(&self) -> &Blas<2> {

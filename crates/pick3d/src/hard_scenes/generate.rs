@@ -11,6 +11,18 @@ use crate::{Geometry, Lens, Mesh, Object, PointCloud, Query, Region, Scene, Snap
 
 const CENTRE: DVec2 = DVec2::new(960.0, 540.0);
 
+const KINDS: [Snap; 9] = [
+    Snap::VERTEX,
+    Snap::CORNER,
+    Snap::INTERSECTION,
+    Snap::CENTRE,
+    Snap::MIDPOINT,
+    Snap::APPARENT_INTERSECTION,
+    Snap::PERPENDICULAR,
+    Snap::EDGE,
+    Snap::FACE,
+];
+
 /// Takes the size, as a share of the full one.
 type Generator = fn(f64) -> HardScene;
 
@@ -98,11 +110,12 @@ impl HardScene {
     /// Each kind of snap, and a click, beside the middle of the view and at random cursors round it.
     pub(crate) fn snaps(&self) -> Vec<Trial<'_>> {
         let (random, query) = (&mut Random::new(1), self.query());
+        let query = query.perpendicular_from([0.3, -0.4, 0.5]).unwrap();
         let features = query.feature_edges(30_f64.to_radians()).unwrap();
         let offsets = (0..24).map(|_| random.point(self.reach).truncate()).chain([DVec2::new(0.3, 0.2)]);
         let mut trials: Vec<Trial<'_>> = Vec::new();
         for at in offsets.map(|offset| CENTRE + offset) {
-            let kinds = [Snap::VERTEX, Snap::MIDPOINT, Snap::EDGE, Snap::FACE].map(|kind| (query, kind, ""));
+            let kinds = KINDS.map(|kind| (query, kind, ""));
             for (query, kinds, note) in
                 kinds.into_iter().chain([(features, Snap::MIDPOINT | Snap::EDGE, " of features")])
             {

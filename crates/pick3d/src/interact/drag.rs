@@ -178,7 +178,8 @@ impl Drag {
         let (dragged, theirs) = (&self.dragged, query.context.filter);
         let is_other =
             |object: ObjectRef| !dragged.holds(object.id()) && theirs.is_none_or(|sees| sees(object));
-        let others = query.filter(&is_other);
+        let mut others = query.filter(&is_other);
+        others.options.perpendicular_from.get_or_insert(self.motion.pivot);
         let snapped = match self.snapping.features {
             Some((kinds, radius)) => others.snap(cursor, radius, kinds)?,
             None => None,

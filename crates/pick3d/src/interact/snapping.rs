@@ -41,7 +41,8 @@ impl Snapping {
     }
 
     /// Moves the anchor to a vertex or other feature within `radius` pixels of the cursor, or as near to it as the
-    /// plane or axis allows. This wins over the grid. Carried objects offer no features.
+    /// plane or axis allows. This wins over the grid. Carried objects offer no features. A perpendicular is from
+    /// where the anchor began, unless the query gives a point.
     pub fn features(self, kinds: Snap, radius: f64) -> Result<Self, Error> {
         Ok(Self { features: Some((kinds, non_negative(radius, "the radius")?)), ..self })
     }

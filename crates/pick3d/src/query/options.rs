@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::Query;
-use crate::base::Error;
+use crate::base::{Error, Scalar};
 use crate::scene::{ObjectId, ObjectRef};
 use crate::selection::Mode;
 use crate::traverse::{Accuracy, Cull, Hit};
@@ -117,6 +117,12 @@ impl<'a> Query<'a> {
     #[doc(alias("crease", "sharp edge"))]
     pub fn feature_edges(mut self, angle: f64) -> Result<Self, Error> {
         self.options.set_feature_angle(angle).map(|()| self)
+    }
+
+    /// Gives [`Snap::PERPENDICULAR`](crate::Snap::PERPENDICULAR) its point in the world, such as the first end of a
+    /// measurement. To ask for that kind without one is an error.
+    pub fn perpendicular_from<S: Scalar>(mut self, point: impl Into<[S; 3]>) -> Result<Self, Error> {
+        self.options.set_perpendicular_from(point).map(|()| self)
     }
 
     /// Lets a [click](Self::click) that finds nothing else take a surface that it misses by no more than its radius.

@@ -1,7 +1,7 @@
 //! A query's settings as a value that borrows nothing.
 
 use super::Query;
-use crate::base::Error;
+use crate::base::{Error, Scalar};
 use crate::scene::ObjectId;
 use crate::selection::Mode;
 use crate::traverse::{Accuracy, Cull, ObjectSets, QueryContext, QueryOptions};
@@ -103,6 +103,11 @@ impl QuerySettings {
     /// As [`Query::point_size`].
     pub fn point_size(mut self, pixels: f64) -> Result<Self, Error> {
         self.options.set_point_size(pixels).map(|()| self)
+    }
+
+    /// As [`Query::perpendicular_from`].
+    pub fn perpendicular_from<S: Scalar>(mut self, point: impl Into<[S; 3]>) -> Result<Self, Error> {
+        self.options.set_perpendicular_from(point).map(|()| self)
     }
 
     /// As [`Query::feature_edges`].

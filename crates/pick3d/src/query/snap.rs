@@ -24,7 +24,7 @@ impl Query<'_> {
         radius: f64,
         kinds: Snap,
     ) -> Result<Option<Snapped>, Error> {
-        let search = self.search(cursor, radius)?;
+        let search = self.search(cursor, radius)?.for_kinds(kinds)?;
         Ok(kinds.each().find_map(|kind| search.best(kind, &|_| true)))
     }
 
@@ -35,7 +35,7 @@ impl Query<'_> {
         radius: f64,
         kinds: Snap,
     ) -> Result<Vec<Snapped>, Error> {
-        let search = self.search(cursor, radius)?;
+        let search = self.search(cursor, radius)?.for_kinds(kinds)?;
         Ok(kinds.each().flat_map(|kind| search.all(kind, &|_| true)).collect())
     }
 
@@ -67,6 +67,7 @@ impl Query<'_> {
             options,
             cursor: finite_vec2(cursor, "the cursor")?,
             radius: non_negative(radius, "the radius")?,
+            measures: false,
         })
     }
 }

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 
 use glam::{DVec2, DVec3};
 
-use super::collector::SnapCollector;
+use super::collector::{ANY_FACE, SnapCollector};
 use super::coverage::Coverage;
 use super::search::SnapSearch;
 use super::{Feature, Snap};
@@ -18,7 +18,7 @@ use crate::traverse::{ConeTraversal, Cull, Instance, MeshletCuller, break_if};
 
 /// A vertex, a side or the whole of a primitive, whose visibility is still to be tested.
 #[derive(Clone, Copy)]
-pub(super) struct SnapCandidate {
+struct SnapCandidate {
     /// None of it is nearer to the cursor.
     pixels: f64,
     prim_index: u32,
@@ -26,6 +26,10 @@ pub(super) struct SnapCandidate {
     ends: [u32; 2],
     run: EdgeRun,
 }
+
+/// Those of one object that have yet to be tested. It is kept from one object to the next for its memory.
+#[derive(Default)]
+pub(super) struct Pending(Vec<SnapCandidate>);
 
 /// The edge, or the straight run of feature edges, that a side is part of.
 #[derive(Clone, Copy)]
@@ -44,6 +48,7 @@ impl SnapSearch<'_> {
         traversal: &ConeTraversal<'_, '_>,
         collector: &RefCell<SnapCollector<'_>>,
         narrow: &dyn Fn(&SnapCollector<'_>),
+        pending: &mut Pending,
     ) -> ControlFlow<()> {
         // With fewer primitives than this, a first look along the cursor's own ray saves nothing.
         const MANY: u32 = 2000;
@@ -66,6 +71,7 @@ impl SnapSearch<'_> {
             angle,
             runs: RunCache::default(),
             last_measured: None,
+            pending: &mut pending.0,
             batch: 1,
         };
         let mut culler = None;
@@ -79,9 +85,11 @@ impl SnapSearch<'_> {
                 let frame = &primitives.tree().frame;
                 let culler =
                     culler.get_or_insert_with(|| MeshletCuller::new(screen, instance, frame, self.cursor));
-                source.add_meshlet(collector, culler, &meshlet, leaf.prim_indices.start);
-                if let Some(depth) =
-                    coverage.and_then(|it| it.add(screen, instance, culler, &meshlet, primitives.positions()))
+                let is_whole = has_every_face(instance, &leaf);
+                source.add_meshlet(collector, culler, &meshlet, &leaf, is_whole);
+                if let Some(depth) = coverage
+                    .filter(|_| is_whole)
+                    .and_then(|it| it.add(screen, instance, culler, &meshlet, primitives.positions()))
                 {
                     traversal.farthest.set(traversal.farthest.get().min(depth));
                 }
@@ -92,8 +100,7 @@ impl SnapSearch<'_> {
                     });
                 }
             }
-            // Small batches bring the radius in early, and large ones test the least that a nearer candidate beats.
-            if collector.pending.len() >= source.batch {
+            if source.pending.len() >= source.batch {
                 source.resolve(collector);
             }
             narrow(collector);
@@ -115,7 +122,7 @@ impl SnapSearch<'_> {
             });
             let collector = &collector.borrow();
             narrow(collector);
-            let may_cover = collector.has_visible_best() && instance.occludes() && has_every_face(instance);
+            let may_cover = collector.has_visible_best() && instance.occludes();
             coverage = may_cover.then(|| Coverage::new(collector.radius));
         }
         let tree = index.as_ref().map_or(primitives.tree(), |index| &index.segments.tree);
@@ -134,6 +141,7 @@ struct CandidateSource<'s> {
     runs: RunCache,
     /// A side in the object's space, and its pixels from the cursor. The face across it mostly comes next.
     last_measured: Option<([DVec3; 2], f64)>,
+    pending: &'s mut Vec<SnapCandidate>,
     /// How many candidates may be pending.
     batch: usize,
 }
@@ -174,7 +182,7 @@ impl CandidateSource<'_> {
         let mut candidate = SnapCandidate { pixels: 0.0, prim_index, ends, run };
         self.measure(collector, &mut candidate);
         if candidate.pixels <= collector.radius {
-            collector.pending.push(candidate);
+            self.pending.push(candidate);
         }
     }
 
@@ -183,17 +191,18 @@ impl CandidateSource<'_> {
         collector: &mut SnapCollector<'_>,
         culler: &mut MeshletCuller,
         meshlet: &Meshlet<'_>,
-        first: u32,
+        leaf: &Leaf,
+        has_every_face: bool,
     ) {
         let (instance, kind, radius) = (self.instance, collector.kind, collector.radius);
 
-        let add = |collector: &mut SnapCollector<'_>, distance: f32, prim_index, ends, run| {
-            if f64::from(distance) <= collector.radius {
-                collector.pending.push(SnapCandidate { pixels: distance.into(), prim_index, ends, run });
+        let add = |source: &mut Self, distance: f32, prim_index, ends, run| {
+            if f64::from(distance) <= radius {
+                source.pending.push(SnapCandidate { pixels: distance.into(), prim_index, ends, run });
             }
         };
         // Where faces are culled, filtered or cut out, a vertex must be tried in each of its faces.
-        if kind == Snap::VERTEX && has_every_face(instance) {
+        if kind == Snap::VERTEX && has_every_face {
             let (knows_occluders, contact_depth) =
                 (collector.tester.knows_occluders(), instance.contact_depth());
             let nearby = with_simd!(simd => culler.vertices_within(simd, meshlet, DVec2::splat(radius)));
@@ -204,7 +213,7 @@ impl CandidateSource<'_> {
                 if !(knows_occluders && collector.rules_out_point(point(), contact_depth)) {
                     let ends = [meshlet.vertex(at); 2];
                     add(
-                        collector,
+                        self,
                         culler.point_distances(culler.corners([at; 3])).x,
                         ANY_FACE,
                         ends,
@@ -215,18 +224,27 @@ impl CandidateSource<'_> {
             return;
         }
         let nearby = with_simd!(simd => culler.triangles_within(simd, meshlet, DVec2::splat(radius)));
+        let first = leaf.prim_indices.start;
+        // The caller's filter is left until a candidate is tested.
+        let nearby = if instance.calls_filter() {
+            nearby
+        } else {
+            nearby & instance.kept_prims(leaf.prim_indices.clone())
+        };
         count_visits(nearby.count_ones() as usize / 2);
         for index in set_bits(nearby.into()) {
             let corners = culler.corners(meshlet.local_indices_of(index as usize));
             let distances = match kind {
                 Snap::VERTEX => culler.point_distances(corners),
-                Snap::MIDPOINT if self.angle.is_none() => culler.point_distances(corners.midpoints()),
+                Snap::MIDPOINT if self.angle.is_none() && !collector.cuts_edges(instance) => {
+                    culler.point_distances(corners.midpoints())
+                }
                 Snap::FACE => glam::Vec3A::splat(culler.triangle_distance(corners)),
                 _ => culler.side_distances(corners),
             };
             if f64::from(distances.min_element()) <= radius {
-                self.parts(kind, first + index, |_, at, ends, run| {
-                    add(collector, distances[at], first + index, ends, run)
+                self.parts(kind, first + index, |source, at, ends, run| {
+                    add(source, distances[at], first + index, ends, run)
                 });
             }
         }
@@ -247,8 +265,7 @@ impl CandidateSource<'_> {
                 collector.point_distance(from_eye(primitives.positions().get(candidate.ends[0])))
             }
             (Snap::MIDPOINT, EdgeRun::Known(run)) => {
-                let [first, last] = local(run);
-                collector.point_distance(from_eye(first.midpoint(last)))
+                collector.point_distance(from_eye(collector.middle(instance, local(run))))
             }
             _ => {
                 let ends = local(candidate.ends);
@@ -266,7 +283,7 @@ impl CandidateSource<'_> {
     fn resolve(&mut self, collector: &mut SnapCollector<'_>) {
         // These mostly hold the best, and then the others need no sorting.
         const NEAREST: usize = 512;
-        let mut pending = take(&mut collector.pending);
+        let mut pending = take(self.pending);
         if pending.len() > NEAREST {
             self.offer_in_order(collector, pending.select_nth_unstable_by(NEAREST, by_pixels).0);
             pending.drain(..NEAREST);
@@ -274,9 +291,7 @@ impl CandidateSource<'_> {
         }
         self.offer_in_order(collector, &mut pending);
         pending.clear();
-        // The dearer a ray is, the longer it pays to wait for a better candidate.
-        let wait = collector.tester.last_work.saturating_sub(100) * 4;
-        (collector.pending, self.batch) = (pending, (2 * self.batch).min(64).max(wait));
+        (*self.pending, self.batch) = (pending, collector.next_batch(self.batch));
     }
 
     fn offer_in_order(&mut self, collector: &mut SnapCollector<'_>, mut rest: &mut [SnapCandidate]) {
@@ -321,7 +336,13 @@ impl CandidateSource<'_> {
             }
         } else if collector.kind == Snap::VERTEX {
             let feature = geometry.as_marker().map_or(Feature::Vertex(ends[0]), |_| Feature::Marker);
-            collector.offer_point(instance, prim_index, feature, primitives.positions().get(ends[0]));
+            collector.offer_point(
+                instance,
+                prim_index,
+                [[0; 2]; 2],
+                feature,
+                primitives.positions().get(ends[0]),
+            );
         } else if let Some(run) = match (run, geometry, angle) {
             _ if ends[0] == ends[1] => None,
             (EdgeRun::Known(run), ..) => Some(run),
@@ -336,13 +357,13 @@ impl CandidateSource<'_> {
     }
 }
 
-fn has_every_face(instance: &Instance<'_>) -> bool {
-    instance.cull == Cull::None && !instance.has_cutouts && !instance.filters_prims()
+#[inline]
+fn has_every_face(instance: &Instance<'_>, leaf: &Leaf) -> bool {
+    instance.cull == Cull::None
+        && !instance.has_cutouts
+        && (!instance.filters_prims() || instance.keeps_all(leaf.prim_indices.clone()))
 }
 
 fn by_pixels(a: &SnapCandidate, b: &SnapCandidate) -> std::cmp::Ordering {
     a.pixels.total_cmp(&b.pixels)
 }
-
-/// The prim index of a vertex that is tried once for all its faces.
-pub(super) const ANY_FACE: u32 = u32::MAX;

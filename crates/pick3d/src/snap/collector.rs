@@ -1,18 +1,22 @@
 //! From a candidate to the visible point of it that is nearest to the cursor, keeping the best.
 
+mod curves;
+
 use std::mem::take;
 
 use glam::{DVec2, DVec3};
 
-use super::candidates::{ANY_FACE, SnapCandidate};
-use super::search::SnapSearch;
-use super::{Feature, Snap, Snapped};
+use super::instance_curves::{is_pickable, kept_by_sections};
+use super::{Feature, Snap, SnapSource, Snapped, ends_at_sections};
 use crate::base::{Progress, hash_point, mix};
 use crate::geometry::Primitives;
 use crate::math::{ROUNDING, extremes, nearest_point, rescaled};
 use crate::screen::{Screen, ScreenBounds, ScreenRect, ScreenTriangle};
-use crate::traverse::{Instance, QueryContext};
+use crate::traverse::{CHORD_ERROR, Instance, QueryContext, QueryOptions};
 use crate::visibility::{Focus, Occludee, ProjectedSegment, VisibilityTester};
+
+/// The prim index of a vertex that is tried once for all its faces.
+pub(super) const ANY_FACE: u32 = u32::MAX;
 
 /// Takes the candidates of one kind, in any order.
 pub(super) struct SnapCollector<'a> {
@@ -23,11 +27,14 @@ pub(super) struct SnapCollector<'a> {
     pub(super) cursor: DVec2,
     /// Nothing farther from the cursor is still wanted.
     pub(super) radius: f64,
+    /// Candidates whose distances from the cursor differ by no more than this go by depth.
+    tie: f64,
+    feature_angle: Option<f64>,
+    /// Whether it rules out all that no plane cuts.
+    pub(super) wants_only_cuts: bool,
     keeps_all: bool,
     /// The work after which it gives up, if there is too much for a tile.
     work_limit: usize,
-    /// Those of the current object that have yet to be tested.
-    pub(super) pending: Vec<SnapCandidate>,
     /// The best so far, or all.
     found: Vec<Snapped>,
     /// A hash of the corners of the best.
@@ -38,24 +45,27 @@ pub(super) struct SnapCollector<'a> {
 
 impl<'a> SnapCollector<'a> {
     pub(super) fn new(
-        search: &'a SnapSearch<'a>,
-        screen: Screen<'a>,
+        context: &'a QueryContext<'a>,
+        options: &QueryOptions,
+        (screen, cursor): (Screen<'a>, DVec2),
         kind: Snap,
         keeps_all: bool,
         progress: &'a Progress<'a>,
     ) -> Self {
-        let tester = VisibilityTester::new(&search.context, screen, &search.options, progress);
-        let (cursor, radius) = (search.cursor, 0.0);
+        // These points are fitted or solved for, and so two that were meant to coincide seldom do.
+        let is_inexact = kind.has_any(Snap::CENTRE | Snap::INTERSECTION | Snap::APPARENT_INTERSECTION);
         Self {
             work_limit: 0,
-            context: &search.context,
+            context,
             screen,
-            tester,
+            tester: VisibilityTester::new(context, screen, options, progress),
             kind,
             cursor,
-            radius,
+            radius: 0.0,
+            tie: if is_inexact { CHORD_ERROR } else { screen.epsilon },
+            feature_angle: options.feature_angle,
+            wants_only_cuts: false,
             keeps_all,
-            pending: Vec::new(),
             found: Vec::new(),
             best_corners: 0,
             tried: [0; _],
@@ -63,7 +73,20 @@ impl<'a> SnapCollector<'a> {
     }
 
     pub(super) fn is_for_points(&self) -> bool {
-        self.kind == Snap::VERTEX || self.kind == Snap::MIDPOINT
+        !self.kind.has_any(Snap::EDGE | Snap::FACE | Snap::CENTRE | Snap::APPARENT_INTERSECTION)
+    }
+
+    /// Whether an instance's edges may end at its section planes.
+    #[inline]
+    pub(super) fn cuts_edges(&self, instance: &Instance<'_>) -> bool {
+        !instance.sections.is_empty() && ends_at_sections(self.context.scene)
+    }
+
+    /// How many candidates should wait before the next are tested. Small batches bring the radius in early, and large
+    /// ones test the least that a nearer candidate beats.
+    pub(super) fn next_batch(&self, last: usize) -> usize {
+        // The dearer a ray is, the longer it pays to wait for a better candidate.
+        (2 * last).min(64).max(self.tester.last_work.saturating_sub(100) * 4)
     }
 
     /// Whether a likely candidate would bring the radius in.
@@ -78,9 +101,23 @@ impl<'a> SnapCollector<'a> {
 
     /// Whether nothing within some bounds can be snapped to.
     #[inline]
-    pub(super) fn rules_out(&self, &ScreenBounds { window: [min, max], depth, .. }: &ScreenBounds) -> bool {
-        let window = [min.max(self.cursor - self.radius), max.min(self.cursor + self.radius)];
-        self.is_beyond(window, self.radius) || self.tester.is_occluded(window, depth)
+    pub(super) fn rules_out(&self, bounds: &ScreenBounds) -> bool {
+        self.wants_only_cuts && bounds.is_whole || self.rules_out_within(bounds, self.radius)
+    }
+
+    /// The same, for a radius that is no more than its own.
+    #[inline]
+    pub(super) fn rules_out_within(
+        &self,
+        &ScreenBounds { window: [min, max], depth, .. }: &ScreenBounds,
+        radius: f64,
+    ) -> bool {
+        let window = [min.max(self.cursor - radius), max.min(self.cursor + radius)];
+        self.is_beyond(window, radius) || self.tester.is_occluded(window, depth)
+    }
+
+    pub(super) fn is_out_of_range(&self, window: ScreenRect) -> bool {
+        self.is_beyond(window, self.radius)
     }
 
     /// Whether all of a rectangle is farther from the cursor than a radius.
@@ -108,15 +145,11 @@ impl<'a> SnapCollector<'a> {
         let least_budget = if work_limit == 0 { 36_000 } else { 4000 };
         self.tester.focus_on(Focus { centre: self.cursor, radius, work_for_tile, least_budget });
         (self.radius, self.work_limit, self.tried) = (radius, work_limit, [0; _]);
-        self.pending.clear();
     }
 
     /// The radius within which something can still beat the best.
     pub(super) fn radius_of_best(&self) -> f64 {
-        self.found
-            .first()
-            .filter(|_| !self.keeps_all)
-            .map_or(f64::INFINITY, |best| best.pixels + self.screen.epsilon)
+        self.found.first().filter(|_| !self.keeps_all).map_or(f64::INFINITY, |best| best.pixels + self.tie)
     }
 
     /// The best first. Those that only rounding tells apart on the screen go by depth.
@@ -125,26 +158,24 @@ impl<'a> SnapCollector<'a> {
         found.sort_by(|a, b| a.pixels.total_cmp(&b.pixels));
         let mut rest = &mut found[..];
         while let Some(first) = rest.first() {
-            let limit = first.pixels + self.screen.epsilon;
+            let limit = first.pixels + self.tie;
             let tied;
             (tied, rest) = rest.split_at_mut(rest.partition_point(|snapped| snapped.pixels <= limit).max(1));
             tied.sort_by(by_depth);
         }
+        if self.kind == Snap::CENTRE {
+            found.iter_mut().for_each(|it| *it = self.moved_to_centre(*it));
+        }
         found
     }
 
-    /// Whether a primitive is finite, and is neither filtered out nor culled.
-    fn is_pickable(&self, instance: &Instance<'_>, prim_index: u32) -> bool {
-        let corners = || instance.prim_corners(instance.primitives()?, prim_index);
-        prim_index == ANY_FACE || corners().is_some_and(|corners| !instance.culls(&self.screen, &corners))
-    }
-
-    /// `local` is in the object's space.
+    /// `local` is in the object's space. `sides` are those that it is on, if any.
     #[inline]
     pub(super) fn offer_point(
         &mut self,
         instance: &Instance<'_>,
         prim_index: u32,
+        sides: [[u32; 2]; 2],
         feature: Feature,
         local: DVec3,
     ) {
@@ -152,16 +183,16 @@ impl<'a> SnapCollector<'a> {
         let Some(position) = self.screen.shown(point, &instance.sections) else { return };
         let pixels = position.distance(self.cursor);
         if pixels <= self.radius
-            && !self.loses_to_duplicate(instance, &[point], feature.ids())
-            && self.is_pickable(instance, prim_index)
-            && self.is_new(instance, feature.ids())
+            && !self.loses_to_duplicate(instance, &[point], feature.ids(point))
+            && (prim_index == ANY_FACE || is_pickable(instance, &self.screen, prim_index))
+            && self.is_new(instance, feature.ids(point))
         {
             self.offer(instance, &[point], pixels, |this, _| {
                 let is_visible = this.tester.is_point_visible(
                     &Occludee { instance, prim_index: Some(prim_index), corners: &[point] },
                     position,
                 );
-                is_visible.then(|| this.snapped(instance, feature, point, Some(local)))
+                is_visible.then(|| this.snapped(instance, feature, point, Some(local)).on(sides))
             });
         }
     }
@@ -180,7 +211,7 @@ impl<'a> SnapCollector<'a> {
         let from_eye = |point| instance.transform.transform_point3(point);
         if self.kind == Snap::MIDPOINT {
             let [first, last] = run.map(|vertex| primitives.positions().get(vertex));
-            let middle = first.midpoint(last);
+            let middle = self.middle(instance, [first, last]);
             if self.loses_to_duplicate(instance, &[from_eye(middle)], run) {
                 return;
             }
@@ -188,13 +219,13 @@ impl<'a> SnapCollector<'a> {
             let along = rescaled(b - a);
             let slack = along.abs().dot(first.abs() + last.abs()) * ROUNDING;
             if (middle - a).dot(along) >= -slack && (b - middle).dot(along) >= -slack {
-                self.offer_point(instance, prim_index, Feature::Midpoint(run), middle);
+                self.offer_point(instance, prim_index, [ends, [0; 2]], Feature::Midpoint(run), middle);
             }
             return;
         }
         let corners = &[from_eye(a), from_eye(b)];
         if !self.loses_to_duplicate(instance, corners, run)
-            && self.is_pickable(instance, prim_index)
+            && is_pickable(instance, &self.screen, prim_index)
             && self.is_new(instance, ends)
             && !instance.only_meets_a_section(corners)
         {
@@ -203,9 +234,22 @@ impl<'a> SnapCollector<'a> {
             self.offer(instance, corners, pixels, |this, radius| {
                 let local =
                     a.lerp(b, this.tester.nearest_on_segment(occludee, &segment, this.cursor, radius)?);
-                Some(this.snapped(instance, Feature::Edge(run), from_eye(local), Some(local)))
+                Some(
+                    this.snapped(instance, Feature::Edge(run), from_eye(local), Some(local))
+                        .on([ends, [0; 2]]),
+                )
             });
         }
+    }
+
+    /// The middle of what is kept of an edge, in the object's space. NaN if nothing is.
+    #[inline]
+    pub(super) fn middle(&self, instance: &Instance<'_>, ends @ [a, b]: [DVec3; 2]) -> DVec3 {
+        if !self.cuts_edges(instance) {
+            return a.midpoint(b);
+        }
+        let kept = kept_by_sections(instance, ends.map(|end| instance.transform.transform_point3(end)));
+        kept.map_or(DVec3::NAN, |[from, to]| a.lerp(b, from.midpoint(to)))
     }
 
     pub(super) fn offer_triangle(
@@ -265,7 +309,7 @@ impl<'a> SnapCollector<'a> {
     /// Whether the best is of the very same point or segment, and comes first in a tie.
     fn loses_to_duplicate(&self, instance: &Instance<'_>, corners: &[DVec3], ids: [u32; 2]) -> bool {
         let best = self.found.first().filter(|_| !self.keeps_all && !instance.has_cutouts);
-        best.is_some_and(|best| best.object == instance.record.id && best.feature.ids() <= ids)
+        best.is_some_and(|best| best.object == instance.record.id && best.ids() <= ids)
             && hash_corners(corners) == self.best_corners
     }
 
@@ -304,7 +348,7 @@ impl<'a> SnapCollector<'a> {
         pixels: f64,
         resolve: impl Fn(&mut Self, f64) -> Option<Snapped>,
     ) {
-        let (epsilon, radius) = (self.screen.epsilon, self.radius);
+        let (epsilon, radius) = (self.tie, self.radius);
         let best = self.found.first().copied().filter(|_| !self.keeps_all);
         let wins = |it: &Snapped| {
             best.is_none_or(|best| {
@@ -351,6 +395,7 @@ impl<'a> SnapCollector<'a> {
             position: position.into(),
             pixels: position.distance(self.cursor),
             distance: self.screen.distance(from_eye),
+            source: SnapSource { feature_angle: self.feature_angle, ..SnapSource::default() },
         }
     }
 }
@@ -360,8 +405,5 @@ fn hash_corners(corners: &[DVec3]) -> u64 {
 }
 
 fn by_depth(a: &Snapped, b: &Snapped) -> std::cmp::Ordering {
-    a.distance
-        .total_cmp(&b.distance)
-        .then(a.object.cmp(&b.object))
-        .then(a.feature.ids().cmp(&b.feature.ids()))
+    a.distance.total_cmp(&b.distance).then(a.object.cmp(&b.object)).then_with(|| a.ids().cmp(&b.ids()))
 }

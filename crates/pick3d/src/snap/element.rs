@@ -5,8 +5,9 @@ use crate::scene::Scene;
 use crate::selection::Target;
 
 impl Snapped {
-    /// The number by which a [`Selection`](crate::Selection) of this target knows the face, edge or vertex that was
-    /// found. A midpoint gives its edge, and a marker is vertex 0.
+    /// The number by which a [`Selection`](crate::Selection) of this target knows the group, face, edge or vertex that
+    /// was found. A marker is vertex 0. Whatever was found on an edge gives that edge, and [`curves`](Self::curves)
+    /// gives the rest of its run or arc.
     ///
     /// `None` if what was found is of another kind, as it always is for [`Target::Object`], or if the object has left
     /// the scene.
@@ -28,13 +29,18 @@ impl Snapped {
     /// ```
     pub fn element(&self, scene: &Scene, target: Target) -> Option<u32> {
         let geometry = scene.object(self.object).ok()?.picked_geometry()?;
-        match self.feature {
-            Feature::Vertex(vertex) => (target == Target::Vertex).then_some(vertex),
-            Feature::Marker => (target == Target::Vertex).then_some(0),
-            Feature::Midpoint(ends) | Feature::Edge(ends) => {
-                (target == Target::Edge).then(|| geometry.edge_between(ends))?
+        let side = || geometry.edge_between(self.source.sides[0]);
+        match (self.feature, target) {
+            (Feature::Vertex(vertex), Target::Vertex) => Some(vertex),
+            (Feature::Corner { vertex }, Target::Vertex) => vertex,
+            (Feature::Marker, Target::Vertex) => Some(0),
+            (Feature::Midpoint(ends) | Feature::Edge(ends), Target::Edge) => {
+                geometry.edge_between(ends).or_else(side)
             }
-            Feature::Surface { face, .. } => face.filter(|_| target == Target::Face),
+            (_, Target::Edge) => side(),
+            (Feature::Surface { face, .. }, Target::Face) => face,
+            (Feature::Surface { face, .. }, Target::Group) => geometry.as_mesh()?.group_of(face?),
+            _ => None,
         }
     }
 }

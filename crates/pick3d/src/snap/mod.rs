@@ -1,40 +1,91 @@
 //! The nearest vertex, edge or surface within some pixels of the cursor.
 
 mod candidates;
+mod centres;
 mod click;
+mod close_pairs;
 mod collector;
+mod contact;
 mod coverage;
+mod crossings;
+mod curve;
 mod element;
+mod instance_curves;
+mod on_curves;
 mod search;
 
 use std::ops::BitOr;
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
+use crate::base::{hash_point, mix};
 use crate::geometry::Geometry;
-use crate::scene::ObjectId;
+use crate::scene::{ObjectId, Scene};
 use crate::traverse::Hit;
 
+pub use curve::{Circle, Curve};
 pub(crate) use search::SnapSearch;
 
+/// The feature angle that the kinds for measuring bring with them.
+const DEFAULT_FEATURE_ANGLE: f64 = 30_f64.to_radians();
+
+/// Whether edges that a section plane cuts end there.
+fn ends_at_sections(_scene: &Scene) -> bool {
+    false
+}
+
 /// What to snap to. Kinds combine with `|`, and then win in the order in which they are listed here.
+///
+/// All but `VERTEX`, `MIDPOINT`, `EDGE` and `FACE` are for measuring. Asking for one of those turns
+/// [feature edges](crate::Query::feature_edges) on for the whole snap, at 30 degrees unless the query has an angle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Snap(u8);
+pub struct Snap(u16);
 
 impl Snap {
     /// Vertices, the points of clouds, and markers.
     pub const VERTEX: Self = Self(1);
+    /// The ends of straight runs, arcs and other smooth curves. Within an arc, where it turns by more than the feature
+    /// angle.
+    #[doc(alias = "endpoint")]
+    pub const CORNER: Self = Self(16);
+    /// Where two runs or curves meet in space, of one object or of two.
+    pub const INTERSECTION: Self = Self(32);
+    /// The centres of circles and arcs. The cursor may be near a visible part of the curve, or near the centre of a
+    /// curve that has a visible part.
+    #[doc(alias = "CENTER")]
+    pub const CENTRE: Self = Self(64);
     /// The middles of edges.
     pub const MIDPOINT: Self = Self(2);
+    /// Where two visible edges cross on the screen alone. The point is on the nearer.
+    pub const APPARENT_INTERSECTION: Self = Self(256);
+    /// The foot, on an edge, of the perpendicular [from a point](crate::Query::perpendicular_from).
+    pub const PERPENDICULAR: Self = Self(512);
     /// The nearest point of an edge or a polyline.
     pub const EDGE: Self = Self(4);
     /// The surface under the cursor, or the nearest point of one that it just misses.
     pub const FACE: Self = Self(8);
 
     pub(crate) fn each(self) -> impl Iterator<Item = Self> {
-        [Self::VERTEX, Self::MIDPOINT, Self::EDGE, Self::FACE]
-            .into_iter()
-            .filter(move |kind| kind.0 & self.0 != 0)
+        const IN_ORDER: [Snap; 9] = [
+            Snap::VERTEX,
+            Snap::CORNER,
+            Snap::INTERSECTION,
+            Snap::CENTRE,
+            Snap::MIDPOINT,
+            Snap::APPARENT_INTERSECTION,
+            Snap::PERPENDICULAR,
+            Snap::EDGE,
+            Snap::FACE,
+        ];
+        IN_ORDER.into_iter().filter(move |&kind| self.has_any(kind))
+    }
+
+    pub(crate) fn has_any(self, kinds: Self) -> bool {
+        self.0 & kinds.0 != 0
+    }
+
+    fn is_for_measuring(self) -> bool {
+        self.0 >= Self::CORNER.0
     }
 
     fn is_offered_by(self, geometry: &Geometry) -> bool {
@@ -70,13 +121,30 @@ pub struct Snapped {
     pub point: [f64; 3],
     /// Where that point appears.
     pub position: [f64; 2],
-    /// How far that is from the cursor.
+    /// How far that is from the cursor. For a centre that was found by its arc, this may exceed the radius.
     pub pixels: f64,
     /// In world units from the near plane, along the point's view ray.
     pub distance: f64,
+    pub(crate) source: SnapSource,
 }
 
-/// A part of an object. An edge is its two vertices, lower first.
+/// How a snap was found, which leads back to its edges.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct SnapSource {
+    /// The vertices of the side that it is on, and of the one that crosses there.
+    sides: [[u32; 2]; 2],
+    feature_angle: Option<f64>,
+}
+
+/// Two snaps to the same thing are equal, however they were found.
+impl PartialEq for SnapSource {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+/// A part of an object. An edge is its two vertices, lower first. With feature edges, those are the ends of its straight
+/// run, and [`Snapped::curves`] has all that is between them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Feature {
@@ -96,16 +164,58 @@ pub enum Feature {
         /// The unit normal of the front, in world space.
         normal: [f64; 3],
     },
+    /// An end of a run or a curve.
+    #[non_exhaustive]
+    Corner {
+        /// The lowest-numbered vertex there. `None` where a section plane ends an edge.
+        vertex: Option<u32>,
+    },
+    /// Where two edges meet.
+    #[non_exhaustive]
+    Intersection {
+        /// The one of this object.
+        edge: [u32; 2],
+        /// The object of the other, which may be the same.
+        other: ObjectId,
+        /// The other.
+        other_edge: [u32; 2],
+    },
+    /// Where an edge passes in front of another.
+    #[non_exhaustive]
+    ApparentIntersection {
+        /// The nearer, which is of this object.
+        edge: [u32; 2],
+        /// The object of the farther, which may be the same.
+        other: ObjectId,
+        /// The farther.
+        other_edge: [u32; 2],
+    },
+    /// The centre of a circle or an arc.
+    #[non_exhaustive]
+    Centre {
+        /// In world units.
+        radius: f64,
+        /// The unit normal of its plane, in world space and towards the eye.
+        normal: [f64; 3],
+    },
+    /// The foot of a perpendicular on an edge.
+    Perpendicular([u32; 2]),
 }
 
 impl Feature {
     /// Tells it from the others of its kind in one object.
-    fn ids(&self) -> [u32; 2] {
+    #[inline]
+    fn ids(&self, point: DVec3) -> [u32; 2] {
+        let halves = |hash: u64| [(hash >> 32) as u32, hash as u32];
         match *self {
             Self::Surface { face, .. } => [face.unwrap_or(u32::MAX); 2],
             Self::Vertex(vertex) => [vertex; 2],
-            Self::Midpoint(ends) | Self::Edge(ends) => ends,
+            Self::Midpoint(ends) | Self::Edge(ends) | Self::Perpendicular(ends) => ends,
             Self::Marker => [0; 2],
+            Self::Centre { radius, .. } => halves(mix(hash_point(point) ^ radius.to_bits())),
+            Self::Corner { .. } | Self::Intersection { .. } | Self::ApparentIntersection { .. } => {
+                halves(hash_point(point))
+            }
         }
     }
 }
@@ -121,6 +231,17 @@ impl Snapped {
             position: cursor.into(),
             pixels: 0.0,
             distance,
+            source: SnapSource::default(),
         }
+    }
+
+    #[inline]
+    fn ids(&self) -> [u32; 2] {
+        self.feature.ids(self.point.into())
+    }
+
+    fn on(mut self, sides: [[u32; 2]; 2]) -> Self {
+        self.source.sides = sides;
+        self
     }
 }

@@ -6,15 +6,18 @@ use std::ops::ControlFlow;
 
 use glam::{DVec2, DVec3};
 
+use super::candidates::Pending;
 use super::collector::SnapCollector;
-use super::{Snap, Snapped};
-use crate::base::Progress;
+use super::instance_curves::InstanceCurves;
+use super::on_curves::CurveWalk;
+use super::{DEFAULT_FEATURE_ANGLE, Snap, Snapped};
+use crate::base::{Error, Progress};
 use crate::bvh::TraversalStats;
 use crate::camera::View;
 use crate::geometry::Geometry;
 use crate::scene::Role;
 use crate::screen::{Screen, ScreenBounds};
-use crate::traverse::{Accuracy, ConeTraversal, Hit, QueryContext, QueryOptions};
+use crate::traverse::{Accuracy, ConeTraversal, Hit, Instance, QueryContext, QueryOptions};
 use crate::visibility::{Occludee, VisibilityTester};
 
 pub(crate) type GeometryFilter<'w> = &'w dyn Fn(&Geometry) -> bool;
@@ -26,9 +29,27 @@ pub(crate) struct SnapSearch<'a> {
     pub(crate) options: QueryOptions,
     pub(crate) cursor: DVec2,
     pub(crate) radius: f64,
+    /// Whether any kind for measuring is asked for.
+    pub(crate) measures: bool,
 }
 
-impl SnapSearch<'_> {
+type SlotVisitor<'v> = &'v mut dyn FnMut(u32) -> ControlFlow<()>;
+
+impl<'a> SnapSearch<'a> {
+    /// The same search, ready for these kinds.
+    pub(crate) fn for_kinds(mut self, kinds: Snap) -> Result<Self, Error> {
+        let has_start = self.options.perpendicular_from.is_some() || !kinds.has_any(Snap::PERPENDICULAR);
+        Error::unless(has_start, "a perpendicular", "needs a point to start from")?;
+        if kinds.is_for_measuring() {
+            (self.measures, self.options.feature_angle) = (true, Some(self.curve_angle()));
+        }
+        Ok(self)
+    }
+
+    pub(super) fn curve_angle(&self) -> f64 {
+        self.options.feature_angle.unwrap_or(DEFAULT_FEATURE_ANGLE)
+    }
+
     pub(crate) fn best(&self, kind: Snap, wanted: GeometryFilter<'_>) -> Option<Snapped> {
         let under_cursor = (kind == Snap::FACE).then(|| self.surfaces_under_cursor(false).pop()).flatten();
         under_cursor.or_else(|| self.near_cursor(kind, wanted, false).pop())
@@ -39,7 +60,7 @@ impl SnapSearch<'_> {
         // Rounding depends on the order in which occluders are met, and the first must be the very same as the best.
         found.extend([false, true].into_iter().flat_map(|all| self.near_cursor(kind, wanted, all)));
         let mut known = HashSet::new();
-        found.retain(|snapped| known.insert((snapped.object, snapped.feature.ids())));
+        found.retain(|snapped| known.insert((snapped.object, snapped.ids())));
         found
     }
 
@@ -84,15 +105,30 @@ impl SnapSearch<'_> {
             return Vec::new();
         };
         let progress = Progress::new(None);
-        let collector = RefCell::new(SnapCollector::new(self, screen, kind, all, &progress));
+        let collector = RefCell::new(SnapCollector::new(
+            &self.context,
+            &self.options,
+            (screen, self.cursor),
+            kind,
+            all,
+            &progress,
+        ));
         let search = |radius, work_limit| {
             collector.borrow_mut().start(radius, work_limit);
             self.offer_all(&screen, &collector, wanted, all)
         };
         let to_corner = (self.cursor - screen.window[0]).max(screen.window[1] - self.cursor).length();
         let radius = self.radius.min(to_corner) + screen.epsilon;
-        if search(radius, if all { usize::MAX } else { 0 }).is_break() {
+        if kind.has_any(Snap::INTERSECTION | Snap::APPARENT_INTERSECTION) {
+            collector.borrow_mut().start(radius, usize::MAX);
+            self.offer_crossings(&screen, &collector, all);
+        } else if search(radius, if all { usize::MAX } else { 0 }).is_break() {
             search_outward(&collector, radius, search);
+        }
+        if kind == Snap::CENTRE {
+            let radius = radius.min(collector.borrow().radius_of_best());
+            collector.borrow_mut().start(radius, usize::MAX);
+            self.offer_centres(&collector, all);
         }
         collector.borrow_mut().take_found()
     }
@@ -116,21 +152,45 @@ impl SnapSearch<'_> {
                 traversal.rejects.set(Some(&rejects));
             }
         };
-        let (mut previous, mut flow) = (None::<u32>, ControlFlow::Continue(()));
-        traversal.objects(&mut |slot| {
-            // Of copies in one place, the first object wins every tie.
-            if !all
-                && previous.is_some_and(|previous| previous < slot && self.context.is_copy(slot, previous))
-            {
-                return flow;
-            }
-            let geometry = self.context.tlas.unposed(self.context.scene, slot);
-            let is_wanted = geometry.is_some_and(|geometry| kind.is_offered_by(geometry) && wanted(geometry));
-            if let Some(instance) = is_wanted.then(|| self.context.instance(slot, self.view.eye)).flatten() {
-                previous = Some(slot);
+        let (is_on_curves, mut pending) =
+            (kind.is_for_measuring() || self.measures && kind == Snap::MIDPOINT, Pending::default());
+        let wanted = |geometry: &Geometry| kind.is_offered_by(geometry) && wanted(geometry);
+        self.visit_instances(|visit| traversal.objects(visit), &wanted, all, &mut |instance| {
+            let flow = if is_on_curves {
+                let from = self.options.perpendicular_from.unwrap_or_default() - self.view.eye;
+                InstanceCurves::new(instance, self.curve_angle()).map_or(
+                    ControlFlow::Continue(()),
+                    |placed| {
+                        CurveWalk { placed: &placed, traversal: &traversal, collector, narrow: &narrow }
+                            .offer(from)
+                    },
+                )
+            } else {
+                self.offer_object(&instance, screen, &traversal, collector, &narrow, &mut pending)
+            };
+            narrow(&collector.borrow());
+            flow
+        })
+    }
 
-                flow = self.offer_object(&instance, screen, &traversal, collector, &narrow);
-                narrow(&collector.borrow());
+    /// Shows `visit` each wanted instance of the objects that `walk` reaches, until it breaks.
+    #[inline]
+    pub(super) fn visit_instances(
+        &self,
+        walk: impl FnOnce(SlotVisitor<'_>),
+        wanted: GeometryFilter<'_>,
+        takes_copies: bool,
+        visit: &mut impl FnMut(Instance<'a>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let (mut previous, mut flow) = (None::<u32>, ControlFlow::Continue(()));
+        walk(&mut |slot| {
+            // Of copies in one place, the first object wins every tie.
+            let is_copy = |previous| previous < slot && self.context.is_copy(slot, previous);
+            if (takes_copies || !previous.is_some_and(is_copy))
+                && self.context.tlas.unposed(self.context.scene, slot).is_some_and(wanted)
+                && let Some(instance) = self.context.instance(slot, self.view.eye)
+            {
+                (previous, flow) = (Some(slot), visit(instance));
             }
             flow
         });

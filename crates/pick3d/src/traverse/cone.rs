@@ -11,7 +11,7 @@ use super::instance::Instance;
 use super::overlap::break_if;
 use crate::base::{set_bits, with_simd};
 use crate::bvh::{Bvh, BvhFrame, Cone, ConeNodeTest, Leaf, Node, STOP, WIDTH};
-use crate::math::WorldToObject;
+use crate::math::{Overlap, WorldToObject, unit};
 use crate::screen::{NodeProjector, Screen, ScreenBounds};
 
 pub(crate) struct ConeTraversal<'w, 'a> {
@@ -55,6 +55,34 @@ impl<'w, 'a> ConeTraversal<'w, 'a> {
         self.context.enter(f64::INFINITY, false, visit_slot, |tree, _, visit_slot| {
             _ = self
                 .walk(tree, None, &|_| {}, &mut |leaf| break_if(visit_slot(leaf.prim_indices.start) == STOP));
+        });
+    }
+
+    /// Visits, in any order, the slots of the objects that may be in the cone once the spheres round their boxes are
+    /// this many times as large.
+    pub(crate) fn objects_round(&self, growth: f64, visit: &mut dyn FnMut(u32) -> ControlFlow<()>) {
+        let (screen, (start, dir), pixel_size) = (self.screen, self.ray, self.screen.pixel_size());
+        let (along, visit_slot) =
+            (unit(dir).unwrap_or(dir), |slot| if visit(slot).is_break() { STOP } else { f64::INFINITY });
+        self.context.enter(f64::INFINITY, false, visit_slot, |tree, _, visit_slot| {
+            // In the tree's frame, where no square overflows.
+            let BvhFrame { anchor, scale } = tree.frame;
+            let origin = (screen.view.eye - anchor + start) * scale;
+            let mut node_test = |node: &Node| {
+                std::array::from_fn(|lane| {
+                    let [min, max] = [0, 3]
+                        .map(|row| DVec3::from([0, 1, 2].map(|axis| node.planes[row + axis][lane].into())));
+                    let (offset, reach) = (min.midpoint(max) - origin, growth * min.distance(max) / 2.0);
+                    let width =
+                        self.radius.get() * pixel_size((screen.depth(offset) + reach) / scale) * scale;
+                    if width >= 0.0 && offset.cross(along).length() <= reach + width {
+                        Overlap::Partly
+                    } else {
+                        Overlap::Outside
+                    }
+                })
+            };
+            _ = tree.classify(&mut node_test, &mut |leaf, _| break_if(visit_slot(leaf.start) == STOP));
         });
     }
 

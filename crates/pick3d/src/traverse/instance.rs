@@ -118,7 +118,6 @@ impl<'a> Instance<'a> {
 
     /// Whether the query is sure to see every primitive of a leaf.
     #[inline]
-    #[allow(dead_code)]
     pub(crate) fn keeps_all(&self, prims: Range<u32>) -> bool {
         !self.calls_filter() && self.kept_prims(prims.clone()).count_ones() as usize == prims.len()
     }

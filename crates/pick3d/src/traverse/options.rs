@@ -1,6 +1,8 @@
 //! The settings that change what a query answers.
 
-use crate::base::{Error, non_negative};
+use glam::DVec3;
+
+use crate::base::{Error, Scalar, finite_vec3, non_negative};
 use crate::selection::Mode;
 
 /// Which faces a query passes through.
@@ -36,6 +38,7 @@ pub(crate) struct QueryOptions {
     pub(crate) visible_only: Option<bool>,
     pub(crate) point_size: f64,
     pub(crate) feature_angle: Option<f64>,
+    pub(crate) perpendicular_from: Option<DVec3>,
     pub(crate) takes_near_misses: bool,
 }
 
@@ -45,11 +48,20 @@ impl QueryOptions {
         visible_only: None,
         point_size: 0.0,
         feature_angle: None,
+        perpendicular_from: None,
         takes_near_misses: false,
     };
 
     pub(crate) fn set_point_size(&mut self, pixels: f64) -> Result<(), Error> {
         non_negative(pixels, "the point size").map(|pixels| self.point_size = pixels)
+    }
+
+    pub(crate) fn set_perpendicular_from<S: Scalar>(
+        &mut self,
+        point: impl Into<[S; 3]>,
+    ) -> Result<(), Error> {
+        finite_vec3(point, "the start of the perpendicular")
+            .map(|point| self.perpendicular_from = Some(point))
     }
 
     pub(crate) fn set_feature_angle(&mut self, angle: f64) -> Result<(), Error> {

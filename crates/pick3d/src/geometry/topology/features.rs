@@ -1,7 +1,14 @@
 //! The edges that give a mesh its shape, and the smooth regions between them.
 
+pub(super) mod builder;
+mod chains;
+mod circle;
+pub(crate) mod curves;
+mod segmentation;
+
 use glam::DMat3;
 
+use self::curves::PrimSide;
 use super::edges::NO_EDGE;
 use super::feature_index::FeatureSide;
 use super::graph::RunCache;
@@ -25,44 +32,60 @@ impl Mesh {
     ) -> Option<[u32; 2]> {
         self.feature_indexes().note_side_tested();
         let (winged_edges, test) =
-            (self.winged_edges(), CreaseTest::new(&self.blas().positions, angle, to_world));
-        self.run_along(prim_index, side, runs, |edge| winged_edges.is_feature(edge, &test))
+            (self.winged_edges(), CreaseTest::new(self.welded_positions(), angle, to_world));
+        let is_feature = |edge| winged_edges.is_feature(edge, &test);
+        self.edge_along(prim_index, side).filter(|&edge| is_feature(edge))?;
+        let ends = self.welded_sides(prim_index)[side];
+        Some(self.reported(winged_edges.graph.run(self.welded_positions(), ends, runs, is_feature)))
     }
 
-    pub(crate) fn feature_sides(&self, angle: f64, to_world: &DMat3) -> Vec<FeatureSide> {
+    /// The sides that are feature edges, each with its run.
+    pub(super) fn feature_sides(&self, angle: f64, to_world: &DMat3) -> Vec<FeatureSide> {
+        let (is_feature, mut runs) = (self.feature_mask(angle, to_world), RunCache::default());
+        let (graph, positions) = (&self.winged_edges().graph, self.welded_positions());
+        let with_run = |(PrimSide { prim_index, ends }, welded)| {
+            let run =
+                self.reported(graph.run(positions, welded, &mut runs, |edge| is_feature[edge as usize]));
+            FeatureSide { prim_index, ends, run }
+        };
+        self.sides_among(&is_feature).map(with_run).collect()
+    }
+
+    /// Whether each edge of the welded mesh is a feature edge.
+    pub(super) fn feature_mask(&self, angle: f64, to_world: &DMat3) -> Vec<bool> {
         let (winged_edges, test) =
-            (self.winged_edges(), CreaseTest::new(&self.blas().positions, angle, to_world));
-        let is_feature: Vec<bool> =
-            (0..winged_edges.by_edge.len() as u32).map(|edge| winged_edges.is_feature(edge, &test)).collect();
-        let mut runs = RunCache::default();
+            (self.winged_edges(), CreaseTest::new(self.welded_positions(), angle, to_world));
+        (0..winged_edges.by_edge.len() as u32).map(|edge| winged_edges.is_feature(edge, &test)).collect()
+    }
+
+    /// The sides along the edges of the welded mesh that a mask has, each with its welded ends.
+    pub(super) fn sides_among(&self, mask: &[bool]) -> impl Iterator<Item = (PrimSide, [u32; 2])> {
         let sides = (0..self.triangle_count() as u32)
             .flat_map(|prim_index| (0..3).map(move |side| (prim_index, side)));
-        let feature_side = |(prim_index, side): (u32, usize)| {
-            let run = self.run_along(prim_index, side, &mut runs, |edge| is_feature[edge as usize])?;
+        sides.filter_map(|(prim_index, side)| {
+            self.edge_along(prim_index, side).filter(|&edge| mask[edge as usize])?;
             let [a, b] = [side, (side + 1) % 3].map(|corner| self.blas().indices_at(prim_index)[corner]);
-            Some(FeatureSide { prim_index, ends: [a.min(b), a.max(b)], run })
-        };
-        sides.filter_map(feature_side).collect()
+            Some((PrimSide { prim_index, ends: [a.min(b), a.max(b)] }, self.welded_sides(prim_index)[side]))
+        })
     }
 
+    /// The edge of the welded mesh along a side, unless that is a diagonal or has no length.
     #[inline]
-    fn run_along(
-        &self,
-        prim_index: u32,
-        side: usize,
-        runs: &mut RunCache,
-        is_feature: impl Fn(u32) -> bool,
-    ) -> Option<[u32; 2]> {
-        let (graph, ends) = (&self.winged_edges().graph, self.welded_sides(prim_index)[side]);
-        let edge = graph.edges.number(ends);
-        (self.sides(prim_index) >> side & 1 == 1 && edge != NO_EDGE && is_feature(edge))
-            .then(|| graph.run(&self.blas().positions, ends, runs, is_feature))
+    fn edge_along(&self, prim_index: u32, side: usize) -> Option<u32> {
+        let edge = self.winged_edges().graph.edges.number(self.welded_sides(prim_index)[side]);
+        (self.sides(prim_index) >> side & 1 == 1 && edge != NO_EDGE).then_some(edge)
+    }
+
+    /// The caller's numbers for two welded vertices, lower first.
+    fn reported(&self, welded: [u32; 2]) -> [u32; 2] {
+        let [a, b] = welded.map(|vertex| self.vertex_of_welded(vertex));
+        [a.min(b), a.max(b)]
     }
 
     /// The faces, divided along the feature edges.
     pub(crate) fn smooth_regions(&self, angle: f64, to_world: &DMat3) -> UnionFind {
         let winged_edges = self.winged_edges();
-        let test = CreaseTest::new(&self.blas().positions, angle, to_world);
+        let test = CreaseTest::new(self.welded_positions(), angle, to_world);
         let mut meshlets = UnionFind::new(self.face_count());
         for edge in 0..winged_edges.by_edge.len() as u32 {
             if let Some([a, b]) = winged_edges.smooth_faces(edge, &test) {

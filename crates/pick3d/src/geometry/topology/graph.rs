@@ -51,8 +51,10 @@ impl EdgeGraph {
             chain.reverse();
         }
         if chain.len() > 2 {
-            for_each_straight_part(&chain, positions, 0, &mut |part| {
-                let run = sorted(part[0], part[part.len() - 1]);
+            let (precision, point) = (VertexPrecision::of(positions), |at: usize| positions.get(chain[at]));
+            let deviation = |at, chord: [usize; 2]| precision.deviation(point(at), chord.map(point));
+            for_each_straight_part([0, chain.len() - 1], &deviation, 0, &mut |[first, last]| {
+                let (part, run) = (&chain[first..=last], sorted(chain[first], chain[last]));
                 part.windows(2).for_each(|step| _ = known.entry(sorted(step[0], step[1])).or_insert(run));
             });
         }
@@ -100,20 +102,24 @@ impl EdgeGraph {
     }
 }
 
-/// Visits the straight parts of a chain, which has been cut this many times already.
+/// Visits the first and last position of each straight part of a chain, which has been cut this many times already.
+/// `deviation` says how far a point is from a chord, in allowed errors.
 ///
 /// A fine enough curve looks straight at each of its vertices. It is cut where it strays furthest from its chord,
 /// again and again (Douglas and Peucker 1973).
-fn for_each_straight_part(chain: &[u32], positions: &Positions, cuts: usize, visit: &mut dyn FnMut(&[u32])) {
+pub(super) fn for_each_straight_part(
+    chord @ [first, last]: [usize; 2],
+    deviation: &impl Fn(usize, [usize; 2]) -> f64,
+    cuts: usize,
+    visit: &mut dyn FnMut([usize; 2]),
+) {
     /// Beyond this many cuts the chain is halved instead, which bounds the time.
     const CHOSEN_CUTS: usize = 32;
-    let (precision, last) = (VertexPrecision::of(positions), chain.len() - 1);
-    let chord = [0, last].map(|at| positions.get(chain[at]));
-    let inner = (1..last).map(|at| (precision.deviation(positions.get(chain[at]), chord), at));
+    let inner = (first + 1..last).map(|at| (deviation(at, chord), at));
     let furthest = inner.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|&(deviation, _)| deviation > 1.0);
-    let Some((deviation, furthest)) = furthest else { return visit(chain) };
-    let cut = if cuts < CHOSEN_CUTS && deviation.is_finite() { furthest } else { last / 2 };
-    for part in [&chain[..=cut], &chain[cut..]] {
-        for_each_straight_part(part, positions, cuts + 1, visit);
+    let Some((excess, furthest)) = furthest else { return visit(chord) };
+    let cut = if cuts < CHOSEN_CUTS && excess.is_finite() { furthest } else { first.midpoint(last) };
+    for part in [[first, cut], [cut, last]] {
+        for_each_straight_part(part, deviation, cuts + 1, visit);
     }
 }

@@ -26,10 +26,7 @@ impl VertexPrecision {
     /// How far a point is from the line through two others, in allowed errors: it is on the line up to 1.
     #[inline]
     pub(crate) fn deviation(self, point: DVec3, [a, b]: [DVec3; 2]) -> f64 {
-        let span = a.distance(b);
-        let allowed = self.error_among([point, a, b]).min(span * STEEPEST_ERROR);
-        let deviation = ((b - a) * span.recip()).cross(point - a).length() / allowed;
-        if deviation.is_nan() { f64::INFINITY } else { deviation }
+        deviation(point, [a, b], |_| self.error_among([point, a, b]))
     }
 
     /// Whether a finite triangle has no area.
@@ -44,6 +41,40 @@ impl VertexPrecision {
         let (base, apex) = longest_side([a, b, c]);
         base[0] == base[1] || self.deviation(apex, base) <= 1.0
     }
+}
+
+/// What is straight among some vertices, allowing also for the precision that the caller has stated.
+#[derive(Clone, Copy)]
+pub(super) struct Straightness {
+    /// How far rounding can have moved one vertex from where the others put it.
+    pub(super) error: f64,
+    /// The same for `f32` that has been through text of six digits, as much has.
+    noise: f64,
+}
+
+impl Straightness {
+    /// For points whose distances have been multiplied by no more than `stretch`.
+    pub(super) fn new(positions: &Positions, precision: f64, vertices: &[u32], stretch: f64) -> Self {
+        let reach = vertices.iter().map(|&it| positions.get(it).abs().max_element()).fold(0.0, f64::max);
+        let rounding = positions.epsilon() * reach * stretch;
+        Self { error: rounding + 2.0 * 3_f64.sqrt() * precision * stretch, noise: 20.0 * rounding }
+    }
+
+    /// As [`VertexPrecision::deviation`].
+    pub(super) fn deviation(self, point: DVec3, ends: [DVec3; 2]) -> f64 {
+        /// Such noise is only suspected, so it excuses no slope that could be seen.
+        const STEEPEST_NOISE: f64 = 1e-4;
+        deviation(point, ends, |span| self.error.max(self.noise.min(span * STEEPEST_NOISE)))
+    }
+}
+
+/// `error` is given the distance between the ends.
+#[inline]
+fn deviation(point: DVec3, [a, b]: [DVec3; 2], error: impl FnOnce(f64) -> f64) -> f64 {
+    let span = a.distance(b);
+    let allowed = error(span).min(span * STEEPEST_ERROR);
+    let deviation = ((b - a) * span.recip()).cross(point - a).length() / allowed;
+    if deviation.is_nan() { f64::INFINITY } else { deviation }
 }
 
 /// Tells whether two triangles turn by more than some angle in the world.
