@@ -1,4 +1,4 @@
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::harness::{Folder, ORTHO_CAMERA};
 
@@ -33,6 +33,19 @@ fn a_hit_names_its_group_and_passes_through_hidden_ones() {
     assert!(folder.text(&format!("pick house.obj {ORTHO_CAMERA} --at 52,55")).contains("0 roof"));
     assert!(folder.run("pick house.obj --hide-group 9").stderr.contains("no face is in group 9"));
     folder.run("pick house.obj --hide-group roof").assert_refused(2, &["--hide-group"]);
+}
+
+#[test]
+fn a_region_selects_groups() {
+    let folder = house();
+    let groups = |flags: &str| -> Value {
+        let select = format!("select house.obj {ORTHO_CAMERA} --target group {flags}");
+        folder.json(&select)[0]["selected"][0]["groups"].clone()
+    };
+    assert_eq!(groups("--rect 51,54,53,56"), json!([0, 2]));
+    assert_eq!(groups("--rect 51,54,53,56 --visible"), json!([0]));
+    assert_eq!(groups("--rect 51,54,53,56 --visible --hide-group 0 --method cpu-buffer"), json!([2]));
+    assert_eq!(groups("--rect 10,10,70,90 --mode enclose"), json!([0, 1]));
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Groups that are separate parts.
 
-use pick3d::{Mesh, ObjectId, Scene, Selection, Target};
+use pick3d::{Feature, Mesh, ObjectId, Scene, Selection, Snap, Target};
 
-use crate::fixtures::put;
+use crate::fixtures::{pixel_view, put};
 use crate::scenes::reopened;
 
 /// A flat row of four quadrilaterals, each 100 pixels wide, in two groups. They share vertices, or only positions.
@@ -23,6 +23,24 @@ fn rows(is_parted: bool) -> impl Iterator<Item = (Scene, ObjectId)> {
         );
         [(reopened(&scene), id), (scene, id)]
     })
+}
+
+#[test]
+fn their_borders_are_feature_edges_and_end_runs() {
+    let view = pixel_view();
+    for is_parted in [false, true] {
+        for (scene, id) in rows(is_parted) {
+            let query = scene.query(&view).feature_edges(0.5).unwrap();
+            let snap = |at: [f64; 2]| query.snap(at, 5.0, Snap::EDGE).unwrap();
+            assert_eq!((snap([302.0, 150.0]).is_some(), snap([202.0, 150.0])), (is_parted, None));
+            let geometry = scene.object(id).unwrap().picked_geometry().unwrap();
+            for (x, in_part) in [(150.0, [100.0, 300.0]), (450.0, [300.0, 500.0])] {
+                let Feature::Edge(ends) = snap([x, 101.0]).unwrap().feature else { panic!("no edge") };
+                let span = ends.map(|vertex| geometry.position(vertex).unwrap()[0]);
+                assert_eq!(span, if is_parted { in_part } else { [100.0, 500.0] });
+            }
+        }
+    }
 }
 
 #[test]
