@@ -21,7 +21,7 @@ pub(crate) struct ConeNodeTest<S: Simd> {
     simd: S,
     axes: [ConeAxis; 3],
     /// Of the distances that `enter` gives, for each unit of `t`.
-    scale: f64,
+    pub(super) scale: f64,
 }
 
 #[derive(Clone, Copy)]

@@ -49,6 +49,13 @@ impl BvhFrame {
         ((self.anchor - point).abs() + Self::REACH / self.scale).element_sum()
     }
 
+    /// A box, back in the space that the frame was made in.
+    #[inline]
+    pub(crate) fn bounds_of(&self, PrimRef([x, y, z, _, right, top, front, _]): PrimRef) -> Bounds {
+        let corner = |local: Vec3| self.anchor + local.as_dvec3() / self.scale;
+        Bounds { min: corner(Vec3::new(x, y, z)), max: corner(-Vec3::new(right, top, front)) }
+    }
+
     /// A box that holds the bounds.
     #[inline]
     pub(crate) fn enclose(&self, bounds: &Bounds) -> PrimRef {

@@ -4,6 +4,7 @@ mod baked;
 mod build;
 mod classify;
 mod cone_test;
+mod distance_test;
 mod frame;
 mod nearest;
 mod node;
@@ -19,9 +20,10 @@ use crate::base::Buffer;
 use crate::math::Bounds;
 
 pub(crate) use cone_test::{Cone, ConeNodeTest};
+pub(crate) use distance_test::{AffineNodeTest, BallNodeTest, DistanceNodeTest, PlacedFrame, PointNodeTest};
 pub(crate) use frame::BvhFrame;
 pub(crate) use nearest::{STOP, TraversalStats};
-pub(crate) use node::{Leaf, Node, PAYLOAD_BITS, PrimRef, WIDTH};
+pub(crate) use node::{Child, Leaf, Node, PAYLOAD_BITS, PrimRef, WIDTH};
 pub(crate) use ray_test::{BoundsInflation, RayNodeTest, TraversalRay};
 pub(crate) use refit::OverlapCost;
 pub(crate) use update::ParentLinks;
@@ -37,6 +39,20 @@ pub(crate) struct Bvh {
 }
 
 impl Bvh {
+    pub(crate) fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// What is in each used lane of a node, with its bounds and its prim indices. The root is node 0.
+    pub(crate) fn children(&self, index: u32) -> impl Iterator<Item = (Child, Bounds, Range<u32>)> {
+        let node = self.nodes.get(index as usize).unwrap_or(&Node::EMPTY);
+        let lanes = (0..WIDTH).map(move |lane| {
+            let prim_indices = node.ends[lane].saturating_sub(self.count_below(node, lane))..node.ends[lane];
+            (node.child(lane), self.frame.bounds_of(node.lane(lane)), prim_indices)
+        });
+        lanes.filter(|(_, bounds, prim_indices)| bounds.is_proper() && !prim_indices.is_empty())
+    }
+
     /// Makes each leaf of one element carry that element's own number, and not its position in the order.
     pub(crate) fn link_leaves_to_ids(&mut self, order: &[PrimRef]) {
         for node in self.nodes.make_mut() {

@@ -66,7 +66,7 @@ impl PrimRef {
     }
 }
 
-pub(super) enum Child {
+pub(crate) enum Child {
     Node(u32),
     /// Prim indices. An unused lane is a leaf with none.
     Leaf(Range<u32>),

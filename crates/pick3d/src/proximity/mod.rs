@@ -1,1 +1,13 @@
-//! Nearest points, distances and moving balls.
+//! Nearness: the nearest point, the first contact of a moving ball, and the distance between objects.
+
+mod element;
+mod hit;
+mod obb_tree;
+mod pair;
+mod prefilter;
+mod probe;
+mod refine;
+mod search;
+mod walk;
+
+pub use hit::{ProximityHit, Separation};

@@ -6,9 +6,10 @@ use super::Query;
 use crate::base::{Error, Progress, ProgressFn, Strided, Threads};
 use crate::bvh::TraversalStats;
 use crate::intersect::Ray;
+use crate::proximity::ProximityHit;
 use crate::traverse::Hit;
 
-/// The caller's arrays, for a batch to fill. Each that is given must have a row for each ray or cursor.
+/// The caller's arrays, for a batch to fill. Each that is given must have a row for each query of the batch.
 ///
 /// ```
 /// # use pick3d::*;
@@ -42,6 +43,12 @@ pub struct HitColumns<'a> {
     pub vertices: Option<&'a mut [[u32; 3]]>,
     /// NaN where the hit has none.
     pub barycentric: Option<&'a mut [[f64; 3]]>,
+    /// `u32::MAX` where the hit has none.
+    pub group: Option<&'a mut [u32]>,
+    /// The [segment](ProximityHit::edge) of a line. `u32::MAX` where the hit has none, as no ray's has.
+    pub edge: Option<&'a mut [[u32; 2]]>,
+    /// The [point](ProximityHit::vertex) of a cloud. `u32::MAX` where the hit has none, as no ray's has.
+    pub vertex: Option<&'a mut [u32]>,
 }
 
 /// Somewhere to put one answer for each query of a batch.
@@ -71,8 +78,8 @@ impl<T: Send> Columns<T> for &mut [T] {
 
 /// Each column with its value for a hit, and for none.
 macro_rules! hit_columns {
-    ($hit:ident => $($column:ident: $value:expr, $missing:expr;)*) => {
-        impl Columns<Option<Hit>> for HitColumns<'_> {
+    ($kind:ty, $hit:ident => $($column:ident: $value:expr, $missing:expr;)*) => {
+        impl Columns<Option<$kind>> for HitColumns<'_> {
             fn has_rows(&self, count: usize) -> bool {
                 $(self.$column.as_ref().is_none_or(|column| column.has_rows(count)))&&*
             }
@@ -82,39 +89,85 @@ macro_rules! hit_columns {
             }
 
             #[inline]
-            fn write(&mut self, row: usize, hit: Option<Hit>) {
+            fn write(&mut self, row: usize, hit: Option<$kind>) {
                 $(if let Some(column) = &mut self.$column {
                     column[row] = hit.and_then(|$hit| $value.into()).unwrap_or($missing);
                 })*
             }
         }
     };
+    ($kind:ty, $hit:ident, $edge:expr, $vertex:expr) => {
+        hit_columns! { $kind, $hit =>
+            object: $hit.object.to_bits(), u64::MAX;
+            tag: $hit.tag, 0;
+            distance: $hit.distance, f64::INFINITY;
+            point: $hit.point, [f64::NAN; 3];
+            normal: $hit.normal, [f64::NAN; 3];
+            face: $hit.face, u32::MAX;
+            vertices: $hit.vertices, [u32::MAX; 3];
+            barycentric: $hit.barycentric, [f64::NAN; 3];
+            group: $hit.group, u32::MAX;
+            edge: $edge, [u32::MAX; 2];
+            vertex: $vertex, u32::MAX;
+        }
+    };
 }
 
-hit_columns! { hit =>
-    object: hit.object.to_bits(), u64::MAX;
-    tag: hit.tag, 0;
-    distance: hit.distance, f64::INFINITY;
-    point: hit.point, [f64::NAN; 3];
-    normal: hit.normal, [f64::NAN; 3];
-    face: hit.face, u32::MAX;
-    vertices: hit.vertices, [u32::MAX; 3];
-    barycentric: hit.barycentric, [f64::NAN; 3];
+hit_columns!(Hit, _hit, None::<[u32; 2]>, None::<u32>);
+hit_columns!(ProximityHit, hit, hit.edge, hit.vertex);
+
+/// Columns with the same number of rows for each query. Those that its answer leaves over are misses.
+pub(super) struct Lists<C>(pub(super) C, pub(super) usize);
+
+impl<T, C: Columns<Option<T>>> Columns<Vec<T>> for Lists<C> {
+    fn has_rows(&self, count: usize) -> bool {
+        count.checked_mul(self.1).is_some_and(|rows| self.0.has_rows(rows))
+    }
+
+    fn split_off(&mut self, count: usize) -> Self {
+        Self(self.0.split_off(count * self.1), self.1)
+    }
+
+    fn write(&mut self, row: usize, answers: Vec<T>) {
+        let mut answers = answers.into_iter();
+        (row * self.1..(row + 1) * self.1).for_each(|row| self.0.write(row, answers.next()));
+    }
+}
+
+/// The ray in each row of the caller's arrays, once those are checked.
+pub(super) fn rays_in(
+    origins: Strided<'_>,
+    directions: Strided<'_>,
+    length: f64,
+) -> Result<impl Fn(usize) -> Result<Ray, Error> + Sync, Error> {
+    origins.check::<3>("the origins").and(directions.check::<3>("the directions"))?;
+    Error::unless(origins.count == directions.count, "the directions", "must be as many as the origins")?;
+    Ok(move |row| Ray::new(origins.get::<3>(row), directions.get::<3>(row))?.with_length(length))
 }
 
 /// Writes the answer for each row, on all cores. Of several errors it gives the first row's, and says which that is.
 pub(super) fn fill<T, C: Columns<T>>(
-    mut columns: C,
+    columns: C,
     count: usize,
     report: Option<ProgressFn<'_>>,
     answer: impl Fn(usize) -> Result<T, Error> + Sync,
 ) -> Result<(), Error> {
     // Enough that handing a job to another core costs little beside it.
     const ROWS_PER_JOB: usize = 256;
+    fill_by(ROWS_PER_JOB, columns, count, report, answer)
+}
+
+pub(super) fn fill_by<T, C: Columns<T>>(
+    rows_per_job: usize,
+    mut columns: C,
+    count: usize,
+    report: Option<ProgressFn<'_>>,
+    answer: impl Fn(usize) -> Result<T, Error> + Sync,
+) -> Result<(), Error> {
     Error::unless(columns.has_rows(count), "a column", "must have one row for each query of the batch")?;
     let progress = Progress::new(report);
     progress.expect(count);
-    let ranges = (0..count).step_by(ROWS_PER_JOB).map(|first| first..count.min(first + ROWS_PER_JOB));
+    let ranges = (0..count).step_by(rows_per_job).map(|first| first..count.min(first + rows_per_job));
     let jobs = ranges.map(|rows| (columns.split_off(rows.len()), rows)).collect();
     let results = Threads::All.map(jobs, |(mut columns, rows): (C, Range<usize>)| {
         for row in rows.clone().take_while(|_| !progress.is_cancelled()) {
@@ -159,12 +212,9 @@ impl<'a, V> Query<'a, V> {
         length: f64,
         columns: HitColumns<'_>,
     ) -> Result<(), Error> {
-        origins.check::<3>("the origins").and(directions.check::<3>("the directions"))?;
-        Error::unless(origins.count == directions.count, "the directions", "must be as many as the origins")?;
-        let context = &self.context;
+        let (context, ray) = (&self.context, rays_in(origins, directions, length)?);
         fill(columns, origins.count, context.progress, |row| {
-            let ray = Ray::new(origins.get::<3>(row), directions.get::<3>(row))?.with_length(length)?;
-            Ok(context.first_hit(&ray, &mut TraversalStats::default()))
+            Ok(context.first_hit(&ray(row)?, &mut TraversalStats::default()))
         })
     }
 }

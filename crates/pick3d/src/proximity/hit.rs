@@ -1,0 +1,123 @@
+//! What a query of nearness found.
+
+use glam::DVec3;
+
+use crate::geometry::Primitives;
+use crate::intersect::Side;
+use crate::math::weights_of;
+use crate::scene::ObjectId;
+use crate::traverse::{Hit, Instance};
+
+/// A point of a surface, a line or a cloud: the nearest to something, or the first that a moving ball touches.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[doc(alias("closest point", "contact", "point projection"))]
+pub struct ProximityHit {
+    /// The object.
+    pub object: ObjectId,
+    /// The caller's own id for the object.
+    pub tag: u64,
+    /// In world units: from the query's point, or how far a ball's centre travelled.
+    pub distance: f64,
+    /// In world space.
+    pub point: [f64; 3],
+    /// On a mesh or a shape, the unit geometric normal of the front, in world space.
+    pub normal: Option<[f64; 3]>,
+    /// On a mesh, the caller's number for the face. Of faces that are equally near, it is the lowest.
+    pub face: Option<u32>,
+    /// The corners of the face or, for a polygon, of the triangle in it that has the point.
+    pub vertices: Option<[u32; 3]>,
+    /// The weight of each of those vertices in the point.
+    pub barycentric: Option<[f64; 3]>,
+    /// The [group](crate::Mesh::with_groups) of the face, if its mesh has groups.
+    pub group: Option<u32>,
+    /// On polylines, the two vertices of the segment, lower first.
+    pub edge: Option<[u32; 2]>,
+    /// In a cloud, the point's number. A marker is vertex 0.
+    pub vertex: Option<u32>,
+}
+
+/// The gap between two objects, from [`Query::distance`](crate::Query::distance).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[doc(alias("clearance", "closest points"))]
+pub struct Separation {
+    /// In world units. It is 0 if they touch or cross.
+    pub distance: f64,
+    /// The point of the first that is nearest to the second.
+    pub from: ProximityHit,
+    /// The point of the second that is nearest to the first.
+    pub to: ProximityHit,
+}
+
+/// A point of an instance, before its details are worked out, which most never need.
+#[derive(Clone, Copy)]
+pub(super) struct Spot {
+    /// Less the instance's origin.
+    pub(super) point: DVec3,
+    pub(super) site: Site,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Site {
+    Primitive(u32),
+    Shape { normal: DVec3 },
+}
+
+impl Spot {
+    /// The caller's number for its face, segment or point, and then its prim index.
+    pub(super) fn rank(&self, instance: &Instance<'_>) -> [u32; 2] {
+        let (Site::Primitive(index), Some(primitives)) = (self.site, instance.primitives()) else {
+            return [0; 2];
+        };
+        [primitives.prim_ids(index..index.saturating_add(1)).first().copied().unwrap_or(0), index]
+    }
+
+    pub(super) fn hit(&self, instance: &Instance<'_>, origin: DVec3, distance: f64) -> ProximityHit {
+        let hit = ProximityHit {
+            object: instance.record.id,
+            tag: instance.record.tag,
+            distance,
+            point: (origin + self.point).into(),
+            normal: None,
+            face: None,
+            vertices: None,
+            barycentric: None,
+            group: None,
+            edge: None,
+            vertex: None,
+        };
+        let (index, primitives) = match (self.site, instance.primitives()) {
+            // Adding zero turns -0 into 0.
+            (Site::Shape { normal }, _) => return ProximityHit { normal: Some((normal + 0.0).into()), ..hit },
+            (Site::Primitive(index), Some(primitives)) => (index, primitives),
+            (Site::Primitive(_), None) => return hit,
+        };
+        let vertices = primitives.vertices(index..index.saturating_add(1));
+        match primitives {
+            Primitives::Points(_) => ProximityHit { vertex: vertices.first().copied(), ..hit },
+            Primitives::Lines(_) => ProximityHit { edge: vertices.try_into().ok(), ..hit },
+            Primitives::Triangles(mesh) => {
+                let corners = mesh.blas().points(index).map(|at| instance.transform.transform_point3(at));
+                let triangle = primitives.triangle(index);
+                ProximityHit {
+                    normal: Some(instance.front_normal(corners).into()),
+                    face: triangle.map(|triangle| triangle.face),
+                    vertices: triangle.map(|triangle| triangle.vertices),
+                    barycentric: triangle.map(|_| weights_of(corners, self.point).into()),
+                    group: triangle.and_then(|triangle| mesh.group_of(triangle.face)),
+                    ..hit
+                }
+            }
+        }
+    }
+}
+
+impl ProximityHit {
+    /// For the caller's test of hits. `None` unless it is on a surface.
+    pub(super) fn as_ray_hit(&self, side: impl FnOnce(DVec3) -> Side) -> Option<Hit> {
+        let Self { object, tag, distance, point, normal, face, vertices, barycentric, group, .. } = *self;
+        let (normal, side) = (normal?, side(normal?.into()));
+        Some(Hit { object, tag, distance, point, normal, side, face, vertices, barycentric, group })
+    }
+}
