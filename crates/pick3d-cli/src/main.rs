@@ -16,7 +16,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use crate::commands::{bake, completions, info, pick, render, select};
+use crate::commands::{bake, completions, distance, info, nearest, pick, render, select};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,6 +24,8 @@ Examples:
   pick3d pick model.glb --at 400,300
   pick3d pick model.glb --at 400,300 --target vertex --radius 8
   pick3d select model.glb --rect 300,200,500,400 --target face --visible
+  pick3d nearest model.glb --point 0,1,2
+  pick3d distance model.glb --from door --to wall
   pick3d render model.glb --at 400,300 -o pick.png
   pick3d bake model.glb -o model.baked";
 
@@ -37,6 +39,10 @@ enum Command {
     Pick(pick::Arguments),
     /// Say what lies in a rectangle, lasso, circle or brush stroke
     Select(select::Arguments),
+    /// Find the point of the model that is nearest to each of some points
+    Nearest(nearest::Arguments),
+    /// Measure the gap between two objects, with their descendants
+    Distance(distance::Arguments),
     /// Draw the view as a PNG, with picks or a selection marked
     Render(render::Arguments),
     /// Write a model with its indexes, as a file that opens at once
@@ -50,6 +56,8 @@ fn main() -> ExitCode {
         Command::Info(arguments) => info::run(&arguments),
         Command::Pick(arguments) => pick::run(&arguments),
         Command::Select(arguments) => select::run(&arguments),
+        Command::Nearest(arguments) => nearest::run(&arguments),
+        Command::Distance(arguments) => distance::run(&arguments),
         Command::Render(arguments) => render::run(&arguments),
         Command::Bake(arguments) => bake::run(&arguments),
         Command::Completions(arguments) => completions::run(&arguments, Command::command()),

@@ -75,7 +75,10 @@ pub fn kept_parts(simplex: &[DVec3], planes: &[DVec4]) -> Vec<Vec<DVec3>> {
     for plane in planes {
         let cut = sides(&polygon).flat_map(|[from, to]| {
             let [start, end] = [from, to].map(|corner| plane.dot(corner.extend(1.0)));
-            [(start >= 0.0).then_some(from), (start * end < 0.0).then(|| from.lerp(to, start / (start - end)))]
+            [
+                (start >= 0.0).then_some(from),
+                (start * end < 0.0).then(|| from.lerp(to, start / (start - end))),
+            ]
         });
         polygon = cut.flatten().collect();
     }

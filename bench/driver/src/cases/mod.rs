@@ -47,6 +47,8 @@ pub const CASES: &[Case] = &[
         run: |bench| scenes::run_real(bench, "scene-snap-feature"),
     },
     Case { name: "scene-snap-far", heading: REAL, run: |bench| scenes::run_real(bench, "scene-snap-far") },
+    Case { name: "nearest", heading: REAL, run: |bench| scenes::run_beside_parry(bench, "nearest") },
+    Case { name: "sweep", heading: REAL, run: |bench| scenes::run_beside_parry(bench, "sweep") },
     Case { name: "cliffs", heading: HARD, run: scenes::run_cliffs },
     Case { name: "ray", heading: LARGE, run: ray::run },
     Case { name: "latency", heading: LARGE, run: ray::run_latency },

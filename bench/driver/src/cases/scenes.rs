@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::Bench;
 use crate::report::{Comparison, Metric, Target};
 use crate::worker_group::Measurements;
-use crate::worker_spec::cargo_run;
+use crate::worker_spec::{PEERS, Threads, cargo_run};
 
 const fn beside_one_ray(name: &'static str, required: f64, goal: Option<f64>) -> Metric {
     Metric { name, unit: "ns", target: Some(Target { peer: "embree", work: "one ray", required, goal }) }
@@ -29,6 +29,8 @@ const METRICS: &[Metric] = &[
         unit: "ms",
         target: Some(Target::new("embree", 1.5).goal(0.5).work("a ray a pixel")),
     },
+    Metric { name: "nearest", unit: "ns", target: Some(Target::new("parry3d", 1.0).goal(0.5)) },
+    Metric { name: "sweep", unit: "ns", target: Some(Target::new("parry3d", 1.0).goal(0.5)) },
     beside_one_ray("cliff-snap", 10_000.0, None),
     beside_one_ray("cliff-select", 1_000_000.0, None),
     growth("cliff-snap-growth"),
@@ -36,6 +38,19 @@ const METRICS: &[Metric] = &[
 ];
 
 pub fn run_real(bench: &Bench, case: &str) -> Result<Vec<Comparison>> {
+    on_each_scene(bench, case, &[])
+}
+
+/// parry3d is compiled with its own flags, so `worker-scenes` takes turns with its worker.
+pub fn run_beside_parry(bench: &Bench, case: &str) -> Result<Vec<Comparison>> {
+    let parry = PEERS.iter().find(|peer| peer.name == "parry3d").context("parry3d is not a peer")?;
+    let output = parry.command(Threads::One).arg("--path").stderr(Stdio::inherit()).output()?;
+    ensure!(output.status.success(), "parry3d's worker stopped");
+    on_each_scene(bench, case, &[("PARRY3D_WORKER", str::from_utf8(&output.stdout)?)])
+}
+
+fn on_each_scene(bench: &Bench, case: &str, variables: &[(&str, &str)]) -> Result<Vec<Comparison>> {
+    let measure = |arguments: &[&OsStr]| measure(arguments, variables);
     if bench.scenes.is_empty() {
         return measure(&[case.as_ref()]);
     }
@@ -48,12 +63,12 @@ pub fn run_real(bench: &Bench, case: &str) -> Result<Vec<Comparison>> {
 }
 
 pub fn run_cliffs(_: &Bench) -> Result<Vec<Comparison>> {
-    measure(&["cliffs".as_ref()])
+    measure(&["cliffs".as_ref()], &[])
 }
 
-fn measure(arguments: &[&OsStr]) -> Result<Vec<Comparison>> {
+fn measure(arguments: &[&OsStr], variables: &[(&str, &str)]) -> Result<Vec<Comparison>> {
     let mut command = cargo_run("worker-scenes", "release", "");
-    let output = command.arg("--").args(arguments).stderr(Stdio::inherit()).output()?;
+    let output = command.envs(variables.iter().copied()).arg("--").args(arguments).stderr(Stdio::inherit()).output()?;
     ensure!(output.status.success(), "its worker stopped");
     let lines = str::from_utf8(&output.stdout)?.lines();
     lines.map(|line| parse(line).with_context(|| format!("its worker said {line:?}"))).collect()

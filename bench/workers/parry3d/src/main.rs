@@ -1,5 +1,7 @@
 //! parry3d's triangle mesh, through the cheapest query that names the face. Its build has one thread.
 
+mod proximity;
+
 use std::cell::Cell;
 use std::mem;
 
@@ -65,5 +67,9 @@ impl Library for Parry {
 }
 
 fn main() -> Result<()> {
-    serve(&Parry)
+    match std::env::args().nth(1).as_deref() {
+        Some("--proximity") => proximity::serve(),
+        Some("--path") => Ok(print!("{}", std::env::current_exe()?.display())),
+        _ => serve(&Parry),
+    }
 }

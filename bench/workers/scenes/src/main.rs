@@ -1,13 +1,15 @@
 //! Measures one case on one scene, with pick3d and Embree taking turns in this process.
 //!
 //! The arguments are the case and, for a case on real scenes, a model's path. Each line of the output is a measure,
-//! a scene, pick3d's seconds and Embree's, with tabs between them.
+//! a scene, pick3d's seconds and Embree's, with tabs between them. `nearest` and `sweep` are beside parry3d
+//! instead, the path of whose worker is in `PARRY3D_WORKER`.
 
 mod assembly;
 mod cliffs;
 #[path = "../../../../crates/pick3d/src/hard_scenes/generate.rs"]
 mod hard_scenes;
 mod model;
+mod proximity;
 mod real;
 
 use std::hint::black_box;
@@ -39,5 +41,8 @@ fn main() -> Result<()> {
     }
     let model =
         argument.map_or_else(|| Ok(assembly::generated()), |path| model::Model::load(path.as_ref()))?;
-    real::run(&case, &model)
+    match case.as_str() {
+        "nearest" | "sweep" => proximity::run(&case, &model, &std::env::var("PARRY3D_WORKER")?),
+        _ => real::run(&case, &model),
+    }
 }

@@ -3,6 +3,7 @@
 mod explanation;
 mod hit;
 mod object_name;
+mod proximity;
 mod snap;
 
 use std::collections::HashSet;
@@ -14,6 +15,7 @@ use serde::Serialize;
 use self::explanation::ExplanationReport;
 use self::hit::HitReport;
 pub(crate) use self::object_name::{ObjectName, object_cells};
+pub(crate) use self::proximity::{GapAnswer, ProximityAnswer};
 use self::snap::SnapReport;
 use crate::arguments::PickInput;
 use crate::output::{Column, Report, Rounding, Text};

@@ -7,7 +7,7 @@ use pick3d::{Accuracy, Ray};
 use super::numbers;
 use crate::failure::Failure;
 
-/// Far more than two numbers need. It stops a stream without line ends from filling the memory.
+/// Far more than three numbers need. It stops a stream without line ends from filling the memory.
 const MAX_LINE_BYTES: usize = 1024;
 
 /// A screen position or a ray to pick at.
@@ -17,15 +17,16 @@ pub(crate) enum PickInput {
     World(Ray),
 }
 
-pub(crate) enum InputEvent {
-    PickInput(PickInput),
+pub(crate) enum InputEvent<T> {
+    Input(T),
     /// Standard input has nothing more yet. Whoever feeds it may be waiting for the answers so far.
     Waiting,
 }
 
+/// The value of a flag that takes a position, or '-' for any number of them.
 #[derive(Clone, Copy)]
-enum At {
-    Position([f64; 2]),
+pub(crate) enum Source<const N: usize> {
+    Position([f64; N]),
     StandardInput,
 }
 
@@ -40,8 +41,8 @@ enum AccuracyFlag {
 #[command(next_help_heading = "Picking")]
 pub(crate) struct InputArguments {
     /// A screen position, from the top left; repeatable. With '-', one a line from standard input
-    #[arg(long, value_name = "X,Y", value_parser = parse_at, allow_hyphen_values = true)]
-    at: Vec<At>,
+    #[arg(long, value_name = "X,Y", value_parser = Source::<2>::parse, allow_hyphen_values = true)]
+    at: Vec<Source<2>>,
     /// A world ray's origin and direction, in place of a screen position; repeatable
     #[arg(long, value_name = "OX,OY,OZ,DX,DY,DZ", value_parser = parse_ray, allow_hyphen_values = true)]
     #[arg(conflicts_with = "at")]
@@ -83,19 +84,34 @@ impl InputArguments {
     /// Hands over each input in order, as soon as it is known.
     pub(crate) fn for_each(
         &self,
-        mut visit: impl FnMut(InputEvent) -> Result<(), Failure>,
+        mut visit: impl FnMut(InputEvent<PickInput>) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
         for at in &self.at {
-            match *at {
-                At::Position(position) => visit(InputEvent::PickInput(PickInput::Screen(position)))?,
-                At::StandardInput => read_positions(&mut visit)?,
-            }
+            at.for_each(&mut |event| match event {
+                InputEvent::Input(position) => visit(InputEvent::Input(PickInput::Screen(position))),
+                InputEvent::Waiting => visit(InputEvent::Waiting),
+            })?;
         }
-        self.ray.iter().try_for_each(|&ray| visit(InputEvent::PickInput(PickInput::World(ray))))
+        self.ray.iter().try_for_each(|&ray| visit(InputEvent::Input(PickInput::World(ray))))
     }
 }
 
-fn read_positions(visit: &mut impl FnMut(InputEvent) -> Result<(), Failure>) -> Result<(), Failure> {
+type Visit<'a, const N: usize> = dyn FnMut(InputEvent<[f64; N]>) -> Result<(), Failure> + 'a;
+
+impl<const N: usize> Source<N> {
+    pub(crate) fn parse(text: &str) -> Result<Self, String> {
+        if text == "-" { Ok(Self::StandardInput) } else { numbers::list(text).map(Self::Position) }
+    }
+
+    pub(crate) fn for_each(self, visit: &mut Visit<'_, N>) -> Result<(), Failure> {
+        match self {
+            Self::Position(position) => visit(InputEvent::Input(position)),
+            Self::StandardInput => read_positions(visit),
+        }
+    }
+}
+
+fn read_positions<const N: usize>(visit: &mut Visit<'_, N>) -> Result<(), Failure> {
     let mut stdin = BufReader::new(io::stdin());
     let mut line = Vec::new();
     for number in 1_u64.. {
@@ -112,14 +128,10 @@ fn read_positions(visit: &mut impl FnMut(InputEvent) -> Result<(), Failure>) -> 
         }
         let text = String::from_utf8_lossy(&line);
         if !text.trim().is_empty() {
-            visit(InputEvent::PickInput(PickInput::Screen(numbers::list(&text).map_err(failure)?)))?;
+            visit(InputEvent::Input(numbers::list(&text).map_err(failure)?))?;
         }
     }
     Ok(())
-}
-
-fn parse_at(text: &str) -> Result<At, String> {
-    if text == "-" { Ok(At::StandardInput) } else { numbers::list(text).map(At::Position) }
 }
 
 fn parse_ray(text: &str) -> Result<Ray, String> {

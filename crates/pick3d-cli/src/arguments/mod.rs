@@ -6,19 +6,21 @@ mod inputs;
 mod limits;
 mod method;
 mod model;
-mod numbers;
+pub(crate) mod numbers;
 mod region;
 mod scene;
 mod search;
+mod sweep;
 mod target;
 
 pub(crate) use camera::{Axes, Camera, CameraArguments};
 pub(crate) use hit_filter::HitFilterArguments;
-pub(crate) use inputs::{InputArguments, InputEvent, PickInput};
+pub(crate) use inputs::{InputArguments, InputEvent, PickInput, Source};
 pub(crate) use method::MethodArguments;
 pub(crate) use model::ModelArguments;
 pub(crate) use region::{RegionArguments, RegionQuery};
 pub(crate) use search::{Search, SearchArguments};
+pub(crate) use sweep::SweepArguments;
 pub(crate) use target::TargetArguments;
 
 /// Where to pick, and what to look for there.

@@ -36,7 +36,7 @@ pub(super) fn positive(text: &str) -> Result<f64, String> {
     if number > 0.0 { Ok(number) } else { Err("expected more than 0".into()) }
 }
 
-pub(super) fn not_negative(text: &str) -> Result<f64, String> {
+pub(crate) fn not_negative(text: &str) -> Result<f64, String> {
     let number = finite(text)?;
     if number >= 0.0 { Ok(number) } else { Err("expected 0 or more".into()) }
 }

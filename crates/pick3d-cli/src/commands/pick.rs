@@ -1,8 +1,9 @@
 //! `pick3d pick`: what lies under or near screen positions, or along rays.
 
+use crate::answer::ProximityAnswer;
 use crate::arguments::{
     CameraArguments, HitFilterArguments, InputEvent, MethodArguments, ModelArguments, PickArguments,
-    PickInput,
+    PickInput, SweepArguments,
 };
 use crate::failure::Failure;
 use crate::output::OutputArguments;
@@ -15,6 +16,8 @@ pub(crate) struct Arguments {
     model: ModelArguments,
     #[command(flatten)]
     picks: PickArguments,
+    #[command(flatten)]
+    sweep: SweepArguments,
     #[command(flatten)]
     hit_filter: HitFilterArguments,
     #[command(flatten)]
@@ -37,7 +40,12 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
         output.add(&picker.answer(PickInput::Screen(camera.size.map(|side| f64::from(side) / 2.0)))?);
     }
     let answered = arguments.picks.inputs.for_each(|event| match event {
-        InputEvent::PickInput(input) => picker.answer(input).map(|answer| output.add(&answer)),
+        InputEvent::Input(PickInput::World(ray)) if arguments.sweep.is_given() => {
+            let hit = arguments.sweep.along(&ray, arguments.hit_filter.in_world(&model))?;
+            output.add(&ProximityAnswer::of_sweep(&model, ray, hit));
+            Ok(())
+        }
+        InputEvent::Input(input) => picker.answer(input).map(|answer| output.add(&answer)),
         InputEvent::Waiting => output.flush(),
     });
     // The positions before a bad one still get their answers.

@@ -57,7 +57,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let mut output = arguments.output.open(model.scene());
     let mut highlights = Highlights::default();
     arguments.picks.inputs.for_each(|event| {
-        let InputEvent::PickInput(input) = event else { return Ok(()) };
+        let InputEvent::Input(input) = event else { return Ok(()) };
         let answer = picker.answer(input)?;
         highlights.add_answer(&model, &camera, input, &answer);
         output.add(&answer);

@@ -7,6 +7,7 @@ mod groups;
 mod harness;
 mod info;
 mod method;
+mod nearness;
 mod pick;
 mod refusals;
 mod render;

@@ -186,7 +186,8 @@ impl<S: Simd> AffineNodeTest<S> {
     #[inline(always)]
     fn distances(&self, boxes: &[f64x4<S>; 6]) -> f64x4<S> {
         let (simd, DVec3 { x, y, z }) = (self.simd, self.point);
-        let planes = self.planes(boxes, [f64x4::splat(simd, x), f64x4::splat(simd, y), f64x4::splat(simd, z)]);
+        let planes =
+            self.planes(boxes, [f64x4::splat(simd, x), f64x4::splat(simd, y), f64x4::splat(simd, z)]);
         planes.offset / planes.length - self.skipped
     }
 }
@@ -259,7 +260,8 @@ impl<S: Simd> DistanceNodeTest<S> for BallNodeTest<S> {
         }
         let ([low, high], (low_entry, high_entry)) = (widened(simd, node), simd.widen_f32x8(entry));
         let scale = self.cube.scale / self.affine.unit;
-        let travel = simd.narrow_f64x4(self.travel(&low, low_entry) * scale, self.travel(&high, high_entry) * scale);
+        let travel =
+            simd.narrow_f64x4(self.travel(&low, low_entry) * scale, self.travel(&high, high_entry) * scale);
         (travel.max(entry), enters & travel.simd_lt(f32::INFINITY))
     }
 

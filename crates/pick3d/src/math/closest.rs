@@ -73,7 +73,8 @@ pub(crate) fn closest_point(simplex: &[DVec3], point: DVec3) -> DVec3 {
     if let Some(plane) = TrianglePlane::of(simplex).filter(|plane| plane.covers(point)) {
         return point - plane.normal * plane.height_of(point);
     }
-    let nearer = |a: DVec3, b: DVec3| if b.distance_squared(point) < a.distance_squared(point) { b } else { a };
+    let nearer =
+        |a: DVec3, b: DVec3| if b.distance_squared(point) < a.distance_squared(point) { b } else { a };
     sides(simplex).map(|side| closest_on_segment(side, point)).reduce(nearer).unwrap_or(DVec3::NAN)
 }
 
@@ -135,6 +136,7 @@ pub(crate) fn weight_gradients([a, b, c]: [DVec3; 3]) -> [DVec3; 3] {
 /// The barycentric weights of a point of a triangle.
 pub(crate) fn weights_of(corners: [DVec3; 3], point: DVec3) -> DVec3 {
     let [_, v, w] = weight_gradients(corners).map(|gradient| gradient.dot(point - corners[0]));
-    let weights = DVec3::from_array([1.0 - v - w, v, w].map(|weight| if weight > 0.0 { weight } else { 0.0 }));
+    let weights =
+        DVec3::from_array([1.0 - v - w, v, w].map(|weight| if weight > 0.0 { weight } else { 0.0 }));
     Some(weights / weights.element_sum()).filter(|weights| weights.is_finite()).unwrap_or(DVec3::X)
 }

@@ -34,7 +34,8 @@ impl Obb {
         };
         let start = farthest(&|point| point.distance_squared(first));
         let along = rescaled(farthest(&|point| point.distance_squared(start)) - start);
-        let axes = axes_along(along, farthest(&|point| (point - start).cross(along).length_squared()) - start);
+        let axes =
+            axes_along(along, farthest(&|point| (point - start).cross(along).length_squared()) - start);
         let bounds = Bounds::of(points.iter().map(|&point| axes.transpose_mul_vec3(point - start)));
         Some(Self { centre: start + axes * bounds.centre(), axes, half_size: bounds.half_size() })
     }

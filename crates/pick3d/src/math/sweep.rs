@@ -69,7 +69,9 @@ impl MovingBall {
         if miss > reach + ROUNDING * magnitude.abs().max_element() * velocity.abs().max_element() {
             return None;
         }
-        let rate = point.dot(velocity) + self.radius * self.spread + ((reach - miss).max(0.0) * (reach + miss)).sqrt();
+        let rate = point.dot(velocity)
+            + self.radius * self.spread
+            + ((reach - miss).max(0.0) * (reach + miss)).sqrt();
         (rate > 0.0).then(|| excess / rate)
     }
 }

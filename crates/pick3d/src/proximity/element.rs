@@ -71,7 +71,9 @@ impl Piece {
     /// Shows `visit` the point, the segment or the triangles that make it up.
     pub(super) fn for_each_simplex(&self, mut visit: impl FnMut(&[DVec3])) {
         match &self.corners[..] {
-            [first, rest @ ..] if rest.len() > 2 => rest.windows(2).for_each(|side| visit(&[*first, side[0], side[1]])),
+            [first, rest @ ..] if rest.len() > 2 => {
+                rest.windows(2).for_each(|side| visit(&[*first, side[0], side[1]]))
+            }
             simplex => visit(simplex),
         }
     }
@@ -143,8 +145,12 @@ impl<'a> Element<'a> {
     /// `None` unless it is a sphere or a capsule, and its transform leaves it one.
     fn round(&self) -> Option<Piece> {
         let (core, radius, stretch) = match self.kind {
-            ElementKind::Shape { shape: Shape::Sphere(it), stretch, .. } => (vec![it.center()], it.radius(), stretch),
-            ElementKind::Shape { shape: Shape::Capsule(it), stretch, .. } => (it.ends().into(), it.radius(), stretch),
+            ElementKind::Shape { shape: Shape::Sphere(it), stretch, .. } => {
+                (vec![it.center()], it.radius(), stretch)
+            }
+            ElementKind::Shape { shape: Shape::Capsule(it), stretch, .. } => {
+                (it.ends().into(), it.radius(), stretch)
+            }
             _ => return None,
         };
         let transform = &self.instance.transform;
@@ -190,6 +196,12 @@ impl<'a> Element<'a> {
         own.min(self.instance.support(shape, dir).dot(dir))
     }
 
+    /// Zero unless it is a plane, whose one patch is so large that rounding leaves its points off it.
+    fn height_over_plane(&self, point: DVec3, normal: DVec3) -> f64 {
+        let ElementKind::Shape { shape: Shape::Plane(plane), .. } = self.kind else { return 0.0 };
+        normal.dot(point - self.instance.transform.transform_point3(plane.origin().into()))
+    }
+
     /// `point` is on the piece's polygon. For a round piece, `outward` leads from there to the surface, if that is known.
     pub(super) fn judge(&self, piece: &Piece, point: DVec3, outward: Option<DVec3>) -> Verdict {
         let found = |point, site| Verdict::Found(Spot { point, site });
@@ -216,7 +228,8 @@ impl<'a> Element<'a> {
                 || {
                     let [a, b, c, d] = patch.corners();
                     let normal = self.instance.record.world_to_object.normal_to_world((c - a).cross(d - b));
-                    found(point, Site::Shape { normal: unit(normal).unwrap_or_default() })
+                    let normal = unit(normal).unwrap_or_default();
+                    found(point - normal * self.height_over_plane(point, normal), Site::Shape { normal })
                 },
                 Verdict::Split,
             ),

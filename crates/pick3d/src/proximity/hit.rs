@@ -89,7 +89,9 @@ impl Spot {
         };
         let (index, primitives) = match (self.site, instance.primitives()) {
             // Adding zero turns -0 into 0.
-            (Site::Shape { normal }, _) => return ProximityHit { normal: Some((normal + 0.0).into()), ..hit },
+            (Site::Shape { normal }, _) => {
+                return ProximityHit { normal: Some((normal + 0.0).into()), ..hit };
+            }
             (Site::Primitive(index), Some(primitives)) => (index, primitives),
             (Site::Primitive(_), None) => return hit,
         };

@@ -49,7 +49,9 @@ impl<'a> ObbTree<'a> {
     pub(super) fn over(instances: &'a [Instance<'a>]) -> Option<Self> {
         let bounds = instances.iter().map(|instance| match instance.bounded.bounds {
             Some(bounds) => bounds.transformed(&instance.transform),
-            None => Bounds::of(shape_of(instance).iter().flat_map(Element::patches).flat_map(|it| it.corners)),
+            None => {
+                Bounds::of(shape_of(instance).iter().flat_map(Element::patches).flat_map(|it| it.corners))
+            }
         });
         let order: Vec<_> = bounds.enumerate().filter(|(_, bounds)| bounds.is_proper()).collect();
         let nodes_left = instances.iter().map(|it| it.primitives().map_or(0, |all| all.tree().node_count()));
@@ -64,7 +66,9 @@ impl<'a> ObbTree<'a> {
             [(index, world_bounds)] => {
                 let instance = &self.instances[index];
                 let content = match instance.primitives() {
-                    Some(all) => Content::Primitives { instance: index, node: Some(0), prim_indices: 0..all.len() },
+                    Some(all) => {
+                        Content::Primitives { instance: index, node: Some(0), prim_indices: 0..all.len() }
+                    }
                     None => Content::Shape { instance: index, patch: None },
                 };
                 let own = instance.bounded.bounds.map(|bounds| Obb::around(&bounds, &instance.transform));
@@ -101,7 +105,9 @@ impl<'a> ObbTree<'a> {
         let node = &mut self.nodes[node];
         match Obb::fitted(&points) {
             // A flat box that lies along the axes is already the best.
-            Some(obb) if obb.half_size.element_product() < node.obb.half_size.element_product() => node.obb = obb,
+            Some(obb) if obb.half_size.element_product() < node.obb.half_size.element_product() => {
+                node.obb = obb
+            }
             Some(_) => return false,
             None => node.content = Content::Instances(0..0),
         }
@@ -130,7 +136,8 @@ impl<'a> ObbTree<'a> {
             // A strip of a cylinder gets narrower and no shorter. Its width follows from how far it bulges.
             Content::Shape { instance, patch: Some(patch) } => {
                 let (instance, size) = (&self.instances[*instance], self.instances[*instance].size());
-                (patch.margin > 4.0 * instance.error_bound.max(f64::EPSILON * size)).then(|| (patch.margin * size).sqrt())
+                (patch.margin > 4.0 * instance.error_bound.max(f64::EPSILON * size))
+                    .then(|| (patch.margin * size).sqrt())
             }
             _ => Some(obb.half_size.length()),
         }
@@ -158,7 +165,10 @@ impl<'a> ObbTree<'a> {
                 });
                 for part in parts.into_iter().flatten() {
                     if let Some(obb) = Obb::fitted(&part.corners) {
-                        self.add(obb.grown(part.margin), Content::Shape { instance, patch: Some(part.into()) });
+                        self.add(
+                            obb.grown(part.margin),
+                            Content::Shape { instance, patch: Some(part.into()) },
+                        );
                     }
                 }
             }
@@ -169,7 +179,10 @@ impl<'a> ObbTree<'a> {
 
     fn add_children_of(&mut self, index: usize, node: Option<u32>) {
         let instance = &self.instances[index];
-        let (Some(primitives), Some(node), 1..) = (instance.primitives(), node, self.nodes_left[index]) else { return };
+        let (Some(primitives), Some(node), 1..) = (instance.primitives(), node, self.nodes_left[index])
+        else {
+            return;
+        };
         self.nodes_left[index] -= 1;
         for (child, bounds, prim_indices) in primitives.tree().children(node) {
             let node = if let Child::Node(node) = child { Some(node) } else { None };

@@ -18,9 +18,11 @@ impl<'a> QueryContext<'a> {
     pub(crate) fn separation(&self, roots: [u32; 2], limit: f64) -> Option<Separation> {
         let instances = [0, 1].map(|side| self.instances_under(roots[side], roots[1 - side]));
         let trees = [ObbTree::over(&instances[0])?, ObbTree::over(&instances[1])?];
-        let error_bound = |side: &Vec<Instance<'_>>| side.iter().map(|it| it.error_bound).fold(f64::MAX, f64::min);
+        let error_bound =
+            |side: &Vec<Instance<'_>>| side.iter().map(|it| it.error_bound).fold(f64::MAX, f64::min);
         let tolerance = 4.0 * instances.iter().map(error_bound).sum::<f64>();
-        let mut walk = PairWalk { context: self, trees, tolerance, limit, best: None, leaves: Default::default() };
+        let mut walk =
+            PairWalk { context: self, trees, tolerance, limit, best: None, leaves: Default::default() };
         walk.run();
         walk.best
     }
@@ -97,19 +99,22 @@ impl PairWalk<'_> {
             }
             // Among boxes that overlap, those whose centres are close are the likeliest to hold a crossing.
             let apart = |nodes| self.obbs(nodes)[0].centre.distance_squared(self.obbs(nodes)[1].centre);
-            pending[first..].sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then_with(|| apart(b.1).total_cmp(&apart(a.1))));
+            pending[first..]
+                .sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then_with(|| apart(b.1).total_cmp(&apart(a.1))));
         }
     }
 
     /// The larger. `None` if the pair is ready for exact tests.
     fn side_to_open(&self, nodes: [usize; 2]) -> Option<usize> {
         let sizes = [0, 1].map(|side| self.trees[side].size(nodes[side]));
-        let is_shape = [0, 1].map(|side| matches!(self.trees[side].nodes[nodes[side]].content, Content::Shape { .. }));
+        let is_shape =
+            [0, 1].map(|side| matches!(self.trees[side].nodes[nodes[side]].content, Content::Shape { .. }));
         // Patches only serve to reject primitives, so they need be no finer than a leaf.
         let is_worthwhile = |side: usize| {
             let other = self.obbs(nodes)[1 - side].half_size;
             let width = other.element_sum() - other.max_element();
-            !is_shape[side] || !is_shape[1 - side] && sizes[side] > Some(width.max(other.max_element() / 64.0))
+            !is_shape[side]
+                || !is_shape[1 - side] && sizes[side] > Some(width.max(other.max_element() / 64.0))
         };
         let larger = usize::from(sizes[1] > sizes[0]);
         [larger, 1 - larger].into_iter().find(|&side| sizes[side].is_some() && is_worthwhile(side))
@@ -124,7 +129,9 @@ impl PairWalk<'_> {
                 leaf.extend(LeafPrimitive::within(self.cutoff(), other, index, corners));
             });
             match tree.nodes[nodes[side]].content {
-                Content::Primitives { instance, .. } | Content::Shape { instance, .. } => Some(&tree.instances[instance]),
+                Content::Primitives { instance, .. } | Content::Shape { instance, .. } => {
+                    Some(&tree.instances[instance])
+                }
                 Content::Instances(_) => None,
             }
         });
@@ -150,7 +157,9 @@ impl PairWalk<'_> {
     fn test(&mut self, elements: [&Element<'_>; 2]) {
         count_visits(1);
         let cutoff = self.cutoff().min(self.limit);
-        let Some((distance, spots)) = (cutoff >= 0.0).then(|| separation(elements, cutoff)).flatten() else { return };
+        let Some((distance, spots)) = (cutoff >= 0.0).then(|| separation(elements, cutoff)).flatten() else {
+            return;
+        };
         let hit = |side: usize| Spot::hit(&spots[side], elements[side].instance, DVec3::ZERO, distance);
         let accepts = |side: usize| {
             let towards = spots[1 - side].point - spots[side].point;
@@ -182,7 +191,8 @@ impl LeafPrimitive {
     #[inline]
     fn is_beyond(&self, other: &Self, cutoff: f64) -> bool {
         [other.centre - self.centre, self.normal, other.normal].into_iter().any(|dir| {
-            let ([least, most], [from, to]) = (span(&self.corners, dir, self.centre), span(&other.corners, dir, self.centre));
+            let ([least, most], [from, to]) =
+                (span(&self.corners, dir, self.centre), span(&other.corners, dir, self.centre));
             is_longer((from - most).max(least - to), dir, cutoff)
         })
     }
@@ -195,7 +205,9 @@ impl LeafPrimitive {
 /// The least and the most that the corners reach from an origin along a direction, in lengths of that.
 #[inline]
 fn span(corners: &[DVec3], dir: DVec3, origin: DVec3) -> [f64; 2] {
-    let widen = |[least, most]: [f64; 2], at: f64| [if at < least { at } else { least }, if at > most { at } else { most }];
+    let widen = |[least, most]: [f64; 2], at: f64| {
+        [if at < least { at } else { least }, if at > most { at } else { most }]
+    };
     corners.iter().map(|&corner| dir.dot(corner - origin)).fold([f64::INFINITY, f64::NEG_INFINITY], widen)
 }
 

@@ -36,7 +36,11 @@ impl ProbeVertices {
     #[inline(always)]
     fn block<S: Simd>(&self, simd: S, block: usize) -> Vector<S> {
         let row = |axis: usize| &self.0[axis][block % BLOCKS];
-        [f32x8::load_array_ref(simd, row(0)), f32x8::load_array_ref(simd, row(1)), f32x8::load_array_ref(simd, row(2))]
+        [
+            f32x8::load_array_ref(simd, row(0)),
+            f32x8::load_array_ref(simd, row(1)),
+            f32x8::load_array_ref(simd, row(2)),
+        ]
     }
 }
 
@@ -183,7 +187,8 @@ impl ProbePrefilter {
         let mut beyond = [0; BLOCKS];
         for (block, beyond) in beyond.iter_mut().enumerate().take(count.div_ceil(LANES)) {
             let [x, y, z] = vertices.block(simd, block);
-            *beyond = x.mul_add(normal.x, y.mul_add(normal.y, z * normal.z)).simd_gt(reach).to_bitmask() as u8;
+            *beyond =
+                x.mul_add(normal.x, y.mul_add(normal.y, z * normal.z)).simd_gt(reach).to_bitmask() as u8;
         }
         u128::from_le_bytes(beyond)
     }
@@ -220,7 +225,8 @@ fn advance<S: Simd>(corners: [Vector<S>; 3], [radius, spread]: [f32; 2], limit: 
     const STEPS: usize = 3;
     let [a, b, c] = corners;
     let never = f32x8::splat(a[0].simd, f32::INFINITY);
-    let mut travel = ((a[2].min(b[2]).min(c[2]) - (radius + slack)) * ((1.0 - ERROR) / (1.0 + spread))).max(0.0);
+    let mut travel =
+        ((a[2].min(b[2]).min(c[2]) - (radius + slack)) * ((1.0 - ERROR) / (1.0 + spread))).max(0.0);
     for _ in 0..STEPS {
         let mut moved = corners;
         for corner in &mut moved {
@@ -263,7 +269,10 @@ fn plane_towards<S: Simd>([a, b, c]: [Vector<S>; 3]) -> (Vector<S>, f32x8<S>) {
     }
     // Whatever underflow leaves of a direction that is too short, it must not come out longer than 1.
     let squared = dot(closest, closest);
-    let towards = scaled(closest, squared.simd_gt(f32::MIN_POSITIVE / f32::EPSILON).select(one / squared.sqrt(), one - one));
+    let towards = scaled(
+        closest,
+        squared.simd_gt(f32::MIN_POSITIVE / f32::EPSILON).select(one / squared.sqrt(), one - one),
+    );
     (towards, dot(towards, a).min(dot(towards, b)).min(dot(towards, c)))
 }
 

@@ -54,7 +54,9 @@ fn reach_pieces(probe: &Probe, element: &Element<'_>, cutoff: f64) -> Option<(f6
 
 /// The distance between two elements, and their nearest points, if that is within the cut-off.
 pub(super) fn separation([first, second]: [&Element<'_>; 2], cutoff: f64) -> Option<(f64, [Spot; 2])> {
-    let spots = if let (Some((index, corners)), Some((other_index, other))) = (first.as_whole(), second.as_whole()) {
+    let spots = if let (Some((index, corners)), Some((other_index, other))) =
+        (first.as_whole(), second.as_whole())
+    {
         let [from, to] = closest_points(corners, other);
         [(from, index), (to, other_index)].map(|(point, index)| Spot { point, site: Site::Primitive(index) })
     } else {
@@ -150,12 +152,14 @@ fn within_round(pieces: [&Piece; 2], side: usize) -> Option<Approach> {
     let (round, other) = (Some(pieces[side]).filter(|piece| piece.is_round())?, pieces[1 - side]);
     // Distance from the core is convex, so it is greatest at a corner.
     let pairs = other.corners.iter().map(|&corner| [closest_point(&round.corners, corner), corner]);
-    let [core, corner] = pairs.max_by(|a, b| a[0].distance_squared(a[1]).total_cmp(&b[0].distance_squared(b[1])))?;
+    let [core, corner] =
+        pairs.max_by(|a, b| a[0].distance_squared(a[1]).total_cmp(&b[0].distance_squared(b[1])))?;
     let distance = round.margin - length(corner - core) - other.margin;
     let axis = unit(*round.corners.last()? - round.corners[0]).unwrap_or(DVec3::Z);
     // On a capsule's axis, the way from the core is only rounding.
     let is_off_axis = length(corner - core) > f64::EPSILON.sqrt() * round.margin;
-    let outward = unit(corner - core).filter(|_| is_off_axis).unwrap_or_else(|| axis.any_orthonormal_vector());
+    let outward =
+        unit(corner - core).filter(|_| is_off_axis).unwrap_or_else(|| axis.any_orthonormal_vector());
     let points = if side == 0 { [core, corner] } else { [corner, core] };
     (distance >= 0.0).then_some(Approach { distance, points, outward: [Some(outward); 2] })
 }

@@ -88,7 +88,9 @@ impl QueryContext<'_> {
         let (mut cutoff, mut vertices) = (limit, None);
         self.objects_near(probe, limit, |slot| {
             let instance = self.instance(slot, probe.origin);
-            if let Some(instance) = instance.as_ref().filter(|it| it.bounded.geometry.dimension() <= dimension) {
+            if let Some(instance) =
+                instance.as_ref().filter(|it| it.bounded.geometry.dimension() <= dimension)
+            {
                 let mut search = InstanceSearch { context: self, probe, slot, instance, cutoff, collect };
                 search.run(&mut vertices);
                 cutoff = search.cutoff;
@@ -98,7 +100,11 @@ impl QueryContext<'_> {
     }
 
     /// Whether the caller's test of hits lets a query stop at a spot.
-    pub(super) fn accepts(&self, hit: impl FnOnce() -> ProximityHit, side: impl FnOnce(DVec3) -> Side) -> bool {
+    pub(super) fn accepts(
+        &self,
+        hit: impl FnOnce() -> ProximityHit,
+        side: impl FnOnce(DVec3) -> Side,
+    ) -> bool {
         self.accept.is_none_or(|accepts| hit().as_ray_hit(side).is_none_or(|hit| accepts(&hit)))
     }
 }
@@ -155,7 +161,8 @@ impl InstanceSearch<'_> {
         let is_culled = instance.cull == Cull::Back
             && matches!(corners[..], [a, b, c] if probe.is_behind(a, instance.front_normal([a, b, c])));
         if !is_culled
-            && let Some(reached) = reach(probe, &Element::primitive(context, instance, index, &corners), self.cutoff)
+            && let Some(reached) =
+                reach(probe, &Element::primitive(context, instance, index, &corners), self.cutoff)
             && is_sound(&local)
         {
             self.offer(reached);
@@ -165,7 +172,9 @@ impl InstanceSearch<'_> {
 
     fn shape(&mut self, shape: &Shape) {
         let Self { probe, instance, .. } = *self;
-        let Some((distance, spot)) = reach(probe, &Element::shape(instance, shape, probe.origin), self.cutoff) else {
+        let Some((distance, spot)) =
+            reach(probe, &Element::shape(instance, shape, probe.origin), self.cutoff)
+        else {
             return;
         };
         // From outside a whole solid only its front can be met, whichever of two faces an edge is taken for.

@@ -63,7 +63,9 @@ impl QueryContext<'_> {
                 let (normal, point) = (DVec3::from(plane.normal()), DVec3::from(plane.origin()));
                 normal.extend(normal.dot(origin - point) + 8.0 * ROUNDING * normal.abs().dot(point.abs()))
             });
-            walk(tree, &placed, &sections.collect::<Vec<_>>(), probe, cutoff, &mut |leaf| visit(leaf.prim_indices.start));
+            walk(tree, &placed, &sections.collect::<Vec<_>>(), probe, cutoff, &mut |leaf| {
+                visit(leaf.prim_indices.start)
+            });
         });
     }
 }

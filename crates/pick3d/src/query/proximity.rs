@@ -28,7 +28,11 @@ impl<V> Query<'_, V> {
     /// # Ok::<(), pick3d::Error>(())
     /// ```
     #[doc(alias("closest point", "project point", "point query", "proximity"))]
-    pub fn nearest<S: Scalar>(&self, point: impl Into<[S; 3]>, limit: f64) -> Result<Option<ProximityHit>, Error> {
+    pub fn nearest<S: Scalar>(
+        &self,
+        point: impl Into<[S; 3]>,
+        limit: f64,
+    ) -> Result<Option<ProximityHit>, Error> {
         Ok(self.context.nearest(finite_vec3(point, "the point")?, checked_limit(limit)?))
     }
 
@@ -129,7 +133,12 @@ impl<V> Query<'_, V> {
     /// assert_eq!(distances, [1.0, f64::INFINITY]);
     /// # Ok::<(), pick3d::Error>(())
     /// ```
-    pub fn nearest_into(&self, points: Strided<'_>, limit: f64, columns: HitColumns<'_>) -> Result<(), Error> {
+    pub fn nearest_into(
+        &self,
+        points: Strided<'_>,
+        limit: f64,
+        columns: HitColumns<'_>,
+    ) -> Result<(), Error> {
         let (context, point, limit) = (&self.context, points_in(points)?, checked_limit(limit)?);
         fill(columns, points.count, context.progress, |row| Ok(context.nearest(point(row)?, limit)))
     }
@@ -151,7 +160,11 @@ impl<V> Query<'_, V> {
     }
 
     /// What [`distance`](Self::distance) gives for each pair.
-    pub fn distance_batch(&self, pairs: &[[ObjectId; 2]], limit: f64) -> Result<Vec<Option<Separation>>, Error> {
+    pub fn distance_batch(
+        &self,
+        pairs: &[[ObjectId; 2]],
+        limit: f64,
+    ) -> Result<Vec<Option<Separation>>, Error> {
         let (context, options, limit) = (self.context, self.options, checked_limit(limit)?);
         let (query, mut gaps) = (Query { context, view: (), options }, vec![None; pairs.len()]);
         // One pair is work enough for a core.
@@ -185,7 +198,8 @@ fn checked_limit(limit: f64) -> Result<f64, Error> {
 
 /// The radius, and how much it grows for each unit travelled.
 fn checked_cone(radius: f64, half_angle: f64) -> Result<[f64; 2], Error> {
-    let (radius, half_angle) = (non_negative(radius, "the radius")?, non_negative(half_angle, "the half angle")?);
+    let (radius, half_angle) =
+        (non_negative(radius, "the radius")?, non_negative(half_angle, "the half angle")?);
     Error::unless(half_angle < FRAC_PI_2, "the half angle", "must be less than a right angle")?;
     Ok([radius, half_angle.sin()])
 }

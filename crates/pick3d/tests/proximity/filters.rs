@@ -18,19 +18,29 @@ fn a_cut_out_is_followed_to_the_texel() {
     // The texture shows twice along each side.
     let uvs: Vec<[f64; 2]> = grid.positions.iter().map(|&[x, y, _]| [x, y]).collect();
     let mask = AlphaMask::new([16, 16], &alpha, 0.5).unwrap();
-    scene.set_cutout(leaf, Some(Cutout::new(&uvs).unwrap().mask(0..2, mask, Cutout::IDENTITY).unwrap())).unwrap();
+    scene
+        .set_cutout(leaf, Some(Cutout::new(&uvs).unwrap().mask(0..2, mask, Cutout::IDENTITY).unwrap()))
+        .unwrap();
     let leaf = scene.add(Object::new(leaf).transform(place.to_cols_array_2d())).unwrap();
-    let opaque = (0..32 * 32).filter(|texel| alpha[texel / 32 % 16 * 16 + texel % 16] > 0).flat_map(|texel| {
-        let corner = |[x, y]: [usize; 2]| DVec3::new((texel % 32 + x) as f64, (texel / 32 + y) as f64, 16.0) / 16.0 - 1.0;
-        [[[0, 0], [1, 0], [1, 1]], [[0, 0], [1, 1], [0, 1]]].map(|it| it.map(|at| place.transform_point3(corner(at))))
-    });
+    let opaque =
+        (0..32 * 32).filter(|texel| alpha[texel / 32 % 16 * 16 + texel % 16] > 0).flat_map(|texel| {
+            let corner = |[x, y]: [usize; 2]| {
+                DVec3::new((texel % 32 + x) as f64, (texel / 32 + y) as f64, 16.0) / 16.0 - 1.0
+            };
+            [[[0, 0], [1, 0], [1, 1]], [[0, 0], [1, 1], [0, 1]]]
+                .map(|it| it.map(|at| place.transform_point3(corner(at))))
+        });
     let opaque: Vec<[DVec3; 3]> = opaque.collect();
     let mut contacts = 0;
     for _ in 0..60 {
         let point = place.transform_point3(random.point(1.2));
         let expected = opaque.iter().map(|it| point_distance(point, it)).fold(ANY, f64::min);
         let marker = add(&mut scene, Marker::new(1.0).unwrap(), DMat4::from_translation(point));
-        assert_close(scene.query_world().distance(marker, leaf, ANY).unwrap().unwrap().distance, expected, 1e-12);
+        assert_close(
+            scene.query_world().distance(marker, leaf, ANY).unwrap().unwrap().distance,
+            expected,
+            1e-12,
+        );
         scene.remove(marker).unwrap();
         assert_close(scene.query_world().nearest(point, ANY).unwrap().unwrap().distance, expected, 1e-12);
 

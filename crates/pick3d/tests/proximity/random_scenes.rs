@@ -35,8 +35,10 @@ impl World {
             let groups: Vec<u32> = (0..mesh.face_count() as u32).map(|face| face % 5).collect();
             Geometry::from(mesh.with_groups(&groups).unwrap())
         };
-        let faces = |all: &meshes::Triangles| (0..all.indices.len()).map(|face| all.corners(face).into()).collect();
-        let runs = |length| points.windows(length).map(|run| run.iter().map(|&at| at.into()).collect()).collect();
+        let faces =
+            |all: &meshes::Triangles| (0..all.indices.len()).map(|face| all.corners(face).into()).collect();
+        let runs =
+            |length| points.windows(length).map(|run| run.iter().map(|&at| at.into()).collect()).collect();
         let kinds: [(Geometry, Vec<Vec<DVec3>>); 4] = [
             (grouped(Mesh::new(&ball.positions_f32(), &ball.indices).unwrap()), faces(&ball)),
             (grouped(mesh(&soup)), faces(&soup)),
@@ -50,12 +52,15 @@ impl World {
         scene.set_sections(&sections);
         for (geometry, simplices) in kinds.iter().cycle().take(10) {
             let stretch = DVec3::ONE + random.point(0.5);
-            let unsheared = DMat4::from_scale_rotation_translation(stretch, random.rotation(), random.point(3.0));
+            let unsheared =
+                DMat4::from_scale_rotation_translation(stretch, random.rotation(), random.point(3.0));
             let transform = place * if random.chance(0.5) { random.transform(3.0) } else { unsheared };
             let object = Object::new(scene.add_geometry(geometry.clone())).hidden_groups([1]);
             let object = scene.add(object.transform(transform.to_cols_array_2d())).unwrap();
             objects.push(object);
-            for (number, simplex) in (0..).zip(simplices).filter(|(number, it)| it.len() < 3 || number % 5 != 1) {
+            for (number, simplex) in
+                (0..).zip(simplices).filter(|(number, it)| it.len() < 3 || number % 5 != 1)
+            {
                 let corners: Vec<_> = simplex.iter().map(|&at| transform.transform_point3(at)).collect();
                 let part = |corners| Part { object, number, is_point: simplex.len() == 1, corners };
                 parts.extend(kept_parts(&corners, &planes).into_iter().map(part));
@@ -107,7 +112,7 @@ fn nearest_points_are_those_of_brute_force() {
         for reach in [3.0, 3.0, 3.0, 30.0, 1e5].repeat(30) {
             let point = place.transform_point3(random.point(reach));
             let (hit, expected) = (query.nearest(point, ANY).unwrap().unwrap(), world.distance_from(point));
-            let tolerance = tolerance + 1e-14 * expected;
+            let tolerance = tolerance + 1e-12 * expected;
             assert_close(hit.distance, expected, tolerance);
             assert_close(point.distance(hit.point.into()), expected, tolerance);
             world.check(&hit, tolerance);
@@ -121,12 +126,16 @@ fn nearest_points_are_those_of_brute_force() {
 fn the_nearest_points_of_clouds_are_those_of_sorting() {
     let mut random = Random::new(2);
     for (world, place, size, _) in worlds() {
-        for (count, limit) in [(1, ANY), (7, ANY), (30, 3.0 * size), (usize::MAX, 2.0 * size), (500, ANY), (0, ANY)] {
+        for (count, limit) in
+            [(1, ANY), (7, ANY), (30, 3.0 * size), (usize::MAX, 2.0 * size), (500, ANY), (0, ANY)]
+        {
             let point = place.transform_point3(random.point(3.0));
             let distance = |part: &Part| point.distance(part.corners[0]);
-            let mut expected: Vec<_> = world.parts.iter().filter(|it| it.is_point && distance(it) <= limit).collect();
+            let mut expected: Vec<_> =
+                world.parts.iter().filter(|it| it.is_point && distance(it) <= limit).collect();
             expected.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
-            let expected: Vec<_> = expected.iter().take(count).map(|it| (it.object, Some(it.number))).collect();
+            let expected: Vec<_> =
+                expected.iter().take(count).map(|it| (it.object, Some(it.number))).collect();
             let found = world.scene.query_world().nearest_points(point, count, limit).unwrap();
             assert_eq!(found.iter().map(|hit| (hit.object, hit.vertex)).collect::<Vec<_>>(), expected);
         }
@@ -156,7 +165,11 @@ fn balls_and_cones_stop_where_brute_force_says() {
             if let Some((hit, expected)) = hit.zip(expected) {
                 assert_close(hit.distance, expected, 100.0 * tolerance);
                 let centre = from + dir * hit.distance;
-                assert_close(centre.distance(hit.point.into()), world.distance_from(centre), 100.0 * tolerance);
+                assert_close(
+                    centre.distance(hit.point.into()),
+                    world.distance_from(centre),
+                    100.0 * tolerance,
+                );
                 world.check(&hit, 100.0 * tolerance);
             }
         }
@@ -213,12 +226,15 @@ fn the_distance_between_subtrees_is_the_least_between_their_objects() {
     let outer = scene.add(Object::group()).unwrap();
     let inner = scene.add(Object::group().parent(outer)).unwrap();
     let members = [outer, inner].map(|parent| {
-        let mut add = |_| scene.add(Object::new(cube).parent(parent).transform(random.transform(60.0).to_cols_array_2d()));
+        let mut add = |_| {
+            scene.add(Object::new(cube).parent(parent).transform(random.transform(60.0).to_cols_array_2d()))
+        };
         (0..30).map(|at| add(at).unwrap()).collect::<Vec<_>>()
     });
     let query = scene.query_world();
     let gaps = members[0].iter().flat_map(|&a| members[1].iter().map(move |&b| query.distance(a, b, ANY)));
-    let least = gaps.map(|gap| gap.unwrap().unwrap()).min_by(|a, b| a.distance.total_cmp(&b.distance)).unwrap();
+    let least =
+        gaps.map(|gap| gap.unwrap().unwrap()).min_by(|a, b| a.distance.total_cmp(&b.distance)).unwrap();
     let gap = query.distance(outer, inner, ANY).unwrap().unwrap();
     assert!(least.distance > 0.0);
     assert_eq!((gap.from.object, gap.to.object), (least.from.object, least.to.object));

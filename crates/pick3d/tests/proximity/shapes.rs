@@ -19,7 +19,9 @@ pub(crate) fn solids() -> [(Shape, SignedDistance); 4] {
     let (low, high) = (DVec3::NEG_Z, DVec3::Z);
     [
         (Sphere::new(DVec3::ZERO, 1.0).unwrap().into(), |at| at.length() - 1.0),
-        (Capsule::new(low, high, 0.7).unwrap().into(), |at| point_distance(at, &[DVec3::NEG_Z, DVec3::Z]) - 0.7),
+        (Capsule::new(low, high, 0.7).unwrap().into(), |at| {
+            point_distance(at, &[DVec3::NEG_Z, DVec3::Z]) - 0.7
+        }),
         (Cylinder::new(low, high, 0.8).unwrap().into(), |at| {
             of_excess(DVec3::new(at.truncate().length() - 0.8, at.z.abs() - 1.0, -9.0))
         }),
@@ -34,7 +36,9 @@ fn points_and_balls_meet_solids_where_their_equations_say() {
         let place = DMat4::from_rotation_translation(random.rotation(), random.point(3.0));
         let (scene, local) = (scene_of(shape, place), |at| place.inverse().transform_point3(at));
         let query = scene.query_world();
-        for point in (0..60).map(|_| random.point(1.6)).chain([DVec3::ZERO, DVec3::Z / 8.0]).collect::<Vec<_>>() {
+        for point in
+            (0..60).map(|_| random.point(1.6)).chain([DVec3::ZERO, DVec3::Z / 8.0]).collect::<Vec<_>>()
+        {
             let (origin, expected) = (place.transform_point3(point), signed_distance(point));
             let hit = query.nearest(origin, ANY).unwrap().unwrap();
             assert_close(hit.distance, expected.abs(), 1e-11);
@@ -66,7 +70,8 @@ fn no_point_of_a_sheared_and_cut_shape_is_nearer_than_the_answer() {
         let kept = random.direction();
         scene.set_sections(&[Plane::new(centre, kept).unwrap()]);
         let query = scene.query_world();
-        let samples = (0..6000).filter_map(|_| query.cast(&Ray::new(centre + kept / 99.0, random.direction()).unwrap()));
+        let samples = (0..6000)
+            .filter_map(|_| query.cast(&Ray::new(centre + kept / 99.0, random.direction()).unwrap()));
         let samples: Vec<DVec3> = samples.map(|hit| hit.point.into()).collect();
         for point in (0..12).map(|_| centre + random.point(2.0)).collect::<Vec<_>>() {
             let hit = query.nearest(point, ANY).unwrap().unwrap();
@@ -75,7 +80,10 @@ fn no_point_of_a_sheared_and_cut_shape_is_nearer_than_the_answer() {
             assert!(samples.iter().all(|sample| sample.distance(point) >= hit.distance - 1e-10));
 
             let ray = Ray::new(point, centre + random.point(0.5) - point).unwrap();
-            let [swept, cast] = [query.sweep(&ray, 0.0).unwrap().map(|it| it.distance), query.cast(&ray).map(|it| it.distance)];
+            let [swept, cast] = [
+                query.sweep(&ray, 0.0).unwrap().map(|it| it.distance),
+                query.cast(&ray).map(|it| it.distance),
+            ];
             assert_close(swept.unwrap_or(-1.0), cast.unwrap_or(-1.0), 1e-9);
         }
     }
@@ -97,7 +105,9 @@ fn planes_and_rectangles_are_met_from_either_side() {
 #[test]
 fn gaps_between_shapes_and_meshes_are_exact() {
     let ball = |x: f64, radius: f64| Geometry::from(Sphere::new([x, 0.0, 0.0], radius).unwrap());
-    let shaft = |half: f64, radius: f64| Geometry::from(Cylinder::new([0.0, 0.0, -half], [0.0, 0.0, half], radius).unwrap());
+    let shaft = |half: f64, radius: f64| {
+        Geometry::from(Cylinder::new([0.0, 0.0, -half], [0.0, 0.0, half], radius).unwrap())
+    };
     let plate = |z: f64| Geometry::from(mesh(&meshes::grid(20).map(|at| at.with_z(z))));
     let floor = |z: f64| Geometry::from(Plane::new([0.0, 0.0, z], [0.0, 0.0, 1.0]).unwrap());
     let cube = || Geometry::from(mesh(&meshes::cube(6)));
@@ -120,14 +130,15 @@ fn gaps_between_shapes_and_meshes_are_exact() {
     ];
     let mut random = Random::new(3);
     for (first, second, expected) in cases {
-        let (mut scene, place) = (Scene::new(), DMat4::from_rotation_translation(random.rotation(), random.point(2.0)));
+        let (mut scene, place) =
+            (Scene::new(), DMat4::from_rotation_translation(random.rotation(), random.point(2.0)));
         let [from, to] = [first, second].map(|geometry| add(&mut scene, geometry, place));
         let gap = scene.query_world().distance(from, to, ANY).unwrap().unwrap();
         assert_close(gap.distance, expected, if expected > 0.0 { 1e-7 } else { 0.0 });
         assert_close(DVec3::from(gap.from.point).distance(gap.to.point.into()), expected, 1e-7);
         for (object, hit) in [(from, gap.from), (to, gap.to)] {
-            let on_it = scene.query_world().within(object).unwrap().nearest(hit.point, 1e-7);
-            assert!(on_it.unwrap().is_some(), "{hit:?}");
+            let on_it = scene.query_world().within(object).unwrap().nearest(hit.point, ANY);
+            assert_close(on_it.unwrap().unwrap().distance, 0.0, 1e-7);
         }
     }
 }
