@@ -52,6 +52,7 @@ struct PointReport<'a> {
     edge: Option<[u32; 2]>,
     vertex: Option<u32>,
     group: Option<u32>,
+    cap: bool,
     point: [f64; 3],
     normal: Option<[f64; 3]>,
     distance: f64,
@@ -67,6 +68,7 @@ impl<'a> PointReport<'a> {
             edge: ends.map(|[a, b]| [a.min(b), a.max(b)]),
             vertex: hit.vertex.map(number),
             group: hit.group,
+            cap: hit.section.is_some(),
             point: hit.point,
             normal: hit.normal,
             distance: hit.distance,
@@ -80,7 +82,7 @@ impl<'a> PointReport<'a> {
             (Some(face), ..) => format!("face {face}"),
             (_, Some([from, to]), _) => format!("edge {from}-{to}"),
             (.., Some(vertex)) => format!("vertex {vertex}"),
-            _ => "-".into(),
+            _ => if self.cap { "cap" } else { "-" }.into(),
         };
         [label, name, id, element, rounding.length(self.distance), x, y, z]
     }

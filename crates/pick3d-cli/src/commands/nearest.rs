@@ -18,6 +18,9 @@ pub(crate) struct Arguments {
     /// List this many of the nearest points of clouds, and see nothing else
     #[arg(long, value_name = "K")]
     count: Option<usize>,
+    /// Make the distance negative inside a solid
+    #[arg(long, conflicts_with_all = ["within", "count"])]
+    signed: bool,
     #[command(flatten)]
     output: OutputArguments,
 }
@@ -30,6 +33,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
         let InputEvent::Input(point) = event else { return output.flush() };
         let hits = match arguments.count {
             Some(count) => query.nearest_points(point, count, limit)?,
+            None if arguments.signed => Vec::from_iter(query.signed_distance(point)?),
             None => Vec::from_iter(query.nearest(point, limit)?),
         };
         output.add(&ProximityAnswer::of_point(&model, point, hits));

@@ -30,6 +30,14 @@ fn nearest_takes_a_limit_a_count_sections_and_standard_input() {
 }
 
 #[test]
+fn a_signed_distance_is_negative_inside() {
+    let folder = Folder::new();
+    folder.write("corner.obj", "v 0 0 0\nv 9 0 0\nv 0 9 0\nv 0 0 9\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
+    let found = folder.json("nearest corner.obj --signed --point 2,2,1 --point 2,2,-1");
+    assert_eq!([&found[0]["hits"][0]["distance"], &found[1]["hits"][0]["distance"]], [-1.0, 1.0]);
+}
+
+#[test]
 fn distance_gives_the_gap_and_its_two_points() {
     let folder = Folder::new();
     let gap = &folder.json("distance layers.obj --from near --to 0")[0];

@@ -7,7 +7,7 @@ use glam::{DVec3, DVec4};
 use super::hit::{Site, Spot};
 use crate::geometry::{AlphaMask, TessPatch};
 use crate::intersect::Shape;
-use crate::math::{ROUNDING, clipped, greatest_stretch, plane_distance, unit, weight_gradients};
+use crate::math::{ROUNDING, clipped, greatest_stretch, length, plane_distance, unit, weight_gradients};
 use crate::traverse::{Instance, QueryContext};
 
 /// One primitive of an instance, or all of its shape.
@@ -165,7 +165,22 @@ impl<'a> Element<'a> {
     /// The coarsest tessellation of a shape.
     pub(super) fn patches(&self) -> Vec<Piece> {
         let ElementKind::Shape { shape, origin, .. } = self.kind else { return Vec::new() };
-        self.pieces_of(self.instance.tess_patches(shape, origin, 0.0))
+        let patches = self.instance.tess_patches(shape, origin, 0.0);
+        let (Shape::Plane(_), [whole]) = (shape, &patches[..]) else { return self.pieces_of(patches) };
+        // A plane's square is so large that it would round what is near. So it is a small one with rings round it.
+        let (mut outer, focus) =
+            (whole.corners(), self.instance.record.world_to_object.point_to_object(origin));
+        let (half_side, mut rings) = (length(outer[1] - outer[0]) / 2.0, Vec::new());
+        for inner in
+            [1e-3, 1e-6].into_iter().flat_map(|share| TessPatch::all_of(shape, focus, share * half_side))
+        {
+            let inner = inner.corners();
+            rings.extend(
+                [[0, 1], [1, 2], [2, 3], [3, 0]].map(|[a, b]| [inner[a], outer[a], outer[b], inner[b]]),
+            );
+            outer = inner;
+        }
+        self.pieces_of(rings.into_iter().chain([outer]).map(TessPatch::Flat))
     }
 
     /// `None` unless it is a patch that can be made finer.
@@ -196,12 +211,6 @@ impl<'a> Element<'a> {
         own.min(self.instance.support(shape, dir).dot(dir))
     }
 
-    /// Zero unless it is a plane, whose one patch is so large that rounding leaves its points off it.
-    fn height_over_plane(&self, point: DVec3, normal: DVec3) -> f64 {
-        let ElementKind::Shape { shape: Shape::Plane(plane), .. } = self.kind else { return 0.0 };
-        normal.dot(point - self.instance.transform.transform_point3(plane.origin().into()))
-    }
-
     /// `point` is on the piece's polygon. For a round piece, `outward` leads from there to the surface, if that is known.
     pub(super) fn judge(&self, piece: &Piece, point: DVec3, outward: Option<DVec3>) -> Verdict {
         let found = |point, site| Verdict::Found(Spot { point, site });
@@ -228,8 +237,7 @@ impl<'a> Element<'a> {
                 || {
                     let [a, b, c, d] = patch.corners();
                     let normal = self.instance.record.world_to_object.normal_to_world((c - a).cross(d - b));
-                    let normal = unit(normal).unwrap_or_default();
-                    found(point - normal * self.height_over_plane(point, normal), Site::Shape { normal })
+                    found(point, Site::Shape { normal: unit(normal).unwrap_or_default() })
                 },
                 Verdict::Split,
             ),

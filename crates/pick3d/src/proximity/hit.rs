@@ -17,7 +17,8 @@ pub struct ProximityHit {
     pub object: ObjectId,
     /// The caller's own id for the object.
     pub tag: u64,
-    /// In world units: from the query's point, or how far a ball's centre travelled.
+    /// In world units: from the query's point, or how far a ball's centre travelled. Only a
+    /// [signed distance](crate::Query::signed_distance) is ever negative.
     pub distance: f64,
     /// In world space.
     pub point: [f64; 3],
@@ -29,8 +30,10 @@ pub struct ProximityHit {
     pub vertices: Option<[u32; 3]>,
     /// The weight of each of those vertices in the point.
     pub barycentric: Option<[f64; 3]>,
-    /// The [group](crate::Mesh::with_groups) of the face, if its mesh has groups.
+    /// The [group](crate::Mesh::with_groups) of the face, if its mesh has groups, or the separate part that a cap closes.
     pub group: Option<u32>,
+    /// On a [cap](crate::Scene::set_caps), the number of its plane, as in [`Hit::section`]. A cap has no face.
+    pub section: Option<u32>,
     /// On polylines, the two vertices of the segment, lower first.
     pub edge: Option<[u32; 2]>,
     /// In a cloud, the point's number. A marker is vertex 0.
@@ -84,6 +87,7 @@ impl Spot {
             vertices: None,
             barycentric: None,
             group: None,
+            section: instance.record.section(),
             edge: None,
             vertex: None,
         };
@@ -107,7 +111,7 @@ impl Spot {
                     face: triangle.map(|triangle| triangle.face),
                     vertices: triangle.map(|triangle| triangle.vertices),
                     barycentric: triangle.map(|_| weights_of(corners, self.point).into()),
-                    group: triangle.and_then(|triangle| mesh.group_of(triangle.face)),
+                    group: mesh.group_table().map(|groups| groups.of_face(self.rank(instance)[0])),
                     ..hit
                 }
             }
@@ -118,8 +122,10 @@ impl Spot {
 impl ProximityHit {
     /// For the caller's test of hits. `None` unless it is on a surface.
     pub(super) fn as_ray_hit(&self, side: impl FnOnce(DVec3) -> Side) -> Option<Hit> {
-        let Self { object, tag, distance, point, normal, face, vertices, barycentric, group, .. } = *self;
+        let Self {
+            object, tag, distance, point, normal, face, vertices, barycentric, group, section, ..
+        } = *self;
         let (normal, side) = (normal?, side(normal?.into()));
-        Some(Hit { object, tag, distance, point, normal, side, face, vertices, barycentric, group })
+        Some(Hit { object, tag, distance, point, normal, side, face, vertices, barycentric, group, section })
     }
 }

@@ -34,7 +34,8 @@ impl<'a> QueryContext<'a> {
         while let Some(slot) = pending.pop() {
             let children = ObjectRef { scene: self.scene, slot }.children();
             pending.extend(children.map(|child| child.0.slot).filter(|&child| Some(child) != inner));
-            instances.extend(self.instance(slot, DVec3::ZERO));
+            let with_caps = [slot].into_iter().chain(self.cuts_of(slot));
+            instances.extend(with_caps.filter_map(|slot| self.instance(slot, DVec3::ZERO)));
         }
         instances
     }

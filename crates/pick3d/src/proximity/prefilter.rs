@@ -271,7 +271,9 @@ fn plane_towards<S: Simd>([a, b, c]: [Vector<S>; 3]) -> (Vector<S>, f32x8<S>) {
     let squared = dot(closest, closest);
     let towards = scaled(
         closest,
-        squared.simd_gt(f32::MIN_POSITIVE / f32::EPSILON).select(one / squared.sqrt(), one - one),
+        squared
+            .simd_gt(f32::MIN_POSITIVE / f32::EPSILON)
+            .select(one / squared.sqrt(), f32x8::splat(one.simd, 0.0)),
     );
     (towards, dot(towards, a).min(dot(towards, b)).min(dot(towards, c)))
 }

@@ -10,7 +10,7 @@ use super::element::{Element, Piece, Verdict};
 use super::hit::{Site, Spot};
 use super::probe::Probe;
 use crate::base::count_visits;
-use crate::math::{MovingBall, closest_point, closest_points, length, unit};
+use crate::math::{MovingBall, ROUNDING, closest_point, closest_points, length, unit};
 
 /// After so many splits the pieces in the lead are as good as tied, as round the axis of a cylinder. The search then
 /// follows the best of them, and returns to the others only if that comes to nothing.
@@ -78,8 +78,10 @@ fn search(
     let candidate = |pieces: [Rc<Piece>; 2], depth: u32, dive: usize| {
         count_visits(1);
         let approach = measure(&pieces[0], &pieces[1]).filter(|it| it.distance <= cutoff + tolerance)?;
-        // Of those that only rounding tells apart, the deepest goes first.
-        let key = approach.distance - f64::from(depth) * tolerance / 4.0;
+        // Of those that only rounding tells apart, the deepest goes first, and the one that is rounded least.
+        let corners = pieces.iter().flat_map(|piece| &piece.corners);
+        let rounding = ROUNDING * corners.map(|corner| corner.abs().max_element()).fold(0.0, f64::max);
+        let key = approach.distance + rounding - f64::from(depth) * tolerance / 4.0;
         Some(Candidate { dive, key, depth, approach, pieces })
     };
     let [firsts, seconds] = elements.map(|element| {

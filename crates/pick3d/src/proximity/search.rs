@@ -14,13 +14,13 @@ use crate::geometry::{PrimCorners, Primitives};
 use crate::intersect::{Ray, Shape, Side};
 use crate::math::MovingBall;
 use crate::scene::{ObjectId, Role};
-use crate::traverse::{Cull, Instance, QueryContext};
+use crate::traverse::{Cull, Cuts, Instance, QueryContext};
 
 /// A spot that a probe reaches.
 #[derive(Clone, Copy)]
 struct Reached {
     distance: f64,
-    /// Orders those at one distance: by object, then by element.
+    /// Orders those at one distance: by object, then by slot, which tells its caps apart, and then by element.
     rank: (ObjectId, u32, [u32; 2]),
     spot: Spot,
 }
@@ -34,6 +34,22 @@ impl Reached {
 impl QueryContext<'_> {
     pub(crate) fn nearest(&self, point: DVec3, limit: f64) -> Option<ProximityHit> {
         self.first_reached(&Probe::point(point), limit)
+    }
+
+    pub(crate) fn contains(&self, point: DVec3) -> bool {
+        let mut is_inside = false;
+        Self { cuts: Cuts::None, ..*self }.objects_near(&Probe::point(point), 0.0, |slot| {
+            is_inside = self.solid_at(slot, point).is_some();
+            if is_inside { STOP } else { 0.0 }
+        });
+        is_inside
+    }
+
+    pub(crate) fn signed_distance(&self, point: DVec3) -> Option<ProximityHit> {
+        // From inside, every face is seen from behind.
+        let hit = Self { cull: Cull::None, ..*self }.nearest(point, f64::INFINITY)?;
+        let is_inside = hit.distance > 0.0 && self.contains(point);
+        Some(ProximityHit { distance: if is_inside { -hit.distance } else { hit.distance }, ..hit })
     }
 
     /// Among clouds and markers, nearest first.
@@ -91,7 +107,7 @@ impl QueryContext<'_> {
             if let Some(instance) =
                 instance.as_ref().filter(|it| it.bounded.geometry.dimension() <= dimension)
             {
-                let mut search = InstanceSearch { context: self, probe, slot, instance, cutoff, collect };
+                let mut search = InstanceSearch { context: self, probe, instance, cutoff, collect };
                 search.run(&mut vertices);
                 cutoff = search.cutoff;
             }
@@ -112,7 +128,6 @@ impl QueryContext<'_> {
 struct InstanceSearch<'a> {
     context: &'a QueryContext<'a>,
     probe: &'a Probe,
-    slot: u32,
     instance: &'a Instance<'a>,
     cutoff: f64,
     collect: &'a mut dyn FnMut(Reached) -> f64,
@@ -179,9 +194,9 @@ impl InstanceSearch<'_> {
         };
         // From outside a whole solid only its front can be met, whichever of two faces an edge is taken for.
         let is_outside = || {
-            let ray = instance.local_ray(probe.origin, DVec3::ZERO, DVec3::X);
-            !matches!(shape, Shape::Plane(_) | Shape::Rectangle(_))
-                && shape.line_chord(&ray).is_none_or(|[(entry, _), (exit, _)]| entry > 0.0 || exit < 0.0)
+            let origin = instance.record.world_to_object.point_to_object(probe.origin);
+            shape.is_solid()
+                && instance.bounded.geometry.solid_at(origin, &|_| false).is_none()
                 && instance.is_kept_by(&instance.sections, shape)
         };
         let is_culled = instance.cull == Cull::Back
@@ -196,7 +211,7 @@ impl InstanceSearch<'_> {
         let Self { context, probe, instance, .. } = *self;
         let side = |normal| if probe.is_behind(spot.point, normal) { Side::Back } else { Side::Front };
         if distance.is_finite() && context.accepts(|| spot.hit(instance, probe.origin, distance), side) {
-            let rank = (instance.record.id, self.slot, spot.rank(instance));
+            let rank = (instance.record.id, instance.slot(), spot.rank(instance));
             self.cutoff = (self.collect)(Reached { distance, rank, spot });
         }
     }

@@ -1,7 +1,7 @@
 //! One tree, in the order in which a probe reaches its leaves.
 
 use fearless_simd::prelude::*;
-use glam::{DAffine3, DVec3, DVec4};
+use glam::{DAffine3, DVec4};
 
 use super::probe::Probe;
 use crate::base::with_simd;
@@ -60,8 +60,8 @@ impl QueryContext<'_> {
             let to_world = (&DAffine3::from_translation(-origin), &WorldToObject::IDENTITY);
             let placed = PlacedFrame::new(&tree.frame, to_world, origin, error_bound);
             let sections = self.scene.sections().iter().map(|plane| {
-                let (normal, point) = (DVec3::from(plane.normal()), DVec3::from(plane.origin()));
-                normal.extend(normal.dot(origin - point) + 8.0 * ROUNDING * normal.abs().dot(point.abs()))
+                let (equation, rounding) = plane.over(origin);
+                equation.with_w(equation.w + 8.0 * rounding)
             });
             walk(tree, &placed, &sections.collect::<Vec<_>>(), probe, cutoff, &mut |leaf| {
                 visit(leaf.prim_indices.start)

@@ -45,6 +45,8 @@ pub struct HitColumns<'a> {
     pub barycentric: Option<&'a mut [[f64; 3]]>,
     /// `u32::MAX` where the hit has none.
     pub group: Option<&'a mut [u32]>,
+    /// The plane of a [cap](Hit::section). `u32::MAX` where the hit is not on one.
+    pub section: Option<&'a mut [u32]>,
     /// The [segment](ProximityHit::edge) of a line. `u32::MAX` where the hit has none, as no ray's has.
     pub edge: Option<&'a mut [[u32; 2]]>,
     /// The [point](ProximityHit::vertex) of a cloud. `u32::MAX` where the hit has none, as no ray's has.
@@ -107,6 +109,7 @@ macro_rules! hit_columns {
             vertices: $hit.vertices, [u32::MAX; 3];
             barycentric: $hit.barycentric, [f64::NAN; 3];
             group: $hit.group, u32::MAX;
+            section: $hit.section, u32::MAX;
             edge: $edge, [u32::MAX; 2];
             vertex: $vertex, u32::MAX;
         }

@@ -84,6 +84,36 @@ impl<V> Query<'_, V> {
         Ok(self.context.separation(roots, checked_limit(limit)?))
     }
 
+    /// Whether a point is in a solid that the query sees, or on its surface, and the sections keep it.
+    ///
+    /// A solid is a mesh or a [separate part](crate::Mesh::with_separate_parts) that is closed once equal positions are
+    /// welded, or a shape other than a plane or a rectangle. Inside is by non-zero winding. An open mesh contains
+    /// nothing. To ask about one object, use [`within`](Self::within).
+    ///
+    /// ```
+    /// # use pick3d::*;
+    /// # let mut scene = Scene::new();
+    /// let ball = scene.add_geometry(intersect::Sphere::new([0.0; 3], 2.0)?);
+    /// scene.add(Object::new(ball))?;
+    /// assert!(scene.query_world().contains([0.5, 0.0, 0.0])?);
+    /// assert_eq!(scene.query_world().signed_distance([0.5, 0.0, 0.0])?.unwrap().distance, -1.5);
+    /// # Ok::<(), pick3d::Error>(())
+    /// ```
+    #[doc(alias("inside", "point in mesh", "occupancy"))]
+    pub fn contains<S: Scalar>(&self, point: impl Into<[S; 3]>) -> Result<bool, Error> {
+        Ok(self.context.contains(finite_vec3(point, "the point")?))
+    }
+
+    /// The [nearest](Self::nearest) point, with a distance that is negative if a solid [contains](Self::contains) this
+    /// one. Nothing is culled. Where solids overlap, the nearest surface may be inside another.
+    #[doc(alias("sdf"))]
+    pub fn signed_distance<S: Scalar>(
+        &self,
+        point: impl Into<[S; 3]>,
+    ) -> Result<Option<ProximityHit>, Error> {
+        Ok(self.context.signed_distance(finite_vec3(point, "the point")?))
+    }
+
     /// What a ball first touches as its centre moves along a ray.
     ///
     /// The hit's `distance` is how far the centre travelled, and its `point` is the contact. A ball that starts in
@@ -172,6 +202,18 @@ impl<V> Query<'_, V> {
             query.distance(pairs[row][0], pairs[row][1], limit)
         })?;
         Ok(gaps)
+    }
+
+    /// What [`contains`](Self::contains) gives for each point.
+    pub fn contains_into(&self, points: Strided<'_>, is_inside: &mut [bool]) -> Result<(), Error> {
+        let (context, point) = (&self.context, points_in(points)?);
+        fill(is_inside, points.count, context.progress, |row| Ok(context.contains(point(row)?)))
+    }
+
+    /// What [`signed_distance`](Self::signed_distance) gives for each point.
+    pub fn signed_distance_into(&self, points: Strided<'_>, columns: HitColumns<'_>) -> Result<(), Error> {
+        let (context, point) = (&self.context, points_in(points)?);
+        fill(columns, points.count, context.progress, |row| Ok(context.signed_distance(point(row)?)))
     }
 
     /// What [`sweep_cone`](Self::sweep_cone) gives for each ray of this length. A half angle of 0 makes it a

@@ -44,7 +44,6 @@ impl<'a> QueryContext<'a> {
 
     /// The lowest [part](crate::geometry::Mesh::part_of) of an object that is a solid and holds a point of the world, on
     /// the kept side of the sections. The surface counts as inside.
-    #[allow(dead_code)]
     pub(crate) fn solid_at(&self, slot: u32, point: DVec3) -> Option<u32> {
         let record = self.tlas.record(slot);
         let is_kept = || self.sections(record, point, 0.0).all(|plane| plane.w >= 0.0);

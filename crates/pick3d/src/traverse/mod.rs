@@ -22,7 +22,7 @@ mod ties;
 mod volume_overlap;
 
 pub(crate) use cone::ConeTraversal;
-pub(crate) use context::{ObjectSets, QueryContext};
+pub(crate) use context::{Cuts, ObjectSets, QueryContext};
 pub use explain::{Candidate, Explanation};
 pub use hit::Hit;
 pub use hit_filter::Outcome;

@@ -7,6 +7,7 @@ mod filters;
 pub mod fixtures;
 mod random_scenes;
 mod shapes;
+mod solids;
 
 const ANY: f64 = f64::INFINITY;
 

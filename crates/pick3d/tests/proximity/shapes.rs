@@ -127,6 +127,7 @@ fn gaps_between_shapes_and_meshes_are_exact() {
         (floor(-4.0), cube(), 3.0),
         (floor(-4.0), shaft(1.0, 1.0), 3.0),
         (floor(-4.0), floor(1.0), 5.0),
+        (floor(-4.0), Plane::new([0.0; 3], [0.0, 1.0, 9.0]).unwrap().into(), 0.0),
     ];
     let mut random = Random::new(3);
     for (first, second, expected) in cases {
@@ -134,7 +135,7 @@ fn gaps_between_shapes_and_meshes_are_exact() {
             (Scene::new(), DMat4::from_rotation_translation(random.rotation(), random.point(2.0)));
         let [from, to] = [first, second].map(|geometry| add(&mut scene, geometry, place));
         let gap = scene.query_world().distance(from, to, ANY).unwrap().unwrap();
-        assert_close(gap.distance, expected, if expected > 0.0 { 1e-7 } else { 0.0 });
+        assert_close(gap.distance, expected, if expected > 0.0 { 1e-9 } else { 0.0 });
         assert_close(DVec3::from(gap.from.point).distance(gap.to.point.into()), expected, 1e-7);
         for (object, hit) in [(from, gap.from), (to, gap.to)] {
             let on_it = scene.query_world().within(object).unwrap().nearest(hit.point, ANY);
