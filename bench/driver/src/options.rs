@@ -56,7 +56,7 @@ pub fn usage() -> String {
   --json            Print each comparison as a line of JSON; of several scenes, only the worst
   --chart FILE      Also draw the ratios that have targets, as SVG
   --mesh FILE       Use this model, subdivided, in place of the generated mesh
-  --scene FILE ...  Use these models, as they are, in the scene-* cases. Name the cases first
+  --scene FILE ...  Use these models, as they are, in the cases on whole scenes. Name the cases first
   --large           Ten times the triangles, and ten times the instances
   --peer NAME       Compare only with this peer; may be repeated
                     {}",
