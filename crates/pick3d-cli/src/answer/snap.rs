@@ -45,6 +45,8 @@ pub(super) struct Element {
     face: Option<u32>,
     edge: Option<[u32; 2]>,
     vertex: Option<u32>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    cap: bool,
     /// Tells apart those that have no number.
     #[serde(skip)]
     place: [u64; 4],
@@ -54,7 +56,8 @@ impl<'a> SnapReport<'a> {
     pub(super) fn new(model: &'a Model, snapped: Snapped) -> Self {
         let number = |vertex| model.vertex_number(snapped.object, vertex);
         let of_kind = |kind| Element { kind, ..Element::default() };
-        let at_point = |kind, radius: f64| {
+        let at_point = |kind| {
+            let radius = if let Feature::Centre { radius, .. } = snapped.feature { radius } else { 0.0 };
             let [x, y, z] = snapped.point;
             Element { place: [x, y, z, radius].map(f64::to_bits), ..of_kind(kind) }
         };
@@ -70,19 +73,28 @@ impl<'a> SnapReport<'a> {
                 (Element { face, ..of_kind("face") }, Some(normal))
             }
             Feature::Corner { vertex, .. } => {
-                (Element { vertex: vertex.map(number), ..at_point("corner", 0.0) }, None)
+                (Element { vertex: vertex.map(number), ..at_point("corner") }, None)
             }
             Feature::Intersection { edge, .. } => {
-                (Element { edge: Some(edge.map(number)), ..at_point("intersection", 0.0) }, None)
+                (Element { edge: Some(edge.map(number)), ..at_point("intersection") }, None)
             }
             Feature::ApparentIntersection { edge, .. } => {
-                (Element { edge: Some(edge.map(number)), ..at_point("apparent-intersection", 0.0) }, None)
+                (Element { edge: Some(edge.map(number)), ..at_point("apparent-intersection") }, None)
             }
-            Feature::Centre { radius, normal, .. } => (at_point("centre", radius), Some(normal)),
+            Feature::Centre { normal, .. } => (at_point("centre"), Some(normal)),
             Feature::Perpendicular(ends) => {
                 (Element { edge: Some(ends.map(number)), ..of_kind("perpendicular") }, None)
             }
+            Feature::FaceCentre { face, normal, .. } => {
+                let face = face.map(|face| model.face_number(snapped.object, face));
+                (Element { face, ..at_point("face-centre") }, Some(normal))
+            }
             _ => (of_kind("other"), None),
+        };
+        // The numbers on the outline of a cut are not the file's.
+        let element = match snapped.section {
+            Some(_) => Element { cap: true, ..at_point(element.kind) },
+            None => element,
         };
         let curve = curve_of(model.scene(), &snapped);
         let Snapped { object, point, distance, position, pixels, .. } = snapped;
@@ -108,13 +120,14 @@ impl<'a> SnapReport<'a> {
     pub(super) fn cells(&self, rounding: Rounding) -> Vec<String> {
         let [name, id] = self.object.cells();
         let [x, y, z] = self.point.map(|x| rounding.length(x));
-        let Element { kind, face, edge, vertex, .. } = self.element;
+        let Element { kind, face, edge, vertex, cap, .. } = self.element;
+        let kind = if cap { format!("cap's {kind}") } else { kind.into() };
         let element = match (face.or(vertex), edge) {
             (Some(number), _) => format!("{kind} {number}"),
             (_, Some([from, to])) => format!("{kind} {from}-{to}"),
             _ => self
                 .radius
-                .map_or(kind.into(), |radius| format!("{kind}, radius {}", rounding.length(radius))),
+                .map_or(kind.clone(), |radius| format!("{kind}, radius {}", rounding.length(radius))),
         };
         vec![name, id, element, format!("{:.1}", self.pixels), rounding.length(self.distance), x, y, z]
     }

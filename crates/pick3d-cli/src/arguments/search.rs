@@ -85,6 +85,7 @@ fn snap_kinds(flags: &[TargetFlag]) -> Result<Snap, Failure> {
         TargetFlag::Corner => Ok(Snap::CORNER),
         TargetFlag::Intersection => Ok(Snap::INTERSECTION),
         TargetFlag::Centre => Ok(Snap::CENTRE),
+        TargetFlag::FaceCentre => Ok(Snap::FACE_CENTRE),
         TargetFlag::ApparentIntersection => Ok(Snap::APPARENT_INTERSECTION),
         TargetFlag::Perpendicular => Ok(Snap::PERPENDICULAR),
         TargetFlag::Midpoint => Ok(Snap::MIDPOINT),

@@ -19,6 +19,8 @@ pub(super) enum TargetFlag {
     ApparentIntersection,
     #[value(alias = "center")]
     Centre,
+    #[value(alias = "face-center")]
+    FaceCentre,
     Perpendicular,
 }
 

@@ -11,12 +11,13 @@ use crate::{Geometry, Lens, Mesh, Object, PointCloud, Query, Region, Scene, Snap
 
 const CENTRE: DVec2 = DVec2::new(960.0, 540.0);
 
-const KINDS: [Snap; 9] = [
+const KINDS: [Snap; 10] = [
     Snap::VERTEX,
     Snap::CORNER,
     Snap::INTERSECTION,
     Snap::CENTRE,
     Snap::MIDPOINT,
+    Snap::FACE_CENTRE,
     Snap::APPARENT_INTERSECTION,
     Snap::PERPENDICULAR,
     Snap::EDGE,

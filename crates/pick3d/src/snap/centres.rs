@@ -7,6 +7,7 @@ use glam::DVec3;
 
 use super::collector::SnapCollector;
 use super::instance_curves::InstanceCurves;
+use super::near_runs::has_edges;
 use super::on_curves::CurveWalk;
 use super::search::SnapSearch;
 use crate::base::Progress;
@@ -35,7 +36,7 @@ impl SnapSearch<'_> {
         };
         _ = self.visit_instances(
             |visit| traversal.objects_round(REACH, visit),
-            &|it| it.dimension() > 0,
+            &has_edges,
             all,
             &mut |instance| {
                 let Some(placed) = &InstanceCurves::new(instance, self.curve_angle()) else {
@@ -80,13 +81,11 @@ impl ArcTester<'_> {
     }
 
     fn visible_side(&mut self, placed: &InstanceCurves<'_>, arc: &Span) -> Option<PrimSide> {
-        /// Of a finer arc, only so many edges are tried.
         const MOST_EDGES: usize = 256;
         let (InstanceCurves { instance, curves }, screen) = (placed, self.screen);
-        let edges = curves.edges_of(arc);
-        let mut edges = edges.clone().step_by(edges.len().div_ceil(MOST_EDGES));
+        let tried = curves.edges_of(arc).step_by(curves.edges_of(arc).len().div_ceil(MOST_EDGES));
         let ends = |edge: u32| curves.edge_ends(edge).map(|vertex| placed.point(vertex));
-        let points: Vec<DVec3> = edges.clone().flat_map(ends).collect();
+        let points: Vec<DVec3> = tried.clone().flat_map(ends).collect();
         let bounds = screen.screen_bounds(&points, instance.contact_depth(), &[]);
         if self.is_occluded(&bounds) {
             return None;
@@ -95,6 +94,10 @@ impl ArcTester<'_> {
             let (centre, radius) = (self.search.cursor, self.focus);
             self.tester.focus_on(Focus { centre, radius, work_for_tile: 1500, least_budget: 4000 });
         }
+        // About one edge is tried for each pixel of its length.
+        let size = bounds.window[1] - bounds.window[0];
+        let mut edges =
+            tried.clone().step_by(tried.len().div_ceil(((2.0 * size.element_sum()) as usize).max(8)));
         let anywhere = (self.search.cursor, f64::INFINITY);
         edges
             .find_map(|edge| placed.nearest_visible(&mut self.tester, &screen, edge, anywhere))

@@ -7,7 +7,7 @@ use std::mem::take;
 use glam::{DVec2, DVec3};
 
 use super::instance_curves::{is_pickable, kept_by_sections};
-use super::{Feature, Snap, SnapSource, Snapped, ends_at_sections};
+use super::{Feature, Snap, SnapSource, Snapped};
 use crate::base::{Progress, hash_point, mix};
 use crate::geometry::Primitives;
 use crate::math::{ROUNDING, extremes, nearest_point, rescaled};
@@ -79,7 +79,7 @@ impl<'a> SnapCollector<'a> {
     /// Whether an instance's edges may end at its section planes.
     #[inline]
     pub(super) fn cuts_edges(&self, instance: &Instance<'_>) -> bool {
-        !instance.sections.is_empty() && ends_at_sections(self.context.scene)
+        !instance.sections.is_empty() && self.context.scene.has_caps()
     }
 
     /// How many candidates should wait before the next are tested. Small batches bring the radius in early, and large
@@ -152,17 +152,10 @@ impl<'a> SnapCollector<'a> {
         self.found.first().filter(|_| !self.keeps_all).map_or(f64::INFINITY, |best| best.pixels + self.tie)
     }
 
-    /// The best first. Those that only rounding tells apart on the screen go by depth.
+    /// The best first.
     pub(super) fn take_found(&mut self) -> Vec<Snapped> {
         let mut found = take(&mut self.found);
-        found.sort_by(|a, b| a.pixels.total_cmp(&b.pixels));
-        let mut rest = &mut found[..];
-        while let Some(first) = rest.first() {
-            let limit = first.pixels + self.tie;
-            let tied;
-            (tied, rest) = rest.split_at_mut(rest.partition_point(|snapped| snapped.pixels <= limit).max(1));
-            tied.sort_by(by_depth);
-        }
+        sort_best_first(&mut found, self.tie);
         if self.kind == Snap::CENTRE {
             found.iter_mut().for_each(|it| *it = self.moved_to_centre(*it));
         }
@@ -391,6 +384,7 @@ impl<'a> SnapCollector<'a> {
             object: instance.record.id,
             tag: instance.record.tag,
             feature,
+            section: instance.record.section(),
             point: local.map_or(view.eye + from_eye, |point| to_world.transform_point3(point)).into(),
             position: position.into(),
             pixels: position.distance(self.cursor),
@@ -400,10 +394,25 @@ impl<'a> SnapCollector<'a> {
     }
 }
 
+/// Those that are within `tie` pixels of being as near to the cursor go by depth.
+pub(super) fn sort_best_first(mut found: &mut [Snapped], tie: f64) {
+    found.sort_by(|a, b| a.pixels.total_cmp(&b.pixels));
+    while let Some(first) = found.first() {
+        let limit = first.pixels + tie;
+        let tied = found.partition_point(|snapped| snapped.pixels <= limit).max(1);
+        let (head, rest) = found.split_at_mut(tied);
+        head.sort_by(by_depth);
+        found = rest;
+    }
+}
+
 fn hash_corners(corners: &[DVec3]) -> u64 {
     corners.iter().fold(0, |sum, &corner| sum.wrapping_add(hash_point(corner)))
 }
 
 fn by_depth(a: &Snapped, b: &Snapped) -> std::cmp::Ordering {
-    a.distance.total_cmp(&b.distance).then(a.object.cmp(&b.object)).then_with(|| a.ids().cmp(&b.ids()))
+    a.distance
+        .total_cmp(&b.distance)
+        .then((a.object, a.section).cmp(&(b.object, b.section)))
+        .then_with(|| a.ids().cmp(&b.ids()))
 }

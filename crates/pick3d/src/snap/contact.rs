@@ -44,10 +44,13 @@ pub(super) fn branches(
 }
 
 /// Whether each of two curves goes a way that the other does not. Otherwise they are one, or lie along each other.
-pub(super) fn diverge(first: Branches, second: Branches, tolerance: f64) -> bool {
+pub(super) fn diverge(first: Branches, second: Branches, tolerance: f64, least_slope: f64) -> bool {
     let is_along = |a: DVec3, b: DVec3| {
         let (long, short) = if length(a) > length(b) { (a, b) } else { (b, a) };
-        unit(long).is_none_or(|long| long.dot(short) >= 0.0 && length(long.cross(short)) <= 2.0 * tolerance)
+        unit(long).is_none_or(|long| {
+            long.dot(short) >= 0.0
+                && length(long.cross(short)) <= 2.0 * tolerance + least_slope * length(short)
+        })
     };
     let leaves = |own: Branches, other: Branches| {
         own.into_iter().flatten().any(|a| !other.into_iter().flatten().any(|b| is_along(a, b)))

@@ -1,125 +1,66 @@
 //! Finding where feature edges cross near the cursor, in space or on the screen alone.
 
-use std::cell::RefCell;
 use std::collections::HashSet;
-use std::ops::ControlFlow;
 
 use glam::{DVec2, DVec3};
 
 use super::close_pairs::{Fragment, PairVisitor, visit_close_pairs};
 use super::collector::SnapCollector;
-use super::contact::{branches, contact, diverge};
+use super::contact::{Branches, branches, contact, diverge};
 use super::instance_curves::InstanceCurves;
+use super::near_runs::{NearRun, NearRuns};
 use super::search::SnapSearch;
 use super::{Feature, Snap};
 use crate::base::count_visits;
-use crate::math::{length, nearest_point};
-use crate::screen::{Screen, ScreenBounds};
-use crate::traverse::{CHORD_ERROR, ConeTraversal, break_if};
+use crate::math::{length, nearest_point, rescaled};
+use crate::screen::Screen;
+use crate::traverse::CHORD_ERROR;
 
-/// A straight run that appears near the cursor.
-struct NearRun {
-    object: usize,
-    run: u32,
-    /// Less the eye.
-    ends: [DVec3; 2],
-    /// The fractions between which it is near.
-    shown: [f64; 2],
-    tolerance: f64,
-    /// Whether it has a visible part in range, once that has been asked.
-    is_visible: Option<bool>,
-}
-
-#[derive(Default)]
-struct Gathered<'a> {
-    objects: Vec<InstanceCurves<'a>>,
-    runs: Vec<NearRun>,
-}
-
-impl<'a> SnapSearch<'a> {
-    /// In a crowd some edges mostly cross close to the cursor, so this first looks at a circle that holds only a few.
-    pub(super) fn offer_crossings(
-        &self,
-        screen: &Screen<'_>,
-        collector: &RefCell<SnapCollector<'_>>,
-        all: bool,
-    ) {
-        let (mut searched, mut step) = (0.0, f64::INFINITY);
-        let mut most_runs = if all { usize::MAX } else { 128 };
+impl SnapSearch<'_> {
+    /// In a crowd some edges mostly cross close to the cursor, so this goes outward in rings that each hold a few.
+    pub(super) fn offer_crossings(&self, screen: &Screen<'_>, collector: &mut SnapCollector<'_>, all: bool) {
+        const FEW: usize = 96;
+        /// Nobody can aim at a crossing on the screen among more runs than this, and they cannot be ruled out ahead.
+        const MOST_ON_SCREEN: usize = 2000;
+        let is_apparent = collector.kind == Snap::APPARENT_INTERSECTION;
+        let (mut inner, mut width, mut paired) = (0.0, f64::INFINITY, 0);
+        let mut most_runs = if all { usize::MAX } else { FEW };
         loop {
-            let limit = collector.borrow().radius;
-            let radius = limit.min(searched + step);
-            let Some(screen) = screen.narrowed([self.cursor - radius, self.cursor + radius]) else {
-                (searched, step) = (radius, f64::INFINITY);
-                if radius < limit { continue } else { return }
-            };
-            let Some(gathered) = self.gather(&screen, &collector.borrow(), radius, most_runs) else {
-                (step, most_runs) = ((radius - searched) / 4.0, most_runs + most_runs / 2);
-                continue;
-            };
-            most_runs = most_runs.max(4 * gathered.runs.len());
-            let collector = &mut *collector.borrow_mut();
-            let is_apparent = collector.kind == Snap::APPARENT_INTERSECTION;
-            let mut pairs =
-                Crossings { gathered, screen, collector, radius, is_apparent, seen: HashSet::new() };
-            visit_close_pairs(pairs.fragments(), &mut pairs);
-            if collector.radius <= radius {
+            let outer = collector.radius.min(inner + width);
+            let mut count = 0;
+            if let Some(screen) = screen.narrowed([self.cursor - outer, self.cursor + outer]) {
+                let Some(near) = self.near_runs(&screen, collector, [inner, outer], most_runs) else {
+                    (width, most_runs) = ((outer - inner) / 4.0, most_runs + most_runs / 4);
+                    continue;
+                };
+                count = near.runs.len();
+                let (ring, seen) = ([inner, outer], HashSet::new());
+                let mut pairs =
+                    Crossings { near, fragments: Vec::new(), screen, collector, ring, is_apparent, seen };
+                pairs.fragments = (0..count as u32).map(|at| pairs.fragment(at)).collect();
+                visit_close_pairs(pairs.fragments.clone(), &mut pairs);
+            }
+            paired += count;
+            if collector.radius <= outer || is_apparent && paired > MOST_ON_SCREEN {
                 return;
             }
-            (searched, step) = (radius, 2.0 * (radius - searched));
+            // Every ring walks the trees again, so they grow with the work so far.
+            most_runs = most_runs.max(2 * count).max(paired / 2);
+            let growth = (0.6 * most_runs as f64 / count as f64).min(2.0);
+            (inner, width) = (outer, growth * (outer - inner).max(screen.epsilon));
         }
-    }
-
-    /// The runs within a radius that are not known to be hidden. `None` if there are too many.
-    fn gather(
-        &self,
-        screen: &Screen<'_>,
-        collector: &SnapCollector<'_>,
-        radius: f64,
-        most_runs: usize,
-    ) -> Option<Gathered<'a>> {
-        let rejects = |bounds: &ScreenBounds| collector.rules_out_within(bounds, radius);
-        let traversal = ConeTraversal::new(&self.context, screen, self.cursor, radius);
-        let mut gathered = Gathered::default();
-        traversal.rejects.set(Some(&rejects));
-        let flow = self.visit_instances(
-            |visit| traversal.objects(visit),
-            &|it| it.dimension() > 0,
-            false,
-            &mut |instance| {
-                let Some(placed) = InstanceCurves::new(instance, self.curve_angle()) else {
-                    return ControlFlow::Continue(());
-                };
-                let (Gathered { objects, runs }, items) = (&mut gathered, placed.curves.run_tree());
-                let near = |&run: &u32| {
-                    let ends = placed.run_points(run);
-                    let shown = screen.shown_span(ends, &placed.instance.sections)?;
-                    let outline = shown.map(|fraction| screen.position(ends[0].lerp(ends[1], fraction)));
-                    (nearest_point(&outline, self.cursor).distance(self.cursor) <= radius).then_some(())?;
-                    placed.pickable_sides(screen, placed.curves.run(run).edges.clone()).next()?;
-                    let tolerance = placed.tolerance(run);
-                    Some(NearRun { object: objects.len(), run, ends, shown, tolerance, is_visible: None })
-                };
-                let flow = traversal.leaves(&placed.instance, &items.tree, &|_| {}, &mut |leaf| {
-                    count_visits(2 * leaf.prim_indices.len());
-                    runs.extend(items.items_in(&leaf).iter().filter_map(near));
-                    break_if(runs.len() > most_runs)
-                });
-                objects.push(placed);
-                flow
-            },
-        );
-        flow.is_continue().then_some(gathered)
     }
 }
 
 /// Offers the crossings among some runs. Apparent ones are found on the screen, and real ones in space.
 struct Crossings<'s, 'c> {
-    gathered: Gathered<'s>,
+    near: NearRuns<'s>,
+    /// One for each run.
+    fragments: Vec<Fragment>,
     screen: Screen<'s>,
     collector: &'s mut SnapCollector<'c>,
-    /// The runs are all those within this.
-    radius: f64,
+    /// The least and the most pixels from the cursor.
+    ring: [f64; 2],
     is_apparent: bool,
     seen: HashSet<[u32; 2]>,
 }
@@ -132,11 +73,15 @@ impl PairVisitor for Crossings<'_, '_> {
     }
 
     fn wants(&self, fragment: &Fragment) -> bool {
-        fragment.rank <= self.radius.min(self.collector.radius) + self.screen.epsilon
+        fragment.rank <= self.radius() + self.screen.epsilon
             && self.run(fragment.segment).is_visible != Some(false)
     }
 
     fn visit(&mut self, mut pair: [u32; 2]) {
+        let [a, b] = pair.map(|at| self.run(at));
+        if a.object == b.object && self.placed(pair[0]).curves.neighbours(a.run).contains(&Some(b.run)) {
+            return;
+        }
         count_visits(4);
         pair.sort_by_key(|&at| (self.placed(at).instance.record.id, self.run(at).object, self.run(at).run));
         let found =
@@ -150,7 +95,7 @@ impl PairVisitor for Crossings<'_, '_> {
         } else {
             is_end == [false, true]
         };
-        if position.distance(self.collector.cursor) <= self.radius.min(self.collector.radius)
+        if (self.ring[0]..=self.radius()).contains(&position.distance(self.collector.cursor))
             && self.seen.insert(pair)
         {
             if takes_second {
@@ -164,15 +109,22 @@ impl PairVisitor for Crossings<'_, '_> {
 
 impl<'s> Crossings<'s, '_> {
     fn run(&self, at: u32) -> &NearRun {
-        &self.gathered.runs[at as usize]
+        &self.near.runs[at as usize]
     }
 
     fn placed(&self, at: u32) -> &InstanceCurves<'s> {
-        &self.gathered.objects[self.run(at).object]
+        &self.near.objects[self.run(at).object]
     }
 
-    fn fragments(&self) -> Vec<Fragment> {
-        (0..self.gathered.runs.len() as u32).map(|at| self.fragment(at)).collect()
+    fn radius(&self) -> f64 {
+        self.ring[1].min(self.collector.radius)
+    }
+
+    /// Curves that were tessellated twice, with other rounding, cross at every vertex by a small angle.
+    fn diverge(&self, pair: [u32; 2], [first, second]: [Branches; 2], tolerance: f64) -> bool {
+        const LEAST_SLOPE: f64 = 0.03;
+        let is_curved = |at: u32| self.placed(at).curves.neighbours(self.run(at).run) != [None; 2];
+        diverge(first, second, tolerance, if pair.into_iter().all(is_curved) { LEAST_SLOPE } else { 0.0 })
     }
 
     fn fragment(&self, segment: u32) -> Fragment {
@@ -194,20 +146,20 @@ impl<'s> Crossings<'s, '_> {
 
     fn crossing_in_space(&self, pair: [u32; 2]) -> Option<[f64; 2]> {
         let (fractions, tolerance) = self.contact(pair)?;
-        let [first, second] = [0, 1].map(|at| {
+        let ways = [0, 1].map(|at| {
             let NearRun { run, ends, .. } = *self.run(pair[at]);
             branches(ends, fractions[at], |end| self.placed(pair[at]).beyond(run, end))
         });
-        diverge(first, second, tolerance).then_some(fractions)
+        self.diverge(pair, ways, tolerance).then_some(fractions)
     }
 
     fn crossing_on_screen(&self, pair: [u32; 2]) -> Option<[f64; 2]> {
-        let fragments @ [a, b] = pair.map(|at| self.fragment(at));
+        let fragments @ [a, b] = pair.map(|at| self.fragments[at as usize]);
         let tolerance = a.margin + b.margin;
         let has_length = fragments.iter().all(|it| it.ends[0].distance(it.ends[1]) > it.margin);
         let shares =
             contact(a.ends, b.ends, tolerance).filter(|_| has_length && self.contact(pair).is_none())?;
-        let [first, second] = [0, 1].map(|at| {
+        let ways = [0, 1].map(|at| {
             let NearRun { run, ends, shown, .. } = *self.run(pair[at]);
             branches(fragments[at].ends, shares[at], |end| {
                 // Where the window cuts a run, it goes straight on.
@@ -219,14 +171,16 @@ impl<'s> Crossings<'s, '_> {
                 self.screen.uncut(next, &[]).map(|position| position.extend(0.0))
             })
         });
-        diverge(first, second, tolerance).then(|| {
-            [0, 1].map(|at| {
-                let NearRun { ends: [a, b], shown: [from, to], .. } = *self.run(pair[at]);
-                let [near, far] = [from, to].map(|fraction| self.screen.homogeneous(a.lerp(b, fraction)).z);
-                let (near, far) = (shares[at] * near, (1.0 - shares[at]) * far);
-                from + (to - from) * (near / (near + far))
-            })
-        })
+        // From the whole runs, so that the point does not depend on the window.
+        let projected = pair.map(|at| self.run(at).ends.map(|end| self.screen.homogeneous(end)));
+        let fraction = |at: usize| {
+            let (shown, [c, d]) = (self.run(pair[at]).shown, projected[1 - at].map(rescaled));
+            let [start, end] = projected[at].map(|end| end.dot(c.cross(d)));
+            let own_end =
+                shown.into_iter().zip([0.0, 1.0]).find(|&(shown, end)| shown == end && shares[at] == end);
+            own_end.map_or((start / (start - end)).max(shown[0]).min(shown[1]), |(end, _)| end)
+        };
+        self.diverge(pair, ways, tolerance).then(|| [0, 1].map(fraction))
     }
 
     /// Two tessellations of one circle cross all the way round, which means nothing.
@@ -247,10 +201,10 @@ impl<'s> Crossings<'s, '_> {
 
     /// Whether a run has a visible part in range. One that has none is paired no more.
     fn is_visible(&mut self, at: u32) -> bool {
-        let Gathered { objects, runs } = &mut self.gathered;
+        let NearRuns { objects, runs } = &mut self.near;
         let NearRun { object, run, is_visible, .. } = &mut runs[at as usize];
         let (placed, collector) = (&objects[*object], &mut *self.collector);
-        let (cursor, radius) = (collector.cursor, self.radius.min(collector.radius));
+        let (cursor, radius) = (collector.cursor, self.ring[1].min(collector.radius));
         *is_visible.get_or_insert_with(|| {
             collector.visible_side(placed, placed.curves.run(*run).edges.clone(), cursor, radius).is_some()
         })
@@ -262,20 +216,21 @@ impl<'s> Crossings<'s, '_> {
             return;
         }
         let [(own, run), (other, other_run)] = pair.map(|at| {
-            let near = &self.gathered.runs[at as usize];
-            (&self.gathered.objects[near.object], near.run)
+            let near = &self.near.runs[at as usize];
+            (&self.near.objects[near.object], near.run)
         });
         let (local, edges) = own.curves.locate(run, fractions[0]);
         let (other_local, other_edges) = other.curves.locate(other_run, fractions[1]);
         let (edge, other_edge) = (own.run_numbers(run), other.run_numbers(other_run));
+        let (object, other_section) = (other.instance.record.id, other.instance.record.section());
         let (feature, other_side) = if self.is_apparent {
             // The farther may pass behind the nearer's face, so it need only show up to the crossing.
             let position = self.screen.position(other.instance.transform.transform_point3(other_local));
             let side = self.collector.visible_side(other, other_edges, position, 8.0 * CHORD_ERROR);
-            (Feature::ApparentIntersection { edge, other: other.instance.record.id, other_edge }, side)
+            (Feature::ApparentIntersection { edge, other: object, other_edge, other_section }, side)
         } else {
             let side = other.pickable_sides(&self.screen, other_edges).next();
-            (Feature::Intersection { edge, other: other.instance.record.id, other_edge }, side)
+            (Feature::Intersection { edge, other: object, other_edge, other_section }, side)
         };
         if let Some(side) = other_side {
             self.collector.offer_on_edges(own, edges, feature, local, side.ends);

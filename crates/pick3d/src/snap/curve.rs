@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
-use super::instance_curves::{InstanceCurves, kept_by_sections};
-use super::{DEFAULT_FEATURE_ANGLE, Feature, Snapped, ends_at_sections};
+use super::instance_curves::{InstanceCurves, instance_of, kept_by_sections};
+use super::{DEFAULT_FEATURE_ANGLE, Feature, Snapped};
 use crate::geometry::topology::features::curves::Span;
 use crate::math::length;
 use crate::scene::{ObjectId, Role, Scene};
@@ -23,7 +23,8 @@ pub struct Curve {
     /// The circle that it follows, if it is an arc.
     pub circle: Option<Circle>,
     /// The numbers of the geometry's [edges](crate::Geometry::edge) along it, ascending, as a
-    /// [`Selection`](crate::Selection) takes them. A mesh that is not welded may have several in one place.
+    /// [`Selection`](crate::Selection) takes them. A mesh that is not welded may have several in one place, and the
+    /// outline of a cut has none.
     pub edges: Vec<u32>,
 }
 
@@ -65,8 +66,9 @@ impl Snapped {
     /// # Ok::<(), pick3d::Error>(())
     /// ```
     pub fn curves(&self, scene: &Scene) -> Vec<Curve> {
-        let (context, is_cut) = (QueryContext::new(scene).among(Role::EITHER), ends_at_sections(scene));
-        let instance = |object| context.instance(scene.slot(object).ok()?, DVec3::ZERO);
+        let (context, is_cut) = (QueryContext::new(scene).among(Role::EITHER), scene.has_caps());
+        let (own, instance) =
+            ((self.object, self.section), |of| instance_of(&context, of, |it| !it.is_surface(), DVec3::ZERO));
         let angle = self.source.feature_angle.unwrap_or(DEFAULT_FEATURE_ANGLE);
         let curves_of = |object| InstanceCurves::new(instance(object)?, angle);
         let along = |object, side: usize| {
@@ -76,22 +78,32 @@ impl Snapped {
             let span = if matches!(self.feature, Feature::Centre { .. }) { run.arc? } else { run.curve };
             placed.curve(placed.curves.span(span), edge, is_cut)
         };
+        let at_side = || {
+            let placed = curves_of(own)?;
+            let ends =
+                self.source.sides[0].map(|vertex| (placed.point(vertex).distance(self.point.into()), vertex));
+            Some(placed.curves_at(if ends[0].0 <= ends[1].0 { ends[0].1 } else { ends[1].1 }, is_cut))
+        };
         match self.feature {
-            Feature::Edge(ends) | Feature::Midpoint(ends) if self.source.feature_angle.is_none() => {
-                Vec::from_iter(instance(self.object).and_then(|it| lone_edge(&it, ends, is_cut)))
+            Feature::Edge(ends) | Feature::Midpoint(ends)
+                if self.source.feature_angle.is_none() && self.section.is_none() =>
+            {
+                Vec::from_iter(instance(own).and_then(|it| lone_edge(&it, ends, is_cut)))
             }
             Feature::Vertex(vertex) | Feature::Corner { vertex: Some(vertex) } => {
-                curves_of(self.object).map_or_else(Vec::new, |it| it.curves_at(vertex, is_cut))
+                curves_of(own).map_or_else(Vec::new, |it| it.curves_at(vertex, is_cut))
             }
-            Feature::Intersection { other, .. } | Feature::ApparentIntersection { other, .. } => {
-                along(self.object, 0).into_iter().chain(along(other, 1)).collect()
+            Feature::Corner { vertex: None } if self.section.is_some() => at_side().unwrap_or_default(),
+            Feature::Intersection { other, other_section, .. }
+            | Feature::ApparentIntersection { other, other_section, .. } => {
+                along(own, 0).into_iter().chain(along((other, other_section), 1)).collect()
             }
             Feature::Edge(_)
             | Feature::Midpoint(_)
             | Feature::Perpendicular(_)
             | Feature::Centre { .. }
-            | Feature::Corner { vertex: None } => Vec::from_iter(along(self.object, 0)),
-            Feature::Marker | Feature::Surface { .. } => Vec::new(),
+            | Feature::Corner { vertex: None } => Vec::from_iter(along(own, 0)),
+            Feature::Marker | Feature::Surface { .. } | Feature::FaceCentre { .. } => Vec::new(),
         }
     }
 }
@@ -117,6 +129,8 @@ impl Curve {
         let along = |chord: f64| {
             circle.map_or(chord, |it| 2.0 * it.radius * (chord / 2.0 / it.radius).min(1.0).asin())
         };
+        // An outline's edges are none of its object's.
+        edges.retain(|_| instance.record.section().is_none());
         edges.sort_unstable();
         edges.dedup();
         Self {

@@ -9,8 +9,8 @@ impl Snapped {
     /// was found. A marker is vertex 0. Whatever was found on an edge gives that edge, and [`curves`](Self::curves)
     /// gives the rest of its run or arc.
     ///
-    /// `None` if what was found is of another kind, as it always is for [`Target::Object`], or if the object has left
-    /// the scene.
+    /// `None` if what was found is of another kind, as it always is for [`Target::Object`], if it is on a cap or
+    /// the outline of a cut, or if the object has left the scene.
     ///
     /// ```
     /// # use pick3d::*;
@@ -28,7 +28,8 @@ impl Snapped {
     /// # Ok::<(), pick3d::Error>(())
     /// ```
     pub fn element(&self, scene: &Scene, target: Target) -> Option<u32> {
-        let geometry = scene.object(self.object).ok()?.picked_geometry()?;
+        let geometry =
+            scene.object(self.object).ok()?.picked_geometry().filter(|_| self.section.is_none())?;
         let side = || geometry.edge_between(self.source.sides[0]);
         match (self.feature, target) {
             (Feature::Vertex(vertex), Target::Vertex) => Some(vertex),
@@ -38,8 +39,10 @@ impl Snapped {
                 geometry.edge_between(ends).or_else(side)
             }
             (_, Target::Edge) => side(),
-            (Feature::Surface { face, .. }, Target::Face) => face,
-            (Feature::Surface { face, .. }, Target::Group) => geometry.as_mesh()?.group_of(face?),
+            (Feature::Surface { face, .. } | Feature::FaceCentre { face, .. }, Target::Face) => face,
+            (Feature::Surface { face, .. } | Feature::FaceCentre { face, .. }, Target::Group) => {
+                geometry.as_mesh()?.group_of(face?)
+            }
             _ => None,
         }
     }

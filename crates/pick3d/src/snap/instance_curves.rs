@@ -5,10 +5,12 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3};
 
 use super::curve::Circle;
+use crate::geometry::Geometry;
 use crate::geometry::topology::features::curves::{Curves, PrimSide, Span};
 use crate::math::{greatest_stretch, kept_span, length, plane_distance, rescaled, unit};
+use crate::scene::ObjectId;
 use crate::screen::Screen;
-use crate::traverse::Instance;
+use crate::traverse::{Instance, QueryContext};
 use crate::visibility::{Occludee, ProjectedSegment, VisibilityTester};
 
 /// Its points are less the instance's origin.
@@ -98,6 +100,21 @@ impl<'a> InstanceCurves<'a> {
             normal: (unit(rescaled(a).cross(rescaled(b)))? + 0.0).into(),
         })
     }
+}
+
+/// An object or, given a plane, that one of its cap and outline there that is wanted.
+pub(super) fn instance_of<'a>(
+    context: &QueryContext<'a>,
+    (object, section): (ObjectId, Option<u32>),
+    wanted: fn(&Geometry) -> bool,
+    origin: DVec3,
+) -> Option<Instance<'a>> {
+    let mut slot = context.scene.slot(object).ok()?;
+    if section.is_some() {
+        let mut cuts = context.tlas.cuts(context.scene, slot);
+        slot = cuts.find(|(_, cut)| cut.record.section() == section && wanted(&cut.bounded.geometry))?.0;
+    }
+    context.instance(slot, origin)
 }
 
 /// Whether a primitive is finite, and is neither filtered out nor culled.

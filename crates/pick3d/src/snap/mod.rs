@@ -10,7 +10,9 @@ mod coverage;
 mod crossings;
 mod curve;
 mod element;
+mod face_centres;
 mod instance_curves;
+mod near_runs;
 mod on_curves;
 mod search;
 
@@ -20,7 +22,7 @@ use glam::{DVec2, DVec3};
 
 use crate::base::{hash_point, mix};
 use crate::geometry::Geometry;
-use crate::scene::{ObjectId, Scene};
+use crate::scene::ObjectId;
 use crate::traverse::Hit;
 
 pub use curve::{Circle, Curve};
@@ -28,11 +30,6 @@ pub(crate) use search::SnapSearch;
 
 /// The feature angle that the kinds for measuring bring with them.
 const DEFAULT_FEATURE_ANGLE: f64 = 30_f64.to_radians();
-
-/// Whether edges that a section plane cuts end there.
-fn ends_at_sections(_scene: &Scene) -> bool {
-    false
-}
 
 /// What to snap to. Kinds combine with `|`, and then win in the order in which they are listed here.
 ///
@@ -56,6 +53,9 @@ impl Snap {
     pub const CENTRE: Self = Self(64);
     /// The middles of edges.
     pub const MIDPOINT: Self = Self(2);
+    /// The centroid of the flat [surface](crate::Query::surface) under the cursor.
+    #[doc(alias = "FACE_CENTER")]
+    pub const FACE_CENTRE: Self = Self(128);
     /// Where two visible edges cross on the screen alone. The point is on the nearer.
     pub const APPARENT_INTERSECTION: Self = Self(256);
     /// The foot, on an edge, of the perpendicular [from a point](crate::Query::perpendicular_from).
@@ -66,12 +66,13 @@ impl Snap {
     pub const FACE: Self = Self(8);
 
     pub(crate) fn each(self) -> impl Iterator<Item = Self> {
-        const IN_ORDER: [Snap; 9] = [
+        const IN_ORDER: [Snap; 10] = [
             Snap::VERTEX,
             Snap::CORNER,
             Snap::INTERSECTION,
             Snap::CENTRE,
             Snap::MIDPOINT,
+            Snap::FACE_CENTRE,
             Snap::APPARENT_INTERSECTION,
             Snap::PERPENDICULAR,
             Snap::EDGE,
@@ -117,6 +118,10 @@ pub struct Snapped {
     pub tag: u64,
     /// The part of it.
     pub feature: Feature,
+    /// If it is on a [cap](crate::Scene::set_caps) or on the outline of a cut, the number of the plane, as in
+    /// [`Hit::section`]. The ends of an edge are then the outline's own numbers, and not the object's vertices.
+    #[doc(alias("cap"))]
+    pub section: Option<u32>,
     /// In world space.
     pub point: [f64; 3],
     /// Where that point appears.
@@ -159,7 +164,7 @@ pub enum Feature {
     /// A point on a face or a shape.
     #[non_exhaustive]
     Surface {
-        /// The caller's number for the face. `None` for a shape.
+        /// The caller's number for the face. `None` for a shape or a cap.
         face: Option<u32>,
         /// The unit normal of the front, in world space.
         normal: [f64; 3],
@@ -167,7 +172,7 @@ pub enum Feature {
     /// An end of a run or a curve.
     #[non_exhaustive]
     Corner {
-        /// The lowest-numbered vertex there. `None` where a section plane ends an edge.
+        /// The lowest-numbered vertex there. `None` where a section plane makes the corner.
         vertex: Option<u32>,
     },
     /// Where two edges meet.
@@ -179,6 +184,8 @@ pub enum Feature {
         other: ObjectId,
         /// The other.
         other_edge: [u32; 2],
+        /// Its plane, if it is in the outline of a cut.
+        other_section: Option<u32>,
     },
     /// Where an edge passes in front of another.
     #[non_exhaustive]
@@ -189,6 +196,8 @@ pub enum Feature {
         other: ObjectId,
         /// The farther.
         other_edge: [u32; 2],
+        /// Its plane, if it is in the outline of a cut.
+        other_section: Option<u32>,
     },
     /// The centre of a circle or an arc.
     #[non_exhaustive]
@@ -196,6 +205,14 @@ pub enum Feature {
         /// In world units.
         radius: f64,
         /// The unit normal of its plane, in world space and towards the eye.
+        normal: [f64; 3],
+    },
+    /// The centroid of a flat surface.
+    #[non_exhaustive]
+    FaceCentre {
+        /// The caller's number for the face under the cursor. `None` for a shape or a cap.
+        face: Option<u32>,
+        /// The unit normal of the front, in world space.
         normal: [f64; 3],
     },
     /// The foot of a perpendicular on an edge.
@@ -213,20 +230,22 @@ impl Feature {
             Self::Midpoint(ends) | Self::Edge(ends) | Self::Perpendicular(ends) => ends,
             Self::Marker => [0; 2],
             Self::Centre { radius, .. } => halves(mix(hash_point(point) ^ radius.to_bits())),
-            Self::Corner { .. } | Self::Intersection { .. } | Self::ApparentIntersection { .. } => {
-                halves(hash_point(point))
-            }
+            Self::Corner { .. }
+            | Self::FaceCentre { .. }
+            | Self::Intersection { .. }
+            | Self::ApparentIntersection { .. } => halves(hash_point(point)),
         }
     }
 }
 
 impl Snapped {
     pub(crate) fn of_hit(hit: &Hit, cursor: DVec2) -> Self {
-        let Hit { object, tag, distance, point, normal, face, .. } = *hit;
+        let Hit { object, tag, distance, point, normal, face, section, .. } = *hit;
         Self {
             object,
             tag,
             feature: Feature::Surface { face, normal },
+            section,
             point,
             position: cursor.into(),
             pixels: 0.0,

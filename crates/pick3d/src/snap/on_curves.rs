@@ -41,7 +41,8 @@ impl CurveWalk<'_, '_, '_> {
                 |run| [foot(placed, run, from)],
                 |run| Feature::Perpendicular(placed.run_numbers(run)),
             ),
-            _ if is_cut => {
+            // Where a mesh's edges are cut, its outline has the corners.
+            _ if is_cut && !placed.instance.bounded.geometry.is_surface() => {
                 self.offer_corners()?;
                 self.collector.borrow_mut().wants_only_cuts = true;
                 let cuts = |run| kept(run).unwrap_or_default().map(|at| (0.0 < at && at < 1.0).then_some(at));
@@ -94,8 +95,17 @@ impl CurveWalk<'_, '_, '_> {
             curves.corner_tree(),
             |collector, vertex| collector.point_distance(placed.point(vertex)),
             |collector, vertex, _| {
-                let (local, feature) =
-                    (curves.point(vertex), Feature::Corner { vertex: Some(placed.vertex_number(vertex)) });
+                let (local, feature) = (
+                    curves.point(vertex),
+                    Feature::Corner {
+                        vertex: placed
+                            .instance
+                            .record
+                            .section()
+                            .is_none()
+                            .then(|| placed.vertex_number(vertex)),
+                    },
+                );
                 let edges = curves.edges_at(local).filter(|&edge| curves.edge_ends(edge).contains(&vertex));
                 collector.offer_on_edges(placed, edges, feature, local, [0; 2]);
             },

@@ -8,7 +8,7 @@ use glam::{DVec2, DVec3};
 
 use super::candidates::Pending;
 use super::collector::SnapCollector;
-use super::instance_curves::InstanceCurves;
+use super::instance_curves::{InstanceCurves, instance_of};
 use super::on_curves::CurveWalk;
 use super::{DEFAULT_FEATURE_ANGLE, Snap, Snapped};
 use crate::base::{Error, Progress};
@@ -40,6 +40,7 @@ impl<'a> SnapSearch<'a> {
     pub(crate) fn for_kinds(mut self, kinds: Snap) -> Result<Self, Error> {
         let has_start = self.options.perpendicular_from.is_some() || !kinds.has_any(Snap::PERPENDICULAR);
         Error::unless(has_start, "a perpendicular", "needs a point to start from")?;
+        self.context = self.context.with_outlines();
         if kinds.is_for_measuring() {
             (self.measures, self.options.feature_angle) = (true, Some(self.curve_angle()));
         }
@@ -51,21 +52,30 @@ impl<'a> SnapSearch<'a> {
     }
 
     pub(crate) fn best(&self, kind: Snap, wanted: GeometryFilter<'_>) -> Option<Snapped> {
+        if kind == Snap::FACE_CENTRE {
+            return self.face_centres().first().copied();
+        }
         let under_cursor = (kind == Snap::FACE).then(|| self.surfaces_under_cursor(false).pop()).flatten();
         under_cursor.or_else(|| self.near_cursor(kind, wanted, false).pop())
     }
 
     pub(crate) fn all(&self, kind: Snap, wanted: GeometryFilter<'_>) -> Vec<Snapped> {
-        let mut found = if kind == Snap::FACE { self.surfaces_under_cursor(true) } else { Vec::new() };
-        // Rounding depends on the order in which occluders are met, and the first must be the very same as the best.
-        found.extend([false, true].into_iter().flat_map(|all| self.near_cursor(kind, wanted, all)));
+        let mut found = match kind {
+            Snap::FACE => self.surfaces_under_cursor(true),
+            Snap::FACE_CENTRE => self.face_centres(),
+            _ => Vec::new(),
+        };
+        if kind != Snap::FACE_CENTRE {
+            // Rounding depends on the order in which occluders are met, and the first must be the very same as the best.
+            found.extend([false, true].into_iter().flat_map(|all| self.near_cursor(kind, wanted, all)));
+        }
         let mut known = HashSet::new();
-        found.retain(|snapped| known.insert((snapped.object, snapped.ids())));
+        found.retain(|snapped| known.insert((snapped.object, snapped.section, snapped.ids())));
         found
     }
 
     /// These come from the ray, so that a snap agrees with a pick, and is exact on a shape.
-    fn surfaces_under_cursor(&self, all: bool) -> Vec<Snapped> {
+    pub(super) fn surfaces_under_cursor(&self, all: bool) -> Vec<Snapped> {
         let Some(ray) = self.view.ray_in_viewport(self.cursor) else { return Vec::new() };
         let context = QueryContext { accuracy: Accuracy::Exact, ..self.context };
         let mut hits = if all {
@@ -77,12 +87,13 @@ impl<'a> SnapSearch<'a> {
             let open = context.unoccluded_distance(&ray, Role::OCCLUDING);
             hits.retain(|hit| hit.distance <= open);
         }
+        let mut found: Vec<Snapped> = hits.iter().map(|hit| Snapped::of_hit(hit, self.cursor)).collect();
         if self.options.point_size > 0.0 {
-            let (progress, eye) = (Progress::new(None), self.view.eye);
+            let progress = Progress::new(None);
             let mut tester = VisibilityTester::new(&context, Screen::of(self.view), &self.options, &progress);
-            hits.retain(|hit| {
-                context.instance(hit.object.0.slot, eye).is_some_and(|instance| {
-                    let corners = &[DVec3::from(hit.point) - eye];
+            found.retain(|hit| {
+                self.instance_of_surface(hit).is_some_and(|instance| {
+                    let corners = &[DVec3::from(hit.point) - self.view.eye];
                     tester.is_point_visible(
                         &Occludee { instance: &instance, prim_index: None, corners },
                         self.cursor,
@@ -90,7 +101,12 @@ impl<'a> SnapSearch<'a> {
                 })
             });
         }
-        hits.iter().map(|hit| Snapped::of_hit(hit, self.cursor)).collect()
+        found
+    }
+
+    /// The object that a ray has hit, or its cap.
+    pub(super) fn instance_of_surface(&self, hit: &Snapped) -> Option<Instance<'a>> {
+        instance_of(&self.context, (hit.object, hit.section), Geometry::is_surface, self.view.eye)
     }
 
     pub(super) fn first_hit(&self) -> Option<Hit> {
@@ -121,7 +137,7 @@ impl<'a> SnapSearch<'a> {
         let radius = self.radius.min(to_corner) + screen.epsilon;
         if kind.has_any(Snap::INTERSECTION | Snap::APPARENT_INTERSECTION) {
             collector.borrow_mut().start(radius, usize::MAX);
-            self.offer_crossings(&screen, &collector, all);
+            self.offer_crossings(&screen, &mut collector.borrow_mut(), all);
         } else if search(radius, if all { usize::MAX } else { 0 }).is_break() {
             search_outward(&collector, radius, search);
         }
@@ -156,7 +172,9 @@ impl<'a> SnapSearch<'a> {
             (kind.is_for_measuring() || self.measures && kind == Snap::MIDPOINT, Pending::default());
         let wanted = |geometry: &Geometry| kind.is_offered_by(geometry) && wanted(geometry);
         self.visit_instances(|visit| traversal.objects(visit), &wanted, all, &mut |instance| {
-            let flow = if is_on_curves {
+            let flow = if kind == Snap::VERTEX && instance.record.section().is_some() {
+                ControlFlow::Continue(())
+            } else if is_on_curves {
                 let from = self.options.perpendicular_from.unwrap_or_default() - self.view.eye;
                 InstanceCurves::new(instance, self.curve_angle()).map_or(
                     ControlFlow::Continue(()),

@@ -68,7 +68,6 @@ impl<'a> QueryContext<'a> {
     }
 
     /// The same context, in which the outlines of cuts come with their caps.
-    #[allow(dead_code)]
     pub(crate) fn with_outlines(&self) -> Self {
         Self { cuts: if self.cuts == Cuts::None { Cuts::None } else { Cuts::CapsAndOutlines }, ..*self }
     }

@@ -106,6 +106,19 @@ fn edges_that_continue_or_overlap_each_other_do_not_intersect() {
 }
 
 #[test]
+fn among_many_rings_the_few_that_meet_are_found() {
+    let rings = (0..64).map(|at| polygon([f64::from(at % 8) - 4.0, f64::from(at / 8) - 4.0], 0.4, 16));
+    let mut points: Vec<DVec3> = rings.flatten().map(|point| point.extend(0.0)).collect();
+    points.extend([DVec3::new(0.0, 0.0, 0.0), DVec3::new(0.5, 0.0, 0.0)]);
+    let loops =
+        (0..64).map(|ring| (0..=16).map(|at| 16 * ring + at % 16).collect()).chain([vec![1024, 1025]]);
+    let mut scene = scene_of(Polylines::new(&points, loops).unwrap(), DMat4::IDENTITY);
+    assert_eq!(intersections(&scene), [[0.4, 0.0, 0.0]]);
+    put(&mut scene, wire(&[[1.0, 1.0, 0.0], [1.0, 1.5, 0.0]]));
+    assert_eq!(intersections(&scene), [[0.4, 0.0, 0.0], [1.0, 1.4, 0.0]]);
+}
+
+#[test]
 fn a_star_of_many_wires_meets_at_its_middle() {
     let points: Vec<_> = polygon([1.0, 2.0], 5.0, 4000).iter().map(|it| it.extend(0.0).as_vec3()).collect();
     let scene =

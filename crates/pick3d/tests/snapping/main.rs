@@ -1,10 +1,12 @@
 //! Snapping, clicks and cycling, through the public API.
 
 mod arcs;
+mod caps;
 mod clicks;
 mod crossings;
 mod crowds;
 mod cycling;
+mod face_centres;
 #[path = "../fixtures/mod.rs"]
 pub mod fixtures;
 mod measuring;

@@ -49,7 +49,6 @@ impl Mesh {
     /// The centroid of the plane that a face is part of, in the mesh's space. `None` if its surface is not a plane.
     ///
     /// Once the face's smooth component has been divided, this takes constant time.
-    #[allow(dead_code)]
     pub(crate) fn plane_centroid(&self, face: u32) -> Option<DVec3> {
         match self.surface(face)?.form {
             Form::Plane { centroid } => Some(centroid),

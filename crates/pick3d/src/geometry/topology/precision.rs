@@ -48,7 +48,7 @@ impl VertexPrecision {
 pub(super) struct Straightness {
     /// How far rounding can have moved one vertex from where the others put it.
     pub(super) error: f64,
-    /// The same for `f32` that has been through text of six digits, as much has.
+    /// The same if they were once text of six digits, as many were that now claim two or three more.
     noise: f64,
 }
 
@@ -56,14 +56,18 @@ impl Straightness {
     /// For points whose distances have been multiplied by no more than `stretch`.
     pub(super) fn new(positions: &Positions, precision: f64, vertices: &[u32], stretch: f64) -> Self {
         let reach = vertices.iter().map(|&it| positions.get(it).abs().max_element()).fold(0.0, f64::max);
-        let rounding = positions.epsilon() * reach * stretch;
-        Self { error: rounding + 2.0 * 3_f64.sqrt() * precision * stretch, noise: 20.0 * rounding }
+        let (error, six_digits) =
+            (positions.epsilon() * reach + 2.0 * 3_f64.sqrt() * precision, 1e-5 * reach);
+        Self {
+            error: error * stretch,
+            noise: if six_digits < 300.0 * error { six_digits * stretch } else { 0.0 },
+        }
     }
 
     /// As [`VertexPrecision::deviation`].
     pub(super) fn deviation(self, point: DVec3, ends: [DVec3; 2]) -> f64 {
         /// Such noise is only suspected, so it excuses no slope that could be seen.
-        const STEEPEST_NOISE: f64 = 1e-4;
+        const STEEPEST_NOISE: f64 = 1e-3;
         deviation(point, ends, |span| self.error.max(self.noise.min(span * STEEPEST_NOISE)))
     }
 }

@@ -58,7 +58,17 @@ pub(crate) struct Curves {
     pub(super) runs: Vec<Run>,
     pub(super) spans: Vec<Span>,
     pub(super) corners: Vec<u32>,
-    pub(super) trees: [OnceLock<ItemTree>; 4],
+    pub(super) trees: Trees,
+}
+
+/// Each is built when a snap first needs it.
+#[derive(Debug, Default)]
+pub(super) struct Trees {
+    corners: OnceLock<ItemTree>,
+    runs: OnceLock<ItemTree>,
+    meetings: OnceLock<ItemTree>,
+    arcs: OnceLock<ItemTree>,
+    centres: OnceLock<ItemTree>,
 }
 
 /// A tree over some of the things in [`Curves`].
@@ -90,27 +100,43 @@ impl Curves {
         self.edges.is_empty()
     }
 
+    pub(crate) fn run_count(&self) -> u32 {
+        self.runs.len() as u32
+    }
+
+    pub(crate) fn corner_count(&self) -> u32 {
+        self.corners.len() as u32
+    }
+
     /// Of the vertices that are corners.
     pub(crate) fn corner_tree(&self) -> &ItemTree {
         let corners = self.corners.iter().map(|&vertex| (vertex, [vertex]));
-        self.trees[0].get_or_init(|| ItemTree::new(&self.positions, corners))
+        self.trees.corners.get_or_init(|| ItemTree::new(&self.positions, corners))
     }
 
     /// Of all the runs.
     pub(crate) fn run_tree(&self) -> &ItemTree {
-        let runs = (0..self.runs.len() as u32).map(|run| (run, self.run_ends(run)));
-        self.trees[1].get_or_init(|| ItemTree::new(&self.positions, runs))
+        let runs = (0..self.run_count()).map(|run| (run, self.run_ends(run)));
+        self.trees.runs.get_or_init(|| ItemTree::new(&self.positions, runs))
+    }
+
+    /// Of the runs that meet others, which `find` lists when they are first asked for.
+    pub(crate) fn meeting_tree(&self, find: impl FnOnce() -> Vec<u32>) -> &ItemTree {
+        let with_ends = |run| (run, self.run_ends(run));
+        self.trees.meetings.get_or_init(|| ItemTree::new(&self.positions, find().into_iter().map(with_ends)))
     }
 
     /// Of the edges that are in arcs.
     pub(crate) fn arc_tree(&self) -> &ItemTree {
         let edges = self.runs.iter().filter(|run| run.arc.is_some()).flat_map(|run| run.edges.clone());
-        self.trees[2].get_or_init(|| ItemTree::new(&self.positions, edges.map(|it| (it, self.edge_ends(it)))))
+        self.trees
+            .arcs
+            .get_or_init(|| ItemTree::new(&self.positions, edges.map(|it| (it, self.edge_ends(it)))))
     }
 
     /// Of the spans that are whole arcs. The box of each holds its centre too.
     pub(crate) fn centre_tree(&self) -> &ItemTree {
-        self.trees[3].get_or_init(|| {
+        self.trees.centres.get_or_init(|| {
             let is_arc = |&(at, span): &(u32, &Span)| self.run(span.runs.start).arc == Some(at);
             let (mut arcs, mut extremes) = (Vec::new(), Vec::new());
             for (at, span) in (0..).zip(&self.spans).filter(is_arc) {

@@ -160,12 +160,14 @@ impl Bends<'_> {
     fn is_whole_arc(&self, steps: Range<usize>, fit: &CircleFit) -> bool {
         let Range { start, end } = steps;
         let (ahead, limit) = (steps.len().div_ceil(4), (50.0 * fit.residual).max(8.0 * self.error));
+        // A few vertices of a noisy curve fit a circle by chance, but not over ten degrees.
+        let is_wide = self.length(steps.clone()) > fit.radius * 10_f64.to_radians();
         // `next` is the step beyond the end, and `beyond` has the bends there.
         let ends_at = |at: usize, next: usize, beyond: &[DVec3]| {
             let longer = start.min(next)..end.max(next + 1);
             beyond.is_empty()
                 || self.is_sharp(at, FRAC_PI_6)
-                || fit.farthest(beyond) > limit
+                || is_wide && fit.farthest(beyond) > limit
                 || self.is_flat(next, &longer, self.length(longer.clone()), fit.radius)
         };
         self.is_curved(steps, fit)
@@ -190,11 +192,17 @@ impl Bends<'_> {
         };
         let inner = steps.start + 1..steps.end;
         let turn =
-            |at: usize| if is_gentle(at) { self.step(at - 1).cross(self.step(at)) } else { DVec3::ZERO };
-        let turns: Vec<DVec3> = inner.clone().map(turn).collect();
+            |at: usize| is_gentle(at).then(|| self.step(at - 1).normalize().cross(self.step(at).normalize()));
+        let turns: Vec<Option<DVec3>> = inner.clone().map(turn).collect();
+        // Which way it turns by less than a degree, as at an inflection, is often noise.
+        let agree = |pair: &[Option<DVec3>]| {
+            pair[0]
+                .zip(pair[1])
+                .is_some_and(|(a, b)| a.dot(b) > 0.0 || a.length().min(b.length()) < 1_f64.to_radians())
+        };
         let is_smooth = |at: usize| {
             let nearby = &turns[at.saturating_sub(2)..turns.len().min(at + 3)];
-            nearby.windows(3).any(|it| it[0].dot(it[1]) > 0.0 && it[1].dot(it[2]) > 0.0)
+            nearby.windows(3).any(|three| three.windows(2).all(agree))
         };
         inner.enumerate().filter(|&(at, _)| !is_smooth(at)).map(|(_, bend)| bend).collect()
     }
