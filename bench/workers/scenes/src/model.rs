@@ -58,12 +58,25 @@ impl Model {
         Ok(scene)
     }
 
-    /// A mesh that stands alone is not made an instance, which would slow Embree.
     pub fn embree(&self, quality: u32) -> embree::Scene {
-        let device = embree::Device::new(false, embree::SCENE_DEFAULT, quality);
+        self.embree_on(&embree::Device::new(false, embree::SCENE_DEFAULT, quality), self.meshes.clone())
+    }
+
+    /// Without making the device or copying the arrays.
+    pub fn embree_build_seconds(&self) -> f64 {
+        let device = embree::Device::new(false, embree::SCENE_DEFAULT, embree::QUALITY_MEDIUM);
+        let pass = |_| {
+            let (meshes, mut built) = (self.meshes.clone(), None);
+            crate::seconds(|| built = Some(self.embree_on(&device, meshes)))
+        };
+        (0..5).map(pass).fold(f64::INFINITY, f64::min)
+    }
+
+    /// A mesh that stands alone is not made an instance, which would slow Embree.
+    fn embree_on(&self, device: &embree::Device, meshes: Vec<embree::Mesh>) -> embree::Scene {
         let instances = self.instances.iter().map(|(mesh, transform)| (*mesh, transform.to_cols_array_2d()));
         let stands_alone = self.instances == [(0, Mat4::IDENTITY)];
-        device.build(self.meshes.clone(), instances.filter(|_| !stands_alone))
+        device.build(meshes, instances.filter(|_| !stands_alone))
     }
 
     /// The centre and the half size of its box.
