@@ -51,8 +51,13 @@ impl<'a> Picker<'a> {
         }
         let (query, all) = (self.on_screen, self.flags.inputs.all);
         let snaps = match (input, self.search) {
-            (PickInput::World(_), _) | (_, Search::Ray { .. }) => {
+            (PickInput::World(_), _) | (_, Search::Ray { .. } | Search::Surfaces) => {
                 let (hits, explanation) = self.cast(input)?;
+                let with_surface = |hit| match self.search {
+                    Search::Surfaces => self.in_world.surface(&hit).map(|surface| (hit, surface)),
+                    _ => Ok((hit, None)),
+                };
+                let hits = hits.into_iter().map(with_surface).collect::<Result<_, _>>()?;
                 return Ok(Answer::of_ray(self.model, input, hits, explanation));
             }
             (PickInput::Screen(at), Search::Snap { kinds, radius }) if all => {

@@ -71,6 +71,16 @@ fn files(view: View, cursor: Cursor, bar: ProgressBar, stop: Arc<AtomicBool>, se
     code_of!("files")
 }
 
+fn groups(
+    mut scene: Scene,
+    view: View,
+    cursor: Cursor,
+    window: Region,
+    (positions, triangles, element_of_each_face): (Vec<[f32; 3]>, Vec<[u32; 3]>, Vec<u32>),
+) -> Done {
+    code_of!("groups")
+}
+
 fn id_buffers(
     scene: Scene,
     view: View,
@@ -95,6 +105,10 @@ fn missed_clicks(scene: Scene, view: View, cursor: Cursor) -> Done {
     code_of!("missed_clicks")
 }
 
+fn nearness(scene: Scene, door: ObjectId, wall: ObjectId) -> Done {
+    code_of!("nearness")
+}
+
 fn opengl(
     scene: Scene,
     view: View,
@@ -117,13 +131,24 @@ fn scenes(
     view: View,
     cursor: Cursor,
     [mesh, leaf]: [GeometryId; 2],
-    [room, housing]: [ObjectId; 2],
+    room: ObjectId,
     matrix: Matrix,
-    (point, normal, plane): (Point, Point, Plane),
     [width, height, face_count]: [u32; 3],
     (alpha, uvs, colors): (Vec<u8>, Vec<[f32; 2]>, Vec<[f32; 4]>),
 ) -> Done {
     code_of!("scenes")
+}
+
+fn sections(
+    mut scene: Scene,
+    view: View,
+    cursor: Cursor,
+    housing: ObjectId,
+    (point, normal, plane): (Point, Point, Plane),
+    draw_triangles: fn(&[[Point; 3]]),
+    draw_line_strip: fn(&[Point]),
+) -> Done {
+    code_of!("sections")
 }
 
 fn selection(scene: Scene, view: View, cursor: Cursor, points: Vec<Cursor>, mut cycler: Cycler) -> Done {
@@ -132,6 +157,14 @@ fn selection(scene: Scene, view: View, cursor: Cursor, points: Vec<Cursor>, mut 
 
 fn selection_sets(scene: Scene, object: ObjectId, face: u32) -> Done {
     code_of!("selection_sets")
+}
+
+fn snapping(scene: Scene, view: View, cursor: Cursor, start: Point, mut selection: Selection) -> Done {
+    code_of!("snapping")
+}
+
+fn surfaces(scene: Scene, view: View, cursor: Cursor) -> Done {
+    code_of!("surfaces")
 }
 
 fn volumes(scene: Scene, [shoulder, elbow, wrist]: [Point; 3], body: ObjectId, vertex: u32) -> Done {

@@ -31,6 +31,22 @@ const METRICS: &[Metric] = &[
     },
     Metric { name: "nearest", unit: "ns", target: Some(Target::new("parry3d", 1.0).goal(0.5)) },
     Metric { name: "sweep", unit: "ns", target: Some(Target::new("parry3d", 1.0).goal(0.5)) },
+    Metric { name: "surface", unit: "ms", target: Some(Target::new("embree", 3.0).work("building it")) },
+    Metric {
+        name: "surface-again",
+        unit: "ns",
+        target: Some(Target::new("embree", 1.0).work("100 rays, and one a face")),
+    },
+    Metric {
+        name: "hide-groups",
+        unit: "ns",
+        target: Some(Target::new("embree", 0.002).work("building it")),
+    },
+    Metric {
+        name: "hide-groups-after",
+        unit: "ms",
+        target: Some(Target::new("pick3d", 1.2).work("with none hidden")),
+    },
     beside_one_ray("cliff-snap", 10_000.0, None),
     beside_one_ray("cliff-select", 1_000_000.0, None),
     growth("cliff-snap-growth"),
@@ -62,13 +78,18 @@ fn on_each_scene(bench: &Bench, case: &str, variables: &[(&str, &str)]) -> Resul
     Ok(comparisons)
 }
 
-pub fn run_cliffs(_: &Bench) -> Result<Vec<Comparison>> {
-    measure(&["cliffs".as_ref()], &[])
+pub fn run_generated(case: &str) -> Result<Vec<Comparison>> {
+    measure(&[case.as_ref()], &[])
 }
 
 fn measure(arguments: &[&OsStr], variables: &[(&str, &str)]) -> Result<Vec<Comparison>> {
     let mut command = cargo_run("worker-scenes", "release", "");
-    let output = command.envs(variables.iter().copied()).arg("--").args(arguments).stderr(Stdio::inherit()).output()?;
+    let output = command
+        .envs(variables.iter().copied())
+        .arg("--")
+        .args(arguments)
+        .stderr(Stdio::inherit())
+        .output()?;
     ensure!(output.status.success(), "its worker stopped");
     let lines = str::from_utf8(&output.stdout)?.lines();
     lines.map(|line| parse(line).with_context(|| format!("its worker said {line:?}"))).collect()

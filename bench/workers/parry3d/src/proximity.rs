@@ -27,7 +27,11 @@ pub fn serve() -> Result<()> {
             "sweep" => timed(&request.items()?, |[x, y, z, dx, dy, dz, radius]: [f32; 7]| {
                 let (start, velocity) = (Pose::translation(x, y, z), Vector::new(dx, dy, dz));
                 let (ball, options) = (Ball::new(radius), ShapeCastOptions::default());
-                Some(mesh.cast_shape(&DefaultQueryDispatcher, &start, velocity, &ball, options)?.1.time_of_impact)
+                Some(
+                    mesh.cast_shape(&DefaultQueryDispatcher, &start, velocity, &ball, options)?
+                        .1
+                        .time_of_impact,
+                )
             }),
             other => bail!("there is no pass {other}"),
         };

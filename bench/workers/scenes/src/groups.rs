@@ -27,10 +27,14 @@ pub fn run() -> Result<()> {
     // The slowest counts, since the first time must be as quick as any.
     let (mut scene, mut slowest) = (whole.clone(), 0.0_f64);
     for _ in 0..10 {
-        let hidden: Vec<u32> = (1..HIDDEN).map(|_| random.below(GROUPS as usize) as u32).chain(in_front).collect();
+        let hidden: Vec<u32> =
+            (1..HIDDEN).map(|_| random.below(GROUPS as usize) as u32).chain(in_front).collect();
         let mut hit = Ok(None);
         slowest = slowest.max(seconds(|| {
-            hit = scene.object_mut(object).map(|mut it| it.set_hidden_groups(hidden)).and_then(|()| scene.query(&view).pick(middle));
+            hit = scene
+                .object_mut(object)
+                .map(|mut it| it.set_hidden_groups(hidden))
+                .and_then(|()| scene.query(&view).pick(middle));
         }));
         ensure!(hit?.is_none_or(|hit| hit.group != in_front), "a hidden group was hit");
     }
@@ -39,9 +43,15 @@ pub fn run() -> Result<()> {
     let (cursors, circle) = (cursors(1080.0, 20_000), Region::circle(middle, 380.0)?);
     let works: [(&str, &dyn Fn(&Scene)); 4] = [
         ("rays", &|scene| cursors.iter().for_each(|&at| _ = black_box(scene.query(&view).pick(at)))),
-        ("snaps", &|scene| cursors[..1000].iter().for_each(|&at| _ = black_box(scene.query(&view).snap(at, 8.0, Snap::VERTEX)))),
+        ("snaps", &|scene| {
+            cursors[..1000]
+                .iter()
+                .for_each(|&at| _ = black_box(scene.query(&view).snap(at, 8.0, Snap::VERTEX)))
+        }),
         ("faces", &|scene| _ = black_box(scene.query(&view).select(&circle, Target::Face))),
-        ("visible faces", &|scene| _ = black_box(scene.query(&view).visible_only().select(&circle, Target::Face))),
+        ("visible faces", &|scene| {
+            _ = black_box(scene.query(&view).visible_only().select(&circle, Target::Face))
+        }),
     ];
     for (name, work) in works {
         let passes = (0..7).map(|_| DVec2::from([&scene, &whole].map(|scene| seconds(|| work(scene)))));

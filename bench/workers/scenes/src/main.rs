@@ -6,11 +6,13 @@
 
 mod assembly;
 mod cliffs;
+mod groups;
 #[path = "../../../../crates/pick3d/src/hard_scenes/generate.rs"]
 mod hard_scenes;
 mod model;
 mod proximity;
 mod real;
+mod surface;
 
 use std::hint::black_box;
 use std::time::Instant;
@@ -38,11 +40,14 @@ fn main() -> Result<()> {
     let (case, argument) = (arguments.next().context("give a case")?, arguments.next());
     if case == "cliffs" {
         return cliffs::run(argument.as_deref().unwrap_or_default());
+    } else if case == "hide-groups" {
+        return groups::run();
     }
     let model =
         argument.map_or_else(|| Ok(assembly::generated()), |path| model::Model::load(path.as_ref()))?;
     match case.as_str() {
         "nearest" | "sweep" => proximity::run(&case, &model, &std::env::var("PARRY3D_WORKER")?),
+        "surface" => surface::run(&model),
         _ => real::run(&case, &model),
     }
 }

@@ -18,7 +18,8 @@ const PASSES: usize = 5;
 
 /// `peer` is the path of `worker-parry3d`.
 pub fn run(case: &str, model: &Model, peer: &str) -> Result<()> {
-    let mut peer = Command::new(peer).arg("--proximity").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+    let mut peer =
+        Command::new(peer).arg("--proximity").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
     let (input, output) = peer.stdin.take().zip(peer.stdout.take()).context("parry3d has no pipes")?;
     let mut contest = Contest { case, model, input, output: BufReader::new(output) };
     let (positions, triangles) = flattened(model);
@@ -30,12 +31,14 @@ pub fn run(case: &str, model: &Model, peer: &str) -> Result<()> {
     let (radius, random) = (half.length(), &mut Random::new(1));
     if case == "nearest" {
         let near = |random: &mut Random| {
-            let [a, b, c] = triangles[random.below(triangles.len())].map(|at| Vec3::from(positions[at as usize]));
+            let [a, b, c] =
+                triangles[random.below(triangles.len())].map(|at| Vec3::from(positions[at as usize]));
             ((a + b + c) / 3.0).as_dvec3() + random.point(0.01 * radius)
         };
         let within = |random: &mut Random| centre + random.point(1.0) * half;
         let far = |random: &mut Random| centre + random.direction() * random.between(2.0, 10.0) * radius;
-        let kinds: [(&str, &dyn Fn(&mut Random) -> DVec3); 3] = [("near", &near), ("within", &within), ("far", &far)];
+        let kinds: [(&str, &dyn Fn(&mut Random) -> DVec3); 3] =
+            [("near", &near), ("within", &within), ("far", &far)];
         for (kind, point) in kinds {
             let points: Vec<[f32; 3]> = (0..QUERIES).map(|_| point(random).as_vec3().into()).collect();
             contest.time(kind, points.as_flattened(), |row| query.nearest(points[row], f64::INFINITY))?;
@@ -46,7 +49,8 @@ pub fn run(case: &str, model: &Model, peer: &str) -> Result<()> {
         let rays = rays.collect::<Result<Vec<Ray>>>()?;
         for (kind, share) in [("small", 0.002), ("large", 0.03)] {
             let size = (share * radius) as f32;
-            let numbers = |ray: &Ray| ray.origin().into_iter().chain(ray.direction()).map(|x| x as f32).chain([size]);
+            let numbers =
+                |ray: &Ray| ray.origin().into_iter().chain(ray.direction()).map(|x| x as f32).chain([size]);
             let balls: Vec<f32> = rays.iter().flat_map(numbers).collect();
             contest.time(kind, &balls, |row| query.sweep(&rays[row], size.into()))?;
         }
@@ -98,7 +102,11 @@ impl Contest<'_> {
         let agreed = ours.iter().zip(&theirs).filter(|&(a, b)| a == b || (a - b).abs() <= tolerance).count();
         let strays = QUERIES - agreed;
         ensure!(strays as f64 <= STRAYS * QUERIES as f64, "{strays} of {QUERIES} distances differ");
-        report(self.case, &format!("{}, {kind}", self.model.name), best.map(|seconds| seconds / QUERIES as f64));
+        report(
+            self.case,
+            &format!("{}, {kind}", self.model.name),
+            best.map(|seconds| seconds / QUERIES as f64),
+        );
         Ok(())
     }
 }

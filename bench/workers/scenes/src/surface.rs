@@ -17,7 +17,8 @@ pub fn run(model: &Model) -> Result<()> {
     let hovered: Vec<[f64; 2]> = cursors.iter().filter(is_hit).take(HOVERS).copied().collect();
     let embree = model.embree(embree::QUALITY_MEDIUM);
     let rays = cursors.iter().map(|&at| Ok(rays_under(&view, at)?.1)).collect::<Result<Vec<_>>>()?;
-    let one_ray = best_of(5, || rays.iter().for_each(|ray| _ = black_box(embree.cast(ray)))) / rays.len() as f64;
+    let one_ray =
+        best_of(5, || rays.iter().for_each(|ray| _ = black_box(embree.cast(ray)))) / rays.len() as f64;
 
     let (mut first, mut again) = (0.0_f64, [0.0, 1.0]);
     for at in hovered {

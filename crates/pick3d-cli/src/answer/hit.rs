@@ -1,10 +1,11 @@
 //! Where a ray crosses a surface.
 
-use pick3d::{Hit, Side};
+use pick3d::{Hit, Side, Surface};
 use pick3d_io::Model;
 use serde::Serialize;
 
 use super::object_name::ObjectName;
+use super::surface::SurfaceReport;
 use crate::output::Column::{Left, Right};
 use crate::output::{Column, Rounding};
 
@@ -23,12 +24,16 @@ pub(super) struct HitReport<'a> {
     side: &'static str,
     vertices: Option<[u32; 3]>,
     barycentric: Option<[f64; 3]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    surface: Option<SurfaceReport>,
+    #[serde(skip)]
+    pub(super) surface_faces: Vec<u32>,
     #[serde(skip)]
     pub(super) hit: Hit,
 }
 
 impl<'a> HitReport<'a> {
-    pub(super) fn new(model: &'a Model, hit: Hit) -> Self {
+    pub(super) fn new(model: &'a Model, hit: Hit, surface: Option<Surface>) -> Self {
         Self {
             object: ObjectName::new(model, hit.object),
             face: hit.face.map(|face| model.face_number(hit.object, face)),
@@ -43,6 +48,8 @@ impl<'a> HitReport<'a> {
                 .vertices
                 .map(|corners| corners.map(|vertex| model.vertex_number(hit.object, vertex))),
             barycentric: hit.barycentric,
+            surface: surface.as_ref().map(|surface| SurfaceReport::new(model, hit.object, surface)),
+            surface_faces: surface.map_or(Vec::new(), |surface| surface.faces),
             hit,
         }
     }
@@ -51,11 +58,21 @@ impl<'a> HitReport<'a> {
         let [name, id] = self.object.cells();
         let [x, y, z] = self.point.map(|x| rounding.length(x));
         let face = self.face.map_or(if self.cap { "cap" } else { "-" }.into(), |face| face.to_string());
-        let group = self
-            .group
-            .map_or(String::new(), |group| format!("group {group} {}", self.group_name.unwrap_or_default()));
+        let group = self.group.map(|group| format!("group {group} {}", self.group_name.unwrap_or_default()));
+        let notes = Vec::from_iter(self.surface.iter().map(|surface| surface.cell(rounding)).chain(group));
         let normal = Rounding::direction(self.normal);
-        vec![name, id, face, rounding.length(self.distance), x, y, z, normal, self.side.into(), group]
+        vec![
+            name,
+            id,
+            face,
+            rounding.length(self.distance),
+            x,
+            y,
+            z,
+            normal,
+            self.side.into(),
+            notes.join("; "),
+        ]
     }
 }
 
@@ -71,7 +88,7 @@ pub(super) const fn columns(label: &'static str) -> [Column; 11] {
         Right("z"),
         Right("normal"),
         Left("side"),
-        // The group, which most hits lack.
+        // The surface and the group, which most hits lack.
         Left(""),
     ]
 }

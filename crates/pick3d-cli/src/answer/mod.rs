@@ -5,10 +5,11 @@ mod hit;
 mod object_name;
 mod proximity;
 mod snap;
+mod surface;
 
 use std::collections::HashSet;
 
-use pick3d::{Explanation, Hit, Snapped};
+use pick3d::{Explanation, Hit, ObjectId, Snapped, Surface};
 use pick3d_io::Model;
 use serde::Serialize;
 
@@ -56,12 +57,14 @@ impl<'a> Answer<'a> {
     pub(crate) fn of_ray(
         model: &'a Model,
         input: PickInput,
-        hits: Vec<Hit>,
+        hits: Vec<(Hit, Option<Surface>)>,
         explanation: Option<Explanation>,
     ) -> Self {
         Self {
             input: input.into(),
-            hits: Results::Hits(hits.into_iter().map(|hit| HitReport::new(model, hit)).collect()),
+            hits: Results::Hits(
+                hits.into_iter().map(|(hit, surface)| HitReport::new(model, hit, surface)).collect(),
+            ),
             explain: explanation.map(|explanation| ExplanationReport::new(model, &explanation)),
         }
     }
@@ -76,6 +79,12 @@ impl<'a> Answer<'a> {
     pub(crate) fn hits(&self) -> impl Iterator<Item = Hit> {
         let reports = if let Results::Hits(reports) = &self.hits { &reports[..] } else { &[] };
         reports.iter().map(|report| report.hit)
+    }
+
+    /// The faces of the hits' surfaces, in the scene's numbers.
+    pub(crate) fn surface_faces(&self) -> impl Iterator<Item = (ObjectId, u32)> {
+        let reports = if let Results::Hits(reports) = &self.hits { &reports[..] } else { &[] };
+        reports.iter().flat_map(|report| report.surface_faces.iter().map(|&face| (report.hit.object, face)))
     }
 
     pub(crate) fn snaps(&self) -> impl Iterator<Item = Snapped> {

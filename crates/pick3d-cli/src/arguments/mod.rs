@@ -43,7 +43,9 @@ impl PickArguments {
     pub(crate) fn why_rays_are_needed(&self, search: Search) -> Option<String> {
         let rays_only = self.inputs.flag_for_rays_only().or(self.inputs.all.then_some("--all"));
         match search {
-            Search::Ray { .. } => rays_only.map(|flag| format!("cannot go with {flag}, which needs rays")),
+            Search::Ray { .. } | Search::Surfaces => {
+                rays_only.map(|flag| format!("cannot go with {flag}, which needs rays"))
+            }
             Search::Click { .. } => None,
             Search::Snap { .. } | Search::Objects { .. } => {
                 Some("cannot snap to a --target or within a --radius; --click takes a radius".into())

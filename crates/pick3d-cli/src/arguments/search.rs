@@ -16,6 +16,8 @@ pub(crate) enum Search {
     Ray {
         first_per_object: bool,
     },
+    /// The same, each with the plane, cylinder or other surface that it is part of.
+    Surfaces,
     Snap {
         kinds: Snap,
         radius: f64,
@@ -61,6 +63,7 @@ impl SearchArguments {
             _ if self.click => Search::Click { radius },
             ([] | [TargetFlag::Face], None) => return Ok(Search::Ray { first_per_object: false }),
             ([TargetFlag::Object], None) => return Ok(Search::Ray { first_per_object: true }),
+            ([TargetFlag::Surface], None) => return Ok(Search::Surfaces),
             ([TargetFlag::Object], Some(_)) => Search::Objects { radius },
             (kinds, _) => Search::Snap { kinds: snap_kinds(kinds)?, radius },
         };
@@ -93,6 +96,9 @@ fn snap_kinds(flags: &[TargetFlag]) -> Result<Snap, Failure> {
         TargetFlag::Face => Ok(Snap::FACE),
         TargetFlag::Group => {
             Err(Failure::Usage("--target group is for regions; every hit has its group".into()))
+        }
+        TargetFlag::Surface => {
+            Err(Failure::Usage("--target surface cannot go with other kinds or a --radius".into()))
         }
         TargetFlag::Object => Err(Failure::Usage("--target object cannot go with other kinds".into())),
     });

@@ -10,6 +10,7 @@ use crate::failure::Failure;
 pub(super) enum TargetFlag {
     Object,
     Group,
+    Surface,
     Face,
     Edge,
     Midpoint,

@@ -32,6 +32,7 @@ impl Highlights {
             self.add_object(model, hit.object);
             self.faces.extend(hit.face.map(|face| (hit.object, face)));
         }
+        self.faces.extend(answer.surface_faces());
         for snapped in answer.snaps() {
             self.add_object(model, snapped.object);
             if let Feature::Surface { face: Some(face), .. } = snapped.feature {

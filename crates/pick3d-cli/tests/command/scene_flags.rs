@@ -96,3 +96,21 @@ fn a_proxy_is_picked_and_the_real_mesh_is_drawn() {
     let selected = picture(&folder, &format!("both.obj --proxies {region} --target face"));
     assert!(selected == picture(&folder, &format!("door.obj {region}")));
 }
+
+#[test]
+fn a_cap_takes_the_ray_and_a_surface_has_all_its_faces() {
+    let folder = Folder::new();
+    let corners = "v 0 0 0\nv 4 0 0\nv 4 4 0\nv 0 4 0\nv 2 2 4\n";
+    folder.write("pyramid.obj", format!("{corners}f 1 3 2\nf 1 4 3\nf 1 2 5\nf 2 3 5\nf 3 4 5\nf 4 1 5\n"));
+    let hit =
+        |flags: &str| folder.json(&format!("pick pyramid.obj --clip 0,0,-1,1 {flags}"))[0]["hits"][0].clone();
+
+    let (cap, base) = (hit("--ray 2,1,9,0,0,-1 --cap"), hit("--ray 2,1,9,0,0,-1 --target surface"));
+    assert_eq!([&cap["cap"], &cap["face"], &base["cap"]], [&json!(true), &Value::Null, &Value::Null]);
+    assert_near(&cap["point"], [2.0, 1.0, 1.0]);
+    let surface = &base["surface"];
+    assert_eq!(
+        [&surface["kind"], &surface["faces"], &surface["area"]],
+        [&json!("plane"), &json!([0, 1]), &json!(16.0)]
+    );
+}

@@ -12,7 +12,7 @@ pub(crate) fn polylines(contour: &[Segment], tolerance: f64) -> Vec<Vec<DVec2>> 
     segments.sort_by(|a, b| a.upward().order(&b.upward()));
     segments.dedup_by_key(|it| it.upward().ends);
     // Ends are numbered in pairs, the one that a segment starts from first.
-    let point = |end: usize| segments[end / 2].ends[end % 2 ^ usize::from(segments[end / 2].winding < 0)];
+    let point = |end: usize| segments[end / 2].ends[(end % 2) ^ usize::from(segments[end / 2].winding < 0)];
     let mut ends: Vec<usize> = (0..2 * segments.len()).collect();
     ends.sort_by(|&a, &b| by_position(point(a), point(b)));
     let mut joined_to = vec![None; ends.len()];
