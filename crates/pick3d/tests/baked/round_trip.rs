@@ -12,6 +12,7 @@ struct Aligned<Bytes: ?Sized>(Bytes);
 /// Never replace these: every later release must read them.
 static VERSION_1: &Aligned<[u8]> = &Aligned(*include_bytes!("version-1.baked"));
 static VERSION_2: &Aligned<[u8]> = &Aligned(*include_bytes!("version-2.baked"));
+static VERSION_3: &Aligned<[u8]> = &Aligned(*include_bytes!("version-3.baked"));
 const STORED_CELLS: u32 = 12;
 
 #[track_caller]
@@ -92,10 +93,18 @@ fn attachments_come_back_by_name() {
 
 #[test]
 fn a_file_of_each_version_gives_its_answers() {
-    [&VERSION_1.0, &VERSION_2.0].into_iter().for_each(assert_is_the_sample);
+    assert_holds(&VERSION_1.0, &sample(STORED_CELLS).unwrap());
+    assert_holds(&VERSION_2.0, &sample(STORED_CELLS).unwrap());
+    assert_holds(&VERSION_3.0, &capped_sample());
 }
 
-fn assert_is_the_sample(bytes: &'static [u8]) {
+fn capped_sample() -> Scene {
+    let mut scene = sample_with_groups(STORED_CELLS).unwrap();
+    scene.set_caps(true);
+    scene
+}
+
+fn assert_holds(bytes: &'static [u8], source: &Scene) {
     let file = Baked::new(bytes).unwrap();
     file.verify().unwrap();
     let scene = file.scene().unwrap();
@@ -105,13 +114,14 @@ fn assert_is_the_sample(bytes: &'static [u8]) {
         (scene.object(hit.object).unwrap().name(), hit.tag, hit.distance),
         ("pièce 6", u64::MAX - 6, 8.0)
     );
-    assert_same(&sample(STORED_CELLS).unwrap(), &scene);
+    assert_same(source, &scene);
+    assert_eq!(source.has_caps(), scene.has_caps());
 }
 
 #[test]
 #[ignore = "writes the file of the current format, for when that is new"]
 fn write_the_sample() {
-    let bytes = baked(&sample(STORED_CELLS).unwrap());
+    let bytes = baked(&capped_sample());
     std::fs::write(format!("tests/baked/version-{}.baked", file::word(&bytes, file::VERSION)), bytes)
         .unwrap();
 }
