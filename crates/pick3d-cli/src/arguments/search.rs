@@ -61,7 +61,9 @@ impl SearchArguments {
         let radius = targets.radius.unwrap_or(DEFAULT_RADIUS);
         let search = match (&targets.kinds[..], targets.radius) {
             _ if self.click => Search::Click { radius },
-            ([] | [TargetFlag::Face], None) => return Ok(Search::Ray { first_per_object: false }),
+            ([] | [TargetFlag::Face | TargetFlag::Group], None) => {
+                return Ok(Search::Ray { first_per_object: false });
+            }
             ([TargetFlag::Object], None) => return Ok(Search::Ray { first_per_object: true }),
             ([TargetFlag::Surface], None) => return Ok(Search::Surfaces),
             ([TargetFlag::Object], Some(_)) => Search::Objects { radius },
@@ -93,10 +95,7 @@ fn snap_kinds(flags: &[TargetFlag]) -> Result<Snap, Failure> {
         TargetFlag::Perpendicular => Ok(Snap::PERPENDICULAR),
         TargetFlag::Midpoint => Ok(Snap::MIDPOINT),
         TargetFlag::Edge => Ok(Snap::EDGE),
-        TargetFlag::Face => Ok(Snap::FACE),
-        TargetFlag::Group => {
-            Err(Failure::Usage("--target group is for regions; every hit has its group".into()))
-        }
+        TargetFlag::Face | TargetFlag::Group => Ok(Snap::FACE),
         TargetFlag::Surface => {
             Err(Failure::Usage("--target surface cannot go with other kinds or a --radius".into()))
         }

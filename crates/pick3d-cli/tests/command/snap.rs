@@ -130,7 +130,6 @@ fn flags_that_cannot_snap_are_refused() {
         ("--target object,edge", "--target object"),
         ("--radius -1", "--radius"),
         ("--target perpendicular", "--from"),
-        ("--target group", "--target group"),
         ("--target edge --feature-edges 181", "--feature-edges"),
     ] {
         folder.run(&format!("pick layers.obj {flags}")).assert_refused(2, &[mention]);

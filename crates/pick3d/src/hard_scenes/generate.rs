@@ -50,7 +50,7 @@ pub(crate) const HARD_SCENES: [(&str, Generator); 15] = [
 ];
 
 pub(crate) struct HardScene {
-    scene: Scene,
+    pub(super) scene: Scene,
     view: View,
     point_size: f64,
     targets: &'static [Target],

@@ -2,9 +2,11 @@
 
 mod generate;
 
-use generate::{HARD_SCENES, Trial};
+use generate::{HARD_SCENES, HardScene, Trial};
 
 use crate::base::visits::visits_of;
+use crate::camera::{Lens, View};
+use crate::snap::Snap;
 
 /// A visit takes some 20 ns, so at these sizes a snap stays under a millisecond and a selection under 50.
 const MOST_VISITS: [usize; 2] = [40_000, 2_500_000];
@@ -15,10 +17,34 @@ fn costliest(trials: Vec<Trial<'_>>) -> (usize, String) {
     counted.max().unwrap()
 }
 
+/// The costliest snap for measuring when the whole scene is within its radius, once the curves have been found.
+fn costliest_from_afar(hard: &HardScene) -> (usize, Snap) {
+    let lens = Lens::perspective(1.0, 0.1, f64::INFINITY);
+    let view = View::look_at([0.0, 0.0, 300.0], [0.0; 3], [0.0, 1.0, 0.0], lens, [1000.0; 2]).unwrap();
+    let query = hard.scene.query(&view).perpendicular_from([0.3, -0.4, 0.5]).unwrap();
+    let kinds =
+        [Snap::CORNER, Snap::INTERSECTION, Snap::CENTRE, Snap::APPARENT_INTERSECTION, Snap::PERPENDICULAR];
+    let cursors = [[500.3, 500.2], [503.0, 496.0], [494.0, 505.0]];
+    let counted = kinds.into_iter().flat_map(|kind| {
+        cursors.map(|at| {
+            let snap = || _ = query.snap(at, 8.0, kind).unwrap();
+            snap();
+            (visits_of(snap), kind)
+        })
+    });
+    counted.max_by_key(|&(visits, _)| visits).unwrap()
+}
+
 fn check(name: &str) {
     let generate = HARD_SCENES.iter().find(|(own, _)| own.replace('-', "_") == name).unwrap().1;
-    let [small, large] =
-        [0.01, 0.1].map(generate).map(|hard| [hard.snaps(), hard.selections()].map(costliest));
+    let scenes = [0.01, 0.1].map(generate);
+    let [small, large] = scenes.each_ref().map(|hard| {
+        // The first snap to a mesh's curves or surfaces finds them all.
+        hard.snaps().iter().for_each(|(_, query)| _ = query());
+        [hard.snaps(), hard.selections()].map(costliest)
+    });
+    let far = costliest_from_afar(&scenes[1]);
+    assert!(far.0 <= 2 * MOST_VISITS[0], "{far:?} from afar");
     for ((small, large), most) in small.into_iter().zip(large).zip(MOST_VISITS) {
         assert!(large.0 <= most, "{large:?}");
         assert!(large.0 <= 15 * small.0 + most / 20, "from {small:?} to {large:?}");

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use glam::DVec3;
 
 use super::collector::SnapCollector;
-use super::instance_curves::InstanceCurves;
+use super::instance_curves::{InstanceCurves, SHORT_ARC_EDGE};
 use super::near_runs::has_edges;
 use super::on_curves::CurveWalk;
 use super::search::SnapSearch;
@@ -94,13 +94,11 @@ impl ArcTester<'_> {
             let (centre, radius) = (self.search.cursor, self.focus);
             self.tester.focus_on(Focus { centre, radius, work_for_tile: 1500, least_budget: 4000 });
         }
-        // About one edge is tried for each pixel of its length.
-        let size = bounds.window[1] - bounds.window[0];
-        let mut edges =
-            tried.clone().step_by(tried.len().div_ceil(((2.0 * size.element_sum()) as usize).max(8)));
+        // About one edge is tried for every four pixels of its length.
+        let samples = ((bounds.window[1] - bounds.window[0]).element_sum() as usize / 2).max(8);
         let anywhere = (self.search.cursor, f64::INFINITY);
-        edges
-            .find_map(|edge| placed.nearest_visible(&mut self.tester, &screen, edge, anywhere))
-            .map(|(side, _)| side)
+        let visible =
+            |edge| placed.nearest_visible(&mut self.tester, &screen, edge, anywhere, SHORT_ARC_EDGE);
+        tried.clone().step_by(tried.len().div_ceil(samples)).find_map(visible).map(|(side, _)| side)
     }
 }

@@ -32,6 +32,8 @@ pub(super) struct SnapCollector<'a> {
     feature_angle: Option<f64>,
     /// Whether it rules out all that no plane cuts.
     pub(super) wants_only_cuts: bool,
+    /// The work that is left for finding occluders ahead of any candidate.
+    probe_budget: usize,
     keeps_all: bool,
     /// The work after which it gives up, if there is too much for a tile.
     work_limit: usize,
@@ -65,6 +67,7 @@ impl<'a> SnapCollector<'a> {
             tie: if is_inexact { CHORD_ERROR } else { screen.epsilon },
             feature_angle: options.feature_angle,
             wants_only_cuts: false,
+            probe_budget: 6000,
             keeps_all,
             found: Vec::new(),
             best_corners: 0,

@@ -38,8 +38,10 @@ pub(super) fn branches(
     fraction: f64,
     beyond: impl Fn(usize) -> Option<DVec3>,
 ) -> Branches {
-    let back = if fraction == 0.0 { beyond(0) } else { Some(a) };
-    let onward = if fraction == 1.0 { beyond(1) } else { Some(b) };
+    // From just beside a bend, the curve's way is that of the next run.
+    const BESIDE: f64 = 0.05;
+    let back = if fraction < BESIDE { beyond(0) } else { None }.or((fraction > 0.0).then_some(a));
+    let onward = if fraction > 1.0 - BESIDE { beyond(1) } else { None }.or((fraction < 1.0).then_some(b));
     [back, onward].map(|bend| Some(bend? - a.lerp(b, fraction)))
 }
 

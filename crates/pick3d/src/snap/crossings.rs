@@ -21,7 +21,7 @@ impl SnapSearch<'_> {
     pub(super) fn offer_crossings(&self, screen: &Screen<'_>, collector: &mut SnapCollector<'_>, all: bool) {
         const FEW: usize = 96;
         /// Nobody can aim at a crossing on the screen among more runs than this, and they cannot be ruled out ahead.
-        const MOST_ON_SCREEN: usize = 2000;
+        const MOST_ON_SCREEN: usize = 700;
         let is_apparent = collector.kind == Snap::APPARENT_INTERSECTION;
         let (mut inner, mut width, mut paired) = (0.0, f64::INFINITY, 0);
         let mut most_runs = if all { usize::MAX } else { FEW };

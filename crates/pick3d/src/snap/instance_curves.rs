@@ -13,6 +13,9 @@ use crate::screen::Screen;
 use crate::traverse::{Instance, QueryContext};
 use crate::visibility::{Occludee, ProjectedSegment, VisibilityTester};
 
+/// An edge of an arc that is shorter than this, in pixels, is visible or hidden as a whole.
+pub(super) const SHORT_ARC_EDGE: f64 = 2.0;
+
 /// Its points are less the instance's origin.
 pub(super) struct InstanceCurves<'a> {
     pub(super) instance: Instance<'a>,
@@ -62,22 +65,44 @@ impl<'a> InstanceCurves<'a> {
     }
 
     /// The visible point of an edge that appears nearest to the middle of a circle of the screen, if it is in that circle.
+    /// An edge of under `least_pixels` is tested only at its nearest point.
     pub(super) fn nearest_visible(
         &self,
         tester: &mut VisibilityTester<'_>,
         screen: &Screen<'_>,
         edge: u32,
         (position, radius): (DVec2, f64),
+        least_pixels: f64,
     ) -> Option<(PrimSide, DVec3)> {
-        let (instance, corners @ [a, b]) =
+        let (instance, corners @ &[a, b]) =
             (&self.instance, &self.curves.edge_ends(edge).map(|it| self.point(it)));
         self.pickable_sides(screen, [edge]).filter(|_| !instance.only_meets_a_section(corners)).find_map(
             |side| {
-                let occludee = &Occludee { instance, prim_index: Some(side.prim_index), corners };
-                let segment = ProjectedSegment::new(screen, occludee)?;
-                Some((side, a.lerp(*b, tester.nearest_on_segment(occludee, &segment, position, radius)?)))
+                let occludee = Occludee { instance, prim_index: Some(side.prim_index), corners };
+                let segment = ProjectedSegment::new(screen, &occludee)?;
+                if screen.position(a).distance(screen.position(b)) >= least_pixels {
+                    return Some((
+                        side,
+                        a.lerp(b, tester.nearest_on_segment(&occludee, &segment, position, radius)?),
+                    ));
+                }
+                let fraction = segment.nearest(segment.shown, position);
+                let (point, at) = (a.lerp(b, fraction), segment.position(fraction));
+                let is_visible = at.distance(position) <= radius
+                    && tester.is_point_visible(&Occludee { corners: &[point], ..occludee }, at);
+                is_visible.then_some((side, point))
             },
         )
+    }
+
+    /// Whether an edge of an arc is worth testing. Of edges that are too short to see, about one in each pixel is.
+    pub(super) fn stands_for_arc(&self, screen: &Screen<'_>, arc: &Span, edge: u32) -> bool {
+        const LEAST_TESTED: usize = 2;
+        let ([a, b], edges) =
+            (self.curves.edge_ends(edge).map(|it| self.point(it)), self.curves.edges_of(arc));
+        let in_a_pixel = screen.pixel_size()(screen.depth(a).min(screen.depth(b))) / length(b - a);
+        let stride = (in_a_pixel as usize).clamp(1, edges.len() / LEAST_TESTED);
+        (edge - edges.start).trailing_zeros() >= stride.ilog2()
     }
 
     /// The caller's number for a welded vertex.

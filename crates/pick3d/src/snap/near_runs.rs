@@ -1,5 +1,6 @@
 //! Gathering the straight runs that appear in a ring round the cursor, to be paired.
 
+use std::cell::RefCell;
 use std::ops::ControlFlow;
 
 use glam::{DMat3, DVec2, DVec3};
@@ -14,7 +15,7 @@ use crate::base::count_visits;
 use crate::bvh::{Node, STOP};
 use crate::geometry::Geometry;
 use crate::geometry::topology::features::curves::{Curves, ItemTree};
-use crate::math::{Bounds, Overlap, length, nearest_point};
+use crate::math::{Bounds, Overlap, extremes, length, nearest_point};
 use crate::screen::{Screen, ScreenBounds};
 use crate::traverse::{ConeTraversal, Cull, Instance, break_if};
 
@@ -41,14 +42,17 @@ impl<'a> SnapSearch<'a> {
     pub(super) fn near_runs(
         &self,
         screen: &Screen<'_>,
-        collector: &SnapCollector<'_>,
+        collector: &mut SnapCollector<'_>,
         [inner, outer]: [f64; 2],
         most_runs: usize,
     ) -> Option<NearRuns<'a>> {
+        /// So few are paired sooner than they are tested.
+        const UNPROBED: usize = 24;
+        let (kind, collector) = (collector.kind, RefCell::new(collector));
         let is_inside = |position: DVec2| position.distance_squared(self.cursor) < inner * inner;
         let rejects = |bounds @ &ScreenBounds { window: [min, max], .. }: &ScreenBounds| {
             is_inside(self.cursor + (self.cursor - min).max(max - self.cursor))
-                || collector.rules_out_within(bounds, outer)
+                || collector.borrow().rules_out_within(bounds, outer)
         };
         let (traversal, mut near) =
             (ConeTraversal::new(&self.context, screen, self.cursor, outer), NearRuns::default());
@@ -58,12 +62,18 @@ impl<'a> SnapSearch<'a> {
                 return ControlFlow::Continue(());
             };
             let (NearRuns { objects, runs }, instance) = (&mut near, &placed.instance);
+            let is_hidden = |[a, b]: [DVec3; 2], outline: [DVec2; 2]| {
+                let (tester, depth) = (&collector.borrow().tester, screen.depth(a).min(screen.depth(b)));
+                tester.knows_occluders()
+                    && tester.is_occluded(extremes(&outline), depth - instance.contact_depth())
+            };
             let in_ring = |&run: &u32| {
                 let ends = placed.run_points(run);
                 let shown = screen.shown_span(ends, &instance.sections)?;
                 let outline = shown.map(|fraction| screen.position(ends[0].lerp(ends[1], fraction)));
                 let is_near = !outline.into_iter().all(is_inside)
                     && nearest_point(&outline, self.cursor).distance(self.cursor) <= outer
+                    && !is_hidden(ends, outline)
                     && (instance.cull == Cull::None && !instance.filters_prims()
                         || placed
                             .pickable_sides(screen, placed.curves.run(run).edges.clone())
@@ -78,10 +88,14 @@ impl<'a> SnapSearch<'a> {
                     is_visible: None,
                 })
             };
-            let items = self.runs_to_pair(&placed, collector.kind);
+            let items = self.runs_to_pair(&placed, kind);
             let flow = traversal.leaves(instance, &items.tree, &|_| {}, &mut |leaf| {
                 count_visits(2 * leaf.prim_indices.len());
+                let first = runs.len().max(UNPROBED);
                 runs.extend(items.items_in(&leaf).iter().filter_map(in_ring));
+                for &NearRun { ends: [a, b], shown: [from, to], .. } in runs.iter().skip(first) {
+                    collector.borrow_mut().probe(instance, a.lerp(b, from.midpoint(to)));
+                }
                 break_if(runs.len() > most_runs)
             });
             objects.push(placed);

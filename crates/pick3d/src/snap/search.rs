@@ -136,7 +136,7 @@ impl<'a> SnapSearch<'a> {
         let to_corner = (self.cursor - screen.window[0]).max(screen.window[1] - self.cursor).length();
         let radius = self.radius.min(to_corner) + screen.epsilon;
         if kind.has_any(Snap::INTERSECTION | Snap::APPARENT_INTERSECTION) {
-            collector.borrow_mut().start(radius, usize::MAX);
+            collector.borrow_mut().start(radius, 0);
             self.offer_crossings(&screen, &mut collector.borrow_mut(), all);
         } else if search(radius, if all { usize::MAX } else { 0 }).is_break() {
             search_outward(&collector, radius, search);

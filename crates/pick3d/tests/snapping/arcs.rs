@@ -145,6 +145,15 @@ fn profiles_have_their_own_corners_and_centres_and_no_others() {
 }
 
 #[test]
+fn a_side_that_is_noisier_than_its_digits_claim_is_straight() {
+    let (view, random) = (top_view(), &mut Random::new(1));
+    let side = (0..=60).map(|step| [f64::from(step) / 10.0, 5.0 + random.between(-1e-4, 1e-4), 0.0]);
+    let points: Vec<[f64; 3]> = side.chain([[9.0, 5.1, 0.0]]).collect();
+    let scene = scene_of(wire(&points).with_precision(1e-9).unwrap(), DMat4::IDENTITY);
+    assert_eq!(snap_everywhere(scene.query(&view), Snap::CORNER | Snap::CENTRE).len(), 3);
+}
+
+#[test]
 fn a_circle_is_judged_in_the_world() {
     let (view, circle) = (top_view(), polygon([0.0; 2], 2.0, 48));
     let ellipse: Vec<DVec2> = circle.iter().map(|&point| point * dvec2(2.0, 1.0)).collect();

@@ -119,6 +119,17 @@ fn among_many_rings_the_few_that_meet_are_found() {
 }
 
 #[test]
+fn the_two_sides_of_a_crack_do_not_intersect() {
+    let (random, mut scene) = (&mut Random::new(1), Scene::new());
+    for _ in 0..2 {
+        let ellipse = polygon([0.0; 2], 1.0, 64).into_iter().map(|point| point * DVec2::new(8.0, 6.0));
+        let noisy: Vec<DVec2> = ellipse.map(|point| point + random.point(0.002).truncate()).collect();
+        put(&mut scene, closed_wire(&noisy));
+    }
+    assert_eq!(intersections(&scene), [[0.0; 3]; 0]);
+}
+
+#[test]
 fn a_star_of_many_wires_meets_at_its_middle() {
     let points: Vec<_> = polygon([1.0, 2.0], 5.0, 4000).iter().map(|it| it.extend(0.0).as_vec3()).collect();
     let scene =

@@ -26,7 +26,7 @@ impl VertexPrecision {
     /// How far a point is from the line through two others, in allowed errors: it is on the line up to 1.
     #[inline]
     pub(crate) fn deviation(self, point: DVec3, [a, b]: [DVec3; 2]) -> f64 {
-        deviation(point, [a, b], |_| self.error_among([point, a, b]))
+        deviation(point, [a, b], self.error_among([point, a, b]))
     }
 
     /// Whether a finite triangle has no area.
@@ -48,35 +48,40 @@ impl VertexPrecision {
 pub(super) struct Straightness {
     /// How far rounding can have moved one vertex from where the others put it.
     pub(super) error: f64,
-    /// The same if they were once text of six digits, as many were that now claim two or three more.
+    /// The same if they are good to only five digits, as many are that claim more. Zero for exact numbers.
     noise: f64,
 }
 
 impl Straightness {
-    /// For points whose distances have been multiplied by no more than `stretch`.
-    pub(super) fn new(positions: &Positions, precision: f64, vertices: &[u32], stretch: f64) -> Self {
+    /// Of a geometry that is about `size` wide, once distances have been multiplied by no more than `stretch`.
+    pub(super) fn new(
+        positions: &Positions,
+        precision: f64,
+        vertices: &[u32],
+        size: f64,
+        stretch: f64,
+    ) -> Self {
         let reach = vertices.iter().map(|&it| positions.get(it).abs().max_element()).fold(0.0, f64::max);
-        let (error, six_digits) =
-            (positions.epsilon() * reach + 2.0 * 3_f64.sqrt() * precision, 1e-5 * reach);
-        Self {
-            error: error * stretch,
-            noise: if six_digits < 300.0 * error { six_digits * stretch } else { 0.0 },
-        }
+        let error = positions.epsilon() * reach + 2.0 * 3_f64.sqrt() * precision;
+        let is_rounded = precision > 0.0 || matches!(positions, Positions::F32(_));
+        // The leading digits of map coordinates do not count.
+        let noise = if is_rounded { 5e-5 * reach.min(4.0 * size) } else { 0.0 };
+        Self { error: error * stretch, noise: noise * stretch }
     }
 
     /// As [`VertexPrecision::deviation`].
     pub(super) fn deviation(self, point: DVec3, ends: [DVec3; 2]) -> f64 {
-        /// Such noise is only suspected, so it excuses no slope that could be seen.
-        const STEEPEST_NOISE: f64 = 1e-3;
-        deviation(point, ends, |span| self.error.max(self.noise.min(span * STEEPEST_NOISE)))
+        /// Such noise is only suspected, so it excuses no turn of more than about half a degree.
+        const STEEPEST_NOISE: f64 = 0.005;
+        let leg = point.distance(ends[0]).min(point.distance(ends[1]));
+        deviation(point, ends, self.error.max(self.noise.min(leg * STEEPEST_NOISE)))
     }
 }
 
-/// `error` is given the distance between the ends.
 #[inline]
-fn deviation(point: DVec3, [a, b]: [DVec3; 2], error: impl FnOnce(f64) -> f64) -> f64 {
+fn deviation(point: DVec3, [a, b]: [DVec3; 2], error: f64) -> f64 {
     let span = a.distance(b);
-    let allowed = error(span).min(span * STEEPEST_ERROR);
+    let allowed = error.min(span * STEEPEST_ERROR);
     let deviation = ((b - a) * span.recip()).cross(point - a).length() / allowed;
     if deviation.is_nan() { f64::INFINITY } else { deviation }
 }

@@ -2,10 +2,12 @@
 
 use glam::{DVec2, DVec3};
 
-use super::SnapCollector;
+use super::{ANY_FACE, SnapCollector};
 use crate::geometry::topology::features::curves::{PrimSide, Span};
-use crate::snap::instance_curves::InstanceCurves;
+use crate::snap::instance_curves::{InstanceCurves, SHORT_ARC_EDGE};
 use crate::snap::{Feature, Snapped};
+use crate::traverse::Instance;
+use crate::visibility::Occludee;
 
 impl SnapCollector<'_> {
     /// A point in the object's space, which is on each of these edges. `other` is the side that crosses there, if any.
@@ -23,6 +25,19 @@ impl SnapCollector<'_> {
         }
     }
 
+    /// Tests a point that is no candidate. Where candidates are rare, that finds the occluders that end the search.
+    pub(in crate::snap) fn probe(&mut self, instance: &Instance<'_>, point: DVec3) {
+        let position = self.screen.position(point);
+        if self.probe_budget > 0 && !self.tester.sees_through && position.distance(self.cursor) <= self.radius
+        {
+            self.tester.is_point_visible(
+                &Occludee { instance, prim_index: Some(ANY_FACE), corners: &[point] },
+                position,
+            );
+            self.probe_budget = self.probe_budget.saturating_sub(self.tester.last_work + 8);
+        }
+    }
+
     /// A side along one of these edges, of which something is visible within some pixels of a position.
     pub(in crate::snap) fn visible_side(
         &mut self,
@@ -32,7 +47,7 @@ impl SnapCollector<'_> {
         radius: f64,
     ) -> Option<PrimSide> {
         let found = edges.into_iter().find_map(|edge| {
-            placed.nearest_visible(&mut self.tester, &self.screen, edge, (position, radius))
+            placed.nearest_visible(&mut self.tester, &self.screen, edge, (position, radius), 0.0)
         });
         found.map(|(side, _)| side)
     }
@@ -45,10 +60,18 @@ impl SnapCollector<'_> {
         edge: u32,
         pixels: f64,
     ) {
+        if !placed.stands_for_arc(&self.screen, arc, edge) {
+            return;
+        }
         let corners = &placed.curves.edge_ends(edge).map(|vertex| placed.point(vertex));
         self.offer(&placed.instance, corners, pixels, |this, radius| {
-            let (side, point) =
-                placed.nearest_visible(&mut this.tester, &this.screen, edge, (this.cursor, radius))?;
+            let (side, point) = placed.nearest_visible(
+                &mut this.tester,
+                &this.screen,
+                edge,
+                (this.cursor, radius),
+                SHORT_ARC_EDGE,
+            )?;
             this.centre(placed, arc, side, point)
         });
     }

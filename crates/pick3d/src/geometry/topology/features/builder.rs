@@ -86,7 +86,13 @@ impl CurveBuilder {
     }
 
     fn straightness(&self, vertices: &[u32]) -> Straightness {
-        Straightness::new(&self.curves.positions, self.precision, vertices, self.stretch)
+        Straightness::new(
+            &self.curves.positions,
+            self.precision,
+            vertices,
+            BvhFrame::REACH / self.frame.scale,
+            self.stretch,
+        )
     }
 
     fn add(&mut self, chain: &mut Vec<u32>) {
@@ -187,27 +193,16 @@ impl CurveBuilder {
         }
     }
 
-    /// The ends of curves, but for those from which another edge goes straight on, as where edges overlap.
     fn corners(&self) -> Vec<u32> {
-        let curves = &self.curves;
-        let mut corners = Vec::new();
+        let (curves, mut corners) = (&self.curves, Vec::new());
         for span in curves.spans.iter().filter(|span| !span.is_closed) {
             let edges = curves.edges_of(span);
             let ([first, second], [before_last, last]) =
                 (curves.edge_ends(edges.start), curves.edge_ends(edges.end - 1));
             for (end, inner) in [(first, second), (last, before_last)] {
-                let goes_on = |edge: u32| {
-                    let [a, b] = curves.edge_ends(edge);
-                    let vertices = [inner, end, if a == end { b } else { a }];
-                    let [from, here, to] = vertices.map(|vertex| self.point(vertex));
-                    let edge_is_straight =
-                        || curves.span(curves.run(curves.run_of(edge)).curve).runs.len() == 1;
-                    (a == end || b == end)
-                        && (from - here).dot(to - here) < 0.0
-                        && self.straightness(&vertices).deviation(here, [from, to]) <= 1.0
-                        && edge_is_straight()
-                };
-                if span.runs.len() > 1 || !curves.edges_at(curves.point(end)).take(MOST_EDGES).any(goes_on) {
+                let mut others =
+                    curves.edges_at(curves.point(end)).take(MOST_EDGES).filter(|edge| !edges.contains(edge));
+                if !others.any(|other| self.merges_into(span, [inner, end], other)) {
                     corners.push(end);
                 }
             }
@@ -215,6 +210,30 @@ impl CurveBuilder {
         corners.sort_unstable();
         corners.dedup();
         corners
+    }
+
+    /// Whether the last edge of a span only joins the curve of another edge, as the two sides of a crack do.
+    fn merges_into(&self, span: &Span, [inner, end]: [u32; 2], other: u32) -> bool {
+        /// The sine of the widest crack.
+        const WIDEST: f64 = 0.03;
+        let (curves, [a, b]) = (&self.curves, self.curves.edge_ends(other));
+        let vertices = [inner, end, if a == end { b } else { a }];
+        let [from, here, to] = vertices.map(|vertex| self.point(vertex));
+        let (own, theirs) = (from - here, to - here);
+        if a != end && b != end || own.cross(theirs).length() > WIDEST * own.length() * theirs.length() {
+            return false;
+        }
+        let curve = curves.span(curves.run(curves.run_of(other)).curve);
+        if curve.runs.len() == 1 {
+            return span.runs.len() == 1
+                && own.dot(theirs) < 0.0
+                && self.straightness(&vertices).deviation(here, [from, to]) <= 1.0;
+        }
+        let ends = [curves.run_ends(curve.runs.start)[0], curves.run_ends(curve.runs.end - 1)[1]];
+        // A straight side that is tangent to a fine curve is much longer than its edges.
+        (curve.is_closed || !ends.contains(&end))
+            && own.dot(theirs) > 0.0
+            && own.length() < 3.0 * theirs.length()
     }
 }
 
