@@ -167,13 +167,13 @@ fn each_kind_for_measuring_has_its_name_and_its_point() {
 #[test]
 fn a_face_has_a_centre_and_a_cut_has_corners() {
     let folder = Folder::new();
-    let found = &hits(&folder, "layers.obj --at 51,52 --target face-centre")[0];
+    let found = &hits(&folder, "layers.obj --at 46,54 --target face-centre")[0];
     assert_eq!(json!([found["kind"], found["object"], found["cap"]]), json!(["face-centre", "near", null]));
-    assert_near(&found["point"], [0.0, 0.0, 1.0]);
+    assert_near(&found["point"], [-1.0 / 3.0, -1.0 / 3.0, 1.0]);
 
-    let found = &hits(&folder, "layers.obj --at 56,41 --radius 3 --target corner --clip -1,0,0,0.5 --cap")[0];
+    let found = &hits(&folder, "layers.obj --at 56,61 --radius 3 --target corner --clip -1,0,0,0.5 --cap")[0];
     assert_eq!(json!([found["kind"], found["cap"], found["vertex"]]), json!(["corner", true, null]));
-    assert_near(&found["point"], [0.5, 1.0, 1.0]);
+    assert_near(&found["point"], [0.5, -1.0, 1.0]);
 }
 
 #[test]
