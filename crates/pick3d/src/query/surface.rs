@@ -12,7 +12,7 @@ use crate::traverse::Hit;
 
 impl<V> Query<'_, V> {
     /// The plane, cylinder, cone, sphere, torus or free surface under a hit, recovered from a mesh's triangles. A shape
-    /// gives its own. It is `None` if the hit is on neither a face nor a shape.
+    /// gives its own, and a cap is a plane. It is `None` for a hit on a bounding volume.
     ///
     /// The first call on a smooth part of a mesh divides all of that part, up to its creases, and the mesh remembers
     /// the result until its vertices move. Later calls cost a little for each face returned.
@@ -42,6 +42,14 @@ impl<V> Query<'_, V> {
     pub fn surface(&self, hit: &Hit) -> Result<Option<Surface>, Error> {
         let (scene, tlas) = (self.context.scene, self.context.tlas);
         let slot = scene.slot(hit.object)?;
+        if let Some(section) = hit.section {
+            let placed = tlas.slices(scene, slot).into_iter().find(|placed| placed.section == section);
+            return Ok(placed.and_then(|placed| {
+                let slice =
+                    placed.parts.iter().find(|slice| hit.group.is_none_or(|group| group == slice.part))?;
+                slice.surface_in_world(&placed.to_world, hit.normal)
+            }));
+        }
         match (hit.face, tlas.bounded(scene, slot).map(|bounded| &bounded.geometry)) {
             (Some(face), _) => self.surface_of(hit.object, face),
             (None, Some(Geometry::Shape(shape))) => {

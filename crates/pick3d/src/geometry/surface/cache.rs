@@ -38,7 +38,7 @@ impl Mesh {
         let Found { flood, surfaces, by_face } = &mut *found.lock().unwrap_or_else(PoisonError::into_inner);
         if by_face[face as usize] == 0 {
             let (component, facets) = flood.component(self, face);
-            for surface in component.surfaces(facets) {
+            for surface in component.surfaces(&facets) {
                 surface.faces.iter().for_each(|&face| by_face[face as usize] = surfaces.len() as u32 + 1);
                 surfaces.push(Arc::new(surface));
             }

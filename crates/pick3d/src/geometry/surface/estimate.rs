@@ -7,6 +7,7 @@ use glam::{DMat3, DVec2, DVec3};
 
 use super::least_squares::{LeastSquares, eigenvectors, outer};
 use super::primitive::{Kind, Primitive, Profile};
+use super::refine::Fit;
 
 /// Some facets to fit.
 #[derive(Default)]
@@ -14,6 +15,8 @@ pub(super) struct Sample {
     /// Their vertices, each once.
     pub(super) points: Vec<DVec3>,
     pub(super) normals: Vec<NormalLine>,
+    /// The direction that their rims are square to, if that is known.
+    pub(super) rim_axis: Option<DVec3>,
 }
 
 #[derive(Clone, Copy)]
@@ -25,12 +28,26 @@ pub(super) struct NormalLine {
 }
 
 impl Sample {
+    /// The primitive of a kind that has all its points within a tolerance, if one is found.
+    pub(super) fn fit(&self, kind: Kind, rounding: f64, tolerance: f64) -> Option<Fit> {
+        (self.points.len() >= kind.least_vertices())
+            .then(|| self.refit(self.estimate(kind), rounding, tolerance))?
+    }
+
+    /// The same, from a guess.
+    pub(super) fn refit(&self, guess: Primitive, rounding: f64, tolerance: f64) -> Option<Fit> {
+        Some(guess.refined(&self.points, rounding / 16.0, tolerance)).filter(|fit| fit.greatest <= tolerance)
+    }
+
     /// Its numbers are not finite if the sample has no curvature to go by.
-    pub(super) fn estimate(&self, kind: Kind) -> Primitive {
+    fn estimate(&self, kind: Kind) -> Primitive {
         let middle = self.points.iter().sum::<DVec3>() / self.points.len() as f64;
         match kind {
             Kind::Cylinder => self.cylinder(middle),
-            Kind::Cone => self.cone(middle),
+            Kind::Cone => match self.rim_axis {
+                Some(axis) => self.nearest([self.cone(middle), self.cone_along(middle, axis)]),
+                None => self.cone(middle),
+            },
             Kind::Sphere => self.sphere(middle),
             Kind::Torus => self.torus(middle),
         }
@@ -65,8 +82,24 @@ impl Sample {
             crossing.add([sideways.dot(u), sideways.dot(v)], sideways.dot(line.point - middle));
         }
         let [x, y] = crossing.solve();
-        let frame =
-            Primitive { origin: middle + u * x + v * y, axis, profile: Profile::Sphere { radius: 0.0 } };
+        self.cone_about(middle + u * x + v * y, axis)
+    }
+
+    /// The triangles of a narrow band lean this way and that, but its rims are usually circles about the axis.
+    fn cone_along(&self, middle: DVec3, axis: DVec3) -> Primitive {
+        let (u, v) = axis.any_orthonormal_pair();
+        let mut system = LeastSquares::new();
+        for offset in self.points.iter().map(|&point| point - middle) {
+            let across = DVec2::new(u.dot(offset), v.dot(offset));
+            let height = axis.dot(offset);
+            system.add([1.0, height, across.x, across.y, height * height], across.length_squared());
+        }
+        let [_, _, x, y, _] = system.solve();
+        self.cone_about(middle + (u * x + v * y) / 2.0, axis)
+    }
+
+    fn cone_about(&self, origin: DVec3, axis: DVec3) -> Primitive {
+        let frame = Primitive { origin, axis, profile: Profile::Sphere { radius: 0.0 } };
         let mut generator = LeastSquares::new();
         for &point in &self.points {
             let place = frame.cylindrical(point).place;
@@ -103,12 +136,18 @@ impl Sample {
         let pitch = |a: DVec3, b: DVec3| (a.dot(moment_of * b) + b.dot(moment_of * a)) / 2.0;
         let (a, b, c) = (pitch(best, best), pitch(best, next), pitch(next, next));
         let q = -(b + (b * b - a * c).max(0.0).sqrt().copysign(b));
-        let [first, second] = [best * q + next * a, best * c + next * q].map(|axis| {
+        self.nearest([best, best * q + next * a, best * c + next * q].map(|axis| {
             let axis = axis.try_normalize().unwrap_or(best);
-            let torus = self.torus_about(middle + axis.cross(moment_of * axis), axis);
-            (torus.deviation(self.points.iter().copied()), torus)
-        });
-        if first.0 <= second.0 { first.1 } else { second.1 }
+            self.torus_about(middle + axis.cross(moment_of * axis), axis)
+        }))
+    }
+
+    fn nearest<const N: usize>(&self, guesses: [Primitive; N]) -> Primitive {
+        let guesses = guesses.map(|guess| (guess.deviation(self.points.iter().copied()), guess));
+        guesses
+            .into_iter()
+            .fold(guesses[0], |nearest, other| if other.0 < nearest.0 { other } else { nearest })
+            .1
     }
 
     fn torus_about(&self, origin: DVec3, axis: DVec3) -> Primitive {

@@ -2,22 +2,83 @@
 
 use glam::DVec3;
 
+use super::facets::{Facet, NEAR_MISS};
 use super::grow::{Fitter, Patch};
-use super::primitive::{Cylindrical, Kind};
+use super::primitive::{Cylindrical, Kind, Primitive};
+
+/// How plainly a patch ends, compared with how well it fits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Clarity {
+    /// Its neighbours are far off its primitive.
+    Clear,
+    /// It is small, and could be a chance place on a free surface.
+    Slight,
+    /// It is small and rough, and its neighbours are not far off.
+    Doubtful,
+    /// It ends only where a curve that is not quite its own leaves the tolerance.
+    FadesOut,
+}
 
 impl Fitter<'_> {
+    /// From the facets in a patch and round it, and the RMS distance of its own vertices.
+    pub(super) fn clarity(
+        &self,
+        primitive: &Primitive,
+        members: &[u32],
+        border: &[(u32, f64)],
+        rms: f64,
+    ) -> Clarity {
+        let has_many_within = |reach: f64| {
+            // A flat that has all its vertices on the primitive is no sign of a gentle curve.
+            let is_near = |&&(facet, _): &&(u32, f64)| {
+                let mut distances = self.points_of(facet).map(|point| primitive.distance(point).abs());
+                distances.clone().all(|distance| distance <= reach)
+                    && distances.any(|distance| distance > self.tolerance)
+            };
+            let count = border.iter().filter(is_near).count();
+            (count > 1 || count == border.len()) && 8 * count > border.len()
+        };
+        // Rounding alone leaves vertices nearer than this.
+        let is_rough = rms > self.rounding / 4.0;
+        // A small patch of a free surface foretells its neighbours less well than a large one does.
+        let mut reach = rms * if is_rough { (1200.0 / members.len() as f64).clamp(12.0, 48.0) } else { 12.0 };
+        if self.tolerance > self.rounding && !border.is_empty() {
+            // An exact patch may have crept a little way into a blend.
+            reach = reach.max(
+                NEAR_MISS * primitive.deviation(members.iter().flat_map(|&facet| self.points_of(facet))),
+            );
+        }
+        // Each cross-section of a blend is nearly a cylinder, and then has more neighbours than facets.
+        let leeway = if border.len() >= members.len() { 3000.0 } else { 300.0 };
+        if has_many_within(reach) {
+            Clarity::FadesOut
+        } else if is_rough && members.len() <= 64 && has_many_within(leeway * rms) {
+            Clarity::Doubtful
+        } else if members.len() <= 3
+            || members.len() <= 24 && has_many_within(1000.0 * rms.max(self.rounding / 8.0))
+        {
+            Clarity::Slight
+        } else {
+            Clarity::Clear
+        }
+    }
+
     /// Whether a patch says more than any facets in its place would.
     pub(super) fn is_convincing(&mut self, patch: &Patch) -> bool {
         let kind = patch.primitive.kind();
-        let is_quads = || patch.facets.iter().all(|&facet| self.facets.get(facet).triangles > 1);
-        let is_quads = is_quads();
+        let is_quads = patch.facets.iter().all(|&facet| self.facets.get(facet).triangles > 1);
         let vertices = self.vertex_count(&patch.facets);
-        !patch.fades_out
-            && vertices >= kind.least_vertices() + usize::from(!is_quads && kind == Kind::Cylinder)
+        patch.clarity != Clarity::FadesOut
+            && self.is_curved(&patch.facets)
+            && vertices
+                >= kind.least_vertices()
+                    + usize::from(!is_quads && kind == Kind::Cylinder)
+                    + 3 * usize::from(patch.tolerance > self.rounding && !is_quads)
             && match kind {
                 Kind::Cylinder | Kind::Cone => self.turns_as_an_arc(patch, |at| at.outward),
-                // Any two circles that mirror each other are on one sphere.
-                Kind::Sphere => !(is_quads && self.is_strip(&patch.facets)),
+                // A band between two circles is often on some sphere, and one of almost any shape on some torus.
+                Kind::Sphere | Kind::Torus if self.is_strip(&patch.facets) => false,
+                Kind::Sphere => true,
                 Kind::Torus => {
                     let across = |at: Cylindrical| patch.primitive.profile.distance(at.place).1.extend(0.0);
                     self.turns_as_an_arc(patch, across) && self.turns_as_an_arc(patch, |at| at.outward)
@@ -25,7 +86,19 @@ impl Fitter<'_> {
             }
     }
 
-    pub(super) fn vertex_count(&mut self, facets: &[u32]) -> usize {
+    /// Whether facets leave their mean plane by well more than noise could. A rough plane is on a huge cylinder.
+    pub(super) fn is_curved(&self, facets: &[u32]) -> bool {
+        const LEAST_RISE: f64 = 4.0;
+        let mut whole = Facet::default();
+        facets.iter().map(|&facet| self.facets.get(facet)).for_each(|facet| whole.add(facet, facet.area));
+        let plane = whole.averaged();
+        plane.normal == DVec3::ZERO
+            || facets
+                .iter()
+                .any(|&facet| plane.deviation(self.points_of(facet)) > LEAST_RISE * self.tolerance)
+    }
+
+    fn vertex_count(&mut self, facets: &[u32]) -> usize {
         self.seen_vertices.clear();
         let vertices = facets.iter().flat_map(|&facet| self.facets.vertices_of(facet));
         vertices.filter(|&&vertex| self.seen_vertices.insert(vertex)).count()
@@ -56,13 +129,16 @@ impl Fitter<'_> {
                 found.push((here, slack));
             }
             if found.len() == 5 {
-                return true;
+                // Fewer facets can only show so many to an axis that is askew.
+                return patch.facets.len() > 3;
             }
         }
         let pairs = (0..found.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
         let mut steps: Vec<f64> = pairs.map(|(a, b)| found[a].0.distance(found[b].0)).collect();
         steps.sort_by(f64::total_cmp);
         let slack = found.iter().map(|&(_, slack)| slack).fold(0.0, f64::max);
+        // Three leave nothing to spare, so they get no more allowance than rounding needs.
+        let slack = if found.len() == 3 { slack * self.rounding / self.tolerance } else { slack };
         found.len() >= 3 && steps[found.len() - 2] - steps[0] <= slack.min(0.02 * steps[0])
     }
 
@@ -71,7 +147,7 @@ impl Fitter<'_> {
         const MOST_FLATS: usize = 4;
         /// A facet twice as wide as the others has four times their sag.
         const GAP: f64 = 3.0;
-        let count = (patch.facets.len() / 4).min(MOST_FLATS);
+        let count = ((patch.facets.len() + 1) / 4).min(MOST_FLATS);
         let sag = |&facet: &u32| (patch.primitive.distance(self.facets.get(facet).centroid).abs(), facet);
         let mut deepest: Vec<(f64, u32)> = patch.facets.iter().map(sag).collect();
         deepest.select_nth_unstable_by(count, |a, b| b.0.total_cmp(&a.0));

@@ -7,10 +7,13 @@ use std::cmp::Reverse;
 
 use glam::DVec3;
 
-use crate::base::count_visits;
+use crate::base::Csr;
 
 /// A vertex within this many tolerances of a surface, but not within one, nearly misses it.
 pub(super) const NEAR_MISS: f64 = 4.0;
+
+/// A real surface grows severalfold with each new fit. What needs more than this is creeping along a curve.
+pub(super) const MOST_REFITS: usize = 32;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Facet {
@@ -37,7 +40,17 @@ impl Facet {
     /// The facet that a sum makes.
     #[inline]
     pub(super) fn averaged(self) -> Self {
-        Self { normal: self.normal.normalize_or_zero(), centroid: self.centroid / self.area, ..self }
+        Self {
+            normal: self.normal.normalize_or_zero(),
+            centroid: if self.area > 0.0 { self.centroid / self.area } else { DVec3::ZERO },
+            ..self
+        }
+    }
+
+    /// How far the farthest of some points is from its plane.
+    #[inline]
+    pub(super) fn deviation(&self, points: impl Iterator<Item = DVec3>) -> f64 {
+        points.map(|point| self.normal.dot(point - self.centroid).abs()).fold(0.0, f64::max)
     }
 }
 
@@ -96,16 +109,17 @@ impl Facets {
     }
 
     /// Areas that differ only by rounding compare as equal, nearly always.
-    pub(super) fn largest_first(&self) -> Vec<u32> {
+    pub(super) fn largest_first(&self, is_wanted: impl Fn(u32) -> bool) -> Vec<u32> {
         let rank = |facet: &Facet| !(facet.area.to_bits() >> 40) << 40 | facet.key >> 24;
-        let mut order: Vec<(u64, u32)> = self.list.iter().map(rank).zip(0..).collect();
+        let mut order: Vec<(u64, u32)> =
+            self.list.iter().map(rank).zip(0..).filter(|&(_, facet)| is_wanted(facet)).collect();
         order.sort_unstable_by_key(|&(rank, _)| rank);
         order.into_iter().map(|(_, facet)| facet).collect()
     }
 
     /// The facets in each group become one. `groups` has a number below `count` for each facet.
     pub(super) fn merged(&self, groups: &[u32], count: usize, point_count: usize) -> Self {
-        let members = crate::base::Csr::new(count, groups.iter().copied().zip(0_u32..));
+        let members = Csr::new(count, groups.iter().copied().zip(0_u32..));
         let mut merged = Self::default();
         let (mut vertex_seen_in, mut link_at) = (vec![u32::MAX; point_count], vec![usize::MAX; count]);
         for (group, members) in members.iter() {
@@ -135,83 +149,5 @@ impl Facets {
             merged.links[range].sort_unstable_by_key(|link| Reverse(merged.list[link.to as usize].key));
         }
         merged
-    }
-}
-
-/// Finds the groups of facets that lie in one plane.
-pub(super) struct PlaneGrowth<'a> {
-    pub(super) facets: &'a Facets,
-    pub(super) points: &'a [DVec3],
-    pub(super) tolerance: f64,
-    /// Whether a group is refused if it ends only where a gentle curve happens to leave the tolerance.
-    pub(super) needs_clear_border: bool,
-}
-
-impl PlaneGrowth<'_> {
-    /// The group of each facet, and how many there are. A facet that is not `free` stays by itself.
-    pub(super) fn groups(&self, is_free: impl Fn(u32) -> bool) -> (Vec<u32>, usize) {
-        const NONE: u32 = u32::MAX;
-        let facets = self.facets;
-        let (mut groups, mut count) = (vec![NONE; facets.len()], 0);
-        let mut seen_from = vec![NONE; facets.len()];
-        let (mut members, mut border) = (Vec::new(), Vec::<(u32, f64)>::new());
-        for seed in facets.largest_first() {
-            if groups[seed as usize] != NONE {
-                continue;
-            }
-            members.clear();
-            border.clear();
-            members.push(seed);
-            seen_from[seed as usize] = seed;
-            let (mut plane, mut sum, mut done) = (*facets.get(seed), Facet::default(), 0);
-            let is_open = |facet: u32| groups[facet as usize] == NONE && is_free(facet);
-            while done < members.len() && is_free(seed) {
-                while let Some(&member) = members.get(done) {
-                    done += 1;
-                    sum.add(facets.get(member), facets.get(member).area);
-                    for next in facets.neighbours(member) {
-                        if std::mem::replace(&mut seen_from[next as usize], seed) != seed && is_open(next) {
-                            match self.deviation(next, &plane) {
-                                deviation if deviation <= 1.0 => members.push(next),
-                                deviation => border.push((next, deviation)),
-                            }
-                        }
-                    }
-                }
-                if done > 1 {
-                    // A larger group knows its plane better, and may reach what a smaller one missed.
-                    plane = sum.averaged();
-                    border
-                        .iter_mut()
-                        .for_each(|(facet, deviation)| *deviation = self.deviation(*facet, &plane));
-                    members.extend(
-                        border.extract_if(.., |&mut (_, deviation)| deviation <= 1.0).map(|(facet, _)| facet),
-                    );
-                }
-            }
-            let near_misses = border.iter().filter(|&&(_, deviation)| deviation <= NEAR_MISS).count();
-            let is_refused = self.needs_clear_border && near_misses > 1 && 4 * near_misses > border.len();
-            for &member in &members {
-                groups[member as usize] = count;
-                count += u32::from(is_refused);
-            }
-            count += u32::from(!is_refused);
-        }
-        (groups, count as usize)
-    }
-
-    /// In tolerances. It stops counting past a near miss.
-    #[inline]
-    fn deviation(&self, facet: u32, plane: &Facet) -> f64 {
-        count_visits(1);
-        let mut most = 0.0_f64;
-        for &vertex in self.facets.vertices_of(facet) {
-            let distance = plane.normal.dot(self.points[vertex as usize] - plane.centroid).abs();
-            if distance.is_nan() || distance > NEAR_MISS * self.tolerance {
-                return f64::INFINITY;
-            }
-            most = most.max(distance);
-        }
-        most / self.tolerance
     }
 }

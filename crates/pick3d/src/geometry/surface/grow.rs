@@ -3,7 +3,8 @@
 use glam::DVec3;
 
 use super::estimate::{NormalLine, Sample};
-use super::facets::{Facets, NEAR_MISS};
+use super::evidence::Clarity;
+use super::facets::{Facets, MOST_REFITS, NEAR_MISS};
 use super::marks::Marks;
 use super::primitive::{Kind, Primitive};
 use super::refine::Fit;
@@ -19,25 +20,37 @@ pub(super) struct Patch {
     pub(super) facets: Vec<u32>,
     /// That at which it was grown.
     pub(super) tolerance: f64,
-    /// Whether it ends only where a curve that is not quite its own leaves the tolerance.
-    pub(super) fades_out: bool,
+    pub(super) clarity: Clarity,
 }
 
 /// Fits primitives to the facets of a smooth component, at one tolerance.
 pub(super) struct Fitter<'a> {
     pub(super) facets: &'a Facets,
     pub(super) points: &'a [DVec3],
+    /// The finest tolerance of all.
+    pub(super) rounding: f64,
     pub(super) tolerance: f64,
     /// How many facets have been tested and points fitted.
     pub(super) work: usize,
     pub(super) seen_facets: Marks,
     pub(super) seen_vertices: Marks,
+    /// Those that the patch being grown has reached.
+    reached: Marks,
 }
 
 impl<'a> Fitter<'a> {
-    pub(super) fn new(facets: &'a Facets, points: &'a [DVec3], tolerance: f64) -> Self {
+    pub(super) fn new(facets: &'a Facets, points: &'a [DVec3], rounding: f64, tolerance: f64) -> Self {
         let (seen_facets, seen_vertices) = (Marks::new(facets.len()), Marks::new(points.len()));
-        Self { facets, points, tolerance, work: 0, seen_facets, seen_vertices }
+        Self {
+            facets,
+            points,
+            rounding,
+            tolerance,
+            work: 0,
+            reached: Marks::new(facets.len()),
+            seen_facets,
+            seen_vertices,
+        }
     }
 
     #[inline]
@@ -50,7 +63,8 @@ impl<'a> Fitter<'a> {
     pub(super) fn sample(&mut self, facets: impl Iterator<Item = u32>) -> Sample {
         /// The rest of a long facet's vertices add little.
         const MOST_VERTICES: usize = 8;
-        let mut sample = Sample { points: Vec::with_capacity(64), normals: Vec::with_capacity(32) };
+        let mut sample =
+            Sample { points: Vec::with_capacity(64), normals: Vec::with_capacity(32), rim_axis: None };
         let mut side = DVec3::ZERO;
         self.seen_vertices.clear();
         for facet in facets {
@@ -88,19 +102,19 @@ impl<'a> Fitter<'a> {
 
     /// The primitive of a kind that a sample lies on, if there is one.
     pub(super) fn fit(&mut self, sample: &Sample, kind: Kind) -> Option<Fit> {
-        (sample.points.len() >= kind.least_vertices()).then(|| self.refit(sample.estimate(kind), sample))?
+        self.work += 4 * sample.points.len();
+        sample.fit(kind, self.rounding, self.tolerance)
     }
 
     fn refit(&mut self, primitive: Primitive, sample: &Sample) -> Option<Fit> {
         self.work += 4 * sample.points.len();
-        let fit = primitive.refined(&sample.points, self.tolerance / 16.0);
-        (fit.greatest <= self.tolerance).then_some(fit)
+        sample.refit(primitive, self.rounding, self.tolerance)
     }
 
     /// How far a facet is from lying on a primitive, in tolerances. It stops counting past a near miss.
     pub(super) fn deviation(&mut self, at: u32, primitive: &Primitive) -> f64 {
-        /// The cosine of 30 degrees.
-        const LEAST_AGREEMENT: f64 = 0.866;
+        /// The cosine of 45 degrees. A thin triangle along a small fillet can lean nearly so far.
+        const LEAST_AGREEMENT: f64 = 0.7;
         /// The sag of an arc of 56 degrees, over half its chord.
         const MOST_SAG: f64 = 0.25;
         self.work += 1;
@@ -115,6 +129,7 @@ impl<'a> Fitter<'a> {
             most = most.max(distance);
             radius_squared = radius_squared.max(point.distance_squared(facet.centroid));
         }
+        self.work += points.len() / 4;
         let (sag, normal) = primitive.distance_and_normal(facet.centroid);
         let sag = (sag.abs() - self.tolerance).max(0.0);
         // No tessellation of a surface that curves both ways has such a facet: it is a flat that was cut off.
@@ -135,14 +150,17 @@ impl<'a> Fitter<'a> {
         if !is_open(seed) || self.deviation(seed, &primitive) > 1.0 {
             return None;
         }
-        self.seen_facets.clear();
-        self.seen_facets.insert(seed);
+        self.reached.clear();
+        self.reached.insert(seed);
         let (mut members, mut border, mut done, mut rms) = (vec![seed], Vec::new(), 0, 0.0);
-        while done < members.len() {
+        for _ in 0..MOST_REFITS {
+            if done == members.len() {
+                break;
+            }
             while let Some(&member) = members.get(done) {
                 done += 1;
                 for next in self.facets.neighbours(member) {
-                    if self.seen_facets.insert(next) && is_open(next) {
+                    if self.reached.insert(next) && is_open(next) {
                         match self.deviation(next, &primitive) {
                             deviation if deviation <= 1.0 => members.push(next),
                             deviation => border.push((next, deviation)),
@@ -163,10 +181,8 @@ impl<'a> Fitter<'a> {
                 primitive = if done < members.len() { wider } else { primitive };
             }
         }
-        let near_misses = border.iter().filter(|&&(_, deviation)| deviation <= NEAR_MISS).count();
-        // Rounding alone leaves vertices much nearer than the tolerance.
-        let fades_out = near_misses > 1 && 8 * near_misses > border.len() && rms > self.tolerance / 8.0;
-        Some(Patch { primitive, facets: members, tolerance: self.tolerance, fades_out })
+        let clarity = self.clarity(&primitive, &members, &border, rms);
+        Some(Patch { primitive, facets: members, tolerance: self.tolerance, clarity })
     }
 
     /// Tests the border again, and moves what now fits to the members.
@@ -188,7 +204,9 @@ impl<'a> Fitter<'a> {
             return None;
         }
         let sample = self.sample(spread(members).chain(spread(&near)));
-        let mut later_kinds = Kind::ALL.into_iter().filter(|&kind| kind > primitive.kind());
+        let last_kind = if self.is_strip(&[members, &near].concat()) { Kind::Cone } else { Kind::Torus };
+        let mut later_kinds =
+            Kind::ALL.into_iter().filter(|&kind| kind > primitive.kind() && kind <= last_kind);
         let fit = self
             .refit(*primitive, &sample)
             .or_else(|| later_kinds.find_map(|kind| self.fit(&sample, kind)))?;
@@ -201,6 +219,7 @@ impl<'a> Fitter<'a> {
             return patch.primitive;
         }
         let mut sample = self.sample(spread(&patch.facets));
+        sample.rim_axis = Some(patch.primitive.axis);
         // Facets that are far apart cannot tell each other which side is which.
         for line in &mut sample.normals {
             line.direction *=
@@ -219,11 +238,20 @@ impl<'a> Fitter<'a> {
         const MOST_FACETS: usize = 128;
         let sample =
             self.sample(patch.facets.iter().copied().step_by(patch.facets.len().div_ceil(MOST_FACETS) | 1));
-        patch.primitive.refined(&sample.points, 0.0).primitive
+        let mut points = sample.points;
+        let mut fit = patch.primitive.refined(&points, 0.0, f64::INFINITY);
+        // Where a few vertices are off and the rest are exact, the rest give the true dimensions.
+        let (whole, least) = (fit, (points.len() * 2 / 5).max(24));
+        while fit.rms > self.rounding / 2.0 && points.len() * 7 / 8 >= least {
+            points.sort_by_cached_key(|&point| fit.primitive.distance(point).abs().to_bits());
+            points.truncate(points.len() * 7 / 8);
+            fit = fit.primitive.refined(&points, 0.0, f64::INFINITY);
+        }
+        if fit.rms < whole.rms / 16.0 { fit.primitive } else { whole.primitive }
     }
 }
 
 /// Some of a list, from its end back. The stride is odd, because a flood goes two ways by turns.
-fn spread(facets: &[u32]) -> impl Iterator<Item = u32> {
+pub(super) fn spread(facets: &[u32]) -> impl Iterator<Item = u32> {
     facets.iter().rev().copied().step_by((facets.len() / FITTED_FACETS) | 1)
 }

@@ -14,10 +14,11 @@ impl<const N: usize> LeastSquares<N> {
     }
 
     /// Asks that the dot product of `row` and the unknowns be `value`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn add(&mut self, row: [f64; N], value: f64) {
         for i in 0..N {
-            for j in 0..=i {
+            // Only the lower triangle is read. Whole groups of four are quicker to fill.
+            for j in 0..N.min((i | 3) + 1) {
                 self.matrix[i][j] += row[i] * row[j];
             }
             self.right[i] += row[i] * value;
@@ -26,6 +27,11 @@ impl<const N: usize> LeastSquares<N> {
 
     /// By Cholesky's method. An unknown that the rows do not tell from earlier ones is zero.
     pub(super) fn solve(self) -> [f64; N] {
+        self.solve_and_explain().0
+    }
+
+    /// Also how much of the values' sum of squares the solution accounts for.
+    pub(super) fn solve_and_explain(self) -> ([f64; N], f64) {
         /// A pivot that is this small a part of its diagonal is rounding.
         const DEPENDENT: f64 = 1e-14;
         let Self { matrix: mut lower, right: mut x } = self;
@@ -39,10 +45,11 @@ impl<const N: usize> LeastSquares<N> {
             inverse_pivots[i] = if pivot > DEPENDENT * lower[i][i] { pivot.sqrt().recip() } else { 0.0 };
             x[i] = (x[i] - (0..i).map(|k| lower[i][k] * x[k]).sum::<f64>()) * inverse_pivots[i];
         }
+        let explained = x.iter().map(|x| x * x).sum();
         for i in (0..N).rev() {
             x[i] = (x[i] - (i + 1..N).map(|k| lower[k][i] * x[k]).sum::<f64>()) * inverse_pivots[i];
         }
-        x
+        (x, explained)
     }
 }
 

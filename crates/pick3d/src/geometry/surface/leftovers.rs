@@ -2,61 +2,114 @@
 //!
 //! Every triangle is flat, so being flat is not enough. A plane must stand out from what is round it.
 
-use super::facets::Facets;
+use glam::DVec3;
+
+use super::evidence::Clarity;
+use super::facets::{Facets, Link};
+use super::grow::Patch;
 use super::patches::Patches;
 use super::seed::MUCH_LARGER;
 
 /// So few facets between creases and other surfaces are each a plane, as in a shallow roof.
 const MOST_PLANES_TOGETHER: usize = 6;
 
-/// The connected sets of facets that are free. All others in no patch are planes.
-pub(super) fn free_surfaces(facets: &Facets, patches: &Patches) -> Vec<Vec<u32>> {
-    let mut is_done: Vec<bool> = (0..facets.len() as u32)
-        .map(|facet| patches.has(facet) || stands_out(facets, patches, facet))
-        .collect();
-    let mut surfaces = Vec::new();
-    for first in 0..facets.len() {
-        if std::mem::replace(&mut is_done[first], true) {
-            continue;
+pub(super) struct Leftovers<'a> {
+    pub(super) facets: &'a Facets,
+    pub(super) points: &'a [DVec3],
+    pub(super) rounding: f64,
+}
+
+impl Leftovers<'_> {
+    /// The connected sets of facets that are free, once the patches that are accidents have been removed. All other
+    /// facets in no patch are planes.
+    pub(super) fn free_surfaces(&self, patches: &mut Patches) -> Vec<Vec<u32>> {
+        const MOST_ROUNDS: usize = 4;
+        let mut free = self.clusters(patches);
+        for _ in 0..MOST_ROUNDS {
+            let accidents = self.accidents(patches, &free);
+            if accidents.is_empty() {
+                break;
+            }
+            accidents.into_iter().for_each(|number| _ = patches.remove(number));
+            free = self.clusters(patches);
         }
-        let (mut members, mut done) = (vec![first as u32], 0);
-        while let Some(&member) = members.get(done) {
-            members.extend(
-                facets
-                    .neighbours(member)
-                    .filter(|&next| !std::mem::replace(&mut is_done[next as usize], true)),
-            );
-            done += 1;
-        }
-        if members.len() > MOST_PLANES_TOGETHER {
-            surfaces.push(members);
-        }
+        free
     }
-    surfaces
-}
 
-/// Whether a facet of several triangles is much larger than the leftovers along most of its border.
-fn stands_out(facets: &Facets, patches: &Patches, at: u32) -> bool {
-    let facet = facets.get(at);
-    let vote = |link: &super::facets::Link| {
-        if facet.area > MUCH_LARGER * facets.get(link.to).area { link.length } else { -link.length }
-    };
-    facet.triangles > 1
-        && facets.links_of(at).iter().filter(|link| !patches.has(link.to)).map(vote).sum::<f64>() > 0.0
-}
+    fn clusters(&self, patches: &Patches) -> Vec<Vec<u32>> {
+        let all = 0..self.facets.len() as u32;
+        let mut is_done: Vec<bool> =
+            all.clone().map(|facet| patches.has(facet) || self.stands_out(patches, facet)).collect();
+        let mut is_new = |facet: u32| !std::mem::replace(&mut is_done[facet as usize], true);
+        let mut clusters = Vec::new();
+        for first in all {
+            if !is_new(first) {
+                continue;
+            }
+            let (mut members, mut done) = (vec![first], 0);
+            while let Some(&member) = members.get(done) {
+                members.extend(self.facets.neighbours(member).filter(|&next| is_new(next)));
+                done += 1;
+            }
+            if members.len() > MOST_PLANES_TOGETHER && !self.is_polyhedral(&members) {
+                clusters.push(members);
+            }
+        }
+        clusters
+    }
 
-/// The patches that are small, and border free surfaces more than anything else. A free surface always has places that
-/// are very like a cylinder or a torus.
-pub(super) fn accidents(facets: &Facets, patches: &Patches, free: &[Vec<u32>]) -> Vec<u32> {
-    const SMALL: usize = 24;
-    let mut is_free = vec![false; facets.len()];
-    free.iter().flatten().for_each(|&facet| is_free[facet as usize] = true);
-    let small = patches.iter().filter(|(_, patch)| patch.facets.len() <= SMALL);
-    let accidents = small.filter(|(_, patch)| {
-        let links = patch.facets.iter().flat_map(|&facet| facets.links_of(facet));
-        let border = links.filter(|link| !patch.facets.contains(&link.to));
-        border.map(|link| if is_free[link.to as usize] { link.length } else { -link.length }).sum::<f64>()
-            > 0.0
-    });
-    accidents.map(|(number, _)| number).collect()
+    fn is_exact_polygon(&self, at: u32) -> bool {
+        let (facet, vertices) = (self.facets.get(at), self.facets.vertices_of(at));
+        facet.triangles > 1
+            && facet.deviation(vertices.iter().map(|&vertex| self.points[vertex as usize])) <= self.rounding
+    }
+
+    /// Whether facets are all polygons, and too uneven or too bent for steps along a curve.
+    fn is_polyhedral(&self, members: &[u32]) -> bool {
+        /// A tessellator's steps change by at most twice.
+        const UNEVEN: f64 = 2.5;
+        /// The cosine of 16 degrees.
+        const BENT: f64 = 0.961;
+        let is_uneven = |&&at: &&u32| {
+            let (facet, mut around) =
+                (self.facets.get(at), self.facets.neighbours(at).map(|next| self.facets.get(next)));
+            around.any(|next| next.area > UNEVEN * facet.area || next.normal.dot(facet.normal).abs() < BENT)
+        };
+        members.iter().all(|&facet| self.is_exact_polygon(facet))
+            && 3 * members.iter().filter(is_uneven).count() > members.len()
+    }
+
+    /// Whether a facet of several triangles is much larger than the leftovers along most of its border. One that is
+    /// only roughly flat must be larger still.
+    fn stands_out(&self, patches: &Patches, at: u32) -> bool {
+        let (facets, facet) = (self.facets, self.facets.get(at));
+        let exceeds = |ratio: f64| {
+            let vote = |link: &Link| link.length.copysign(facet.area - ratio * facets.get(link.to).area);
+            facets.links_of(at).iter().filter(|link| !patches.has(link.to)).map(vote).sum::<f64>() > 0.0
+        };
+
+        facet.triangles > 1
+            && exceeds(MUCH_LARGER)
+            && (self.is_exact_polygon(at) || exceeds(MUCH_LARGER * MUCH_LARGER))
+    }
+
+    /// A free surface has places that are very like a cylinder or a torus, and at a coarse tolerance it is all such
+    /// places. Those patches are doubtful, and mostly border free facets or each other.
+    fn accidents(&self, patches: &Patches, free: &[Vec<u32>]) -> Vec<u32> {
+        let mut is_suspect = vec![false; self.facets.len()];
+        let doubtful = patches
+            .iter()
+            .filter(|(_, patch)| patch.clarity == Clarity::Doubtful)
+            .map(|(_, patch)| &patch.facets);
+        free.iter().chain(doubtful).flatten().for_each(|&facet| is_suspect[facet as usize] = true);
+        let is_accident = |&(number, patch): &(u32, &Patch)| {
+            let links = patch.facets.iter().flat_map(|&facet| self.facets.links_of(facet));
+            let border = links.filter(|link| patches.number_at(link.to) != Some(number));
+            // A cross-section of a blend has many short sides on the next, and two long ones on what is blended.
+            let weight = |link: &Link| if patch.clarity == Clarity::Doubtful { 1.0 } else { link.length };
+            let vote = |link: &Link| if is_suspect[link.to as usize] { weight(link) } else { -weight(link) };
+            patch.clarity != Clarity::Clear && border.map(vote).sum::<f64>() > 0.0
+        };
+        patches.iter().filter(is_accident).map(|(number, _)| number).collect()
+    }
 }

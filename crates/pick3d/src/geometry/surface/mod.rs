@@ -1,7 +1,9 @@
 //! Planes, cylinders, cones, spheres and tori, recovered from a mesh's triangles. Start at `segment.rs`.
 
 mod analytic;
+mod borders;
 mod cache;
+mod cap;
 mod dimensions;
 mod estimate;
 mod evidence;
@@ -13,11 +15,13 @@ mod marks;
 mod mesh_surface;
 mod outline;
 mod patches;
+mod planes;
 mod primitive;
 mod refine;
 mod seed;
 mod segment;
 mod smooth;
+mod whole;
 
 pub(crate) use cache::SurfaceCache;
 
@@ -48,7 +52,7 @@ pub enum SurfaceKind {
 pub struct Surface {
     /// What it is part of.
     pub kind: SurfaceKind,
-    /// The caller's numbers for its faces, ascending. A shape has none.
+    /// The caller's numbers for its faces, ascending. A shape or a cap has none.
     pub faces: Vec<u32>,
     /// The loops that bound it, the longest first. Each ends with its first point again.
     pub outline: Vec<Vec<[f64; 3]>>,

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::smooth::edges_of;
+use super::smooth::for_each_edge;
 use crate::base::BitSet;
 use crate::geometry::mesh::Mesh;
 use crate::math::length;
@@ -32,14 +32,17 @@ fn border(mesh: &Mesh, faces: &[u32]) -> Vec<[u32; 2]> {
     let winged = mesh.winged_edges();
     let mut members = BitSet::default();
     faces.iter().for_each(|&face| _ = members.insert(face));
-    let prims = faces.iter().flat_map(|&face| mesh.prims_of_face(face));
-    let prims =
-        prims.filter(|&&prim_index| mesh.blas().points(prim_index).iter().all(|corner| corner.is_finite()));
-    let is_border = |&(edge, _): &(u32, [u32; 2])| {
-        let edge = &winged.by_edge[edge as usize];
-        edge.wing_count != 2 || !edge.wings.iter().all(|wing| members.contains(wing.face))
-    };
-    prims.flat_map(|&prim_index| edges_of(mesh, prim_index)).filter(is_border).map(|(_, side)| side).collect()
+    let mut sides = Vec::new();
+    for &prim_index in faces.iter().flat_map(|&face| mesh.prims_of_face(face)) {
+        for_each_edge(mesh, prim_index, |edge, side| {
+            let edge = &winged.by_edge[edge as usize];
+            let is_inside = edge.wing_count == 2 && edge.wings.iter().all(|wing| members.contains(wing.face));
+            if !is_inside && mesh.blas().points(prim_index).iter().all(|corner| corner.is_finite()) {
+                sides.push(side);
+            }
+        });
+    }
+    sides
 }
 
 /// Joins sides end to end. A side is only followed backwards where windings disagree.

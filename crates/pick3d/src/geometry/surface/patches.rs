@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::grow::{Fitter, Patch};
+use super::grow::{Fitter, Patch, spread};
+use super::primitive::{Kind, Profile};
 use super::seed::MUCH_LARGER;
 
 const NO_PATCH: u32 = u32::MAX;
@@ -29,17 +30,34 @@ impl Patches {
         self.by_facet[facet as usize] != NO_PATCH
     }
 
-    /// The same patches, once facets that are in none have merged.
-    pub(super) fn renumbered(self, groups: &[u32], count: usize) -> Self {
-        let mut renumbered = Self::new(count);
-        for mut patch in self.list.into_iter().flatten() {
-            patch.facets.iter_mut().for_each(|facet| *facet = groups[*facet as usize]);
-            renumbered.insert(patch);
-        }
-        renumbered
+    #[inline]
+    pub(super) fn number_at(&self, facet: u32) -> Option<u32> {
+        Some(self.by_facet[facet as usize]).filter(|&number| number != NO_PATCH)
     }
 
-    fn insert(&mut self, patch: Patch) {
+    pub(super) fn get(&self, number: u32) -> Option<&Patch> {
+        self.list.get(number as usize)?.as_ref()
+    }
+
+    /// Every patch's number is less than this.
+    pub(super) fn count(&self) -> usize {
+        self.list.len()
+    }
+
+    /// Follows a change in the numbers of the facets, after some that are in no patch were merged or split.
+    pub(super) fn renumber(&mut self, new_number: impl Fn(u32) -> u32, facet_count: usize) {
+        for mut patch in std::mem::replace(self, Self::new(facet_count)).list.into_iter().flatten() {
+            patch.facets.iter_mut().for_each(|facet| *facet = new_number(*facet));
+            self.insert(patch);
+        }
+    }
+
+    /// Fits each primitive as exactly as its vertices allow.
+    pub(super) fn polish(&mut self, fitter: &mut Fitter<'_>) {
+        self.list.iter_mut().flatten().for_each(|patch| patch.primitive = fitter.polished(patch));
+    }
+
+    pub(super) fn insert(&mut self, patch: Patch) {
         patch.facets.iter().for_each(|&facet| self.by_facet[facet as usize] = self.list.len() as u32);
         self.list.push(Some(patch));
     }
@@ -55,7 +73,7 @@ impl Patches {
     pub(super) fn extend(&mut self, fitter: &mut Fitter<'_>) {
         let facets = fitter.facets;
         // Real parts need a small part of this. It keeps the time linear for any input.
-        let budget = 200_000 + 100 * facets.len();
+        let budget = 1_000_000 + 20 * facets.len();
         for number in 0..self.list.len() {
             if fitter.work < budget
                 && let Some(patch) = self.widened(fitter, number)
@@ -65,7 +83,8 @@ impl Patches {
         }
         let mut is_tried = vec![false; facets.len()];
         let mut retries = vec![0_u8; facets.len()];
-        let (mut seeds, mut again) = (facets.largest_first().into_iter(), VecDeque::new());
+        let (mut seeds, mut again) =
+            (facets.largest_first(|facet| !self.has(facet)).into_iter(), VecDeque::new());
         let mut failures = 0;
         while let Some(seed) = again.pop_front().or_else(|| seeds.next()).filter(|_| fitter.work < budget) {
             if self.has(seed) || std::mem::replace(&mut is_tried[seed as usize], true) {
@@ -80,37 +99,44 @@ impl Patches {
             let patch = fitter.best_patch(seed, |facet| self.has(facet), &mut faded);
             if let Some(affected) = patch.and_then(|patch| self.claim(fitter, patch)) {
                 failures /= 2;
+                let joined = self
+                    .joined(fitter, self.list.len() as u32 - 1)
+                    .and_then(|patch| self.claim(fitter, patch));
                 // With a neighbour taken, a seed that failed may get a cleaner sample.
-                for facet in affected {
-                    if !self.has(facet) && is_tried[facet as usize] && retries[facet as usize] < 2 {
+                for facet in affected.into_iter().chain(joined.into_iter().flatten()) {
+                    if !self.has(facet) && retries[facet as usize] < 2 {
                         (is_tried[facet as usize], retries[facet as usize]) =
                             (false, retries[facet as usize] + 1);
                         again.push_back(facet);
                     }
                 }
             } else {
-                // Seeds thin out while they fail, so a scan tries about the square root of its facets.
+                // Seeds thin out while they fail, so a scan tries only a few hundred.
                 failures += 1;
-                faded.extend(self.nearest(fitter, seed, failures));
+                faded.extend(self.nearest(fitter, seed, failures + failures * failures / 8));
                 faded.into_iter().for_each(|facet| is_tried[facet as usize] = true);
             }
         }
     }
 
-    /// So many facets round a seed, in no patch and not much smaller.
+    /// So many facets round a seed that are in no patch. While they are few, much smaller ones are left their own turn.
     fn nearest(&self, fitter: &mut Fitter<'_>, seed: u32, count: usize) -> Vec<u32> {
+        const MANY: usize = 100;
         let (mut found, mut done, facets) = (vec![seed], 0, fitter.facets);
         fitter.seen_facets.clear();
         fitter.seen_facets.insert(seed);
         while done < found.len() && found.len() < count {
-            let is_alike =
-                |&next: &u32| !self.has(next) && MUCH_LARGER * facets.get(next).area > facets.get(seed).area;
+            let is_alike = |&next: &u32| {
+                !self.has(next)
+                    && (count > MANY || MUCH_LARGER * facets.get(next).area > facets.get(seed).area)
+            };
             found.extend(
                 facets
                     .neighbours(found[done])
                     .filter(is_alike)
                     .filter(|&next| fitter.seen_facets.insert(next)),
             );
+            fitter.work += facets.links_of(found[done]).len();
             done += 1;
         }
         found
@@ -123,6 +149,39 @@ impl Patches {
         outside.find(|&next| fitter.deviation(next, &patch.primitive).is_finite())?;
         let wider = fitter.grow(patch.facets[0], patch.primitive, |_| true)?;
         (wider.facets.len() > patch.facets.len()).then(|| fitter.confirmed(wider, |_| true))?
+    }
+
+    /// The torus or sphere that a patch makes with one beside it. Each row of those is a cone, and each of their
+    /// cross-sections is nearly a cylinder.
+    fn joined(&self, fitter: &mut Fitter<'_>, number: u32) -> Option<Patch> {
+        const MOST_TRIED: usize = 2;
+        let (patch, facets) = (self.get(number)?, fitter.facets);
+        let mut beside = patch
+            .facets
+            .iter()
+            .flat_map(|&facet| facets.neighbours(facet))
+            .filter_map(|next| self.number_at(next));
+        let is_alike = |other: &Patch| match (patch.primitive.profile, other.primitive.profile) {
+            (Profile::Cylinder { radius: a }, Profile::Cylinder { radius: b }) => (a - b).abs() < 0.05 * a,
+            (
+                Profile::Cylinder { .. } | Profile::Cone { .. },
+                Profile::Cylinder { .. } | Profile::Cone { .. },
+            ) => true,
+            _ => false,
+        };
+        let mut tried = vec![number];
+        while tried.len() <= MOST_TRIED && patch.primitive.kind() <= Kind::Cone {
+            let other =
+                beside.find(|other| !tried.contains(other) && self.get(*other).is_some_and(is_alike))?;
+            tried.push(other);
+            let sample = fitter.sample(spread(&patch.facets).chain(spread(&self.get(other)?.facets)));
+            let fit = [Kind::Sphere, Kind::Torus].into_iter().find_map(|kind| fitter.fit(&sample, kind));
+            let grown = fit.and_then(|fit| fitter.grow(patch.facets[0], fit.primitive, |_| true));
+            if let Some(whole) = grown.and_then(|grown| fitter.confirmed(grown, |_| true)) {
+                return Some(whole);
+            }
+        }
+        None
     }
 
     /// Adds a patch in place of those that it overlaps and outdoes, and keeps it out of the others. Returns the facets

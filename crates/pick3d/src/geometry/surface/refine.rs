@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 
 use super::least_squares::LeastSquares;
 use super::primitive::{Cylindrical, Primitive, Profile};
-use crate::base::count_visits;
+use crate::base::{count_visits, with_simd};
 
 const MOST_STEPS: usize = 24;
 /// A step along a curved valley may go uphill, and the next one far down. So many may fail to beat the best.
@@ -20,27 +20,29 @@ pub(super) struct Fit {
 }
 
 impl Primitive {
-    /// The least-squares fit that is reached from this one. Steps end early at an RMS distance of `enough`.
-    pub(super) fn refined(mut self, points: &[DVec3], enough: f64) -> Fit {
+    /// The least-squares fit that is reached from this one. Steps end early at an RMS distance of `enough`, or once
+    /// `needed` is plainly out of reach.
+    pub(super) fn refined(mut self, points: &[DVec3], enough: f64, needed: f64) -> Fit {
         let mut best = Fit { primitive: self, greatest: f64::INFINITY, rms: f64::INFINITY };
-        let (mut last_rms, mut setbacks) = (f64::INFINITY, 0);
+        let mut setbacks = 0;
         for _ in 0..MOST_STEPS {
-            let (fit, next) = self.step(points);
+            let (fit, next, expected) = with_simd!(_simd => self.step(points));
             setbacks = if fit.rms < 0.7 * best.rms { 0 } else { setbacks + 1 };
             if fit.rms < best.rms {
                 best = fit;
             }
-            let is_moving = (fit.rms - last_rms).abs() > 0.05 * fit.rms;
-            if !is_moving || fit.rms <= enough || setbacks == MOST_SETBACKS {
+            let is_promising = expected < if expected > 2.0 * needed { 0.5 } else { 0.95 } * fit.rms;
+            if !is_promising || fit.rms <= enough || setbacks == MOST_SETBACKS {
                 break;
             }
-            (self, last_rms) = (next, fit.rms);
+            self = next;
         }
         best
     }
 
-    /// How well this one fits, and the next to try.
-    fn step(self, points: &[DVec3]) -> (Fit, Self) {
+    /// How well this one fits, the next to try, and the RMS distance that the linear model expects of that.
+    #[inline(always)]
+    fn step(self, points: &[DVec3]) -> (Fit, Self, f64) {
         count_visits(points.len());
         let (u, v) = self.axis.any_orthonormal_pair();
         let mut system = LeastSquares::new();
@@ -64,10 +66,11 @@ impl Primitive {
             } else {
                 outward * normal.perp_dot(place)
             };
-            system.add([first, shift.x, shift.y, lift, second, tilt.x, tilt.y], distance);
+            system.add([first, shift.x, shift.y, lift, second, tilt.x, tilt.y, 0.0], distance);
             (greatest, squares) = (greatest.max(distance.abs()), squares + distance * distance);
         }
-        let [first, shift_u, shift_v, lift, second, tilt_u, tilt_v] = system.solve();
+        let (change, explained) = system.solve_and_explain();
+        let [first, shift_u, shift_v, lift, second, tilt_u, tilt_v, _] = change;
         let next = Self {
             origin: self.origin + u * shift_u + v * shift_v + self.axis * lift,
             axis: (self.axis + u * tilt_u + v * tilt_v).normalize(),
@@ -82,6 +85,8 @@ impl Primitive {
                 }
             },
         };
-        (Fit { primitive: self, greatest, rms: (squares / points.len() as f64).sqrt() }, next)
+        let [rms, expected] =
+            [squares, (squares - explained).abs()].map(|sum| (sum / points.len() as f64).sqrt());
+        (Fit { primitive: self, greatest, rms }, next, expected)
     }
 }

@@ -1,7 +1,11 @@
 //! Chooses a few facets round a seed that are likely to be on its surface, and finds what they lie on.
 
+use glam::DVec3;
+
+use super::evidence::Clarity;
 use super::facets::Link;
 use super::grow::{Fitter, Patch};
+use super::least_squares::{eigenvectors, outer};
 use super::primitive::Kind::{self, Cone, Cylinder, Sphere, Torus};
 
 /// A facet this many times as large as another is seldom on the same curved surface.
@@ -44,27 +48,37 @@ impl Fitter<'_> {
         let mut tried: Vec<(Vec<u32>, Kind)> = Vec::new();
         for (walk, vertices, kinds) in TRIALS {
             let facets = self.walk(seed, walk, vertices, &is_taken);
+            let is_curved = facets.len() > 1 && self.is_curved(&facets);
             let is_in_best =
                 |best: &Patch| facets.iter().all(|&facet| self.deviation(facet, &best.primitive) <= 1.0);
-            if facets.len() < 2 || best.as_ref().is_some_and(is_in_best) {
+            if !is_curved || best.as_ref().is_some_and(is_in_best) {
                 continue;
             }
-            let sample = self.sample(facets.iter().copied());
+            let (mut sample, is_strip) = (self.sample(facets.iter().copied()), self.is_strip(&facets));
+            if kinds.contains(&Cone) {
+                sample.rim_axis = self.rim_axis(&facets);
+            }
             for &kind in kinds {
                 let is_outdone =
                     best.as_ref().is_some_and(|best| best.facets.len() > facets.len() && kind < Sphere);
-                if is_outdone || tried.iter().any(|(before, as_kind)| *as_kind == kind && *before == facets) {
+                if is_outdone
+                    || is_strip && kind >= Sphere
+                    || tried.iter().any(|(before, as_kind)| *as_kind == kind && *before == facets)
+                {
                     continue;
                 }
                 tried.push((facets.clone(), kind));
                 let Some(fit) = self.fit(&sample, kind) else { continue };
                 let Some(patch) = self.grow(seed, fit.primitive, |_| true) else { continue };
-                if patch.fades_out {
+                if patch.clarity == Clarity::FadesOut {
                     faded.extend(&patch.facets);
                 } else if best.as_ref().is_none_or(|best| patch.facets.len() > best.facets.len())
                     && let Some(patch) = self.confirmed(patch, |_| true)
                 {
-                    if !self.is_strip(&patch.facets) {
+                    // A cone may be one row of a torus, which a later trial finds.
+                    if (patch.primitive.kind(), patch.clarity) == (Cylinder, Clarity::Clear)
+                        || !self.is_strip(&patch.facets)
+                    {
                         return Some(patch);
                     }
                     best = Some(patch);
@@ -84,6 +98,35 @@ impl Fitter<'_> {
         }
         patch.primitive = self.simplest(&patch);
         self.is_convincing(&patch).then_some(patch)
+    }
+
+    /// The direction that most sides on the border of some triangles are square to, if a few are.
+    fn rim_axis(&mut self, triangles: &[u32]) -> Option<DVec3> {
+        const SQUARE: f64 = 0.003;
+        let facets = self.facets;
+        self.seen_facets.clear();
+        triangles.iter().for_each(|&facet| _ = self.seen_facets.insert(facet));
+        let mut sides = Vec::new();
+        for &facet in triangles {
+            let &[a, b, c] = facets.vertices_of(facet) else { continue };
+            for ends in [[a, b], [b, c], [c, a]] {
+                let has_both = |next: u32| ends.iter().all(|end| facets.vertices_of(next).contains(end));
+                if !facets.neighbours(facet).any(|next| self.seen_facets.contains(next) && has_both(next)) {
+                    sides.push((
+                        ends,
+                        (self.points[ends[1] as usize] - self.points[ends[0] as usize]).normalize(),
+                    ));
+                }
+            }
+        }
+        let square_to =
+            |axis: DVec3| sides.iter().map(|side| side.1).filter(move |side| side.dot(axis).abs() < SQUARE);
+        let corners = sides.iter().filter_map(|&([_, to], first)| {
+            let axis = first.cross(sides.iter().find(|side| side.0[0] == to)?.1).try_normalize()?;
+            Some((square_to(axis).count(), axis))
+        });
+        let (_, axis) = corners.filter(|&(count, _)| count > 3).max_by_key(|&(count, _)| count)?;
+        Some(eigenvectors(square_to(axis).map(|side| outer(side, side)).sum())[0])
     }
 
     /// Goes on until it has so many vertices, and they curve by well more than the tolerance.

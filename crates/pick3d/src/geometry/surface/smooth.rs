@@ -6,6 +6,7 @@ use super::facets::{Facet, Facets, Link};
 use crate::base::{Csr, count_visits, hash_point};
 use crate::geometry::mesh::Mesh;
 use crate::geometry::topology::precision::CreaseTest;
+use crate::geometry::topology::winged_edges::WingedEdge;
 use crate::math::{Bounds, inverse_power_of_two};
 
 const CREASE_DEGREES: f64 = 30.0;
@@ -49,13 +50,20 @@ pub(super) struct SmoothComponent {
 impl Flood {
     pub(super) fn new(mesh: &Mesh) -> Self {
         let (winged, face_count) = (mesh.winged_edges(), mesh.face_count().max(1));
-        let bridges = (!winged.slivers.is_empty()).then(|| {
-            let edges = winged.slivers.iter().flat_map(|&sliver| edges_of(mesh, sliver));
-            let edges = edges.filter(|&(edge, _)| winged.by_edge[edge as usize].wing_count == 2);
-            let wings =
-                edges.flat_map(|edge| winged.by_edge[edge.0 as usize].wings.map(|wing| (wing.face, edge)));
-            Csr::new(face_count, wings.collect::<Vec<_>>().into_iter()).sorted()
-        });
+        let bridges =
+            (!winged.slivers.is_empty()).then(|| {
+                let mut bridges = Vec::new();
+                for &sliver in &winged.slivers {
+                    for_each_edge(mesh, sliver, |edge, ends| {
+                        if let WingedEdge { wings, wing_count: 2, .. } = winged.by_edge[edge as usize] {
+                            bridges.extend(wings.map(|wing| {
+                                (wing.face, (edge, [ends[0].min(ends[1]), ends[0].max(ends[1])]))
+                            }));
+                        }
+                    });
+                }
+                Csr::new(face_count, bridges.into_iter()).sorted()
+            });
         Self {
             faces: SparseIndex(vec![0; face_count]),
             vertices: SparseIndex(vec![0; mesh.welded_count()]),
@@ -68,20 +76,27 @@ impl Flood {
         let (winged, positions) = (mesh.winged_edges(), mesh.welded_positions());
         let creases = CreaseTest::new(positions, CREASE_DEGREES.to_radians(), &DMat3::IDENTITY);
         let (mut faces, mut vertices, mut facets) = (Vec::new(), Vec::new(), Facets::default());
+        let mut edges = Vec::new();
         self.faces.index(&mut faces, start);
         while let Some(&face) = faces.get(facets.len()) {
             count_visits(1);
-            let prims = mesh.prims_of_face(face);
-            for corners in prims.iter().map(|&prim_index| mesh.welded_corners(prim_index)) {
-                if corners.iter().all(|&corner| positions.get(corner).is_finite()) {
-                    facets.vertices.extend(corners.map(|corner| self.vertices.index(&mut vertices, corner)));
-                }
-            }
             let bridges = self.bridges.as_ref().map_or(&[][..], |bridges| bridges.of(face));
-            let sides = prims.iter().flat_map(|&prim_index| edges_of(mesh, prim_index));
-            let sides =
-                sides.filter(|(edge, _)| bridges.binary_search_by_key(edge, |bridge| bridge.0).is_err());
-            for (edge, ends) in sides.chain(bridges.iter().copied()) {
+            edges.clear();
+            edges.extend_from_slice(bridges);
+            for &prim_index in mesh.prims_of_face(face) {
+                let corners = mesh.welded_corners(prim_index);
+                if corners.iter().all(|&corner| positions.get(corner).is_finite()) {
+                    for corner in corners {
+                        facets.vertices.push(self.vertices.index(&mut vertices, corner));
+                    }
+                }
+                for_each_edge(mesh, prim_index, |edge, ends| {
+                    if bridges.binary_search_by_key(&edge, |bridge| bridge.0).is_err() {
+                        edges.push((edge, ends));
+                    }
+                });
+            }
+            for &(edge, ends) in &edges {
                 let edge_record = &winged.by_edge[edge as usize];
                 let [first, second] = edge_record.wings;
                 if edge_record.wing_count != 2 || (first.face == face) == (second.face == face) {
@@ -90,7 +105,9 @@ impl Flood {
                 // In one order, so that both faces get the same verdict.
                 let (ends, tips) = ([ends[0].min(ends[1]), ends[0].max(ends[1])], [first.tip, second.tip]);
                 let [a, b, c, d] = [ends[0], ends[1], tips[0], tips[1]].map(|vertex| positions.get(vertex));
-                if (a + b + c + d).is_finite() && !creases.is_crease(ends, tips) {
+                if (a + b + c + d).is_finite()
+                    && (is_gentle([a, b], [c, d]) || !creases.is_crease(ends, tips))
+                {
                     let to = self
                         .faces
                         .index(&mut faces, if first.face == face { second.face } else { first.face });
@@ -105,11 +122,27 @@ impl Flood {
     }
 }
 
-/// The sides of a triangle that have a length: the number of each one's winged edge, and its welded ends.
+/// Whether two triangles on an edge plainly turn by less than a crease. This takes no roots, and settles most edges.
 #[inline]
-pub(super) fn edges_of(mesh: &Mesh, prim_index: u32) -> impl Iterator<Item = (u32, [u32; 2])> {
-    let sides = mesh.welded_sides(prim_index).into_iter().filter(|[from, to]| from != to);
-    mesh.winged_edges().edges_of(mesh, prim_index).zip(sides)
+fn is_gentle([a, b]: [DVec3; 2], [c, d]: [DVec3; 2]) -> bool {
+    /// The square of the cosine of 29 degrees.
+    const LEAST: f64 = 0.765;
+    let (first, second) = ((b - a).cross(c - a), (d - a).cross(b - a));
+    let (dot, lengths) = (first.dot(second), first.length_squared() * second.length_squared());
+    lengths.is_normal() && dot * dot.abs() > LEAST * lengths
+}
+
+/// Visits the sides of a triangle that have a length, with the number of each one's winged edge and its welded ends.
+#[inline(always)]
+pub(super) fn for_each_edge(mesh: &Mesh, prim_index: u32, mut visit: impl FnMut(u32, [u32; 2])) {
+    let mut edges = mesh.winged_edges().edges_of(mesh, prim_index);
+    for [from, to] in mesh.welded_sides(prim_index) {
+        if from != to
+            && let Some(edge) = edges.next()
+        {
+            visit(edge, [from, to]);
+        }
+    }
 }
 
 impl SmoothComponent {
