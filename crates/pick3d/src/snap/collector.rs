@@ -7,6 +7,7 @@ use std::mem::take;
 use glam::{DVec2, DVec3};
 
 use super::instance_curves::{is_pickable, kept_by_sections};
+use super::order::{by_depth, sort_best_first};
 use super::{Feature, Snap, SnapSource, Snapped};
 use crate::base::{Progress, hash_point, mix};
 use crate::geometry::Primitives;
@@ -397,25 +398,6 @@ impl<'a> SnapCollector<'a> {
     }
 }
 
-/// Those that are within `tie` pixels of being as near to the cursor go by depth.
-pub(super) fn sort_best_first(mut found: &mut [Snapped], tie: f64) {
-    found.sort_by(|a, b| a.pixels.total_cmp(&b.pixels));
-    while let Some(first) = found.first() {
-        let limit = first.pixels + tie;
-        let tied = found.partition_point(|snapped| snapped.pixels <= limit).max(1);
-        let (head, rest) = found.split_at_mut(tied);
-        head.sort_by(by_depth);
-        found = rest;
-    }
-}
-
 fn hash_corners(corners: &[DVec3]) -> u64 {
     corners.iter().fold(0, |sum, &corner| sum.wrapping_add(hash_point(corner)))
-}
-
-fn by_depth(a: &Snapped, b: &Snapped) -> std::cmp::Ordering {
-    a.distance
-        .total_cmp(&b.distance)
-        .then((a.object, a.section).cmp(&(b.object, b.section)))
-        .then_with(|| a.ids().cmp(&b.ids()))
 }

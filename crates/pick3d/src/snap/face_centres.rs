@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::collector::sort_best_first;
+use super::order::sort_best_first;
 use super::search::SnapSearch;
 use super::{Feature, Snapped};
 use crate::base::{Progress, UnionFind};

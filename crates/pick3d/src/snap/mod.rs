@@ -14,6 +14,7 @@ mod face_centres;
 mod instance_curves;
 mod near_runs;
 mod on_curves;
+mod order;
 mod search;
 
 use std::ops::BitOr;
