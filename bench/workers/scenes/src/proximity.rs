@@ -15,15 +15,19 @@ use crate::{report, seconds};
 
 const QUERIES: usize = 10_000;
 const PASSES: usize = 5;
+const PEER_RADIUS: f64 = 128.0;
 
 /// `peer` is the path of `worker-parry3d`.
 pub fn run(case: &str, model: &Model, peer: &str) -> Result<()> {
     let mut peer =
         Command::new(peer).arg("--proximity").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
     let (input, output) = peer.stdin.take().zip(peer.stdout.take()).context("parry3d has no pipes")?;
-    let mut contest = Contest { case, model, input, output: BufReader::new(output) };
+    // parry3d's tolerances are absolute, and its balls go wrong on a small model. A power of two rounds nothing.
+    let scale = (PEER_RADIUS / model.bounds().1.length()).log2().round().exp2() as f32;
+    let mut contest = Contest { case, model, scale, input, output: BufReader::new(output) };
     let (positions, triangles) = flattened(model);
-    message::write(&mut contest.input, "positions", &positions)?;
+    let scaled: Vec<f32> = positions.as_flattened().iter().map(|x| x * scale).collect();
+    message::write(&mut contest.input, "positions", &scaled)?;
     message::write(&mut contest.input, "triangles", &triangles)?;
 
     let scene = model.scene()?;
@@ -41,7 +45,8 @@ pub fn run(case: &str, model: &Model, peer: &str) -> Result<()> {
             [("near", &near), ("within", &within), ("far", &far)];
         for (kind, point) in kinds {
             let points: Vec<[f32; 3]> = (0..QUERIES).map(|_| point(random).as_vec3().into()).collect();
-            contest.time(kind, points.as_flattened(), |row| query.nearest(points[row], f64::INFINITY))?;
+            let scaled: Vec<f32> = points.as_flattened().iter().map(|x| x * scale).collect();
+            contest.time(kind, &scaled, |row| query.nearest(points[row], f64::INFINITY))?;
         }
     } else {
         let (views, cursors) = (model.views()?, cursors(1080.0, QUERIES / 4));
@@ -49,8 +54,11 @@ pub fn run(case: &str, model: &Model, peer: &str) -> Result<()> {
         let rays = rays.collect::<Result<Vec<Ray>>>()?;
         for (kind, share) in [("small", 0.002), ("large", 0.03)] {
             let size = (share * radius) as f32;
-            let numbers =
-                |ray: &Ray| ray.origin().into_iter().chain(ray.direction()).map(|x| x as f32).chain([size]);
+            let numbers = |ray: &Ray| {
+                let (origin, dir) =
+                    (ray.origin().map(|x| x as f32 * scale), ray.direction().map(|x| x as f32));
+                origin.into_iter().chain(dir).chain([size * scale])
+            };
             let balls: Vec<f32> = rays.iter().flat_map(numbers).collect();
             contest.time(kind, &balls, |row| query.sweep(&rays[row], size.into()))?;
         }
@@ -74,6 +82,8 @@ fn flattened(model: &Model) -> (Vec<[f32; 3]>, Vec<[u32; 3]>) {
 struct Contest<'a> {
     case: &'a str,
     model: &'a Model,
+    /// Of parry3d's copy.
+    scale: f32,
     input: ChildStdin,
     output: BufReader<ChildStdout>,
 }
@@ -98,6 +108,7 @@ impl Contest<'_> {
             theirs = message::read(&mut self.output)?.context("parry3d stopped")?.items::<f64>()?;
             best[1] = best[1].min(theirs.remove(0));
         }
+        theirs.iter_mut().for_each(|distance| *distance /= f64::from(self.scale));
         let tolerance = TOLERANCE * self.model.bounds().1.length();
         let agreed = ours.iter().zip(&theirs).filter(|&(a, b)| a == b || (a - b).abs() <= tolerance).count();
         let strays = QUERIES - agreed;

@@ -42,6 +42,19 @@ impl Bvh {
         node_test: impl Fn(&Node) -> (f32x8<S>, mask32x8<S>),
         prefetch_leaf: impl Fn(Leaf),
         is_open: impl Fn(&Node, usize) -> bool,
+        leaf: impl FnMut(Leaf) -> f32,
+    ) -> TraversalStats {
+        self.nearest_fetching(cutoff, node_test, Some(prefetch_leaf), is_open, leaf)
+    }
+
+    /// With no `prefetch_leaf`, no node is fetched early either. That suits a test which wants many that never come.
+    #[inline(always)]
+    pub(crate) fn nearest_fetching<S: Simd>(
+        &self,
+        cutoff: f32,
+        node_test: impl Fn(&Node) -> (f32x8<S>, mask32x8<S>),
+        prefetch_leaf: Option<impl Fn(Leaf)>,
+        is_open: impl Fn(&Node, usize) -> bool,
         mut leaf: impl FnMut(Leaf) -> f32,
     ) -> TraversalStats {
         // Positive floats order as integers do.
@@ -59,14 +72,16 @@ impl Bvh {
             let lanes = wanted.to_bitmask() as u32;
             let mut chosen = if lanes == 0 {
                 None
-            } else if lanes & (lanes - 1) == 0 {
+            } else if let Some(prefetch_leaf) = prefetch_leaf.as_ref().filter(|_| lanes & (lanes - 1) == 0) {
                 let lane = lanes.trailing_zeros() as usize % WIDTH;
                 if let Child::Leaf(prim_indices) = node.child(lane) {
                     prefetch_leaf(Leaf { prim_indices, payload: node.payload(lane) });
                 }
                 Some((node, lane))
             } else {
-                node.fetch_children(&self.nodes, lanes, &prefetch_leaf);
+                if let Some(prefetch_leaf) = &prefetch_leaf {
+                    node.fetch_children(&self.nodes, lanes, prefetch_leaf);
+                }
                 PendingChildren::of(node, distances, wanted).take_nearest(limit, &mut waiting)
             };
             let index = loop {

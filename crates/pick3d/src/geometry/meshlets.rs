@@ -209,6 +209,12 @@ impl Meshlet<'_> {
         self.blocks[..vertex_count.div_ceil(LANES)].iter().map(|block| &block.0)
     }
 
+    /// The same for every local index. Those past the last vertex hold anything.
+    #[inline(always)]
+    pub(crate) fn all_rows(&self) -> &[[[f32; LANES]; 3]; MAX_BLOCKS] {
+        bytemuck::cast_ref(self.blocks)
+    }
+
     #[inline(always)]
     pub(crate) fn local_indices_of(&self, triangle: usize) -> [usize; 3] {
         let local_index = |corner: usize| {

@@ -44,31 +44,33 @@ impl TrianglePlane {
     }
 }
 
-/// A point is one side of no length. The ends are sorted, so that neighbours get the same answer for a side they share.
+/// A point is one side of no length.
 #[inline]
 pub(super) fn sides(simplex: &[DVec3]) -> impl Iterator<Item = [DVec3; 2]> {
     let count = if simplex.len() == 2 { 1 } else { simplex.len() };
-    (0..count).map(|side| {
-        let (from, to) = (simplex[side], *simplex.get(side + 1).unwrap_or(&simplex[0]));
-        if from.to_array() <= to.to_array() { [from, to] } else { [to, from] }
-    })
+    (0..count).map(|side| [simplex[side], *simplex.get(side + 1).unwrap_or(&simplex[0])])
 }
 
 #[inline]
 fn closest_on_segment([from, to]: [DVec3; 2], point: DVec3) -> DVec3 {
-    let along = to - from;
-    let (reach, full) = ((point - from).dot(along), along.length_squared());
-    if reach <= 0.0 {
+    if (point - from).dot(to - from) <= 0.0 {
         from
-    } else if reach < full {
-        from + along * (reach / full)
+    } else if (point - to).dot(to - from) < 0.0 {
+        foot_on_line([from, to], point)
     } else {
         to
     }
 }
 
+/// It is the same to the bit with the ends swapped, so that neighbours tie on the side that they share.
+#[inline(always)]
+fn foot_on_line([from, to]: [DVec3; 2], point: DVec3) -> DVec3 {
+    let (middle, along) = ((from + to) * 0.5, to - from);
+    middle + along * ((point - middle).dot(along) / along.length_squared())
+}
+
 /// NaN if a corner is.
-#[inline]
+#[inline(never)]
 pub(crate) fn closest_point(simplex: &[DVec3], point: DVec3) -> DVec3 {
     if let Some(plane) = TrianglePlane::of(simplex).filter(|plane| plane.covers(point)) {
         return point - plane.normal * plane.height_of(point);
@@ -76,6 +78,37 @@ pub(crate) fn closest_point(simplex: &[DVec3], point: DVec3) -> DVec3 {
     let nearer =
         |a: DVec3, b: DVec3| if b.distance_squared(point) < a.distance_squared(point) { b } else { a };
     sides(simplex).map(|side| closest_on_segment(side, point)).reduce(nearer).unwrap_or(DVec3::NAN)
+}
+
+/// The same for a triangle and the origin, several times as fast, by its Voronoi regions (Ericson 2005).
+#[inline(always)]
+pub(crate) fn closest_to_origin([a, b, c]: [DVec3; 3]) -> DVec3 {
+    // Below this squared ratio of width to length, the normal has lost too many digits.
+    const SLIVER: f64 = 1e-8;
+    let (ab, bc, ca) = (b - a, c - b, a - c);
+    // Whether the origin's foot on each side is after its start, and before its end.
+    let after = [a.dot(ab) < 0.0, b.dot(bc) < 0.0, c.dot(ca) < 0.0];
+    let before = [b.dot(ab) > 0.0, c.dot(bc) > 0.0, a.dot(ca) > 0.0];
+    let corners = [a, b, c, a];
+    let bits = |[a, b, c]: [bool; 3]| u32::from(a) | u32::from(b) << 1 | u32::from(c) << 2;
+    let at_corners = bits([!after[0] & !before[2], !after[1] & !before[0], !after[2] & !before[1]]);
+    if at_corners != 0 {
+        return corners[at_corners.trailing_zeros() as usize % 4];
+    }
+    let normal = ab.cross(bc);
+    let (squared, size) = (normal.length_squared(), ab.length_squared() + bc.length_squared());
+    if !(squared > SLIVER * size * size && (1e-200..1e200).contains(&squared)) {
+        return closest_point(&[a, b, c], DVec3::ZERO);
+    }
+    let outside =
+        [a.cross(ab).dot(normal) < 0.0, b.cross(bc).dot(normal) < 0.0, c.cross(ca).dot(normal) < 0.0];
+    let at_sides = bits(after) & bits(before) & bits(outside);
+    if at_sides != 0 {
+        let side = at_sides.trailing_zeros() as usize % 3;
+        return foot_on_line([corners[side], corners[side + 1]], DVec3::ZERO);
+    }
+    let normal = normal / squared.sqrt();
+    normal * normal.dot(a)
 }
 
 /// A point of each. They are one point where the two cross.

@@ -276,8 +276,10 @@ fn outside_block(
 }
 
 /// Whether a primitive can be met at all: it is finite, and has area if it is a triangle.
-#[inline]
+#[inline(always)]
 pub(super) fn is_sound(corners: &[DVec3]) -> bool {
-    corners.iter().all(|corner| corner.is_finite())
-        && !matches!(*corners, [a, b, c] if (b - a).cross(c - a) == DVec3::ZERO)
+    match *corners {
+        [a, b, c] => (f64::MIN_POSITIVE..=f64::MAX).contains(&(b - a).cross(c - a).abs().element_sum()),
+        _ => corners.iter().all(|corner| corner.is_finite()),
+    }
 }

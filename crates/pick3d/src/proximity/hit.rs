@@ -69,6 +69,7 @@ pub(super) enum Site {
 
 impl Spot {
     /// The caller's number for its face, segment or point, and then its prim index.
+    #[inline(always)]
     pub(super) fn rank(&self, instance: &Instance<'_>) -> [u32; 2] {
         let (Site::Primitive(index), Some(primitives)) = (self.site, instance.primitives()) else {
             return [0; 2];

@@ -1,5 +1,6 @@
 //! Nearness: the nearest point, the first contact of a moving ball, and the distance between objects.
 
+mod collector;
 mod element;
 mod hit;
 mod obb_tree;
@@ -8,6 +9,9 @@ mod prefilter;
 mod probe;
 mod refine;
 mod search;
+#[cfg(test)]
+mod tests;
+mod triangle_bounds;
 mod walk;
 
 pub use hit::{ProximityHit, Separation};

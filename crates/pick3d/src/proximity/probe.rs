@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::math::{MovingBall, closest_point, length};
+use crate::math::{MovingBall, closest_point, closest_to_origin};
 
 /// All else is measured from its origin.
 #[derive(Clone, Copy)]
@@ -24,12 +24,15 @@ impl Probe {
     }
 
     /// The distance of a point, a segment or a triangle, and the point of it that has that distance.
-    #[inline]
+    #[inline(always)]
     pub(super) fn reach(&self, simplex: &[DVec3]) -> Option<(f64, DVec3)> {
-        match &self.ball {
-            Some(ball) => ball.first_contact(simplex),
-            None => Some(closest_point(simplex, DVec3::ZERO)).map(|point| (length(point), point)),
-        }
+        let point = match (&self.ball, simplex) {
+            (Some(ball), _) => return ball.first_contact(simplex),
+            (None, &[point]) => point,
+            (None, &[a, b, c]) => closest_to_origin([a, b, c]),
+            (None, _) => closest_point(simplex, DVec3::ZERO),
+        };
+        Some((point.length(), point))
     }
 
     /// Whether it meets the back of a surface that has this unit normal at this point.

@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use super::collector::{Collector, Reached};
 use super::element::{Element, is_sound};
 use super::hit::{ProximityHit, Site, Spot};
 use super::prefilter::{ProbePrefilter, ProbeVertices};
@@ -10,26 +11,11 @@ use super::refine::reach;
 use super::walk::walk;
 use crate::base::{count_visits, with_simd};
 use crate::bvh::{Leaf, PlacedFrame, STOP};
-use crate::geometry::{PrimCorners, Primitives};
+use crate::geometry::{Mesh, PrimCorners, Primitives};
 use crate::intersect::{Ray, Shape, Side};
-use crate::math::MovingBall;
-use crate::scene::{ObjectId, Role};
+use crate::math::{MovingBall, closest_to_origin};
+use crate::scene::Role;
 use crate::traverse::{Cull, Cuts, Instance, QueryContext};
-
-/// A spot that a probe reaches.
-#[derive(Clone, Copy)]
-struct Reached {
-    distance: f64,
-    /// Orders those at one distance: by object, then by slot, which tells its caps apart, and then by element.
-    rank: (ObjectId, u32, [u32; 2]),
-    spot: Spot,
-}
-
-impl Reached {
-    fn order(&self, other: &Self) -> std::cmp::Ordering {
-        self.distance.total_cmp(&other.distance).then_with(|| self.rank.cmp(&other.rank))
-    }
-}
 
 impl QueryContext<'_> {
     pub(crate) fn nearest(&self, point: DVec3, limit: f64) -> Option<ProximityHit> {
@@ -54,18 +40,12 @@ impl QueryContext<'_> {
 
     /// Among clouds and markers, nearest first.
     pub(crate) fn nearest_points(&self, point: DVec3, count: usize, limit: f64) -> Vec<ProximityHit> {
-        let (probe, mut found) = (Probe::point(point), Vec::new());
-        let Some(last) = count.checked_sub(1) else { return Vec::new() };
-        let mut cutoff = limit;
-        self.search(&probe, limit, 0, &mut |reached| {
-            found.push(reached);
-            // Half are dropped at a time, which costs a constant for each.
-            if found.len() == count || found.len() / 2 >= count {
-                cutoff = found.select_nth_unstable_by(last, Reached::order).1.distance;
-                found.truncate(count);
-            }
-            cutoff
-        });
+        let (probe, mut collector) =
+            (Probe::point(point), Collector::Points { found: Vec::new(), count, cutoff: limit });
+        if count > 0 {
+            self.search(&probe, limit, &mut collector);
+        }
+        let Collector::Points { mut found, .. } = collector else { return Vec::new() };
         found.sort_unstable_by(Reached::order);
         found.iter().take(count).filter_map(|reached| self.describe(&probe, reached)).collect()
     }
@@ -85,34 +65,37 @@ impl QueryContext<'_> {
     }
 
     fn first_reached(&self, probe: &Probe, limit: f64) -> Option<ProximityHit> {
-        let mut first: Option<Reached> = None;
-        self.search(probe, limit, 2, &mut |reached| {
-            if first.is_none_or(|first| reached.order(&first).is_lt()) {
-                first = Some(reached);
+        let mut collector = Collector::First { first: None, stops_at_zero: probe.ball.is_some() };
+        let last = self.search(probe, limit, &mut collector);
+        let Collector::First { first: Some(first), .. } = &collector else { return None };
+        match &last {
+            Some(last) if last.slot() == first.rank.1 => {
+                Some(first.spot.hit(last, probe.origin, first.distance))
             }
-            if probe.ball.is_some() && reached.distance == 0.0 { STOP } else { reached.distance }
-        });
-        self.describe(probe, &first?)
+            _ => self.describe(probe, first),
+        }
     }
 
     fn describe(&self, probe: &Probe, reached: &Reached) -> Option<ProximityHit> {
         Some(reached.spot.hit(&self.instance(reached.rank.1, probe.origin)?, probe.origin, reached.distance))
     }
 
-    /// Offers `collect` all that is within the cut-off, which it returns, on geometry of up to this dimension.
-    fn search(&self, probe: &Probe, limit: f64, dimension: u8, collect: &mut dyn FnMut(Reached) -> f64) {
-        let (mut cutoff, mut vertices) = (limit, None);
+    /// Offers the collector all that is within its cut-off. Returns the last instance that brought that down.
+    #[inline]
+    fn search(&self, probe: &Probe, limit: f64, collector: &mut Collector) -> Option<Instance<'_>> {
+        let (mut cutoff, mut last, mut vertices) = (limit, None, ProbeVertices::EMPTY);
         self.objects_near(probe, limit, |slot| {
-            let instance = self.instance(slot, probe.origin);
-            if let Some(instance) =
-                instance.as_ref().filter(|it| it.bounded.geometry.dimension() <= dimension)
-            {
-                let mut search = InstanceSearch { context: self, probe, instance, cutoff, collect };
+            let found = self.instance(slot, probe.origin);
+            if let Some(instance) = found.as_ref().filter(|it| collector.takes(&it.bounded.geometry)) {
+                let mut search = InstanceSearch { context: self, probe, instance, cutoff, collector };
                 search.run(&mut vertices);
-                cutoff = search.cutoff;
+                if search.cutoff < cutoff {
+                    (cutoff, last) = (search.cutoff, found);
+                }
             }
             cutoff
         });
+        last
     }
 
     /// Whether the caller's test of hits lets a query stop at a spot.
@@ -130,11 +113,11 @@ struct InstanceSearch<'a> {
     probe: &'a Probe,
     instance: &'a Instance<'a>,
     cutoff: f64,
-    collect: &'a mut dyn FnMut(Reached) -> f64,
+    collector: &'a mut Collector,
 }
 
 impl InstanceSearch<'_> {
-    fn run(&mut self, vertices: &mut Option<ProbeVertices>) {
+    fn run(&mut self, vertices: &mut ProbeVertices) {
         let Self { instance, probe, .. } = *self;
         let Some(primitives) = instance.primitives() else {
             return instance.bounded.geometry.as_shape().into_iter().for_each(|shape| self.shape(shape));
@@ -143,21 +126,56 @@ impl InstanceSearch<'_> {
         let to_world = (&instance.transform, &instance.record.world_to_object);
         let placed = PlacedFrame::new(&tree.frame, to_world, probe.origin, instance.error_bound);
         let mut prefilter = None;
-        walk(tree, &placed, &instance.sections, probe, self.cutoff, &mut |leaf| {
-            let Some(blas) = primitives.as_mesh().map(|mesh| mesh.blas()) else {
-                return self.points_or_lines(primitives, leaf);
-            };
-            let kept = instance.kept_prims(leaf.prim_indices.clone());
-            let Some(meshlet) = blas.meshlet(leaf).filter(|_| kept != 0) else { return self.cutoff };
-            let prefilter = prefilter.get_or_insert_with(|| ProbePrefilter::new(&placed, probe));
-            let (vertices, cutoff) = (vertices.get_or_insert_with(ProbeVertices::new), self.cutoff);
-            let exact: &mut dyn FnMut(usize) -> f64 = &mut |index| {
-                let corners = meshlet.local_indices_of(index).map(|at| meshlet.point(at, &blas.positions));
-                self.primitive(leaf.prim_indices.start.wrapping_add(index as u32), PrimCorners::new(corners))
-            };
-            with_simd!(simd => prefilter.visit(simd, &meshlet, kept, vertices, cutoff, exact));
-            self.cutoff
+        walk(tree, &placed, &instance.sections, probe, self.cutoff, &mut |leaf| match primitives.as_mesh() {
+            Some(mesh) => self.triangles(
+                mesh,
+                leaf,
+                prefilter.get_or_insert_with(|| ProbePrefilter::new(&placed, probe)),
+                vertices,
+            ),
+            None => self.points_or_lines(primitives, leaf),
         });
+    }
+
+    #[inline]
+    fn triangles(
+        &mut self,
+        mesh: &Mesh,
+        leaf: &Leaf,
+        prefilter: &ProbePrefilter,
+        vertices: &mut ProbeVertices,
+    ) -> f64 {
+        let (Self { instance, probe, .. }, blas) = (&*self, mesh.blas());
+        let kept = instance.kept_prims(leaf.prim_indices.clone());
+        let Some(meshlet) = blas.meshlet(leaf).filter(|_| kept != 0) else { return self.cutoff };
+        let is_plain = probe.ball.is_none()
+            && instance.sections.is_empty()
+            && !instance.has_cutouts
+            && instance.cull == Cull::None;
+        with_simd!(simd => prefilter.visit(simd, &meshlet, kept, vertices, self.cutoff, #[inline(always)] |at| {
+            let ([a, b, c], positions) = (meshlet.local_indices_of(at), &blas.positions);
+            let local = [meshlet.point(a, positions), meshlet.point(b, positions), meshlet.point(c, positions)];
+            let index = leaf.prim_indices.start.wrapping_add(at as u32);
+            if is_plain { self.plain_triangle(index, local) } else { self.primitive(index, PrimCorners::new(local)) }
+        }));
+        self.cutoff
+    }
+
+    /// What [`primitive`](Self::primitive) does for a point, and a triangle that nothing can filter.
+    #[inline(always)]
+    fn plain_triangle(&mut self, index: u32, local @ [a, b, c]: [DVec3; 3]) -> f64 {
+        count_visits(1);
+        let to_world = &self.instance.transform;
+        let point = closest_to_origin([
+            to_world.transform_point3(a),
+            to_world.transform_point3(b),
+            to_world.transform_point3(c),
+        ]);
+        let distance = point.length();
+        if distance <= self.cutoff && is_sound(&local) {
+            self.keep(distance, Spot { point, site: Site::Primitive(index) });
+        }
+        self.cutoff
     }
 
     fn points_or_lines(&mut self, primitives: Primitives<'_>, leaf: &Leaf) -> f64 {
@@ -168,7 +186,7 @@ impl InstanceSearch<'_> {
     }
 
     /// The corners are in the geometry's space. Returns the cut-off.
-    #[inline]
+    #[inline(never)]
     fn primitive(&mut self, index: u32, local: PrimCorners) -> f64 {
         count_visits(1);
         let Self { context, probe, instance, .. } = *self;
@@ -210,9 +228,16 @@ impl InstanceSearch<'_> {
     fn offer(&mut self, (distance, spot): (f64, Spot)) {
         let Self { context, probe, instance, .. } = *self;
         let side = |normal| if probe.is_behind(spot.point, normal) { Side::Back } else { Side::Front };
-        if distance.is_finite() && context.accepts(|| spot.hit(instance, probe.origin, distance), side) {
-            let rank = (instance.record.id, instance.slot(), spot.rank(instance));
-            self.cutoff = (self.collect)(Reached { distance, rank, spot });
+        if context.accepts(|| spot.hit(instance, probe.origin, distance), side) {
+            self.keep(distance, spot);
+        }
+    }
+
+    #[inline(always)]
+    fn keep(&mut self, distance: f64, spot: Spot) {
+        if distance.is_finite() {
+            let rank = (self.instance.record.id, self.instance.slot(), spot.rank(self.instance));
+            self.cutoff = self.collector.add(Reached { distance, rank, spot });
         }
     }
 }

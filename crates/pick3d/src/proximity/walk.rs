@@ -38,11 +38,11 @@ struct Walk<'a> {
 impl Walk<'_> {
     #[inline(always)]
     fn by<S: Simd>(&self, node_test: impl DistanceNodeTest<S>, visit: &mut dyn FnMut(&Leaf) -> f64) {
-        self.tree.nearest(
+        self.tree.nearest_fetching(
             node_test.cutoff(self.cutoff),
             #[inline(always)]
             |node| node_test.enter(node),
-            |_| {},
+            None::<fn(Leaf)>,
             #[inline(always)]
             |node, lane| !self.sections.iter().any(|&plane| self.placed.is_behind(node, lane, plane)),
             #[inline(always)]
