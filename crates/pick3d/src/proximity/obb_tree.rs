@@ -17,6 +17,8 @@ use crate::traverse::Instance;
 /// Fitting a box costs about one test of two boxes for this many primitives.
 const PRIMS_PER_TEST: usize = 2;
 
+const MAX_SPLITS: usize = 1024;
+
 pub(super) struct ObbTree<'a> {
     pub(super) instances: &'a [Instance<'a>],
     /// The root is first.
@@ -25,6 +27,8 @@ pub(super) struct ObbTree<'a> {
     order: Vec<(usize, Bounds)>,
     /// For each instance, how many more nodes its tree has. Only the links of a damaged file lead to more.
     nodes_left: Vec<usize>,
+    /// How many more patches may be split. All are equally near to a point at a sphere's centre, however fine.
+    splits_left: usize,
 }
 
 pub(super) struct ObbNode {
@@ -45,8 +49,8 @@ pub(super) enum Content {
 }
 
 impl<'a> ObbTree<'a> {
-    /// `None` with no instances. Their origin is the world's.
-    pub(super) fn over(instances: &'a [Instance<'a>]) -> Option<Self> {
+    /// `None` with no instances. Their origin is the world's. `others` are those that they will be measured to.
+    pub(super) fn over(instances: &'a [Instance<'a>], others: &[Instance<'_>]) -> Option<Self> {
         let bounds = instances.iter().map(|instance| match instance.bounded.bounds {
             Some(bounds) => bounds.transformed(&instance.transform),
             None => {
@@ -55,7 +59,10 @@ impl<'a> ObbTree<'a> {
         });
         let order: Vec<_> = bounds.enumerate().filter(|(_, bounds)| bounds.is_proper()).collect();
         let nodes_left = instances.iter().map(|it| it.primitives().map_or(0, |all| all.tree().node_count()));
-        let mut tree = Self { instances, nodes: Vec::new(), order, nodes_left: nodes_left.collect() };
+        let prims = others.iter().filter_map(Instance::primitives).map(|all| all.len() as usize);
+        let splits_left = (prims.fold(0, usize::saturating_add) / 4).min(MAX_SPLITS);
+        let mut tree =
+            Self { instances, splits_left, nodes: Vec::new(), order, nodes_left: nodes_left.collect() };
         tree.add_instances(0..tree.order.len());
         (!tree.nodes.is_empty()).then_some(tree)
     }
@@ -130,9 +137,10 @@ impl<'a> ObbTree<'a> {
 
     /// How much there is to gain by opening a node, as a length. `None` if it cannot be opened.
     pub(super) fn size(&self, node: usize) -> Option<f64> {
-        let ObbNode { obb, content, .. } = &self.nodes[node];
+        let ObbNode { obb, content, children, .. } = &self.nodes[node];
         match content {
             Content::Primitives { node: None, .. } => None,
+            Content::Shape { patch: Some(_), .. } if self.splits_left == 0 && children.is_none() => None,
             // A strip of a cylinder gets narrower and no shorter. Its width follows from how far it bulges.
             Content::Shape { instance, patch: Some(patch) } => {
                 let (instance, size) = (&self.instances[*instance], self.instances[*instance].size());
@@ -159,6 +167,7 @@ impl<'a> ObbTree<'a> {
             }
             Content::Primitives { instance, node, .. } => self.add_children_of(instance, node),
             Content::Shape { instance, ref patch } => {
+                self.splits_left = self.splits_left.saturating_sub(usize::from(patch.is_some()));
                 let parts = shape_of(&self.instances[instance]).and_then(|shape| match patch {
                     Some(patch) => shape.halves(patch),
                     None => Some(shape.patches()),

@@ -1,5 +1,7 @@
 //! The distance between two sets of objects: a walk of two trees at once, nearest pairs first.
 
+use std::collections::HashSet;
+
 use glam::DVec3;
 
 use super::element::Element;
@@ -17,12 +19,20 @@ impl<'a> QueryContext<'a> {
     /// Between two different objects, with their descendants. If one is under the other, it counts only as itself.
     pub(crate) fn separation(&self, roots: [u32; 2], limit: f64) -> Option<Separation> {
         let instances = [0, 1].map(|side| self.instances_under(roots[side], roots[1 - side]));
-        let trees = [ObbTree::over(&instances[0])?, ObbTree::over(&instances[1])?];
+        let trees =
+            [ObbTree::over(&instances[0], &instances[1])?, ObbTree::over(&instances[1], &instances[0])?];
         let error_bound =
             |side: &Vec<Instance<'_>>| side.iter().map(|it| it.error_bound).fold(f64::MAX, f64::min);
         let tolerance = 4.0 * instances.iter().map(error_bound).sum::<f64>();
-        let mut walk =
-            PairWalk { context: self, trees, tolerance, limit, best: None, leaves: Default::default() };
+        let mut walk = PairWalk {
+            context: self,
+            trees,
+            tolerance,
+            limit,
+            best: None,
+            leaves: Default::default(),
+            tested: HashSet::new(),
+        };
         walk.run();
         walk.best
     }
@@ -50,6 +60,8 @@ struct PairWalk<'a> {
     best: Option<Separation>,
     /// Room for the primitives of two leaves.
     leaves: [Vec<LeafPrimitive>; 2],
+    /// The two slots and the prim index of each test against a whole shape, to which many of its patches may lead.
+    tested: HashSet<[u32; 3]>,
 }
 
 struct LeafPrimitive {
@@ -139,7 +151,13 @@ impl PairWalk<'_> {
         if let [Some(first), Some(second)] = instances {
             let context = self.context;
             let element = |instance, it| LeafPrimitive::element(it, context, instance);
-            match [shape_of(first), shape_of(second)] {
+            let shapes = [shape_of(first), shape_of(second)];
+            if shapes.iter().any(Option::is_some) {
+                let mut is_new =
+                    |it: &LeafPrimitive| self.tested.insert([first.slot(), second.slot(), it.index]);
+                leaves.iter_mut().for_each(|leaf| leaf.retain(&mut is_new));
+            }
+            match shapes {
                 [Some(a), Some(b)] => self.test([&a, &b]),
                 [Some(a), None] => leaves[1].iter().for_each(|b| self.test([&a, &element(second, b)])),
                 [None, Some(b)] => leaves[0].iter().for_each(|a| self.test([&element(first, a), &b])),

@@ -16,8 +16,8 @@ use crate::math::{MovingBall, ROUNDING, closest_point, closest_points, length, u
 /// follows the best of them, and returns to the others only if that comes to nothing.
 const SPLITS_BEFORE_DIVING: usize = 2048;
 const SPLITS_PER_DIVE: usize = 64;
-/// Only a texture that repeats countless times along a sliver takes more.
-const MAX_SPLITS: usize = 1 << 16;
+/// Only damaged numbers, or a texture that repeats countless times along a sliver, take more.
+const MAX_SPLITS: usize = 1 << 13;
 
 /// How near two pieces come.
 #[derive(Clone, Copy)]

@@ -118,6 +118,7 @@ fn gaps_between_shapes_and_meshes_are_exact() {
         (ball(0.0, 1.0), ball(1.5, 1.0), 0.0),
         (ball(0.0, 2.0), cube(), 2.0 - 3_f64.sqrt()),
         (cube(), ball(0.0, 0.25), 0.75),
+        (ball(0.0, 2.0), Marker::new(1.0).unwrap().into(), 2.0),
         (cube(), ball(0.0, 1.2), 0.0),
         (shaft(9.0, 2.0), shaft(1.0, 1.5), 0.5),
         (shaft(9.0, 2.0), cube(), 2.0 - 2_f64.sqrt()),
