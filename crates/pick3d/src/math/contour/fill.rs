@@ -1,5 +1,9 @@
 //! Triangles that cover the inside of a closed contour once, however it crosses and overlaps itself.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::Range;
+
 use glam::{DVec2, DVec3};
 
 use super::{Segment, clip};
@@ -32,81 +36,120 @@ fn divide(contour: Vec<Segment>, emit: &mut dyn FnMut([DVec2; 3])) {
     }
 }
 
-/// A trapezoidal decomposition. Each trapezoid grows upward until one of its two sides gives way to another.
+/// A trapezoidal decomposition, in slabs between the heights at which sides start or end.
 fn sweep(contour: &[Segment], emit: &mut dyn FnMut([DVec2; 3])) {
     let mut sides: Vec<_> =
         contour.iter().map(|it| it.upward()).filter(|it| it.ends[0].y < it.ends[1].y).collect();
     sides.sort_unstable_by(Segment::order);
-    let Some(mut bottom) = sides.first().map(|side| side.ends[0].y) else { return };
-    let (mut active, mut started) = (Vec::new(), 0);
-    // The left and right side of each trapezoid, and its lower end.
-    let mut growing: Vec<([usize; 2], f64)> = Vec::new();
-    loop {
-        active.retain(|&side: &usize| sides[side].ends[1].y > bottom);
-        while sides.get(started).is_some_and(|side| side.ends[0].y <= bottom) {
-            active.push(started);
-            started += 1;
+    let mut heights: Vec<f64> = sides.iter().flat_map(|side| side.ends.map(|end| end.y)).collect();
+    heights.sort_unstable_by(f64::total_cmp);
+    heights.dedup();
+    let mut trapezoids = Trapezoids { sides: &sides, growing: vec![None; sides.len()], emit };
+    let (mut active, mut starting) = (Vec::new(), (0..sides.len()).peekable());
+    for slab in heights.windows(2) {
+        let (bottom, top) = (slab[0], slab[1]);
+        while let Some(side) = starting.next_if(|&side| sides[side].ends[0].y <= bottom) {
+            active.push(ActiveSide { side, x: [sides[side].ends[0].x; 2], winding: 0 });
         }
-        let ends = active.iter().map(|&side| sides[side].ends[1].y);
-        let next = ends.chain(sides.get(started).map(|side| side.ends[0].y)).reduce(f64::min);
-        let top = next.map(|top| sort_below_crossings(&sides, &mut active, bottom, top));
+        active.iter_mut().for_each(|it| it.x = [it.x[1], sides[it.side].x_at(top)]);
+        active.sort_by(|a, b| a.x[0].total_cmp(&b.x[0]).then(a.x[1].total_cmp(&b.x[1])));
+        trapezoids.pair_up(&mut active, bottom);
+        trapezoids.pass_crossings(&mut active, bottom, top);
+        for ended in active.extract_if(.., |it| sides[it.side].ends[1].y <= top) {
+            trapezoids.close(ended.side, top);
+        }
+    }
+}
 
-        let mut spans = spans_inside(&sides, &active, bottom);
-        spans.sort_unstable_by_key(|span| span.0);
-        for (pair, start) in growing {
-            match spans.binary_search_by_key(&pair, |span| span.0) {
-                Ok(at) => spans[at].1 = start,
-                Err(_) => emit_trapezoid(pair.map(|side| sides[side]), [start, bottom], emit),
+struct ActiveSide {
+    side: usize,
+    /// At the bottom of the slab, and at its top.
+    x: [f64; 2],
+    /// Of what is to its right.
+    winding: i32,
+}
+
+/// Each grows upward until one of its two sides gives way to another.
+struct Trapezoids<'a> {
+    sides: &'a [Segment],
+    /// By left side: the right side, and the height at which it began.
+    growing: Vec<Option<(usize, f64)>>,
+    emit: &'a mut dyn FnMut([DVec2; 3]),
+}
+
+impl Trapezoids<'_> {
+    /// From this height on, these sides are in this order, and to their left is the outside.
+    fn pair_up(&mut self, active: &mut [ActiveSide], y: f64) {
+        let (mut winding, mut left) = (0, 0);
+        for it in active {
+            if winding == 0 {
+                left = it.side;
+            } else {
+                self.close(it.side, y);
+            }
+            winding += self.sides[it.side].winding;
+            it.winding = winding;
+            if winding == 0 && self.growing[left].is_none_or(|(right, _)| right != it.side) {
+                self.close(left, y);
+                self.growing[left] = Some((it.side, y));
             }
         }
-        let Some(top) = top else { return };
-        (growing, bottom) = (spans, top);
     }
-}
 
-/// Lowers the top of a slab until no sides cross in it, and sorts them from left to right there.
-fn sort_below_crossings(sides: &[Segment], active: &mut [usize], bottom: f64, mut top: f64) -> f64 {
-    loop {
-        let middle = |side: usize| sides[side].x_at(bottom) + sides[side].x_at(top);
-        active.sort_by(|&a, &b| middle(a).total_cmp(&middle(b)));
-        let crossings = active.windows(2).filter_map(|pair| sides[pair[0]].crossing_height(&sides[pair[1]]));
-        match crossings.filter(|&y| bottom < y && y < top).reduce(f64::min) {
-            Some(lower) => top = lower,
-            None => return top,
+    /// Swaps neighbours, the lowest crossing first, until they are in their order at the top. Rounding cannot make that
+    /// endless, since no pair swaps twice.
+    fn pass_crossings(&mut self, active: &mut [ActiveSide], bottom: f64, top: f64) {
+        // The share of the slab's height at which a side crosses the next, as bits that sort as it does.
+        let crossing = |active: &[ActiveSide], at: usize| {
+            let (a, b) = (active.get(at)?, active.get(at + 1)?);
+            let [below, above] = [0, 1].map(|end| (b.x[end] - a.x[end]).abs());
+            (b.x[1] < a.x[1]).then(|| Reverse(((below / (below + above)).to_bits(), at)))
+        };
+        let mut pending: BinaryHeap<_> = (0..active.len()).filter_map(|at| crossing(active, at)).collect();
+        let mut y = bottom;
+        while let Some(next @ Reverse((share, at))) = pending.pop() {
+            if crossing(active, at) != Some(next) {
+                continue;
+            }
+            y = (bottom + (top - bottom) * f64::from_bits(share)).clamp(y, top);
+            let (left, right) =
+                (at.checked_sub(1).map_or(0, |at| active[at].winding), active[at + 1].winding);
+            let before = active[at].winding;
+            active.swap(at, at + 1);
+            (active[at].winding, active[at + 1].winding) = (left + right - before, right);
+            // Most crossings in a heap of solids are buried, and change no trapezoid.
+            if [left, right, before, active[at].winding].contains(&0) {
+                let span = span_round(active, at);
+                self.pair_up(&mut active[span], y);
+            }
+            pending
+                .extend([at.checked_sub(1), Some(at + 1)].into_iter().filter_map(|at| crossing(active, at?)));
+        }
+    }
+
+    fn close(&mut self, left: usize, top: f64) {
+        if let Some((right, bottom)) = self.growing[left].take() {
+            let corners = [(left, bottom), (right, bottom), (right, top), (left, top)];
+            let [a, b, c, d] = corners.map(|(side, y)| DVec2::new(self.sides[side].x_at(y), y));
+            [[a, b, c], [a, c, d]]
+                .into_iter()
+                .filter(|&[a, b, c]| orient2d(a, b, c) > 0.0)
+                .for_each(&mut self.emit);
         }
     }
 }
 
-fn spans_inside(sides: &[Segment], active: &[usize], bottom: f64) -> Vec<([usize; 2], f64)> {
-    let (mut spans, mut winding, mut left) = (Vec::new(), 0, 0);
-    for &side in active {
-        if winding == 0 {
-            left = side;
-        }
-        winding += sides[side].winding;
-        spans.extend((winding == 0).then_some(([left, side], bottom)));
-    }
-    spans
+/// The sides from the outside that is left of this one to the outside that is right of the next.
+fn span_round(active: &[ActiveSide], at: usize) -> Range<usize> {
+    let is_outside = |it: &ActiveSide| it.winding == 0;
+    let start = active[..at].iter().rposition(is_outside).map_or(0, |before| before + 1);
+    start..active[at + 1..].iter().position(is_outside).map_or(active.len(), |after| at + after + 2)
 }
 
-fn emit_trapezoid([left, right]: [Segment; 2], [bottom, top]: [f64; 2], emit: &mut dyn FnMut([DVec2; 3])) {
-    let corners = [(left, bottom), (right, bottom), (right, top), (left, top)];
-    let [a, b, c, d] = corners.map(|(side, y)| DVec2::new(side.x_at(y), y));
-    [[a, b, c], [a, c, d]].into_iter().filter(|&[a, b, c]| orient2d(a, b, c) > 0.0).for_each(emit);
-}
-
-/// These are for segments that run upward.
 impl Segment {
+    /// For one that runs upward.
     fn x_at(&self, y: f64) -> f64 {
         let [low, high] = self.ends;
         if y == high.y { high.x } else { low.x + (high.x - low.x) * ((y - low.y) / (high.y - low.y)) }
-    }
-
-    /// The same in every slab, so that each pair divides the sweep at most once.
-    fn crossing_height(&self, other: &Self) -> Option<f64> {
-        let (low, high) = (self.ends[0].y.max(other.ends[0].y), self.ends[1].y.min(other.ends[1].y));
-        let [below, above] = [low, high].map(|y| self.x_at(y) - other.x_at(y));
-        (below < 0.0 && above > 0.0 || below > 0.0 && above < 0.0)
-            .then(|| low + (high - low) * (below / (below - above)))
     }
 }
