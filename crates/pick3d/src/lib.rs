@@ -64,17 +64,17 @@ pub use base::{Component, Error, ErrorCode, Index, Scalar, Strided};
 pub use camera::{DepthRange, Lens, ScreenPoint, View, Viewport};
 pub use format::{Attachment, Baked};
 pub use geometry::{
-    AlphaMask, Cutout, Geometry, Marker, Mesh, PointCloud, Polylines, Pose, Rig, Triangle, Wrap,
+    AlphaMask, Cutout, Geometry, Marker, Mesh, PointCloud, Polylines, Pose, Rig, Surface, SurfaceKind,
+    Triangle, Wrap,
 };
 pub use interact::clickable::Clickable;
 pub use interact::cycler::Cycler;
 pub use intersect::ray::{Ray, Side};
-pub use query::*;
+pub use proximity::{ProximityHit, Separation};
+pub use query::{CrossSection, HitColumns, Query, QuerySettings};
 pub use scene::{GeometryId, Object, ObjectId, ObjectMut, ObjectRef, Scene};
 pub use screen::Region;
 pub use selection::{Changes, Mode, Operation, Selection, SelectionHistory, Target};
-pub use snap::*;
+pub use snap::{Circle, Curve, Feature, Snap, Snapped};
 pub use traverse::{Accuracy, Candidate, Cull, Explanation, Hit, Outcome};
 pub use volume::{Bone, Falloff, Influence, Volume, Weights};
-#[allow(unused_imports, unreachable_pub)]
-pub use {geometry::surface::*, proximity::*};

@@ -18,9 +18,9 @@ mod primitives;
 mod refit;
 mod section;
 mod solid;
-pub(crate) mod surface;
+mod surface;
 mod tessellation;
-pub(crate) mod topology;
+mod topology;
 mod trace;
 
 use glam::DVec3;
@@ -42,7 +42,9 @@ pub(crate) use positions::{Positions, with_coordinates};
 pub(crate) use precision::CONTACT_FACTOR;
 pub(crate) use primitives::{PrimCorners, PrimFeature, Primitives};
 pub(crate) use section::{Slice, Slicer};
+pub use surface::{Surface, SurfaceKind};
 pub(crate) use tessellation::TessPatch;
+pub(crate) use topology::features::curves::{Curves, ItemTree, PrimSide, Span};
 pub(crate) use topology::{NO_EDGE, RunCache};
 
 /// Something to pick, which any number of objects can share. Each of its kinds converts into it.

@@ -16,7 +16,7 @@ use crate::camera::View;
 use crate::scene::Scene;
 use crate::traverse::{QueryContext, QueryOptions};
 
-pub use batch::*;
+pub use batch::HitColumns;
 pub use section::CrossSection;
 pub use settings::QuerySettings;
 

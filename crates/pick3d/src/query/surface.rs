@@ -4,8 +4,7 @@ use glam::DVec3;
 
 use super::Query;
 use crate::base::Error;
-use crate::geometry::Geometry;
-use crate::geometry::surface::Surface;
+use crate::geometry::{Geometry, Surface};
 use crate::math::unit;
 use crate::scene::{ObjectId, ObjectRef};
 use crate::traverse::Hit;

@@ -11,7 +11,7 @@ use super::near_runs::has_edges;
 use super::on_curves::CurveWalk;
 use super::search::SnapSearch;
 use crate::base::Progress;
-use crate::geometry::topology::features::curves::{PrimSide, Span};
+use crate::geometry::{PrimSide, Span};
 use crate::screen::{Screen, ScreenBounds, ScreenRect};
 use crate::traverse::ConeTraversal;
 use crate::visibility::{Focus, VisibilityTester};

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::instance_curves::{InstanceCurves, instance_of, kept_by_sections};
 use super::{DEFAULT_FEATURE_ANGLE, Feature, Snapped};
-use crate::geometry::topology::features::curves::Span;
+use crate::geometry::Span;
 use crate::math::length;
 use crate::scene::{ObjectId, Role, Scene};
 use crate::traverse::{Instance, QueryContext};

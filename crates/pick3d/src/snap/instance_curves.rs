@@ -5,8 +5,7 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3};
 
 use super::curve::Circle;
-use crate::geometry::Geometry;
-use crate::geometry::topology::features::curves::{Curves, PrimSide, Span};
+use crate::geometry::{Curves, Geometry, PrimSide, Span};
 use crate::math::{greatest_stretch, kept_span, length, plane_distance, rescaled, unit};
 use crate::scene::ObjectId;
 use crate::screen::Screen;

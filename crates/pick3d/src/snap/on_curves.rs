@@ -9,7 +9,7 @@ use super::collector::SnapCollector;
 use super::instance_curves::{InstanceCurves, kept_by_sections};
 use super::{Feature, Snap};
 use crate::base::count_visits;
-use crate::geometry::topology::features::curves::ItemTree;
+use crate::geometry::ItemTree;
 use crate::math::rescaled;
 use crate::traverse::{ConeTraversal, break_if};
 

@@ -68,6 +68,11 @@ fn ask(scene: &Scene, answers: &mut Answers) -> Result<(), Error> {
                 [Accuracy::BoundingSphere, Accuracy::BoundingBox].map(|it| query.accuracy(it).cast(&ray)),
             );
             answers.add(query.explain_cast(&ray).candidates);
+            let _ = (
+                query.signed_distance(ray.at(8.5)),
+                query.sweep_cone(&ray, 0.2, 0.05),
+                query.nearest_points(ray.at(8.5), 3, 9.0),
+            );
         }
         let cursor = [30.0 + 35.0 * (index % ROW) as f64, 168.0 - 33.0 * (index / ROW) as f64];
         let kind = [Snap::VERTEX, Snap::EDGE, Snap::MIDPOINT, Snap::FACE];
@@ -101,6 +106,7 @@ fn ask(scene: &Scene, answers: &mut Answers) -> Result<(), Error> {
     answers.add_selection(scene, &buffer.select(&lasso, Target::Face)?);
     answers.add((scene.bounds(), scene.sections()));
     for id in scene.objects() {
+        let _ = query.distance(id, scene.objects().nth((id.index() + 3) % 9).unwrap_or(id), f64::INFINITY);
         let object = scene.object(id)?;
         answers.add((id, object.name(), object.tag(), object.layers(), object.is_hidden(), object.parent()));
         answers.add((object.children().collect::<Vec<_>>(), object.geometry(), object.world_transform()));

@@ -38,7 +38,10 @@ impl SmoothComponent {
         let [finest, coarser @ ..] = TOLERANCES.map(|relative| self.rounding.max(relative * radius));
         let mut segmentation = Segmentation::new(self, faces, finest);
         segmentation.find_patches();
-        for tolerance in coarser {
+        // Beside faces that are not much larger than a tolerance, any curve is a plane.
+        const LEAST_FACE_SIZE: f64 = 64.0;
+        let face_size = (faces.list.iter().map(|face| face.area).sum::<f64>() / faces.len() as f64).sqrt();
+        for tolerance in coarser.into_iter().filter(|tolerance| LEAST_FACE_SIZE * tolerance <= face_size) {
             if tolerance >= 2.0 * segmentation.tolerance && segmentation.facets.len() > 1 {
                 segmentation.tolerance = tolerance;
                 segmentation.merge_planes();

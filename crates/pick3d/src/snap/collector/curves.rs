@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use super::{ANY_FACE, SnapCollector};
-use crate::geometry::topology::features::curves::{PrimSide, Span};
+use crate::geometry::{PrimSide, Span};
 use crate::snap::instance_curves::{InstanceCurves, SHORT_ARC_EDGE};
 use crate::snap::{Feature, Snapped};
 use crate::traverse::Instance;
