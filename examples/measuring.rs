@@ -35,12 +35,12 @@ fn main() -> Result<(), pick3d::Error> {
     assert_eq!((bore.kind, bore.is_concave), (SurfaceKind::Cylinder, Some(true)));
 
     // The first click is on the bore's rim, and gives its centre.
-    let kinds = Snap::CORNER | Snap::CENTRE | Snap::MIDPOINT | Snap::EDGE;
+    let kinds = Snap::CORNER | Snap::CENTER | Snap::MIDPOINT | Snap::EDGE;
     let from = query.snap(near([0.0, 9.0, 10.0]), 8.0, kinds)?.expect("the rim is within reach");
     let to = query.snap(near([40.0, 0.0, 10.0]), 8.0, kinds)?.expect("the corner is within reach");
     let length = DVec3::from(from.point).distance(to.point.into());
     println!("{length:.3} from {:.3?} to {:?}", from.feature, to.feature);
-    assert!(matches!(from.feature, Feature::Centre { radius, .. } if (radius - 9.0).abs() < 1e-9));
+    assert!(matches!(from.feature, Feature::Center { radius, .. } if (radius - 9.0).abs() < 1e-9));
     assert!((length - 40.0).abs() < 1e-9);
 
     let gap = query.distance(bush, post, f64::INFINITY)?.expect("both parts have faces");

@@ -7,8 +7,9 @@ use serde::Serialize;
 use crate::answer::object_cells;
 use crate::arguments::RegionQuery;
 use crate::failure::Failure;
+use crate::geometry;
 use crate::output::Column::{Left, Right};
-use crate::output::{Column, Report, Rounding, Text, progress};
+use crate::output::{Column, Report, Rounding, Text, notice, progress};
 use crate::renderer::Renderer;
 
 /// A table lists this many of an object's elements, or runs of them.
@@ -31,6 +32,11 @@ pub(crate) fn select<'a>(
 ) -> Result<SelectionReport<'a>, Failure> {
     let query = if asked.visible_only { query.visible_only() } else { query };
     let RegionQuery { ref region, target, mode, .. } = *asked;
+    if target == Target::Group
+        && model.scene().objects().all(|id| geometry::groups(model.scene(), id).is_empty())
+    {
+        notice::warning("the model has no groups to select");
+    }
     let selection = progress::show("selecting", |progress| {
         let report = progress.report();
         Ok::<_, Failure>(match (renderer, target, mode) {

@@ -29,8 +29,8 @@ const METRICS: &[Metric] = &[
         unit: "ms",
         target: Some(Target::new("embree", 1.5).goal(0.5).work("a ray a pixel")),
     },
-    Metric { name: "nearest", unit: "ns", target: Some(Target::new("parry3d", 1.0).goal(0.5)) },
-    Metric { name: "sweep", unit: "ns", target: Some(Target::new("parry3d", 1.0).goal(0.5)) },
+    Metric { name: "nearest", unit: "ns", target: Some(Target::new("parry3d", 0.5)) },
+    Metric { name: "sweep", unit: "ns", target: Some(Target::new("parry3d", 0.5)) },
     Metric { name: "surface", unit: "ms", target: Some(Target::new("embree", 3.0).work("building it")) },
     Metric {
         name: "surface-again",

@@ -52,6 +52,7 @@ struct PointReport<'a> {
     edge: Option<[u32; 2]>,
     vertex: Option<u32>,
     group: Option<u32>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     cap: bool,
     point: [f64; 3],
     normal: Option<[f64; 3]>,

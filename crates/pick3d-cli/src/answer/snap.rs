@@ -57,7 +57,7 @@ impl<'a> SnapReport<'a> {
         let number = |vertex| model.vertex_number(snapped.object, vertex);
         let of_kind = |kind| Element { kind, ..Element::default() };
         let at_point = |kind| {
-            let radius = if let Feature::Centre { radius, .. } = snapped.feature { radius } else { 0.0 };
+            let radius = if let Feature::Center { radius, .. } = snapped.feature { radius } else { 0.0 };
             let [x, y, z] = snapped.point;
             Element { place: [x, y, z, radius].map(f64::to_bits), ..of_kind(kind) }
         };
@@ -81,11 +81,11 @@ impl<'a> SnapReport<'a> {
             Feature::ApparentIntersection { edge, .. } => {
                 (Element { edge: Some(edge.map(number)), ..at_point("apparent-intersection") }, None)
             }
-            Feature::Centre { normal, .. } => (at_point("centre"), Some(normal)),
+            Feature::Center { normal, .. } => (at_point("centre"), Some(normal)),
             Feature::Perpendicular(ends) => {
                 (Element { edge: Some(ends.map(number)), ..of_kind("perpendicular") }, None)
             }
-            Feature::FaceCentre { face, normal, .. } => {
+            Feature::FaceCenter { face, normal, .. } => {
                 let face = face.map(|face| model.face_number(snapped.object, face));
                 (Element { face, ..at_point("face-centre") }, Some(normal))
             }
@@ -137,7 +137,7 @@ impl<'a> SnapReport<'a> {
 fn curve_of(scene: &Scene, snapped: &Snapped) -> Option<Curve> {
     let is_on_one = matches!(
         snapped.feature,
-        Feature::Edge(_) | Feature::Midpoint(_) | Feature::Perpendicular(_) | Feature::Centre { .. }
+        Feature::Edge(_) | Feature::Midpoint(_) | Feature::Perpendicular(_) | Feature::Center { .. }
     );
     is_on_one.then(|| snapped.curves(scene).pop())?
 }

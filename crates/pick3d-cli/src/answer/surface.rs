@@ -46,7 +46,7 @@ impl SurfaceReport {
             radius: surface.radius,
             major_radius: surface.major_radius,
             axis: surface.axis,
-            centre: surface.centre,
+            centre: surface.center,
             length: surface.length,
             apex: surface.apex,
             half_angle: surface.half_angle.map(f64::to_degrees),

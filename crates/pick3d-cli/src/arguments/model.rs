@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
+use pick3d::Geometry;
 use pick3d_io::{Loader, Model};
 
 use super::limits::LimitArguments;
 use super::scene::SceneArguments;
 use crate::failure::Failure;
+use crate::geometry;
 use crate::output::{notice, progress};
 
 /// In pixels.
@@ -52,6 +54,12 @@ impl ModelArguments {
             None => Failure::Input(error.to_string()),
         })?;
         model.warnings().iter().for_each(notice::warning);
+        let has_parts = |id| matches!(geometry::of(model.scene(), id), Some(Geometry::Mesh(mesh)) if mesh.has_separate_parts());
+        if self.separate_parts && !model.scene().objects().any(has_parts) {
+            notice::warning(
+                "--separate-parts has no effect: the file has no features or groups, or was baked without it",
+            );
+        }
         self.scene.apply(&mut model, &self.file)?;
         Ok(model)
     }

@@ -30,10 +30,10 @@ pub(super) struct SceneArguments {
     #[arg(long)]
     cap: bool,
     /// Leave out the faces of this group, in every object; repeatable
-    #[arg(long, value_name = "N", value_delimiter = ',')]
+    #[arg(long, value_name = "N", value_delimiter = ',', value_parser = group)]
     hide_group: Vec<u32>,
     /// Leave out the faces of all other groups; repeatable
-    #[arg(long, value_name = "N", value_delimiter = ',')]
+    #[arg(long, value_name = "N", value_delimiter = ',', value_parser = group)]
     isolate_group: Vec<u32>,
 }
 
@@ -95,6 +95,10 @@ fn find_animation(model: &Model, wanted: &str, file: &Path) -> Result<usize, Fai
         let listed = if listed.is_empty() { "none".into() } else { listed.join(", ") };
         Failure::Usage(format!("{} has no animation {wanted:?}; it has {listed}", file.display()))
     })
+}
+
+fn group(text: &str) -> Result<u32, &'static str> {
+    text.parse().map_err(|_| "expected a group's number, as `pick3d info` lists it")
 }
 
 fn plane(text: &str) -> Result<Plane, String> {

@@ -1,9 +1,12 @@
 //! `pick3d nearest`: the point of the model that is nearest to each of some points.
 
+use pick3d::Geometry;
+
 use crate::answer::ProximityAnswer;
 use crate::arguments::{InputEvent, ModelArguments, Source, numbers};
 use crate::failure::Failure;
-use crate::output::OutputArguments;
+use crate::geometry;
+use crate::output::{OutputArguments, notice};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -19,7 +22,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "K")]
     count: Option<usize>,
     /// Make the distance negative inside a solid
-    #[arg(long, conflicts_with_all = ["within", "count"])]
+    #[arg(long, conflicts_with = "count")]
     signed: bool,
     #[command(flatten)]
     output: OutputArguments,
@@ -28,12 +31,17 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let model = arguments.model.load()?;
     let (query, limit) = (model.scene().query_world(), arguments.within.unwrap_or(f64::INFINITY));
+    let has_points =
+        |id| matches!(geometry::of(model.scene(), id), Some(Geometry::PointCloud(_) | Geometry::Marker(_)));
+    if arguments.count.is_some() && !model.scene().objects().any(has_points) {
+        notice::warning("--count finds only the points of clouds and markers, and the model has none");
+    }
     let mut output = arguments.output.open(model.scene());
     let mut answer = |event| {
         let InputEvent::Input(point) = event else { return output.flush() };
         let hits = match arguments.count {
             Some(count) => query.nearest_points(point, count, limit)?,
-            None if arguments.signed => Vec::from_iter(query.signed_distance(point)?),
+            None if arguments.signed => Vec::from_iter(query.signed_distance(point, limit)?),
             None => Vec::from_iter(query.nearest(point, limit)?),
         };
         output.add(&ProximityAnswer::of_point(&model, point, hits));

@@ -23,7 +23,7 @@ fn costliest_from_afar(hard: &HardScene) -> (usize, Snap) {
     let view = View::look_at([0.0, 0.0, 300.0], [0.0; 3], [0.0, 1.0, 0.0], lens, [1000.0; 2]).unwrap();
     let query = hard.scene.query(&view).perpendicular_from([0.3, -0.4, 0.5]).unwrap();
     let kinds =
-        [Snap::CORNER, Snap::INTERSECTION, Snap::CENTRE, Snap::APPARENT_INTERSECTION, Snap::PERPENDICULAR];
+        [Snap::CORNER, Snap::INTERSECTION, Snap::CENTER, Snap::APPARENT_INTERSECTION, Snap::PERPENDICULAR];
     let cursors = [[500.3, 500.2], [503.0, 496.0], [494.0, 505.0]];
     let counted = kinds.into_iter().flat_map(|kind| {
         cursors.map(|at| {

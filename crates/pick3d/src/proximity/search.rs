@@ -31,9 +31,9 @@ impl QueryContext<'_> {
         is_inside
     }
 
-    pub(crate) fn signed_distance(&self, point: DVec3) -> Option<ProximityHit> {
+    pub(crate) fn signed_distance(&self, point: DVec3, limit: f64) -> Option<ProximityHit> {
         // From inside, every face is seen from behind.
-        let hit = Self { cull: Cull::None, ..*self }.nearest(point, f64::INFINITY)?;
+        let hit = Self { cull: Cull::None, ..*self }.nearest(point, limit)?;
         let is_inside = hit.distance > 0.0 && self.contains(point);
         Some(ProximityHit { distance: if is_inside { -hit.distance } else { hit.distance }, ..hit })
     }

@@ -96,7 +96,7 @@ impl<V> Query<'_, V> {
     /// let ball = scene.add_geometry(intersect::Sphere::new([0.0; 3], 2.0)?);
     /// scene.add(Object::new(ball))?;
     /// assert!(scene.query_world().contains([0.5, 0.0, 0.0])?);
-    /// assert_eq!(scene.query_world().signed_distance([0.5, 0.0, 0.0])?.unwrap().distance, -1.5);
+    /// assert_eq!(scene.query_world().signed_distance([0.5, 0.0, 0.0], f64::INFINITY)?.unwrap().distance, -1.5);
     /// # Ok::<(), pick3d::Error>(())
     /// ```
     #[doc(alias("inside", "point in mesh", "occupancy"))]
@@ -110,8 +110,9 @@ impl<V> Query<'_, V> {
     pub fn signed_distance<S: Scalar>(
         &self,
         point: impl Into<[S; 3]>,
+        limit: f64,
     ) -> Result<Option<ProximityHit>, Error> {
-        Ok(self.context.signed_distance(finite_vec3(point, "the point")?))
+        Ok(self.context.signed_distance(finite_vec3(point, "the point")?, checked_limit(limit)?))
     }
 
     /// What a ball first touches as its centre moves along a ray.
@@ -211,14 +212,19 @@ impl<V> Query<'_, V> {
     }
 
     /// What [`signed_distance`](Self::signed_distance) gives for each point.
-    pub fn signed_distance_into(&self, points: Strided<'_>, columns: HitColumns<'_>) -> Result<(), Error> {
-        let (context, point) = (&self.context, points_in(points)?);
-        fill(columns, points.count, context.progress, |row| Ok(context.signed_distance(point(row)?)))
+    pub fn signed_distance_into(
+        &self,
+        points: Strided<'_>,
+        limit: f64,
+        columns: HitColumns<'_>,
+    ) -> Result<(), Error> {
+        let (context, point, limit) = (&self.context, points_in(points)?, checked_limit(limit)?);
+        fill(columns, points.count, context.progress, |row| Ok(context.signed_distance(point(row)?, limit)))
     }
 
     /// What [`sweep_cone`](Self::sweep_cone) gives for each ray of this length. A half angle of 0 makes it a
     /// [`sweep`](Self::sweep).
-    pub fn sweep_into(
+    pub fn sweep_cone_into(
         &self,
         origins: Strided<'_>,
         directions: Strided<'_>,

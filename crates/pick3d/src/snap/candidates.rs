@@ -364,6 +364,7 @@ fn has_every_face(instance: &Instance<'_>, leaf: &Leaf) -> bool {
         && (!instance.filters_prims() || instance.keeps_all(leaf.prim_indices.clone()))
 }
 
+/// Of those that tie, as a fan's spokes do at its hub, the winner comes first and spares the rest their rays.
 fn by_pixels(a: &SnapCandidate, b: &SnapCandidate) -> std::cmp::Ordering {
-    a.pixels.total_cmp(&b.pixels)
+    a.pixels.total_cmp(&b.pixels).then(a.ends.cmp(&b.ends))
 }

@@ -46,7 +46,7 @@ impl SnapSearch<'_> {
                 CurveWalk { placed, traversal, collector, narrow }.offer_items(
                     placed.curves.centre_tree(),
                     |_, arc| {
-                        let position = circle(arc).and_then(|it| screen.shown(it.centre.into(), &[]));
+                        let position = circle(arc).and_then(|it| screen.shown(it.center.into(), &[]));
                         position.map_or(f64::INFINITY, |position| position.distance(self.cursor))
                     },
                     |collector, arc, pixels| {

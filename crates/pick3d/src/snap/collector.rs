@@ -56,7 +56,7 @@ impl<'a> SnapCollector<'a> {
         progress: &'a Progress<'a>,
     ) -> Self {
         // These points are fitted or solved for, and so two that were meant to coincide seldom do.
-        let is_inexact = kind.has_any(Snap::CENTRE | Snap::INTERSECTION | Snap::APPARENT_INTERSECTION);
+        let is_inexact = kind.has_any(Snap::CENTER | Snap::INTERSECTION | Snap::APPARENT_INTERSECTION);
         Self {
             work_limit: 0,
             context,
@@ -77,7 +77,7 @@ impl<'a> SnapCollector<'a> {
     }
 
     pub(super) fn is_for_points(&self) -> bool {
-        !self.kind.has_any(Snap::EDGE | Snap::FACE | Snap::CENTRE | Snap::APPARENT_INTERSECTION)
+        !self.kind.has_any(Snap::EDGE | Snap::FACE | Snap::CENTER | Snap::APPARENT_INTERSECTION)
     }
 
     /// Whether an instance's edges may end at its section planes.
@@ -160,7 +160,7 @@ impl<'a> SnapCollector<'a> {
     pub(super) fn take_found(&mut self) -> Vec<Snapped> {
         let mut found = take(&mut self.found);
         sort_best_first(&mut found, self.tie);
-        if self.kind == Snap::CENTRE {
+        if self.kind == Snap::CENTER {
             found.iter_mut().for_each(|it| *it = self.moved_to_centre(*it));
         }
         found

@@ -191,7 +191,7 @@ impl<'s> Crossings<'s, '_> {
             placed.circle(placed.curves.span(placed.curves.run(self.run(at).run).curve))
         });
         let [Some(a), Some(b)] = circles else { return false };
-        let mut offset = DVec3::from(a.centre) - DVec3::from(b.centre);
+        let mut offset = DVec3::from(a.center) - DVec3::from(b.center);
         if self.is_apparent && !self.screen.view.perspective {
             offset = offset.reject_from(self.screen.view_ray(DVec2::ZERO).1);
         }

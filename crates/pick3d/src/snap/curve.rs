@@ -33,7 +33,7 @@ pub struct Curve {
 #[non_exhaustive]
 pub struct Circle {
     /// Its centre.
-    pub centre: [f64; 3],
+    pub center: [f64; 3],
     /// Its radius.
     pub radius: f64,
     /// The unit normal of its plane. The curve's points run anticlockwise round it.
@@ -75,7 +75,7 @@ impl Snapped {
             let placed = curves_of(object)?;
             let edge = placed.edge_along(self.source.sides[side])?;
             let run = placed.curves.run(placed.curves.run_of(edge));
-            let span = if matches!(self.feature, Feature::Centre { .. }) { run.arc? } else { run.curve };
+            let span = if matches!(self.feature, Feature::Center { .. }) { run.arc? } else { run.curve };
             placed.curve(placed.curves.span(span), edge, is_cut)
         };
         let at_side = || {
@@ -101,9 +101,9 @@ impl Snapped {
             Feature::Edge(_)
             | Feature::Midpoint(_)
             | Feature::Perpendicular(_)
-            | Feature::Centre { .. }
+            | Feature::Center { .. }
             | Feature::Corner { vertex: None } => Vec::from_iter(along(own, 0)),
-            Feature::Marker | Feature::Surface { .. } | Feature::FaceCentre { .. } => Vec::new(),
+            Feature::Marker | Feature::Surface { .. } | Feature::FaceCenter { .. } => Vec::new(),
         }
     }
 }

@@ -39,8 +39,8 @@ impl Snapped {
                 geometry.edge_between(ends).or_else(side)
             }
             (_, Target::Edge) => side(),
-            (Feature::Surface { face, .. } | Feature::FaceCentre { face, .. }, Target::Face) => face,
-            (Feature::Surface { face, .. } | Feature::FaceCentre { face, .. }, Target::Group) => {
+            (Feature::Surface { face, .. } | Feature::FaceCenter { face, .. }, Target::Face) => face,
+            (Feature::Surface { face, .. } | Feature::FaceCenter { face, .. }, Target::Group) => {
                 geometry.as_mesh()?.group_of(face?)
             }
             _ => None,

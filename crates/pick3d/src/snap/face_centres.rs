@@ -25,13 +25,16 @@ impl SnapSearch<'_> {
             let centre = instance.transform.transform_point3(local);
             let position = screen.shown(centre, &instance.sections)?;
             let pixels = Some(position.distance(self.cursor)).filter(|&pixels| pixels <= self.radius)?;
-            // A surface is flat only within its precision, so its centroid may be just under its own faces.
-            let lift = DVec3::from(normal) * CONTACT_FACTOR * length(instance.precision_at(&[centre]));
+            // A surface is flat only within its precision, so its centroid may be just under its own faces. A ray that
+            // stops short of them also spares testing them all, where a fan has its hub.
+            let clearance = CHORD_ERROR * screen.pixel_size()(screen.depth(centre));
+            let lift = DVec3::from(normal)
+                * clearance.max(CONTACT_FACTOR * length(instance.precision_at(&[centre])));
             let lifted =
                 if lift.dot(screen.view_ray(position).1) < 0.0 { centre + lift } else { centre - lift };
             let occludee = Occludee { instance, prim_index: None, corners: &[lifted] };
             tester.is_point_visible(&occludee, screen.position(lifted)).then(|| Snapped {
-                feature: Feature::FaceCentre { face, normal },
+                feature: Feature::FaceCenter { face, normal },
                 point: self.context.tlas.geometry_to_world(instance.slot()).transform_point3(local).into(),
                 position: position.into(),
                 pixels,

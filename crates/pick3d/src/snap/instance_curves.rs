@@ -119,7 +119,7 @@ impl<'a> InstanceCurves<'a> {
         let (circle, transform) = (span.circle?, &self.instance.transform);
         let [a, b] = circle.radii.map(|radius| transform.matrix3 * radius);
         Some(Circle {
-            centre: transform.transform_point3(circle.centre).into(),
+            center: transform.transform_point3(circle.centre).into(),
             radius: length(a).midpoint(length(b)),
             normal: (unit(rescaled(a).cross(rescaled(b)))? + 0.0).into(),
         })

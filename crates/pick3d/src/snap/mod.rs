@@ -50,13 +50,13 @@ impl Snap {
     pub const INTERSECTION: Self = Self(32);
     /// The centres of circles and arcs. The cursor may be near a visible part of the curve, or near the centre of a
     /// curve that has a visible part.
-    #[doc(alias = "CENTER")]
-    pub const CENTRE: Self = Self(64);
+    #[doc(alias = "CENTRE")]
+    pub const CENTER: Self = Self(64);
     /// The middles of edges.
     pub const MIDPOINT: Self = Self(2);
     /// The centroid of the flat [surface](crate::Query::surface) under the cursor.
-    #[doc(alias = "FACE_CENTER")]
-    pub const FACE_CENTRE: Self = Self(128);
+    #[doc(alias = "FACE_CENTRE")]
+    pub const FACE_CENTER: Self = Self(128);
     /// Where two visible edges cross on the screen alone. The point is on the nearer.
     pub const APPARENT_INTERSECTION: Self = Self(256);
     /// The foot, on an edge, of the perpendicular [from a point](crate::Query::perpendicular_from).
@@ -71,9 +71,9 @@ impl Snap {
             Snap::VERTEX,
             Snap::CORNER,
             Snap::INTERSECTION,
-            Snap::CENTRE,
+            Snap::CENTER,
             Snap::MIDPOINT,
-            Snap::FACE_CENTRE,
+            Snap::FACE_CENTER,
             Snap::APPARENT_INTERSECTION,
             Snap::PERPENDICULAR,
             Snap::EDGE,
@@ -202,7 +202,7 @@ pub enum Feature {
     },
     /// The centre of a circle or an arc.
     #[non_exhaustive]
-    Centre {
+    Center {
         /// In world units.
         radius: f64,
         /// The unit normal of its plane, in world space and towards the eye.
@@ -210,7 +210,7 @@ pub enum Feature {
     },
     /// The centroid of a flat surface.
     #[non_exhaustive]
-    FaceCentre {
+    FaceCenter {
         /// The caller's number for the face under the cursor. `None` for a shape or a cap.
         face: Option<u32>,
         /// The unit normal of the front, in world space.
@@ -230,9 +230,9 @@ impl Feature {
             Self::Vertex(vertex) => [vertex; 2],
             Self::Midpoint(ends) | Self::Edge(ends) | Self::Perpendicular(ends) => ends,
             Self::Marker => [0; 2],
-            Self::Centre { radius, .. } => halves(mix(hash_point(point) ^ radius.to_bits())),
+            Self::Center { radius, .. } => halves(mix(hash_point(point) ^ radius.to_bits())),
             Self::Corner { .. }
-            | Self::FaceCentre { .. }
+            | Self::FaceCenter { .. }
             | Self::Intersection { .. }
             | Self::ApparentIntersection { .. } => halves(hash_point(point)),
         }

@@ -32,7 +32,7 @@ impl CurveWalk<'_, '_, '_> {
             if is_cut { kept_by_sections(&placed.instance, placed.run_points(run)) } else { Some([0.0, 1.0]) }
         };
         match kind {
-            Snap::CENTRE => self.offer_arcs(),
+            Snap::CENTER => self.offer_arcs(),
             Snap::MIDPOINT => self.offer_on_runs(
                 |run| [kept(run).map(|[from, to]| from.midpoint(to))],
                 |run| Feature::Midpoint(placed.run_numbers(run)),

@@ -52,7 +52,7 @@ impl<'a> SnapSearch<'a> {
     }
 
     pub(crate) fn best(&self, kind: Snap, wanted: GeometryFilter<'_>) -> Option<Snapped> {
-        if kind == Snap::FACE_CENTRE {
+        if kind == Snap::FACE_CENTER {
             return self.face_centres().first().copied();
         }
         let under_cursor = (kind == Snap::FACE).then(|| self.surfaces_under_cursor(false).pop()).flatten();
@@ -62,10 +62,10 @@ impl<'a> SnapSearch<'a> {
     pub(crate) fn all(&self, kind: Snap, wanted: GeometryFilter<'_>) -> Vec<Snapped> {
         let mut found = match kind {
             Snap::FACE => self.surfaces_under_cursor(true),
-            Snap::FACE_CENTRE => self.face_centres(),
+            Snap::FACE_CENTER => self.face_centres(),
             _ => Vec::new(),
         };
-        if kind != Snap::FACE_CENTRE {
+        if kind != Snap::FACE_CENTER {
             // Rounding depends on the order in which occluders are met, and the first must be the very same as the best.
             found.extend([false, true].into_iter().flat_map(|all| self.near_cursor(kind, wanted, all)));
         }
@@ -141,7 +141,7 @@ impl<'a> SnapSearch<'a> {
         } else if search(radius, if all { usize::MAX } else { 0 }).is_break() {
             search_outward(&collector, radius, search);
         }
-        if kind == Snap::CENTRE {
+        if kind == Snap::CENTER {
             let radius = radius.min(collector.borrow().radius_of_best());
             collector.borrow_mut().start(radius, usize::MAX);
             self.offer_centres(&collector, all);

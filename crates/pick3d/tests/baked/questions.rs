@@ -69,7 +69,7 @@ fn ask(scene: &Scene, answers: &mut Answers) -> Result<(), Error> {
             );
             answers.add(query.explain_cast(&ray).candidates);
             let _ = (
-                query.signed_distance(ray.at(8.5)),
+                query.signed_distance(ray.at(8.5), f64::INFINITY),
                 query.sweep_cone(&ray, 0.2, 0.05),
                 query.nearest_points(ray.at(8.5), 3, 9.0),
             );

@@ -66,7 +66,7 @@ fn batches_give_what_single_queries_do() {
     let rays =
         points.iter().zip(&dirs).map(|(&from, &dir)| Ray::new(from, dir).unwrap().with_length(2.0).unwrap());
     let singles = rays.map(|ray| row(query.sweep_cone(&ray, 0.1, 0.1).unwrap()));
-    assert!(singles.eq(rows(600, |columns| query.sweep_into(
+    assert!(singles.eq(rows(600, |columns| query.sweep_cone_into(
         strided,
         dirs[..].into(),
         2.0,

@@ -24,11 +24,14 @@ fn signed_distances_are_those_of_the_equations() {
             (scene.query_world().cull(Cull::Back), [false; 100], [0.0; 100]);
         let mut columns = HitColumns::default();
         columns.distance = Some(&mut distances);
-        query.signed_distance_into(points[..].into(), columns).unwrap();
+        query.signed_distance_into(points[..].into(), f64::INFINITY, columns).unwrap();
         query.contains_into(points[..].into(), &mut is_inside).unwrap();
         for row in 0..100 {
             assert_close(distances[row], expected(local[row]), 1e-11);
-            assert_eq!(query.signed_distance(points[row]).unwrap().unwrap().distance, distances[row]);
+            assert_eq!(
+                query.signed_distance(points[row], f64::INFINITY).unwrap().unwrap().distance,
+                distances[row]
+            );
             assert_eq!([is_inside[row], query.contains(points[row]).unwrap()], [distances[row] < 0.0; 2]);
         }
     }
@@ -40,7 +43,7 @@ fn an_open_mesh_or_one_that_is_left_out_contains_nothing() {
     open.indices.pop();
     let mut scene = scene_of(mesh(&open), DMat4::IDENTITY);
     assert_eq!(scene.query_world().contains([0.0; 3]), Ok(false));
-    assert_eq!(scene.query_world().signed_distance([0.0; 3]).unwrap().unwrap().distance, 1.0);
+    assert_eq!(scene.query_world().signed_distance([0.0; 3], f64::INFINITY).unwrap().unwrap().distance, 1.0);
     put(&mut scene, mesh(&meshes::cube(1)));
     assert_eq!(scene.query_world().contains([0.0; 3]), Ok(true));
     assert_eq!(scene.query_world().layers(2).contains([0.0; 3]), Ok(false));
@@ -57,8 +60,8 @@ fn a_cap_closes_a_cut_solid_for_every_query() {
     let query = scene.query_world().within(cube).unwrap();
     let hits = [
         (query.nearest([0.0, 0.0, 0.5], ANY), 0.375),
-        (query.signed_distance([0.0, 0.0, 0.5]), 0.375),
-        (query.signed_distance([0.0; 3]), -0.125),
+        (query.signed_distance([0.0, 0.0, 0.5], f64::INFINITY), 0.375),
+        (query.signed_distance([0.0; 3], f64::INFINITY), -0.125),
         (query.sweep(&down(0.0, 0.0), 0.5), 9.375),
         (scene.query_world().distance(cube, marker, ANY).map(|gap| gap.map(|gap| gap.from)), 0.125),
     ];

@@ -117,14 +117,14 @@ fn profiles_have_their_own_corners_and_centres_and_no_others() {
                     .unwrap();
             let query = scene.query(&view).x_ray();
 
-            let found = snap_everywhere(query, Snap::CORNER | Snap::CENTRE);
+            let found = snap_everywhere(query, Snap::CORNER | Snap::CENTER);
             let is_at = |point: [f64; 3], expected: DVec2| {
                 let point = to_profile.transform_point3(point.into());
                 [0.0, -1.0].iter().any(|&z| point.distance(expected.extend(z)) < 1e-3)
             };
             let (mut wrong, mut counts) = (0, [0; 2]);
             for snapped in &found {
-                let is_right = if let Feature::Centre { radius, normal, .. } = snapped.feature {
+                let is_right = if let Feature::Center { radius, normal, .. } = snapped.feature {
                     counts[1] += 1;
                     to_profile.transform_vector3(normal.into()).normalize().z.abs() > 0.999_999
                         && circles.iter().any(|it| {
@@ -150,7 +150,7 @@ fn a_side_that_is_noisier_than_its_digits_claim_is_straight() {
     let side = (0..=60).map(|step| [f64::from(step) / 10.0, 5.0 + random.between(-1e-4, 1e-4), 0.0]);
     let points: Vec<[f64; 3]> = side.chain([[9.0, 5.1, 0.0]]).collect();
     let scene = scene_of(wire(&points).with_precision(1e-9).unwrap(), DMat4::IDENTITY);
-    assert_eq!(snap_everywhere(scene.query(&view), Snap::CORNER | Snap::CENTRE).len(), 3);
+    assert_eq!(snap_everywhere(scene.query(&view), Snap::CORNER | Snap::CENTER).len(), 3);
 }
 
 #[test]
@@ -159,7 +159,7 @@ fn a_circle_is_judged_in_the_world() {
     let ellipse: Vec<DVec2> = circle.iter().map(|&point| point * dvec2(2.0, 1.0)).collect();
     let radius = |outline: &[DVec2], transform| {
         let scene = scene_of(prism(outline), transform);
-        let found = snap_near(scene.query(&view), &view, [0.0; 3], Snap::CENTRE)?;
+        let found = snap_near(scene.query(&view), &view, [0.0; 3], Snap::CENTER)?;
         found.curves(&scene)[0].circle.map(|circle| (circle.radius * 1e9).round() / 1e9)
     };
     assert_eq!(radius(&circle, scale(1.5, 1.5, 9.0)), Some(3.0));
@@ -174,7 +174,7 @@ fn a_centre_is_offered_by_a_visible_part_of_its_arc() {
     let mut scene = scene_of(closed_wire(&polygon([0.0; 2], 3.0, 40)), DMat4::IDENTITY);
     let centre = |scene: &pick3d::Scene, near, x_ray| {
         let query = if x_ray { scene.query(&view).x_ray() } else { scene.query(&view) };
-        let found = snap_near(query, &view, near, Snap::CENTRE);
+        let found = snap_near(query, &view, near, Snap::CENTER);
         found.inspect(|found| assert_near(found.point, [0.0; 3], 1e-12)).map(|found| found.pixels.round())
     };
     let [left, right, middle, between] = [-3.0, 3.0, 0.0, 1.5].map(|x| [x, 0.0, 0.0]);
@@ -198,7 +198,7 @@ fn a_centre_outside_its_object_is_found() {
         arc([0.0; 2], 5.0, [20.0, 70.0], 8).iter().map(|it| it.extend(0.0).to_array()).collect();
     let (view, mut scene) = (top_view(), scene_of(wire(&points), DMat4::IDENTITY));
     add(&mut scene, square(), shift(-8.0, 0.0, 0.0));
-    let found = snap_near(scene.query(&view), &view, [0.0; 3], Snap::CENTRE).unwrap();
+    let found = snap_near(scene.query(&view), &view, [0.0; 3], Snap::CENTER).unwrap();
     assert_near(found.point, [0.0; 3], 1e-9);
     assert!((found.curves(&scene)[0].length - 5.0 * 50_f64.to_radians()).abs() < 1e-9);
 }
@@ -209,7 +209,7 @@ fn of_centres_in_line_the_nearest_wins() {
     for (radius, z) in [(1.3, -2.0), (2.7, 3.0), (3.9, 1.0)] {
         add(&mut scene, closed_wire(&polygon([0.3, 0.7], radius, 31)), shift(0.0, 0.0, z));
     }
-    let found = snap_near(scene.query(&view), &view, [0.3, 0.7, 0.0], Snap::CENTRE).unwrap();
+    let found = snap_near(scene.query(&view), &view, [0.3, 0.7, 0.0], Snap::CENTER).unwrap();
     assert_near(found.point, [0.3, 0.7, 3.0], 1e-9);
-    assert!(matches!(found.feature, Feature::Centre { normal: [_, _, 1.0], .. }), "{found:?}");
+    assert!(matches!(found.feature, Feature::Center { normal: [_, _, 1.0], .. }), "{found:?}");
 }

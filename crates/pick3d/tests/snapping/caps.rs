@@ -29,7 +29,7 @@ fn a_cut_has_corners_edges_and_a_centroid_of_its_own() {
         (Snap::CORNER, [4.0, 4.0, 1.0], &[8.0, 8.0][..]),
         (Snap::MIDPOINT, [0.0, 4.0, 1.0], &[8.0]),
         (Snap::PERPENDICULAR, [1.0, 4.0, 1.0], &[8.0]),
-        (Snap::FACE_CENTRE, [0.0, 0.0, 1.0], &[]),
+        (Snap::FACE_CENTER, [0.0, 0.0, 1.0], &[]),
     ] {
         let found = snap_near(query, &view, point, kind).unwrap();
         assert_near(found.point, point, 1e-12);
@@ -67,8 +67,8 @@ fn an_edge_that_is_cut_ends_there_only_with_caps() {
 fn a_pipe_that_is_cut_across_has_a_centre_there() {
     let pipe = scene_of(prism(&polygon([1.0, 2.0], 3.0, 48)), DMat4::IDENTITY);
     let (view, scene) = (top_view(), capped(pipe, [0.0, 0.0, -0.3], [0.0, 0.0, -1.0]));
-    let found = snap_near(scene.query(&view), &view, [4.0, 2.0, 0.0], Snap::CORNER | Snap::CENTRE).unwrap();
-    assert!(matches!(found.feature, Feature::Centre { .. }) && found.section == Some(0), "{found:?}");
+    let found = snap_near(scene.query(&view), &view, [4.0, 2.0, 0.0], Snap::CORNER | Snap::CENTER).unwrap();
+    assert!(matches!(found.feature, Feature::Center { .. }) && found.section == Some(0), "{found:?}");
     assert_near(found.point, [1.0, 2.0, -0.3], 1e-9);
     assert!((found.curves(&scene)[0].length - 3.0 * TAU).abs() < 1e-9);
 }
@@ -84,7 +84,7 @@ fn each_piece_of_a_cap_has_its_own_centroid() {
         (top_view(), capped(scene_of(mesh(&posts), DMat4::IDENTITY), [0.0; 3], [0.0, 0.0, -1.0]));
     for point in [[-3.0, 0.0, 0.0], [3.0, 0.0, 0.0]] {
         assert_near(
-            snap_near(scene.query(&view), &view, point, Snap::FACE_CENTRE).unwrap().point,
+            snap_near(scene.query(&view), &view, point, Snap::FACE_CENTER).unwrap().point,
             point,
             1e-12,
         );

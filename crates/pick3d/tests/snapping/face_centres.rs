@@ -32,13 +32,13 @@ fn the_centroid_is_that_of_the_whole_surface_under_any_transform() {
         .unwrap();
         let query = scene.query(&view);
         assert_near(
-            snap_near(query, &view, place(0.0).into(), Snap::FACE_CENTRE).unwrap().point,
+            snap_near(query, &view, place(0.0).into(), Snap::FACE_CENTER).unwrap().point,
             place(0.0),
             1e-5,
         );
-        assert_eq!(query.snap([500.0, 509.0], 8.0, Snap::FACE_CENTRE).unwrap(), None);
+        assert_eq!(query.snap([500.0, 509.0], 8.0, Snap::FACE_CENTER).unwrap(), None);
         let counts =
-            [query, query.x_ray()].map(|it| it.snap_all([501.0; 2], 8.0, Snap::FACE_CENTRE).unwrap().len());
+            [query, query.x_ray()].map(|it| it.snap_all([501.0; 2], 8.0, Snap::FACE_CENTER).unwrap().len());
         assert_eq!(counts, [1, 2]);
     }
 }
@@ -49,7 +49,7 @@ fn a_box_has_face_centres_that_can_be_hidden_and_a_ball_has_none() {
     put(&mut scene, Aabb::new([1.0; 3], [5.0, 3.0, 2.0]).unwrap());
     add(&mut scene, Sphere::new([-4.0, 0.0, 0.0], 2.0).unwrap(), DMat4::IDENTITY);
     let near = |scene: &Scene, point| {
-        snap_near(scene.query(&view), &view, point, Snap::FACE_CENTRE).map(|it| it.point)
+        snap_near(scene.query(&view), &view, point, Snap::FACE_CENTER).map(|it| it.point)
     };
     assert_eq!(
         [near(&scene, [3.0, 2.0, 2.0]), near(&scene, [-4.0, 0.0, 2.0])],

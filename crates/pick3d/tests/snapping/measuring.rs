@@ -28,7 +28,7 @@ fn kinds_come_in_their_order_and_bring_feature_edges() {
         Snap::VERTEX,
         Snap::CORNER,
         Snap::INTERSECTION,
-        Snap::CENTRE,
+        Snap::CENTER,
         Snap::MIDPOINT,
         Snap::APPARENT_INTERSECTION,
         Snap::PERPENDICULAR,
@@ -99,8 +99,8 @@ fn what_is_hidden_culled_filtered_or_cut_away_is_not_found() {
     let cases = [
         (Snap::CORNER, [2.0, 0.0, 0.0]),
         (Snap::INTERSECTION, [2.0, 0.0, 0.0]),
-        (Snap::CENTRE, [0.0; 3]),
-        (Snap::CENTRE, [2.0, 0.0, 0.0]),
+        (Snap::CENTER, [0.0; 3]),
+        (Snap::CENTER, [2.0, 0.0, 0.0]),
         (Snap::PERPENDICULAR, [0.0, 3_f64.sqrt(), 0.0]),
     ];
     let points: Vec<_> = polygon([0.0; 2], 2.0, 6).iter().map(|point| point.extend(0.0)).collect();
@@ -160,7 +160,7 @@ fn a_snap_gives_its_edge_run_or_arc() {
     assert_eq!(curves([3.0, 3.0, 0.0], Snap::FACE), []);
     assert_eq!(curves([-2.0, -4.0, 0.0], features), [(half_turn, 13, 12)]);
     assert_eq!(curves([5.0, -5.0 + 3_f64.sqrt(), 0.0], features), [(2.0, 2, 1)]);
-    assert_eq!(curves([5.0, -5.0, 0.0], Snap::CENTRE)[0].1, 7);
+    assert_eq!(curves([5.0, -5.0, 0.0], Snap::CENTER)[0].1, 7);
 
     let found = snap_near(scene.query(&view), &view, [3.0, 1.0, 0.0], features).unwrap();
     let side = found.curves(&scene).remove(0);

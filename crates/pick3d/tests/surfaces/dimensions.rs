@@ -37,11 +37,11 @@ fn dimensions_follow_a_similarity_and_a_mirror_keeps_holes_concave() {
         assert_eq!((bottom.radius, bottom.axis, bottom.is_concave), (None, None, None));
 
         assert_near([bore.radius.unwrap(), bore.length.unwrap()], [4.0 * size, 18.0 * size], 1e-9);
-        assert_near(bore.centre.unwrap(), on_axis(9.0), 1e-9);
+        assert_near(bore.center.unwrap(), on_axis(9.0), 1e-9);
         assert_near([up.dot(bore.axis.unwrap().into()).abs()], [1.0], 1e-12);
 
         assert_near([fillet.radius.unwrap(), fillet.major_radius.unwrap()], [3.0 * size, 13.0 * size], 1e-9);
-        assert_near(fillet.centre.unwrap(), on_axis(8.0), 1e-9);
+        assert_near(fillet.center.unwrap(), on_axis(8.0), 1e-9);
 
         assert_near(
             [sink.half_angle, sink.radius, sink.length].map(Option::unwrap),

@@ -29,7 +29,7 @@ fn a_cylinder_has_a_side_and_two_ends() {
     let side = seen_from(DVec3::X, cylinder, [3.0, 3.0, 0.5]);
     assert_eq!((side.kind, side.is_concave, side.outline.len()), (SurfaceKind::Cylinder, Some(false), 2));
     assert_near([side.radius.unwrap(), side.length.unwrap(), side.area], [6.0, 2.0, 24.0 * PI], 1e-9);
-    assert_near(side.centre.unwrap(), [0.0, 0.0, 0.5], 1e-12);
+    assert_near(side.center.unwrap(), [0.0, 0.0, 0.5], 1e-12);
 
     let end = seen_from(DVec3::Z, cylinder, [3.0, 1.0, -2.0]);
     assert_eq!(
@@ -44,7 +44,7 @@ fn a_capsule_has_a_side_and_two_half_spheres() {
     let capsule = Capsule::new([0.0, 0.0, -1.0], [0.0, 0.0, 3.0], 2.0).unwrap();
     assert_eq!(seen_from(DVec3::X, capsule, [1.0; 3]).length, Some(4.0));
     let end = seen_from(-DVec3::Z, capsule, [1.0; 3]);
-    assert_eq!((end.kind, end.centre, end.outline.len()), (SurfaceKind::Sphere, Some([0.0, 0.0, -1.0]), 1));
+    assert_eq!((end.kind, end.center, end.outline.len()), (SurfaceKind::Sphere, Some([0.0, 0.0, -1.0]), 1));
     assert_near([end.area, end.centroid[0], end.centroid[2]], [8.0 * PI, 0.0, -2.0], 1e-9);
 }
 

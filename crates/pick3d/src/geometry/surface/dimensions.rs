@@ -48,7 +48,7 @@ impl Surface {
             centroid: (centroid + 0.0).into(),
             normal: None,
             axis: None,
-            centre: None,
+            center: None,
             radius: None,
             major_radius: None,
             length: None,
@@ -67,14 +67,14 @@ impl Surface {
         let leading = axis.to_array().into_iter().find(|x| x.abs() > 0.45).unwrap_or(1.0);
         let round = Self {
             axis: array(axis * leading.signum()),
-            centre: array(origin),
+            center: array(origin),
             is_concave: Some(is_concave),
             ..self
         };
         let (centre, length) = (array(origin + axis * low.midpoint(high)), Some(high - low));
         match profile {
             Profile::Cylinder { radius } => {
-                Self { kind: SurfaceKind::Cylinder, radius: Some(radius), centre, length, ..round }
+                Self { kind: SurfaceKind::Cylinder, radius: Some(radius), center: centre, length, ..round }
             }
             Profile::Cone { radius, slope } => Self {
                 kind: SurfaceKind::Cone,
@@ -82,7 +82,7 @@ impl Surface {
                 radius: Some(radius + (slope * low).max(slope * high)),
                 apex: array(origin - axis * (radius / slope)),
                 half_angle: Some(slope.abs().atan()),
-                centre,
+                center: centre,
                 length,
                 ..round
             },

@@ -65,8 +65,8 @@ pub struct Surface {
     /// The unit direction of the axis of a cylinder, a cone or a torus. A cone widens along it.
     pub axis: Option<[f64; 3]>,
     /// The centre of a sphere or a torus. For a cylinder or a cone, the point of the axis halfway along the surface.
-    #[doc(alias = "center")]
-    pub centre: Option<[f64; 3]>,
+    #[doc(alias = "centre")]
+    pub center: Option<[f64; 3]>,
     /// That of a cylinder, a sphere, a torus's tube, or a cone's wide end.
     #[doc(alias = "minor_radius")]
     pub radius: Option<f64>,

@@ -85,7 +85,7 @@ impl SnapCollector<'_> {
         visible_side: impl Fn() -> Option<PrimSide>,
     ) {
         self.offer(&placed.instance, &[], pixels, |this, _| {
-            this.centre(placed, arc, visible_side()?, placed.circle(arc)?.centre.into())
+            this.centre(placed, arc, visible_side()?, placed.circle(arc)?.center.into())
         });
     }
 
@@ -101,7 +101,7 @@ impl SnapCollector<'_> {
         let (normal, (_, away)) =
             (DVec3::from(circle.normal), self.screen.view_ray(self.screen.position(near)));
         let normal = if normal.dot(away) > 0.0 { 0.0 - normal } else { normal };
-        let feature = Feature::Centre { radius: circle.radius, normal: normal.into() };
+        let feature = Feature::Center { radius: circle.radius, normal: normal.into() };
         Some(self.snapped(instance, feature, near, Some(arc.circle?.centre)).on([side.ends, [0; 2]]))
     }
 
