@@ -51,6 +51,15 @@ fn check(name: &str) {
     }
 }
 
+#[test]
+fn the_spokes_that_tie_at_a_far_hub_share_a_few_rays() {
+    let hard = HARD_SCENES.iter().find(|(name, _)| *name == "fan").unwrap().1(0.3);
+    let lens = Lens::perspective(45_f64.to_radians(), 0.001, f64::INFINITY);
+    let view = View::look_at([0.0, 0.0, 280.0], [0.0; 3], [0.0, 1.0, 0.0], lens, [1920.0, 1080.0]).unwrap();
+    let visits = visits_of(|| _ = hard.scene.query(&view).snap([967.2, 538.0], 8.0, Snap::EDGE).unwrap());
+    assert!(visits <= 2 * MOST_VISITS[0], "{visits}");
+}
+
 macro_rules! tests {
     ($($name:ident)*) => {
         $(#[test]

@@ -74,7 +74,7 @@ pub(crate) struct VisibilityTester<'a> {
     samples: usize,
     /// What the hidden samples have cost, in the units of a tile's budget.
     pub(crate) work: usize,
-    /// Of the last sample, hidden or not.
+    /// Of the last sample that was tested against occluders, hidden or not.
     pub(crate) last_work: usize,
     focus: Option<Focus>,
     /// Whether the focus has been found to hold too much for a tile.

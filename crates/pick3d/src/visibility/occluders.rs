@@ -101,7 +101,9 @@ impl<'a> VisibilityTester<'a> {
             }
             cutout => cutout,
         };
-        self.last_work = self.work - work;
+        if !self.sees_through {
+            self.last_work = self.work - work;
+        }
         (self.shadow, self.work) = (shadow, if behind.is_some() { self.work + 8 } else { work });
         behind
     }
