@@ -15,6 +15,8 @@ use crate::{report, seconds};
 const GROUPS: u32 = 50_000;
 const HIDDEN: usize = 1_000;
 
+type Work<'a> = &'a dyn Fn(&Scene);
+
 pub fn run() -> Result<()> {
     let random = &mut Random::new(1);
     let (model, groups) = building(random);
@@ -41,7 +43,7 @@ pub fn run() -> Result<()> {
     report("hide-groups", &model.name, [slowest, model.embree_build_seconds()]);
 
     let (cursors, circle) = (cursors(1080.0, 20_000), Region::circle(middle, 380.0)?);
-    let works: [(&str, &dyn Fn(&Scene)); 4] = [
+    let works: [(&str, Work); 4] = [
         ("rays", &|scene| cursors.iter().for_each(|&at| _ = black_box(scene.query(&view).pick(at)))),
         ("snaps", &|scene| {
             cursors[..1000]

@@ -17,6 +17,8 @@ const QUERIES: usize = 10_000;
 const PASSES: usize = 5;
 const PEER_RADIUS: f64 = 128.0;
 
+type Sampler<'a> = &'a dyn Fn(&mut Random) -> DVec3;
+
 /// `peer` is the path of `worker-parry3d`.
 pub fn run(case: &str, model: &Model, peer: &str) -> Result<()> {
     let mut peer =
@@ -41,8 +43,7 @@ pub fn run(case: &str, model: &Model, peer: &str) -> Result<()> {
         };
         let within = |random: &mut Random| centre + random.point(1.0) * half;
         let far = |random: &mut Random| centre + random.direction() * random.between(2.0, 10.0) * radius;
-        let kinds: [(&str, &dyn Fn(&mut Random) -> DVec3); 3] =
-            [("near", &near), ("within", &within), ("far", &far)];
+        let kinds: [(&str, Sampler); 3] = [("near", &near), ("within", &within), ("far", &far)];
         for (kind, point) in kinds {
             let points: Vec<[f32; 3]> = (0..QUERIES).map(|_| point(random).as_vec3().into()).collect();
             let scaled: Vec<f32> = points.as_flattened().iter().map(|x| x * scale).collect();
