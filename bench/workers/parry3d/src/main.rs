@@ -69,7 +69,10 @@ impl Library for Parry {
 fn main() -> Result<()> {
     match std::env::args().nth(1).as_deref() {
         Some("--proximity") => proximity::serve(),
-        Some("--path") => Ok(print!("{}", std::env::current_exe()?.display())),
+        Some("--path") => {
+            print!("{}", std::env::current_exe()?.display());
+            Ok(())
+        }
         _ => serve(&Parry),
     }
 }
