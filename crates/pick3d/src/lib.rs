@@ -64,8 +64,8 @@ pub use base::{Component, Error, ErrorCode, Index, Scalar, Strided};
 pub use camera::{DepthRange, Lens, ScreenPoint, View, Viewport};
 pub use format::{Attachment, Baked};
 pub use geometry::{
-    AlphaMask, Cutout, Geometry, Marker, Mesh, PointCloud, Polylines, Pose, Rig, Surface, SurfaceKind,
-    Triangle, Wrap,
+    AlphaMask, Cutout, Geometry, Marker, Mesh, PointCloud, Polylines, Pose, Renumbering, Rig, Surface,
+    SurfaceKind, Triangle, Wrap,
 };
 pub use interact::clickable::Clickable;
 pub use interact::cycler::Cycler;

@@ -15,6 +15,9 @@ use crate::base::{
 use crate::bvh::{Bvh, BvhFrame, Leaf, PrimRef, WIDTH};
 use crate::math::Bounds;
 
+/// The prim id and the vertices at a prim index that an edit has left vacant.
+pub(super) const VACANT: u32 = u32::MAX;
+
 /// Elements are kept in the tree's order. An index into that order is a *prim index*.
 #[derive(Clone, Debug)]
 pub(crate) struct Blas<const CORNERS: usize> {

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::DVec3;
 
-use super::blas::{Blas, checked_elements};
+use super::blas::{Blas, VACANT, checked_elements};
 use super::groups::Groups;
 use super::positions::Positions;
 use super::surface::SurfaceCache;
@@ -170,6 +170,18 @@ impl Mesh {
             face: self.face_at(prim_index),
             vertices: self.blas().indices_at(prim_index),
         })
+    }
+
+    /// Every prim index is less than this. Edits leave some of them vacant.
+    #[inline]
+    pub(crate) fn prim_count(&self) -> usize {
+        self.blas().indices.len()
+    }
+
+    /// The prim indices that have a triangle, ascending.
+    pub(crate) fn prim_indices(&self) -> impl Iterator<Item = u32> + Clone {
+        let (faces, is_dense) = (&self.blas().prim_ids, self.prim_count() == self.triangle_count());
+        (0..faces.len() as u32).filter(move |&prim_index| is_dense || faces[prim_index as usize] != VACANT)
     }
 
     #[inline]

@@ -79,7 +79,7 @@ impl SnapSearch<'_> {
 
 /// That of the connected piece, of a cap or a flattened shape, that holds a point.
 fn island_centroid(flat: &Mesh, point: DVec3) -> Option<DVec3> {
-    let (prim_indices, mut islands) = (0..flat.triangle_count() as u32, UnionFind::new(flat.welded_count()));
+    let (prim_indices, mut islands) = (flat.prim_indices(), UnionFind::new(flat.welded_count()));
     let scale = flat.blas().tree.frame.scale;
     let corners = |prim_index: u32| flat.blas().points(prim_index).map(|corner| (corner - point) * scale);
     let area = |[a, b, c]: [DVec3; 3]| (b - a).cross(c - a).length();
