@@ -10,6 +10,7 @@ mod magnitude;
 mod obb;
 mod overlap;
 mod plane;
+mod simplify;
 mod sweep;
 mod transform;
 mod triangulate;
@@ -27,6 +28,7 @@ pub(crate) use magnitude::{
 pub(crate) use obb::Obb;
 pub(crate) use overlap::Overlap;
 pub(crate) use plane::{clipped, kept_span, plane_distance};
+pub(crate) use simplify::for_each_straight_part;
 pub(crate) use sweep::MovingBall;
 pub(crate) use transform::{WorldToObject, affine, columns, mat4};
 pub(crate) use triangulate::Triangulator;

@@ -6,6 +6,7 @@ use super::edges::Edges;
 use super::precision::VertexPrecision;
 use crate::base::Csr;
 use crate::geometry::positions::Positions;
+use crate::math::for_each_straight_part;
 
 /// The ends of the run that each edge is in, by its own ends, for the runs that have been followed.
 pub(crate) type RunCache = BTreeMap<[u32; 2], [u32; 2]>;
@@ -99,27 +100,5 @@ impl EdgeGraph {
         );
         let reach = |vertex: &u32| positions.get(*vertex).distance_squared(here);
         onward.max_by(|a, b| reach(a).total_cmp(&reach(b)))
-    }
-}
-
-/// Visits the first and last position of each straight part of a chain, which has been cut this many times already.
-/// `deviation` says how far a point is from a chord, in allowed errors.
-///
-/// A fine enough curve looks straight at each of its vertices. It is cut where it strays furthest from its chord,
-/// again and again (Douglas and Peucker 1973).
-pub(super) fn for_each_straight_part(
-    chord @ [first, last]: [usize; 2],
-    deviation: &impl Fn(usize, [usize; 2]) -> f64,
-    cuts: usize,
-    visit: &mut dyn FnMut([usize; 2]),
-) {
-    /// Beyond this many cuts the chain is halved instead, which bounds the time.
-    const CHOSEN_CUTS: usize = 32;
-    let inner = (first + 1..last).map(|at| (deviation(at, chord), at));
-    let furthest = inner.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|&(deviation, _)| deviation > 1.0);
-    let Some((excess, furthest)) = furthest else { return visit(chord) };
-    let cut = if cuts < CHOSEN_CUTS && excess.is_finite() { furthest } else { first.midpoint(last) };
-    for part in [[first, cut], [cut, last]] {
-        for_each_straight_part(part, deviation, cuts + 1, visit);
     }
 }

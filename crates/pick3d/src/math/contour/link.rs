@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::{Segment, by_position};
+use crate::math::{for_each_straight_part, nearest_point};
 
 /// Chains that end where other than two segments meet. A loop repeats its first point at its end.
 ///
@@ -52,30 +53,19 @@ fn straightened(mut chain: Vec<DVec2>, tolerance: f64) -> Vec<DVec2> {
         chain.rotate_left(corner);
         chain.push(chain[0]);
     }
+    let in_tolerances = |at: usize, chord: [usize; 2]| {
+        deviation(chain[at], chord.map(|end| chain[end])) / tolerance.max(f64::MIN_POSITIVE)
+    };
     let (mut kept, mut start) = (vec![chain[0]], 0);
     for at in 1..chain.len() {
         if chain.get(at + 1).is_none_or(|&next| deviation(chain[at], [chain[at - 1], next]) > tolerance) {
-            push_corners(&chain[start..=at], tolerance, 0, &mut kept);
+            for_each_straight_part([start, at], &in_tolerances, 0, &mut |[_, end]| kept.push(chain[end]));
             start = at;
         }
     }
     kept
 }
 
-/// Appends all but the first corner of a chain that looks straight at each point (Douglas and Peucker 1973).
-fn push_corners(chain: &[DVec2], tolerance: f64, cuts: usize, kept: &mut Vec<DVec2>) {
-    /// Beyond this many cuts the chain is halved instead, which bounds the time.
-    const CHOSEN_CUTS: usize = 32;
-    let last = chain.len() - 1;
-    let inner = (1..last).map(|at| (deviation(chain[at], [chain[0], chain[last]]), at));
-    let farthest = inner.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|farthest| farthest.0 > tolerance);
-    let Some((_, farthest)) = farthest else { return kept.push(chain[last]) };
-    let cut = if cuts < CHOSEN_CUTS { farthest } else { last / 2 };
-    for part in [&chain[..=cut], &chain[cut..]] {
-        push_corners(part, tolerance, cuts + 1, kept);
-    }
-}
-
 fn deviation(point: DVec2, segment: [DVec2; 2]) -> f64 {
-    crate::math::nearest_point(&segment, point).distance(point)
+    nearest_point(&segment, point).distance(point)
 }

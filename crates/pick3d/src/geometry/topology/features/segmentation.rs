@@ -6,8 +6,8 @@ use std::ops::Range;
 use glam::DVec3;
 
 use super::circle::CircleFit;
-use crate::geometry::topology::graph::for_each_straight_part;
 use crate::geometry::topology::precision::Straightness;
+use crate::math::for_each_straight_part;
 
 /// An arc has at least five vertices.
 const LEAST_STEPS: usize = 4;
