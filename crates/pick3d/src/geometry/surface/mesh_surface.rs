@@ -1,6 +1,6 @@
 //! A surface of a mesh, and how it is measured in the world.
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use glam::{DAffine3, DVec3};
 
@@ -17,6 +17,8 @@ pub(super) struct MeshSurface {
     /// Ascending.
     pub(super) faces: Vec<u32>,
     outline: OnceLock<Vec<Vec<DVec3>>>,
+    /// Its dimensions under the last transform, since a cursor stays on one surface for many frames.
+    measured: Mutex<Option<Box<(DAffine3, Surface)>>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +31,15 @@ pub(super) enum Form {
 impl MeshSurface {
     pub(super) fn new(form: Form, mut faces: Vec<u32>) -> Self {
         faces.sort_unstable();
-        Self { form, faces, outline: OnceLock::new() }
+        Self { form, faces, outline: OnceLock::new(), measured: Mutex::default() }
+    }
+
+    fn measured(&self, mesh: &Mesh, to_world: &DAffine3) -> Surface {
+        let mut last = self.measured.lock().unwrap_or_else(PoisonError::into_inner);
+        last.take_if(|last| last.0 != *to_world);
+        last.get_or_insert_with(|| Box::new((*to_world, mesh.measured(&self.faces, self.form, to_world))))
+            .1
+            .clone()
     }
 }
 
@@ -52,12 +62,15 @@ impl Mesh {
             };
             loops.iter().map(moved).collect()
         };
-        let outline = if faces.len() == whole.faces.len() {
-            in_world(whole.outline.get_or_init(|| outline(self, &faces)))
+        let mut surface = if faces.len() == whole.faces.len() {
+            let outline = in_world(whole.outline.get_or_init(|| outline(self, &faces)));
+            Surface { outline, ..whole.measured(self, to_world) }
         } else {
-            in_world(&outline(self, &faces))
+            Surface {
+                outline: in_world(&outline(self, &faces)),
+                ..self.measured(&faces, whole.form, to_world)
+            }
         };
-        let mut surface = Surface { outline, ..self.measured(&faces, whole.form, to_world) };
         if self.face_count() > 0 {
             surface.faces = faces;
         }
