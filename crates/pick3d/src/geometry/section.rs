@@ -32,6 +32,7 @@ pub(crate) struct Slicer<'a> {
 }
 
 /// What a plane cuts of one [part](Mesh::part_of), in the plane's space.
+#[derive(Clone, Debug)]
 pub(crate) struct Slice {
     pub(crate) part: u32,
     pub(crate) outline: Vec<Vec<DVec2>>,

@@ -51,7 +51,7 @@ impl<V> Query<'_, V> {
         {
             let slot = record.id.0.slot;
             let has_parts = tlas.unposed(scene, slot).and_then(|it| it.as_mesh()?.parts()).is_some();
-            for PlacedSlice { section, to_world, parts, .. } in tlas.slices(scene, slot) {
+            for &PlacedSlice { section, to_world, ref parts, .. } in tlas.slices(scene, slot) {
                 // Adding zero turns -0 into 0.
                 let place = |point: &DVec2| (to_world.transform_point3(point.extend(0.0)) + 0.0).to_array();
                 all.extend(parts.iter().map(|slice| CrossSection {

@@ -42,7 +42,7 @@ impl<V> Query<'_, V> {
         let (scene, tlas) = (self.context.scene, self.context.tlas);
         let slot = scene.slot(hit.object)?;
         if let Some(section) = hit.section {
-            let placed = tlas.slices(scene, slot).into_iter().find(|placed| placed.section == section);
+            let placed = tlas.slices(scene, slot).iter().find(|placed| placed.section == section);
             return Ok(placed.and_then(|placed| {
                 let slice =
                     placed.parts.iter().find(|slice| hit.group.is_none_or(|group| group == slice.part))?;

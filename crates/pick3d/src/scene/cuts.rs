@@ -22,15 +22,21 @@ pub(crate) struct Cut {
     pub(crate) bounded: BoundedGeometry,
 }
 
+/// What is known of one object's cuts.
+#[derive(Clone, Debug)]
+pub(super) struct Sliced {
+    slices: Vec<PlacedSlice>,
+    cuts: OnceLock<Box<[Cut]>>,
+}
+
 /// By the object's slot.
-pub(super) type CutCache = OnceLock<Vec<OnceLock<Box<[Cut]>>>>;
+pub(super) type CutCache = OnceLock<Vec<OnceLock<Box<Sliced>>>>;
 
 impl Tlas {
     /// The caps and outlines of the object in a slot, each with its own slot.
     pub(crate) fn cuts<'a>(&'a self, scene: &'a Scene, slot: u32) -> impl Iterator<Item = (u32, &'a Cut)> {
         let count = self.records.len() as u32;
-        let cache = self.cuts.get_or_init(|| vec![OnceLock::new(); count as usize]);
-        let cuts = cache[slot as usize].get_or_init(|| self.make_cuts(scene, slot));
+        let cuts = self.sliced(scene, slot).cuts.get_or_init(|| self.make_cuts(scene, slot));
         std::iter::successors(slot.checked_add(count), move |slot| slot.checked_add(count)).zip(cuts)
     }
 
@@ -38,19 +44,19 @@ impl Tlas {
     #[cold]
     pub(super) fn cut(&self, slot: u32) -> &Cut {
         let (slot, count) = (slot as usize, self.records.len());
-        let cuts = self.cuts.get().and_then(|cache| cache[slot % count].get());
+        let cuts = self.cuts.get().and_then(|cache| cache[slot % count].get()?.cuts.get());
         &cuts.expect("a cut is made before its slot is known")[slot / count - 1]
     }
 
     fn make_cuts(&self, scene: &Scene, slot: u32) -> Box<[Cut]> {
         let groups = self.unposed(scene, slot).and_then(|it| it.as_mesh()?.parts());
         let mut cuts = Vec::new();
-        for PlacedSlice { section, to_world, precision, parts } in self.slices(scene, slot) {
+        for &PlacedSlice { section, to_world, precision, ref parts } in self.slices(scene, slot) {
             let Some(world_to_object) = WorldToObject::of(&to_world) else { continue };
             let record = self.records[slot as usize].of_cut(section, world_to_object);
-            let cap = Slice::cap_of(&parts, groups).map(Geometry::from);
+            let cap = Slice::cap_of(parts, groups).map(Geometry::from);
             let outline =
-                Slice::outline_of(&parts).and_then(|it| Geometry::from(it).with_precision(precision).ok());
+                Slice::outline_of(parts).and_then(|it| Geometry::from(it).with_precision(precision).ok());
             let geometries = cap.into_iter().chain(outline);
             cuts.extend(geometries.map(|it| Cut { record, to_world, bounded: BoundedGeometry::new(it) }));
         }
@@ -58,7 +64,17 @@ impl Tlas {
     }
 
     /// What each plane that cuts an object leaves of it, within all the others.
-    pub(crate) fn slices(&self, scene: &Scene, slot: u32) -> Vec<PlacedSlice> {
+    pub(crate) fn slices(&self, scene: &Scene, slot: u32) -> &[PlacedSlice] {
+        &self.sliced(scene, slot).slices
+    }
+
+    fn sliced(&self, scene: &Scene, slot: u32) -> &Sliced {
+        let cache = self.cuts.get_or_init(|| vec![OnceLock::new(); self.records.len()]);
+        cache[slot as usize]
+            .get_or_init(|| Box::new(Sliced { slices: self.slice(scene, slot), cuts: OnceLock::new() }))
+    }
+
+    fn slice(&self, scene: &Scene, slot: u32) -> Vec<PlacedSlice> {
         let planes: Vec<&Plane> = scene.sections().iter().chain(scene.own_sections(slot)).collect();
         let Some(bounded) = self.bounded(scene, slot).filter(|it| it.geometry.is_surface()) else {
             return Vec::new();
@@ -94,6 +110,7 @@ impl Tlas {
     }
 }
 
+#[derive(Clone, Debug)]
 pub(crate) struct PlacedSlice {
     /// The plane's number: the scene's come first, and then the object's own.
     pub(crate) section: u32,
