@@ -45,8 +45,7 @@ impl Mesh {
         shown.fold(0_u64, |all, (_, &sum)| all.wrapping_add(sum)) == 0
     }
 
-    /// The lowest part that is a solid and holds the point, by non-zero winding. `is_hidden` is asked about groups.
-    pub(crate) fn solid_at(&self, point: DVec3, is_hidden: &dyn Fn(u32) -> bool) -> Option<u32> {
+    fn contains(&self, point: DVec3, is_hidden: &dyn Fn(u32) -> bool) -> bool {
         // By part: the winding number, and whether the point is on the surface.
         let mut windings = BTreeMap::<u32, (i32, bool)>::new();
         self.blas().intersect(&Ray::along(point, DVec3::X), f64::INFINITY, &mut |_, triangle, hit| {
@@ -59,8 +58,9 @@ impl Mesh {
             }
             f64::INFINITY
         });
-        let holding = windings.into_iter().filter(|&(_, (winding, is_on))| winding != 0 || is_on);
-        holding.map(|(part, _)| part).find(|&part| self.is_solid(part, is_hidden))
+        windings
+            .into_iter()
+            .any(|(part, (winding, is_on))| (winding != 0 || is_on) && self.is_solid(part, is_hidden))
     }
 }
 
@@ -71,15 +71,14 @@ impl Shape {
 }
 
 impl Geometry {
-    /// As [`Mesh::solid_at`]. A shape is part 0.
-    pub(crate) fn solid_at(&self, point: DVec3, is_hidden: &dyn Fn(u32) -> bool) -> Option<u32> {
+    /// Whether a part that is a solid holds the point, by non-zero winding. `is_hidden` is asked about groups.
+    pub(crate) fn contains(&self, point: DVec3, is_hidden: &dyn Fn(u32) -> bool) -> bool {
         match self {
-            Self::Mesh(mesh) => mesh.solid_at(point, is_hidden),
-            Self::Shape(shape) => {
-                let [(entry, _), (exit, _)] = shape.line_chord(&Ray::along(point, DVec3::X))?;
-                (entry <= 0.0 && exit >= 0.0).then_some(0)
-            }
-            Self::PointCloud(_) | Self::Polylines(_) | Self::Marker(_) => None,
+            Self::Mesh(mesh) => mesh.contains(point, is_hidden),
+            Self::Shape(shape) => shape
+                .line_chord(&Ray::along(point, DVec3::X))
+                .is_some_and(|[(entry, _), (exit, _)]| entry <= 0.0 && exit >= 0.0),
+            Self::PointCloud(_) | Self::Polylines(_) | Self::Marker(_) => false,
         }
     }
 }

@@ -25,7 +25,7 @@ impl QueryContext<'_> {
     pub(crate) fn contains(&self, point: DVec3) -> bool {
         let mut is_inside = false;
         Self { cuts: Cuts::None, ..*self }.objects_near(&Probe::point(point), 0.0, |slot| {
-            is_inside = self.solid_at(slot, point).is_some();
+            is_inside = self.object_contains(slot, point);
             if is_inside { STOP } else { 0.0 }
         });
         is_inside
@@ -214,7 +214,7 @@ impl InstanceSearch<'_> {
         let is_outside = || {
             let origin = instance.record.world_to_object.point_to_object(probe.origin);
             shape.is_solid()
-                && instance.bounded.geometry.solid_at(origin, &|_| false).is_none()
+                && !instance.bounded.geometry.contains(origin, &|_| false)
                 && instance.is_kept_by(&instance.sections, shape)
         };
         let is_culled = instance.cull == Cull::Back

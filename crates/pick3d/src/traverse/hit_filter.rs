@@ -37,19 +37,18 @@ impl<'a> QueryContext<'a> {
         record.has_hit_filter().then(|| self.scene.cutout(record.id.0.slot))??.triangle_mask(triangle()?)
     }
 
-    /// Whether an object hides the faces of a group.
-    pub(crate) fn hides_group(&self, record: &InstanceRecord, group: u32) -> bool {
-        ObjectRef { scene: self.scene, slot: record.id.0.slot }.is_group_hidden(group)
-    }
-
-    /// The lowest [part](crate::geometry::Mesh::part_of) of an object that is a solid and holds a point of the world, on
-    /// the kept side of the sections. The surface counts as inside.
-    pub(crate) fn solid_at(&self, slot: u32, point: DVec3) -> Option<u32> {
+    /// Whether a solid of an object holds a point of the world, on the kept side of the sections. The surface counts as
+    /// inside.
+    pub(crate) fn object_contains(&self, slot: u32, point: DVec3) -> bool {
         let record = self.tlas.record(slot);
         let is_kept = || self.sections(record, point, 0.0).all(|plane| plane.w >= 0.0);
-        let bounded = (self.sees(record) && is_kept()).then(|| self.tlas.bounded(self.scene, slot))??;
-        let local = record.world_to_object.point_to_object(point);
-        bounded.geometry.solid_at(local, &|group| self.hides_group(record, group))
+        let (object, local) =
+            (ObjectRef { scene: self.scene, slot }, record.world_to_object.point_to_object(point));
+        self.sees(record)
+            && is_kept()
+            && self.tlas.bounded(self.scene, slot).is_some_and(|bounded| {
+                bounded.geometry.contains(local, &|group| object.is_group_hidden(group))
+            })
     }
 
     /// Whether a triangle is in a group that its object hides. This is asked first, since it needs no hit.

@@ -3,7 +3,7 @@
 mod arguments;
 mod filters;
 #[path = "../fixtures/mod.rs"]
-#[allow(dead_code)]
+#[allow(dead_code, reason = "other test programs share these fixtures")]
 pub mod fixtures;
 mod random_scenes;
 mod shapes;
