@@ -8,7 +8,7 @@ use super::blas::{Blas, VACANT, checked_elements};
 use super::groups::Groups;
 use super::positions::Positions;
 use super::surface::SurfaceCache;
-use super::topology::{ALL_SIDES, FeatureIndexes, Topology};
+use super::topology::{ALL_SIDES, PositionTables, Topology};
 use crate::base::{
     Buffer, Error, Index, Scalar, Strided, Threads, check_count, strided_elements, vertex_index,
 };
@@ -34,10 +34,8 @@ struct MeshData {
     /// The prim ids are faces, so a polygon's triangles share one.
     triangles: Blas<3>,
     topology: Arc<Topology>,
-    feature_indexes: FeatureIndexes,
+    position_tables: OnceLock<Box<PositionTables>>,
     surfaces: SurfaceCache,
-    /// The positions, followed by those of the copies that separate parts need.
-    welded_positions: OnceLock<Positions>,
 }
 
 /// One triangle of a [`Mesh`].
@@ -138,9 +136,8 @@ impl Mesh {
         Self(Arc::new(MeshData {
             triangles,
             topology: Arc::new(topology),
-            feature_indexes: FeatureIndexes::default(),
+            position_tables: OnceLock::new(),
             surfaces: SurfaceCache::default(),
-            welded_positions: OnceLock::new(),
         }))
     }
 
@@ -196,14 +193,13 @@ impl Mesh {
 
     pub(super) fn blas_mut(&mut self) -> &mut Blas<3> {
         let data = Arc::make_mut(&mut self.0);
-        data.feature_indexes = FeatureIndexes::default();
+        data.position_tables.take();
         data.surfaces = SurfaceCache::default();
-        data.welded_positions.take();
         &mut data.triangles
     }
 
-    pub(super) fn feature_indexes(&self) -> &FeatureIndexes {
-        &self.0.feature_indexes
+    pub(super) fn position_tables(&self) -> &PositionTables {
+        self.0.position_tables.get_or_init(Box::default)
     }
 
     pub(super) fn surface_cache(&self) -> &SurfaceCache {
@@ -224,15 +220,6 @@ impl Mesh {
         let mut topology = Topology::new(old.face_count, old.sides.clone(), old.original.clone());
         topology.groups = groups;
         *self = Self::with_topology(self.blas().clone(), topology);
-    }
-
-    /// Where each [welded vertex](Self::welded_corners) is now.
-    #[inline]
-    pub(crate) fn welded_positions(&self) -> &Positions {
-        match self.copied_vertices() {
-            [] => &self.blas().positions,
-            copied => self.0.welded_positions.get_or_init(|| self.blas().positions.with_copies(copied)),
-        }
     }
 
     /// The same mesh with every vertex moved. Its triangles have new prim indices.

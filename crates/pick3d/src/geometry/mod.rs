@@ -204,6 +204,17 @@ impl Geometry {
         }
     }
 
+    /// The vertices at the position of this one, in any part, ascending. Just itself if nothing joins its vertices.
+    #[allow(dead_code)]
+    pub(crate) fn coincident(&self, vertex: u32) -> impl Iterator<Item = u32> {
+        let weld = match self {
+            Self::Mesh(mesh) => Some(mesh.weld()),
+            Self::Polylines(lines) => Some(lines.weld()),
+            Self::Shape(_) | Self::PointCloud(_) | Self::Marker(_) => None,
+        };
+        weld.into_iter().flat_map(move |weld| weld.coincident(vertex)).chain(weld.is_none().then_some(vertex))
+    }
+
     /// `None` for a shape.
     #[inline]
     pub(crate) fn primitives(&self) -> Option<Primitives<'_>> {

@@ -6,8 +6,8 @@ use glam::DVec3;
 
 use super::blas::Blas;
 use super::positions::Positions;
-use super::topology::{EdgeGraph, Edges, FeatureIndexes, RunCache, weld};
-use crate::base::{Error, Index, Scalar, Strided, Threads, check_count, strided_elements, vertex_index};
+use super::topology::{EdgeGraph, Edges, FeatureIndexes, RunCache, Weld};
+use crate::base::{Csr, Error, Index, Scalar, Strided, Threads, check_count, strided_elements, vertex_index};
 
 /// Lines through vertices, with their index. Cloning them is cheap, and shares their data.
 ///
@@ -34,7 +34,8 @@ struct LineTopology {
     edges: OnceLock<Vec<[u32; 2]>>,
     /// The vertices as they were made, which say what is welded.
     original: Positions,
-    welded: OnceLock<Vec<u32>>,
+    edges_by_vertex: OnceLock<Csr<u32>>,
+    weld: OnceLock<Weld>,
     graph: OnceLock<EdgeGraph>,
 }
 
@@ -74,7 +75,8 @@ impl Polylines {
         let topology = LineTopology {
             edges: OnceLock::new(),
             original,
-            welded: OnceLock::new(),
+            edges_by_vertex: OnceLock::new(),
+            weld: OnceLock::new(),
             graph: OnceLock::new(),
         };
         Self { segments: Arc::new(segments), topology: Arc::new(topology), feature_indexes: Arc::default() }
@@ -128,7 +130,21 @@ impl Polylines {
 
     /// For each vertex, the lowest-numbered one at its position.
     pub(super) fn welded(&self) -> &[u32] {
-        self.topology.welded.get_or_init(|| weld(&self.topology.original))
+        &self.weld().lowest
+    }
+
+    pub(super) fn weld(&self) -> &Weld {
+        self.topology.weld.get_or_init(|| Weld::new(&self.topology.original))
+    }
+
+    /// The edges that end at a vertex, ascending.
+    #[allow(dead_code)]
+    pub(crate) fn edges_at(&self, vertex: u32) -> &[u32] {
+        let build = || {
+            let ends = self.edges().iter().zip(0..).flat_map(|(ends, edge)| ends.map(|end| (end, edge)));
+            Csr::new(self.segments.positions.len(), ends)
+        };
+        self.topology.edges_by_vertex.get_or_init(build).of(vertex)
     }
 
     pub(crate) fn mapped(&self, moved: impl Fn(DVec3) -> DVec3) -> Self {

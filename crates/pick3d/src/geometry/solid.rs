@@ -16,7 +16,7 @@ pub(super) type Boundaries = BTreeMap<u32, u64>;
 
 impl Mesh {
     fn boundaries(&self) -> &Boundaries {
-        self.topology().boundaries.get_or_init(|| {
+        self.topology().tables().boundaries.get_or_init(|| {
             let groups = self.group_table();
             let mut sums = vec![0_u64; groups.map_or(1, |groups| groups.len())];
             let directed = |from: u64, to: u64| mix(from ^ to.rotate_left(21));

@@ -108,7 +108,7 @@ impl Mesh {
     }
 
     pub(crate) fn winged_edges(&self) -> &WingedEdges {
-        self.topology().winged_edges.get_or_init(|| WingedEdges::of(self))
+        self.topology().tables().winged_edges.get_or_init(|| WingedEdges::of(self))
     }
 }
 

@@ -4,7 +4,10 @@ mod edges;
 pub(crate) mod feature_index;
 pub(crate) mod features;
 pub(crate) mod graph;
+#[allow(dead_code)]
+mod incidence;
 mod parts;
+mod position_tables;
 pub(crate) mod precision;
 mod weld;
 pub(crate) mod winged_edges;
@@ -24,7 +27,8 @@ use crate::base::{Buffer, Csr};
 pub(crate) use edges::{Edges, NO_EDGE};
 pub(crate) use feature_index::FeatureIndexes;
 pub(crate) use graph::{EdgeGraph, RunCache};
-pub(crate) use weld::weld;
+pub(super) use position_tables::PositionTables;
+pub(crate) use weld::Weld;
 
 /// The mask of a triangle that is a whole face.
 pub(super) const ALL_SIDES: u8 = 0b111;
@@ -37,12 +41,19 @@ pub(super) struct Topology {
     /// By prim index. Empty if every face is a triangle.
     pub(super) sides: Buffer<u8>,
     pub(super) groups: Option<Arc<Groups>>,
-    prims_by_face: OnceLock<Csr<u32>>,
-    edges: OnceLock<NumberedSides>,
     /// The vertices as they were first given. Welding and winged edges are read from these, whichever moved copy asks first.
     pub(super) original: Positions,
-    welded: OnceLock<Vec<u32>>,
-    welded_parts: OnceLock<Box<WeldedParts>>,
+    /// Boxed, since most small meshes never need any.
+    tables: OnceLock<Box<Tables>>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Tables {
+    prims_by_face: OnceLock<Csr<u32>>,
+    prims_by_vertex: OnceLock<Csr<u32>>,
+    edges: OnceLock<NumberedSides>,
+    weld: OnceLock<Weld>,
+    welded_parts: OnceLock<WeldedParts>,
     winged_edges: OnceLock<WingedEdges>,
     pub(super) boundaries: OnceLock<Boundaries>,
 }
@@ -60,14 +71,14 @@ impl Topology {
             face_count,
             sides: if is_plain { Buffer::default() } else { sides },
             groups: None,
-            prims_by_face: OnceLock::new(),
-            edges: OnceLock::new(),
             original,
-            welded: OnceLock::new(),
-            welded_parts: OnceLock::new(),
-            winged_edges: OnceLock::new(),
-            boundaries: OnceLock::new(),
+            tables: OnceLock::new(),
         }
+    }
+
+    #[inline]
+    pub(super) fn tables(&self) -> &Tables {
+        self.tables.get_or_init(Box::default)
     }
 }
 
@@ -86,6 +97,7 @@ impl Mesh {
     pub(super) fn prepare(&self) {
         _ = (
             self.prims_by_face(),
+            self.prims_by_vertex(),
             self.edges(),
             self.feature_index(30_f64.to_radians(), &DMat3::IDENTITY),
             self.winged_edges(),
@@ -103,18 +115,22 @@ impl Mesh {
     }
 
     pub(super) fn prims_by_face(&self) -> &Csr<u32> {
-        self.topology().prims_by_face.get_or_init(|| {
-            let prim_indices = 0..self.triangle_count() as u32;
+        self.topology().tables().prims_by_face.get_or_init(|| {
             Csr::new(
                 self.face_count().max(1),
-                prim_indices.map(|prim_index| (self.face_at(prim_index), prim_index)),
+                self.prim_indices().map(|prim_index| (self.face_at(prim_index), prim_index)),
             )
         })
     }
 
     /// For each vertex, the lowest-numbered one at its position, in any part.
     pub(super) fn welded(&self) -> &[u32] {
-        self.topology().welded.get_or_init(|| weld(&self.topology().original))
+        &self.weld().lowest
+    }
+
+    #[inline]
+    pub(super) fn weld(&self) -> &Weld {
+        self.topology().tables().weld.get_or_init(|| Weld::new(&self.topology().original))
     }
 
     /// A triangle's corners as *welded vertices*: numbers that are equal for equal positions in one part.
@@ -151,7 +167,7 @@ impl Mesh {
     #[inline]
     fn welded_parts(&self) -> Option<&WeldedParts> {
         let parts = self.parts()?;
-        Some(self.topology().welded_parts.get_or_init(|| Box::new(WeldedParts::of(self, parts))))
+        Some(self.topology().tables().welded_parts.get_or_init(|| WeldedParts::of(self, parts)))
     }
 
     /// The welded ends of each side of a triangle, diagonals included.
@@ -170,7 +186,7 @@ impl Mesh {
     }
 
     fn numbered_sides(&self) -> &NumberedSides {
-        self.topology().edges.get_or_init(|| {
+        self.topology().tables().edges.get_or_init(|| {
             let sides = (0..self.triangle_count() as u32).map(|prim_index| self.real_sides(prim_index));
             let edges = Edges::new(self.vertex_count(), sides.clone().flatten());
             let by_prim = sides.map(|sides| sides.map(|side| edges.number(side))).collect();

@@ -28,6 +28,8 @@ pub(crate) struct WingedEdge {
     pub(crate) wing_count: u8,
     /// Whether it is a side of some face, and not only a diagonal.
     pub(crate) is_side: bool,
+    /// Whether a triangle with no area lies along it too.
+    pub(crate) has_sliver: bool,
 }
 
 impl WingedEdge {
@@ -52,6 +54,21 @@ fn original_points(mesh: &Mesh, prim_index: u32) -> [DVec3; 3] {
     mesh.topology().original.three(mesh.blas().indices[prim_index as usize])
 }
 
+#[allow(dead_code)]
+impl Mesh {
+    /// What lies along the edge between two welded vertices. It has no wings if there is no such edge.
+    #[inline]
+    pub(crate) fn winged_edge(&self, ends: [u32; 2]) -> WingedEdge {
+        let winged_edges = self.winged_edges();
+        winged_edges.by_edge.get(winged_edges.graph.edges.number(ends) as usize).copied().unwrap_or_default()
+    }
+
+    /// Whether a triangle is finite and has no area.
+    pub(crate) fn is_sliver(&self, prim_index: u32) -> bool {
+        self.winged_edges().slivers.binary_search(&prim_index).is_ok()
+    }
+}
+
 impl WingedEdges {
     pub(crate) fn of(mesh: &Mesh) -> Self {
         let prim_indices = 0..mesh.triangle_count() as u32;
@@ -74,6 +91,7 @@ impl WingedEdges {
             for (side, edge) in edges.into_iter().enumerate().filter(|&(_, edge)| edge != NO_EDGE) {
                 let winged = &mut winged_edges.by_edge[edge as usize];
                 winged.is_side |= mesh.sides(prim_index) >> side & 1 == 1;
+                winged.has_sliver |= is_sliver;
                 if !is_sliver {
                     winged.add_wing(Wing { face, tip: corners[(side + 2) % 3] });
                 }
