@@ -73,6 +73,12 @@ pub enum Error {
     UnknownObject,
     /// A [`GeometryId`](crate::GeometryId) names nothing in this scene.
     UnknownGeometry,
+    /// A [selection](crate::Selection::check) has numbers from before or after an edit of a mesh.
+    #[non_exhaustive]
+    StaleSelection {
+        /// The [index](crate::ObjectId::index) of an object that has the mesh.
+        object: usize,
+    },
     /// The caller's [progress](crate::Query::progress) function asked to stop.
     Cancelled,
     /// The bytes do not begin as a [baked](crate::Baked) scene does.
@@ -149,6 +155,10 @@ impl fmt::Display for Error {
             Self::CorruptPixel { pixel: [x, y], pass } => write!(
                 f,
                 "pixel ({x}, {y}) of pass {pass} holds no id: turn off blending, dithering, multisampling and sRGB"
+            ),
+            Self::StaleSelection { object } => write!(
+                f,
+                "the selection is stale in object {object}: it must follow each edit of the mesh once, in order"
             ),
             Self::Cancelled => f.write_str("the query was cancelled"),
             Self::NotBaked => f.write_str("the bytes are not a baked scene"),

@@ -48,4 +48,5 @@ error_codes! {
     NewerFormat = 12 "newer_format",
     Truncated = 13 "truncated",
     Damaged = 14 "damaged",
+    StaleSelection = 15 "stale_selection",
 }

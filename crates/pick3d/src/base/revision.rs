@@ -2,14 +2,20 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-/// Equal only for one thing, or copies of it, with no edit between.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+static NEXT: AtomicU64 = AtomicU64::new(1);
+
+/// Equal only for one thing, or copies of it, with no edit between. The later of two is the greater.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Revision(u64);
 
 impl Revision {
     pub(crate) fn next() -> Self {
-        static LATEST: AtomicU64 = AtomicU64::new(1);
-        Self(LATEST.fetch_add(1, Ordering::Relaxed))
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+
+    /// Greater than every revision so far, and than none that is to come.
+    pub(crate) fn peek() -> Self {
+        Self(NEXT.load(Ordering::Relaxed))
     }
 
     /// A number that changes when this or `other` does.

@@ -3,6 +3,7 @@
 use glam::{DVec2, UVec2};
 
 use super::buffer::{IdBuffer, pixels};
+use super::owner::Snapshot;
 use super::table::{Part, ResolvedId};
 use crate::base::Error;
 use crate::geometry::Geometry;
@@ -47,11 +48,12 @@ impl IdBuffer {
     pub fn select(&self, region: &Region, target: Target) -> Result<Selection, Error> {
         let mut selection = Selection::new(target);
         for resolved in self.ids_in(region).into_iter().filter_map(|id| self.table().resolve(id)) {
-            let object = resolved.snapshot()?.object;
+            let Snapshot { object, ref geometry, .. } = *resolved.snapshot()?;
             if target == Target::Object {
                 selection.insert_object(object)?;
             } else if let Some(element) = resolved.element(target)? {
                 selection.insert(object, element)?;
+                geometry.iter().for_each(|geometry| selection.restamp(object, geometry));
             }
         }
         Ok(selection)

@@ -55,16 +55,23 @@ impl Selection {
                 _ => Some((id, target.sparse(geometry, &elements))),
             }
         });
-        Self::of(target, objects)
+        Self::of(scene, target, objects)
     }
 
     /// What is in [`all`](Self::all) and not in this.
     #[must_use]
     pub fn inverted(&self, scene: &Scene) -> Self {
-        Self::all(scene, self.target).with(self, Operation::Subtract)
+        let mut inverted = Self::all(scene, self.target);
+        inverted.merge(self, |ours, theirs| ours & !theirs);
+        inverted.lost = self.stale_in(scene).collect();
+        inverted.objects.retain(|object, _| !inverted.lost.contains(object));
+        inverted
     }
 
     /// Changes this selection by another. If their targets differ, that is an error and nothing changes.
+    ///
+    /// So it is if one has missed an edit that the other has not, unless this one is replaced. Where it takes a scene to
+    /// tell, the result is [stale](Self::check).
     ///
     /// ```
     /// use pick3d::{Object, Operation, Scene, Selection, Target};
@@ -80,15 +87,19 @@ impl Selection {
     /// ```
     pub fn combine(&mut self, other: &Self, operation: Operation) -> Result<(), Error> {
         self.check_target_of(other)?;
+        if operation != Operation::Replace {
+            self.check_agrees_with(other)?;
+        }
         self.apply(other, operation);
         Ok(())
     }
 
     /// What entered and left since an earlier selection, so that a highlight can be updated and not redrawn.
     ///
-    /// The two must have the same target.
+    /// The two must have the same target, and have followed the same edits.
     pub fn changes_since(&self, earlier: &Self) -> Result<Changes, Error> {
         self.check_target_of(earlier)?;
+        self.check_agrees_with(earlier)?;
         let entered = self.clone().with(earlier, Operation::Subtract);
         Ok(Changes { entered, left: earlier.clone().with(self, Operation::Subtract) })
     }
@@ -97,15 +108,15 @@ impl Selection {
         Error::unless(self.target == other.target, "the two selections", "must have the same target")
     }
 
-    pub(super) fn with(mut self, other: &Self, operation: Operation) -> Self {
+    fn with(mut self, other: &Self, operation: Operation) -> Self {
         self.apply(other, operation);
         self
     }
 
-    /// The targets must be the same.
-    pub(super) fn apply(&mut self, other: &Self, operation: Operation) {
+    /// The targets must be the same, and the stamps agree.
+    fn apply(&mut self, other: &Self, operation: Operation) {
         match operation {
-            Operation::Replace => self.clone_from(other),
+            Operation::Replace => return self.clone_from(other),
             Operation::Add => self.merge(other, |ours, theirs| ours | theirs),
             Operation::Subtract => self.merge(other, |ours, theirs| ours & !theirs),
             Operation::Toggle => self.merge(other, |ours, theirs| ours ^ theirs),
@@ -114,18 +125,21 @@ impl Selection {
                 self.apply(&outside, Operation::Subtract);
             }
         }
+        for (object, theirs) in &other.objects {
+            self.objects.get_mut(object).into_iter().for_each(|ours| ours.stamp.join(&theirs.stamp));
+        }
     }
 
     /// Visits only what the other has, so a small change to a large selection is cheap.
-    fn merge(&mut self, other: &Self, merge: impl Fn(u64, u64) -> u64 + Copy) {
+    pub(super) fn merge(&mut self, other: &Self, merge: impl Fn(u64, u64) -> u64 + Copy) {
         for (&object, theirs) in &other.objects {
             match self.objects.entry(object) {
                 Entry::Vacant(entry) if merge(0, 1) == 1 => _ = entry.insert(theirs.clone()),
                 Entry::Vacant(_) => {}
                 Entry::Occupied(mut entry) => {
-                    entry.get_mut().merge(theirs, merge);
+                    entry.get_mut().set.merge(&theirs.set, merge);
                     let is_whole = self.target == Target::Object && merge(1, 1) == 1;
-                    if entry.get().is_empty() && !is_whole {
+                    if entry.get().set.is_empty() && !is_whole {
                         entry.remove();
                     }
                 }

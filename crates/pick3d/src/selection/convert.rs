@@ -31,18 +31,15 @@ impl Selection {
     #[must_use]
     pub fn converted(&self, scene: &Scene, target: Target, mode: Mode) -> Self {
         match (self.target, target) {
-            (from, to) if from == to => self.pruned(scene),
+            (from, to) if from == to => self.existing(scene),
             (Target::Object, _) => {
-                let parts = self.parts(scene);
-                Self::of(target, parts.map(|part| (part.object.id(), target.all_in(part.geometry))))
+                self.derived(scene, target, |_, geometry, _| Some(target.all_in(geometry)))
             }
-            (from, Target::Object) => {
-                let taken = self.parts(scene).filter(|part| {
-                    let count = part.selected.iter().count();
-                    count > 0 && (mode == Mode::Touch || count == from.count_in(part.geometry))
-                });
-                Self::of(target, taken.map(|part| (part.object.id(), SparseSet::default())))
-            }
+            (from, Target::Object) => self.derived(scene, target, |_, geometry, set| {
+                let count = from.dense(geometry, set).iter().count();
+                (count > 0 && (mode == Mode::Touch || count == from.count_in(geometry)))
+                    .then(SparseSet::default)
+            }),
             (from, to) => self.mapped(scene, to, |ObjectSelection { geometry, selected, .. }| {
                 let (mut touched, mut has_unselected) = (BitSet::default(), BitSet::default());
                 for_each_incidence(geometry, [from, to], |source, element| {
@@ -57,25 +54,6 @@ impl Selection {
         }
     }
 
-    /// Without the objects that are not in this scene, and the elements that their geometry does not have.
-    #[must_use]
-    pub fn pruned(&self, scene: &Scene) -> Self {
-        if self.target == Target::Object {
-            let present = self.objects().filter(|&id| scene.object(id).is_ok());
-            return Self::of(self.target, present.map(|id| (id, SparseSet::default())));
-        }
-        self.mapped(scene, self.target, |part| part.selected)
-    }
-
-    /// The selected objects that are in the scene and have geometry.
-    fn parts<'a>(&self, scene: &'a Scene) -> impl Iterator<Item = ObjectSelection<'a>> {
-        self.objects.iter().filter_map(|(&id, elements)| {
-            let object = scene.object(id).ok()?;
-            let geometry = object.picked_geometry()?;
-            Some(ObjectSelection { object, geometry, selected: self.target.dense(geometry, elements) })
-        })
-    }
-
     /// Makes new elements of each object's selected ones. Neither target may be objects.
     pub(super) fn mapped(
         &self,
@@ -83,8 +61,10 @@ impl Selection {
         target: Target,
         map: impl Fn(ObjectSelection) -> BitSet,
     ) -> Self {
-        let each = self.parts(scene).map(|part| (part.object.id(), target.sparse(part.geometry, &map(part))));
-        Self::of(target, each)
+        self.derived(scene, target, |object, geometry, set| {
+            let selected = self.target.dense(geometry, set);
+            Some(target.sparse(geometry, &map(ObjectSelection { object, geometry, selected })))
+        })
     }
 }
 

@@ -1,6 +1,7 @@
 //! Undo and redo.
 
 use std::collections::VecDeque;
+use std::mem::{replace, swap};
 
 use super::Selection;
 use super::combine::Operation;
@@ -32,16 +33,44 @@ pub struct SelectionHistory {
 /// Taking a step a second time takes it back.
 #[derive(Clone, Debug)]
 enum Step {
+    /// The elements that change, with the stamps and lost objects of the selection that the step leads to. A set may be
+    /// empty, where only the stamp changes.
     Toggle(Selection),
     /// A change of target, where the two selections have nothing in common.
     Swap(Selection),
 }
 
 impl Step {
+    /// The step that leads from one selection to another.
+    fn between(from: &Selection, to: Selection) -> Self {
+        if from.target != to.target {
+            return Self::Swap(to);
+        }
+        let restamped = to.objects.iter().filter(|(object, elements)| {
+            from.objects.get(object).is_some_and(|other| other.stamp != elements.stamp)
+        });
+        let restamped: Vec<_> = restamped.map(|(&object, elements)| (object, elements.stamp)).collect();
+        let mut changed = to;
+        changed.merge(from, |ours, theirs| ours ^ theirs);
+        restamped
+            .into_iter()
+            .for_each(|(object, stamp)| changed.objects.entry(object).or_default().stamp = stamp);
+        Self::Toggle(changed)
+    }
+
     fn take(&mut self, current: &mut Selection) {
         match self {
-            Self::Toggle(changed) => current.apply(changed, Operation::Toggle),
-            Self::Swap(other) => std::mem::swap(current, other),
+            Self::Toggle(changed) => {
+                swap(&mut current.lost, &mut changed.lost);
+                let stamp_of = |object| current.objects.get(object).map(|elements| elements.stamp);
+                let left: Vec<_> = changed.objects.keys().map(stamp_of).collect();
+                current.merge(changed, |ours, theirs| ours ^ theirs);
+                for ((object, step), left) in changed.objects.iter_mut().zip(left) {
+                    let reached = replace(&mut step.stamp, left.unwrap_or_default());
+                    current.objects.get_mut(object).into_iter().for_each(|elements| elements.stamp = reached);
+                }
+            }
+            Self::Swap(other) => swap(current, other),
         }
     }
 }
@@ -61,16 +90,12 @@ impl SelectionHistory {
     ///
     /// Returns whether it differs from the last. If it does not, no step is made and nothing is forgotten.
     pub fn record(&mut self, selection: Selection) -> bool {
-        if selection == self.current {
+        let earlier = replace(&mut self.current, selection);
+        if earlier == self.current && earlier.check_agrees_with(&self.current).is_ok() {
             return false;
         }
-        let earlier = std::mem::replace(&mut self.current, selection);
         self.steps.truncate(self.done);
-        self.steps.push_back(if earlier.target == self.current.target {
-            Step::Toggle(earlier.with(&self.current, Operation::Toggle))
-        } else {
-            Step::Swap(earlier)
-        });
+        self.steps.push_back(Step::between(&self.current, earlier));
         self.done += 1;
         self.set_depth(self.depth);
         true

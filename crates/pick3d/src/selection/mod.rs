@@ -5,13 +5,15 @@ mod convert;
 mod history;
 mod sparse_set;
 mod spread;
+mod stamp;
 #[cfg(feature = "serde")]
 mod stored;
 
-use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 
 use self::sparse_set::SparseSet;
+use self::stamp::{Elements, Stamp};
 use crate::base::{BitSet, Error};
 use crate::geometry::{Geometry, Groups};
 use crate::scene::ObjectId;
@@ -46,6 +48,11 @@ impl Target {
             Geometry::PointCloud(_) | Geometry::Marker(_) => self == Self::Vertex,
             Geometry::Shape(_) => false,
         }
+    }
+
+    /// Whether an edit of a mesh can change the numbers of this kind.
+    fn is_renumbered(self) -> bool {
+        matches!(self, Self::Face | Self::Edge | Self::Vertex)
     }
 
     /// How many elements of this kind there are.
@@ -100,6 +107,7 @@ pub enum Mode {
 ///
 /// It takes about a bit for each element where they are dense, and holds only numbers, so it may outlive what it
 /// names. The methods that take a scene leave out the objects and elements that the scene does not have.
+/// Two selections are equal if they hold the same numbers.
 ///
 /// ```
 /// use pick3d::{Object, PointCloud, Scene, Selection, Target};
@@ -117,13 +125,15 @@ pub enum Mode {
 pub struct Selection {
     target: Target,
     /// Every set is empty if the target is objects, and none is otherwise.
-    objects: BTreeMap<ObjectId, SparseSet>,
+    objects: BTreeMap<ObjectId, Elements>,
+    /// The objects that were left out because the selection from which this was made was stale in them.
+    lost: BTreeSet<ObjectId>,
 }
 
 impl Selection {
     /// An empty selection.
     pub fn new(target: Target) -> Self {
-        Self { target, objects: BTreeMap::new() }
+        Self { target, objects: BTreeMap::new(), lost: BTreeSet::new() }
     }
 
     /// The kind of thing that it holds.
@@ -140,7 +150,7 @@ impl Selection {
     pub fn len(&self) -> usize {
         match self.target {
             Target::Object => self.objects.len(),
-            _ => self.objects.values().map(SparseSet::len).sum(),
+            _ => self.objects.values().map(|elements| elements.set.len()).sum(),
         }
     }
 
@@ -151,7 +161,7 @@ impl Selection {
 
     /// The numbers of an object's selected elements, ascending. A selection of objects has none.
     pub fn elements(&self, object: ObjectId) -> impl Iterator<Item = u32> {
-        SparseSet::members(self.objects.get(&object))
+        SparseSet::members(self.objects.get(&object).map(|elements| &elements.set))
     }
 
     /// Whether an object is selected or has selected elements.
@@ -161,26 +171,32 @@ impl Selection {
 
     /// Whether an element is selected. In a selection of objects, none is.
     pub fn contains(&self, object: ObjectId, element: u32) -> bool {
-        self.objects.get(&object).is_some_and(|elements| elements.contains(element))
+        self.objects.get(&object).is_some_and(|elements| elements.set.contains(element))
     }
 
     /// Selects an element, and returns whether it is new. The target must not be objects.
+    ///
+    /// The number is taken to mean what it does now, so it goes [stale](Self::check) with the mesh's next edit.
     pub fn insert(&mut self, object: ObjectId, element: u32) -> Result<bool, Error> {
         Error::unless(self.target != Target::Object, "an element", "cannot go in a selection of objects")?;
-        Ok(self.objects.entry(object).or_default().insert(element))
+        let elements = self.objects.entry(object).or_default();
+        if self.target.is_renumbered() {
+            elements.stamp.note_insertion();
+        }
+        Ok(elements.set.insert(element))
     }
 
     /// Selects an object, and returns whether it is new. The target must be objects.
     pub fn insert_object(&mut self, object: ObjectId) -> Result<bool, Error> {
         Error::unless(self.target == Target::Object, "an object", "cannot go in a selection of elements")?;
-        Ok(self.objects.insert(object, SparseSet::default()).is_none())
+        Ok(self.objects.insert(object, Elements::default()).is_none())
     }
 
     /// Deselects an element, and returns whether it was selected.
     pub fn remove(&mut self, object: ObjectId, element: u32) -> bool {
         let Some(elements) = self.objects.get_mut(&object) else { return false };
-        let was_selected = elements.remove(element);
-        if was_selected && elements.is_empty() {
+        let was_selected = elements.set.remove(element);
+        if was_selected && elements.set.is_empty() {
             self.objects.remove(&object);
         }
         was_selected
@@ -188,22 +204,26 @@ impl Selection {
 
     /// Deselects an object or all its elements, and returns whether there was anything to deselect.
     pub fn remove_object(&mut self, object: ObjectId) -> bool {
+        self.lost.remove(&object);
         self.objects.remove(&object).is_some()
     }
 
-    fn of(target: Target, objects: impl Iterator<Item = (ObjectId, SparseSet)>) -> Self {
-        let objects = objects.filter(|(_, elements)| target == Target::Object || !elements.is_empty());
-        Self { target, objects: objects.collect() }
+    /// Says which geometry an object's inserted elements were found in, since it may have been edited after.
+    pub(crate) fn restamp(&mut self, object: ObjectId, geometry: &Geometry) {
+        if let Some(elements) = self.objects.get_mut(&object) {
+            elements.stamp = Stamp::of(self.target, geometry.numbering());
+        }
     }
 
     /// Adds these elements of an object, or the object itself to a selection of objects. Groups go by rank.
     pub(crate) fn put(&mut self, object: ObjectId, geometry: &Geometry, elements: &BitSet) {
         let numbers = || self.target.sparse(geometry, elements);
+        let stamp = Stamp::of(self.target, geometry.numbering());
         match self.objects.entry(object) {
-            Entry::Vacant(entry) if self.target == Target::Object => _ = entry.insert(SparseSet::default()),
+            Entry::Vacant(entry) if self.target == Target::Object => _ = entry.insert(Elements::default()),
             _ if self.target == Target::Object || elements.is_empty() => {}
-            Entry::Vacant(entry) => _ = entry.insert(numbers()),
-            Entry::Occupied(entry) => entry.into_mut().merge(&numbers(), |a, b| a | b),
+            Entry::Vacant(entry) => _ = entry.insert(Elements { set: numbers(), stamp }),
+            Entry::Occupied(entry) => entry.into_mut().set.merge(&numbers(), |a, b| a | b),
         }
     }
 }

@@ -64,6 +64,7 @@ impl Selection {
         Error::unless(self.target == Target::Face, "the selection to flood", "must be of faces")?;
         Error::unless_finite(angle.is_finite(), "the crease angle")?;
         Error::unless(angle >= 0.0, "the crease angle", "must not be negative")?;
+        self.check(scene)?;
         Ok(self.mapped(scene, Target::Face, |ObjectSelection { object, geometry, selected }| {
             let Some(mesh) = geometry.as_mesh() else { return selected };
             let to_world = DMat3::from_mat4(DMat4::from_cols_array_2d(&object.world_transform()));
@@ -75,7 +76,7 @@ impl Selection {
 
     fn spread(&self, scene: &Scene, spread: impl Fn(WeldedElements, &BitSet) -> BitSet) -> Self {
         if self.target == Target::Object {
-            return self.pruned(scene);
+            return self.existing(scene);
         }
         self.mapped(scene, self.target, |ObjectSelection { geometry, selected, .. }| {
             match geometry.welded() {

@@ -3,14 +3,21 @@
 //! These types are the format: any change but a new target needs a new version. None depends on how a selection is held
 //! in memory, and none needs a self-describing format.
 
-use serde::de::Error as _;
+use std::fmt;
+
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{Error as _, MapAccess, SeqAccess, Visitor};
+use serde::ser::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::sparse_set::SparseSet;
+use super::stamp::{Elements, Stamp};
 use super::{Selection, Target};
+use crate::base::Error;
+use crate::geometry::Numbering;
 use crate::scene::{Key, ObjectId};
 
-const VERSION: u32 = 1;
+const NEWEST: u32 = 2;
 
 /// Words are of 32 bits because many readers of JSON round greater integers. This many hold every `u32`.
 const WORD_COUNT: u64 = 1 << 27;
@@ -23,6 +30,34 @@ struct Stored {
     format: u32,
     target: StoredTarget,
     objects: Vec<StoredObject>,
+    /// Only in format 2: the id of each object's numbering, its low word first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    numberings: Vec<[u32; 2]>,
+}
+
+/// Reads [`Stored`]. Where fields have no names, only the version tells how many there are.
+struct StoredVisitor;
+
+impl<'de> Visitor<'de> for StoredVisitor {
+    type Value = Stored;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("struct Selection")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Stored, A::Error> {
+        Stored::deserialize(MapAccessDeserializer::new(map))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Stored, A::Error> {
+        let missing = |field| A::Error::invalid_length(field, &self);
+        let format = known(seq.next_element()?.ok_or_else(|| missing(0))?)?;
+        let target = seq.next_element()?.ok_or_else(|| missing(1))?;
+        let objects = seq.next_element()?.ok_or_else(|| missing(2))?;
+        let numberings =
+            if format == 1 { Vec::new() } else { seq.next_element()?.ok_or_else(|| missing(3))? };
+        Ok(Stored { format, target, objects, numberings })
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -45,10 +80,14 @@ struct StoredObject {
 }
 
 fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
-    match u32::deserialize(deserializer)? {
-        VERSION => Ok(VERSION),
-        version => Err(D::Error::custom(format_args!(
-            "the selection is in format {version}, but this version of pick3d reads only format {VERSION}"
+    known(u32::deserialize(deserializer)?)
+}
+
+fn known<E: serde::de::Error>(version: u32) -> Result<u32, E> {
+    match version {
+        1..=NEWEST => Ok(version),
+        _ => Err(E::custom(format_args!(
+            "the selection is in format {version}, but this version of pick3d reads only formats 1 to {NEWEST}"
         ))),
     }
 }
@@ -94,14 +133,28 @@ impl Serialize for Selection {
             Target::Vertex => StoredTarget::Vertex,
             Target::Group => StoredTarget::Group,
         };
-        let objects = self.objects.iter().map(|(&id, elements)| StoredObject::new(id, elements)).collect();
-        Stored { format: VERSION, target, objects }.serialize(serializer)
+        if let Some(object) = self.lost.first() {
+            return Err(S::Error::custom(Error::StaleSelection { object: object.index() }));
+        }
+        let objects =
+            self.objects.iter().map(|(&id, elements)| StoredObject::new(id, &elements.set)).collect();
+        let ids = self.objects.values().map(|elements| elements.stamp.numbering.unwrap_or_default().id);
+        let (format, numberings) = match ids.clone().all(|id| id == 0) {
+            true => (1, Vec::new()),
+            false => (2, ids.map(|id| [id as u32, (id >> 32) as u32]).collect()),
+        };
+        Stored { format, target, objects, numberings }.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Selection {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let stored = Stored::deserialize(deserializer)?;
+        let fields = &["format", "target", "objects", "numberings"];
+        let stored = deserializer.deserialize_struct("Selection", fields, StoredVisitor)?;
+        if stored.numberings.len() != if stored.format == 1 { 0 } else { stored.objects.len() } {
+            return Err(D::Error::custom("format 2 has a numbering for each object, and format 1 has none"));
+        }
+        let mut ids = stored.numberings.iter().map(|&[low, high]| u64::from(high) << 32 | u64::from(low));
         let mut selection = Self::new(match stored.target {
             StoredTarget::Object => Target::Object,
             StoredTarget::Face => Target::Face,
@@ -116,7 +169,9 @@ impl<'de> Deserialize<'de> for Selection {
             if selection.objects.last_key_value().is_some_and(|(&last, _)| last >= id) {
                 return Err(refuse("is repeated or out of order"));
             }
-            selection.objects.insert(id, object.elements(selection.target).map_err(refuse)?);
+            let set = object.elements(selection.target).map_err(refuse)?;
+            let numbering = Numbering { id: ids.next().unwrap_or(0), ..Numbering::default() };
+            selection.objects.insert(id, Elements { set, stamp: Stamp::of(selection.target, numbering) });
         }
         Ok(selection)
     }

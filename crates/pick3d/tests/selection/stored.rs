@@ -41,8 +41,8 @@ fn what_is_wrong_is_named() {
     let stored = |target: &str, objects: &[Value]| json!({"format": 1, "target": target, "objects": objects});
     let cases = [
         (
-            json!({"format": 2, "objects": "new"}),
-            "is in format 2, but this version of pick3d reads only format 1",
+            json!({"format": 3, "objects": "new"}),
+            "is in format 3, but this version of pick3d reads only formats 1 to 2",
         ),
         (json!({"target": "face", "objects": []}), "missing field `format`"),
         (stored("bone", &[]), "unknown variant `bone`"),
