@@ -18,9 +18,11 @@
 
 mod backend;
 mod error;
+mod groups;
 mod mirror;
 mod normal;
 mod picker;
+mod sections;
 
 use bevy_app::{App, Plugin, PreUpdate};
 use bevy_asset::AssetTrackingSystems;
@@ -29,8 +31,10 @@ use bevy_picking::PickingSystems;
 use bevy_picking::mesh_picking::{MeshPickingPlugin, MeshPickingSettings};
 
 pub use error::Error;
+pub use groups::{ATTRIBUTE_GROUP, ATTRIBUTE_PART, GroupVisibility};
 pub use pick3d;
 pub use picker::{CameraPicker, Picker};
+pub use sections::{EntitySections, SceneSections};
 
 /// The back end. It obeys the settings and components that `MeshPickingPlugin` does: `MeshPickingSettings`,
 /// `MeshPickingCamera`, `Pickable`, `RayCastBackfaces` and `SimplifiedMesh`.
@@ -39,7 +43,8 @@ pub struct Pick3dPlugin;
 
 impl Plugin for Pick3dPlugin {
     fn build(&self, app: &mut App) {
-        app.init_resource::<MeshPickingSettings>().init_resource::<mirror::Mirror>().add_systems(
+        app.init_resource::<MeshPickingSettings>().init_resource::<SceneSections>();
+        app.init_resource::<mirror::Mirror>().add_systems(
             PreUpdate,
             (
                 // Outside the back ends' set, which an app may pause: a missed message would never come again.

@@ -16,6 +16,8 @@ use bevy_transform::components::GlobalTransform;
 use pick3d::Object;
 
 use super::{EntityEntry, Mirror};
+use crate::groups::GroupVisibility;
+use crate::sections::EntitySections;
 
 type HasMesh = Or<(With<Mesh3d>, With<Mesh2d>, With<SimplifiedMesh>)>;
 
@@ -25,6 +27,8 @@ type Edited = Or<(
     Changed<SimplifiedMesh>,
     Changed<Pickable>,
     Changed<InheritedVisibility>,
+    Changed<GroupVisibility>,
+    Changed<EntitySections>,
     Added<RayCastBackfaces>,
 )>;
 
@@ -35,6 +39,8 @@ pub(super) struct Removals<'w, 's> {
     simplified: RemovedComponents<'w, 's, SimplifiedMesh>,
     pickable: RemovedComponents<'w, 's, Pickable>,
     backfaces: RemovedComponents<'w, 's, RayCastBackfaces>,
+    groups: RemovedComponents<'w, 's, GroupVisibility>,
+    sections: RemovedComponents<'w, 's, EntitySections>,
     skin: RemovedComponents<'w, 's, SkinnedMesh>,
     morph_weights: RemovedComponents<'w, 's, MeshMorphWeights>,
     /// No query saw what changed while it was disabled.
@@ -49,6 +55,8 @@ pub(super) struct EntityData {
     mesh_2d: Option<&'static Mesh2d>,
     simplified: Option<&'static SimplifiedMesh>,
     pickable: Option<&'static Pickable>,
+    groups: Option<&'static GroupVisibility>,
+    sections: Option<&'static EntitySections>,
     has_backfaces: Has<RayCastBackfaces>,
 }
 
@@ -67,6 +75,7 @@ pub(super) fn note_changes(
     dirty.extend(edited.iter().chain(&disabled).chain(removed.disabled.read()));
     dirty.extend(removed.mesh_3d.read().chain(removed.mesh_2d.read()).chain(removed.simplified.read()));
     dirty.extend(removed.pickable.read().chain(removed.backfaces.read()));
+    dirty.extend(removed.groups.read().chain(removed.sections.read()));
     dirty.extend(removed.skin.read().chain(removed.morph_weights.read()));
 }
 
@@ -144,6 +153,12 @@ impl Mirror {
         object.set_hidden(!data.visibility.get() && !picks_hidden);
         object.set_occluding(data.pickable.is_none_or(|pickable| pickable.should_block_lower));
         object.set_double_sided(data.has_backfaces || data.mesh_2d.is_some());
+        object.set_sections(data.sections.map_or(&[], |sections| &sections.0));
+        match data.groups {
+            Some(GroupVisibility::Hidden(groups)) => object.set_hidden_groups(groups.iter().copied()),
+            Some(GroupVisibility::Isolated(groups)) => object.set_isolated_groups(groups.iter().copied()),
+            None => object.set_hidden_groups([]),
+        }
         object.set_geometry(geometry)
     }
 }

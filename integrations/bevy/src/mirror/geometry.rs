@@ -32,14 +32,24 @@ pub(super) fn geometry(mesh: &Mesh, positions: &[[f32; 3]]) -> Result<Geometry, 
     };
     let strips = indices.split(|&index| index == restart);
     Ok(match mesh.primitive_topology() {
-        PrimitiveTopology::TriangleList => pick3d::Mesh::new(positions, indices.as_chunks().0)?.into(),
+        PrimitiveTopology::TriangleList => surface(mesh, positions, indices.as_chunks().0)?,
         PrimitiveTopology::TriangleStrip => {
-            pick3d::Mesh::new(positions, &Vec::from_iter(strips.flat_map(triangles_of_strip)))?.into()
+            surface(mesh, positions, &Vec::from_iter(strips.flat_map(triangles_of_strip)))?
         }
         PrimitiveTopology::LineList => Polylines::new(positions, indices.chunks_exact(2))?.into(),
         PrimitiveTopology::LineStrip => Polylines::new(positions, strips)?.into(),
         PrimitiveTopology::PointList => PointCloud::new(positions)?.into(),
     })
+}
+
+fn surface(mesh: &Mesh, positions: &[[f32; 3]], triangles: &[[u32; 3]]) -> Result<Geometry, Error> {
+    let surface = pick3d::Mesh::new(positions, triangles)?;
+    let Some((by_vertex, are_parts)) = attributes::groups(mesh) else { return Ok(surface.into()) };
+    // An attribute that is too short leaves faces without a group, which pick3d refuses.
+    let groups =
+        Vec::from_iter(triangles.iter().filter_map(|&[first, ..]| by_vertex.get(first as usize).copied()));
+    if are_parts { surface.with_separate_parts(&groups) } else { surface.with_groups(&groups) }
+        .map(Geometry::from)
 }
 
 fn triangles_of_strip(strip: &[u32]) -> impl Iterator<Item = [u32; 3]> {
@@ -81,7 +91,7 @@ fn sum(weights: &[f32; 4]) -> f64 {
 /// A hash of all that the geometry and the rig are made of, except where the vertices are.
 pub(super) fn topology_hash(mesh: &Mesh, vertex_count: usize) -> u64 {
     let mut hasher = FixedHasher.build_hasher();
-    (mesh.primitive_topology(), vertex_count).hash(&mut hasher);
+    (mesh.primitive_topology(), vertex_count, attributes::groups(mesh)).hash(&mut hasher);
     match mesh.try_indices() {
         Ok(Indices::U32(indices)) => indices.hash(&mut hasher),
         Ok(Indices::U16(indices)) => indices.hash(&mut hasher),

@@ -18,6 +18,7 @@ use bevy_mesh::Mesh;
 use bevy_platform::collections::HashMap;
 use pick3d::{ObjectId, Scene};
 
+use crate::sections::SceneSections;
 use assets::MeshEntry;
 pub(crate) use poses::Deformers;
 
@@ -64,8 +65,14 @@ pub(crate) fn systems() -> ScheduleConfigs<ScheduleSystem> {
         entities::refresh,
         poses::follow,
         ranges::follow,
+        follow_sections.run_if(resource_changed::<SceneSections>),
     )
         .chain()
+}
+
+fn follow_sections(mut mirror: ResMut<Mirror>, sections: Res<SceneSections>) {
+    mirror.scene.set_sections(&sections.planes);
+    mirror.scene.set_caps(sections.caps);
 }
 
 pub(crate) fn entity_of(tag: u64) -> Entity {

@@ -1,5 +1,6 @@
 //! The plugin in a headless `App`, with Bevy's own transforms, visibility, hovering and events.
 
+mod cad;
 mod cameras;
 mod deformation;
 mod entities;
