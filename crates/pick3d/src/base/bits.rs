@@ -27,3 +27,15 @@ pub(crate) fn hash_point(point: DVec3) -> u64 {
     let [x, y, z] = (point + 0.0).to_array().map(f64::to_bits);
     mix(mix(mix(x) ^ y) ^ z)
 }
+
+/// Eight bytes of eight bits, with bit `i` of byte `j` moved to bit `j` of byte `i` (Warren, Hacker's Delight, 7-3).
+#[inline(always)]
+pub(crate) fn transposed_bits(mut bits: u64) -> u64 {
+    for (shift, mask) in
+        [(7, 0x00aa_00aa_00aa_00aa), (14, 0x0000_cccc_0000_cccc), (28, 0x0000_0000_f0f0_f0f0)]
+    {
+        let swapped = (bits ^ bits >> shift) & mask;
+        bits ^= swapped ^ swapped << shift;
+    }
+    bits
+}

@@ -21,7 +21,7 @@ pub(crate) use argument::{
     MAX_ELEMENTS, check_count, finite_vec2, finite_vec3, index_below, non_negative, vec2, vec3, vertex_index,
 };
 pub(crate) use bit_set::{BitSet, SetBits};
-pub(crate) use bits::{hash_point, mix, set_bits};
+pub(crate) use bits::{hash_point, mix, set_bits, transposed_bits};
 pub(crate) use buffer::{Buffer, SharedBytes};
 pub(crate) use csr::Csr;
 pub use error::Error;

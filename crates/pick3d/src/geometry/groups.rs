@@ -80,7 +80,7 @@ impl Mesh {
 
     #[inline]
     pub(crate) fn group_table(&self) -> Option<&Groups> {
-        self.topology().groups.as_deref()
+        if self.packed().is_some() { None } else { self.topology().groups.as_deref() }
     }
 
     /// The groups, if they are separate parts.

@@ -6,13 +6,16 @@ use glam::DVec3;
 
 use super::blas::{Blas, VACANT, checked_elements};
 use super::groups::Groups;
+use super::packed_mesh::PackedMesh;
 use super::positions::Positions;
 use super::surface::SurfaceCache;
 use super::topology::{ALL_SIDES, PositionTables, Topology};
 use crate::base::{
     Buffer, Error, Index, Scalar, Strided, Threads, check_count, strided_elements, vertex_index,
 };
-use crate::math::Triangulator;
+use crate::bvh::TraversalStats;
+use crate::intersect::{LocalHit, Ray};
+use crate::math::{Bounds, Triangulator};
 
 /// A surface of triangles or polygons, with its index. Cloning one is cheap, and shares its data.
 ///
@@ -27,15 +30,34 @@ use crate::math::Triangulator;
 /// # Ok::<(), pick3d::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Mesh(Arc<MeshData>);
+pub struct Mesh(Storage);
 
 #[derive(Clone, Debug)]
-struct MeshData {
+enum Storage {
+    Full(Arc<MeshData>),
+    /// It stays so until it is changed.
+    Packed(Arc<PackedMesh>),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct MeshData {
     /// The prim ids are faces, so a polygon's triangles share one.
-    triangles: Blas<3>,
+    pub(super) triangles: Blas<3>,
     topology: Arc<Topology>,
     position_tables: OnceLock<Box<PositionTables>>,
     surfaces: SurfaceCache,
+}
+
+/// For each triangle of some polygons, its face and the mask of its [sides](Mesh::sides).
+pub(super) struct Polygons {
+    pub(super) faces: Vec<u32>,
+    pub(super) sides: Vec<u8>,
+}
+
+impl Polygons {
+    pub(super) fn face_count(&self) -> usize {
+        self.faces.last().map_or(0, |&last| last as usize + 1)
+    }
 }
 
 /// One triangle of a [`Mesh`].
@@ -57,18 +79,14 @@ impl Mesh {
         triangles: &[[impl Index; 3]],
     ) -> Result<Self, Error> {
         let corners = checked_elements(triangles, positions.len())?;
-        Ok(Self::of(
-            Blas::new(Positions::new(positions), &corners, Threads::All),
-            corners.len(),
-            Buffer::default(),
-        ))
+        Ok(Self::build(Positions::new(positions), &corners, None))
     }
 
     /// From vertex and index buffers as a renderer has them. With no indices, every three vertices are a face.
     pub fn from_strided(positions: Strided<'_>, indices: Option<Strided<'_>>) -> Result<Self, Error> {
         let (positions, corners) =
             (Positions::from_strided(positions)?, strided_elements(indices, positions.count)?);
-        Ok(Self::of(Blas::new(positions, &corners, Threads::All), corners.len(), Buffer::default()))
+        Ok(Self::build(positions, &corners, None))
     }
 
     /// From three vertices for each face.
@@ -111,61 +129,61 @@ impl Mesh {
             check_count(corners.len(), "the triangles")?;
             faces.resize(corners.len(), face as u32);
         }
-        let mut triangles = Blas::new(stored, &corners, Threads::All);
-        let sides = triangles.prim_ids.iter().map(|&number| sides[number as usize]).collect();
-        triangles.prim_ids.make_mut().iter_mut().for_each(|number| *number = faces[*number as usize]);
-        Ok(Self::of(triangles, faces.last().map_or(0, |&last| last as usize + 1), sides))
+        Ok(Self::build(stored, &corners, Some(&Polygons { faces, sides })))
     }
 
-    /// `sides` has the mask of [`Self::sides`] for each prim index, or is empty if every face is a triangle.
-    pub(crate) fn of(triangles: Blas<3>, face_count: usize, sides: Buffer<u8>) -> Self {
-        let topology = Topology::new(face_count, sides, triangles.positions.clone());
-        Self::with_topology(triangles, topology)
+    fn build(positions: Positions, corners: &[[u32; 3]], polygons: Option<&Polygons>) -> Self {
+        Self(match PackedMesh::new(&positions, corners, polygons) {
+            Some(packed) => Storage::Packed(Arc::new(packed)),
+            None => Storage::Full(Arc::new(MeshData::build(positions, corners, polygons))),
+        })
     }
 
     /// A surface with no faces, edges or vertices to name: a flattened shape, or a cap.
     pub(super) fn faceless(points: &[DVec3], triangles: &[[u32; 3]]) -> Self {
-        Self::of(
-            Blas::new(Positions::new(points), triangles, Threads::One),
-            0,
-            vec![0; triangles.len()].into(),
-        )
+        let blas = Blas::new(Positions::new(points), triangles, Threads::One);
+        let topology = Topology::new(0, vec![0; triangles.len()].into(), blas.positions.clone());
+        Self::with_topology(blas, topology)
     }
 
     pub(super) fn with_topology(triangles: Blas<3>, topology: Topology) -> Self {
-        Self(Arc::new(MeshData {
-            triangles,
-            topology: Arc::new(topology),
-            position_tables: OnceLock::new(),
-            surfaces: SurfaceCache::default(),
-        }))
+        Self(Storage::Full(Arc::new(MeshData::new(triangles, topology))))
     }
 
     /// How many vertices it has.
+    #[inline]
     pub fn vertex_count(&self) -> usize {
-        self.blas().positions.len()
+        self.packed().map_or_else(|| self.blas().positions.len(), PackedMesh::vertex_count)
     }
 
     /// How many faces it has. A polygon is one.
+    #[inline]
     pub fn face_count(&self) -> usize {
-        self.topology().face_count
+        self.packed().map_or_else(|| self.topology().face_count, PackedMesh::face_count)
     }
 
     /// How many triangles its faces make.
+    #[inline]
     pub fn triangle_count(&self) -> usize {
-        self.blas().indices.len()
+        self.packed().map_or_else(|| self.blas().indices.len(), PackedMesh::triangle_count)
     }
 
     /// Where a vertex is, in the mesh's own space.
     pub fn position(&self, vertex: u32) -> Option<[f64; 3]> {
-        ((vertex as usize) < self.vertex_count()).then(|| self.blas().positions.get(vertex).into())
+        ((vertex as usize) < self.vertex_count()).then(|| match self.packed() {
+            Some(packed) => packed.position(vertex).into(),
+            None => self.blas().positions.get(vertex).into(),
+        })
     }
 
     /// Its triangles, in the order of their faces.
     pub fn triangles(&self) -> impl ExactSizeIterator<Item = Triangle> {
-        self.prims_by_face().items().iter().map(|&prim_index| Triangle {
-            face: self.face_at(prim_index),
-            vertices: self.blas().indices_at(prim_index),
+        let by_face = if self.packed().is_some() { &[][..] } else { self.prims_by_face().items() };
+        (0..self.triangle_count()).map(move |at| match self.packed() {
+            Some(packed) => packed.triangle(at),
+            None => {
+                Triangle { face: self.face_at(by_face[at]), vertices: self.blas().indices_at(by_face[at]) }
+            }
         })
     }
 
@@ -181,29 +199,93 @@ impl Mesh {
         (0..faces.len() as u32).filter(move |&prim_index| is_dense || faces[prim_index as usize] != VACANT)
     }
 
+    /// Reports each triangle that the ray crosses, as [`Blas::intersect`] does.
+    #[inline]
+    pub(crate) fn intersect(
+        &self,
+        ray: &Ray,
+        cutoff: f64,
+        report: &mut dyn FnMut(u32, Triangle, &LocalHit) -> f64,
+    ) -> TraversalStats {
+        match &self.0 {
+            Storage::Full(data) => data.triangles.intersect(ray, cutoff, report),
+            Storage::Packed(packed) => packed.intersect(ray, report),
+        }
+    }
+
+    /// The exact bounds of the triangles that can be hit.
+    pub(super) fn bounds(&self) -> Bounds {
+        self.packed().map_or_else(|| self.blas().bounds(), |packed| Bounds::of(packed.finite_corners()))
+    }
+
+    /// How far those reach from a point.
+    pub(super) fn radius_from(&self, centre: DVec3) -> f64 {
+        match self.packed() {
+            Some(packed) => packed.finite_corners().map(|corner| corner.distance(centre)).fold(0.0, f64::max),
+            None => self.blas().radius_from(centre),
+        }
+    }
+
+    #[inline]
+    pub(super) fn precision(&self) -> f64 {
+        self.packed().map_or_else(|| self.blas().precision, PackedMesh::precision)
+    }
+
+    pub(super) fn set_precision(&mut self, precision: f64) {
+        match &mut self.0 {
+            Storage::Full(_) => self.blas_mut().precision = precision,
+            Storage::Packed(packed) => Arc::make_mut(packed).set_precision(precision),
+        }
+    }
+
+    #[inline]
+    pub(super) fn packed(&self) -> Option<&PackedMesh> {
+        match &self.0 {
+            Storage::Full(_) => None,
+            Storage::Packed(packed) => Some(packed),
+        }
+    }
+
+    /// This unpacks a small mesh, which then takes ten times the room. Rays and the scene's tree must not ask for it.
+    #[inline]
+    fn data(&self) -> &MeshData {
+        match &self.0 {
+            Storage::Full(data) => data,
+            Storage::Packed(packed) => packed.unpacked(),
+        }
+    }
+
+    fn data_mut(&mut self) -> &mut MeshData {
+        if let Some(packed) = self.packed() {
+            self.0 = Storage::Full(packed.unpacked().clone());
+        }
+        let Storage::Full(data) = &mut self.0 else { unreachable!("it has just been unpacked") };
+        Arc::make_mut(data)
+    }
+
     #[inline]
     pub(crate) fn blas(&self) -> &Blas<3> {
-        &self.0.triangles
+        &self.data().triangles
     }
 
     #[inline]
     pub(super) fn topology(&self) -> &Topology {
-        &self.0.topology
+        &self.data().topology
     }
 
     pub(super) fn blas_mut(&mut self) -> &mut Blas<3> {
-        let data = Arc::make_mut(&mut self.0);
+        let data = self.data_mut();
         data.position_tables.take();
         data.surfaces = SurfaceCache::default();
         &mut data.triangles
     }
 
     pub(super) fn position_tables(&self) -> &PositionTables {
-        self.0.position_tables.get_or_init(Box::default)
+        self.data().position_tables.get_or_init(Box::default)
     }
 
     pub(super) fn surface_cache(&self) -> &SurfaceCache {
-        &self.0.surfaces
+        &self.data().surfaces
     }
 
     /// Starts the tables that are keyed by prim index again, given the old prim index of the triangle at each new one.
@@ -211,7 +293,7 @@ impl Mesh {
         let sides = old_indices.iter().map(|&old_index| self.sides(old_index)).collect();
         let mut topology = Topology::new(self.face_count(), sides, self.topology().original.clone());
         topology.groups = self.group_table().map(|groups| groups.reordered(&self.blas().prim_ids));
-        Arc::make_mut(&mut self.0).topology = Arc::new(topology);
+        self.data_mut().topology = Arc::new(topology);
     }
 
     /// Starts every table again, since welding may depend on the groups.
@@ -232,6 +314,29 @@ impl Mesh {
         let mut topology = Topology::new(self.face_count(), sides, triangles.positions.clone());
         topology.groups = self.group_table().map(|groups| groups.reordered(&triangles.prim_ids));
         Self::with_topology(triangles, topology)
+    }
+}
+
+impl MeshData {
+    fn new(triangles: Blas<3>, topology: Topology) -> Self {
+        Self {
+            triangles,
+            topology: Arc::new(topology),
+            position_tables: OnceLock::new(),
+            surfaces: SurfaceCache::default(),
+        }
+    }
+
+    /// With no polygons, each triangle is a face.
+    pub(super) fn build(positions: Positions, corners: &[[u32; 3]], polygons: Option<&Polygons>) -> Self {
+        let (mut triangles, mut sides) = (Blas::new(positions, corners, Threads::All), Buffer::default());
+        if let Some(Polygons { faces, sides: masks }) = polygons {
+            sides = triangles.prim_ids.iter().map(|&number| masks[number as usize]).collect();
+            triangles.prim_ids.make_mut().iter_mut().for_each(|number| *number = faces[*number as usize]);
+        }
+        let face_count = polygons.map_or(corners.len(), Polygons::face_count);
+        let topology = Topology::new(face_count, sides, triangles.positions.clone());
+        Self::new(triangles, topology)
     }
 }
 

@@ -12,6 +12,7 @@ mod marker;
 mod mesh;
 mod meshlets;
 mod numbering;
+mod packed_mesh;
 mod polylines;
 mod positions;
 mod precision;
@@ -70,11 +71,14 @@ pub enum Geometry {
 impl Geometry {
     /// How many vertices or points it has. A marker has one, and a shape none.
     pub fn vertex_count(&self) -> usize {
-        self.positions().map_or(0, Positions::len)
+        self.as_mesh().map_or_else(|| self.positions().map_or(0, Positions::len), Mesh::vertex_count)
     }
 
     /// Where a vertex is, in the geometry's own space.
     pub fn position(&self, vertex: u32) -> Option<[f64; 3]> {
+        if let Some(mesh) = self.as_mesh() {
+            return mesh.position(vertex);
+        }
         let positions = self.positions()?;
         ((vertex as usize) < positions.len()).then(|| positions.get(vertex).into())
     }
@@ -242,7 +246,7 @@ impl Geometry {
     /// `None` if it has no end.
     pub(crate) fn bounds(&self) -> Option<Bounds> {
         match self {
-            Self::Mesh(mesh) => Some(mesh.blas().bounds()),
+            Self::Mesh(mesh) => Some(mesh.bounds()),
             Self::PointCloud(cloud) => Some(cloud.blas().bounds()),
             Self::Polylines(lines) => Some(lines.blas().bounds()),
             Self::Marker(_) => Some(Bounds::of([DVec3::ZERO])),
@@ -254,7 +258,7 @@ impl Geometry {
     pub(crate) fn radius(&self, bounds: &Bounds) -> f64 {
         let distance = |[a, b]: [[f64; 3]; 2]| DVec3::from(a).distance(b.into());
         match self {
-            Self::Mesh(mesh) => mesh.blas().radius_from(bounds.centre()),
+            Self::Mesh(mesh) => mesh.radius_from(bounds.centre()),
             Self::Shape(Shape::Sphere(sphere)) => sphere.radius(),
             Self::Shape(Shape::Capsule(capsule)) => distance(capsule.ends()) / 2.0 + capsule.radius(),
             Self::Shape(Shape::Cylinder(cylinder)) => {

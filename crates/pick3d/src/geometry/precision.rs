@@ -26,7 +26,7 @@ impl Geometry {
     pub fn with_precision(mut self, distance: f64) -> Result<Self, Error> {
         let distance = non_negative(distance, "the precision")?;
         match &mut self {
-            Self::Mesh(mesh) => mesh.blas_mut().precision = distance,
+            Self::Mesh(mesh) => mesh.set_precision(distance),
             Self::Polylines(lines) => lines.blas_mut().precision = distance,
             Self::PointCloud(cloud) => cloud.blas_mut().precision = distance,
             Self::Shape(_) | Self::Marker(_) => self.check_movable()?,

@@ -95,7 +95,7 @@ impl<'a> Primitives<'a> {
 
     #[inline]
     pub(crate) fn precision(self) -> f64 {
-        with_elements!(self, elements => elements.precision)
+        self.as_mesh().map_or_else(|| with_elements!(self, elements => elements.precision), Mesh::precision)
     }
 
     /// Of each element.

@@ -4,11 +4,11 @@
 //! Benthin and Wald 2013). An edge function too small to trust is computed again exactly, so the answer is that of
 //! real arithmetic on the given numbers.
 
-use fearless_simd::{f64x4, prelude::*};
+use fearless_simd::{f64x4, f64x8, prelude::*};
 use glam::{DVec2, DVec3};
 
 use super::ray::{Ray, Side};
-use crate::base::{Scalar, vec3, with_simd};
+use crate::base::{Scalar, transposed_bits, vec3, with_simd};
 use crate::math::{triple_product, unit};
 
 /// Where a ray meets a triangle.
@@ -146,6 +146,25 @@ impl<'a> ShearedRay<'a> {
     pub(crate) fn of(ray: &'a Ray) -> Self {
         let axes = Self::axes_of(ray);
         Self { ray, axes, origin: permuted(&ray.origin, axes), dir: permuted(&ray.dir, axes) }
+    }
+
+    /// For each of eight points, a bit for each side on which it surely lies of four planes that meet in the ray. A
+    /// triangle whose corners share a bit is missed.
+    #[inline(always)]
+    pub(crate) fn sides<S: Simd>(&self, rows: [f64x8<S>; 3]) -> [u8; 8] {
+        let x = rows[self.axes[0] as usize] - self.origin.x;
+        let y = rows[self.axes[1] as usize] - self.origin.y;
+        let z = rows[self.axes[2] as usize] - self.origin.z;
+        let (flat_x, flat_y) = (x * self.dir.z - z * self.dir.x, y * self.dir.z - z * self.dir.y);
+        // Each flat coordinate is off by at most 3 of these roundings, and their sum adds 2.
+        let error = x.abs().max(y.abs()).max(z.abs()) * (10.0 * f64::EPSILON * self.dir.z.abs());
+        let mut by_plane = 0;
+        for distance in [flat_x, flat_y, flat_x + flat_y, flat_x - flat_y] {
+            by_plane = by_plane << 16
+                | distance.simd_gt(error).to_bitmask() << 8
+                | distance.simd_lt(-error).to_bitmask();
+        }
+        transposed_bits(by_plane).to_le_bytes()
     }
 
     #[inline]

@@ -130,17 +130,16 @@ impl<'a, C: Collector<'a>> RayTraversal<'_, 'a, C> {
         self.collector.note(record, Outcome::Missed);
         match &bounded.geometry {
             Geometry::Mesh(mesh) => {
-                let stats =
-                    mesh.blas().intersect(local, self.cutoff, &mut |prim_index, triangle, &local_hit| {
-                        if self.context.hides_prim(record, prim_index) {
-                            self.collector.note(record, Outcome::Filtered);
-                        } else {
-                            let groups = mesh.group_table().map(|groups| (groups, triangle.face));
-                            let triangle = mesh.has(&triangle).then_some(triangle);
-                            self.offer(&PotentialHit { record, triangle, groups, local_hit });
-                        }
-                        self.cutoff
-                    });
+                let stats = mesh.intersect(local, self.cutoff, &mut |prim_index, triangle, &local_hit| {
+                    if self.context.hides_prim(record, prim_index) {
+                        self.collector.note(record, Outcome::Filtered);
+                    } else {
+                        let groups = mesh.group_table().map(|groups| (groups, triangle.face));
+                        let triangle = mesh.has(&triangle).then_some(triangle);
+                        self.offer(&PotentialHit { record, triangle, groups, local_hit });
+                    }
+                    self.cutoff
+                });
                 self.stats += stats;
             }
             Geometry::Shape(shape) => {
