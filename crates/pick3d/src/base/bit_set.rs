@@ -25,6 +25,16 @@ impl BitSet {
         is_new
     }
 
+    /// Returns whether the number was in it.
+    #[inline]
+    pub(crate) fn remove(&mut self, number: u32) -> bool {
+        let was_in = self.contains(number);
+        if was_in {
+            self.words[number as usize / 64] ^= 1 << (number % 64);
+        }
+        was_in
+    }
+
     #[cold]
     fn grow(&mut self, words: usize) {
         self.words.resize(words, 0);

@@ -66,6 +66,19 @@ impl<T: Pod> Buffer<T> {
     }
 }
 
+impl<T: Pod> Buffer<T> {
+    pub(crate) fn resize(&mut self, length: usize, item: T) {
+        if length != self.len() {
+            self.make_mut();
+            if let Owner::Vector(vector) = std::mem::take(self).owner {
+                let mut vector = Arc::unwrap_or_clone(vector);
+                vector.resize(length, item);
+                *self = vector.into();
+            }
+        }
+    }
+}
+
 impl<T: Pod> Deref for Buffer<T> {
     type Target = [T];
 

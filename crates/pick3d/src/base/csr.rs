@@ -1,10 +1,16 @@
 //! Many short lists in two flat arrays, as in a compressed sparse row matrix.
 
+use super::visits::count_visits;
+
 /// A list of items for each key below some count.
 #[derive(Clone, Debug)]
 pub(crate) struct Csr<T> {
     /// Where each key's items start, and then where the last key's end.
     starts: Vec<usize>,
+    /// Where each key's items end. Empty while the lists lie end to end, as they do until they are updated.
+    ends: Vec<usize>,
+    /// How many of the items are in no list.
+    unused: usize,
     items: Vec<T>,
 }
 
@@ -24,7 +30,7 @@ impl<T: Copy + Default> Csr<T> {
             *cursor += 1;
         });
         starts.pop();
-        Self { starts, items }
+        Self { starts, ends: Vec::new(), unused: 0, items }
     }
 
     /// The same lists, each ascending and without repeats.
@@ -51,9 +57,58 @@ impl<T: Copy + Default> Csr<T> {
         self
     }
 
+    /// Takes items out of some lists and puts others in, in time proportional to those lists. They end up ascending.
+    ///
+    /// A list that grows moves to the end, and all are packed again once half of the array is unused.
+    pub(crate) fn update(
+        &mut self,
+        removed: impl Iterator<Item = (u32, T)>,
+        added: impl Iterator<Item = (u32, T)>,
+    ) where
+        T: Ord,
+    {
+        let mut changes: Vec<_> = removed.map(|(key, item)| (key, false, item)).collect();
+        changes.extend(added.map(|(key, item)| (key, true, item)));
+        changes.sort_unstable();
+        let Some(&(last, ..)) = changes.last() else { return };
+        if self.ends.is_empty() {
+            self.ends = self.starts[1..].to_vec();
+        }
+        let key_count = self.ends.len().max(last as usize + 1);
+        self.starts.truncate(self.ends.len());
+        self.starts.resize(key_count, 0);
+        self.ends.resize(key_count, 0);
+        let mut list = Vec::new();
+        for changes in changes.chunk_by(|a, b| a.0 == b.0) {
+            let (key, (removed, added)) =
+                (changes[0].0 as usize, changes.split_at(changes.partition_point(|it| !it.1)));
+            let old = &self.items[self.starts[key]..self.ends[key]];
+            count_visits(old.len() / 8);
+            list.extend(old.iter().filter(|&item| removed.binary_search_by(|it| it.2.cmp(item)).is_err()));
+            list.extend(added.iter().map(|it| it.2));
+            list.sort();
+            let room = old.len();
+            self.unused += room.checked_sub(list.len()).unwrap_or(room);
+            if list.len() > room {
+                self.starts[key] = self.items.len();
+                self.items.extend(&list);
+            }
+            self.ends[key] = self.starts[key] + list.len();
+            self.items[self.starts[key]..self.ends[key]].copy_from_slice(&list);
+            list.clear();
+        }
+        if 2 * self.unused > self.items.len() + key_count {
+            let keyed = self.iter().flat_map(|(key, items)| items.iter().map(move |&item| (key, item)));
+            *self = Self::new(key_count, keyed);
+        }
+    }
+
     /// Empty for a key that does not exist.
     #[inline]
     pub(crate) fn of(&self, key: u32) -> &[T] {
+        if let Some(&end) = self.ends.get(key as usize) {
+            return &self.items[self.starts[key as usize]..end];
+        }
         match self.starts.get(key as usize..) {
             Some(&[start, end, ..]) => &self.items[start..end],
             _ => &[],
@@ -65,12 +120,12 @@ impl<T: Copy + Default> Csr<T> {
         self.starts[key as usize]
     }
 
-    /// All the lists, end to end.
+    /// All the lists, end to end. They must not have been updated.
     pub(crate) fn items(&self) -> &[T] {
         &self.items
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (u32, &[T])> + Clone {
-        (0..self.starts.len() as u32 - 1).map(|key| (key, self.of(key)))
+        (0..self.ends.len().max(self.starts.len() - 1) as u32).map(|key| (key, self.of(key)))
     }
 }

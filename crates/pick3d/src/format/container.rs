@@ -10,7 +10,7 @@ use crate::base::{Error, SharedBytes};
 /// The first byte keeps it from passing for text, and the last shows up changed line endings.
 pub(super) const MAGIC: [u8; 8] = *b"\x89pick3d\n";
 /// It rises when older releases could no longer read the source data right.
-pub(super) const VERSION: u32 = 3;
+pub(super) const VERSION: u32 = 4;
 /// Every section starts on a cache line.
 const ALIGNMENT: usize = 64;
 const HEADER_SIZE: usize = 32;

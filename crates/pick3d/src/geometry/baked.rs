@@ -26,6 +26,7 @@ impl Geometry {
                 mesh.blas().write(out);
                 out.source.put(&mesh.group_table().is_some());
                 mesh.group_table().iter().for_each(|groups| groups.write(out));
+                out.source.put(&mesh.topology().edge_order());
             }
             Self::Polylines(lines) => {
                 out.source.put(&1_u8).put(lines.original());
@@ -90,7 +91,8 @@ fn read_mesh(input: &mut Input<'_>) -> Result<Mesh, Error> {
     if input.source.version > 2 && input.source.take()? {
         topology.groups = Some(Arc::new(Groups::read(input, face_count)?));
     }
-    Ok(Mesh::with_topology(triangles, topology))
+    let edge_order = if input.source.version > 3 { input.source.take()? } else { None };
+    Ok(Mesh::with_topology(triangles, topology.with_edge_order(edge_order)))
 }
 
 /// Elements, and their vertices as they were first given. Unless those have moved since, the two are one array.

@@ -38,6 +38,16 @@ impl<const CORNERS: usize> Blas<CORNERS> {
     /// Numbers the elements in the order given. They must have passed [`check_count`] and [`vertex_index`].
     pub(crate) fn new(positions: Positions, indices: &[[u32; CORNERS]], threads: Threads) -> Self {
         let frame = positions.frame();
+        Self::in_frame(positions, frame, indices, threads)
+    }
+
+    /// The frame must hold the elements' vertices. The others are not read.
+    pub(super) fn in_frame(
+        positions: Positions,
+        frame: BvhFrame,
+        indices: &[[u32; CORNERS]],
+        threads: Threads,
+    ) -> Self {
         let mut items = collect_in_huge_pages(repeat_n(PrimRef::EMPTY, indices.len()));
         threads.for_chunks(&mut items, |first, run| {
             with_coordinates!(&positions, coordinates => {

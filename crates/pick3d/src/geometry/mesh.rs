@@ -11,7 +11,7 @@ use super::positions::Positions;
 use super::surface::SurfaceCache;
 use super::topology::{ALL_SIDES, PositionTables, Topology};
 use crate::base::{
-    Buffer, Error, Index, Scalar, Strided, Threads, check_count, strided_elements, vertex_index,
+    Buffer, Csr, Error, Index, Scalar, Strided, Threads, check_count, strided_elements, vertex_index,
 };
 use crate::bvh::TraversalStats;
 use crate::intersect::{LocalHit, Ray};
@@ -178,11 +178,14 @@ impl Mesh {
 
     /// Its triangles, in the order of their faces.
     pub fn triangles(&self) -> impl ExactSizeIterator<Item = Triangle> {
-        let by_face = if self.packed().is_some() { &[][..] } else { self.prims_by_face().items() };
+        let by_face = self.packed().is_none().then(|| self.prims_by_face());
+        let mut prim_indices =
+            by_face.into_iter().flat_map(Csr::iter).flat_map(|(_, prim_indices)| prim_indices);
         (0..self.triangle_count()).map(move |at| match self.packed() {
             Some(packed) => packed.triangle(at),
             None => {
-                Triangle { face: self.face_at(by_face[at]), vertices: self.blas().indices_at(by_face[at]) }
+                let prim_index = prim_indices.next().copied().unwrap_or_default();
+                Triangle { face: self.face_at(prim_index), vertices: self.blas().indices_at(prim_index) }
             }
         })
     }
@@ -197,6 +200,12 @@ impl Mesh {
     pub(crate) fn prim_indices(&self) -> impl Iterator<Item = u32> + Clone {
         let (faces, is_dense) = (&self.blas().prim_ids, self.prim_count() == self.triangle_count());
         (0..faces.len() as u32).filter(move |&prim_index| is_dense || faces[prim_index as usize] != VACANT)
+    }
+
+    /// Whether there is a triangle at a prim index.
+    pub(crate) fn has_prim(&self, prim_index: u32) -> bool {
+        let is_dense = self.prim_count() == self.triangle_count();
+        self.blas().prim_ids.get(prim_index as usize).is_some_and(|&face| is_dense || face != VACANT)
     }
 
     /// Reports each triangle that the ray crosses, as [`Blas::intersect`] does.
@@ -284,6 +293,14 @@ impl Mesh {
         self.data().position_tables.get_or_init(Box::default)
     }
 
+    pub(super) fn position_tables_mut(&mut self) -> &mut OnceLock<Box<PositionTables>> {
+        &mut self.data_mut().position_tables
+    }
+
+    pub(super) fn topology_mut(&mut self) -> &mut Topology {
+        Arc::make_mut(&mut self.data_mut().topology)
+    }
+
     pub(super) fn surface_cache(&self) -> &SurfaceCache {
         &self.data().surfaces
     }
@@ -291,15 +308,16 @@ impl Mesh {
     /// Starts the tables that are keyed by prim index again, given the old prim index of the triangle at each new one.
     pub(super) fn follow_reordering(&mut self, old_indices: &[u32]) {
         let sides = old_indices.iter().map(|&old_index| self.sides(old_index)).collect();
-        let mut topology = Topology::new(self.face_count(), sides, self.topology().original.clone());
+        let mut topology = self.topology().restarted(sides, self.topology().original.clone());
         topology.groups = self.group_table().map(|groups| groups.reordered(&self.blas().prim_ids));
         self.data_mut().topology = Arc::new(topology);
+        self.position_tables_mut().take();
     }
 
     /// Starts every table again, since welding may depend on the groups.
     pub(super) fn set_groups(&mut self, groups: Option<Arc<Groups>>) {
         let old = self.topology();
-        let mut topology = Topology::new(old.face_count, old.sides.clone(), old.original.clone());
+        let mut topology = old.restarted(old.sides.clone(), old.original.clone());
         topology.groups = groups;
         *self = Self::with_topology(self.blas().clone(), topology);
     }
@@ -311,7 +329,7 @@ impl Mesh {
         let mut triangles = Blas::new(Positions::new(&points), indices, Threads::One);
         let sides = triangles.prim_ids.iter().map(|&old_index| self.sides(old_index)).collect();
         triangles.prim_ids.make_mut().iter_mut().for_each(|number| *number = prim_ids[*number as usize]);
-        let mut topology = Topology::new(self.face_count(), sides, triangles.positions.clone());
+        let mut topology = self.topology().restarted(sides, triangles.positions.clone());
         topology.groups = self.group_table().map(|groups| groups.reordered(&triangles.prim_ids));
         Self::with_topology(triangles, topology)
     }

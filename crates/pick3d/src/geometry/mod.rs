@@ -50,7 +50,7 @@ pub(crate) use section::{Slice, Slicer};
 pub use surface::{Surface, SurfaceKind};
 pub(crate) use tessellation::TessPatch;
 pub(crate) use topology::features::curves::{Curves, ItemTree, PrimSide, Span};
-pub(crate) use topology::{NO_EDGE, RunCache};
+pub(crate) use topology::{FeatureIndex, NO_EDGE, RunCache};
 
 /// Something to pick, which any number of objects can share. Each of its kinds converts into it.
 #[derive(Clone, Debug)]
@@ -94,8 +94,8 @@ impl Geometry {
     /// The two vertices of an edge, lower first.
     ///
     /// Edges are the sides of faces, but not the diagonals of polygons, or the segments of polylines. Each pair of
-    /// different vertex numbers counts once, and the pairs are numbered in sorted order. A mesh numbers its edges
-    /// when they are first asked for, in about linear time.
+    /// different vertex numbers counts once, and the pairs are numbered in sorted order, until a mesh's faces are
+    /// edited in place. A mesh numbers its edges when they are first asked for, in about linear time.
     ///
     /// ```
     /// let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, 1.0, 0.0], [0.0, 1.0, 0.0]];
@@ -117,7 +117,10 @@ impl Geometry {
     /// # Ok::<(), pick3d::Error>(())
     /// ```
     pub fn edge_between(&self, [a, b]: [u32; 2]) -> Option<u32> {
-        self.edges().binary_search(&[a.min(b), a.max(b)]).ok().map(|edge| edge as u32)
+        match self.as_mesh() {
+            Some(mesh) => mesh.edge_between([a, b]),
+            None => self.edges().binary_search(&[a.min(b), a.max(b)]).ok().map(|edge| edge as u32),
+        }
     }
 
     /// How many faces it has. Only a mesh has any.

@@ -124,7 +124,8 @@ impl Polylines {
     pub(super) fn graph(&self) -> &EdgeGraph {
         let welded = |ends: [u32; 2]| ends.map(|vertex| self.welded()[vertex as usize]);
         self.topology.graph.get_or_init(|| {
-            EdgeGraph::new(self.segments.positions.len(), self.segments.checked_indices().map(welded))
+            let count = self.segments.positions.len();
+            EdgeGraph::new(count, Edges::new(count, self.segments.checked_indices().map(welded)).ends)
         })
     }
 

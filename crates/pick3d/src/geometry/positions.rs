@@ -72,17 +72,23 @@ impl Positions {
         with_coordinates!(self, coordinates => store(&mut coordinates.make_mut()[3 * first..], points));
     }
 
-    /// The same vertices, followed by a copy of each of these.
-    pub(super) fn with_copies(&self, copied: &[u32]) -> Self {
-        fn extended<C: Coordinate>(coordinates: &[C], copied: &[u32]) -> Buffer<C> {
-            let (points, spare) = coordinates.as_chunks::<3>();
-            let copies = copied.iter().map(|&vertex| &points[vertex as usize]);
-            points.iter().chain(copies).flatten().chain(spare).copied().collect()
+    /// Makes this `count` vertices long, and copies each `[to, from]` from a source of the same precision.
+    pub(super) fn copy_from(&mut self, source: &Self, count: usize, pairs: impl Iterator<Item = [u32; 2]>) {
+        fn copy<C: Coordinate>(
+            target: &mut Buffer<C>,
+            source: &Positions,
+            count: usize,
+            pairs: impl Iterator<Item = [u32; 2]>,
+        ) {
+            target.resize(3 * count + 1, C::default());
+            let points = target.make_mut().as_chunks_mut::<3>().0;
+            pairs.for_each(|[to, from]| points[to as usize] = source.get(from).to_array().map(C::narrow));
         }
-        match self {
-            Self::F32(coordinates) => Self::F32(extended(coordinates, copied)),
-            Self::F64(coordinates) => Self::F64(extended(coordinates, copied)),
-        }
+        with_coordinates!(self, target => copy(target, source, count, pairs));
+    }
+
+    pub(super) fn has_precision_of(&self, other: &Self) -> bool {
+        self.rounding() == other.rounding()
     }
 
     /// Whether the two are one array.

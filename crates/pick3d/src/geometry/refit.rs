@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Geometry;
 use super::blas::Blas;
+use super::mesh::Mesh;
 use super::positions::{Coordinate, Positions, with_coordinates};
 use super::primitives::Primitives;
 use crate::base::{Csr, Error, Scalar, Threads, with_simd};
@@ -48,8 +49,14 @@ impl Geometry {
     fn edit(&mut self, moved: Range<usize>, write: &mut dyn FnMut(&mut Positions)) {
         match self {
             Self::Mesh(mesh) => {
-                if let Some(old_indices) = mesh.blas_mut().edit(moved, write) {
-                    mesh.follow_reordering(&old_indices);
+                let mut edit = |mesh: &mut Mesh| {
+                    let old_indices = mesh.blas_mut().edit(moved.clone(), write);
+                    old_indices.map(|old_indices| mesh.follow_reordering(&old_indices)).is_none()
+                };
+                if moved.len() <= mesh.vertex_count() / PARTIAL_REFIT_RATIO {
+                    mesh.moving(moved.clone(), edit);
+                } else {
+                    edit(mesh);
                 }
             }
             Self::Polylines(lines) => drop(lines.blas_mut().edit(moved, write)),

@@ -6,6 +6,7 @@ use glam::DVec3;
 
 use super::Geometry;
 use super::mesh::Mesh;
+use super::topology::distinct;
 use crate::base::{hash_point, mix};
 use crate::intersect::{HitLocation, Ray, Shape, Side};
 
@@ -19,20 +20,47 @@ impl Mesh {
         self.topology().tables().boundaries.get_or_init(|| {
             let groups = self.group_table();
             let mut sums = vec![0_u64; groups.map_or(1, |groups| groups.len())];
-            let directed = |from: u64, to: u64| mix(from ^ to.rotate_left(21));
-            for prim_index in 0..self.triangle_count() as u32 {
-                let corners = self.topology().original.three(self.blas().indices_at(prim_index));
-                if corners.iter().all(|corner| corner.is_finite()) {
-                    let rank = groups.map_or(0, |groups| groups.rank_of_face(self.face_at(prim_index)));
-                    let ([a, b, c], sum) = (corners.map(hash_point), &mut sums[rank as usize]);
-                    for [from, to] in [[a, b], [b, c], [c, a]] {
-                        *sum = sum.wrapping_add(directed(from, to)).wrapping_sub(directed(to, from));
-                    }
-                }
+            for prim_index in self.prim_indices() {
+                let rank = groups.map_or(0, |groups| groups.rank_of_face(self.face_at(prim_index)));
+                sums[rank as usize] = sums[rank as usize].wrapping_add(self.boundary_of(prim_index));
             }
             let number = |rank| groups.map_or(0, |groups| groups.number(rank));
             (0..).zip(sums).filter(|&(_, sum)| sum != 0).map(|(rank, sum)| (number(rank), sum)).collect()
         })
+    }
+
+    #[inline]
+    fn boundary_of(&self, prim_index: u32) -> u64 {
+        let corners = self.topology().original.three(self.blas().indices_at(prim_index));
+        if !corners.iter().all(|corner| corner.is_finite()) {
+            return 0;
+        }
+        let ([a, b, c], directed) =
+            (corners.map(hash_point), |from: u64, to: u64| mix(from ^ to.rotate_left(21)));
+        let sides =
+            [[a, b], [b, c], [c, a]].map(|[from, to]| directed(from, to).wrapping_sub(directed(to, from)));
+        sides.into_iter().fold(0, u64::wrapping_add)
+    }
+
+    /// Adds some triangles, and those at some vertices, to the boundaries that are kept, or takes them away for a sign of -1.
+    pub(super) fn count_in_boundaries(
+        &mut self,
+        prim_indices: impl Iterator<Item = u32>,
+        vertices: &[u32],
+        sign: i64,
+    ) {
+        let mend = |boundaries: &mut Boundaries, mesh: &Self| {
+            let at_vertices = vertices.iter().flat_map(|&vertex| mesh.prims_at_vertex(vertex)).copied();
+            for prim_index in distinct(prim_indices.chain(at_vertices).collect()) {
+                let group = mesh.group_of(mesh.face_at(prim_index)).unwrap_or(0);
+                let sum = boundaries.entry(group).or_default();
+                *sum = sum.wrapping_add(mesh.boundary_of(prim_index).wrapping_mul(sign as u64));
+                if *sum == 0 {
+                    boundaries.remove(&group);
+                }
+            }
+        };
+        self.mend_table(|tables| &mut tables.boundaries, mend);
     }
 
     /// Whether the faces that are shown of a [part](Self::part_of) close, all facing in or all facing out.

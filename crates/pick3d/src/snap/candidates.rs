@@ -12,7 +12,7 @@ use super::search::SnapSearch;
 use super::{Feature, Snap};
 use crate::base::{count_visits, set_bits, with_simd};
 use crate::bvh::Leaf;
-use crate::geometry::{Geometry, Meshlet, Primitives, RunCache};
+use crate::geometry::{FeatureIndex, Geometry, Meshlet, Primitives, RunCache};
 use crate::screen::Screen;
 use crate::traverse::{ConeTraversal, Cull, Instance, MeshletCuller, break_if};
 
@@ -75,11 +75,14 @@ impl SnapSearch<'_> {
             batch: 1,
         };
         let mut culler = None;
-        let mut visit = |leaf: Leaf, coverage: Option<&mut Coverage>| {
+        // The leaf is of the index's tree, if one is given.
+        let mut visit = |leaf: Leaf, index: Option<&FeatureIndex>, coverage: Option<&mut Coverage>| {
             let collector = &mut *collector.borrow_mut();
-            if let Some(index) = &index {
+            if let Some(index) = index {
                 for side in index.edges_in(&leaf) {
-                    source.add(collector, side.prim_index, side.ends, EdgeRun::Known(side.run));
+                    let run =
+                        index.changed().map_or(EdgeRun::Known(side.run), |_| EdgeRun::OfSide(side.side));
+                    source.add(collector, side.prim_index, side.ends, run);
                 }
             } else if let Some(meshlet) = mesh.and_then(|mesh| mesh.blas().meshlet(&leaf)) {
                 let frame = &primitives.tree().frame;
@@ -118,15 +121,25 @@ impl SnapSearch<'_> {
             traversal.radius.set(0.0);
             _ = traversal.leaves(instance, primitives.tree(), &fetch, &mut |leaf| {
                 leaves += 1;
-                break_if(visit(leaf, None).is_break() || leaves == 2 || !collector.borrow().wants_seed())
+                break_if(
+                    visit(leaf, None, None).is_break() || leaves == 2 || !collector.borrow().wants_seed(),
+                )
             });
             let collector = &collector.borrow();
             narrow(collector);
             let may_cover = collector.has_visible_best() && instance.occludes();
             coverage = may_cover.then(|| Coverage::new(collector.radius));
         }
-        let tree = index.as_ref().map_or(primitives.tree(), |index| &index.segments.tree);
-        traversal.leaves(instance, tree, &fetch, &mut |leaf| visit(leaf, coverage.as_mut()))?;
+        let index = index.as_deref();
+        let tree = index.map_or(primitives.tree(), FeatureIndex::tree);
+        traversal.leaves(instance, tree, &fetch, &mut |leaf| visit(leaf, index, coverage.as_mut()))?;
+        if let Some(changed) = index.and_then(FeatureIndex::changed) {
+            traversal.leaves(instance, primitives.tree(), &fetch, &mut |leaf| {
+                let is_unchanged =
+                    changed.gaps(leaf.prim_indices.clone()).next().as_ref() == Some(&leaf.prim_indices);
+                if is_unchanged { ControlFlow::Continue(()) } else { visit(leaf, None, None) }
+            })?;
+        }
         let collector = &mut *collector.borrow_mut();
         source.resolve(collector);
         break_if(collector.gives_up())

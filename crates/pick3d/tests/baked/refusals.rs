@@ -17,7 +17,7 @@ fn a_newer_file_names_both_versions() {
     let mut bytes = baked(&Scene::new());
     file::set_word(&mut bytes, file::VERSION, 7);
     let message = Scene::from_baked(bytes).unwrap_err().to_string();
-    assert!(message.contains("format 7") && message.contains("up to 3"), "{message}");
+    assert!(message.contains("format 7") && message.contains("up to 4"), "{message}");
 }
 
 #[test]

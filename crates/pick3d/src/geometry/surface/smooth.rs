@@ -53,7 +53,7 @@ impl Flood {
         let bridges =
             (!winged.slivers.is_empty()).then(|| {
                 let mut bridges = Vec::new();
-                for &sliver in &winged.slivers {
+                for sliver in winged.slivers.iter() {
                     for_each_edge(mesh, sliver, |edge, ends| {
                         if let WingedEdge { wings, wing_count: 2, .. } = winged.by_edge[edge as usize] {
                             bridges.extend(wings.map(|wing| {

@@ -5,8 +5,13 @@ use crate::base::Csr;
 /// Stands for a side that is not an edge: a polygon's diagonal, or one that joins a vertex to itself.
 pub(crate) const NO_EDGE: u32 = u32::MAX;
 
+/// Lower first.
+#[inline]
+pub(super) fn sorted([a, b]: [u32; 2]) -> [u32; 2] {
+    [a.min(b), a.max(b)]
+}
+
 /// Distinct pairs of distinct vertices, lower first, numbered in sorted order.
-#[derive(Clone, Debug)]
 pub(crate) struct Edges {
     higher_by_lower: Csr<u32>,
     pub(crate) ends: Vec<[u32; 2]>,

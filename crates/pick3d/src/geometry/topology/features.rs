@@ -9,12 +9,13 @@ mod segmentation;
 use glam::DMat3;
 
 use self::curves::PrimSide;
-use super::edges::NO_EDGE;
+use super::edges::{NO_EDGE, sorted};
 use super::feature_index::FeatureSide;
 use super::graph::RunCache;
 use super::precision::CreaseTest;
+use super::sides_of;
 use super::winged_edges::{WingedEdge, WingedEdges};
-use crate::base::UnionFind;
+use crate::base::{BitSet, UnionFind};
 use crate::geometry::mesh::Mesh;
 
 impl Mesh {
@@ -30,56 +31,84 @@ impl Mesh {
         to_world: &DMat3,
         runs: &mut RunCache,
     ) -> Option<[u32; 2]> {
-        self.feature_indexes().note_side_tested();
+        self.feature_indexes().note_sides_tested(1);
         let (winged_edges, test) =
             (self.winged_edges(), CreaseTest::new(self.welded_positions(), angle, to_world));
         let is_feature = |edge| winged_edges.is_feature(edge, &test);
         self.edge_along(prim_index, side).filter(|&edge| is_feature(edge))?;
-        let ends = self.welded_sides(prim_index)[side];
-        Some(self.reported(winged_edges.graph.run(self.welded_positions(), ends, runs, is_feature)))
+        let (ends, known) = (self.welded_sides(prim_index)[side], runs.len());
+        let run = winged_edges.graph.run(self.welded_positions(), ends, runs, is_feature);
+        self.feature_indexes().note_sides_tested(runs.len() - known);
+        Some(self.reported(run))
     }
 
-    /// The sides that are feature edges, each with its run.
-    pub(super) fn feature_sides(&self, angle: f64, to_world: &DMat3) -> Vec<FeatureSide> {
-        let (is_feature, mut runs) = (self.feature_mask(angle, to_world), RunCache::default());
-        let (graph, positions) = (&self.winged_edges().graph, self.welded_positions());
+    /// The sides that are feature edges, each with its run. They are all of triangles `among` these, if that is known.
+    pub(super) fn feature_runs(
+        &self,
+        angle: f64,
+        to_world: &DMat3,
+        among: Option<&BitSet>,
+    ) -> Vec<FeatureSide> {
+        let sides = self.feature_sides(angle, to_world, among);
+        let (graph, positions, mut runs) =
+            (&self.winged_edges().graph, self.welded_positions(), RunCache::default());
+        let features: BitSet = sides.iter().map(|&(_, welded)| graph.number(welded)).collect();
         let with_run = |(PrimSide { prim_index, ends }, welded)| {
-            let run =
-                self.reported(graph.run(positions, welded, &mut runs, |edge| is_feature[edge as usize]));
-            FeatureSide { prim_index, ends, run }
+            let run = self.reported(graph.run(positions, welded, &mut runs, |edge| features.contains(edge)));
+            let side = self.welded_sides(prim_index).iter().position(|&it| it == welded).unwrap_or(0) as u8;
+            FeatureSide { prim_index, side, ends, run }
         };
-        self.sides_among(&is_feature).map(with_run).collect()
+        sides.into_iter().map(with_run).collect()
     }
 
-    /// Whether each edge of the welded mesh is a feature edge.
-    pub(super) fn feature_mask(&self, angle: f64, to_world: &DMat3) -> Vec<bool> {
+    /// As [`Self::feature_runs`], each with its welded ends.
+    pub(super) fn feature_sides(
+        &self,
+        angle: f64,
+        to_world: &DMat3,
+        among: Option<&BitSet>,
+    ) -> Vec<(PrimSide, [u32; 2])> {
         let (winged_edges, test) =
             (self.winged_edges(), CreaseTest::new(self.welded_positions(), angle, to_world));
-        (0..winged_edges.by_edge.len() as u32).map(|edge| winged_edges.is_feature(edge, &test)).collect()
+        let is_feature = |edge| winged_edges.is_feature(edge, &test);
+        if let Some(among) = among {
+            return self
+                .sides_among(among.iter().filter(|&prim_index| self.has_prim(prim_index)), is_feature);
+        }
+        let features: BitSet =
+            (0..winged_edges.by_edge.len() as u32).filter(|&edge| is_feature(edge)).collect();
+        let ends: BitSet = features.iter().flat_map(|edge| winged_edges.graph.ends[edge as usize]).collect();
+        let may_have_one = |&prim_index: &u32| {
+            self.welded_corners(prim_index).into_iter().filter(|&it| ends.contains(it)).count() > 1
+        };
+        self.sides_among(self.prim_indices().filter(may_have_one), |edge| features.contains(edge))
     }
 
-    /// The sides along the edges of the welded mesh that a mask has, each with its welded ends.
-    pub(super) fn sides_among(&self, mask: &[bool]) -> impl Iterator<Item = (PrimSide, [u32; 2])> {
-        let sides = (0..self.triangle_count() as u32)
-            .flat_map(|prim_index| (0..3).map(move |side| (prim_index, side)));
-        sides.filter_map(|(prim_index, side)| {
-            self.edge_along(prim_index, side).filter(|&edge| mask[edge as usize])?;
-            let [a, b] = [side, (side + 1) % 3].map(|corner| self.blas().indices_at(prim_index)[corner]);
-            Some((PrimSide { prim_index, ends: [a.min(b), a.max(b)] }, self.welded_sides(prim_index)[side]))
-        })
+    /// The sides of some triangles that lie along the chosen edges of the welded mesh, each with its welded ends.
+    fn sides_among(
+        &self,
+        prim_indices: impl Iterator<Item = u32>,
+        is_chosen: impl Fn(u32) -> bool,
+    ) -> Vec<(PrimSide, [u32; 2])> {
+        let sides = prim_indices.flat_map(|prim_index| (0..3).map(move |side| (prim_index, side)));
+        let chosen = sides.filter_map(|(prim_index, side)| {
+            self.edge_along(prim_index, side).filter(|&edge| is_chosen(edge))?;
+            let ends = sorted(sides_of(self.blas().indices_at(prim_index))[side]);
+            Some((PrimSide { prim_index, ends }, self.welded_sides(prim_index)[side]))
+        });
+        chosen.collect()
     }
 
     /// The edge of the welded mesh along a side, unless that is a diagonal or has no length.
     #[inline]
     fn edge_along(&self, prim_index: u32, side: usize) -> Option<u32> {
-        let edge = self.winged_edges().graph.edges.number(self.welded_sides(prim_index)[side]);
+        let edge = self.winged_edges().graph.number(self.welded_sides(prim_index)[side]);
         (self.sides(prim_index) >> side & 1 == 1 && edge != NO_EDGE).then_some(edge)
     }
 
     /// The caller's numbers for two welded vertices, lower first.
     fn reported(&self, welded: [u32; 2]) -> [u32; 2] {
-        let [a, b] = welded.map(|vertex| self.vertex_of_welded(vertex));
-        [a.min(b), a.max(b)]
+        sorted(welded.map(|vertex| self.vertex_of_welded(vertex)))
     }
 
     /// The faces, divided along the feature edges.
@@ -93,8 +122,8 @@ impl Mesh {
             }
         }
         // A face with no area goes with one region that it lies in. Joining it to two would make a leak.
-        let is_sliver = |prim_index: &u32| winged_edges.slivers.binary_search(prim_index).is_ok();
-        for &prim_index in &winged_edges.slivers {
+        let is_sliver = |&prim_index: &u32| winged_edges.slivers.contains(prim_index);
+        for prim_index in winged_edges.slivers.iter() {
             let prim_indices = self.prims_of_face(self.face_at(prim_index));
             if prim_indices[0] == prim_index && prim_indices.iter().all(is_sliver) {
                 let mut edges =
@@ -122,7 +151,7 @@ impl WingedEdges {
         let WingedEdge { wings: [a, b], wing_count: 2, .. } = self.by_edge[edge as usize] else {
             return None;
         };
-        (!test.is_crease(self.graph.edges.ends[edge as usize], [a.tip, b.tip])).then_some([a.face, b.face])
+        (!test.is_crease(self.graph.ends[edge as usize], [a.tip, b.tip])).then_some([a.face, b.face])
     }
 }
 

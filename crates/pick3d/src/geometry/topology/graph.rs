@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::edges::Edges;
+use super::edges::NO_EDGE;
 use super::precision::VertexPrecision;
 use crate::base::Csr;
 use crate::geometry::positions::Positions;
@@ -11,18 +11,57 @@ use crate::math::for_each_straight_part;
 /// The ends of the run that each edge is in, by its own ends, for the runs that have been followed.
 pub(crate) type RunCache = BTreeMap<[u32; 2], [u32; 2]>;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct EdgeGraph {
-    pub(super) edges: Edges,
-    edges_at: Csr<u32>,
+    /// By edge, lower first.
+    pub(super) ends: Vec<[u32; 2]>,
+    /// The far end and the number of each edge at a vertex, ascending.
+    neighbours: Csr<[u32; 2]>,
+    /// The numbers of the edges that have been removed.
+    unused: Vec<u32>,
+}
+
+/// An edge as each of its ends lists it.
+fn listed(([a, b], edge): ([u32; 2], u32)) -> [(u32, [u32; 2]); 2] {
+    [(a, [b, edge]), (b, [a, edge])]
 }
 
 impl EdgeGraph {
-    /// The ends of the sides must be welded already.
-    pub(crate) fn new(vertex_count: usize, sides: impl Iterator<Item = [u32; 2]> + Clone) -> Self {
-        let edges = Edges::new(vertex_count, sides);
-        let ends = edges.ends.iter().zip(0..).flat_map(|(&[a, b], edge)| [(a, edge), (b, edge)]);
-        Self { edges_at: Csr::new(vertex_count, ends), edges }
+    /// From distinct pairs of welded vertices, lower first, in sorted order.
+    pub(crate) fn new(vertex_count: usize, ends: Vec<[u32; 2]>) -> Self {
+        let neighbours = Csr::new(vertex_count, ends.iter().copied().zip(0..).flat_map(listed));
+        Self { ends, neighbours, unused: Vec::new() }
+    }
+
+    /// The edge between two vertices, or [`NO_EDGE`].
+    #[inline]
+    pub(crate) fn number(&self, [a, b]: [u32; 2]) -> u32 {
+        let neighbours = self.neighbours.of(a);
+        neighbours.binary_search_by_key(&b, |it| it[0]).map_or(NO_EDGE, |at| neighbours[at][1])
+    }
+
+    /// The far end and the number of each edge at a vertex.
+    pub(super) fn neighbours(&self, vertex: u32) -> impl ExactSizeIterator<Item = [u32; 2]> {
+        self.neighbours.of(vertex).iter().copied()
+    }
+
+    /// Returns the numbers of the added edges. Those of the others stay.
+    pub(super) fn update(&mut self, removed: &[u32], added: &[[u32; 2]]) -> Vec<u32> {
+        let unlisted: Vec<_> =
+            removed.iter().flat_map(|&edge| listed((self.ends[edge as usize], edge))).collect();
+        self.unused.extend(removed);
+        let number = |&ends: &[u32; 2]| {
+            let edge = self.unused.pop().unwrap_or(self.ends.len() as u32);
+            self.ends.resize(self.ends.len().max(edge as usize + 1), ends);
+            self.ends[edge as usize] = ends;
+            edge
+        };
+        let numbers: Vec<u32> = added.iter().map(number).collect();
+        self.neighbours.update(
+            unlisted.into_iter(),
+            added.iter().copied().zip(numbers.iter().copied()).flat_map(listed),
+        );
+        numbers
     }
 
     /// The ends, lower first, of the straight run through two neighbours, along the edges that `joins` accepts.
@@ -65,7 +104,7 @@ impl EdgeGraph {
     /// Goes on from the end of a chain while each step looks straight. Returns whether that led back to its start.
     fn extend(&self, chain: &mut Vec<u32>, positions: &Positions, joins: &impl Fn(u32) -> bool) -> bool {
         // The count ends a walk that has entered a loop from outside.
-        for _ in 0..self.edges.ends.len() {
+        for _ in 0..self.ends.len() {
             let [from, at] = [chain[chain.len() - 2], chain[chain.len() - 1]];
             let Some(next) = self.straight_on(from, at, positions, joins) else { break };
             if [at, next] == chain[..2] {
@@ -88,10 +127,8 @@ impl EdgeGraph {
         let (precision, here) = (VertexPrecision::of(positions), positions.get(at));
         // Each edge at a vertex looks at all the others, so a run ends at one that has very many.
         const MOST_EDGES: usize = 1024;
-        let onward = Some(self.edges_at.of(at)).filter(|edges| edges.len() <= MOST_EDGES)?.iter().filter_map(
-            |&edge| {
-                let [a, b] = self.edges.ends[edge as usize];
-                let next = if a == at { b } else { a };
+        let onward = Some(self.neighbours(at)).filter(|edges| edges.len() <= MOST_EDGES)?.filter_map(
+            |[next, edge]| {
                 // In one order, so that the answer is the same to the bit from either end.
                 let ends = [from.min(next), from.max(next)].map(|vertex| positions.get(vertex));
                 let is_between = (ends[0] - here).dot(ends[1] - here) < 0.0;

@@ -1,14 +1,17 @@
-//! How elements join up. Each table is flat, and is built on one thread when it is first asked for.
+//! How elements join up. Each table is flat, is built on one thread when it is first asked for, and is [mended](mend) by edits.
 
+mod edge_numbers;
 mod edges;
 pub(crate) mod feature_index;
 pub(crate) mod features;
 pub(crate) mod graph;
-#[allow(dead_code)]
 mod incidence;
+#[allow(dead_code)]
+mod mend;
 mod parts;
 mod position_tables;
 pub(crate) mod precision;
+mod slivers;
 mod weld;
 pub(crate) mod winged_edges;
 
@@ -16,6 +19,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::DMat3;
 
+use self::edge_numbers::EdgeNumbers;
 use self::parts::WeldedParts;
 use self::winged_edges::WingedEdges;
 use super::groups::Groups;
@@ -24,9 +28,13 @@ use super::positions::Positions;
 use super::solid::Boundaries;
 use crate::base::{Buffer, Csr};
 
+#[allow(unused_imports)]
+pub(super) use edge_numbers::EdgeUndo;
 pub(crate) use edges::{Edges, NO_EDGE};
-pub(crate) use feature_index::FeatureIndexes;
+pub(crate) use feature_index::{FeatureIndex, FeatureIndexes};
 pub(crate) use graph::{EdgeGraph, RunCache};
+#[allow(unused_imports)]
+pub(super) use mend::{MeshChange, distinct};
 pub(super) use position_tables::PositionTables;
 pub(crate) use weld::Weld;
 
@@ -34,34 +42,30 @@ pub(crate) use weld::Weld;
 pub(super) const ALL_SIDES: u8 = 0b111;
 
 /// What stays true of a mesh when its vertices move, as long as its triangles keep their prim indices.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Topology {
     /// Zero for the outline of a flattened shape, which has no faces to name.
     pub(super) face_count: usize,
     /// By prim index. Empty if every face is a triangle.
     pub(super) sides: Buffer<u8>,
     pub(super) groups: Option<Arc<Groups>>,
-    /// The vertices as they were first given. Welding and winged edges are read from these, whichever moved copy asks first.
+    /// The vertices as they were first given, or as the last edit left them. Welding and winged edges are read from these, whichever moved copy asks first.
     pub(super) original: Positions,
     /// Boxed, since most small meshes never need any.
     tables: OnceLock<Box<Tables>>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Tables {
     prims_by_face: OnceLock<Csr<u32>>,
     prims_by_vertex: OnceLock<Csr<u32>>,
-    edges: OnceLock<NumberedSides>,
+    edges: OnceLock<EdgeNumbers>,
+    /// What an edited mesh numbers its edges by, once it needs to.
+    edge_order: Option<Buffer<[u32; 2]>>,
     weld: OnceLock<Weld>,
     welded_parts: OnceLock<WeldedParts>,
     winged_edges: OnceLock<WingedEdges>,
     pub(super) boundaries: OnceLock<Boundaries>,
-}
-
-#[derive(Debug)]
-struct NumberedSides {
-    ends: Vec<[u32; 2]>,
-    by_prim: Vec<[u32; 3]>,
 }
 
 impl Topology {
@@ -74,6 +78,26 @@ impl Topology {
             original,
             tables: OnceLock::new(),
         }
+    }
+
+    /// The same faces and edges, with no groups and no tables, for triangles that may be in another order.
+    pub(super) fn restarted(&self, sides: Buffer<u8>, original: Positions) -> Self {
+        Self::new(self.face_count, sides, original).with_edge_order(self.edge_order())
+    }
+
+    /// The ends of each edge, unless they are in sorted order.
+    pub(super) fn edge_order(&self) -> Option<Buffer<[u32; 2]>> {
+        let tables = self.tables.get()?;
+        let built = |edges: &EdgeNumbers| (!edges.is_sorted).then(|| edges.ends.clone().into());
+        tables.edges.get().map_or_else(|| tables.edge_order.clone(), built)
+    }
+
+    /// An order that does not list each edge once is ignored.
+    pub(super) fn with_edge_order(mut self, edge_order: Option<Buffer<[u32; 2]>>) -> Self {
+        if edge_order.is_some() {
+            self.tables = Box::new(Tables { edge_order, ..Tables::default() }).into();
+        }
+        self
     }
 
     #[inline]
@@ -89,11 +113,6 @@ impl Mesh {
         self.topology().sides.get(prim_index as usize).copied().unwrap_or(ALL_SIDES)
     }
 
-    /// The edge along each side of the triangle at each prim index, or [`NO_EDGE`].
-    pub(crate) fn edge_numbers(&self) -> &[[u32; 3]] {
-        &self.numbered_sides().by_prim
-    }
-
     pub(super) fn prepare(&self) {
         _ = (
             self.prims_by_face(),
@@ -102,11 +121,6 @@ impl Mesh {
             self.feature_index(30_f64.to_radians(), &DMat3::IDENTITY),
             self.winged_edges(),
         );
-    }
-
-    /// The vertices of each edge.
-    pub(crate) fn edges(&self) -> &[[u32; 2]] {
-        &self.numbered_sides().ends
     }
 
     /// The triangles of a face, or none if there is no such face.
@@ -136,7 +150,7 @@ impl Mesh {
     /// A triangle's corners as *welded vertices*: numbers that are equal for equal positions in one part.
     ///
     /// Each is the lowest-numbered vertex at its position, except where separate parts share a vertex. All but one then
-    /// get a copy of it, numbered on from the last vertex. So read their places from [`Self::welded_positions`], and
+    /// get a copy of it, numbered beyond the last vertex. So read their places from [`Self::welded_positions`], and
     /// report them through [`Self::vertex_of_welded`].
     #[inline]
     pub(crate) fn welded_corners(&self, prim_index: u32) -> [u32; 3] {
@@ -149,19 +163,16 @@ impl Mesh {
 
     /// Every welded vertex is less than this.
     pub(crate) fn welded_count(&self) -> usize {
-        self.vertex_count() + self.copied_vertices().len()
+        let parts = self.welded_parts().filter(|parts| !parts.copied.is_empty());
+        parts.map_or(self.vertex_count(), |parts| parts.first_copy as usize + parts.copied.len())
     }
 
     /// The caller's number for a welded vertex.
     #[inline]
     pub(crate) fn vertex_of_welded(&self, welded: u32) -> u32 {
-        let copy = (welded as usize).checked_sub(self.vertex_count());
-        copy.and_then(|copy| self.copied_vertices().get(copy)).copied().unwrap_or(welded)
-    }
-
-    #[inline]
-    pub(super) fn copied_vertices(&self) -> &[u32] {
-        self.welded_parts().map_or(&[], |parts| &parts.copied)
+        let copied =
+            |parts: &WeldedParts| parts.copied.get(welded.checked_sub(parts.first_copy)? as usize).copied();
+        self.welded_parts().and_then(copied).unwrap_or(welded)
     }
 
     #[inline]
@@ -173,24 +184,12 @@ impl Mesh {
     /// The welded ends of each side of a triangle, diagonals included.
     #[inline]
     pub(crate) fn welded_sides(&self, prim_index: u32) -> [[u32; 2]; 3] {
-        let [a, b, c] = self.welded_corners(prim_index);
-        [[a, b], [b, c], [c, a]]
+        sides_of(self.welded_corners(prim_index))
     }
+}
 
-    /// The ends of each side of a triangle. A diagonal is given no length, which makes it no edge.
-    #[inline]
-    fn real_sides(&self, prim_index: u32) -> [[u32; 2]; 3] {
-        let ([a, b, c], mask) = (self.blas().indices_at(prim_index), self.sides(prim_index));
-        let side = |bit: u8, from, to| [from, if mask & bit == 0 { from } else { to }];
-        [side(1, a, b), side(2, b, c), side(4, c, a)]
-    }
-
-    fn numbered_sides(&self) -> &NumberedSides {
-        self.topology().tables().edges.get_or_init(|| {
-            let sides = (0..self.triangle_count() as u32).map(|prim_index| self.real_sides(prim_index));
-            let edges = Edges::new(self.vertex_count(), sides.clone().flatten());
-            let by_prim = sides.map(|sides| sides.map(|side| edges.number(side))).collect();
-            NumberedSides { ends: edges.ends, by_prim }
-        })
-    }
+/// The ends of each side of a triangle.
+#[inline]
+fn sides_of([a, b, c]: [u32; 3]) -> [[u32; 2]; 3] {
+    [[a, b], [b, c], [c, a]]
 }

@@ -2,10 +2,12 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::iter::successors;
+use std::mem::{replace, take};
 
 use glam::DVec3;
 
-use crate::base::mix;
+use super::mend::distinct;
+use crate::base::{count_visits, mix, prefetch};
 use crate::geometry::positions::Positions;
 
 const NONE: u32 = u32::MAX;
@@ -43,6 +45,65 @@ impl Weld {
         successors(self.lowest.get(vertex as usize).copied(), next)
     }
 
+    /// Takes out all the vertices at the position of one, unless that has been done, and adds them to a list.
+    pub(super) fn take_out(&mut self, positions: &Positions, vertex: u32, taken: &mut Vec<u32>) {
+        let point = positions.get(vertex);
+        if !point.is_finite() {
+            return;
+        }
+        let (mut hole, mask) = (self.slot(positions, point), self.table.len() - 1);
+        let mut member = replace(&mut self.table[hole], NONE);
+        if member == NONE {
+            return;
+        }
+        while member != NONE {
+            count_visits(1);
+            taken.push(member);
+            member = replace(&mut self.next[member as usize], NONE);
+        }
+        // Whatever was found by way of the hole moves back into it (Knuth's Algorithm R).
+        let mut slot = (hole + 1) & mask;
+        while self.table[slot] != NONE {
+            let home = self.home(positions.get(self.table[slot]));
+            if slot.wrapping_sub(home) & mask >= slot.wrapping_sub(hole) & mask {
+                self.table.swap(hole, slot);
+                hole = slot;
+            }
+            slot = (slot + 1) & mask;
+        }
+    }
+
+    /// Welds the vertices that were taken out or are new, and adds to them those that they join. Returns each whose
+    /// lowest vertex is now another, with the old one.
+    pub(super) fn put_back(&mut self, positions: &Positions, vertices: &mut Vec<u32>) -> Vec<[u32; 2]> {
+        self.lowest.resize(positions.len(), NONE);
+        self.next.resize(positions.len(), NONE);
+        if 3 * positions.len() > 2 * self.table.len() {
+            let old = replace(&mut self.table, vec![NONE; (2 * positions.len()).next_power_of_two()]);
+            for vertex in old.into_iter().filter(|&vertex| vertex != NONE) {
+                let slot = self.slot(positions, positions.get(vertex));
+                self.table[slot] = vertex;
+            }
+        }
+        self.fetch(positions, vertices.iter().copied());
+        (0..vertices.len()).for_each(|at| self.take_out(positions, vertices[at], vertices));
+        *vertices = distinct(take(vertices));
+        let mut renamed: Vec<_> =
+            vertices.iter().map(|&vertex| [vertex, self.lowest[vertex as usize]]).collect();
+        self.insert(positions, vertices.iter().copied());
+        renamed.retain(|&[vertex, old]| self.lowest[vertex as usize] != old);
+        renamed
+    }
+
+    /// Starts to fetch what is kept of these vertices, so that the waits overlap.
+    pub(super) fn fetch(&self, positions: &Positions, vertices: impl Iterator<Item = u32>) {
+        for vertex in vertices {
+            prefetch(&self.table[self.home(positions.get(vertex))]);
+            prefetch(&self.next[vertex as usize]);
+            prefetch(&self.lowest[vertex as usize]);
+        }
+    }
+
     /// The vertices must ascend, have no next, and be at positions that the table lacks.
     fn insert(&mut self, positions: &Positions, vertices: impl DoubleEndedIterator<Item = u32> + Clone) {
         for vertex in vertices.clone() {
@@ -58,7 +119,7 @@ impl Weld {
         for vertex in vertices.rev() {
             let lowest = self.lowest[vertex as usize];
             if lowest != vertex {
-                self.next[vertex as usize] = std::mem::replace(&mut self.next[lowest as usize], vertex);
+                self.next[vertex as usize] = replace(&mut self.next[lowest as usize], vertex);
             }
         }
     }

@@ -1,15 +1,14 @@
 //! Which triangles meet along each edge of a welded mesh.
 
-use std::collections::BTreeSet;
-
 use glam::DVec3;
 
-use super::edges::NO_EDGE;
+use super::edges::{Edges, NO_EDGE};
 use super::graph::EdgeGraph;
-use super::precision::{VertexPrecision, longest_side};
-use crate::base::UnionFind;
+use super::mend::PrimChange;
+use super::precision::VertexPrecision;
+use super::sides_of;
+use crate::base::BitSet;
 use crate::geometry::mesh::Mesh;
-use crate::math::unit;
 
 /// A triangle with an area, seen from one of its sides.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,7 +32,19 @@ pub(crate) struct WingedEdge {
 }
 
 impl WingedEdge {
-    fn add_wing(&mut self, wing: Wing) {
+    /// Takes in a side of a finite triangle.
+    #[inline]
+    fn add_side(&mut self, mesh: &Mesh, prim_index: u32, side: usize, is_sliver: bool) {
+        self.is_side |= mesh.sides(prim_index) >> side & 1 == 1;
+        self.has_sliver |= is_sliver;
+        if !is_sliver {
+            let tip = mesh.blas().indices_at(prim_index)[(side + 2) % 3];
+            self.add_wing(Wing { face: mesh.face_at(prim_index), tip });
+        }
+    }
+
+    #[inline]
+    pub(super) fn add_wing(&mut self, wing: Wing) {
         if let Some(slot) = self.wings.get_mut(usize::from(self.wing_count)) {
             *slot = wing;
         }
@@ -41,17 +52,17 @@ impl WingedEdge {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct WingedEdges {
     pub(crate) graph: EdgeGraph,
-    /// One for each edge of the graph.
+    /// One for each edge of the graph. An unused one has no wings.
     pub(crate) by_edge: Vec<WingedEdge>,
-    /// The prim indices of the finite triangles that have no area, ascending.
-    pub(crate) slivers: Vec<u32>,
+    /// The prim indices of the finite triangles that have no area.
+    pub(crate) slivers: BitSet,
 }
 
-fn original_points(mesh: &Mesh, prim_index: u32) -> [DVec3; 3] {
-    mesh.topology().original.three(mesh.blas().indices[prim_index as usize])
+fn are_finite(points: [DVec3; 3]) -> bool {
+    points.iter().all(|point| point.is_finite())
 }
 
 #[allow(dead_code)]
@@ -60,123 +71,103 @@ impl Mesh {
     #[inline]
     pub(crate) fn winged_edge(&self, ends: [u32; 2]) -> WingedEdge {
         let winged_edges = self.winged_edges();
-        winged_edges.by_edge.get(winged_edges.graph.edges.number(ends) as usize).copied().unwrap_or_default()
+        winged_edges.by_edge.get(winged_edges.graph.number(ends) as usize).copied().unwrap_or_default()
     }
 
     /// Whether a triangle is finite and has no area.
     pub(crate) fn is_sliver(&self, prim_index: u32) -> bool {
-        self.winged_edges().slivers.binary_search(&prim_index).is_ok()
+        self.winged_edges().slivers.contains(prim_index)
+    }
+
+    #[inline]
+    pub(super) fn original_points(&self, prim_index: u32) -> [DVec3; 3] {
+        self.topology().original.three(self.blas().indices[prim_index as usize])
     }
 }
 
 impl WingedEdges {
     pub(crate) fn of(mesh: &Mesh) -> Self {
-        let prim_indices = 0..mesh.triangle_count() as u32;
-        let sides: Vec<_> = prim_indices.clone().map(|prim_index| mesh.welded_sides(prim_index)).collect();
-        let graph = EdgeGraph::new(mesh.welded_count(), sides.as_flattened().iter().copied());
+        let corners: Vec<_> = mesh.prim_indices().map(|prim_index| mesh.welded_corners(prim_index)).collect();
+        let all = Edges::new(mesh.welded_count(), corners.iter().copied().flat_map(sides_of));
         // In a loop of their own, these look-ups miss the cache side by side.
-        let edges: Vec<_> =
-            sides.into_iter().map(|sides| sides.map(|side| graph.edges.number(side))).collect();
-        let by_edge = vec![WingedEdge::default(); graph.edges.ends.len()];
-        let mut winged_edges = Self { graph, by_edge, slivers: Vec::new() };
+        let edges: Vec<_> = corners.into_iter().map(|it| sides_of(it).map(|side| all.number(side))).collect();
+        let (mut by_edge, mut slivers) = (vec![WingedEdge::default(); all.ends.len()], BitSet::default());
         let precision = VertexPrecision::of(&mesh.topology().original);
-        for (prim_index, edges) in prim_indices.zip(edges) {
-            let (face, corners) = (mesh.face_at(prim_index), mesh.blas().indices_at(prim_index));
-            let points = original_points(mesh, prim_index);
-            if !points.iter().all(|point| point.is_finite()) {
-                continue;
-            }
-            let is_sliver = precision.is_sliver(points);
-            winged_edges.slivers.extend(is_sliver.then_some(prim_index));
-            for (side, edge) in edges.into_iter().enumerate().filter(|&(_, edge)| edge != NO_EDGE) {
-                let winged = &mut winged_edges.by_edge[edge as usize];
-                winged.is_side |= mesh.sides(prim_index) >> side & 1 == 1;
-                winged.has_sliver |= is_sliver;
-                if !is_sliver {
-                    winged.add_wing(Wing { face, tip: corners[(side + 2) % 3] });
+        for (prim_index, edges) in mesh.prim_indices().zip(edges) {
+            let points = mesh.original_points(prim_index);
+            if are_finite(points) {
+                let is_sliver = precision.is_sliver(points);
+                slivers.extend(is_sliver.then_some(prim_index));
+                for (side, edge) in edges.into_iter().enumerate().filter(|&(_, edge)| edge != NO_EDGE) {
+                    by_edge[edge as usize].add_side(mesh, prim_index, side, is_sliver);
                 }
             }
         }
-        winged_edges.bridge_slivers(mesh);
+        let graph = EdgeGraph::new(mesh.welded_count(), all.ends);
+        let mut winged_edges = Self { graph, by_edge, slivers: slivers.clone() };
+        winged_edges.bridge(mesh, slivers.iter());
         winged_edges
+    }
+
+    /// Lists the slivers among the new triangles and those that have a new shape, and adds to `stale` those of the
+    /// latter that are or were one. The others' wings are as they were.
+    pub(super) fn mend_slivers(
+        &mut self,
+        mesh: &Mesh,
+        prims: &PrimChange<'_>,
+        shaped: &[u32],
+        stale: &mut Vec<u32>,
+    ) {
+        let slivers = &mut self.slivers;
+        prims.old.iter().for_each(|old| _ = slivers.remove(old.index));
+        let relocated: Vec<u32> =
+            prims.relocated.iter().filter(|it| slivers.remove(it[0])).map(|it| it[1]).collect();
+        slivers.extend(relocated);
+        let precision = VertexPrecision::of(&mesh.blas().positions);
+        for &prim_index in prims.new.iter().chain(shaped) {
+            // An edit has just made these the original points, and has them in the cache.
+            let points = mesh.blas().points(prim_index);
+            if are_finite(points) && precision.is_sliver(points) {
+                slivers.insert(prim_index);
+                stale.push(prim_index);
+            } else if slivers.remove(prim_index) {
+                stale.push(prim_index);
+            }
+        }
+    }
+
+    /// Finds again what lies along these pairs of welded vertices, lower first. Returns them and those tied to them.
+    pub(super) fn mend(&mut self, mesh: &Mesh, edges: Vec<[u32; 2]>) -> Vec<[u32; 2]> {
+        let (edges, slivers) = self.lines_through(mesh, edges);
+        let (mut removed, mut added, mut added_wings) = (Vec::new(), Vec::new(), Vec::new());
+        for &ends in &edges {
+            let mut found = None::<WingedEdge>;
+            for (prim_index, side) in mesh.welded_sides_between(ends) {
+                let winged = found.get_or_insert_default();
+                if are_finite(mesh.blas().points(prim_index)) {
+                    winged.add_side(mesh, prim_index, side, self.slivers.contains(prim_index));
+                }
+            }
+            let edge = self.graph.number(ends);
+            if edge != NO_EDGE {
+                self.by_edge[edge as usize] = found.unwrap_or_default();
+                removed.extend(found.is_none().then_some(edge));
+            } else if let Some(winged) = found {
+                added.push(ends);
+                added_wings.push(winged);
+            }
+        }
+        let added = self.graph.update(&removed, &added);
+        self.by_edge.resize(self.graph.ends.len(), WingedEdge::default());
+        added.into_iter().zip(added_wings).for_each(|(edge, winged)| self.by_edge[edge as usize] = winged);
+        self.bridge(mesh, slivers.into_iter());
+        edges
     }
 
     /// The edges along those sides of a triangle that have a length.
     #[inline]
     pub(crate) fn edges_of(&self, mesh: &Mesh, prim_index: u32) -> impl Iterator<Item = u32> + use<> {
-        let edges = mesh.welded_sides(prim_index).map(|side| self.graph.edges.number(side));
+        let edges = mesh.welded_sides(prim_index).map(|side| self.graph.number(side));
         edges.into_iter().filter(|&edge| edge != NO_EDGE)
-    }
-
-    fn points(&self, mesh: &Mesh, edge: u32) -> [DVec3; 2] {
-        self.graph.edges.ends[edge as usize]
-            .map(|welded| mesh.topology().original.get(mesh.vertex_of_welded(welded)))
-    }
-
-    /// A sliver often seals a T-junction, where one long side faces several short ones. Those are not boundaries,
-    /// so the edges that slivers tie into one line share their wings.
-    fn bridge_slivers(&mut self, mesh: &Mesh) {
-        /// The sine above which a side is the blunt end of a needle, and not along it.
-        const ACROSS: f64 = 0.125;
-        if self.slivers.is_empty() {
-            return;
-        }
-        let direction = |[a, b]: [DVec3; 2]| unit(b - a).unwrap_or(DVec3::NAN);
-        let mut lines = UnionFind::new(self.by_edge.len());
-        let mut tied = Vec::new();
-        for &prim_index in &self.slivers {
-            let along = direction(longest_side(original_points(mesh, prim_index)).0);
-            let first = tied.len();
-            for edge in self.edges_of(mesh, prim_index) {
-                if direction(self.points(mesh, edge)).cross(along).length() < ACROSS {
-                    tied.push(edge);
-                    lines.union(tied[first], edge);
-                }
-            }
-        }
-        let mut tied: Vec<[u32; 2]> = tied.into_iter().map(|edge| [lines.find(edge), edge]).collect();
-        tied.sort_unstable();
-        tied.dedup();
-        for line in tied.chunk_by(|a, b| a[0] == b[0]) {
-            let axis = direction(self.points(mesh, line[0][1])).abs().max_position();
-            self.share_wings(mesh, line.iter().map(|&[_, edge]| edge), axis);
-        }
-    }
-
-    /// Gives each edge of a line the wings of all those that pass its middle, in one sweep along an axis.
-    fn share_wings(&mut self, mesh: &Mesh, line: impl Iterator<Item = u32>, axis: usize) {
-        /// In the order in which they apply at one coordinate.
-        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-        enum Event {
-            Start,
-            End,
-            Middle,
-        }
-        let mut events = Vec::new();
-        for edge in line {
-            let [a, b] = self.points(mesh, edge).map(|point| point[axis] + 0.0);
-            events.push((a.midpoint(b), Event::Middle, edge));
-            if self.by_edge[edge as usize].wing_count > 0 {
-                events.extend([(a.min(b), Event::Start, edge), (a.max(b), Event::End, edge)]);
-            }
-        }
-        events.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        let (mut passing, mut shared) = (BTreeSet::new(), Vec::new());
-        for (_, event, edge) in events {
-            match event {
-                Event::Start => _ = passing.insert(edge),
-                Event::End => _ = passing.remove(&edge),
-                Event::Middle => {
-                    let mut winged = WingedEdge { wing_count: 0, ..self.by_edge[edge as usize] };
-                    // Three wings are already too many for a surface, so the rest need not be seen.
-                    for other in passing.iter().take(3).map(|&other| self.by_edge[other as usize]) {
-                        (0..usize::from(other.wing_count).min(3))
-                            .for_each(|at| winged.add_wing(other.wings[at % 2]));
-                    }
-                    shared.push((edge, winged));
-                }
-            }
-        }
-        shared.into_iter().for_each(|(edge, winged)| self.by_edge[edge as usize] = winged);
     }
 }

@@ -18,7 +18,6 @@ use crate::math::{greatest_stretch, length, unit};
 /// It measures in a space that is similar to the world, and in which the geometry is about one unit wide.
 pub(in crate::geometry) struct CurveBuilder {
     curves: Curves,
-    frame: BvhFrame,
     /// From the frame to that space.
     matrix: DMat3,
     /// The most that a length in the geometry grows on the way there.
@@ -38,6 +37,7 @@ impl CurveBuilder {
         let (frame, matrix) = (blas.tree.frame, *to_world * length(to_world.x_axis).recip());
         let curves = Curves {
             positions: positions.clone(),
+            frame,
             edges: Vec::new(),
             sides: Csr::new(0, std::iter::empty()),
             edges_at: Vec::new(),
@@ -47,12 +47,12 @@ impl CurveBuilder {
             trees: Default::default(),
         };
         let stretch = frame.scale * greatest_stretch(matrix);
-        Self { curves, frame, matrix, stretch, precision: blas.precision, angle }
+        Self { curves, matrix, stretch, precision: blas.precision, angle }
     }
 
     /// From the sides that are feature edges, each with its welded ends.
     pub(in crate::geometry) fn build(mut self, sides: &[(PrimSide, [u32; 2])]) -> Curves {
-        let (positions, frame, matrix) = (self.curves.positions.clone(), self.frame, self.matrix);
+        let (positions, frame, matrix) = (self.curves.positions.clone(), self.curves.frame, self.matrix);
         let sorted = |[a, b]: [u32; 2]| [a.min(b), a.max(b)];
         let ends_of = |&(_, welded): &(PrimSide, [u32; 2])| {
             let [a, b] = welded.map(|vertex| positions.get(vertex));
@@ -78,7 +78,7 @@ impl CurveBuilder {
     }
 
     fn point(&self, vertex: u32) -> DVec3 {
-        self.matrix * self.frame.local(self.curves.point(vertex))
+        self.matrix * self.curves.frame.local(self.curves.point(vertex))
     }
 
     fn points(&self, vertices: &[u32]) -> Vec<DVec3> {
@@ -90,7 +90,7 @@ impl CurveBuilder {
             &self.curves.positions,
             self.precision,
             vertices,
-            BvhFrame::REACH / self.frame.scale,
+            BvhFrame::REACH / self.curves.frame.scale,
             self.stretch,
         )
     }
@@ -185,10 +185,10 @@ impl CurveBuilder {
     }
 
     fn in_object_space(&self, fit: &CircleFit) -> ObjectCircle {
-        let back = self.matrix.inverse() * self.frame.scale.recip();
+        let back = self.matrix.inverse() * self.curves.frame.scale.recip();
         let across = fit.normal.any_orthonormal_vector() * fit.radius;
         ObjectCircle {
-            centre: self.frame.anchor + back * fit.centre,
+            centre: self.curves.frame.anchor + back * fit.centre,
             radii: [across, fit.normal.cross(across)].map(|radius| back * radius),
         }
     }

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use glam::DVec3;
 
 use crate::base::{Csr, Threads, hash_point};
-use crate::bvh::{Bvh, Leaf};
+use crate::bvh::{Bvh, BvhFrame, Leaf};
 use crate::geometry::blas::Blas;
 use crate::geometry::positions::Positions;
 use crate::math::Bounds;
@@ -51,8 +51,9 @@ pub(crate) struct ObjectCircle {
 #[derive(Debug)]
 pub(crate) struct Curves {
     pub(super) positions: Positions,
+    pub(super) frame: BvhFrame,
     pub(super) edges: Vec<[u32; 2]>,
-    pub(super) sides: Csr<PrimSide>,
+    pub(in crate::geometry) sides: Csr<PrimSide>,
     /// A hash of each end's position, with its edge, sorted.
     pub(super) edges_at: Vec<[u32; 2]>,
     pub(super) runs: Vec<Run>,
@@ -80,9 +81,14 @@ pub(crate) struct ItemTree {
 }
 
 impl ItemTree {
-    fn new<const N: usize>(positions: &Positions, items: impl Iterator<Item = (u32, [u32; N])>) -> Self {
+    /// The frame must hold the items' vertices.
+    pub(in crate::geometry) fn new<const N: usize>(
+        positions: &Positions,
+        frame: BvhFrame,
+        items: impl Iterator<Item = (u32, [u32; N])>,
+    ) -> Self {
         let (items, vertices): (Vec<_>, Vec<_>) = items.unzip();
-        let Blas { tree, prim_ids, .. } = Blas::new(positions.clone(), &vertices, Threads::One);
+        let Blas { tree, prim_ids, .. } = Blas::in_frame(positions.clone(), frame, &vertices, Threads::One);
         Self { tree, items: prim_ids.iter().map(|&at| items[at as usize]).collect() }
     }
 
@@ -111,27 +117,29 @@ impl Curves {
     /// Of the vertices that are corners.
     pub(crate) fn corner_tree(&self) -> &ItemTree {
         let corners = self.corners.iter().map(|&vertex| (vertex, [vertex]));
-        self.trees.corners.get_or_init(|| ItemTree::new(&self.positions, corners))
+        self.trees.corners.get_or_init(|| ItemTree::new(&self.positions, self.frame, corners))
     }
 
     /// Of all the runs.
     pub(crate) fn run_tree(&self) -> &ItemTree {
         let runs = (0..self.run_count()).map(|run| (run, self.run_ends(run)));
-        self.trees.runs.get_or_init(|| ItemTree::new(&self.positions, runs))
+        self.trees.runs.get_or_init(|| ItemTree::new(&self.positions, self.frame, runs))
     }
 
     /// Of the runs that meet others, which `find` lists when they are first asked for.
     pub(crate) fn meeting_tree(&self, find: impl FnOnce() -> Vec<u32>) -> &ItemTree {
         let with_ends = |run| (run, self.run_ends(run));
-        self.trees.meetings.get_or_init(|| ItemTree::new(&self.positions, find().into_iter().map(with_ends)))
+        self.trees
+            .meetings
+            .get_or_init(|| ItemTree::new(&self.positions, self.frame, find().into_iter().map(with_ends)))
     }
 
     /// Of the edges that are in arcs.
     pub(crate) fn arc_tree(&self) -> &ItemTree {
         let edges = self.runs.iter().filter(|run| run.arc.is_some()).flat_map(|run| run.edges.clone());
-        self.trees
-            .arcs
-            .get_or_init(|| ItemTree::new(&self.positions, edges.map(|it| (it, self.edge_ends(it)))))
+        self.trees.arcs.get_or_init(|| {
+            ItemTree::new(&self.positions, self.frame, edges.map(|it| (it, self.edge_ends(it))))
+        })
     }
 
     /// Of the spans that are whole arcs. The box of each holds its centre too.
@@ -146,7 +154,8 @@ impl Curves {
                 arcs.push((at, [0, 1].map(|end| extremes.len() as u32 + end)));
                 extremes.extend([min, max]);
             }
-            ItemTree::new(&Positions::new(&extremes), arcs.into_iter())
+            let extremes = Positions::new(&extremes);
+            ItemTree::new(&extremes, extremes.frame(), arcs.into_iter())
         })
     }
 
