@@ -1,6 +1,7 @@
 //! The tests that every [id renderer](pick3d::id_buffer::AsyncIdRenderer) must pass. Ray queries are the reference.
 
 mod compare;
+pub mod drawn_things;
 pub mod frames;
 pub mod gestures;
 pub mod groups;
@@ -34,6 +35,9 @@ macro_rules! battery {
             groups::marquees_select_groups,
             points_and_lines::points_and_markers_are_discs,
             points_and_lines::lines_have_no_gaps,
+            drawn_things::wide_lines_and_labels_match_clicks,
+            drawn_things::objects_on_top_match_rays,
+            drawn_things::priorities_break_ties,
             precision::map_coordinates_keep_their_detail,
             precision::a_floor_passes_through_a_tiny_near_plane,
             precision::shared_edges_have_one_owner,

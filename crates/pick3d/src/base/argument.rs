@@ -64,6 +64,12 @@ pub(crate) fn non_negative(value: impl Scalar, what: &'static str) -> Result<f64
     Ok(value)
 }
 
+/// A size in logical pixels, which no screen would exceed.
+pub(crate) fn screen_length(pixels: f64, what: &'static str) -> Result<f64, Error> {
+    Error::unless(non_negative(pixels, what)? <= 10_000.0, what, "must be at most 10,000 pixels")
+        .map(|()| pixels)
+}
+
 /// An integer type in which vertex numbers are given.
 pub trait Index: Copy + sealed::Widen {}
 

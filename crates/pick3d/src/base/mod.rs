@@ -18,7 +18,8 @@ pub(crate) mod visits;
 
 pub use argument::{Index, Scalar};
 pub(crate) use argument::{
-    MAX_ELEMENTS, check_count, finite_vec2, finite_vec3, index_below, non_negative, vec2, vec3, vertex_index,
+    MAX_ELEMENTS, check_count, finite_vec2, finite_vec3, index_below, non_negative, screen_length, vec2,
+    vec3, vertex_index,
 };
 pub(crate) use bit_set::{BitSet, SetBits};
 pub(crate) use bits::{hash_point, mix, set_bits, transposed_bits};

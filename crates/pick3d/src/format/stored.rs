@@ -73,7 +73,7 @@ macro_rules! stored_numbers {
     )*};
 }
 
-stored_numbers!(u8, u16, u32, u64, f32, f64);
+stored_numbers!(u8, u16, u32, i32, u64, f32, f64);
 
 impl Stored for usize {
     fn write(&self, out: &mut Writer) {

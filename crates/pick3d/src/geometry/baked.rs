@@ -37,7 +37,10 @@ impl Geometry {
                 cloud.blas().write(out);
             }
             Self::Shape(shape) => _ = out.source.put(&3_u8).put(shape),
-            Self::Marker(marker) => _ = out.source.put(&4_u8).put(&marker.radius()),
+            Self::Marker(marker) => match marker.size() {
+                None => _ = out.source.put(&4_u8).put(&marker.radius()),
+                Some(size) => _ = out.source.put(&5_u8).put(&size).put(&marker.offset()),
+            },
         }
     }
 
@@ -57,6 +60,9 @@ impl Geometry {
             3 => Self::Shape(input.source.take()?),
             4 => Marker::new(input.source.take()?)
                 .map_err(|_| input.source.damaged("a marker has no size"))?
+                .into(),
+            5 => Marker::rectangle(input.source.take::<[f64; 2]>()?, input.source.take::<[f64; 2]>()?)
+                .map_err(|_| input.source.damaged("a marker's rectangle is out of range"))?
                 .into(),
             _ => return Err(input.source.damaged("a geometry is of no known kind")),
         };

@@ -64,7 +64,7 @@ pub enum Geometry {
     PointCloud(PointCloud),
     /// Lines.
     Polylines(Polylines),
-    /// A point with a radius in pixels.
+    /// A point with a size in pixels.
     Marker(Marker),
 }
 

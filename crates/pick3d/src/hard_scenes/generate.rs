@@ -108,7 +108,7 @@ impl HardScene {
         self.scene.query(&self.view).point_size(self.point_size).unwrap()
     }
 
-    /// Each kind of snap, and a click, beside the middle of the view and at random cursors round it.
+    /// Each kind of snap and click, beside the middle of the view and at random cursors round it.
     pub(crate) fn snaps(&self) -> Vec<Trial<'_>> {
         let (random, query) = (&mut Random::new(1), self.query());
         let query = query.perpendicular_from([0.3, -0.4, 0.5]).unwrap();
@@ -123,10 +123,10 @@ impl HardScene {
                 let snap = move || query.snap(at, 8.0, kinds).unwrap().iter().count();
                 trials.push((format!("{kinds:?}{note} at {at}"), Box::new(snap)));
             }
-            trials.push((
-                format!("click at {at}"),
-                Box::new(move || query.click(at, 8.0).unwrap().iter().count()),
-            ));
+            for (query, note) in [(query, "click"), (query.prefer_small(44.0).unwrap(), "touch")] {
+                let click = move || query.click(at, 8.0).unwrap().iter().count();
+                trials.push((format!("{note} at {at}"), Box::new(click)));
+            }
         }
         trials
     }

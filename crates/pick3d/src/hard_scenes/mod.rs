@@ -3,9 +3,12 @@
 mod generate;
 
 use generate::{HARD_SCENES, HardScene, Trial};
+use glam::{DMat4, DVec3};
 
 use crate::base::visits::visits_of;
 use crate::camera::{Lens, View};
+use crate::geometry::Marker;
+use crate::scene::Object;
 use crate::snap::Snap;
 
 /// A visit takes some 20 ns, so at these sizes a snap stays under a millisecond and a selection under 50.
@@ -35,9 +38,38 @@ fn costliest_from_afar(hard: &HardScene) -> (usize, Snap) {
     counted.max_by_key(|&(visits, _)| visits).unwrap()
 }
 
+/// The costliest click, from near and from afar, once every object has a priority of its own and a size in pixels,
+/// some are on top, and there are labels in front and behind.
+fn costliest_with_click_settings(hard: &mut HardScene) -> (usize, String) {
+    let scene = &mut hard.scene;
+    for (id, number) in Vec::from_iter(scene.objects()).into_iter().zip(0..) {
+        let mut object = scene.object_mut(id).unwrap();
+        object.set_priority(number * 7919 % 1000);
+        object.set_on_top(number % 10 == 9);
+        object.set_click_size(6.0).unwrap();
+    }
+    let label = scene.add_geometry(Marker::rectangle([300.0, 20.0], [155.0, 0.0]).unwrap());
+    for z in [-2.0, 2.0] {
+        let transform = DMat4::from_translation(DVec3::Z * z).to_cols_array_2d();
+        scene.add(Object::new(label).transform(transform).priority(2000)).unwrap();
+    }
+    let (lens, mut trials) = (Lens::perspective(1.0, 0.1, f64::INFINITY), Vec::<Trial<'_>>::new());
+    let views = [5.0, 300.0]
+        .map(|z| View::look_at([0.0, 0.0, z], [0.0; 3], [0.0, 1.0, 0.0], lens, [1000.0; 2]).unwrap());
+    for (view, query) in views.iter().map(|view| (view, scene.query(view))) {
+        for at in [[500.3, 500.2], [503.0, 486.0], [494.0, 505.0], [400.0, 560.0]] {
+            for query in [query, query.prefer_small(44.0).unwrap()] {
+                let click = move || query.click(at, 8.0).unwrap().iter().count();
+                trials.push((format!("click at {at:?} from {:?}", view.eye()), Box::new(click)));
+            }
+        }
+    }
+    costliest(trials)
+}
+
 fn check(name: &str) {
     let generate = HARD_SCENES.iter().find(|(own, _)| own.replace('-', "_") == name).unwrap().1;
-    let scenes = [0.01, 0.1].map(generate);
+    let mut scenes = [0.01, 0.1].map(generate);
     let [small, large] = scenes.each_ref().map(|hard| {
         // The first snap to a mesh's curves or surfaces finds them all.
         hard.snaps().iter().for_each(|(_, query)| _ = query());
@@ -49,6 +81,8 @@ fn check(name: &str) {
         assert!(large.0 <= most, "{large:?}");
         assert!(large.0 <= 15 * small.0 + most / 20, "from {small:?} to {large:?}");
     }
+    let click = costliest_with_click_settings(&mut scenes[1]);
+    assert!(click.0 <= MOST_VISITS[0], "{click:?}");
 }
 
 #[test]

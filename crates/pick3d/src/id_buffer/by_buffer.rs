@@ -2,9 +2,12 @@
 
 use std::cell::RefCell;
 
+use glam::DVec2;
+
 use super::buffer::IdBuffer;
 use super::plan::{Area, Granularity, IdRenderer};
-use crate::base::{Error, Scalar, finite_vec2, non_negative};
+use super::resolve::snapped_of;
+use crate::base::{Error, Scalar, finite_vec2};
 use crate::geometry::Geometry;
 use crate::query::Query;
 use crate::scene::ObjectRef;
@@ -46,26 +49,24 @@ impl<R: IdRenderer> ByBuffer<'_, R> {
     /// As [`Query::pick`]: the buffer names the face, and the point on it is [exact](IdBuffer::hit).
     pub fn pick<S: Scalar>(&self, cursor: impl Into<[S; 2]>) -> Result<Option<Hit>, R::Error> {
         let cursor = finite_vec2(cursor, "the cursor")?;
-        let buffer = self.render_pixel(cursor.into(), Geometry::is_surface)?;
+        let buffer = self.render_pixel(cursor)?;
         Ok(buffer.map_or(Ok(None), |buffer| buffer.hit(cursor))?)
     }
 
-    /// As [`Query::click`]: the surface or marker that is drawn under the cursor; failing that, the nearest visible
-    /// point within the radius, which needs no buffer.
+    /// As [`Query::click`]: the buffer names the surface under the cursor. Markers, lines, points and all that is
+    /// beside the cursor need no buffer.
     pub fn click<S: Scalar>(
         &self,
         cursor: impl Into<[S; 2]>,
         radius: f64,
     ) -> Result<Option<Snapped>, R::Error> {
-        let (cursor, radius) = (finite_vec2(cursor, "the cursor")?, non_negative(radius, "the radius")?);
-        let is_drawn = |geometry: &Geometry| match geometry {
-            Geometry::Mesh(_) | Geometry::Shape(_) | Geometry::Marker(_) => true,
-            Geometry::Polylines(_) | Geometry::PointCloud(_) => false,
-        };
-        match self.render_pixel(cursor.into(), is_drawn)?.map_or(Ok(None), |buffer| buffer.snapped(cursor))? {
-            Some(found) => Ok(Some(found)),
-            None => Ok(self.query.search(cursor, radius)?.click_nearby()),
-        }
+        let search = self.query.search(cursor, radius)?;
+        let Some(buffer) = self.render_pixel(search.cursor)? else { return Ok(search.click_on(None)) };
+        let hit = buffer.hit(search.cursor)?;
+        Ok(search.click_on(hit).map(|found| {
+            hit.filter(|hit| found == Snapped::of_hit(hit, search.cursor))
+                .map_or(found, |hit| snapped_of(&hit, self.query.view, search.cursor))
+        }))
     }
 
     /// As [`Query::click_all`]: what [`click`](Self::click) gives, and then the rest, which only rays can reach.
@@ -110,14 +111,11 @@ impl<R: IdRenderer> ByBuffer<'_, R> {
         Ok(selection)
     }
 
-    /// One pixel, unless the cursor is outside the viewport.
-    fn render_pixel(
-        &self,
-        cursor: [f64; 2],
-        is_drawn: impl Fn(&Geometry) -> bool + Sync,
-    ) -> Result<Option<IdBuffer>, R::Error> {
-        let render = || self.render(Area::Around { cursor, radius: 0.0 }, Granularity::Element, is_drawn);
-        self.query.view.viewport.contains(cursor.into()).then(render).transpose()
+    /// One pixel of the surfaces, unless the cursor is outside the viewport.
+    fn render_pixel(&self, cursor: DVec2) -> Result<Option<IdBuffer>, R::Error> {
+        let area = Area::Around { cursor: cursor.into(), radius: 0.0 };
+        let render = || self.render(area, Granularity::Element, Geometry::is_surface);
+        self.query.view.viewport.contains(cursor).then(render).transpose()
     }
 
     fn render(
@@ -130,17 +128,9 @@ impl<R: IdRenderer> ByBuffer<'_, R> {
         Error::unless(context.accuracy == Accuracy::Exact, "an id buffer", "cannot show bounding volumes")?;
         let filter = |object: ObjectRef<'_>| {
             let geometry = object.picked_geometry_id().and_then(|id| context.scene.geometry(id).ok());
-            let is_relevant = |geometry: &&Geometry| match geometry {
-                // A locked marker hides nothing, so it must not be drawn as an occluder.
-                Geometry::Marker(_) => object.is_selectable(),
-                Geometry::Mesh(_) | Geometry::Shape(_) | Geometry::Polylines(_) | Geometry::PointCloud(_) => {
-                    true
-                }
-            };
-            geometry.filter(is_relevant).is_some_and(&is_drawn)
-                && context.sees(&context.tlas.records[object.slot as usize])
+            geometry.is_some_and(&is_drawn) && context.sees(&context.tlas.records[object.slot as usize])
         };
-        let plan = self.query.filter(&filter).plan(area, granularity)?;
+        let plan = self.query.filter(&filter).plan_with(area, granularity, false)?;
         self.renderer.borrow_mut().render(plan)
     }
 }

@@ -88,7 +88,11 @@ fn draw_tile(plan: &Plan, draws: &[&Draw], min: IVec2, size: IVec2) -> Vec<u32> 
     let (grid, tile) = (plan.grid, RefCell::new(RasterTile::new(min, size)));
     let (mut guard_band, mut in_tile) = (Screen::of(&plan.view), Screen::of(&plan.view));
     guard_band.window = grid.window(GUARD_BAND / 4.0 / grid.scale_factor);
-    for &draw in draws {
+    let on_top = draws.partition_point(|draw| draw.exact.is_on_top);
+    for (number, &draw) in draws.iter().enumerate() {
+        if number == on_top && on_top > 0 {
+            tile.borrow_mut().bring_to_front();
+        }
         let (rasterizer, margin) =
             (DrawRasterizer { draw, grid, screen: &guard_band }, f64::from(draw.size) / 2.0);
         in_tile.window =
@@ -160,7 +164,7 @@ impl DrawRasterizer<'_> {
     /// Any element, clipped and cut out.
     fn element(&self, tile: &mut RasterTile, prim_index: u32, corners: &[DVec3], id: u32) {
         let (Draw { drawable, exact, size, .. }, screen) = (self.draw, self.screen);
-        if let [point] = *corners {
+        if let [point] = *drawable.end.map_or(corners, |end| &corners[end..=end]) {
             if let Some(position) = screen.shown(point, &exact.sections) {
                 tile.disc(self.to_raster(position, point), f64::from(*size) / 2.0, id);
             }

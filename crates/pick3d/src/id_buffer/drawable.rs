@@ -9,7 +9,7 @@ use glam::{DAffine3, DVec4};
 use crate::geometry::{AlphaMask, Cutout, Geometry, Primitives, Triangle};
 use crate::screen::ScreenRect;
 
-/// One object of a [`Plan`](super::Plan).
+/// One object of a [`Plan`](super::Plan), or the round ends of its lines.
 #[doc(alias("draw call", "instance"))]
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -19,6 +19,7 @@ pub struct Draw {
     /// Four columns, from a vertex to the clip space of the plan's own rectangle: y is up, and depth is from 0 to 1.
     ///
     /// It is worked out in `f64`, so nothing large is left in it, and its depth range is fitted to what is drawn.
+    /// Objects on top have the nearer half of that range to themselves.
     pub clip_from_vertex: [[f32; 4]; 4],
     /// A fragment is kept where its vertex position, with a 1 after it, has no negative dot product with any of these.
     pub planes: Vec<[f32; 4]>,
@@ -39,6 +40,7 @@ pub(super) struct DrawF64 {
     pub(super) sections: Vec<DVec4>,
     /// Holds all of it, in logical pixels.
     pub(super) window: ScreenRect,
+    pub(super) is_on_top: bool,
 }
 
 /// Elements that follow one another, and their ids.
@@ -82,8 +84,10 @@ pub struct Drawable {
     pub(super) geometry: Geometry,
     pub(super) cutout: Option<Cutout>,
     pub(super) key: Option<u64>,
-    /// The indices brought into range, if a damaged file has some that are not.
-    pub(super) clamped_indices: OnceLock<Option<Vec<u32>>>,
+    /// For a disc at one end of each segment, which end that is.
+    pub(super) end: Option<usize>,
+    /// Its indices, unless they are the geometry's own. A damaged file's are brought into range.
+    own_indices: OnceLock<Option<Vec<u32>>>,
 }
 
 /// The cut-outs of a [`Drawable`].
@@ -100,6 +104,10 @@ pub struct Masks {
 }
 
 impl Drawable {
+    pub(super) fn new(geometry: Geometry, cutout: Option<Cutout>, key: Option<u64>) -> Self {
+        Self { geometry, cutout, key, end: None, own_indices: OnceLock::new() }
+    }
+
     /// Equal only while its data is, so that a renderer can keep it. `None` if it was made for this plan alone.
     pub fn key(&self) -> Option<u64> {
         self.key
@@ -109,6 +117,7 @@ impl Drawable {
     pub fn primitive(&self) -> Primitive {
         match self.primitives() {
             Primitives::Points(_) => Primitive::Points,
+            Primitives::Lines(_) if self.end.is_some() => Primitive::Points,
             Primitives::Lines(_) => Primitive::Lines,
             Primitives::Triangles(_) => Primitive::Triangles,
         }
@@ -129,11 +138,12 @@ impl Drawable {
     pub fn indices(&self) -> &[u32] {
         let indices = self.primitives().vertices(0..self.element_count());
         let last = self.geometry.vertex_count().saturating_sub(1) as u32;
-        let clamp = || indices.iter().map(|&index| index.min(last)).collect();
-        let clamped_indices = self
-            .clamped_indices
-            .get_or_init(|| (indices.iter().copied().fold(0, u32::max) > last).then(clamp));
-        clamped_indices.as_deref().unwrap_or(indices)
+        let own_indices = self.own_indices.get_or_init(|| {
+            let (first, step) = self.end.map_or((0, 1), |end| (end, 2));
+            let own = || indices.iter().skip(first).step_by(step).map(|&index| index.min(last)).collect();
+            (self.end.is_some() || indices.iter().copied().fold(0, u32::max) > last).then(own)
+        });
+        own_indices.as_deref().unwrap_or(indices)
     }
 
     /// Its cut-outs, if it has any.

@@ -72,7 +72,7 @@ impl Plan {
         self.table.id_count()
     }
 
-    /// One for each object that may be in the area.
+    /// One for each object that may be in the area, and two more for the ends of lines that have a width.
     pub fn draws(&self) -> &[Draw] {
         &self.draws
     }

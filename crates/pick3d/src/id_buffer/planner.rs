@@ -1,5 +1,6 @@
 //! Works out what a query's view shows of each object, and gives it ids.
 
+use std::cmp::Reverse;
 use std::ops::{ControlFlow, Range};
 
 use glam::{DAffine3, DMat4, DVec4};
@@ -15,7 +16,7 @@ use crate::intersect::Shape;
 use crate::math::{Overlap, clipped, plane_distance};
 use crate::query::Query;
 use crate::scene::Role;
-use crate::screen::{NodeProjector, Region, Screen};
+use crate::screen::{GUARD_BAND, NodeProjector, Region, Screen};
 use crate::traverse::{Cull, Instance, QueryContext, RegionFrustum};
 
 /// In logical pixels. At this width no line slips between the centres of pixels.
@@ -26,9 +27,20 @@ const MIN_POINT_SIZE: f64 = 1.5;
 impl Query<'_> {
     /// What to draw for an id buffer of part of the view. Only what may be in that part is listed.
     ///
-    /// Points have the query's [size](Self::point_size), and at least 1.5 pixels, which is also the width of lines. A
-    /// query that has an [`accept`](Self::accept) function is refused, since no shader could call it.
+    /// Points have the query's [size](Self::point_size), and at least 1.5 pixels, which is also the width of lines.
+    /// An object's own [line width](crate::Object::line_width) or click size counts where it is greater. A query that
+    /// has an [`accept`](Self::accept) function is refused, since no shader could call it.
     pub fn plan(&self, area: Area, granularity: Granularity) -> Result<Plan, Error> {
+        self.plan_with(area, granularity, true)
+    }
+
+    /// Without their click sizes, points hide only what they hide from exact visibility.
+    pub(super) fn plan_with(
+        &self,
+        area: Area,
+        granularity: Granularity,
+        has_click_sizes: bool,
+    ) -> Result<Plan, Error> {
         Error::unless(
             self.context.accept.is_none(),
             "an id buffer",
@@ -41,24 +53,27 @@ impl Query<'_> {
             screen: Screen::of(self.view),
             grid,
             point_size,
+            has_click_sizes,
+            has_on_top: false,
             depth_range: [f64::INFINITY, f64::NEG_INFINITY],
         };
-        let [min, max] = grid.window(context.scene.widest_marker.unwrap_or(0.0).max(point_size / 2.0));
-        let (region, mut instances) = (Region::rectangle(min, max)?, Vec::new());
-        if let Some(frustum) = RegionFrustum::new(self.view, &region) {
-            context.instances_in(&frustum, &mut |instance| instances.push(instance));
-        }
+        let mut instances = planner.instances()?;
         // A tie in depth goes to what is drawn first.
-        instances.sort_by_key(|instance| {
-            (instance.record.role == Role::LOCKED, instance.bounded.geometry.is_surface(), instance.record.id)
+        instances.sort_by_key(|Instance { record, bounded, .. }| {
+            let [is_beneath, is_locked] = [Role::NOT_ON_TOP, Role::LOCKED].map(|it| record.role.is_among(it));
+            let priority = Reverse(context.scene.priority(record.id.0.slot));
+            (is_beneath, is_locked, bounded.geometry.is_surface(), priority, record.id)
         });
         let (mut table, mut draws) = (IdTable::default(), Vec::new());
         for instance in &instances {
-            if let Some(mut draw) = planner.draw(instance)? {
+            let billboard = instance.billboard(&planner.screen);
+            if let Some(mut draw) = planner.draw(billboard.as_ref().map_or(instance, |it| &it.instance))? {
                 assign_ids(&mut draw, &context, instance, granularity, &mut table)?;
-                draws.push(draw);
+                let ends = planner.round_ends(instance, &draw);
+                draws.extend([draw].into_iter().chain(ends));
             }
         }
+        planner.has_on_top = draws.first().is_some_and(|draw| draw.exact.is_on_top);
         draws.iter_mut().for_each(|draw| planner.set_matrices(draw));
         Ok(Plan { grid, draws, table, view: *self.view, revision: context.scene.revision() })
     }
@@ -72,7 +87,7 @@ fn assign_ids(
     table: &mut IdTable,
 ) -> Result<(), Error> {
     let (record, geometry) = (instance.record, &instance.bounded.geometry);
-    if record.role == Role::LOCKED {
+    if record.role.is_among(Role::LOCKED) {
         return Ok(());
     }
     let owner = Owner::of(context.scene, instance.slot(), instance.cull);
@@ -81,12 +96,13 @@ fn assign_ids(
         Geometry::Shape(_) => false,
         Geometry::PointCloud(_) | Geometry::Polylines(_) | Geometry::Marker(_) => true,
     };
-    if granularity == Granularity::Element && has_elements {
+    if granularity == Granularity::Element && has_elements && geometry.as_marker().is_none() {
         for run in &mut draw.runs {
             (run.first_id, run.id_step) = (table.add_prims(owner.clone(), run.elements.clone())?, 1);
         }
     } else {
-        let id = table.add_object(owner)?;
+        let is_vertex = granularity == Granularity::Element && has_elements;
+        let id = if is_vertex { table.add_prims(owner, 0..1) } else { table.add_object(owner) }?;
         draw.runs.iter_mut().for_each(|run| run.first_id = id);
     }
     Ok(())
@@ -97,17 +113,63 @@ struct Planner<'a> {
     screen: Screen<'a>,
     grid: PixelGrid,
     point_size: f64,
+    has_click_sizes: bool,
+    has_on_top: bool,
     /// The least and the greatest of all that is drawn.
     depth_range: [f64; 2],
 }
 
-impl Planner<'_> {
+impl<'a> Planner<'a> {
+    /// All that may be in the area.
+    fn instances(&self) -> Result<Vec<Instance<'a>>, Error> {
+        let (Self { context, screen, grid, .. }, index) = (self, &self.context.scene.click_index);
+        let [min, max] = grid.window(index.lines_and_points.reach.max(self.point_size / 2.0));
+        let (region, mut instances) = (Region::rectangle(min, max)?, Vec::new());
+        if let Some(frustum) = RegionFrustum::new(screen.view, &region) {
+            context.instances_in(&frustum, &mut |it| instances.push(it));
+        }
+        instances.retain(|it| it.bounded.geometry.as_marker().is_none());
+        // A rectangle is drawn as two triangles or not at all, and hides nothing if it is locked.
+        let is_drawn = |it: &Instance<'_>| {
+            it.bounded.geometry.as_marker().is_some_and(|marker| marker.size().is_none())
+                || !it.record.role.is_among(Role::LOCKED) && it.billboard(screen).is_some()
+        };
+        let markers = context.drawn_near(&index.markers, screen, min.midpoint(max), min.distance(max) / 2.0);
+        instances.extend(markers.filter(is_drawn));
+        Ok(instances)
+    }
+
+    /// The width of an object's lines or the size of its points, by its own settings. Those hide nothing.
+    fn own_size(&self, instance: &Instance<'_>) -> f64 {
+        let counts = self.has_click_sizes && !instance.record.role.is_among(Role::LOCKED);
+        if counts {
+            self.context.scene.drawn_size(instance.record.id.0.slot, &instance.bounded.geometry)
+        } else {
+            0.0
+        }
+    }
+
+    /// A disc at each end of each segment of lines that have a width, with the segment's id.
+    fn round_ends(&self, instance: &Instance<'_>, draw: &Draw) -> Vec<Draw> {
+        let is_wide = instance.bounded.geometry.dimension() == 1 && self.own_size(instance) > LINE_WIDTH;
+        let discs = |end: usize| {
+            let mut discs = draw.clone();
+            // Lines have no cut-out, whose key this takes the place of.
+            (discs.drawable.end, discs.drawable.key) =
+                (Some(end), Some(instance.bounded.revision.key_with(end as u64 + 1)));
+            discs
+        };
+        if is_wide { [0, 1].map(discs).into() } else { Vec::new() }
+    }
+
     /// With no ids or matrix yet. `None` if nothing of it is in the area.
     fn draw(&mut self, instance: &Instance<'_>) -> Result<Option<Draw>, Error> {
         let size = match &instance.bounded.geometry {
             Geometry::Marker(marker) => (2.0 * marker.radius()).max(MIN_POINT_SIZE),
-            Geometry::PointCloud(_) => self.point_size,
-            Geometry::Polylines(_) => LINE_WIDTH,
+            Geometry::PointCloud(_) => self.point_size.max(self.own_size(instance)),
+            Geometry::Polylines(_) => {
+                LINE_WIDTH.max(self.own_size(instance).min(GUARD_BAND / 2.0 / self.grid.scale_factor))
+            }
             Geometry::Mesh(_) | Geometry::Shape(_) => 0.0,
         };
         let Some(screen) = self.screen.narrowed(self.grid.window(size / 2.0)) else { return Ok(None) };
@@ -115,27 +177,19 @@ impl Planner<'_> {
             transform: instance.transform,
             sections: instance.sections.clone(),
             window: screen.window,
+            is_on_top: instance.record.role.is_among(Role::ON_TOP),
         };
         let mut is_mirrored = instance.is_mirrored;
         let drawable = match &instance.bounded.geometry {
             Geometry::Shape(shape) => {
                 exact.transform = DAffine3::IDENTITY;
-                Drawable {
-                    clamped_indices: Default::default(),
-                    geometry: self.tessellate(instance, shape, &screen)?.into(),
-                    cutout: None,
-                    key: None,
-                }
+                Drawable::new(self.tessellate(instance, shape, &screen)?.into(), None, None)
             }
             Geometry::Mesh(_) | Geometry::PointCloud(_) | Geometry::Polylines(_) | Geometry::Marker(_) => {
                 let (scene, slot) = (self.context.scene, instance.record.id.0.slot);
                 let key = instance.bounded.revision.key_with(scene.cutout_key(slot));
-                Drawable {
-                    clamped_indices: Default::default(),
-                    geometry: instance.bounded.geometry.clone(),
-                    cutout: scene.cutout(slot).filter(|_| instance.has_cutouts).cloned(),
-                    key: Some(key),
-                }
+                let cutout = scene.cutout(slot).filter(|_| instance.has_cutouts).cloned();
+                Drawable::new(instance.bounded.geometry.clone(), cutout, Some(key))
             }
         };
         let runs = self.runs(&drawable, &mut exact, &screen, instance);
@@ -250,7 +304,10 @@ impl Planner<'_> {
         let (matrix, origin) = (to_eye.matrix3 * scale.recip(), to_eye.transform_point3(anchor));
         let to_vertex_space =
             |row: DVec4| matrix.transpose_mul_vec3(row.truncate()).extend(plane_distance(row, origin));
-        let [x, y, z, w] = self.clip_rows().map(to_vertex_space);
+        let [x, y, mut z, w] = self.clip_rows().map(to_vertex_space);
+        if self.has_on_top {
+            z = if draw.exact.is_on_top { z } else { z + w } / 2.0;
+        }
         draw.clip_from_vertex = DMat4::from_cols(x, y, z, w).transpose().as_mat4().to_cols_array_2d();
         let planes = self.screen.cuts(&draw.exact.sections).map(to_vertex_space).filter_map(|plane| {
             let spread = plane.truncate().abs().element_sum() * BvhFrame::REACH;

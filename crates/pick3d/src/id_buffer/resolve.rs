@@ -56,6 +56,13 @@ impl<'a> ResolvedId<'a> {
     }
 }
 
+/// At an outline, a buffer's hit may be beside the cursor.
+pub(super) fn snapped_of(hit: &Hit, view: &View, cursor: DVec2) -> Snapped {
+    let shown = view.project(hit.point).map_or(cursor, |at| at.position.into());
+    let position = if shown.distance(cursor) <= Screen::of(view).epsilon { cursor } else { shown };
+    Snapped { pixels: position.distance(cursor), ..Snapped::of_hit(hit, position) }
+}
+
 struct HitResolver<'a> {
     resolved: ResolvedId<'a>,
     snapshot: &'a Snapshot,
@@ -80,13 +87,15 @@ impl HitResolver<'_> {
         let snapped = match self.geometry {
             Geometry::PointCloud(cloud) => self.resolve_point(Primitives::Points(cloud.blas()))?,
             Geometry::Polylines(lines) => self.resolve_segment(Primitives::Lines(lines.blas()))?,
+            // Its anchor may be outside the viewport, where no snap looks.
+            Geometry::Marker(marker) if marker.size().is_some() => {
+                let scene = self.single_object_scene(self.geometry.clone(), false)?;
+                scene.query(self.view).click(self.cursor, f64::MAX)?
+            }
             Geometry::Marker(_) => self.resolve_any_element(Snap::VERTEX)?,
-            Geometry::Mesh(_) | Geometry::Shape(_) => self.hit()?.map(|hit| {
-                let shown = self.view.project(hit.point).map_or(self.cursor, |at| at.position.into());
-                let is_under = shown.distance(self.cursor) <= Screen::of(self.view).epsilon;
-                let position = if is_under { self.cursor } else { shown };
-                Snapped { pixels: position.distance(self.cursor), ..Snapped::of_hit(&hit, position) }
-            }),
+            Geometry::Mesh(_) | Geometry::Shape(_) => {
+                self.hit()?.map(|hit| snapped_of(&hit, self.view, self.cursor))
+            }
         };
         Ok(snapped.map(|found| Snapped {
             object: self.snapshot.object,

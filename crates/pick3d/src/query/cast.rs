@@ -16,7 +16,7 @@ impl<'a, V> Query<'a, V> {
         self.context.first_hit(ray, &mut TraversalStats::default())
     }
 
-    /// One hit for each crossing of a surface, from near to far. Ties go by object, and then by face.
+    /// One hit for each crossing of a surface, from near to far. Ties go by priority, by object, and then by face.
     #[doc(alias("raycast all"))]
     pub fn cast_all(&self, ray: &Ray) -> Vec<Hit> {
         self.context.all_hits(ray)
@@ -41,18 +41,20 @@ impl<V> Query<'_, V> {
     }
 }
 
-/// These see what lies between the near and far planes, and nothing outside the viewport. Their only error is a
-/// cursor that is not finite.
+/// These see what lies between the near and far planes, and nothing outside the viewport. What is
+/// [on top](crate::Object::on_top) comes first. Their only error is a cursor that is not finite.
 impl Query<'_> {
     /// What is under the cursor. It allocates nothing.
     #[doc(alias("hover", "mouse picking", "hit test"))]
     pub fn pick<S: Scalar>(&self, cursor: impl Into<[S; 2]>) -> Result<Option<Hit>, Error> {
-        Ok(self.ray_under(cursor)?.and_then(|ray| self.cast(&ray)))
+        Ok(self
+            .ray_under(cursor)?
+            .and_then(|ray| self.context.first_on_screen(&ray, &mut TraversalStats::default())))
     }
 
     /// Everything under the cursor, as [`cast_all`](Self::cast_all) lists it.
     pub fn pick_all<S: Scalar>(&self, cursor: impl Into<[S; 2]>) -> Result<Vec<Hit>, Error> {
-        Ok(self.ray_under(cursor)?.map_or_else(Vec::new, |ray| self.cast_all(&ray)))
+        Ok(self.ray_under(cursor)?.map_or_else(Vec::new, |ray| self.context.all_on_screen(&ray)))
     }
 
     /// Whether anything is under the cursor.
@@ -64,14 +66,17 @@ impl Query<'_> {
     pub fn pick_each<S: Scalar, B>(
         &self,
         cursor: impl Into<[S; 2]>,
-        visit: impl FnMut(Hit) -> ControlFlow<B>,
+        mut visit: impl FnMut(Hit) -> ControlFlow<B>,
     ) -> Result<Option<B>, Error> {
-        Ok(self.ray_under(cursor)?.and_then(|ray| self.cast_each(&ray, visit)))
+        let Some(ray) = &self.ray_under(cursor)? else { return Ok(None) };
+        Ok(self.context.passes(ray).find_map(|pass| pass.each_hit(ray, &mut visit)))
     }
 
     /// What [`pick`](Self::pick) does at this cursor, and why.
     pub fn explain_pick<S: Scalar>(&self, cursor: impl Into<[S; 2]>) -> Result<Explanation, Error> {
-        Ok(self.ray_under(cursor)?.map_or_else(Explanation::default, |ray| self.explain_cast(&ray)))
+        Ok(self
+            .ray_under(cursor)?
+            .map_or_else(Explanation::default, |ray| self.context.explain_on_screen(&ray)))
     }
 
     fn ray_under<S: Scalar>(&self, cursor: impl Into<[S; 2]>) -> Result<Option<Ray>, Error> {

@@ -131,6 +131,30 @@ impl<'a> Query<'a> {
         self
     }
 
+    /// Makes a [click](Self::click) for a finger: the nearest small thing within the radius wins over a large one under
+    /// the cursor. Other queries are not changed.
+    ///
+    /// Points, lines and markers are small. So is an object whose bounding box is at most this many logical pixels
+    /// across on the screen, the narrowest way. A click then costs about as much as a snap.
+    ///
+    /// ```
+    /// # use pick3d::*;
+    /// # let mut scene = Scene::new();
+    /// # let view = View::look_at([0.0, 0.0, 5.0], [0.0; 3], [0.0, 1.0, 0.0], Lens::orthographic(6.0, 0.1, 100.0), [800.0, 600.0])?;
+    /// let wall = scene.add_geometry(intersect::Plane::new([0.0; 3], [0.0, 0.0, 1.0])?);
+    /// let knob = scene.add_geometry(intersect::Sphere::new([0.0; 3], 0.06)?);
+    /// let (wall, knob) = (scene.add(Object::new(wall))?, scene.add(Object::new(knob))?);
+    ///
+    /// let (query, beside) = (scene.query(&view), [410.0, 300.0]);
+    /// assert_eq!(query.click(beside, 12.0)?.unwrap().object, wall);
+    /// assert_eq!(query.prefer_small(44.0)?.click(beside, 12.0)?.unwrap().object, knob);
+    /// # Ok::<(), pick3d::Error>(())
+    /// ```
+    #[doc(alias("touch", "tap", "fat finger"))]
+    pub fn prefer_small(mut self, pixels: f64) -> Result<Self, Error> {
+        self.options.set_small_size(pixels).map(|()| self)
+    }
+
     /// Tells `report` what fraction of a selection or a [batch](Self::pick_into) is done, from any thread but one at a time. If it
     /// breaks, the selection soon ends with [`Error::Cancelled`].
     pub fn progress(mut self, report: &'a (dyn Fn(f64) -> ControlFlow<()> + Sync)) -> Self {

@@ -1,21 +1,23 @@
 //! What is in a region of the screen or a volume of the world.
 
+use std::ops::ControlFlow;
+
 use super::Query;
 use crate::base::{Error, Progress};
 use crate::geometry::Geometry;
 use crate::scene::ObjectId;
 use crate::screen::Region;
-use crate::selection::{Selection, Target};
-use crate::traverse::{QueryOptions, RegionFrustum};
-use crate::visibility::select_visible;
+use crate::selection::{Operation, Selection, Target};
+use crate::traverse::{QueryContext, QueryOptions, RegionFrustum};
+use crate::visibility::{select_billboards, select_visible};
 use crate::volume::{Bone, Volume, Weights};
 
 impl Query<'_> {
     /// The objects, groups, faces, edges or vertices that a region touches or, by [`mode`](Self::mode), encloses.
     ///
     /// It sees through everything unless [`visible_only`](Self::visible_only) is set, and sees nothing outside the
-    /// viewport. Points and markers are vertices. The only error is [`Error::Cancelled`], through
-    /// [`progress`](Self::progress).
+    /// viewport. Points and markers are vertices. As an object, a rectangular marker counts by its rectangle. The only
+    /// error is [`Error::Cancelled`], through [`progress`](Self::progress).
     ///
     /// ```
     /// # use pick3d::*;
@@ -40,7 +42,8 @@ impl Query<'_> {
             (RegionFrustum::new(self.view, region), Progress::new(self.context.progress));
         let selection = frustum
             .map(|frustum| self.context.select_overlapping(&frustum, target, self.options.mode, &progress));
-        progress.finish().map(|()| selection.unwrap_or(Selection::new(target)))
+        progress.finish()?;
+        self.with_billboards(selection.unwrap_or(Selection::new(target)), region, &self.options)
     }
 
     /// Geometry that is not wanted still hides what is behind it.
@@ -51,7 +54,30 @@ impl Query<'_> {
         wanted: fn(&Geometry) -> bool,
     ) -> Result<Selection, Error> {
         let options = QueryOptions { visible_only: Some(true), ..self.options };
-        select_visible(&self.context, self.view, &options, region, target, wanted)
+        let select =
+            |context: &QueryContext<'_>| select_visible(context, self.view, &options, region, target, wanted);
+        // The first pass can be cancelled, but leaves the fractions to the second.
+        let poll = |_| self.context.progress.map_or(ControlFlow::Continue(()), |report| report(0.0));
+        let on_top = self
+            .context
+            .on_top()
+            .map(|it| select(&QueryContext { progress: Some(&poll), ..it }))
+            .transpose()?;
+        let mut selection = select(&self.context)?;
+        on_top.map(|on_top| selection.combine(&on_top, Operation::Add)).transpose()?;
+        self.with_billboards(selection, region, &options)
+    }
+
+    fn with_billboards(
+        &self,
+        mut selection: Selection,
+        region: &Region,
+        options: &QueryOptions,
+    ) -> Result<Selection, Error> {
+        if selection.target() == Target::Object && self.context.scene.click_index.has_rectangles {
+            select_billboards(&self.context, self.view, options, region, &mut selection)?;
+        }
+        Ok(selection)
     }
 }
 

@@ -100,6 +100,11 @@ impl QuerySettings {
         self
     }
 
+    /// As [`Query::prefer_small`].
+    pub fn prefer_small(mut self, pixels: f64) -> Result<Self, Error> {
+        self.options.set_small_size(pixels).map(|()| self)
+    }
+
     /// As [`Query::point_size`].
     pub fn point_size(mut self, pixels: f64) -> Result<Self, Error> {
         self.options.set_point_size(pixels).map(|()| self)

@@ -3,10 +3,12 @@
 use super::Query;
 use crate::base::{Error, Scalar, finite_vec2, non_negative};
 use crate::snap::{Snap, SnapSearch, Snapped};
+use crate::traverse::Explanation;
 
 impl Query<'_> {
-    /// The best candidate within `radius` pixels: of the first kind that has any, the nearest on the screen, and then
-    /// the nearest in depth. Hidden ones count only with [`x_ray`](Self::x_ray).
+    /// The best candidate within `radius` pixels: of the first kind that has any, the highest
+    /// [priority](crate::Object::priority), the nearest on the screen, and then the nearest in depth. Hidden ones count
+    /// only with [`x_ray`](Self::x_ray).
     ///
     /// ```
     /// # use pick3d::*;
@@ -25,7 +27,7 @@ impl Query<'_> {
         kinds: Snap,
     ) -> Result<Option<Snapped>, Error> {
         let search = self.search(cursor, radius)?.for_kinds(kinds)?;
-        Ok(kinds.each().find_map(|kind| search.best(kind, &|_| true)))
+        Ok(kinds.each().find_map(|kind| search.best_by_rank(kind)))
     }
 
     /// Every candidate of [`snap`](Self::snap), the best first.
@@ -36,23 +38,50 @@ impl Query<'_> {
         kinds: Snap,
     ) -> Result<Vec<Snapped>, Error> {
         let search = self.search(cursor, radius)?.for_kinds(kinds)?;
-        Ok(kinds.each().flat_map(|kind| search.all(kind, &|_| true)).collect())
+        Ok(kinds.each().flat_map(|kind| search.all_by_rank(kind)).collect())
     }
 
-    /// The surface or marker drawn under the cursor; failing that, the nearest visible point of a cloud, a marker or a
-    /// polyline within `radius` pixels. A [`Cycler`](crate::Cycler) reaches what is behind.
+    /// What is drawn under the cursor: a surface, a marker, or lines or points that have a
+    /// [size](crate::Object::line_width). Failing that, the nearest visible point of a cloud, a marker or a polyline
+    /// within `radius` pixels. A [`Cycler`](crate::Cycler) reaches what is behind.
+    ///
+    /// A higher [priority](crate::Object::priority) wins before all that, and then what is
+    /// [small](Self::prefer_small), if the query prefers it.
     pub fn click<S: Scalar>(&self, cursor: impl Into<[S; 2]>, radius: f64) -> Result<Option<Snapped>, Error> {
         Ok(self.search(cursor, radius)?.click())
     }
 
     /// What repeated clicks reach, each object once: all that is under the cursor from near to far, and then the points
-    /// within the radius.
+    /// within the radius. Priorities reorder them as they do for [`click`](Self::click).
     pub fn click_all<S: Scalar>(
         &self,
         cursor: impl Into<[S; 2]>,
         radius: f64,
     ) -> Result<Vec<Snapped>, Error> {
         Ok(self.search(cursor, radius)?.click_all())
+    }
+
+    /// What [`click`](Self::click) does, and why. It costs about two [`click_all`](Self::click_all)s.
+    ///
+    /// The candidates are those of `click_all`, then what is in range but hidden, locked or filtered out, and then
+    /// the rest of [`explain_pick`](Self::explain_pick)'s, which also gives the hit and the counts.
+    ///
+    /// ```
+    /// # use pick3d::*;
+    /// # let mut scene = Scene::new();
+    /// # let view = View::look_at([0.0, 0.0, 5.0], [0.0; 3], [0.0, 1.0, 0.0], Lens::perspective(1.0, 0.1, 100.0), [800.0, 600.0])?;
+    /// let icon = scene.add_geometry(Marker::new(8.0)?);
+    /// scene.add(Object::new(icon).layers(2))?;
+    /// let explanation = scene.query(&view).layers(1).explain_click([403.0, 300.0], 0.0)?;
+    /// assert_eq!(explanation.candidates[0].outcome, Outcome::Filtered);
+    /// # Ok::<(), pick3d::Error>(())
+    /// ```
+    pub fn explain_click<S: Scalar>(
+        &self,
+        cursor: impl Into<[S; 2]>,
+        radius: f64,
+    ) -> Result<Explanation, Error> {
+        Ok(self.search(cursor, radius)?.explain_click())
     }
 
     pub(crate) fn search<S: Scalar>(
@@ -68,6 +97,8 @@ impl Query<'_> {
             cursor: finite_vec2(cursor, "the cursor")?,
             radius: non_negative(radius, "the radius")?,
             measures: false,
+            least_rank: None,
+            is_per_object: false,
         })
     }
 }

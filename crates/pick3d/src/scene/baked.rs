@@ -12,7 +12,7 @@ use super::{GeometryEntry, ObjectEntry, Scene};
 use crate::base::{Error, Revision};
 use crate::bvh::Bvh;
 use crate::format::{Baked, Input, Output, Reader, Stored, Writer, stored_fields};
-use crate::geometry::{Cutout, FittedRig, Marker};
+use crate::geometry::{Cutout, FittedRig};
 
 stored_fields!(ObjectId { 0 });
 stored_fields!(GeometryId { 0 });
@@ -22,6 +22,7 @@ impl Stored for Object {
         out.put(&[self.hidden, self.selectable, self.occluding, self.double_sided]);
         out.put(&self.parent).put(&self.transform).put(&self.geometry).put(&self.proxy);
         out.put(&self.sections).put(&self.pose).put(&self.hidden_groups);
+        out.put(&self.click.as_deref().copied());
     }
 
     fn read(input: &mut Reader<'_>) -> Result<Self, Error> {
@@ -40,6 +41,7 @@ impl Stored for Object {
             sections: input.take()?,
             pose: input.take()?,
             hidden_groups: if input.version > 2 { input.take()? } else { Default::default() },
+            click: if input.version > 3 { input.take::<Option<_>>()?.map(Box::new) } else { None },
         })
     }
 }
@@ -119,12 +121,6 @@ impl Scene {
             revision: Revision::next(),
             ..Self::default()
         };
-        let radii = scene
-            .geometry_entries
-            .iter()
-            .filter_map(|(_, entry)| entry.bounded.geometry.as_marker().map(Marker::radius));
-        scene.widest_marker = radii.reduce(f64::max);
-
         let objects: Vec<ObjectId> = scene.objects().collect();
         for &ObjectId(key) in &objects {
             let fits = scene.check(&scene.objects[key.slot].object).is_ok();

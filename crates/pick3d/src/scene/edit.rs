@@ -17,9 +17,6 @@ impl Scene {
     /// Takes in a mesh, a shape, lines, points or a marker, for any number of objects to use.
     pub fn add_geometry(&mut self, geometry: impl Into<Geometry>) -> GeometryId {
         let geometry = geometry.into();
-        if let Some(marker) = geometry.as_marker() {
-            self.widest_marker = Some(marker.radius().max(self.widest_marker.unwrap_or(0.0)));
-        }
         GeometryId(self.geometry_entries.insert(GeometryEntry::new(BoundedGeometry::new(geometry))))
     }
 
@@ -43,8 +40,8 @@ impl Scene {
         Ok(())
     }
 
-    /// Adds an object. Its transform must be finite and affine, its geometry and parent in this scene, and its pose
-    /// must fit.
+    /// Adds an object. Its transform must be finite and affine, its geometry and parent in this scene, its pose
+    /// must fit, and its sizes in pixels must be in range.
     pub fn add(&mut self, object: Object) -> Result<ObjectId, Error> {
         self.check(&object)?;
         let key = self.objects.insert(ObjectEntry::new(object));
@@ -56,6 +53,7 @@ impl Scene {
 
     pub(super) fn check(&self, object: &Object) -> Result<(), Error> {
         affine(object.transform, TRANSFORM)?;
+        object.click().check()?;
         object.geometries().try_for_each(|geometry| self.geometry_entry(geometry).map(drop))?;
         self.check_pose(object.geometries(), object.pose.as_ref())?;
         object.parent.map_or(Ok(()), |parent| self.slot(parent).map(drop))
@@ -134,6 +132,7 @@ impl Scene {
 
     /// Enters an object with its parent and its geometry.
     pub(super) fn link(&mut self, slot: u32) {
+        self.index_clicks(slot);
         let object = &self.objects[slot].object;
         object
             .geometries()
@@ -144,6 +143,7 @@ impl Scene {
     }
 
     pub(super) fn unlink(&mut self, slot: u32) {
+        self.click_index.remove(slot);
         let object = &self.objects[slot].object;
         object
             .geometries()

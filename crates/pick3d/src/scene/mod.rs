@@ -2,6 +2,7 @@
 
 mod baked;
 mod bounded_geometry;
+mod click_settings;
 mod cuts;
 mod deform;
 mod edit;
@@ -16,6 +17,7 @@ mod tlas;
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
+use self::click_settings::ClickIndex;
 use self::hierarchy::Subtrees;
 use self::slots::Slots;
 use crate::base::{Error, Revision};
@@ -23,6 +25,7 @@ use crate::geometry::{Cutout, FittedRig, Geometry};
 use crate::intersect::{Aabb, Plane};
 
 pub(crate) use bounded_geometry::BoundedGeometry;
+pub(crate) use click_settings::DrawnObjects;
 pub(crate) use cuts::PlacedSlice;
 pub(crate) use hidden_groups::HiddenGroups;
 pub use object::{GeometryId, Object, ObjectId};
@@ -57,8 +60,7 @@ pub struct Scene {
     tlas: OnceLock<Tlas>,
     subtrees: OnceLock<Subtrees>,
     revision: Revision,
-    /// No marker has a greater radius. `None` if there has never been one.
-    pub(crate) widest_marker: Option<f64>,
+    pub(crate) click_index: ClickIndex,
 }
 
 #[derive(Clone, Debug)]

@@ -2,6 +2,7 @@
 
 use glam::DMat4;
 
+use super::click_settings::ClickSettings;
 use super::hidden_groups::HiddenGroups;
 use super::slots::Key;
 use crate::base::Scalar;
@@ -71,6 +72,7 @@ pub struct Object {
     pub(crate) sections: Vec<Plane>,
     pub(crate) pose: Option<Pose>,
     pub(crate) hidden_groups: HiddenGroups,
+    pub(crate) click: Option<Box<ClickSettings>>,
 }
 
 impl Object {
@@ -97,6 +99,7 @@ impl Object {
             sections: Vec::new(),
             pose: None,
             hidden_groups: HiddenGroups::default(),
+            click: None,
         }
     }
 
@@ -169,6 +172,14 @@ impl Object {
     /// How it bends its geometry's [rig](super::Scene::set_rig). A proxy bends only if it has a rig of its own.
     pub fn pose(self, pose: Pose) -> Self {
         Self { pose: Some(pose), ..self }
+    }
+
+    pub(super) fn click(&self) -> &ClickSettings {
+        self.click.as_deref().unwrap_or(&ClickSettings::DEFAULT)
+    }
+
+    pub(super) fn set_click(&mut self, settings: ClickSettings) {
+        self.click = (settings != ClickSettings::DEFAULT).then(|| Box::new(settings));
     }
 
     /// The geometry that queries meet.

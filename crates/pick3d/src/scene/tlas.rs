@@ -67,16 +67,18 @@ enum GeometrySource {
     Cut,
 }
 
-/// A set of the ways in which an object can take part in queries.
+/// A set of the ways in which an object can take part in queries. Objects on top have three bits of their own.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Role(u8);
 
 impl Role {
     const NEITHER: Self = Self(0);
-    const SELECTABLE_ONLY: Self = Self(1);
+    const SELECTABLE_ONLY: Self = Self(0o11);
     /// Occluding, but not selectable.
-    pub(crate) const LOCKED: Self = Self(2);
-    const BOTH: Self = Self(4);
+    pub(crate) const LOCKED: Self = Self(0o22);
+    const BOTH: Self = Self(0o44);
+    pub(crate) const ON_TOP: Self = Self(0o70);
+    pub(crate) const NOT_ON_TOP: Self = Self(0o07);
     pub(crate) const SELECTABLE: Self = Self(Self::BOTH.0 | Self::SELECTABLE_ONLY.0);
     pub(crate) const OCCLUDING: Self = Self(Self::BOTH.0 | Self::LOCKED.0);
     pub(crate) const EITHER: Self = Self(Self::SELECTABLE.0 | Self::OCCLUDING.0);
@@ -84,6 +86,12 @@ impl Role {
     fn of(object: &Object) -> Self {
         [[Self::NEITHER, Self::LOCKED], [Self::SELECTABLE_ONLY, Self::BOTH]][usize::from(object.selectable)]
             [usize::from(object.occluding)]
+        .within(if object.click().on_top { Self::ON_TOP } else { Self::NOT_ON_TOP })
+    }
+
+    #[inline]
+    pub(crate) fn within(self, roles: Self) -> Self {
+        Self(self.0 & roles.0)
     }
 
     #[inline]
@@ -240,7 +248,7 @@ impl Tlas {
         };
         let id = ObjectId(scene.objects.key(slot));
         let flag = |is_set: bool, flag: u8| if is_set { flag } else { 0 };
-        self.has_locked |= Role::of(object) == Role::LOCKED;
+        self.has_locked |= Role::of(object).is_among(Role::LOCKED);
         self.worlds[slot as usize] = world;
         let hides_groups = !object.hidden_groups.is_empty();
         if hides_groups && self.hidden_prims.len() <= slot as usize {

@@ -1,72 +1,105 @@
 //! What a click means.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use glam::DVec3;
-
+use super::order::{by_nearness, merged};
+use super::ranking::Rank;
 use super::search::SnapSearch;
 use super::{Snap, Snapped};
+use crate::bvh::TraversalStats;
 use crate::geometry::Geometry;
-use crate::traverse::{Hit, QueryOptions};
+use crate::scene::Role;
+use crate::traverse::Hit;
+
+/// From this rank on, a click takes a surface that it just misses as it takes a point.
+const RANK_IN_RANGE: Rank = 1;
 
 impl SnapSearch<'_> {
     pub(crate) fn click(&self) -> Option<Snapped> {
-        self.under_cursor(self.first_hit().as_slice()).into_iter().next().or_else(|| self.click_nearby())
+        let ray = self.view.ray_in_viewport(self.cursor);
+        self.click_on(ray.and_then(|ray| self.context.first_on_screen(&ray, &mut TraversalStats::default())))
     }
 
-    /// What a click takes when nothing is under the cursor.
-    pub(crate) fn click_nearby(&self) -> Option<Snapped> {
-        let (point, line) = (self.best(Snap::VERTEX, &is_points), self.best(Snap::EDGE, &is_lines));
-        let near_miss = || self.options.takes_near_misses.then(|| self.best(Snap::FACE, &|_| true))?;
-        point.into_iter().chain(line).min_by(by_nearness).or_else(near_miss)
+    /// The same, given the first surface under the cursor.
+    pub(crate) fn click_on(&self, first: Option<Hit>) -> Option<Snapped> {
+        if self.highest_rank().is_none() {
+            return self.under_cursor(first.as_slice()).first().copied().or_else(|| self.nearby());
+        }
+        let mut hits = Vec::from_iter(first);
+        let higher =
+            first.and_then(|hit| self.at_least(self.rank_of(&Snapped::of_hit(&hit, self.cursor)) + 1));
+        if let Some((higher, ray)) = higher.zip(self.view.ray_in_viewport(self.cursor)) {
+            hits.extend(self.context.passes(&ray).flat_map(|pass| higher.admitted_hits(&pass, &ray)));
+        }
+        let under = self.ranked(self.under_cursor(&hits)).into_iter().min_by_key(|&(rank, _)| Reverse(rank));
+        let rivals = under.map_or(Some(*self), |(rank, _)| self.at_least(rank + 1));
+        rivals.and_then(|rivals| rivals.highest_ranked(Self::nearby)).or(under.map(|(_, found)| found))
     }
 
     pub(crate) fn click_all(&self) -> Vec<Snapped> {
-        let hits = self.view.ray_in_viewport(self.cursor).map(|ray| self.context.all_hits(&ray));
+        let hits = self.view.ray_in_viewport(self.cursor).map(|ray| self.context.all_on_screen(&ray));
         let mut candidates = self.under_cursor(&hits.unwrap_or_default());
-        let mut lines = self.all(Snap::EDGE, &is_lines).into_iter().peekable();
-        for point in self.all(Snap::VERTEX, &is_points) {
-            candidates.extend(std::iter::from_fn(|| lines.next_if(|line| by_nearness(line, &point).is_lt())));
-            candidates.push(point);
-        }
-        candidates.extend(lines);
-        if self.options.takes_near_misses {
-            candidates.extend(self.all(Snap::FACE, &|_| true));
+        let nearby = Self { is_per_object: true, ..*self }.all_nearby();
+        if self.highest_rank().is_some() {
+            let mut ranked = self.ranked(candidates);
+            ranked.extend(nearby.into_iter().map(|found| (self.rank_of(&found), found)));
+            ranked.sort_by_key(|&(rank, _)| Reverse(rank));
+            candidates = self.click().into_iter().chain(ranked.into_iter().map(|(_, found)| found)).collect();
+        } else {
+            candidates.extend(nearby);
         }
         let mut known = HashSet::new();
         candidates.retain(|candidate| known.insert(candidate.object));
         candidates
     }
 
-    /// The hits and the markers that cover the cursor, from near to far. A marker wins a tie, as it is drawn on top.
-    fn under_cursor(&self, hits: &[Hit]) -> Vec<Snapped> {
-        let Self { context, view, cursor, .. } = *self;
-        let (scene, tlas) = (context.scene, context.tlas);
-        let mut found = Vec::new();
-        if let Some(radius) = scene.widest_marker.filter(|_| view.viewport.contains(cursor)) {
-            let markers =
-                Self { radius, options: QueryOptions { visible_only: Some(false), ..self.options }, ..*self };
-            found = markers.all(Snap::VERTEX, &|geometry| geometry.as_marker().is_some());
-            found.retain(|found| {
-                let geometry = tlas.bounded(scene, found.object.0.slot).map(|bounded| &bounded.geometry);
-                geometry.and_then(Geometry::as_marker).is_some_and(|marker| found.pixels <= marker.radius())
-            });
+    /// What is under the cursor, each with its rank. Something hidden has no more than the last that is not.
+    fn ranked(&self, under_cursor: Vec<Snapped>) -> Vec<(Rank, Snapped)> {
+        let may_hide = under_cursor.len() > 1 && self.options.visible_only != Some(false);
+        let (occluders, mut limit) = (may_hide.then(|| self.first_surfaces(Role::OCCLUDING)), Rank::MAX);
+        let with_rank = |found: Snapped| {
+            let rank = self.rank_of(&found);
+            if !occluders.as_ref().is_some_and(|it| it.hides(&found)) {
+                limit = rank;
+            }
+            (rank.min(limit), found)
+        };
+        under_cursor.into_iter().map(with_rank).collect()
+    }
+
+    /// The nearest that is in range, whatever its rank.
+    fn nearby(&self) -> Option<Snapped> {
+        let in_range = [
+            self.nearest(Snap::VERTEX, &is_points),
+            self.billboards_near().next(),
+            self.nearest(Snap::EDGE, &is_lines),
+            self.at_least(RANK_IN_RANGE).and_then(|search| search.nearest(Snap::FACE, &|_| true)),
+        ];
+        let near_miss = || self.options.takes_near_misses.then(|| self.nearest(Snap::FACE, &|_| true))?;
+        in_range.into_iter().flatten().min_by(by_nearness).or_else(near_miss)
+    }
+
+    fn all_nearby(&self) -> Vec<Snapped> {
+        let in_range = [
+            self.all_nearest(Snap::VERTEX, &is_points),
+            self.billboards_near().collect(),
+            self.all_nearest(Snap::EDGE, &is_lines),
+            self.at_least(RANK_IN_RANGE).map_or_else(Vec::new, |it| it.all_nearest(Snap::FACE, &|_| true)),
+        ];
+        let mut found = in_range.into_iter().fold(Vec::new(), |all, next| merged(all, next, by_nearness));
+        if self.options.takes_near_misses {
+            found.extend(self.all_nearest(Snap::FACE, &|_| true));
         }
-        found.extend(hits.iter().map(|hit| Snapped::of_hit(hit, cursor)));
-        let depth = |found: &Snapped| view.forward.dot(DVec3::from(found.point) - view.eye);
-        found.sort_by(|a, b| depth(a).total_cmp(&depth(b)));
         found
     }
 }
 
+/// Nothing need be drawn at the anchor of a rectangular marker.
 fn is_points(geometry: &Geometry) -> bool {
-    geometry.dimension() == 0
+    geometry.dimension() == 0 && geometry.as_marker().is_none_or(|marker| marker.size().is_none())
 }
 
 fn is_lines(geometry: &Geometry) -> bool {
     geometry.dimension() == 1
-}
-
-fn by_nearness(a: &Snapped, b: &Snapped) -> std::cmp::Ordering {
-    a.pixels.total_cmp(&b.pixels).then(a.distance.total_cmp(&b.distance))
 }

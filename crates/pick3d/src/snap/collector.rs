@@ -36,6 +36,8 @@ pub(super) struct SnapCollector<'a> {
     /// The work that is left for finding occluders ahead of any candidate.
     probe_budget: usize,
     keeps_all: bool,
+    /// Whether each that it keeps brings the radius in, for the rest of its object.
+    pub(super) is_per_object: bool,
     /// The work after which it gives up, if there is too much for a tile.
     work_limit: usize,
     /// The best so far, or all.
@@ -70,6 +72,7 @@ impl<'a> SnapCollector<'a> {
             wants_only_cuts: false,
             probe_budget: 6000,
             keeps_all,
+            is_per_object: false,
             found: Vec::new(),
             best_corners: 0,
             tried: [0; _],
@@ -370,6 +373,8 @@ impl<'a> SnapCollector<'a> {
             (self.radius, self.best_corners) = (radius.min(found.pixels + epsilon), hash());
             self.tester.narrow_focus(self.radius);
             self.found.clear();
+        } else if self.is_per_object {
+            self.radius = radius.min(found.pixels + epsilon);
         }
         self.found.push(found);
     }

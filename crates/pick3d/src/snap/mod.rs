@@ -9,13 +9,17 @@ mod contact;
 mod coverage;
 mod crossings;
 mod curve;
+mod drawn;
 mod element;
+mod explain;
 mod face_centres;
 mod instance_curves;
 mod near_runs;
 mod on_curves;
 mod order;
+mod ranking;
 mod search;
+mod under_cursor;
 
 use std::ops::BitOr;
 
@@ -127,7 +131,7 @@ pub struct Snapped {
     pub point: [f64; 3],
     /// Where that point appears.
     pub position: [f64; 2],
-    /// How far that is from the cursor. For a centre that was found by its arc, this may exceed the radius.
+    /// How far that is from the cursor. For the centre of an arc or the anchor of a marker, this may exceed the radius.
     pub pixels: f64,
     /// In world units from the near plane, along the point's view ray.
     pub distance: f64,
@@ -140,6 +144,8 @@ pub(crate) struct SnapSource {
     /// The vertices of the side that it is on, and of the one that crosses there.
     sides: [[u32; 2]; 2],
     feature_angle: Option<f64>,
+    /// The pixels from the cursor to the arc or the rectangle by which it was found.
+    gap: Option<f64>,
 }
 
 /// Two snaps to the same thing are equal, however they were found.
@@ -258,6 +264,11 @@ impl Snapped {
     #[inline]
     fn ids(&self) -> [u32; 2] {
         self.feature.ids(self.point.into())
+    }
+
+    /// By how many pixels the cursor missed it.
+    fn gap(&self) -> f64 {
+        self.source.gap.unwrap_or(self.pixels)
     }
 
     fn on(mut self, sides: [[u32; 2]; 2]) -> Self {

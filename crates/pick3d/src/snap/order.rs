@@ -16,6 +16,25 @@ pub(super) fn sort_best_first(mut found: &mut [Snapped], tie: f64) {
     }
 }
 
+/// Two lists that are in order, as one. The first wins ties.
+pub(super) fn merged(
+    first: Vec<Snapped>,
+    second: Vec<Snapped>,
+    order: impl Fn(&Snapped, &Snapped) -> Ordering,
+) -> Vec<Snapped> {
+    let (mut all, mut second) = (Vec::new(), second.into_iter().peekable());
+    for next in first {
+        all.extend(std::iter::from_fn(|| second.next_if(|other| order(other, &next).is_lt())));
+        all.push(next);
+    }
+    all.extend(second);
+    all
+}
+
+pub(super) fn by_nearness(a: &Snapped, b: &Snapped) -> Ordering {
+    a.gap().total_cmp(&b.gap()).then(a.distance.total_cmp(&b.distance))
+}
+
 pub(super) fn by_depth(a: &Snapped, b: &Snapped) -> Ordering {
     a.distance
         .total_cmp(&b.distance)

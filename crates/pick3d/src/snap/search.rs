@@ -10,6 +10,7 @@ use super::candidates::Pending;
 use super::collector::SnapCollector;
 use super::instance_curves::{InstanceCurves, instance_of};
 use super::on_curves::CurveWalk;
+use super::ranking::Rank;
 use super::{DEFAULT_FEATURE_ANGLE, Snap, Snapped};
 use crate::base::{Error, Progress};
 use crate::bvh::TraversalStats;
@@ -17,7 +18,7 @@ use crate::camera::View;
 use crate::geometry::Geometry;
 use crate::scene::Role;
 use crate::screen::{Screen, ScreenBounds};
-use crate::traverse::{Accuracy, ConeTraversal, Hit, Instance, QueryContext, QueryOptions};
+use crate::traverse::{Accuracy, ConeTraversal, Instance, QueryContext, QueryOptions};
 use crate::visibility::{Occludee, VisibilityTester};
 
 pub(crate) type GeometryFilter<'w> = &'w dyn Fn(&Geometry) -> bool;
@@ -31,6 +32,10 @@ pub(crate) struct SnapSearch<'a> {
     pub(crate) radius: f64,
     /// Whether any kind for measuring is asked for.
     pub(crate) measures: bool,
+    /// Objects of a lower rank are not found, but still hide.
+    pub(crate) least_rank: Option<Rank>,
+    /// Whether a list of all needs only the best of each object.
+    pub(crate) is_per_object: bool,
 }
 
 type SlotVisitor<'v> = &'v mut dyn FnMut(u32) -> ControlFlow<()>;
@@ -40,7 +45,7 @@ impl<'a> SnapSearch<'a> {
     pub(crate) fn for_kinds(mut self, kinds: Snap) -> Result<Self, Error> {
         let has_start = self.options.perpendicular_from.is_some() || !kinds.has_any(Snap::PERPENDICULAR);
         Error::unless(has_start, "a perpendicular", "needs a point to start from")?;
-        self.context = self.context.with_outlines();
+        (self.context, self.options.small_size) = (self.context.with_outlines(), None);
         if kinds.is_for_measuring() {
             (self.measures, self.options.feature_angle) = (true, Some(self.curve_angle()));
         }
@@ -78,15 +83,18 @@ impl<'a> SnapSearch<'a> {
     pub(super) fn surfaces_under_cursor(&self, all: bool) -> Vec<Snapped> {
         let Some(ray) = self.view.ray_in_viewport(self.cursor) else { return Vec::new() };
         let context = QueryContext { accuracy: Accuracy::Exact, ..self.context };
-        let mut hits = if all {
+        let mut hits = if self.least_rank.is_some() {
+            self.admitted_hits(&context, &ray)
+        } else if all {
             context.all_hits(&ray)
         } else {
             Vec::from_iter(context.first_hit(&ray, &mut TraversalStats::default()))
         };
-        if self.options.visible_only != Some(false) && hits.len() > 1 {
+        if self.options.visible_only != Some(false) && hits.len() > usize::from(self.least_rank.is_none()) {
             let open = context.unoccluded_distance(&ray, Role::OCCLUDING);
             hits.retain(|hit| hit.distance <= open);
         }
+        hits.truncate(if all { usize::MAX } else { 1 });
         let mut found: Vec<Snapped> = hits.iter().map(|hit| Snapped::of_hit(hit, self.cursor)).collect();
         if self.options.point_size > 0.0 {
             let progress = Progress::new(None);
@@ -109,10 +117,6 @@ impl<'a> SnapSearch<'a> {
         instance_of(&self.context, (hit.object, hit.section), Geometry::is_surface, self.view.eye)
     }
 
-    pub(super) fn first_hit(&self) -> Option<Hit> {
-        self.context.first_hit(&self.view.ray_in_viewport(self.cursor)?, &mut TraversalStats::default())
-    }
-
     /// The best candidate, or `all` of them in order.
     fn near_cursor(&self, kind: Snap, wanted: GeometryFilter<'_>, all: bool) -> Vec<Snapped> {
         let Some(screen) =
@@ -129,6 +133,7 @@ impl<'a> SnapSearch<'a> {
             all,
             &progress,
         ));
+        collector.borrow_mut().is_per_object = self.is_per_object;
         let search = |radius, work_limit| {
             collector.borrow_mut().start(radius, work_limit);
             self.offer_all(&screen, &collector, wanted, all)
@@ -186,6 +191,9 @@ impl<'a> SnapSearch<'a> {
             } else {
                 self.offer_object(&instance, screen, &traversal, collector, &narrow, &mut pending)
             };
+            if all && self.is_per_object {
+                collector.borrow_mut().radius = radius;
+            }
             narrow(&collector.borrow());
             flow
         })
@@ -206,6 +214,7 @@ impl<'a> SnapSearch<'a> {
             let is_copy = |previous| previous < slot && self.context.is_copy(slot, previous);
             if (takes_copies || !previous.is_some_and(is_copy))
                 && self.context.tlas.unposed(self.context.scene, slot).is_some_and(wanted)
+                && self.admits(self.context.tlas.record(slot).id)
                 && let Some(instance) = self.context.instance(slot, self.view.eye)
             {
                 (previous, flow) = (Some(slot), visit(instance));

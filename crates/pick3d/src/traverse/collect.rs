@@ -37,7 +37,7 @@ impl<'a> QueryContext<'a> {
         if let Some(best) = nearest.as_mut().filter(|_| tied) {
             let (distance, limit) = (best.distance(), tie_limit(ray, best.distance()));
             *stats += self.trace(ray, &mut |potential: &PotentialHit<'a>| {
-                if potential.distance() <= limit && potential.rank() < best.rank() {
+                if potential.distance() <= limit && potential.rank(self.scene) < best.rank(self.scene) {
                     *best = *potential;
                 }
                 limit
@@ -54,7 +54,7 @@ impl<'a> QueryContext<'a> {
             potentials.push(*potential);
             f64::INFINITY
         });
-        sort_and_merge(&mut potentials, ray);
+        sort_and_merge(&mut potentials, ray, self.scene);
         potentials.iter().map(|potential| potential.hit(ray)).collect()
     }
 
@@ -79,7 +79,7 @@ impl<'a> QueryContext<'a> {
             if result.is_some() { STOP } else { f64::INFINITY }
         });
         result.or_else(|| {
-            sort_and_merge(&mut on_borders, ray);
+            sort_and_merge(&mut on_borders, ray, self.scene);
             on_borders.iter().try_for_each(|potential| visit(potential.hit(ray))).break_value()
         })
     }

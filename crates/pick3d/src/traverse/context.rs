@@ -57,9 +57,16 @@ impl<'a> QueryContext<'a> {
         }
     }
 
-    /// The same context, over the objects in these roles, of which none ends a ray.
+    /// The same context, over the objects in these roles, of which none ends a ray. One that is
+    /// [on top](Self::on_top) stays so.
     pub(crate) fn among(&self, roles: Role) -> Self {
+        let roles = if self.roles.is_among(Role::NOT_ON_TOP) { roles } else { roles.within(Role::ON_TOP) };
         Self { roles, stops_at_locked: false, ..*self }
+    }
+
+    /// The context that has all that can hide an object.
+    pub(crate) fn hiding(&self, record: &InstanceRecord) -> Self {
+        self.on_top().filter(|_| record.role.is_among(Role::ON_TOP)).unwrap_or(*self)
     }
 
     /// The same context, over all that a ray can end at.

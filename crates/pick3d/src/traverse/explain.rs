@@ -10,7 +10,7 @@ use crate::bvh::TraversalStats;
 use crate::intersect::Ray;
 use crate::scene::{InstanceRecord, ObjectId, Role};
 
-/// An account of one pick.
+/// An account of one pick or [click](crate::Query::explain_click).
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Explanation {
@@ -39,7 +39,18 @@ pub struct Candidate {
 impl QueryContext<'_> {
     pub(crate) fn explain(&self, ray: &Ray) -> Explanation {
         let mut stats = TraversalStats::default();
-        let hit = self.first_hit(ray, &mut stats);
+        self.explain_hit(ray, self.first_hit(ray, &mut stats), stats)
+    }
+
+    pub(crate) fn explain_on_screen(&self, ray: &Ray) -> Explanation {
+        let mut stats = TraversalStats::default();
+        let mut explanation = self.explain_hit(ray, self.first_on_screen(ray, &mut stats), stats);
+        let is_on_top = |it: &Candidate| self.tlas.record(it.object.0.slot).role.is_among(Role::ON_TOP);
+        explanation.candidates.sort_by_key(|it| !(it.distance.is_some() && is_on_top(it)));
+        explanation
+    }
+
+    fn explain_hit(&self, ray: &Ray, hit: Option<Hit>, stats: TraversalStats) -> Explanation {
         let mut collector = ExplainCollector::default();
         self.with_locked().trace(ray, &mut collector);
         if let Some(Hit { object, distance, .. }) = hit {
@@ -71,7 +82,7 @@ impl Collector<'_> for ExplainCollector {
     fn add_hit(&mut self, potential: &PotentialHit<'_>) -> f64 {
         let candidate = self.candidate(potential.record);
         candidate.outcome =
-            if potential.record.role == Role::LOCKED { Outcome::Locked } else { Outcome::Behind };
+            if potential.record.role.is_among(Role::LOCKED) { Outcome::Locked } else { Outcome::Behind };
         candidate.distance = Some(potential.distance().min(candidate.distance.unwrap_or(f64::INFINITY)));
         f64::INFINITY
     }

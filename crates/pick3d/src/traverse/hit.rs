@@ -1,9 +1,11 @@
 //! What a ray found.
 
+use std::cmp::Reverse;
+
 use crate::base::Scalar;
 use crate::geometry::{Groups, Triangle};
 use crate::intersect::{HitLocation, LocalHit, Ray, Side};
-use crate::scene::{InstanceRecord, ObjectId};
+use crate::scene::{InstanceRecord, ObjectId, Scene};
 
 /// Where a ray crosses a surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,9 +82,10 @@ impl PotentialHit<'_> {
         self.local_hit.distance
     }
 
-    /// Orders potential hits at one distance: by object, then by face.
-    pub(crate) fn rank(&self) -> impl Ord + use<> {
+    /// Orders potential hits at one distance: by priority, by object, then by face.
+    pub(crate) fn rank(&self, scene: &Scene) -> impl Ord + use<> {
         (
+            Reverse(scene.priority(self.record.id.0.slot)),
             self.record.id,
             self.record.section(),
             self.triangle.map(|triangle| (triangle.face, triangle.vertices)),

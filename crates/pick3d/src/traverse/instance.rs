@@ -78,6 +78,12 @@ impl<'a> Instance<'a> {
         self.bounded.geometry.precision_within(&self.transform.matrix3, reach)
     }
 
+    /// The same object with other geometry in another place, of which nothing is cut, culled or filtered out.
+    pub(super) fn replaced_by(&self, bounded: &'a BoundedGeometry, transform: DAffine3) -> Self {
+        let (sections, element_filter, hidden_prims, has_cutouts, cull) = Default::default();
+        Self { bounded, transform, sections, element_filter, hidden_prims, has_cutouts, cull, ..*self }
+    }
+
     /// The coarsest [precision](Self::precision) of some points of it.
     pub(crate) fn precision_at(&self, points: &[DVec3]) -> DVec3 {
         let local = |&point: &DVec3| {

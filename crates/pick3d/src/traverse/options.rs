@@ -40,6 +40,8 @@ pub(crate) struct QueryOptions {
     pub(crate) feature_angle: Option<f64>,
     pub(crate) perpendicular_from: Option<DVec3>,
     pub(crate) takes_near_misses: bool,
+    /// Clicks prefer what is no wider than this.
+    pub(crate) small_size: Option<f64>,
 }
 
 impl QueryOptions {
@@ -50,6 +52,7 @@ impl QueryOptions {
         feature_angle: None,
         perpendicular_from: None,
         takes_near_misses: false,
+        small_size: None,
     };
 
     pub(crate) fn set_point_size(&mut self, pixels: f64) -> Result<(), Error> {
@@ -62,6 +65,10 @@ impl QueryOptions {
     ) -> Result<(), Error> {
         finite_vec3(point, "the start of the perpendicular")
             .map(|point| self.perpendicular_from = Some(point))
+    }
+
+    pub(crate) fn set_small_size(&mut self, pixels: f64) -> Result<(), Error> {
+        non_negative(pixels, "the size of small things").map(|pixels| self.small_size = Some(pixels))
     }
 
     pub(crate) fn set_feature_angle(&mut self, angle: f64) -> Result<(), Error> {

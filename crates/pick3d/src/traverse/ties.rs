@@ -2,6 +2,7 @@
 
 use super::hit::PotentialHit;
 use crate::intersect::{HitLocation, Ray};
+use crate::scene::Scene;
 
 /// The farthest distance that ties with this one.
 ///
@@ -13,7 +14,7 @@ pub(crate) fn tie_limit(ray: &Ray, distance: f64) -> f64 {
 }
 
 /// Sorts from near to far, gives ties one distance, and leaves one potential hit for each crossing.
-pub(crate) fn sort_and_merge(potentials: &mut Vec<PotentialHit<'_>>, ray: &Ray) {
+pub(crate) fn sort_and_merge(potentials: &mut Vec<PotentialHit<'_>>, ray: &Ray, scene: &Scene) {
     potentials.sort_unstable_by(|a, b| a.distance().total_cmp(&b.distance()));
     let mut distance = f64::NEG_INFINITY;
     let mut limit = distance;
@@ -24,7 +25,9 @@ pub(crate) fn sort_and_merge(potentials: &mut Vec<PotentialHit<'_>>, ray: &Ray) 
         }
         potential.local_hit.distance = distance;
     }
-    potentials.sort_by(|a, b| a.distance().total_cmp(&b.distance()).then_with(|| a.rank().cmp(&b.rank())));
+    potentials.sort_by(|a, b| {
+        a.distance().total_cmp(&b.distance()).then_with(|| a.rank(scene).cmp(&b.rank(scene)))
+    });
     let ties = potentials.chunk_by(|a, b| a.distance() == b.distance() && a.record.id == b.record.id);
     *potentials = ties.flat_map(crossings).collect();
 }

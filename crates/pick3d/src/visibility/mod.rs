@@ -5,6 +5,7 @@
 //! are tested, a [`Tile`] gathers the occluders once, and its grid settles most tests with no ray.
 
 mod area;
+mod billboards;
 mod curved;
 mod cutouts;
 mod discs;
@@ -33,6 +34,7 @@ use crate::scene::Role;
 use crate::screen::{Region, Screen};
 use crate::traverse::{Accuracy, Instance, QueryContext, QueryOptions};
 
+pub(crate) use billboards::select_billboards;
 pub(crate) use focus::Focus;
 pub(crate) use segment::ProjectedSegment;
 pub(crate) use select::select_visible;

@@ -6,10 +6,12 @@ mod clicks;
 mod crossings;
 mod crowds;
 mod cycling;
+mod drawn_things;
 mod face_centres;
 #[path = "../fixtures/mod.rs"]
 pub mod fixtures;
 mod measuring;
 mod outlines;
 mod pitfalls;
+mod random_clicks;
 mod random_scenes;

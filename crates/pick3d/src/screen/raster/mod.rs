@@ -25,6 +25,11 @@ impl RasterTile {
         Self { min, max: min + size - 1, depths: vec![f64::INFINITY; count], ids: vec![0; count] }
     }
 
+    /// Makes all that has been drawn hide whatever is drawn later.
+    pub(crate) fn bring_to_front(&mut self) {
+        self.depths.iter_mut().filter(|depth| depth.is_finite()).for_each(|depth| *depth = f64::NEG_INFINITY);
+    }
+
     /// Whether every pixel whose centre is in a rectangle already holds something nearer.
     pub(crate) fn hides(&self, min: DVec2, max: DVec2, depth: f64) -> bool {
         let [first, last] = self.pixels_in(min, max);

@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3};
 use super::{ANY_FACE, SnapCollector};
 use crate::geometry::{PrimSide, Span};
 use crate::snap::instance_curves::{InstanceCurves, SHORT_ARC_EDGE};
-use crate::snap::{Feature, Snapped};
+use crate::snap::{Feature, SnapSource, Snapped};
 use crate::traverse::Instance;
 use crate::visibility::Occludee;
 
@@ -112,6 +112,13 @@ impl SnapCollector<'_> {
             return found;
         }
         let (position, distance) = (self.screen.position(centre), self.screen.distance(centre));
-        Snapped { position: position.into(), pixels: position.distance(self.cursor), distance, ..found }
+        let source = SnapSource { gap: Some(found.pixels), ..found.source };
+        Snapped {
+            position: position.into(),
+            pixels: position.distance(self.cursor),
+            distance,
+            source,
+            ..found
+        }
     }
 }

@@ -1,0 +1,138 @@
+//! Snaps among objects that are on top, have a priority or are preferred for being small.
+//!
+//! Each is a few ordinary searches: one among the objects on top alone, and more among those of ever higher rank.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use glam::{BVec3, DVec2, DVec3};
+
+use super::order::merged;
+use super::search::{GeometryFilter, SnapSearch};
+use super::{Feature, Snap, Snapped};
+use crate::intersect::Ray;
+use crate::math::Bounds;
+use crate::scene::{ObjectId, ObjectRef};
+use crate::screen::Screen;
+use crate::traverse::{Hit, QueryContext};
+
+/// What wins before nearness does: twice an object's priority, plus one if it is small and the query prefers that.
+pub(crate) type Rank = i64;
+
+impl SnapSearch<'_> {
+    pub(crate) fn best_by_rank(&self, kind: Snap) -> Option<Snapped> {
+        self.highest_ranked(|search| search.nearest(kind, &|_| true))
+    }
+
+    pub(crate) fn all_by_rank(&self, kind: Snap) -> Vec<Snapped> {
+        let mut found = self.all_nearest(kind, &|_| true);
+        if self.highest_rank().is_some() {
+            found.sort_by_cached_key(|found| Reverse(self.rank_of(found)));
+            found = distinct(self.best_by_rank(kind).into_iter().chain(found).collect());
+        }
+        found
+    }
+
+    /// As [`best`](Self::best), but what is on top is hidden only by its like, and wins a tie.
+    pub(super) fn nearest(&self, kind: Snap, wanted: GeometryFilter<'_>) -> Option<Snapped> {
+        let on_top = self.context.on_top().and_then(|context| Self { context, ..*self }.best(kind, wanted));
+        on_top.into_iter().chain(self.best(kind, wanted)).min_by(|a, b| a.gap().total_cmp(&b.gap()))
+    }
+
+    /// The same for [`all`](Self::all).
+    pub(super) fn all_nearest(&self, kind: Snap, wanted: GeometryFilter<'_>) -> Vec<Snapped> {
+        let Some(context) = self.context.on_top() else { return self.all(kind, wanted) };
+        let on_top = Self { context, ..*self }.all(kind, wanted);
+        distinct(merged(on_top, self.all(kind, wanted), |a, b| a.gap().total_cmp(&b.gap())))
+    }
+
+    /// What `search` finds among the objects of the highest rank at which it finds anything.
+    pub(super) fn highest_ranked(&self, search: impl Fn(&Self) -> Option<Snapped>) -> Option<Snapped> {
+        let mut best = search(self)?;
+        let Some(mut high) = self.highest_rank() else { return Some(best) };
+        // Mostly nothing is higher, which one search shows. Bisecting in between keeps the searches few.
+        let (mut low, mut bisects) = (self.rank_of(&best), false);
+        while low < high {
+            let least_rank = if bisects { high - (high - low) / 2 } else { low + 1 };
+            match search(&Self { least_rank: Some(least_rank), ..*self }) {
+                Some(found) => (best, low) = (found, self.rank_of(&found).max(least_rank)),
+                None => high = least_rank - 1,
+            }
+            bisects = !bisects;
+        }
+        Some(best)
+    }
+
+    /// No object has a higher one. `None` if all have 0.
+    pub(super) fn highest_rank(&self) -> Option<Rank> {
+        let (priority, prefers_small) =
+            (self.context.scene.click_index.highest_priority, self.options.small_size.is_some());
+        (priority.is_some() || prefers_small)
+            .then(|| 2 * Rank::from(priority.unwrap_or(0)) + Rank::from(prefers_small))
+    }
+
+    /// The same search among objects of at least this rank, unless there can be none.
+    pub(super) fn at_least(&self, rank: Rank) -> Option<Self> {
+        (rank <= self.highest_rank()?).then(|| Self { least_rank: self.least_rank.max(Some(rank)), ..*self })
+    }
+
+    /// Whether an object has the rank that is sought.
+    #[inline]
+    pub(super) fn admits(&self, object: ObjectId) -> bool {
+        self.least_rank.is_none_or(|least| self.rank(object) >= least)
+    }
+
+    /// All the hits on such objects. Nothing stops the ray.
+    pub(super) fn admitted_hits(&self, context: &QueryContext<'_>, ray: &Ray) -> Vec<Hit> {
+        let filter = |object: ObjectRef<'_>| {
+            context.filter.is_none_or(|filter| filter(object)) && self.admits(object.id())
+        };
+        QueryContext { filter: Some(&filter), stops_at_locked: false, ..*context }.all_hits(ray)
+    }
+
+    /// Where two edges cross, the lower of theirs.
+    pub(super) fn rank_of(&self, found: &Snapped) -> Rank {
+        match found.feature {
+            Feature::Intersection { other, .. } | Feature::ApparentIntersection { other, .. } => {
+                self.rank(found.object).min(self.rank(other))
+            }
+            _ => self.rank(found.object),
+        }
+    }
+
+    #[inline(never)]
+    fn rank(&self, ObjectId(key): ObjectId) -> Rank {
+        let is_small = self.options.small_size.is_some_and(|size| self.is_within(key.slot, size));
+        2 * Rank::from(self.context.scene.priority(key.slot)) + Rank::from(is_small)
+    }
+
+    /// Whether an object is points or lines, or its box fits on the screen between parallel lines this far apart.
+    fn is_within(&self, slot: u32, size: f64) -> bool {
+        let (QueryContext { scene, tlas, .. }, screen) = (self.context, Screen::of(self.view));
+        let Some(surface) = tlas.bounded(scene, slot).filter(|it| it.geometry.is_surface()) else {
+            return true;
+        };
+        let Some(Bounds { min, max }) = surface.bounds else { return false };
+        let mut to_eye = tlas.geometry_to_world(slot);
+        to_eye.translation -= self.view.eye;
+        let corners: [DVec3; 8] = std::array::from_fn(|bits| {
+            let corner = DVec3::select(BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0), max, min);
+            screen.homogeneous(to_eye.transform_point3(corner))
+        });
+        let positions = corners.map(|corner| corner.truncate() / corner.z);
+        // A convex polygon is narrowest across one of its sides, and here those are edges of the box.
+        let edges = (0..8).flat_map(|from| [1, 2, 4].map(|axis| positions[from | axis] - positions[from]));
+        let is_narrow = |along: DVec2| {
+            let offsets = positions.map(|position| along.perp_dot(position));
+            offsets.into_iter().fold(f64::MIN, f64::max) - offsets.into_iter().fold(f64::MAX, f64::min)
+                <= size
+        };
+        corners.iter().all(|corner| corner.z > 0.0) && edges.filter_map(DVec2::try_normalize).any(is_narrow)
+    }
+}
+
+fn distinct(mut found: Vec<Snapped>) -> Vec<Snapped> {
+    let mut known = HashSet::new();
+    found.retain(|snapped| known.insert((snapped.object, snapped.section, snapped.ids())));
+    found
+}
