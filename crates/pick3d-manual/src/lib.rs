@@ -39,6 +39,17 @@ fn cameras(world_to_view: Matrix, projection: Matrix) -> Done {
     code_of!("cameras")
 }
 
+fn clicks(
+    mut scene: Scene,
+    view: View,
+    cursor: Cursor,
+    mut cycler: Cycler,
+    valve: ObjectId,
+    dimension_lines: GeometryId,
+) -> Done {
+    code_of!("clicks")
+}
+
 fn deformation(
     mut scene: Scene,
     [cloth, terrain, body]: [GeometryId; 3],
@@ -151,7 +162,7 @@ fn sections(
     code_of!("sections")
 }
 
-fn selection(scene: Scene, view: View, cursor: Cursor, points: Vec<Cursor>, mut cycler: Cycler) -> Done {
+fn selection(scene: Scene, view: View, points: Vec<Cursor>) -> Done {
     code_of!("selection")
 }
 
