@@ -64,8 +64,8 @@ pub use base::{Component, Error, ErrorCode, Index, Scalar, Strided};
 pub use camera::{DepthRange, Lens, ScreenPoint, View, Viewport};
 pub use format::{Attachment, Baked};
 pub use geometry::{
-    AlphaMask, Cutout, Geometry, Marker, Mesh, PointCloud, Polylines, Pose, Renumbering, Rig, Surface,
-    SurfaceKind, Triangle, Wrap,
+    Adjacency, AlphaMask, Cutout, Geometry, Marker, Mesh, PointCloud, Polylines, Pose, Renumbering, Rig,
+    Surface, SurfaceKind, Triangle, Wrap,
 };
 pub use interact::clickable::Clickable;
 pub use interact::cycler::Cycler;
@@ -74,7 +74,7 @@ pub use proximity::{ProximityHit, Separation};
 pub use query::{CrossSection, HitColumns, Query, QuerySettings};
 pub use scene::{GeometryId, Object, ObjectId, ObjectMut, ObjectRef, Scene};
 pub use screen::Region;
-pub use selection::{Changes, Mode, Operation, Selection, SelectionHistory, Target};
+pub use selection::{Changes, Mode, Operation, PathMetric, Selection, SelectionHistory, Similarity, Target};
 pub use snap::{Circle, Curve, Feature, Snap, Snapped};
 pub use traverse::{Accuracy, Candidate, Cull, Explanation, Hit, Outcome};
 pub use volume::{Bone, Falloff, Influence, Volume, Weights};

@@ -97,11 +97,6 @@ impl BitSet {
         self.words.iter().all(|&word| word == 0)
     }
 
-    pub(crate) fn union_with(&mut self, other: &Self) {
-        self.words.resize(self.words.len().max(other.words.len()), 0);
-        self.words.iter_mut().zip(&other.words).for_each(|(word, other)| *word |= other);
-    }
-
     /// Ascending.
     pub(crate) fn iter(&self) -> impl Iterator<Item = u32> + Clone {
         SetBits::of((0..).zip(self.words.iter().copied()))

@@ -1,5 +1,6 @@
 //! What objects are made of, each in its own space.
 
+mod adjacency;
 mod baked;
 mod blas;
 mod cloud;
@@ -31,6 +32,9 @@ use glam::DVec3;
 use crate::intersect::{Aabb, Capsule, Cylinder, OrientedBox, Plane, Rectangle, Shape, Sphere};
 use crate::math::Bounds;
 
+pub use adjacency::Adjacency;
+pub(crate) use adjacency::{HalfEdge, TrianglePairs, ascending};
+pub(crate) use blas::Blas;
 pub use cloud::PointCloud;
 pub use cutout::{AlphaMask, Cutout, Wrap};
 pub(crate) use cutout::{TexelBlock, TriangleMask};
@@ -50,7 +54,9 @@ pub(crate) use section::{Slice, Slicer};
 pub use surface::{Surface, SurfaceKind};
 pub(crate) use tessellation::TessPatch;
 pub(crate) use topology::features::curves::{Curves, ItemTree, PrimSide, Span};
-pub(crate) use topology::{FeatureIndex, NO_EDGE, RunCache};
+pub(crate) use topology::precision::CreaseTest;
+pub(crate) use topology::winged_edges::WingedEdge;
+pub(crate) use topology::{FeatureIndex, NO_EDGE, RunCache, sorted};
 
 /// Something to pick, which any number of objects can share. Each of its kinds converts into it.
 #[derive(Clone, Debug)]
@@ -214,7 +220,6 @@ impl Geometry {
     }
 
     /// The vertices at the position of this one, in any part, ascending. Just itself if nothing joins its vertices.
-    #[allow(dead_code)]
     pub(crate) fn coincident(&self, vertex: u32) -> impl Iterator<Item = u32> {
         let weld = match self {
             Self::Mesh(mesh) => Some(mesh.weld()),

@@ -139,7 +139,6 @@ impl Polylines {
     }
 
     /// The edges that end at a vertex, ascending.
-    #[allow(dead_code)]
     pub(crate) fn edges_at(&self, vertex: u32) -> &[u32] {
         let build = || {
             let ends = self.edges().iter().zip(0..).flat_map(|(ends, edge)| ends.map(|end| (end, edge)));

@@ -2,7 +2,7 @@
 
 use std::collections::btree_map::Entry;
 
-use super::convert::elements_of;
+use super::incidence::elements_of;
 use super::sparse_set::SparseSet;
 use super::{Selection, Target};
 use crate::base::{BitSet, Error};
@@ -52,7 +52,7 @@ impl Selection {
             let elements: BitSet = elements.filter(|&element| element != NO_EDGE).collect();
             match target {
                 Target::Object => (!elements.is_empty()).then(|| (id, SparseSet::default())),
-                _ => Some((id, target.sparse(geometry, &elements))),
+                _ => Some((id, target.numbers(geometry, &elements))),
             }
         });
         Self::of(scene, target, objects)

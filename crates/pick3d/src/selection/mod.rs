@@ -2,16 +2,28 @@
 
 mod combine;
 mod convert;
+mod edge_traits;
+mod flood;
 mod history;
+mod incidence;
+mod loops;
+mod outline;
+mod paged_set;
+mod path;
+mod shown;
+mod similar;
 mod sparse_set;
 mod spread;
 mod stamp;
 #[cfg(feature = "serde")]
 mod stored;
+#[cfg(test)]
+mod tests;
 
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
+use self::paged_set::PagedSet;
 use self::sparse_set::SparseSet;
 use self::stamp::{Elements, Stamp};
 use crate::base::{BitSet, Error};
@@ -20,6 +32,8 @@ use crate::scene::ObjectId;
 
 pub use combine::{Changes, Operation};
 pub use history::SelectionHistory;
+pub use path::PathMetric;
+pub use similar::Similarity;
 
 /// The kind of thing that is selected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -66,20 +80,23 @@ impl Target {
         }
     }
 
-    /// The caller's numbers for some elements. A dense set has groups by their ranks, and all else by number.
-    fn sparse(self, geometry: &Geometry, dense: &BitSet) -> SparseSet {
+    /// The caller's numbers for some elements. A bit set has groups by their ranks, and all else by number.
+    fn numbers<'a, S>(self, geometry: &Geometry, elements: &'a S) -> SparseSet
+    where
+        SparseSet: From<&'a S>,
+    {
+        let set = SparseSet::from(elements);
         match geometry.group_table().filter(|_| self == Self::Group) {
-            Some(groups) => dense.iter().map(|rank| groups.number(rank)).collect(),
-            None => dense.into(),
+            Some(groups) => set.iter().map(|rank| groups.number(rank)).collect(),
+            None => set,
         }
     }
 
     /// The reverse, for the elements that exist.
-    fn dense(self, geometry: &Geometry, sparse: &SparseSet) -> BitSet {
-        let count = self.count_in(geometry);
+    fn paged(self, geometry: &Geometry, numbers: &SparseSet) -> PagedSet {
         match geometry.group_table().filter(|_| self == Self::Group) {
-            Some(groups) => sparse.iter().filter_map(|group| groups.rank(group)).collect(),
-            None => sparse.iter().take_while(|&element| (element as usize) < count).collect(),
+            Some(groups) => numbers.iter().filter_map(|group| groups.rank(group)).collect(),
+            None => numbers.paged_below(self.count_in(geometry)),
         }
     }
 
@@ -217,7 +234,7 @@ impl Selection {
 
     /// Adds these elements of an object, or the object itself to a selection of objects. Groups go by rank.
     pub(crate) fn put(&mut self, object: ObjectId, geometry: &Geometry, elements: &BitSet) {
-        let numbers = || self.target.sparse(geometry, elements);
+        let numbers = || self.target.numbers(geometry, elements);
         let stamp = Stamp::of(self.target, geometry.numbering());
         match self.objects.entry(object) {
             Entry::Vacant(entry) if self.target == Target::Object => _ = entry.insert(Elements::default()),

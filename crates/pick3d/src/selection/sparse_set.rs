@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::paged_set::PagedSet;
 use crate::base::{BitSet, SetBits};
 
 const WORDS: usize = 8;
@@ -20,15 +21,20 @@ fn locate(number: u32) -> (u32, usize, u64) {
     (number / BITS, (number % BITS / 64) as usize, 1 << (number % 64))
 }
 
+/// The bits, in the word that starts at `first`, of the numbers below `count`.
+fn bits_below(count: usize, first: usize) -> u64 {
+    match count.saturating_sub(first) {
+        left @ ..64 => (1 << left) - 1,
+        _ => u64::MAX,
+    }
+}
+
 impl SparseSet {
     /// Every number below this one.
     pub(super) fn below(count: usize) -> Self {
-        let word = |first: usize| match count.saturating_sub(first) {
-            left @ ..64 => (1 << left) - 1,
-            _ => u64::MAX,
-        };
-        let blocks =
-            (0..count).step_by(BITS as usize).map(|first| std::array::from_fn(|at| word(first + 64 * at)));
+        let blocks = (0..count)
+            .step_by(BITS as usize)
+            .map(|first| std::array::from_fn(|at| bits_below(count, first + 64 * at)));
         Self { blocks: (0..).zip(blocks).collect() }
     }
 
@@ -74,6 +80,17 @@ impl SparseSet {
     pub(super) fn members(set: Option<&Self>) -> impl Iterator<Item = u32> + Clone {
         let blocks = set.map(|set| set.blocks.iter()).unwrap_or_default();
         SetBits::of(blocks.flat_map(|(index, block)| (index * WORDS as u32..).zip(block.iter().copied())))
+    }
+
+    /// Its numbers that are less than `count`.
+    pub(super) fn paged_below(&self, count: usize) -> PagedSet {
+        let mut paged = PagedSet::default();
+        for (index, block) in self.blocks.range(..count.div_ceil(BITS as usize) as u32) {
+            for (index, word) in (index * WORDS as u32..).zip(block) {
+                *paged.word_mut(index) = word & bits_below(count, 64 * index as usize);
+            }
+        }
+        paged
     }
 
     /// Replaces each word by `merge` of it and the other's, in the blocks that the other has.
@@ -123,6 +140,16 @@ impl From<&BitSet> for SparseSet {
             block
         });
         Self { blocks: (0..).zip(blocks).filter(|(_, block)| *block != EMPTY).collect() }
+    }
+}
+
+impl From<&PagedSet> for SparseSet {
+    fn from(set: &PagedSet) -> Self {
+        let mut blocks = BTreeMap::new();
+        for (index, word) in set.words() {
+            blocks.entry(index / WORDS as u32).or_insert(EMPTY)[index as usize % WORDS] = word;
+        }
+        Self { blocks }
     }
 }
 

@@ -95,7 +95,7 @@ impl Selection {
     pub(super) fn existing(&self, scene: &Scene) -> Self {
         if self.target != Target::Object {
             return self.derived(scene, self.target, |_, geometry, set| {
-                Some(self.target.sparse(geometry, &self.target.dense(geometry, set)))
+                Some(self.target.numbers(geometry, &self.target.paged(geometry, set)))
             });
         }
         let present = self.objects().filter(|&id| scene.object(id).is_ok());

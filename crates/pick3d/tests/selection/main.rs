@@ -4,6 +4,11 @@ mod algebra;
 mod fixtures;
 mod geometry;
 mod history;
+mod loops;
+mod models;
+mod outlines;
+mod paths;
+mod similar;
 #[cfg(feature = "serde")]
 mod stored;
 mod topology;

@@ -1,10 +1,11 @@
 use std::collections::BTreeSet;
 
 use glam::DVec3;
-use pick3d::{Geometry, Mesh, Mode, Object, PointCloud, Scene, Selection, Target};
+use pick3d::{Adjacency, Geometry, Mesh, Mode, Object, PointCloud, Polylines, Scene, Selection, Target};
 use pick3d_testkit::{Random, meshes};
 
 use crate::fixtures::{ELEMENTS, TARGETS, ids, scene_of, selection, within};
+use crate::models::Model;
 
 type Set = BTreeSet<u32>;
 
@@ -90,6 +91,95 @@ fn edges_are_the_sorted_sides_of_faces() {
 }
 
 #[test]
+fn adjacency_agrees_with_trying_every_pair() {
+    let mut random = Random::new(10);
+    for round in 0..60 {
+        let (tangle, is_welded) = (Tangle::new(&mut random), round % 2 == 1);
+        let geometry = match round % 3 {
+            0 => Geometry::from(Polylines::new(&tangle.points, &tangle.edges).unwrap()),
+            _ => tangle.mesh().into(),
+        };
+        let adjacency = if is_welded { geometry.adjacency().welded() } else { geometry.adjacency() };
+        let name = |vertex: u32| {
+            let same = |&other: &u32| tangle.points[other as usize] == tangle.points[vertex as usize];
+            (0..vertex).find(same).filter(|_| is_welded).unwrap_or(vertex)
+        };
+        let ends = |[a, b]: [u32; 2]| Set::from([name(a), name(b)]);
+        let edges_on = |on: [u32; 2]| {
+            let is_on = |&edge: &u32| ends(on).len() == 2 && ends(tangle.edges[edge as usize]) == ends(on);
+            tangle.all(Target::Edge).filter(is_on).collect::<Vec<_>>()
+        };
+        let faces_where = |has: &dyn Fn(&[u32]) -> bool| {
+            Vec::from_iter(
+                (0..geometry.face_count() as u32).filter(|&face| has(&tangle.faces[face as usize])),
+            )
+        };
+        for vertex in tangle.all(Target::Vertex) {
+            let is_it = |&other: &u32| name(other) == name(vertex);
+            let at = tangle.edges.iter().filter(|it| it.iter().any(is_it));
+            let edges: Set = at.filter_map(|&it| edges_on(it).first().copied()).collect();
+            assert_eq!(adjacency.vertex_edges(vertex), Vec::from_iter(edges));
+            assert_eq!(adjacency.vertex_faces(vertex), faces_where(&|face| face.iter().any(is_it)));
+            assert_eq!(adjacency.coincident_vertices(vertex), Vec::from_iter((0..80).filter(is_it)));
+        }
+        for (edge, &on) in (0..).zip(&tangle.edges) {
+            let copies = Vec::from_iter(Set::from_iter(edges_on(on).into_iter().chain([edge])));
+            let has_one = |face: &[u32]| {
+                sides(face).any(|side| copies.iter().any(|&it| tangle.edges[it as usize] == side))
+            };
+            assert_eq!(adjacency.edge_faces(edge), faces_where(&has_one));
+            assert_eq!(adjacency.coincident_edges(edge), copies);
+        }
+        for (face, given) in (0..geometry.face_count() as u32).zip(&tangle.faces) {
+            let (corners, given) =
+                (adjacency.face_vertices(face), Vec::from_iter(given.iter().map(|&it| name(it))));
+            let steps = |face: &[u32]| {
+                let mut steps =
+                    Vec::from_iter(face.repeat(2).windows(2).take(face.len()).map(<[u32]>::to_vec));
+                steps.sort();
+                steps
+            };
+            assert_eq!(steps(&corners), steps(&given));
+            assert!(adjacency.face_edges(face).into_iter().eq(sides(&corners).map(|side| edges_on(side)[0])));
+        }
+        for nothing in [500, u32::MAX] {
+            let lists = [
+                Adjacency::face_vertices,
+                Adjacency::face_edges,
+                Adjacency::edge_faces,
+                Adjacency::vertex_edges,
+                Adjacency::vertex_faces,
+                Adjacency::coincident_vertices,
+                Adjacency::coincident_edges,
+            ];
+            assert!(lists.iter().all(|list| list(&adjacency, nothing).is_empty()));
+        }
+    }
+}
+
+#[test]
+fn a_convex_face_starts_at_its_first_corner_and_a_keyhole_keeps_its_order() {
+    let can = Model::can();
+    let geometry = Geometry::from(Mesh::from_polygons(&can.points, &can.faces).unwrap());
+    assert!((0..).zip(&can.faces).all(|(face, given)| geometry.adjacency().face_vertices(face) == *given));
+
+    let keyhole = [0, 3, 15, 12, 0, 5, 9, 10, 6, 5];
+    let geometry = Geometry::from(Mesh::from_polygons(&Model::grid([4, 4]).points, [keyhole]).unwrap());
+    assert!(keyhole.repeat(2).windows(10).any(|it| it == geometry.adjacency().face_vertices(0)));
+}
+
+#[test]
+fn welded_adjacency_keeps_separate_parts_apart() {
+    let [a, b, c, d] = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, 1.0, 0.0], [0.0, 1.0, 0.0]];
+    let mesh = Mesh::unindexed(&[a, b, c, a, c, d, c, b, a]).unwrap();
+    let geometry = Geometry::from(mesh.with_separate_parts(&[4, 4, 5]).unwrap());
+    let adjacency = geometry.adjacency().welded();
+    assert_eq!([0, 8].map(|vertex| adjacency.coincident_vertices(vertex)), [&[0, 3][..], &[8]]);
+    assert_eq!(adjacency.edge_faces(geometry.edge_between([0, 2]).unwrap()), [0, 1]);
+    assert_eq!((adjacency.vertex_faces(6), adjacency.face_vertices(2)), (vec![2], vec![6, 7, 8]));
+}
+
+#[test]
 fn growing_shrinking_and_connecting_agree_with_trying_every_pair() {
     let mut random = Random::new(6);
     for target in ELEMENTS.repeat(30) {
@@ -127,6 +217,33 @@ fn conversions_agree_with_trying_every_pair() {
             assert_eq!(objects.contains_object(object), is_taken(tangle.all(from).collect()));
             let everything = within(object, from, tangle.all(from).filter(|_| !objects.is_empty()));
             assert_eq!(objects.converted(&scene, from, mode), everything);
+        }
+    }
+}
+
+#[test]
+fn a_small_selection_of_a_large_mesh_gives_what_a_pass_over_a_small_one_does() {
+    let mut random = Random::new(11);
+    let targets = [Target::Face, Target::Edge, Target::Vertex, Target::Group];
+    for round in 0..40 {
+        let mut tangle = Tangle::new(&mut random);
+        tangle.points.push([9.0; 3]);
+        tangle.faces.push(vec![80; 3]);
+        let mut groups: Vec<_> = (0..12).map(|_| random.below(4) as u32).collect();
+        let [(small, object), (large, _)] = [13, 1500].map(|count| {
+            tangle.faces.resize(count, vec![80; 3]);
+            groups.resize(count, 99);
+            let grouped = [Mesh::with_groups, Mesh::with_separate_parts][round / 4 % 2];
+            scene_of(grouped(tangle.mesh(), &groups).unwrap())
+        });
+        let (from, share) = (targets[round % 4], random.between(0.0, 1.2));
+        let count = if from == Target::Face { 12 } else { 80 };
+        let selected = within(object, from, (0..count).filter(|_| random.chance(share)));
+        for change in [Selection::grown, Selection::shrunk, Selection::connected] {
+            assert_eq!(change(&selected, &large), change(&selected, &small));
+        }
+        for (to, mode) in targets.into_iter().flat_map(|to| [(to, Mode::Touch), (to, Mode::Enclose)]) {
+            assert_eq!(selected.converted(&large, to, mode), selected.converted(&small, to, mode));
         }
     }
 }

@@ -7,7 +7,7 @@ pub(crate) const NO_EDGE: u32 = u32::MAX;
 
 /// Lower first.
 #[inline]
-pub(super) fn sorted([a, b]: [u32; 2]) -> [u32; 2] {
+pub(crate) fn sorted([a, b]: [u32; 2]) -> [u32; 2] {
     [a.min(b), a.max(b)]
 }
 

@@ -1,4 +1,4 @@
-//! The edges that give a mesh its shape, and the smooth regions between them.
+//! The edges that give a mesh its shape.
 
 pub(super) mod builder;
 mod chains;
@@ -15,7 +15,7 @@ use super::graph::RunCache;
 use super::precision::CreaseTest;
 use super::sides_of;
 use super::winged_edges::{WingedEdge, WingedEdges};
-use crate::base::{BitSet, UnionFind};
+use crate::base::BitSet;
 use crate::geometry::mesh::Mesh;
 
 impl Mesh {
@@ -111,31 +111,6 @@ impl Mesh {
         sorted(welded.map(|vertex| self.vertex_of_welded(vertex)))
     }
 
-    /// The faces, divided along the feature edges.
-    pub(crate) fn smooth_regions(&self, angle: f64, to_world: &DMat3) -> UnionFind {
-        let winged_edges = self.winged_edges();
-        let test = CreaseTest::new(self.welded_positions(), angle, to_world);
-        let mut meshlets = UnionFind::new(self.face_count());
-        for edge in 0..winged_edges.by_edge.len() as u32 {
-            if let Some([a, b]) = winged_edges.smooth_faces(edge, &test) {
-                meshlets.union(a, b);
-            }
-        }
-        // A face with no area goes with one region that it lies in. Joining it to two would make a leak.
-        let is_sliver = |&prim_index: &u32| winged_edges.slivers.contains(prim_index);
-        for prim_index in winged_edges.slivers.iter() {
-            let prim_indices = self.prims_of_face(self.face_at(prim_index));
-            if prim_indices[0] == prim_index && prim_indices.iter().all(is_sliver) {
-                let mut edges =
-                    prim_indices.iter().flat_map(|&prim_index| winged_edges.edges_of(self, prim_index));
-                if let Some([face, _]) = edges.find_map(|edge| winged_edges.smooth_faces(edge, &test)) {
-                    meshlets.union(self.face_at(prim_index), face);
-                }
-            }
-        }
-        meshlets
-    }
-
     pub(crate) fn winged_edges(&self) -> &WingedEdges {
         self.topology().tables().winged_edges.get_or_init(|| WingedEdges::of(self))
     }
@@ -144,14 +119,17 @@ impl Mesh {
 impl WingedEdges {
     fn is_feature(&self, edge: u32, test: &CreaseTest) -> bool {
         let winged = self.by_edge[edge as usize];
-        winged.is_side && winged.wing_count > 0 && self.smooth_faces(edge, test).is_none()
+        let ends = self.graph.ends[edge as usize];
+        winged.is_side && winged.wing_count > 0 && winged.smooth_faces(ends, test).is_none()
     }
-    /// The faces along an edge, if there are just two and they make no crease.
-    fn smooth_faces(&self, edge: u32, test: &CreaseTest) -> Option<[u32; 2]> {
-        let WingedEdge { wings: [a, b], wing_count: 2, .. } = self.by_edge[edge as usize] else {
-            return None;
-        };
-        (!test.is_crease(self.graph.ends[edge as usize], [a.tip, b.tip])).then_some([a.face, b.face])
+}
+
+impl WingedEdge {
+    /// The faces along it, if there are just two and they make no crease. Its welded ends go lower first.
+    #[inline]
+    pub(crate) fn smooth_faces(self, ends: [u32; 2], test: &CreaseTest) -> Option<[u32; 2]> {
+        let Self { wings: [a, b], wing_count: 2, .. } = self else { return None };
+        (!test.is_crease(ends, [a.tip, b.tip])).then_some([a.face, b.face])
     }
 }
 

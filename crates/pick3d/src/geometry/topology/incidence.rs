@@ -35,7 +35,7 @@ impl Mesh {
     }
 
     /// The triangles at the position of a vertex, in any part. One that has several corners there may repeat.
-    pub(super) fn prims_at_position(&self, vertex: u32) -> impl Iterator<Item = u32> {
+    pub(crate) fn prims_at_position(&self, vertex: u32) -> impl Iterator<Item = u32> {
         self.coincident(vertex).flat_map(|vertex| self.prims_at_vertex(vertex)).copied()
     }
 

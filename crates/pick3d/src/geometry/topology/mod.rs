@@ -30,7 +30,7 @@ use crate::base::{Buffer, Csr};
 
 #[allow(unused_imports)]
 pub(super) use edge_numbers::EdgeUndo;
-pub(crate) use edges::{Edges, NO_EDGE};
+pub(crate) use edges::{Edges, NO_EDGE, sorted};
 pub(crate) use feature_index::{FeatureIndex, FeatureIndexes};
 pub(crate) use graph::{EdgeGraph, RunCache};
 #[allow(unused_imports)]

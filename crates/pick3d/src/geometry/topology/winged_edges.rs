@@ -65,7 +65,6 @@ fn are_finite(points: [DVec3; 3]) -> bool {
     points.iter().all(|point| point.is_finite())
 }
 
-#[allow(dead_code)]
 impl Mesh {
     /// What lies along the edge between two welded vertices. It has no wings if there is no such edge.
     #[inline]
