@@ -64,15 +64,15 @@ pub use base::{Component, Error, ErrorCode, Index, Scalar, Strided};
 pub use camera::{DepthRange, Lens, ScreenPoint, View, Viewport};
 pub use format::{Attachment, Baked};
 pub use geometry::{
-    Adjacency, AlphaMask, Cutout, Geometry, Marker, Mesh, PointCloud, Polylines, Pose, Renumbering, Rig,
-    Surface, SurfaceKind, Triangle, Wrap,
+    Adjacency, AlphaMask, Cutout, Geometry, Marker, Mesh, MeshEdit, PointCloud, Polylines, Pose, Renumbering,
+    Rig, Surface, SurfaceKind, Triangle, Wrap,
 };
 pub use interact::clickable::Clickable;
 pub use interact::cycler::Cycler;
 pub use intersect::ray::{Ray, Side};
 pub use proximity::{ProximityHit, Separation};
 pub use query::{CrossSection, HitColumns, Query, QuerySettings};
-pub use scene::{GeometryId, Object, ObjectId, ObjectMut, ObjectRef, Scene};
+pub use scene::{Edited, GeometryId, MeshMapping, Object, ObjectId, ObjectMut, ObjectRef, Scene};
 pub use screen::Region;
 pub use selection::{Changes, Mode, Operation, PathMetric, Selection, SelectionHistory, Similarity, Target};
 pub use snap::{Circle, Curve, Feature, Snap, Snapped};

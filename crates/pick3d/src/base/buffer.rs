@@ -64,18 +64,31 @@ impl<T: Pod> Buffer<T> {
             self.items.as_mut()
         }
     }
-}
 
-impl<T: Pod> Buffer<T> {
+    /// One that must grow gets room for half as much again, since a large array is slow to move.
     pub(crate) fn resize(&mut self, length: usize, item: T) {
-        if length != self.len() {
-            self.make_mut();
-            if let Owner::Vector(vector) = std::mem::take(self).owner {
-                let mut vector = Arc::unwrap_or_clone(vector);
-                vector.resize(length, item);
-                *self = vector.into();
-            }
+        if length == self.len() {
+            return;
         }
+        let own = match &mut self.owner {
+            Owner::Vector(vector) => Arc::get_mut(vector).filter(|vector| vector.capacity() >= length),
+            Owner::Bytes { .. } => None,
+        };
+        if let Some(vector) = own {
+            vector.resize(length, item);
+            self.items = vector.as_mut_slice().into();
+        } else {
+            let mut copy = vec_in_huge_pages(length + length / 2);
+            copy.extend_from_slice(self);
+            copy.resize(length, item);
+            *self = copy.into();
+        }
+    }
+
+    /// The items, with more at the end if there are not this many.
+    pub(crate) fn grow(&mut self, length: usize, item: T) -> &mut [T] {
+        self.resize(length.max(self.len()), item);
+        self.make_mut()
     }
 }
 

@@ -61,6 +61,16 @@ pub enum Error {
         /// How many corners it has.
         corners: usize,
     },
+    /// An [edit](crate::MeshEdit) does something to a vertex or a face that cannot be done.
+    #[non_exhaustive]
+    InvalidElement {
+        /// `vertex` or `face`.
+        what: &'static str,
+        /// Its number within the edit.
+        number: u32,
+        /// The rule that it breaks.
+        why: &'static str,
+    },
     /// A pixel of an id buffer has a colour that no id was drawn with.
     #[non_exhaustive]
     CorruptPixel {
@@ -152,6 +162,7 @@ impl fmt::Display for Error {
             Self::TooFewCorners { face, corners } => {
                 write!(f, "face {face} has {corners} corners, but needs at least 3")
             }
+            Self::InvalidElement { what, number, why } => write!(f, "{what} {number} {why}"),
             Self::CorruptPixel { pixel: [x, y], pass } => write!(
                 f,
                 "pixel ({x}, {y}) of pass {pass} holds no id: turn off blending, dithering, multisampling and sRGB"

@@ -49,4 +49,5 @@ error_codes! {
     Truncated = 13 "truncated",
     Damaged = 14 "damaged",
     StaleSelection = 15 "stale_selection",
+    InvalidElement = 16 "invalid_element",
 }

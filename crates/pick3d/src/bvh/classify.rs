@@ -12,9 +12,10 @@ type Visit<'a> = dyn FnMut(Leaf, bool) -> ControlFlow<()> + 'a;
 
 impl Bvh {
     /// Visits runs of prim indices that are not outside, each with whether it is known to be inside, in the tree's order.
+    /// They ascend, unless leaves have been [replaced](Self::replace_leaf).
     ///
-    /// A node that is inside is one run, and nothing below it is read. So a tree whose leaves hold prim ids must
-    /// never be classified as inside.
+    /// A node that is inside is one run unless it is scattered, and nothing below it is read. So a tree whose leaves hold
+    /// prim ids must never be classified as inside.
     pub(crate) fn classify(
         &self,
         node_test: &mut NodeTest<'_>,
@@ -31,21 +32,41 @@ impl Bvh {
         visit: &mut Visit<'_>,
     ) -> ControlFlow<()> {
         let nodes = &self.nodes;
-        Classifier { nodes, nodes_left: nodes.len(), done: 0, node_test, prefetch_leaf, visit }.below(0, 0, 0)
+        Classifier { nodes, nodes_left: nodes.len(), done: 0, node_test, prefetch_leaf, visit }
+            .below(0, None, 0)
+    }
+
+    /// Visits the prim indices below a node, in runs.
+    pub(crate) fn runs_below(&self, index: u32, visit: &mut dyn FnMut(Range<u32>)) {
+        let (nodes, node_test) = (&self.nodes, &mut |_: &Node| [Overlap::Inside; WIDTH]);
+        let visit = &mut |leaf: Leaf, _| {
+            visit(leaf.prim_indices);
+            ControlFlow::Continue(())
+        };
+        _ = Classifier { nodes, nodes_left: nodes.len(), done: 0, node_test, prefetch_leaf: &|_| {}, visit }
+            .below(index, None, 0);
     }
 
     /// How many primitives are below a lane of one of its nodes.
     pub(crate) fn count_below(&self, node: &Node, lane: usize) -> u32 {
-        // Only a leaf knows where it starts.
-        let mut child = node.child(lane);
-        for _ in 0..MAX_DEPTH {
-            match child {
-                Child::Leaf(first) => return node.ends[lane].saturating_sub(first.start),
-                Child::Node(index) => child = self.nodes.get(index as usize).unwrap_or(&Node::EMPTY).child(0),
-            }
-        }
-        0
+        count_below(&self.nodes, node, lane)
     }
+}
+
+pub(super) fn count_below(nodes: &[Node], node: &Node, lane: usize) -> u32 {
+    node.scattered_count(lane).unwrap_or_else(|| node.ends[lane].saturating_sub(start_of(nodes, node, lane)))
+}
+
+/// The first prim index below a lane that is not scattered. Only a leaf knows where it starts.
+fn start_of(nodes: &[Node], node: &Node, lane: usize) -> u32 {
+    let mut child = node.child(lane);
+    for _ in 0..MAX_DEPTH {
+        match child {
+            Child::Leaf(first) => return first.start,
+            Child::Node(index) => child = nodes.get(index as usize).unwrap_or(&Node::EMPTY).child(0),
+        }
+    }
+    u32::MAX
 }
 
 /// It takes linear time whatever a damaged file has put in the links and the ends.
@@ -60,7 +81,8 @@ struct Classifier<'a, 'j, 'v> {
 }
 
 impl Classifier<'_, '_, '_> {
-    fn below(&mut self, index: u32, mut start: u32, depth: usize) -> ControlFlow<()> {
+    /// `start` is the first prim index below the node, if that is known and its lanes follow one another.
+    fn below(&mut self, index: u32, mut start: Option<u32>, depth: usize) -> ControlFlow<()> {
         let node = self.nodes.get(index as usize).filter(|_| self.nodes_left > 0 && depth < MAX_DEPTH);
         let Some(node) = node else { return ControlFlow::Continue(()) };
         self.nodes_left -= 1;
@@ -77,10 +99,18 @@ impl Classifier<'_, '_, '_> {
                     Leaf { prim_indices, payload: node.payload(lane) },
                     verdict == Overlap::Inside,
                 )?,
-                (Overlap::Inside, Child::Node(_)) => self.inside(start..node.ends[lane])?,
-                (Overlap::Partly, Child::Node(child)) => self.below(child, start, depth + 1)?,
+                (_, Child::Node(child)) if node.scattered_count(lane).is_some() => {
+                    self.below(child, None, depth + 1)?
+                }
+                (_, Child::Node(child)) => {
+                    let start = start.unwrap_or_else(|| start_of(self.nodes, node, lane));
+                    match verdict {
+                        Overlap::Inside => self.inside(start..node.ends[lane])?,
+                        _ => self.below(child, Some(start), depth + 1)?,
+                    }
+                }
             }
-            start = node.ends[lane];
+            start = start.and(Some(node.ends[lane]));
         }
         ControlFlow::Continue(())
     }

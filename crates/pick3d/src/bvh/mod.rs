@@ -6,6 +6,7 @@ mod classify;
 mod cone_test;
 mod distance_test;
 mod frame;
+mod mend;
 mod nearest;
 mod node;
 mod ray_test;
@@ -22,6 +23,7 @@ use crate::math::Bounds;
 pub(crate) use cone_test::{Cone, ConeNodeTest};
 pub(crate) use distance_test::{AffineNodeTest, BallNodeTest, DistanceNodeTest, PlacedFrame, PointNodeTest};
 pub(crate) use frame::BvhFrame;
+pub(crate) use mend::LeafLinks;
 pub(crate) use nearest::{STOP, TraversalStats};
 pub(crate) use node::{Child, Leaf, Node, PAYLOAD_BITS, PrimRef, WIDTH};
 pub(crate) use ray_test::{BoundsInflation, RayNodeTest, TraversalRay};
@@ -43,14 +45,13 @@ impl Bvh {
         self.nodes.len()
     }
 
-    /// What is in each used lane of a node, with its bounds and its prim indices. The root is node 0.
-    pub(crate) fn children(&self, index: u32) -> impl Iterator<Item = (Child, Bounds, Range<u32>)> {
+    /// What is in each used lane of a node, with its bounds and how many primitives it has. The root is node 0.
+    pub(crate) fn children(&self, index: u32) -> impl Iterator<Item = (Child, Bounds, u32)> {
         let node = self.nodes.get(index as usize).unwrap_or(&Node::EMPTY);
         let lanes = (0..WIDTH).map(move |lane| {
-            let prim_indices = node.ends[lane].saturating_sub(self.count_below(node, lane))..node.ends[lane];
-            (node.child(lane), self.frame.bounds_of(node.lane(lane)), prim_indices)
+            (node.child(lane), self.frame.bounds_of(node.lane(lane)), self.count_below(node, lane))
         });
-        lanes.filter(|(_, bounds, prim_indices)| bounds.is_proper() && !prim_indices.is_empty())
+        lanes.filter(|&(_, bounds, count)| bounds.is_proper() && count > 0)
     }
 
     /// Makes each leaf of one element carry that element's own number, and not its position in the order.
@@ -112,7 +113,8 @@ impl Bvh {
                     node::Child::Leaf(range) => (range.map(item_at).fold(PrimRef::EMPTY, PrimRef::union), 0),
                     node::Child::Node(index) => {
                         let child = &nodes[index as usize];
-                        assert_eq!(child.ends.into_iter().max(), Some(node.ends[lane]));
+                        let counts = (0..WIDTH).map(|lane| classify::count_below(nodes, child, lane));
+                        assert_eq!(counts.sum::<u32>(), classify::count_below(nodes, node, lane));
                         (child.bounds(), check(nodes, child, item_at))
                     }
                 };

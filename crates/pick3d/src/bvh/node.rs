@@ -66,6 +66,7 @@ impl PrimRef {
     }
 }
 
+#[derive(Clone)]
 pub(crate) enum Child {
     Node(u32),
     /// Prim indices. An unused lane is a leaf with none.
@@ -87,11 +88,13 @@ pub(crate) struct Node {
     pub(crate) planes: [[f32; WIDTH]; 6],
     /// A node's index, or `LEAF`, a leaf's payload and its count.
     links: [u32; WIDTH],
-    /// The prim index after the last one below each lane. Each lane starts where the one before it ends.
+    /// The prim index after the last one below each lane. As built, each lane starts where the one before it ends. Above
+    /// a leaf that has been replaced, it is `SCATTERED` and a count.
     pub(super) ends: [u32; WIDTH],
 }
 
 const LEAF: u32 = 1 << 31;
+const SCATTERED: u32 = 1 << 31;
 pub(super) const COUNT_BITS: u32 = 6;
 /// How many bits a leaf's payload may have.
 pub(crate) const PAYLOAD_BITS: u32 = 31 - COUNT_BITS;
@@ -117,6 +120,42 @@ impl Node {
     #[inline(always)]
     pub(super) fn payload(&self, lane: usize) -> u32 {
         (self.links[lane] & !LEAF) >> COUNT_BITS
+    }
+
+    /// The lane must hold a leaf.
+    #[inline(always)]
+    pub(super) fn leaf(&self, lane: usize) -> Leaf {
+        let (end, count) = (self.ends[lane], self.links[lane] % (1 << COUNT_BITS));
+        Leaf { prim_indices: end.wrapping_sub(count)..end, payload: self.payload(lane) }
+    }
+
+    pub(super) fn set_leaf(&mut self, lane: usize, leaf: &Leaf, bounds: PrimRef) {
+        self.link_leaf(lane, leaf.prim_indices.clone());
+        self.set_payload(lane, leaf.payload);
+        self.set_lane(lane, bounds);
+    }
+
+    pub(super) fn is_vacant(&self, lane: usize) -> bool {
+        matches!(self.child(lane), Child::Leaf(prim_indices) if prim_indices.is_empty())
+    }
+
+    pub(super) fn vacate(&mut self, lane: usize) {
+        self.set_leaf(lane, &Leaf { prim_indices: 0..0, payload: 0 }, PrimRef::EMPTY);
+    }
+
+    /// How many primitives are below a lane, if their prim indices are not one range.
+    #[inline(always)]
+    pub(super) fn scattered_count(&self, lane: usize) -> Option<u32> {
+        self.ends[lane].checked_sub(SCATTERED)
+    }
+
+    pub(super) fn scatter(&mut self, lane: usize, count: u32) {
+        self.ends[lane] = SCATTERED | count;
+    }
+
+    /// How much each lane's [area](PrimRef::area) would grow to hold a box.
+    pub(super) fn growths(&self, item: PrimRef) -> [f32; WIDTH] {
+        std::array::from_fn(|lane| self.lane(lane).union(item).area() - self.lane(lane).area())
     }
 
     /// Starts to fetch the children with these bits, so that the waits for them overlap.

@@ -1,12 +1,12 @@
 //! New boxes for a tree whose elements have moved, and a measure of what that did to it.
 
-use std::ops::Range;
-
 use glam::{DVec3, Vec3};
 
+use super::classify::count_below;
 use super::frame::BvhFrame;
 use super::node::{Child, Leaf, Node, PrimRef, WIDTH};
 use super::{Bvh, MAX_DEPTH};
+use crate::base::set_bits;
 use crate::math::Bounds;
 
 /// How much the boxes of siblings overlap: about the binary logarithm of the number of leaves that a ray enters.
@@ -20,17 +20,29 @@ pub(crate) struct OverlapCost {
 
 impl Bvh {
     /// Asks again for the boxes of the leaves that hold these ascending prim indices, or of all. Returns the share of the
-    /// overlap cost that is due to the nodes above them.
+    /// overlap cost that is due to the nodes above them. Only a tree that is in order can find prim indices.
     pub(crate) fn refit(
         &mut self,
         prim_indices: Option<&[u32]>,
         leaf: &mut dyn FnMut(Leaf) -> PrimRef,
     ) -> OverlapCost {
+        self.refit_lanes(prim_indices, None, leaf)
+    }
+
+    pub(super) fn refit_lanes(
+        &mut self,
+        prim_indices: Option<&[u32]>,
+        marks: Option<&mut [u8]>,
+        leaf: &mut dyn FnMut(Leaf) -> PrimRef,
+    ) -> OverlapCost {
         let nodes = self.nodes.make_mut();
-        let count = nodes.first().and_then(|root| root.ends.into_iter().max()).unwrap_or(0);
+        let lanes =
+            nodes.first().into_iter().flat_map(|root| (0..WIDTH).map(|lane| count_below(nodes, root, lane)));
+        let count = lanes.fold(0, u32::saturating_add);
         let share = 1.0 / f64::from(count.max(1));
-        let mut refit = Refit { visits_left: nodes.len(), nodes, leaf, share, cost: OverlapCost::default() };
-        refit.below(0, 0..count, prim_indices, MAX_DEPTH);
+        let mut refit =
+            Refit { visits_left: nodes.len(), nodes, marks, leaf, share, cost: OverlapCost::default() };
+        refit.below(0, count, prim_indices, MAX_DEPTH);
         refit.cost
     }
 
@@ -58,6 +70,8 @@ impl Bvh {
 
 struct Refit<'a> {
     nodes: &'a mut [Node],
+    /// By node, a bit for each lane that is wanted. They are cleared on the way.
+    marks: Option<&'a mut [u8]>,
     leaf: &'a mut dyn FnMut(Leaf) -> PrimRef,
     /// Of one element in the whole.
     share: f64,
@@ -67,29 +81,28 @@ struct Refit<'a> {
 }
 
 impl Refit<'_> {
-    /// Returns the bounds of a node, which is over the prim indices `all`.
-    fn below(&mut self, index: usize, all: Range<u32>, mut wanted: Option<&[u32]>, levels: usize) -> PrimRef {
+    /// Returns the bounds of a node, which is over `count` elements.
+    fn below(&mut self, index: usize, count: u32, mut wanted: Option<&[u32]>, levels: usize) -> PrimRef {
         let Some(&(mut node)) = self.nodes.get(index).filter(|_| levels > 0 && self.visits_left > 0) else {
             return PrimRef::EMPTY;
         };
         self.visits_left -= 1;
-        let weight = all.len() as f64 * self.share;
+        let weight = f64::from(count) * self.share;
         self.cost.before += weight * overlap(&node);
-        let mut start = all.start;
-        for lane in 0..WIDTH {
+        let marks = self.marks.as_mut().map_or(u8::MAX, |marks| std::mem::take(&mut marks[index]));
+        for lane in set_bits(marks.into()).map(|lane| lane as usize % WIDTH) {
             let end = node.ends[lane];
             let here =
                 wanted.as_mut().and_then(|rest| rest.split_off(..rest.partition_point(|&at| at < end)));
-            if start < end && here.is_none_or(|prim_indices| !prim_indices.is_empty()) {
+            if !node.is_vacant(lane) && here.is_none_or(|prim_indices| !prim_indices.is_empty()) {
                 let bounds = match node.child(lane) {
-                    Child::Leaf(prim_indices) => {
-                        (self.leaf)(Leaf { prim_indices, payload: node.payload(lane) })
+                    Child::Leaf(_) => (self.leaf)(node.leaf(lane)),
+                    Child::Node(child) => {
+                        self.below(child as usize, count_below(self.nodes, &node, lane), here, levels - 1)
                     }
-                    Child::Node(child) => self.below(child as usize, start..end, here, levels - 1),
                 };
                 node.set_lane(lane, bounds);
             }
-            start = end;
         }
         self.cost.after += weight * overlap(&node);
         self.nodes[index] = node;

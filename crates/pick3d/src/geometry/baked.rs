@@ -10,6 +10,7 @@ use super::marker::Marker;
 use super::mesh::{Mesh, Triangle};
 use super::polylines::Polylines;
 use super::positions::{Positions, with_coordinates};
+use super::refit::RefitState;
 use super::topology::Topology;
 use crate::base::{Buffer, Error, MAX_ELEMENTS, Threads, non_negative};
 use crate::format::{Input, Output, Reader, Stored, Writer};
@@ -17,6 +18,11 @@ use crate::format::{Input, Output, Reader, Stored, Writer};
 impl Geometry {
     pub(crate) fn write(&self, out: &mut Output) {
         match self {
+            Self::Mesh(mesh) if !mesh.blas().is_in_order() => {
+                let mut compact = mesh.clone();
+                compact.rebuild();
+                Self::Mesh(compact).write(out);
+            }
             Self::Mesh(mesh) => {
                 out.source
                     .put(&0_u8)
@@ -26,7 +32,7 @@ impl Geometry {
                 mesh.blas().write(out);
                 out.source.put(&mesh.group_table().is_some());
                 mesh.group_table().iter().for_each(|groups| groups.write(out));
-                out.source.put(&mesh.topology().edge_order());
+                out.source.put(&mesh.topology().edge_order()).put(&mesh.numbering());
             }
             Self::Polylines(lines) => {
                 out.source.put(&1_u8).put(lines.original());
@@ -74,10 +80,7 @@ impl Geometry {
 
     fn rebuild(&mut self) {
         match self {
-            Self::Mesh(mesh) => {
-                let old_indices = mesh.blas_mut().rebuild();
-                mesh.follow_reordering(&old_indices);
-            }
+            Self::Mesh(mesh) => mesh.rebuild(),
             Self::Polylines(lines) => drop(lines.blas_mut().rebuild()),
             Self::PointCloud(cloud) => drop(cloud.blas_mut().rebuild()),
             Self::Shape(_) | Self::Marker(_) => {}
@@ -97,8 +100,14 @@ fn read_mesh(input: &mut Input<'_>) -> Result<Mesh, Error> {
     if input.source.version > 2 && input.source.take()? {
         topology.groups = Some(Arc::new(Groups::read(input, face_count)?));
     }
-    let edge_order = if input.source.version > 3 { input.source.take()? } else { None };
-    Ok(Mesh::with_topology(triangles, topology.with_edge_order(edge_order)))
+    let (edge_order, numbering) = if input.source.version > 3 {
+        (input.source.take()?, input.source.take()?)
+    } else {
+        Default::default()
+    };
+    let mut mesh = Mesh::with_topology(triangles, topology.with_edge_order(edge_order));
+    mesh.set_numbering(numbering);
+    Ok(mesh)
 }
 
 /// Elements, and their vertices as they were first given. Unless those have moved since, the two are one array.
@@ -132,13 +141,14 @@ impl<const CORNERS: usize> Blas<CORNERS> {
         )?;
         let fits = indices.len() == prim_ids.len() && (indices.is_empty() || positions.len() > 0);
         source.require(fits && indices.len() <= MAX_ELEMENTS, "a geometry's arrays do not fit each other")?;
+        let refit_state = RefitState::of_file();
         let Some(acceleration) = acceleration else {
             let empty = Self::new(Positions::new::<f32>(&[[0.0; 3]; 0]), &[], Threads::One);
-            return Ok(Self { positions, indices, prim_ids, precision, ..empty });
+            return Ok(Self { positions, indices, prim_ids, precision, refit_state, ..empty });
         };
         let tree = acceleration.take()?;
         let meshlets = if CORNERS == 3 { acceleration.take()? } else { Default::default() };
-        Ok(Self { positions, indices, prim_ids, precision, tree, meshlets, refit_state: Default::default() })
+        Ok(Self { positions, indices, prim_ids, precision, tree, meshlets, refit_state, pages: None })
     }
 
     /// The vertices of the element at each prim index. Each is one that exists.
@@ -158,6 +168,19 @@ impl Mesh {
     #[inline]
     pub(crate) fn face_at(&self, prim_index: u32) -> u32 {
         self.blas().prim_ids[prim_index as usize].min(self.face_count().saturating_sub(1) as u32)
+    }
+
+    /// If it is from a file, a copy that an edit can rely on: every number in it exists, and its tree is new.
+    pub(crate) fn sound_copy(&self) -> Option<Self> {
+        self.blas().refit_state.is_unchecked.then(|| {
+            let mut copy = self.clone();
+            let blas = copy.blas_mut();
+            blas.indices = self.blas().checked_indices().collect();
+            blas.prim_ids = self.prim_indices().map(|prim_index| self.face_at(prim_index)).collect();
+            copy.rebuild();
+            copy.blas_mut().refit_state.is_unchecked = false;
+            copy
+        })
     }
 
     /// Whether the face and the vertices exist. The outline of a flattened shape has no faces.

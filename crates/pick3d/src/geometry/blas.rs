@@ -1,10 +1,12 @@
 //! The bottom-level acceleration structure: points, segments or triangles, and the tree over them.
 
 use std::iter::repeat_n;
+use std::sync::Arc;
 
 use fearless_simd::prelude::*;
 use glam::DVec3;
 
+use super::edit::Pages;
 use super::meshlets::{MESHLET_SIZE, Meshlets};
 use super::positions::{Coordinate, Positions, with_coordinates};
 use super::refit::RefitState;
@@ -18,7 +20,8 @@ use crate::math::Bounds;
 /// The prim id and the vertices at a prim index that an edit has left vacant.
 pub(super) const VACANT: u32 = u32::MAX;
 
-/// Elements are kept in the tree's order. An index into that order is a *prim index*.
+/// Elements are kept in the tree's order, but for those that edits have moved to [`Pages`]. An index into their arrays
+/// is a *prim index*.
 #[derive(Clone, Debug)]
 pub(crate) struct Blas<const CORNERS: usize> {
     pub(crate) positions: Positions,
@@ -32,6 +35,7 @@ pub(crate) struct Blas<const CORNERS: usize> {
     /// Empty unless the elements are triangles.
     pub(super) meshlets: Meshlets,
     pub(super) refit_state: RefitState,
+    pub(super) pages: Option<Arc<Pages>>,
 }
 
 impl<const CORNERS: usize> Blas<CORNERS> {
@@ -71,15 +75,44 @@ impl<const CORNERS: usize> Blas<CORNERS> {
             tree,
             meshlets,
             refit_state: RefitState::default(),
+            pages: None,
         }
     }
 
     /// The same elements, with every vertex moved.
     pub(crate) fn mapped(&self, moved: impl Fn(DVec3) -> DVec3) -> Self {
         let points: Vec<DVec3> = self.positions.iter().map(moved).collect();
-        let mut mapped = Self::new(Positions::new(&points), &self.indices, Threads::One);
-        mapped.prim_ids.make_mut().iter_mut().for_each(|number| *number = self.prim_ids[*number as usize]);
-        mapped
+        self.rebuilt(Positions::new(&points), Threads::One).0
+    }
+
+    /// The same elements in a new tree, with no vacant prim index, and the old prim index of each.
+    pub(super) fn rebuilt(&self, positions: Positions, threads: Threads) -> (Self, Vec<u32>) {
+        let (mut built, old_indices): (Self, Vec<u32>);
+        if self.element_count() == self.indices.len() {
+            built = Self::new(positions, &self.indices, threads);
+            old_indices = built.prim_ids.to_vec();
+        } else {
+            let used: Vec<u32> =
+                (0..).zip(&*self.prim_ids).filter(|it| *it.1 != VACANT).map(|it| it.0).collect();
+            let indices: Vec<_> = used.iter().map(|&prim_index| self.indices[prim_index as usize]).collect();
+            built = Self::new(positions, &indices, threads);
+            old_indices = built.prim_ids.iter().map(|&nth| used[nth as usize]).collect();
+        }
+        for (prim_id, &old_index) in built.prim_ids.make_mut().iter_mut().zip(&old_indices) {
+            *prim_id = self.prim_ids[old_index as usize];
+        }
+        (built, old_indices)
+    }
+
+    /// How many prim indices are not vacant.
+    #[inline]
+    pub(super) fn element_count(&self) -> usize {
+        self.pages.as_ref().map_or(self.indices.len(), |pages| pages.triangle_count)
+    }
+
+    /// The box round some elements in the tree's frame, but for those that are not finite.
+    pub(super) fn enclose(&self, elements: &[[u32; CORNERS]]) -> PrimRef {
+        enclose(&self.positions, elements, &self.tree.frame)
     }
 
     /// Starts to fetch what a query will read first of a leaf.
@@ -121,6 +154,20 @@ impl<const CORNERS: usize> Blas<CORNERS> {
         let proper = proper.filter(|points| points.iter().all(|point| point.is_finite()));
         proper.flatten().map(|point| point.distance(centre)).fold(0.0, f64::max)
     }
+}
+
+pub(super) fn enclose<const CORNERS: usize>(
+    positions: &Positions,
+    elements: &[[u32; CORNERS]],
+    frame: &BvhFrame,
+) -> PrimRef {
+    with_coordinates!(positions, coordinates => with_simd!(simd => {
+        let mut bounds = PrimRef::EMPTY;
+        for vertices in elements {
+            bounds = bounds.union(Coordinate::enclose(simd, coordinates, vertices, frame));
+        }
+        bounds
+    }))
 }
 
 #[inline(always)]

@@ -2,8 +2,12 @@
 //!
 //! The numbers may be sparse and huge, so tables and bit sets go by a group's *rank*: its place among those in use.
 
+mod mend;
+
 use std::sync::Arc;
 
+use self::mend::EditedWords;
+use super::blas::VACANT;
 use super::mesh::Mesh;
 use crate::base::{BitSet, Buffer, Csr, Error, set_bits};
 use crate::format::{Input, Output};
@@ -12,13 +16,15 @@ use crate::format::{Input, Output};
 pub(crate) struct Groups {
     /// By rank, so ascending. Never empty.
     numbers: Buffer<u32>,
-    /// By face. Empty if there is just one group.
+    /// By face. It may be empty if there is just one group.
     ranks: Buffer<u32>,
     pub(crate) are_parts: bool,
     /// Where each rank's words start, and then where the last one's end.
     starts: Buffer<u32>,
     /// The triangles of each group, as words of a bit set by prim index: `n`, and the 32 bits from `32 * n` on.
     words: Buffer<[u32; 2]>,
+    /// In place of those two, once faces have come or gone.
+    edited_words: EditedWords,
 }
 
 impl Mesh {
@@ -91,18 +97,17 @@ impl Mesh {
 
     /// The prim indices of the triangles in the group of this rank.
     pub(crate) fn prims_of_rank(&self, rank: u32) -> impl Iterator<Item = u32> {
-        let words = self.group_table().map_or(&[][..], |groups| groups.words_of(rank));
-        let prim_indices =
-            words.iter().flat_map(|&[n, bits]| set_bits(bits.into()).map(move |bit| n << 5 | bit));
-        prim_indices.filter(|&prim_index| (prim_index as usize) < self.triangle_count())
+        let words = self.group_table().into_iter().flat_map(move |groups| groups.words_of(rank));
+        let prim_indices = words.flat_map(|[n, bits]| set_bits(bits.into()).map(move |bit| n << 5 | bit));
+        prim_indices.filter(|&prim_index| (prim_index as usize) < self.prim_count())
     }
 
     /// A bit for each prim index in the groups of these ranks or, if `is_inverted`, in all the others.
     pub(crate) fn prims_in(&self, ranks: impl Iterator<Item = u32>, is_inverted: bool) -> BitSet {
-        let count = self.triangle_count();
+        let count = self.prim_count();
         let mut set = vec![if is_inverted { u64::MAX } else { 0 }; count.div_ceil(64)];
         if let Some(groups) = self.group_table() {
-            for &[n, bits] in ranks.flat_map(|rank| groups.words_of(rank)) {
+            for [n, bits] in ranks.flat_map(|rank| groups.words_of(rank)) {
                 if let Some(word) = set.get_mut(n as usize / 2) {
                     *word ^= u64::from(bits) << (n % 2 * 32);
                 }
@@ -151,7 +156,8 @@ impl Groups {
             for (rank, &face) in in_word.iter_mut().zip(faces) {
                 *rank = rank_of(&ranks, face, last);
             }
-            let mut left = u32::MAX >> (32 - faces.len());
+            let mut left: u32 =
+                (0..).zip(faces).fold(0, |bits, (at, &face)| bits | u32::from(face != VACANT) << at);
             while left != 0 {
                 let rank = in_word[left.trailing_zeros() as usize];
                 let alike = (0..32).fold(0, |bits, at| bits | u32::from(in_word[at] == rank) << at);
@@ -161,7 +167,14 @@ impl Groups {
         }
         let by_rank = Csr::new(numbers.len(), keyed.iter().copied());
         let starts = (0..=last + 1).map(|rank| by_rank.start(rank) as u32).collect();
-        Self { numbers, ranks, are_parts, starts, words: by_rank.items().to_vec().into() }
+        Self {
+            numbers,
+            ranks,
+            are_parts,
+            starts,
+            words: by_rank.items().to_vec().into(),
+            edited_words: EditedWords::new(),
+        }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -194,11 +207,13 @@ impl Groups {
         self.numbers.binary_search(&group).ok().map(|rank| rank as u32)
     }
 
-    fn words_of(&self, rank: u32) -> &[[u32; 2]] {
-        match self.starts.get(rank as usize..) {
+    fn words_of(&self, rank: u32) -> impl Iterator<Item = [u32; 2]> {
+        let built = match self.starts.get(rank as usize..) {
             Some(&[start, end, ..]) => self.words.get(start as usize..end as usize).unwrap_or_default(),
             _ => &[],
-        }
+        };
+        let group = self.numbers.get(rank as usize).into_iter();
+        built.iter().copied().chain(group.flat_map(|&group| self.edited_words_of(group)))
     }
 
     pub(super) fn write(&self, out: &mut Output) {
@@ -217,7 +232,7 @@ impl Groups {
             Some(acceleration) => (acceleration.take()?, acceleration.take()?),
             None => Default::default(),
         };
-        Ok(Self { numbers, ranks, are_parts, starts, words })
+        Ok(Self { numbers, ranks, are_parts, starts, words, edited_words: EditedWords::new() })
     }
 }
 

@@ -6,6 +6,7 @@ use glam::DVec3;
 
 use super::blas::{Blas, VACANT, checked_elements};
 use super::groups::Groups;
+use super::numbering::Numbering;
 use super::packed_mesh::PackedMesh;
 use super::positions::Positions;
 use super::surface::SurfaceCache;
@@ -46,6 +47,7 @@ pub(super) struct MeshData {
     topology: Arc<Topology>,
     position_tables: OnceLock<Box<PositionTables>>,
     surfaces: SurfaceCache,
+    numbering: Numbering,
 }
 
 /// For each triangle of some polygons, its face and the mask of its [sides](Mesh::sides).
@@ -103,29 +105,18 @@ impl Mesh {
     ) -> Result<Self, Error> {
         check_count(positions.len(), "the vertices")?;
         let stored = Positions::new(positions);
-        let mut triangulator = Triangulator::default();
+        let (mut splitter, mut vertices) = (PolygonSplitter::default(), Vec::new());
         let (mut corners, mut faces, mut sides) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut vertices, mut points) = (Vec::new(), Vec::new());
         for (face, polygon) in polygons.into_iter().enumerate() {
             vertices.clear();
             for &vertex in polygon.as_ref() {
                 vertices.push(vertex_index(vertex, face, positions.len())?);
             }
-            match vertices[..] {
-                [] | [_] | [_, _] => return Err(Error::TooFewCorners { face, corners: vertices.len() }),
-                [a, b, c] => {
-                    corners.push([a, b, c]);
-                    sides.push(ALL_SIDES);
-                }
-                _ => {
-                    points.clear();
-                    points.extend(vertices.iter().map(|&vertex| stored.get(vertex)));
-                    triangulator.triangulate(&points, |triangle| {
-                        corners.push(triangle.map(|at| vertices[at]));
-                        sides.push(sides_on_outline(triangle, vertices.len()));
-                    });
-                }
-            }
+            let emit = |triangle, mask| {
+                corners.push(triangle);
+                sides.push(mask);
+            };
+            splitter.split(face, &vertices, |vertex| stored.get(vertex), emit)?;
             check_count(corners.len(), "the triangles")?;
             faces.resize(corners.len(), face as u32);
         }
@@ -165,7 +156,7 @@ impl Mesh {
     /// How many triangles its faces make.
     #[inline]
     pub fn triangle_count(&self) -> usize {
-        self.packed().map_or_else(|| self.blas().indices.len(), PackedMesh::triangle_count)
+        self.packed().map_or_else(|| self.blas().element_count(), PackedMesh::triangle_count)
     }
 
     /// Where a vertex is, in the mesh's own space.
@@ -293,6 +284,15 @@ impl Mesh {
         self.data().position_tables.get_or_init(Box::default)
     }
 
+    #[inline]
+    pub(crate) fn numbering(&self) -> Numbering {
+        self.packed().map_or_else(|| self.data().numbering, |_| Numbering::default())
+    }
+
+    pub(super) fn set_numbering(&mut self, numbering: Numbering) {
+        self.data_mut().numbering = numbering;
+    }
+
     pub(super) fn position_tables_mut(&mut self) -> &mut OnceLock<Box<PositionTables>> {
         &mut self.data_mut().position_tables
     }
@@ -303,6 +303,12 @@ impl Mesh {
 
     pub(super) fn surface_cache(&self) -> &SurfaceCache {
         &self.data().surfaces
+    }
+
+    /// Builds its tree anew, which leaves no prim index vacant.
+    pub(super) fn rebuild(&mut self) {
+        let old_indices = self.blas_mut().rebuild();
+        self.follow_reordering(&old_indices);
     }
 
     /// Starts the tables that are keyed by prim index again, given the old prim index of the triangle at each new one.
@@ -319,19 +325,23 @@ impl Mesh {
         let old = self.topology();
         let mut topology = old.restarted(old.sides.clone(), old.original.clone());
         topology.groups = groups;
-        *self = Self::with_topology(self.blas().clone(), topology);
+        *self = self.with_same_numbers(self.blas().clone(), topology);
     }
 
     /// The same mesh with every vertex moved. Its triangles have new prim indices.
     pub(crate) fn mapped(&self, moved: impl Fn(DVec3) -> DVec3) -> Self {
-        let Blas { positions, indices, prim_ids, .. } = self.blas();
-        let points: Vec<DVec3> = positions.iter().map(moved).collect();
-        let mut triangles = Blas::new(Positions::new(&points), indices, Threads::One);
-        let sides = triangles.prim_ids.iter().map(|&old_index| self.sides(old_index)).collect();
-        triangles.prim_ids.make_mut().iter_mut().for_each(|number| *number = prim_ids[*number as usize]);
+        let points: Vec<DVec3> = self.blas().positions.iter().map(moved).collect();
+        let (triangles, old_indices) = self.blas().rebuilt(Positions::new(&points), Threads::One);
+        let sides = old_indices.iter().map(|&old_index| self.sides(old_index)).collect();
         let mut topology = self.topology().restarted(sides, triangles.positions.clone());
         topology.groups = self.group_table().map(|groups| groups.reordered(&triangles.prim_ids));
-        Self::with_topology(triangles, topology)
+        self.with_same_numbers(triangles, topology)
+    }
+
+    fn with_same_numbers(&self, triangles: Blas<3>, topology: Topology) -> Self {
+        let mut mesh = Self::with_topology(triangles, topology);
+        mesh.set_numbering(self.numbering());
+        mesh
     }
 }
 
@@ -342,6 +352,7 @@ impl MeshData {
             topology: Arc::new(topology),
             position_tables: OnceLock::new(),
             surfaces: SurfaceCache::default(),
+            numbering: Numbering::default(),
         }
     }
 
@@ -355,6 +366,38 @@ impl MeshData {
         let face_count = polygons.map_or(corners.len(), Polygons::face_count);
         let topology = Topology::new(face_count, sides, triangles.positions.clone());
         Self::new(triangles, topology)
+    }
+}
+
+/// Triangulates one face after another, reusing its buffers.
+#[derive(Default)]
+pub(super) struct PolygonSplitter {
+    triangulator: Triangulator,
+    points: Vec<DVec3>,
+}
+
+impl PolygonSplitter {
+    /// Emits each triangle's vertices, and the mask of its [sides](Mesh::sides).
+    #[inline]
+    pub(super) fn split(
+        &mut self,
+        face: usize,
+        vertices: &[u32],
+        point: impl Fn(u32) -> DVec3,
+        mut emit: impl FnMut([u32; 3], u8),
+    ) -> Result<(), Error> {
+        match *vertices {
+            [] | [_] | [_, _] => return Err(Error::TooFewCorners { face, corners: vertices.len() }),
+            [a, b, c] => emit([a, b, c], ALL_SIDES),
+            _ => {
+                self.points.clear();
+                self.points.extend(vertices.iter().map(|&vertex| point(vertex)));
+                self.triangulator.triangulate(&self.points, |triangle| {
+                    emit(triangle.map(|at| vertices[at]), sides_on_outline(triangle, vertices.len()));
+                });
+            }
+        }
+        Ok(())
     }
 }
 

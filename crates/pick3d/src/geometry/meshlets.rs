@@ -17,8 +17,10 @@ use crate::intersect::TriangleSoa;
 pub(super) const MESHLET_SIZE: usize = 32;
 /// How many vertices lie side by side in a block.
 pub(super) const LANES: usize = 8;
-/// No meshlet has more blocks. It is a power of two, so that a mask keeps a local index in bounds.
-const MAX_BLOCKS: usize = (3 * MESHLET_SIZE / LANES).next_power_of_two();
+/// No meshlet has more blocks.
+pub(super) const PAGE_BLOCKS: usize = 3 * MESHLET_SIZE / LANES;
+/// A power of two, so that a mask keeps a local index in bounds.
+const MAX_BLOCKS: usize = PAGE_BLOCKS.next_power_of_two();
 pub(crate) const MAX_MESHLET_VERTICES: usize = MAX_BLOCKS * LANES;
 /// How many blocks are read at once. Few meshlets have more, unless their triangles share no vertices.
 pub(super) const GROUP: usize = 4;
@@ -111,6 +113,43 @@ impl Meshlets {
         with_coordinates!(positions, coordinates => {
             with_simd!(simd => copy_each(simd, coordinates, vertices, frame, blocks))
         });
+    }
+
+    pub(super) fn block_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    /// Makes a leaf of some triangles, where there is room for any meshlet. Its vertices are [yet to be
+    /// copied](Self::refresh_one).
+    pub(super) fn write_page(&mut self, start: u32, first_block: usize, triangles: &[[u32; 3]]) -> Leaf {
+        let (mut local_indices, mut distinct) =
+            (Vec::with_capacity(3 * MESHLET_SIZE), VertexDeduplicator::new());
+        let (vertices, first) = (distinct.among(triangles, &mut local_indices), 3 * start as usize);
+        self.local_indices.grow(first + 3 * MESHLET_SIZE, 0)[first..][..local_indices.len()]
+            .copy_from_slice(&local_indices);
+        self.vertices.grow(first_block + MAX_BLOCKS, [0; LANES])[first_block..][..vertices.len()]
+            .copy_from_slice(vertices);
+        self.blocks.grow(first_block + MAX_BLOCKS, VertexBlock::zeroed());
+        let range = (start >> PAYLOAD_BITS) as usize;
+        let base = self.bases.grow(range + 1, first_block as u32)[range];
+        Leaf { prim_indices: start..start + triangles.len() as u32, payload: first_block as u32 - base }
+    }
+
+    pub(super) fn renumber(&mut self, leaf: &Leaf, old: u32, new: u32) {
+        let Some(range) = self.blocks_of(leaf) else { return };
+        let vertices = self.vertices.make_mut()[range].as_flattened_mut();
+        vertices.iter_mut().filter(|vertex| **vertex == old).for_each(|vertex| *vertex = new);
+    }
+
+    /// Copies one vertex again, given where it is in the frame.
+    pub(super) fn move_vertex(&mut self, leaf: &Leaf, vertex: u32, local: DVec3) {
+        let Some(range) = self.blocks_of(leaf) else { return };
+        let local = local.as_vec3().to_array();
+        for (vertices, block) in self.vertices[range.clone()].iter().zip(&mut self.blocks.make_mut()[range]) {
+            for (row, value) in block.0.iter_mut().zip(local) {
+                *row = std::array::from_fn(|lane| if vertices[lane] == vertex { value } else { row[lane] });
+            }
+        }
     }
 
     /// The box of a leaf. `None` if it has no meshlet, or a vertex that is not finite.

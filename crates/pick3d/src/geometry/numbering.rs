@@ -15,7 +15,6 @@ pub(crate) struct Numbering {
 
 impl Numbering {
     /// The numbering after an edit, given as words that tell it from any other.
-    #[expect(dead_code)]
     pub(crate) fn edited(self, words: impl IntoIterator<Item = u64>) -> Self {
         let hash = words.into_iter().fold(self.id, |hash, word| mix(hash.wrapping_add(1)) ^ word);
         Self::restored(mix(hash) | 1)
@@ -37,13 +36,15 @@ impl Stored for Numbering {
     }
 }
 
-impl Mesh {
-    pub(crate) fn numbering(&self) -> Numbering {
-        Numbering::default()
-    }
-}
-
 impl Geometry {
+    /// Names what the numbers of its vertices, edges and faces mean, so that numbers from another time can be told apart.
+    ///
+    /// It is zero until an [edit](crate::Scene::edit_mesh) adds, removes or sets a vertex or a face, and the inverse edit
+    /// restores it. Moves and groups leave it alone. It is a hash of the edits, the same in any process, and is baked.
+    pub fn topology_revision(&self) -> u64 {
+        self.numbering().id
+    }
+
     pub(crate) fn numbering(&self) -> Numbering {
         self.as_mesh().map_or_else(Numbering::default, Mesh::numbering)
     }

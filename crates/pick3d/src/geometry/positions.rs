@@ -5,6 +5,7 @@ use std::ops::Range;
 use fearless_simd::{f32x4, f32x8, f64x4, prelude::*};
 use glam::DVec3;
 
+use super::edit::Renumbering;
 use crate::base::{Buffer, Error, Scalar, Strided, check_count, collect_in_huge_pages, vec_in_huge_pages};
 use crate::bvh::{BvhFrame, PrimRef};
 use crate::math::{Bounds, ROUNDING};
@@ -62,14 +63,37 @@ impl Positions {
             *self = Self::new(points);
             return;
         }
-        let is_rounded = |value: f64| f64::from(value as f32) != value && !value.is_nan();
+        if S::IS_DOUBLE {
+            self.widen_for(points.iter().flat_map(|&point| point.into()).map(|value: S| value.into()));
+        }
+        with_coordinates!(self, coordinates => store(&mut coordinates.make_mut()[3 * first..], points));
+    }
+
+    /// Follows an edit, given the vertices that it adds or moves. None is rounded.
+    pub(super) fn mend(
+        &mut self,
+        vertices: &Renumbering,
+        points: impl Iterator<Item = (u32, DVec3)> + Clone,
+    ) {
+        fn mend<C: Coordinate>(coordinates: &mut Buffer<C>, count: usize, points: Vec<(u32, DVec3)>) {
+            coordinates.resize(3 * count + 1, C::default());
+            let targets = coordinates.make_mut().as_chunks_mut::<3>().0;
+            points
+                .into_iter()
+                .for_each(|(vertex, point)| targets[vertex as usize] = point.to_array().map(C::narrow));
+        }
+        self.widen_for(points.clone().flat_map(|(_, point)| point.to_array()));
+        let points = vertices.moved().iter().map(|&[old, new]| (new, self.get(old))).chain(points).collect();
+        with_coordinates!(self, coordinates => mend(coordinates, vertices.new_count(), points));
+    }
+
+    /// Turns all into `f64`, if `f32` cannot hold one of these.
+    fn widen_for(&mut self, mut values: impl Iterator<Item = f64>) {
         if let Self::F32(coordinates) = self
-            && S::IS_DOUBLE
-            && points.iter().flat_map(|&point| point.into()).any(|value: S| is_rounded(value.into()))
+            && values.any(|value| f64::from(value as f32) != value && !value.is_nan())
         {
             *self = Self::F64(coordinates.iter().map(|&value| value.into()).collect());
         }
-        with_coordinates!(self, coordinates => store(&mut coordinates.make_mut()[3 * first..], points));
     }
 
     /// Makes this `count` vertices long, and copies each `[to, from]` from a source of the same precision.

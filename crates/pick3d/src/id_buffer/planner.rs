@@ -292,6 +292,8 @@ impl<'a> Planner<'a> {
                 ControlFlow::Continue(())
             },
         );
+        // The leaves of an edited mesh come in any order.
+        runs.sort_by_key(|run| run.elements.start);
         self.depth_range = [node_depths[0].min(clipped_depths[0]), node_depths[1].max(clipped_depths[1])];
         exact.window = [screen_rect[0].max(window[0]), screen_rect[1].min(window[1])];
         runs

@@ -43,7 +43,7 @@ pub(super) enum Content {
     /// A range of the order.
     Instances(Range<usize>),
     /// A node of an instance's tree, or a leaf.
-    Primitives { instance: usize, node: Option<u32>, prim_indices: Range<u32> },
+    Primitives { instance: usize, child: Child, count: u32 },
     /// All of a shape, or a patch of it.
     Shape { instance: usize, patch: Option<Box<Piece>> },
 }
@@ -74,7 +74,7 @@ impl<'a> ObbTree<'a> {
                 let instance = &self.instances[index];
                 let content = match instance.primitives() {
                     Some(all) => {
-                        Content::Primitives { instance: index, node: Some(0), prim_indices: 0..all.len() }
+                        Content::Primitives { instance: index, child: Child::Node(0), count: all.len() }
                     }
                     None => Content::Shape { instance: index, patch: None },
                 };
@@ -91,11 +91,11 @@ impl<'a> ObbTree<'a> {
 
     fn add(&mut self, obb: Obb, content: Content) {
         let mut tests_left = None;
-        if let Content::Primitives { instance, prim_indices, .. } = &content {
+        if let Content::Primitives { instance, count, .. } = &content {
             if self.instances[*instance].sections.iter().any(|&plane| obb.is_behind(plane)) {
                 return;
             }
-            tests_left = Some(prim_indices.len() / PRIMS_PER_TEST);
+            tests_left = Some(*count as usize / PRIMS_PER_TEST);
         }
         self.nodes.push(ObbNode { obb, content, children: None, tests_left });
     }
@@ -123,15 +123,21 @@ impl<'a> ObbTree<'a> {
 
     /// Shows `visit` the prim index and the corners in the world of each primitive below a node that the query sees.
     pub(super) fn for_each_primitive(&self, node: usize, mut visit: impl FnMut(u32, PrimCorners)) {
-        let Content::Primitives { instance, prim_indices, .. } = &self.nodes[node].content else { return };
+        let Content::Primitives { instance, child, .. } = &self.nodes[node].content else { return };
         let instance = &self.instances[*instance];
         let Some(primitives) = instance.primitives() else { return };
-        for index in prim_indices.start..prim_indices.end.min(primitives.len()) {
-            count_visits(1);
-            let local = primitives.prim_corners(index);
-            if is_sound(&local) && instance.keeps(index) {
-                visit(index, local.transformed(&instance.transform));
+        let mut visit_run = |run: Range<u32>| {
+            for index in run.start..run.end.min(primitives.len()) {
+                count_visits(1);
+                let local = primitives.prim_corners(index);
+                if is_sound(&local) && instance.keeps(index) {
+                    visit(index, local.transformed(&instance.transform));
+                }
             }
+        };
+        match child.clone() {
+            Child::Leaf(prim_indices) => visit_run(prim_indices),
+            Child::Node(index) => primitives.tree().runs_below(index, &mut visit_run),
         }
     }
 
@@ -139,7 +145,7 @@ impl<'a> ObbTree<'a> {
     pub(super) fn size(&self, node: usize) -> Option<f64> {
         let ObbNode { obb, content, children, .. } = &self.nodes[node];
         match content {
-            Content::Primitives { node: None, .. } => None,
+            Content::Primitives { child: Child::Leaf(_), .. } => None,
             Content::Shape { patch: Some(_), .. } if self.splits_left == 0 && children.is_none() => None,
             // A strip of a cylinder gets narrower and no shorter. Its width follows from how far it bulges.
             Content::Shape { instance, patch: Some(patch) } => {
@@ -165,7 +171,10 @@ impl<'a> ObbTree<'a> {
                 self.add_instances(start..start + half);
                 self.add_instances(start + half..end);
             }
-            Content::Primitives { instance, node, .. } => self.add_children_of(instance, node),
+            Content::Primitives { instance, child: Child::Node(node), .. } => {
+                self.add_children_of(instance, node)
+            }
+            Content::Primitives { .. } => {}
             Content::Shape { instance, ref patch } => {
                 self.splits_left = self.splits_left.saturating_sub(usize::from(patch.is_some()));
                 let parts = shape_of(&self.instances[instance]).and_then(|shape| match patch {
@@ -186,16 +195,14 @@ impl<'a> ObbTree<'a> {
         first..self.nodes.len()
     }
 
-    fn add_children_of(&mut self, index: usize, node: Option<u32>) {
+    fn add_children_of(&mut self, index: usize, node: u32) {
         let instance = &self.instances[index];
-        let (Some(primitives), Some(node), 1..) = (instance.primitives(), node, self.nodes_left[index])
-        else {
+        let (Some(primitives), 1..) = (instance.primitives(), self.nodes_left[index]) else {
             return;
         };
         self.nodes_left[index] -= 1;
-        for (child, bounds, prim_indices) in primitives.tree().children(node) {
-            let node = if let Child::Node(node) = child { Some(node) } else { None };
-            let content = Content::Primitives { instance: index, node, prim_indices };
+        for (child, bounds, count) in primitives.tree().children(node) {
+            let content = Content::Primitives { instance: index, child, count };
             self.add(Obb::around(&bounds, &instance.transform), content);
         }
     }

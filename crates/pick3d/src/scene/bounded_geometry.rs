@@ -36,11 +36,21 @@ impl BoundedGeometry {
         }
     }
 
-    /// Takes constant time, and leaves all that would take more until it is asked for.
-    pub(super) fn vertices_moved(&mut self) {
+    /// Takes constant time, and leaves all that would take more until it is asked for. `were_finite` says that the
+    /// vertices replaced are known to have been, and `are_finite` that none of the new ones is known not to be.
+    pub(super) fn vertices_moved(&mut self, were_finite: bool, are_finite: bool) {
         (self.revision, self.has_moved) = (Revision::next(), true);
         self.bounds = self.geometry.loose_bounds();
-        (self.exact_bounds, self.radius, self.is_finite) = Default::default();
+        (self.exact_bounds, self.radius) = Default::default();
+        if !are_finite {
+            self.is_finite = false.into();
+        } else if !were_finite {
+            self.is_finite.take();
+        }
+    }
+
+    pub(super) fn are_finite(&self, mut vertices: impl Iterator<Item = u32>) -> bool {
+        self.geometry.positions().is_some_and(|all| vertices.all(|vertex| all.get(vertex).is_finite()))
     }
 
     /// A box that holds it under a transform. Vertices that have moved may move again, so their radius is not sought.

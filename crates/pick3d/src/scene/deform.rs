@@ -4,7 +4,7 @@ use super::Scene;
 use super::bounded_geometry::BoundedGeometry;
 use super::object::GeometryId;
 use crate::base::{Error, Scalar, Strided};
-use crate::geometry::{FittedRig, Pose, Positions, Rig, with_coordinates};
+use crate::geometry::{FittedRig, Pose, Positions, Rig, is_partial, with_coordinates};
 
 impl Scene {
     /// Replaces the vertices of a mesh, of lines or of points, from number `first` on, in every object that uses it.
@@ -33,8 +33,13 @@ impl Scene {
     ) -> Result<(), Error> {
         self.geometry_entry(geometry)?;
         let geometry_entry = &mut self.geometry_entries[geometry.0.slot];
-        let moved = geometry_entry.bounded.geometry.set_vertices(first, positions)?;
-        geometry_entry.bounded.vertices_moved();
+        let bounded = &mut geometry_entry.bounded;
+        // After a large change, the pass that finds out may as well wait until a query needs it.
+        let is_small = is_partial(positions.len(), bounded.geometry.vertex_count());
+        let vertices = (first..first.saturating_add(positions.len())).map(|vertex| vertex as u32);
+        let were_finite = is_small && bounded.are_finite(vertices.clone());
+        let moved = bounded.geometry.set_vertices(first, positions)?;
+        bounded.vertices_moved(were_finite, !is_small || bounded.are_finite(vertices));
         if let Some(rig) = &mut geometry_entry.rig {
             rig.refit(&geometry_entry.bounded.geometry, moved);
         }
@@ -110,9 +115,13 @@ impl Scene {
     }
 
     fn shape_changed(&mut self, geometry: GeometryId) {
+        self.drop_poses(geometry);
+        self.geometry_changed(geometry);
+    }
+
+    pub(super) fn drop_poses(&mut self, geometry: GeometryId) {
         for &slot in &self.geometry_entries[geometry.0.slot].users {
             self.objects[slot].posed.take();
         }
-        self.geometry_changed(geometry);
     }
 }

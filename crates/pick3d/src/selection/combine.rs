@@ -47,7 +47,7 @@ impl Selection {
             let Some((mesh, hidden)) = geometry.as_mesh().and_then(hidden) else {
                 return Some((id, target.all_in(geometry)));
             };
-            let shown = hidden.gaps(0..mesh.triangle_count() as u32).flatten();
+            let shown = mesh.prim_indices().filter(|&prim_index| !hidden.contains(prim_index));
             let elements = shown.flat_map(|prim_index| elements_of(mesh, prim_index, target));
             let elements: BitSet = elements.filter(|&element| element != NO_EDGE).collect();
             match target {

@@ -184,11 +184,11 @@ impl Normals {
             let error = self.errors[self.points.prim_ids[prim_index as usize] as usize];
             self.points.points(prim_index)[0].distance(normal) <= reach + error
         };
-        self.points.tree.children(node).any(|(child, bounds, mut prim_indices)| {
+        self.points.tree.children(node).any(|(child, bounds, _)| {
             normal.clamp(bounds.min, bounds.max).distance(normal) <= reach + self.greatest_error
                 && match child {
                     Child::Node(child) => self.has_one_below(child, normal, reach),
-                    Child::Leaf(_) => prim_indices.any(is_near),
+                    Child::Leaf(mut prim_indices) => prim_indices.any(is_near),
                 }
         })
     }

@@ -2,6 +2,7 @@
 
 mod cost;
 mod fixtures;
+mod mesh_edits;
 mod poses;
 mod topology;
 mod vertices;

@@ -9,7 +9,7 @@ impl Mesh {
     /// Each as a prim index and the corner of that triangle at which a side of the face starts.
     ///
     /// A polygon may pass a vertex twice, so its sides are chained as an Euler circuit (Hierholzer 1873).
-    pub(super) fn corners_of_face(&self, face: u32) -> Vec<(u32, usize)> {
+    pub(in crate::geometry) fn corners_of_face(&self, face: u32) -> Vec<(u32, usize)> {
         let (prims, mut sides) = (self.prims_of_face(face), BTreeSet::new());
         for &prim_index in prims {
             let vertices = self.blas().indices_at(prim_index);

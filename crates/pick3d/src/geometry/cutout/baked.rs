@@ -9,7 +9,10 @@ use crate::format::{Reader, Stored, Writer};
 
 impl Stored for Cutout {
     fn write(&self, out: &mut Writer) {
-        out.put(&self.uvs).put(&self.corners).put(&self.layers.len());
+        let row =
+            |(&[face, vertex], &[x, y]): (&[u32; 2], &[f32; 2])| [face, vertex, x.to_bits(), y.to_bits()];
+        let edited = self.edited_corners.as_ref().map(|corners| corners.iter().map(row).collect());
+        out.put(&self.uvs).put(edited.as_ref().unwrap_or(&self.corners)).put(&self.layers.len());
         for Layer { faces, mask, uv_transform } in self.layers.values() {
             out.put(&[faces.start, faces.end]).put(mask).put(&DAffine2::to_cols_array_2d(uv_transform));
         }
@@ -18,7 +21,7 @@ impl Stored for Cutout {
     fn read(input: &mut Reader<'_>) -> Result<Self, Error> {
         let uvs = input.take()?;
         let corners = if input.version > 2 { input.take()? } else { Buffer::default() };
-        let bare = Self { uvs, corners, layers: Default::default() };
+        let bare = Self { uvs, corners, edited_corners: None, layers: Default::default() };
         (0..input.take::<usize>()?).try_fold(bare, |cutout, _| {
             let [first, end] = input.take::<[u32; 2]>()?;
             let masked = cutout.mask(first..end, input.take()?, input.take()?);

@@ -2,9 +2,11 @@
 
 mod baked;
 mod mask;
+mod mend;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::{DAffine2, DVec2, DVec3};
 
@@ -14,6 +16,7 @@ use crate::base::{Buffer, Error, Scalar, vec2};
 
 pub(crate) use mask::TexelBlock;
 pub use mask::{AlphaMask, Wrap};
+pub(super) use mend::CutoutEdit;
 
 /// The alpha masks of a mesh's faces. Where one is not opaque, nothing is hit, snapped to or visible, and nothing is
 /// hidden.
@@ -37,9 +40,13 @@ pub struct Cutout {
     pub(crate) uvs: Buffer<[f32; 2]>,
     /// A face, a vertex, and the bits of the texture coordinates of that corner, in ascending order.
     pub(crate) corners: Buffer<[u32; 4]>,
+    /// In place of those once the mesh has been edited, by face and vertex.
+    edited_corners: Option<Arc<CornerUvs>>,
     /// By their first faces.
     pub(crate) layers: BTreeMap<u32, Layer>,
 }
+
+type CornerUvs = BTreeMap<[u32; 2], [f32; 2]>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Layer {
@@ -66,7 +73,7 @@ impl Cutout {
             uvs.as_flattened().iter().all(|value| value.is_finite()),
             "a texture coordinate",
         )?;
-        Ok(Self { uvs, corners: Buffer::default(), layers: BTreeMap::new() })
+        Ok(Self { uvs, corners: Buffer::default(), edited_corners: None, layers: BTreeMap::new() })
     }
 
     /// Gives some corners texture coordinates of their own, as those along a seam need. Each is a face, one of its
@@ -94,7 +101,7 @@ impl Cutout {
         };
         let mut corners: Vec<[u32; 4]> = corners.into_iter().map(row).collect::<Result<_, Error>>()?;
         corners.sort_by_key(|&[face, vertex, ..]| [face, vertex]);
-        Ok(Self { corners: corners.into(), ..self })
+        Ok(Self { corners: corners.into(), edited_corners: None, ..self })
     }
 
     /// Gives these faces a mask. A face can have only one, and is opaque with none.
@@ -152,10 +159,10 @@ impl Cutout {
 
     /// `None` if the face is opaque.
     pub(crate) fn triangle_mask(&self, Triangle { face, vertices }: Triangle) -> Option<TriangleMask<'_>> {
-        let (_, Layer { faces, mask, uv_transform }) = self.layers.range(..=face).next_back()?;
+        let Layer { mask, uv_transform, .. } = self.layer_of(face)?;
         let size = DVec2::from_array(mask.size.map(f64::from));
         let texel = |corner: usize| {
-            let uv = faces.contains(&face).then(|| self.uv(face, vertices[corner]))??;
+            let uv = self.uv(face, vertices[corner])?;
             Some(uv_transform.transform_point2(vec2(uv)) * size)
         };
         let [a, b, c] = [texel(0)?, texel(1)?, texel(2)?];
@@ -163,11 +170,23 @@ impl Cutout {
     }
 
     #[inline]
+    fn layer_of(&self, face: u32) -> Option<&Layer> {
+        self.layers
+            .range(..=face)
+            .next_back()
+            .map(|(_, layer)| layer)
+            .filter(|layer| layer.faces.contains(&face))
+    }
+
+    #[inline]
     fn uv(&self, face: u32, vertex: u32) -> Option<[f32; 2]> {
         let at = self.corners.partition_point(|own| (own[0], own[1]) < (face, vertex));
         match self.corners.get(at) {
             Some(&[f, v, x, y]) if (f, v) == (face, vertex) => Some([x, y].map(f32::from_bits)),
-            _ => self.uvs.get(vertex as usize).copied(),
+            _ => {
+                let own = self.edited_corners.as_ref().and_then(|corners| corners.get(&[face, vertex]));
+                own.or(self.uvs.get(vertex as usize)).copied()
+            }
         }
     }
 }

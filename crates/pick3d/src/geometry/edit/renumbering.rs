@@ -1,6 +1,8 @@
 //! What an edit did to the numbers of one kind of element.
 
-use crate::base::Error;
+use bytemuck::Pod;
+
+use crate::base::{Buffer, Error};
 
 /// What an edit did to the numbers of a mesh's vertices, edges or faces. Its size follows the edit: a number that it
 /// does not list has not changed.
@@ -120,6 +122,26 @@ impl Renumbering {
             }
         }
         Ok(items.split_off(self.new_count()))
+    }
+
+    /// What the inverse edit calls an old element: its new number or, if it is gone, the one that it is added back under.
+    pub(crate) fn in_inverse(&self, old: u32) -> u32 {
+        self.get(old)
+            .unwrap_or_else(|| (self.new_count() + self.removed.partition_point(|&it| it < old)) as u32)
+    }
+
+    /// As [`apply`](Self::apply), with a default for what is added or missing. Then it sets some items, by their new numbers.
+    pub(crate) fn mend<T: Pod>(
+        &self,
+        items: &mut Buffer<T>,
+        default: T,
+        given: impl IntoIterator<Item = (u32, T)>,
+    ) {
+        let all = items.grow(self.old_count.max(self.new_count()), default);
+        self.moved.iter().for_each(|&[old, new]| all[new as usize] = all[old as usize]);
+        let added = self.added.iter().map(|&new| (new, default));
+        added.chain(given).for_each(|(new, item)| all[new as usize] = item);
+        items.resize(self.new_count(), default);
     }
 
     /// Whether no element came, went or has another number.

@@ -6,7 +6,6 @@ pub(crate) mod feature_index;
 pub(crate) mod features;
 pub(crate) mod graph;
 mod incidence;
-#[allow(dead_code)]
 mod mend;
 mod parts;
 mod position_tables;
@@ -28,12 +27,10 @@ use super::positions::Positions;
 use super::solid::Boundaries;
 use crate::base::{Buffer, Csr};
 
-#[allow(unused_imports)]
 pub(super) use edge_numbers::EdgeUndo;
 pub(crate) use edges::{Edges, NO_EDGE, sorted};
 pub(crate) use feature_index::{FeatureIndex, FeatureIndexes};
 pub(crate) use graph::{EdgeGraph, RunCache};
-#[allow(unused_imports)]
 pub(super) use mend::{MeshChange, distinct};
 pub(super) use position_tables::PositionTables;
 pub(crate) use weld::Weld;
