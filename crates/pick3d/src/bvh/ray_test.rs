@@ -32,7 +32,8 @@ pub(crate) struct RayNodeTest<S: Simd> {
 #[derive(Clone, Copy)]
 pub(crate) enum BoundsInflation {
     Boxes,
-    Spheres,
+    /// With radii of up to this many times half the box's diagonal.
+    Spheres(f32),
 }
 
 /// A ray in a tree's frame.
@@ -132,7 +133,9 @@ fn grown(node: &Node, inflation: BoundsInflation) -> [[f32; 8]; 6] {
         BoundsInflation::Boxes => {
             [0, 1, 2].map(|axis| std::array::from_fn(|lane| side(axis, lane) * CORNERS))
         }
-        BoundsInflation::Spheres => [node.half_diagonals().map(|radius| radius * (1.0 + STRETCH)); 3],
+        BoundsInflation::Spheres(growth) => {
+            [node.half_diagonals().map(|radius| radius * growth * (1.0 + STRETCH)); 3]
+        }
     };
     std::array::from_fn(|row| {
         std::array::from_fn(|lane| {

@@ -1,5 +1,7 @@
 //! Adding, moving and removing the boxes of a tree whose leaves hold prim ids, each in about log n.
 
+use std::ops::Range;
+
 use super::node::{Child, Node, PrimRef, WIDTH};
 use super::{Bvh, MAX_DEPTH};
 use crate::base::Threads;
@@ -16,19 +18,21 @@ struct ParentLink {
 pub(crate) struct ParentLinks {
     by_node: Vec<Option<ParentLink>>,
     by_prim_id: Vec<Option<ParentLink>>,
+    /// Nodes that removals have left out of use.
+    spare_nodes: Vec<u32>,
 }
 
 impl ParentLinks {
     pub(crate) fn of(tree: &Bvh) -> Self {
         let mut links = Self::default();
-        links.record(&tree.nodes, 0);
+        links.record(&tree.nodes, 0..tree.nodes.len());
         links
     }
 
-    /// Notes where everything is that the nodes from `first` on link to.
-    fn record(&mut self, nodes: &[Node], first: usize) {
+    /// Notes where everything is that some of the nodes link to.
+    fn record(&mut self, nodes: &[Node], indices: Range<usize>) {
         self.by_node.resize(nodes.len(), None);
-        for (index, node) in nodes.iter().enumerate().skip(first) {
+        for (index, node) in indices.clone().zip(&nodes[indices]) {
             for lane in 0..WIDTH {
                 let link = Some(ParentLink { node: index as u32, lane: lane as u8 });
                 match node.child(lane) {
@@ -48,7 +52,7 @@ impl ParentLinks {
 impl Bvh {
     /// Gives a prim id a new box, or none. Returns how many boxes that moved, or `None` if the tree must be built anew.
     ///
-    /// Nodes that fall out of use are not reclaimed, so build it anew after about as many moves as it has boxes.
+    /// The nodes of a subtree that is built anew are not reclaimed, so watch the [count](Self::node_count).
     pub(crate) fn reinsert(
         &mut self,
         links: &mut ParentLinks,
@@ -66,6 +70,41 @@ impl Bvh {
         bounds.map_or(Some(1), |bounds| self.insert(links, bounds.with_prim_id(prim_id)))
     }
 
+    /// Takes out a prim id's box, if it has one.
+    pub(crate) fn remove(&mut self, links: &mut ParentLinks, prim_id: u32) -> Option<PrimRef> {
+        let link = links.by_prim_id.get_mut(prim_id as usize)?.take()?;
+        let item = self.nodes[link.node as usize].lane(link.lane.into()).with_prim_id(prim_id);
+        self.remove_leaf(links, link);
+        Some(item)
+    }
+
+    /// Gives the frame another scale. Both are powers of two, so no box moves.
+    pub(crate) fn rescale(&mut self, scale: f64) {
+        let factor = (scale / self.frame.scale) as f32;
+        self.frame.scale = scale;
+        self.map_boxes(|min, max| (min * factor, max * factor));
+    }
+
+    /// Moves each side of every box outward, by at least this much.
+    pub(crate) fn inflate(&mut self, margin: f64) {
+        let margin = ((margin * self.frame.scale) as f32 * (1.0 + 2.0 * f32::EPSILON)).next_up();
+        let step = |side: f32| margin + side.abs() * f32::EPSILON;
+        self.map_boxes(|min, max| (min - step(min), max + step(max)));
+    }
+
+    /// Changes the two sides of every box along each axis.
+    fn map_boxes(&mut self, map: impl Fn(f32, f32) -> (f32, f32)) {
+        for Node { planes, .. } in self.nodes.make_mut() {
+            for axis in 0..3 {
+                let (mut mins, mut maxes) = (planes[axis], planes[axis + 3]);
+                for (min, max) in mins.iter_mut().zip(&mut maxes) {
+                    (*min, *max) = if *min <= *max { map(*min, *max) } else { (*min, *max) };
+                }
+                (planes[axis], planes[axis + 3]) = (mins, maxes);
+            }
+        }
+    }
+
     fn node_mut(&mut self, index: u32) -> &mut Node {
         &mut self.nodes.make_mut()[index as usize]
     }
@@ -78,14 +117,33 @@ impl Bvh {
         self.refit_above(links, link.node);
     }
 
-    fn remove_leaf(&mut self, links: &ParentLinks, link: ParentLink) {
+    /// A node that is left with one child gives way to it, so that a removal undoes an insertion.
+    fn remove_leaf(&mut self, links: &mut ParentLinks, link: ParentLink) {
         let node = self.node_mut(link.node);
         node.link_leaf(link.lane.into(), 0..0);
         node.set_lane(link.lane.into(), PrimRef::EMPTY);
-        match links.by_node[link.node as usize] {
-            Some(parent) if (0..WIDTH).all(|lane| is_vacant(node, lane)) => self.remove_leaf(links, parent),
-            _ => self.refit_above(links, link.node),
+        let mut used = (0..WIDTH).filter(|&lane| !is_vacant(node, lane));
+        let (only, another) = (used.next().map(|lane| (node.child(lane), node.lane(lane))), used.next());
+        let Some(parent) = links.by_node[link.node as usize].filter(|_| another.is_none()) else {
+            return self.refit_above(links, link.node);
+        };
+        links.spare_nodes.push(link.node);
+        match only {
+            None => self.remove_leaf(links, parent),
+            Some((Child::Leaf(prim_ids), bounds)) => {
+                self.set_leaf(links, parent, bounds.with_prim_id(prim_ids.start))
+            }
+            Some((Child::Node(child), _)) => self.set_node(links, parent, child),
         }
+    }
+
+    fn set_node(&mut self, links: &mut ParentLinks, link: ParentLink, child: u32) {
+        let bounds = self.nodes[child as usize].bounds();
+        let node = self.node_mut(link.node);
+        node.link_node(link.lane.into(), child, 0);
+        node.set_lane(link.lane.into(), bounds);
+        links.by_node[child as usize] = Some(link);
+        self.refit_above(links, link.node);
     }
 
     fn refit_above(&mut self, links: &ParentLinks, mut index: u32) {
@@ -149,13 +207,14 @@ impl Bvh {
         let mut subtree = Self::build(self.frame, items, 1, Threads::One);
         subtree.link_leaves_to_ids(items);
         (depth + subtree.height(0) <= MAX_DEPTH).then_some(())?;
-        let (first, bounds) = (self.nodes.len(), subtree.nodes[0].bounds());
-        self.nodes.extend(subtree.nodes.iter().map(|node| node.shifted(first as u32)));
-        links.record(&self.nodes, first);
-        links.by_node[first] = Some(link);
-        self.node_mut(link.node).link_node(link.lane.into(), first as u32, 0);
-        self.node_mut(link.node).set_lane(link.lane.into(), bounds);
-        self.refit_above(links, link.node);
+        let spare = links.spare_nodes.pop_if(|_| subtree.nodes.len() == 1);
+        let first = spare.map_or(self.nodes.len(), |spare| spare as usize);
+        match spare {
+            Some(spare) => *self.node_mut(spare) = subtree.nodes[0],
+            None => self.nodes.extend(subtree.nodes.iter().map(|node| node.shifted(first as u32))),
+        }
+        links.record(&self.nodes, first..first + subtree.nodes.len());
+        self.set_node(links, link, first as u32);
         Some(items.len() - 1)
     }
 

@@ -128,7 +128,7 @@ impl<R: IdRenderer> ByBuffer<'_, R> {
         Error::unless(context.accuracy == Accuracy::Exact, "an id buffer", "cannot show bounding volumes")?;
         let filter = |object: ObjectRef<'_>| {
             let geometry = object.picked_geometry_id().and_then(|id| context.scene.geometry(id).ok());
-            geometry.is_some_and(&is_drawn) && context.sees(&context.tlas.records[object.slot as usize])
+            geometry.is_some_and(&is_drawn) && context.sees(context.record(object.slot))
         };
         let plan = self.query.filter(&filter).plan_with(area, granularity, false)?;
         self.renderer.borrow_mut().render(plan)

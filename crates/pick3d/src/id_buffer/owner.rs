@@ -37,17 +37,17 @@ pub(super) struct Snapshot {
 
 impl Owner {
     pub(super) fn of(scene: &Scene, slot: u32, cull: Cull) -> Self {
-        let record = scene.tlas().record(slot);
+        let record = scene.tlas().record(scene, slot);
         let (object, section) = (ObjectRef { scene, slot: record.id.0.slot }, record.section());
         let snapshot = Snapshot {
             object: object.id(),
             revision: scene.revision(),
             geometry: scene.tlas().bounded(scene, slot).map(|bounded| bounded.geometry.clone()),
-            to_world: scene.tlas().geometry_to_world(slot),
+            to_world: scene.tlas().geometry_to_world(scene, slot),
             sections: section.map_or_else(|| [scene.sections(), object.sections()].concat(), |_| Vec::new()),
             cutout: object.cutout().filter(|_| section.is_none()).cloned(),
             section,
-            hidden_groups: object.object().hidden_groups.clone(),
+            hidden_groups: object.object().extras().hidden_groups.clone(),
             cull,
         };
         Self { tag: object.tag(), snapshot: Some(Arc::new(snapshot)) }

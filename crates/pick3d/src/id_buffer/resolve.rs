@@ -197,7 +197,7 @@ impl HitResolver<'_> {
         if has_cutout && cutout.is_some() {
             scene.set_cutout(geometry, cutout.clone())?;
         }
-        let object = Object { hidden_groups: hidden_groups.clone(), ..Object::new(geometry) };
+        let object = Object::new(geometry).hiding(hidden_groups.clone());
         scene.add(object.transform(columns(*to_world)).sections(sections))?;
         Ok(scene)
     }

@@ -29,6 +29,10 @@ impl Bounds {
         self.min.cmple(self.max).all() && (self.max - self.min).is_finite()
     }
 
+    pub(crate) fn inflated(self, margin: f64) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
     pub(crate) fn centre(&self) -> DVec3 {
         self.min * 0.5 + self.max * 0.5
     }

@@ -42,6 +42,14 @@ impl WorldToObject {
         self.inverse * (base - self.translation + offset)
     }
 
+    /// A transform into the world, and then this.
+    pub(crate) fn after(&self, to_world: &DAffine3) -> DAffine3 {
+        DAffine3::from_mat3_translation(
+            self.inverse * to_world.matrix3,
+            self.point_to_object(to_world.translation),
+        )
+    }
+
     /// How far rounding may move, in the object's space, a point that is within `reach` of `base`.
     pub(crate) fn rounding_at(&self, base: DVec3, reach: f64) -> DVec3 {
         self.inverse.abs() * (base.abs() + self.translation.abs() + reach) * (2.0 * ROUNDING)

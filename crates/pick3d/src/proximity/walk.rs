@@ -1,12 +1,12 @@
 //! One tree, in the order in which a probe reaches its leaves.
 
 use fearless_simd::prelude::*;
-use glam::{DAffine3, DVec4};
+use glam::{DVec3, DVec4};
 
 use super::probe::Probe;
 use crate::base::with_simd;
 use crate::bvh::{AffineNodeTest, BallNodeTest, Bvh, DistanceNodeTest, Leaf, PlacedFrame, PointNodeTest};
-use crate::math::{ROUNDING, WorldToObject};
+use crate::math::ROUNDING;
 use crate::traverse::QueryContext;
 
 /// Shows `visit` each leaf that may be within the cut-off and is not wholly cut away. It returns the new cut-off.
@@ -55,15 +55,17 @@ impl QueryContext<'_> {
     /// Visits the objects that a probe may reach, as [`enter`](Self::enter) does.
     pub(super) fn objects_near(&self, probe: &Probe, cutoff: f64, visit: impl FnMut(u32) -> f64) {
         self.enter(cutoff, false, visit, |tree, cutoff, visit| {
-            let origin = probe.origin;
-            let error_bound = ROUNDING * (origin.abs() + tree.frame.anchor.abs()).max_element();
-            let to_world = (&DAffine3::from_translation(-origin), &WorldToObject::IDENTITY);
-            let placed = PlacedFrame::new(&tree.frame, to_world, origin, error_bound);
+            let (origin, frame, to_world) = (probe.origin, &tree.bvh.frame, tree.to_world(DVec3::ZERO));
+            let magnitude =
+                to_world.matrix3.abs() * frame.anchor.abs() + to_world.translation.abs() + origin.abs();
+            let error_bound = ROUNDING * magnitude.max_element();
+            let placed =
+                PlacedFrame::new(frame, (&tree.to_world(origin), tree.to_tree()), origin, error_bound);
             let sections = self.scene.sections().iter().map(|plane| {
                 let (equation, rounding) = plane.over(origin);
                 equation.with_w(equation.w + 8.0 * rounding)
             });
-            walk(tree, &placed, &sections.collect::<Vec<_>>(), probe, cutoff, &mut |leaf| {
+            walk(&tree.bvh, &placed, &sections.collect::<Vec<_>>(), probe, cutoff, &mut |leaf| {
                 visit(leaf.prim_indices.start)
             });
         });

@@ -47,7 +47,7 @@ impl<V> Query<'_, V> {
         let context = self.context.with_locked();
         let (scene, tlas, mut all) = (context.scene, context.tlas, Vec::new());
         for record in
-            scene.objects().map(|id| &tlas.records[id.index()]).filter(|record| context.sees(record))
+            scene.objects().map(|id| context.record(id.0.slot)).filter(|record| context.sees(record))
         {
             let slot = record.id.0.slot;
             let has_parts = tlas.unposed(scene, slot).and_then(|it| it.as_mesh()?.parts()).is_some();

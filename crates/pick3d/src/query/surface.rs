@@ -52,14 +52,14 @@ impl<V> Query<'_, V> {
         match (hit.face, tlas.bounded(scene, slot).map(|bounded| &bounded.geometry)) {
             (Some(face), _) => self.surface_of(hit.object, face),
             (None, Some(Geometry::Shape(shape))) => {
-                let to_world = tlas.geometry_to_world(slot);
-                let point = tlas.records[slot as usize].world_to_object.point_to_object(hit.point.into());
+                let to_world = tlas.geometry_to_world(scene, slot);
+                let point = tlas.record(scene, slot).world_to_object.point_to_object(hit.point.into());
                 let normal = unit(to_world.matrix3.transpose() * DVec3::from(hit.normal));
                 Ok(Some(shape.surface_in_world(point, normal.unwrap_or(DVec3::Z), &to_world)))
             }
             // A shape that its transform has flattened.
             (None, Some(Geometry::Mesh(mesh))) if mesh.face_count() == 0 => {
-                Ok(mesh.surface_in_world(0, &tlas.geometry_to_world(slot), |_| true))
+                Ok(mesh.surface_in_world(0, &tlas.geometry_to_world(scene, slot), |_| true))
             }
             (None, _) => Ok(None),
         }
@@ -76,8 +76,8 @@ impl<V> Query<'_, V> {
         Error::unless(exists, "the face", "is not one of the object's")?;
         let mesh = tlas.bounded(scene, slot).and_then(|bounded| bounded.geometry.as_mesh());
         Ok(mesh.and_then(|mesh| {
-            mesh.surface_in_world(face, &tlas.geometry_to_world(slot), |prim_index| {
-                !context.hides_prim(&tlas.records[slot as usize], prim_index)
+            mesh.surface_in_world(face, &tlas.geometry_to_world(scene, slot), |prim_index| {
+                !context.hides_prim(tlas.record(scene, slot), prim_index)
                     && context.element_filter.is_none_or(|keeps| keeps(object, mesh.face_at(prim_index)))
             })
         }))

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use glam::{DAffine3, DMat4};
 
 use super::bounded_geometry::BoundedGeometry;
-use super::object::{GeometryId, Object, ObjectId};
+use super::object::{Extras, GeometryId, Object, ObjectId};
 use super::slots::Slots;
 use super::tlas::Tlas;
 use super::{GeometryEntry, ObjectEntry, Scene};
@@ -21,8 +21,7 @@ impl Stored for Object {
         out.put(&self.name).put(&self.tag).put(&self.layers);
         out.put(&[self.hidden, self.selectable, self.occluding, self.double_sided]);
         out.put(&self.parent).put(&self.transform).put(&self.geometry).put(&self.proxy);
-        out.put(&self.sections).put(&self.pose).put(&self.hidden_groups);
-        out.put(&self.click.as_deref().copied());
+        out.put(self.extras()).put(&self.click.as_deref().copied());
     }
 
     fn read(input: &mut Reader<'_>) -> Result<Self, Error> {
@@ -38,6 +37,18 @@ impl Stored for Object {
             transform: input.take()?,
             geometry: input.take()?,
             proxy: input.take()?,
+            extras: Some(input.take::<Extras>()?).filter(|extras| !extras.is_empty()).map(Box::new),
+        })
+    }
+}
+
+impl Stored for Extras {
+    fn write(&self, out: &mut Writer) {
+        out.put(&self.sections).put(&self.pose).put(&self.hidden_groups);
+    }
+
+    fn read(input: &mut Reader<'_>) -> Result<Self, Error> {
+        Ok(Self {
             sections: input.take()?,
             pose: input.take()?,
             hidden_groups: if input.version > 2 { input.take()? } else { Default::default() },
@@ -109,7 +120,7 @@ impl Scene {
         self.objects.write(out, |entry, out| _ = out.source.put(&entry.object));
         out.source.put(&self.sections).put(&self.has_caps);
         // The tree in use may bear the marks of edits.
-        out.acceleration.put(&Tlas::of(self).tree);
+        out.acceleration.put(&Tlas::of(self).main_tree.bvh);
     }
 
     fn read(input: &mut Input<'_>) -> Result<Self, Error> {
@@ -132,7 +143,7 @@ impl Scene {
             .require(scene.parents_first().len() == objects.len(), "an object is its own ancestor")?;
         if let Some(acceleration) = &mut input.acceleration {
             let tree: Bvh = acceleration.take()?;
-            scene.tlas = Tlas::with_tree(&scene, Some(tree)).into();
+            scene.tlas = Box::new(Tlas::with_tree(&scene, Some(tree))).into();
         }
         Ok(scene)
     }
@@ -141,7 +152,7 @@ impl Scene {
 impl GeometryEntry {
     fn write(&self, out: &mut Output) {
         self.bounded.write(out);
-        out.source.put(&self.cutout).put(&self.rig.is_some());
+        out.source.put(&self.cutout.as_deref().cloned()).put(&self.rig.is_some());
         self.rig.iter().for_each(|rig| rig.write(out));
     }
 
@@ -153,6 +164,11 @@ impl GeometryEntry {
         let rig =
             input.source.take::<bool>()?.then(|| FittedRig::read(input, &bounded.geometry)).transpose()?;
         let cutout_revision = cutout.as_ref().map_or_else(Revision::default, |_| Revision::next());
-        Ok(Self { cutout, cutout_revision, rig: rig.map(Box::new), ..Self::new(bounded) })
+        Ok(Self {
+            cutout: cutout.map(Box::new),
+            cutout_revision,
+            rig: rig.map(Box::new),
+            ..Self::new(bounded)
+        })
     }
 }

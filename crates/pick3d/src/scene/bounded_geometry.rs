@@ -14,8 +14,8 @@ pub(crate) struct BoundedGeometry {
     pub(crate) geometry: Geometry,
     /// `None` if it has no end. Once vertices have moved, these are a few roundings too large.
     pub(crate) bounds: Option<Bounds>,
-    /// Set from the start, until vertices move.
-    exact_bounds: OnceLock<Option<Bounds>>,
+    /// `None` while `bounds` are exact.
+    exact_bounds: Option<Box<OnceLock<Option<Bounds>>>>,
     pub(crate) revision: Revision,
     radius: OnceLock<f64>,
     is_finite: OnceLock<bool>,
@@ -28,7 +28,7 @@ impl BoundedGeometry {
         Self {
             geometry,
             bounds,
-            exact_bounds: bounds.into(),
+            exact_bounds: None,
             revision: Revision::next(),
             radius: OnceLock::new(),
             is_finite: OnceLock::new(),
@@ -41,7 +41,8 @@ impl BoundedGeometry {
     pub(super) fn vertices_moved(&mut self, were_finite: bool, are_finite: bool) {
         (self.revision, self.has_moved) = (Revision::next(), true);
         self.bounds = self.geometry.loose_bounds();
-        (self.exact_bounds, self.radius) = Default::default();
+        self.exact_bounds.get_or_insert_default().take();
+        self.radius.take();
         if !are_finite {
             self.is_finite = false.into();
         } else if !were_finite {
@@ -66,7 +67,7 @@ impl BoundedGeometry {
     }
 
     pub(crate) fn exact_bounds(&self) -> Option<Bounds> {
-        *self.exact_bounds.get_or_init(|| self.geometry.bounds())
+        self.exact_bounds.as_ref().map_or(self.bounds, |exact| *exact.get_or_init(|| self.geometry.bounds()))
     }
 
     /// What takes a pass over the vertices to find out is baked with them.
@@ -92,7 +93,7 @@ impl BoundedGeometry {
         Ok(Self {
             geometry,
             bounds,
-            exact_bounds: exact.into(),
+            exact_bounds: (exact != bounds).then(|| Box::new(exact.into())),
             radius: radius.into(),
             is_finite: is_finite.into(),
             has_moved: false,

@@ -53,7 +53,7 @@ impl Tlas {
         let mut cuts = Vec::new();
         for &PlacedSlice { section, to_world, precision, ref parts } in self.slices(scene, slot) {
             let Some(world_to_object) = WorldToObject::of(&to_world) else { continue };
-            let record = self.records[slot as usize].of_cut(section, world_to_object);
+            let record = self.record(scene, slot).of_cut(section, world_to_object);
             let cap = Slice::cap_of(parts, groups).map(Geometry::from);
             let outline =
                 Slice::outline_of(parts).and_then(|it| Geometry::from(it).with_precision(precision).ok());
@@ -79,7 +79,7 @@ impl Tlas {
         let Some(bounded) = self.bounded(scene, slot).filter(|it| it.geometry.is_surface()) else {
             return Vec::new();
         };
-        let (transform, object) = (self.geometry_to_world(slot), &scene.objects[slot].object);
+        let (transform, object) = (self.geometry_to_world(scene, slot), &scene.objects[slot].object);
         let reach = bounded.reach();
         let error_bound =
             ROUNDING * (transform.matrix3.abs() * reach + transform.translation.abs()).max_element();
@@ -96,7 +96,7 @@ impl Tlas {
                 error_bound: error_bound + plane.over(DVec3::ZERO).1,
                 precision: 2.0 * (precision + error_bound),
                 limits: &limits,
-                is_hidden: &|group| object.hidden_groups.contains(group),
+                is_hidden: &|group| object.extras().hidden_groups.contains(group),
             };
             let parts = slicer.slice(&bounded.geometry);
             (!parts.is_empty()).then_some(PlacedSlice {

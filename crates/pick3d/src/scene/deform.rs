@@ -79,7 +79,7 @@ impl Scene {
         for object in geometry_entry.users.iter().map(|&slot| &self.objects[slot].object) {
             let rigs =
                 object.geometries().filter_map(|id| if id == geometry { rig.as_ref() } else { self.rig(id) });
-            object.pose.iter().try_for_each(|pose| FittedRig::check(rigs.clone(), pose))?;
+            object.extras().pose.iter().try_for_each(|pose| FittedRig::check(rigs.clone(), pose))?;
         }
         self.geometry_entries[geometry.0.slot].rig = rig.map(Box::new);
         self.shape_changed(geometry);
@@ -98,7 +98,7 @@ impl Scene {
     /// What bends the geometry that queries meet of an object, if anything does.
     pub(super) fn posing(&self, slot: u32) -> Option<(&FittedRig, &Pose)> {
         let object = &self.objects[slot].object;
-        object.pose.as_ref().and_then(|pose| Some((self.rig(object.picked()?)?, pose)))
+        object.extras().pose.as_ref().and_then(|pose| Some((self.rig(object.picked()?)?, pose)))
     }
 
     /// What queries meet of an object, in its own space. If it has a pose, the first to ask applies it.
@@ -120,7 +120,7 @@ impl Scene {
     }
 
     pub(super) fn drop_poses(&mut self, geometry: GeometryId) {
-        for &slot in &self.geometry_entries[geometry.0.slot].users {
+        for &slot in self.geometry_entries[geometry.0.slot].users.iter() {
             self.objects[slot].posed.take();
         }
     }

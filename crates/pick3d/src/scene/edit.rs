@@ -5,6 +5,7 @@ use glam::DMat4;
 use super::bounded_geometry::BoundedGeometry;
 use super::object::{GeometryId, Object, ObjectId};
 use super::object_mut::ObjectMut;
+use super::tlas::Tlas;
 use super::{GeometryEntry, ObjectEntry, Scene};
 use crate::base::{Error, Revision, Scalar};
 use crate::geometry::{Cutout, Geometry};
@@ -34,7 +35,7 @@ impl Scene {
     pub fn set_cutout(&mut self, geometry: GeometryId, cutout: Option<Cutout>) -> Result<(), Error> {
         let geometry_entry = self.geometry_entry(geometry)?;
         cutout.as_ref().map(|cutout| cutout.check_fit(&geometry_entry.bounded.geometry)).transpose()?;
-        self.geometry_entries[geometry.0.slot].cutout = cutout;
+        self.geometry_entries[geometry.0.slot].cutout = cutout.map(Box::new);
         self.geometry_entries[geometry.0.slot].cutout_revision = Revision::next();
         self.geometry_changed(geometry);
         Ok(())
@@ -55,7 +56,7 @@ impl Scene {
         affine(object.transform, TRANSFORM)?;
         object.click().check()?;
         object.geometries().try_for_each(|geometry| self.geometry_entry(geometry).map(drop))?;
-        self.check_pose(object.geometries(), object.pose.as_ref())?;
+        self.check_pose(object.geometries(), object.extras().pose.as_ref())?;
         object.parent.map_or(Ok(()), |parent| self.slot(parent).map(drop))
     }
 
@@ -90,10 +91,7 @@ impl Scene {
         if moves.len() * DEARER > self.objects.capacity() {
             self.tlas.take();
         }
-        for (slot, transform) in moves {
-            self.objects[slot].object.transform = transform;
-            self.subtree_changed(slot);
-        }
+        moves.into_iter().for_each(|(slot, transform)| self.move_object(slot, transform));
         Ok(())
     }
 
@@ -134,9 +132,7 @@ impl Scene {
     pub(super) fn link(&mut self, slot: u32) {
         self.index_clicks(slot);
         let object = &self.objects[slot].object;
-        object
-            .geometries()
-            .for_each(|geometry| _ = self.geometry_entries[geometry.0.slot].users.insert(slot));
+        object.geometries().for_each(|geometry| self.geometry_entries[geometry.0.slot].users.insert(slot));
         if let Some(parent) = object.parent {
             self.objects[parent.0.slot].children.insert(slot);
         }
@@ -145,29 +141,40 @@ impl Scene {
     pub(super) fn unlink(&mut self, slot: u32) {
         self.click_index.remove(slot);
         let object = &self.objects[slot].object;
-        object
-            .geometries()
-            .for_each(|geometry| _ = self.geometry_entries[geometry.0.slot].users.remove(&slot));
+        object.geometries().for_each(|geometry| self.geometry_entries[geometry.0.slot].users.remove(slot));
         if let Some(parent) = object.parent {
             self.objects[parent.0.slot].children.remove(&slot);
         }
     }
 
+    pub(super) fn move_object(&mut self, slot: u32, transform: DMat4) {
+        if !self.objects[slot].children.is_empty() {
+            self.mend_tlas(|tlas, scene| tlas.detach(scene, slot).or(Some(())));
+        }
+        self.objects[slot].object.transform = transform;
+        self.subtree_changed(slot);
+    }
+
     /// For a change that its descendants do not inherit. The slot may have been vacated.
     pub(super) fn object_changed(&mut self, slot: u32) {
-        self.revision = Revision::next();
-        if let Some(mut tlas) = self.tlas.take()
-            && tlas.update(self, slot)
-        {
-            self.tlas = tlas.into();
-        }
+        self.mend_tlas(|tlas, scene| tlas.update(scene, slot));
     }
 
     pub(super) fn subtree_changed(&mut self, root: u32) {
-        if self.tlas.get().is_none() || self.objects[root].children.is_empty() {
+        if self.objects[root].children.is_empty() {
             return self.object_changed(root);
         }
-        self.subtree(root).into_iter().for_each(|slot| self.object_changed(slot));
+        self.mend_tlas(|tlas, scene| tlas.update_subtree(scene, root));
+    }
+
+    /// If that fails, the next query builds it anew.
+    fn mend_tlas(&mut self, mend: impl FnOnce(&mut Tlas, &Self) -> Option<()>) {
+        self.revision = Revision::next();
+        if let Some(mut tlas) = self.tlas.take()
+            && mend(&mut tlas, self).is_some()
+        {
+            self.tlas = tlas.into();
+        }
     }
 
     pub(super) fn geometry_changed(&mut self, geometry: GeometryId) {

@@ -20,6 +20,8 @@ stored_fields!(HiddenGroups { listed, is_isolating }
     if |hidden| hidden.listed.is_sorted_by(|a, b| a < b), else "hidden groups are out of order");
 
 impl HiddenGroups {
+    pub(super) const NONE: Self = Self { listed: Vec::new(), is_isolating: false };
+
     fn new(groups: impl IntoIterator<Item = u32>, is_isolating: bool) -> Self {
         let mut listed: Vec<u32> = groups.into_iter().collect();
         listed.sort_unstable();
@@ -56,12 +58,17 @@ impl Object {
     /// [Groups](Mesh::with_groups) of its mesh that no query or id buffer sees: they are neither hit nor hide anything.
     /// A number that no face has does nothing. Children do not inherit them.
     pub fn hidden_groups(self, groups: impl IntoIterator<Item = u32>) -> Self {
-        Self { hidden_groups: HiddenGroups::new(groups, false), ..self }
+        self.hiding(HiddenGroups::new(groups, false))
     }
 
     /// [Hides](Self::hidden_groups) every group but these. Geometry that has no groups stays whole.
     pub fn isolated_groups(self, groups: impl IntoIterator<Item = u32>) -> Self {
-        Self { hidden_groups: HiddenGroups::new(groups, true), ..self }
+        self.hiding(HiddenGroups::new(groups, true))
+    }
+
+    pub(crate) fn hiding(mut self, groups: HiddenGroups) -> Self {
+        self.extras_mut().hidden_groups = groups;
+        self
     }
 }
 
@@ -83,31 +90,31 @@ impl ObjectMut<'_> {
     /// # Ok::<(), pick3d::Error>(())
     /// ```
     pub fn set_hidden_groups(&mut self, groups: impl IntoIterator<Item = u32>) {
-        self.change(|object| object.hidden_groups = HiddenGroups::new(groups, false));
+        self.change(|object| object.extras_mut().hidden_groups = HiddenGroups::new(groups, false));
     }
 
     /// Shows these groups, and hides all others.
     pub fn set_isolated_groups(&mut self, groups: impl IntoIterator<Item = u32>) {
-        self.change(|object| object.hidden_groups = HiddenGroups::new(groups, true));
+        self.change(|object| object.extras_mut().hidden_groups = HiddenGroups::new(groups, true));
     }
 
     /// Hides or shows one group, and leaves the others as they are.
     pub fn set_group_hidden(&mut self, group: u32, hidden: bool) {
-        self.change(|object| object.hidden_groups.set(group, hidden));
+        self.change(|object| object.extras_mut().hidden_groups.set(group, hidden));
     }
 }
 
 impl<'a> ObjectRef<'a> {
     /// Whether it hides the faces of a group.
     pub fn is_group_hidden(&self, group: u32) -> bool {
-        self.object().hidden_groups.contains(group)
+        self.object().extras().hidden_groups.contains(group)
     }
 
     /// The groups of its [picked geometry](Self::picked_geometry_id) that it hides, ascending.
     pub fn hidden_groups(&self) -> impl Iterator<Item = u32> + use<'a> {
         let geometry = self.picked_geometry_id().and_then(|id| self.scene.geometry(id).ok());
         let groups = geometry.and_then(|it| it.as_mesh()).map_or(&[][..], Mesh::groups);
-        let hidden = &self.object().hidden_groups;
+        let hidden = &self.object().extras().hidden_groups;
         groups.iter().copied().filter(|&group| hidden.contains(group))
     }
 }

@@ -72,7 +72,7 @@ impl Scene {
             .as_mesh()
             .ok_or(Error::Invalid { what: "the geometry", why: "is not a mesh" })?;
         let sound = mesh.sound_copy();
-        let mut plan = EditPlan::new(edit, sound.as_ref().unwrap_or(mesh), entry.cutout.as_ref())?;
+        let mut plan = EditPlan::new(edit, sound.as_ref().unwrap_or(mesh), entry.cutout.as_deref())?;
         let keeps_rig = entry.rig.is_none() || plan.vertices.is_identity();
         Error::unless(keeps_rig, "the edit", "adds or removes vertices of a mesh that has a rig")?;
         let before = mesh.numbering();
@@ -85,7 +85,7 @@ impl Scene {
             &mut self.geometry_entries[geometry.0.slot];
         let Geometry::Mesh(mesh) = &mut bounded.geometry else { unreachable!("it was one above") };
         sound.into_iter().for_each(|sound| *mesh = sound);
-        let (edges, inverse) = plan.apply(mesh, cutout.as_mut());
+        let (edges, inverse) = plan.apply(mesh, cutout.as_deref_mut());
         let after = mesh.numbering();
         bounded.vertices_moved(were_finite, plan.points().all(|(_, point)| point.is_finite()));
         if cutout.is_some() {

@@ -9,9 +9,12 @@ mod edit;
 mod hidden_groups;
 mod hierarchy;
 mod mesh_edit;
+mod moved_subtrees;
 mod object;
 mod object_mut;
 mod object_ref;
+mod object_tree;
+mod slot_set;
 mod slots;
 mod tlas;
 
@@ -20,6 +23,7 @@ use std::sync::OnceLock;
 
 use self::click_settings::ClickIndex;
 use self::hierarchy::Subtrees;
+use self::slot_set::SlotSet;
 use self::slots::Slots;
 use crate::base::{Error, Revision};
 use crate::geometry::{Cutout, FittedRig, Geometry};
@@ -33,6 +37,7 @@ pub use mesh_edit::{Edited, MeshMapping};
 pub use object::{GeometryId, Object, ObjectId};
 pub use object_mut::ObjectMut;
 pub use object_ref::ObjectRef;
+pub(crate) use object_tree::{Motion, ObjectTree};
 #[cfg(feature = "serde")]
 pub(crate) use slots::Key;
 pub(crate) use tlas::{InstanceRecord, Role, Tlas};
@@ -59,7 +64,7 @@ pub struct Scene {
     objects: Slots<ObjectEntry>,
     sections: Vec<Plane>,
     has_caps: bool,
-    tlas: OnceLock<Tlas>,
+    tlas: OnceLock<Box<Tlas>>,
     subtrees: OnceLock<Subtrees>,
     revision: Revision,
     pub(crate) click_index: ClickIndex,
@@ -83,22 +88,16 @@ impl ObjectEntry {
 #[derive(Clone, Debug)]
 struct GeometryEntry {
     bounded: BoundedGeometry,
-    cutout: Option<Cutout>,
+    cutout: Option<Box<Cutout>>,
     cutout_revision: Revision,
     rig: Option<Box<FittedRig>>,
     /// The slots of the objects that have it as their geometry or their proxy.
-    users: BTreeSet<u32>,
+    users: SlotSet,
 }
 
 impl GeometryEntry {
     fn new(bounded: BoundedGeometry) -> Self {
-        Self {
-            bounded,
-            cutout: None,
-            cutout_revision: Revision::default(),
-            rig: None,
-            users: BTreeSet::new(),
-        }
+        Self { bounded, cutout: None, cutout_revision: Revision::default(), rig: None, users: SlotSet::EMPTY }
     }
 }
 
@@ -130,7 +129,7 @@ impl Scene {
     }
 
     pub(crate) fn cutout(&self, slot: u32) -> Option<&Cutout> {
-        self.geometry_entries[self.objects[slot].object.picked()?.0.slot].cutout.as_ref()
+        self.geometry_entries[self.objects[slot].object.picked()?.0.slot].cutout.as_deref()
     }
 
     pub(crate) fn cutout_key(&self, slot: u32) -> u64 {
@@ -141,7 +140,7 @@ impl Scene {
     }
 
     pub(crate) fn own_sections(&self, slot: u32) -> &[Plane] {
-        &self.objects[slot].object.sections
+        &self.objects[slot].object.extras().sections
     }
 
     /// The object that a handle names.
@@ -182,6 +181,6 @@ impl Scene {
 
     #[inline]
     pub(crate) fn tlas(&self) -> &Tlas {
-        self.tlas.get_or_init(|| Tlas::of(self))
+        self.tlas.get_or_init(|| Box::new(Tlas::of(self)))
     }
 }

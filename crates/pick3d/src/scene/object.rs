@@ -69,11 +69,25 @@ pub struct Object {
     pub(crate) selectable: bool,
     pub(crate) occluding: bool,
     pub(crate) double_sided: bool,
+    pub(super) extras: Option<Box<Extras>>,
+    pub(crate) click: Option<Box<ClickSettings>>,
+}
+
+/// The large settings, which few objects have.
+#[derive(Clone, Debug)]
+pub(crate) struct Extras {
     pub(crate) sections: Vec<Plane>,
     pub(crate) pose: Option<Pose>,
     pub(crate) hidden_groups: HiddenGroups,
-    pub(crate) click: Option<Box<ClickSettings>>,
 }
+
+impl Extras {
+    pub(super) fn is_empty(&self) -> bool {
+        self.sections.is_empty() && self.pose.is_none() && self.hidden_groups.is_empty()
+    }
+}
+
+static NO_EXTRAS: Extras = Extras { sections: Vec::new(), pose: None, hidden_groups: HiddenGroups::NONE };
 
 impl Object {
     /// An instance of some geometry.
@@ -96,9 +110,7 @@ impl Object {
             selectable: true,
             occluding: true,
             double_sided: false,
-            sections: Vec::new(),
-            pose: None,
-            hidden_groups: HiddenGroups::default(),
+            extras: None,
             click: None,
         }
     }
@@ -159,8 +171,9 @@ impl Object {
     /// Planes that cut this object alone, besides [the scene's](super::Scene::set_sections). They are in world space,
     /// and children do not inherit them.
     #[doc(alias("clipping plane"))]
-    pub fn sections(self, planes: &[Plane]) -> Self {
-        Self { sections: planes.to_vec(), ..self }
+    pub fn sections(mut self, planes: &[Plane]) -> Self {
+        self.extras_mut().sections = planes.to_vec();
+        self
     }
 
     /// A simpler mesh or a shape, in the object's space, that stands in for its geometry in every query. Hits and
@@ -170,8 +183,18 @@ impl Object {
     }
 
     /// How it bends its geometry's [rig](super::Scene::set_rig). A proxy bends only if it has a rig of its own.
-    pub fn pose(self, pose: Pose) -> Self {
-        Self { pose: Some(pose), ..self }
+    pub fn pose(mut self, pose: Pose) -> Self {
+        self.extras_mut().pose = Some(pose);
+        self
+    }
+
+    #[inline]
+    pub(crate) fn extras(&self) -> &Extras {
+        self.extras.as_deref().unwrap_or(&NO_EXTRAS)
+    }
+
+    pub(super) fn extras_mut(&mut self) -> &mut Extras {
+        self.extras.get_or_insert_with(|| Box::new(NO_EXTRAS.clone()))
     }
 
     pub(super) fn click(&self) -> &ClickSettings {

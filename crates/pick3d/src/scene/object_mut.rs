@@ -37,8 +37,7 @@ impl ObjectMut<'_> {
     pub fn set_transform<S: Scalar>(&mut self, columns: impl Into<[[S; 4]; 4]>) -> Result<(), Error> {
         let transform = mat4(columns);
         affine(transform, TRANSFORM)?;
-        self.object().transform = transform;
-        self.scene.subtree_changed(self.slot);
+        self.scene.move_object(self.slot, transform);
         Ok(())
     }
 
@@ -70,7 +69,7 @@ impl ObjectMut<'_> {
     pub fn set_pose(&mut self, pose: Option<Pose>) -> Result<(), Error> {
         self.scene.check_pose(self.scene.objects[self.slot].object.geometries(), pose.as_ref())?;
         self.scene.objects[self.slot].posed.take();
-        self.change(|object| object.pose = pose);
+        self.change(|object| object.extras_mut().pose = pose);
         Ok(())
     }
 
@@ -97,7 +96,7 @@ impl ObjectMut<'_> {
 
     /// Replaces its own section planes.
     pub fn set_sections(&mut self, planes: &[Plane]) {
-        self.change(|object| object.sections = planes.to_vec());
+        self.change(|object| object.extras_mut().sections = planes.to_vec());
     }
 
     /// Replaces its layers with some of the first 32.
@@ -142,7 +141,7 @@ impl ObjectMut<'_> {
     ) -> Result<(), Error> {
         let both = geometry.into_iter().chain(proxy);
         both.clone().try_for_each(|geometry| self.scene.geometry_entry(geometry).map(drop))?;
-        self.scene.check_pose(both, self.scene.objects[self.slot].object.pose.as_ref())?;
+        self.scene.check_pose(both, self.scene.objects[self.slot].object.extras().pose.as_ref())?;
         self.scene.objects[self.slot].posed.take();
         self.relink(|object| (object.geometry, object.proxy) = (geometry, proxy));
         self.scene.object_changed(self.slot);

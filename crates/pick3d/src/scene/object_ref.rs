@@ -49,7 +49,7 @@ impl<'a> ObjectRef<'a> {
 
     /// Whether it or an ancestor is hidden.
     pub fn is_hidden(&self) -> bool {
-        self.scene.tlas().records[self.slot as usize].is_hidden()
+        self.scene.tlas().record(self.scene, self.slot).is_hidden()
     }
 
     /// What it is an instance of, unless it is a group.
@@ -74,7 +74,7 @@ impl<'a> ObjectRef<'a> {
 
     /// The planes that cut it, besides the scene's.
     pub fn sections(&self) -> &'a [Plane] {
-        &self.object().sections
+        &self.object().extras().sections
     }
 
     /// What stands in for its geometry in queries.
@@ -84,7 +84,7 @@ impl<'a> ObjectRef<'a> {
 
     /// How it bends its geometry, unless it is at rest.
     pub fn pose(&self) -> Option<&'a Pose> {
-        self.object().pose.as_ref()
+        self.object().extras().pose.as_ref()
     }
 
     /// Its proxy, or else its geometry: the one whose faces, edges and vertices hits and selections name.
@@ -120,14 +120,14 @@ impl<'a> ObjectRef<'a> {
 
     /// From its space to the world's, as four columns.
     pub fn world_transform(&self) -> [[f64; 4]; 4] {
-        columns(self.scene.tlas().worlds[self.slot as usize])
+        columns(self.scene.tlas().world(self.scene, self.slot))
     }
 
     /// A world box round its own geometry, or its proxy, as posed. `None` for a group, an empty mesh and a plane.
     pub fn bounds(&self) -> Option<Aabb> {
         let tlas = self.scene.tlas();
         let bounds = tlas.bounded(self.scene, self.slot)?.exact_bounds()?;
-        let bounds = bounds.transformed(&tlas.geometry_to_world(self.slot));
+        let bounds = bounds.transformed(&tlas.geometry_to_world(self.scene, self.slot));
         bounds.is_proper().then_some(bounds).map(|Bounds { min, max }| Aabb { min, max })
     }
 }

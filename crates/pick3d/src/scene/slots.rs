@@ -40,11 +40,19 @@ impl<T> Default for Slots<T> {
 impl<T> Slots<T> {
     pub(crate) fn insert(&mut self, value: T) -> Key {
         let slot = self.vacant.pop().unwrap_or_else(|| {
-            self.slots.push((0, None));
+            self.push(0, None);
             self.slots.len() as u32 - 1
         });
         self.slots[slot as usize].1 = Some(value);
         self.key(slot)
+    }
+
+    /// Occupants are large, so it grows by an eighth where a `Vec` would double.
+    fn push(&mut self, generation: u32, value: Option<T>) {
+        if self.slots.len() == self.slots.capacity() {
+            self.slots.reserve_exact(4 + self.slots.len() / 8);
+        }
+        self.slots.push((generation, value));
     }
 
     /// A slot that has run out of generations is not used again.
@@ -100,7 +108,7 @@ impl<T> Slots<T> {
         let mut all = Self::default();
         for slot in 0..input.source.take::<usize>()? {
             let (generation, is_occupied) = (input.source.take()?, input.source.take::<bool>()?);
-            all.slots.push((generation, is_occupied.then(|| read(input)).transpose()?));
+            all.push(generation, is_occupied.then(|| read(input)).transpose()?);
             all.vacant.extend((!is_occupied && generation < u32::MAX).then_some(slot as u32));
         }
         Ok(all)

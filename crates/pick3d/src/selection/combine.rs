@@ -43,7 +43,7 @@ impl Selection {
             let object =
                 scene.object(id).ok().filter(|object| object.is_selectable() && !object.is_hidden())?;
             let geometry = scene.geometry(object.picked_geometry_id()?).ok()?;
-            let hidden = |mesh| Some((mesh, object.object().hidden_groups.prims_of(mesh)?));
+            let hidden = |mesh| Some((mesh, object.object().extras().hidden_groups.prims_of(mesh)?));
             let Some((mesh, hidden)) = geometry.as_mesh().and_then(hidden) else {
                 return Some((id, target.all_in(geometry)));
             };

@@ -388,7 +388,7 @@ impl<'a> SnapCollector<'a> {
         local: Option<DVec3>,
     ) -> Snapped {
         let (view, position) = (self.screen.view, self.screen.position(from_eye));
-        let to_world = self.context.tlas.geometry_to_world(instance.slot());
+        let to_world = self.context.geometry_to_world(instance.slot());
         Snapped {
             object: instance.record.id,
             tag: instance.record.tag,

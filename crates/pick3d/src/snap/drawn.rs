@@ -164,7 +164,7 @@ impl SnapSearch<'_> {
             tag: instance.record.tag,
             feature,
             section: None,
-            point: self.context.tlas.geometry_to_world(instance.slot()).transform_point3(local).into(),
+            point: self.context.geometry_to_world(instance.slot()).transform_point3(local).into(),
             position: position.into(),
             pixels: position.distance(self.cursor),
             distance: screen.distance(from_eye),

@@ -20,7 +20,7 @@ impl SnapSearch<'_> {
         let reached = self.click_all();
         let clicked = reached.first().map(|found| found.object);
         let in_range = reached.into_iter().chain(unfiltered.click_all()).map(|found| {
-            let record = context.tlas.record(found.object.0.slot);
+            let record = context.record(found.object.0.slot);
             let outcome = match () {
                 () if clicked == Some(found.object) => Outcome::Hit,
                 () if context.sees(record) => Outcome::Behind,

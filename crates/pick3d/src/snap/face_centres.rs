@@ -35,7 +35,7 @@ impl SnapSearch<'_> {
             let occludee = Occludee { instance, prim_index: None, corners: &[lifted] };
             tester.is_point_visible(&occludee, screen.position(lifted)).then(|| Snapped {
                 feature: Feature::FaceCenter { face, normal },
-                point: self.context.tlas.geometry_to_world(instance.slot()).transform_point3(local).into(),
+                point: self.context.geometry_to_world(instance.slot()).transform_point3(local).into(),
                 position: position.into(),
                 pixels,
                 distance: screen.distance(centre),
@@ -56,7 +56,7 @@ impl SnapSearch<'_> {
         normal: DVec3,
     ) -> Option<DVec3> {
         let (to_world, to_object) =
-            (self.context.tlas.geometry_to_world(instance.slot()), &instance.record.world_to_object);
+            (self.context.geometry_to_world(instance.slot()), &instance.record.world_to_object);
         let of_surface = |Surface { kind, area, centroid, .. }| {
             (kind == SurfaceKind::Plane && area.is_finite())
                 .then(|| to_object.point_to_object(centroid.into()))

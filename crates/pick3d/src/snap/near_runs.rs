@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::ops::ControlFlow;
 
-use glam::{DMat3, DVec2, DVec3};
+use glam::{DAffine3, DMat3, DVec2, DVec3};
 
 use super::Snap;
 use super::close_pairs::{Fragment, PairVisitor, visit_close_pairs};
@@ -120,15 +120,16 @@ impl<'a> SnapSearch<'a> {
     fn stands_apart(&self, instance: &Instance<'_>) -> bool {
         let (context, margin) = (&self.context, 8.0 * length(instance.precision) + instance.error_bound);
         let Some(own) = instance.bounded.bounds else { return false };
-        let Bounds { min, max } = own.transformed(&context.tlas.geometry_to_world(instance.slot()));
+        let own = own.transformed(&context.geometry_to_world(instance.slot())).inflated(margin);
         let mut stands_apart = true;
         let visit_slot = |slot| {
-            let is_other = slot != instance.slot() && context.sees(context.tlas.record(slot));
+            let is_other = slot != instance.slot() && context.sees(context.record(slot));
             stands_apart &= !(is_other && context.tlas.unposed(context.scene, slot).is_some_and(has_edges));
             if stands_apart { f64::INFINITY } else { STOP }
         };
         context.enter(f64::INFINITY, false, visit_slot, |tree, _, visit_slot| {
-            let [min, max] = [min - margin, max + margin].map(|corner| tree.frame.local(corner));
+            let Bounds { min, max } = own.transformed(&tree.to_tree().after(&DAffine3::IDENTITY));
+            let [min, max] = [min, max].map(|corner| tree.bvh.frame.local(corner));
             let mut node_test = |Node { planes, .. }: &Node| {
                 std::array::from_fn(|lane| {
                     let overlaps = |axis: usize| {
@@ -138,7 +139,7 @@ impl<'a> SnapSearch<'a> {
                     if (0..3).all(overlaps) { Overlap::Partly } else { Overlap::Outside }
                 })
             };
-            _ = tree.classify(&mut node_test, &mut |leaf, _| break_if(visit_slot(leaf.start) == STOP));
+            _ = tree.bvh.classify(&mut node_test, &mut |leaf, _| break_if(visit_slot(leaf.start) == STOP));
         });
         stands_apart
     }

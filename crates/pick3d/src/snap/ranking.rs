@@ -113,7 +113,7 @@ impl SnapSearch<'_> {
             return true;
         };
         let Some(Bounds { min, max }) = surface.bounds else { return false };
-        let mut to_eye = tlas.geometry_to_world(slot);
+        let mut to_eye = tlas.geometry_to_world(scene, slot);
         to_eye.translation -= self.view.eye;
         let corners: [DVec3; 8] = std::array::from_fn(|bits| {
             let corner = DVec3::select(BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0), max, min);

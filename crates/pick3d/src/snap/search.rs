@@ -214,7 +214,7 @@ impl<'a> SnapSearch<'a> {
             let is_copy = |previous| previous < slot && self.context.is_copy(slot, previous);
             if (takes_copies || !previous.is_some_and(is_copy))
                 && self.context.tlas.unposed(self.context.scene, slot).is_some_and(wanted)
-                && self.admits(self.context.tlas.record(slot).id)
+                && self.admits(self.context.record(slot).id)
                 && let Some(instance) = self.context.instance(slot, self.view.eye)
             {
                 (previous, flow) = (Some(slot), visit(instance));

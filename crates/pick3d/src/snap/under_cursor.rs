@@ -77,7 +77,7 @@ impl SnapSearch<'_> {
     }
 
     fn is_on_top(&self, found: &Snapped) -> bool {
-        self.context.tlas.record(found.object.0.slot).role.is_among(Role::ON_TOP)
+        self.context.record(found.object.0.slot).role.is_among(Role::ON_TOP)
     }
 
     fn sample_of_hit(&self, hit: &Hit) -> DepthSample {

@@ -46,7 +46,7 @@ impl QueryContext<'_> {
                 &Aabb { min: bounds.min, max: bounds.max },
             );
         }
-        let to_world = self.tlas.geometry_to_world(record.id.0.slot);
+        let to_world = self.geometry_to_world(record.id.0.slot);
         let corner = bounds.transformed_within(&to_world, || bounded.radius()).half_size().length();
         let radius = (bounded.radius() * greatest_stretch(to_world.matrix3)).min(corner);
         let mut crossing =

@@ -11,7 +11,8 @@ use super::instance::Instance;
 use super::overlap::break_if;
 use crate::base::{set_bits, with_simd};
 use crate::bvh::{Bvh, BvhFrame, Cone, ConeNodeTest, Leaf, Node, STOP, WIDTH};
-use crate::math::{Overlap, WorldToObject, unit};
+use crate::math::{Bounds, Overlap, WorldToObject, greatest_stretch, unit};
+use crate::scene::Motion;
 use crate::screen::{NodeProjector, Screen, ScreenBounds};
 
 pub(crate) struct ConeTraversal<'w, 'a> {
@@ -53,8 +54,10 @@ impl<'w, 'a> ConeTraversal<'w, 'a> {
     pub(crate) fn objects(&self, visit: &mut dyn FnMut(u32) -> ControlFlow<()>) {
         let visit_slot = |slot| if visit(slot).is_break() { STOP } else { f64::INFINITY };
         self.context.enter(f64::INFINITY, false, visit_slot, |tree, _, visit_slot| {
-            _ = self
-                .walk(tree, None, &|_| {}, &mut |leaf| break_if(visit_slot(leaf.prim_indices.start) == STOP));
+            let space = (tree.to_tree(), &tree.to_world(self.screen.view.eye));
+            _ = self.walk(&tree.bvh, space, None, &|_| {}, &mut |leaf| {
+                break_if(visit_slot(leaf.prim_indices.start) == STOP)
+            });
         });
     }
 
@@ -65,24 +68,35 @@ impl<'w, 'a> ConeTraversal<'w, 'a> {
         let (along, visit_slot) =
             (unit(dir).unwrap_or(dir), |slot| if visit(slot).is_break() { STOP } else { f64::INFINITY });
         self.context.enter(f64::INFINITY, false, visit_slot, |tree, _, visit_slot| {
-            // In the tree's frame, where no square overflows.
-            let BvhFrame { anchor, scale } = tree.frame;
-            let origin = (screen.view.eye - anchor + start) * scale;
+            // At the scale of the tree's frame, where no square overflows.
+            let (BvhFrame { anchor, scale }, to_eye) = (tree.bvh.frame, tree.to_world(screen.view.eye));
+            let stretch = greatest_stretch(to_eye.matrix3);
+            let (turn, scale) = (to_eye.matrix3 / stretch, scale / stretch);
+            let is_near = |offset: DVec3, reach: f64| {
+                let width = self.radius.get() * pixel_size((screen.depth(offset) + reach) / scale) * scale;
+                width >= 0.0 && offset.cross(along).length() <= reach + width
+            };
+            let origin = (start - to_eye.transform_point3(anchor)) * scale;
+            // A moved tree's boxes are not the world's, so it is searched widely and each object is asked.
+            let wide = if tree.motion.is_some() { (growth + 1.0) * Motion::BOUNDS_GROWTH } else { growth };
             let mut node_test = |node: &Node| {
                 std::array::from_fn(|lane| {
                     let [min, max] = [0, 3]
                         .map(|row| DVec3::from([0, 1, 2].map(|axis| node.planes[row + axis][lane].into())));
-                    let (offset, reach) = (min.midpoint(max) - origin, growth * min.distance(max) / 2.0);
-                    let width =
-                        self.radius.get() * pixel_size((screen.depth(offset) + reach) / scale) * scale;
-                    if width >= 0.0 && offset.cross(along).length() <= reach + width {
-                        Overlap::Partly
-                    } else {
-                        Overlap::Outside
-                    }
+                    let is_near = is_near(turn * min.midpoint(max) - origin, wide * min.distance(max) / 2.0);
+                    if is_near { Overlap::Partly } else { Overlap::Outside }
                 })
             };
-            _ = tree.classify(&mut node_test, &mut |leaf, _| break_if(visit_slot(leaf.start) == STOP));
+            let is_box_near = |it: Bounds| {
+                is_near(
+                    (it.centre() - screen.view.eye - start) * scale,
+                    growth * (it.half_size() * scale).length(),
+                )
+            };
+            _ = tree.bvh.classify(&mut node_test, &mut |leaf, _| {
+                let bounds = self.context.tlas.member_bounds(self.context.scene, leaf.start);
+                break_if(bounds.is_none_or(is_box_near) && visit_slot(leaf.start) == STOP)
+            });
         });
     }
 
@@ -94,20 +108,25 @@ impl<'w, 'a> ConeTraversal<'w, 'a> {
         prefetch: &dyn Fn(&Leaf),
         visit: &mut dyn FnMut(Leaf) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        self.walk(tree, Some(instance), prefetch, visit)
+        self.walk(
+            tree,
+            (&instance.record.world_to_object, &instance.transform),
+            Some(instance),
+            prefetch,
+            visit,
+        )
     }
 
     fn walk(
         &self,
         tree: &Bvh,
+        (to_object, to_eye): (&WorldToObject, &DAffine3),
         instance: Option<&Instance<'_>>,
         prefetch: &dyn Fn(&Leaf),
         visit: &mut dyn FnMut(Leaf) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let (screen, frame, (start, dir)) = (self.screen, &tree.frame, self.ray);
-        let of_world = (&WorldToObject::IDENTITY, &DAffine3::from_translation(-screen.view.eye), &[][..]);
-        let (to_object, to_eye, sections) =
-            instance.map_or(of_world, |it| (&it.record.world_to_object, &it.transform, &it.sections));
+        let sections = instance.map_or(&[][..], |it| &it.sections);
         let contact_depth = instance.map_or(0.0, Instance::contact_depth);
         // Starting just before the tree keeps f32's rounding small beside its boxes.
         let reach = to_eye.matrix3.transpose_mul_vec3(screen.view.forward).abs().element_sum()

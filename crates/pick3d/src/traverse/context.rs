@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use glam::DAffine3;
+
 use super::hit::Hit;
 use super::options::{Accuracy, Cull};
 use crate::base::ProgressFn;
@@ -79,6 +81,17 @@ impl<'a> QueryContext<'a> {
         Self { cuts: if self.cuts == Cuts::None { Cuts::None } else { Cuts::CapsAndOutlines }, ..*self }
     }
 
+    /// That of an object, or of a cap or an outline.
+    #[inline]
+    pub(crate) fn record(&self, slot: u32) -> &'a InstanceRecord {
+        self.tlas.record(self.scene, slot)
+    }
+
+    /// From the space of an object's geometry to the world.
+    pub(crate) fn geometry_to_world(&self, slot: u32) -> DAffine3 {
+        self.tlas.geometry_to_world(self.scene, slot)
+    }
+
     #[inline]
     pub(crate) fn cull_of(&self, record: &InstanceRecord) -> Cull {
         if record.is_double_sided() { Cull::None } else { self.cull }
@@ -87,7 +100,7 @@ impl<'a> QueryContext<'a> {
     /// Whether the query sees two objects as the very same thing in the same place, so that one can answer for both.
     #[inline]
     pub(crate) fn is_copy(&self, slot: u32, original: u32) -> bool {
-        let [record, original] = [slot, original].map(|slot| self.tlas.record(slot));
+        let [record, original] = [slot, original].map(|slot| self.record(slot));
         record.is_copy_of(original)
             && self.accept.is_none()
             && self.element_filter.is_none()

@@ -2,21 +2,24 @@
 
 use super::context::{Cuts, QueryContext};
 use super::options::Accuracy;
-use crate::bvh::{Bvh, STOP};
+use crate::bvh::STOP;
+use crate::scene::ObjectTree;
+
+type Visit<'a> = dyn FnMut(u32) -> f64 + 'a;
 
 impl QueryContext<'_> {
     /// Shows `visit` the slot of each object that a query may reach, and then those of its caps. It returns the new
     /// cut-off, or `STOP`.
     ///
-    /// Unbounded objects come first. `walk` then goes through the top-level tree with the cut-off so far, unless that
-    /// has just one object, whose own tree rejects a miss as soon. `tests_bounds` rules that shortcut out.
+    /// Unbounded objects come first. `walk` then goes through each top-level tree with the cut-off so far, unless there
+    /// is just one object, whose own tree rejects a miss as soon. `tests_bounds` rules that shortcut out.
     #[inline(always)]
     pub(crate) fn enter(
         &self,
         mut cutoff: f64,
         tests_bounds: bool,
         mut visit: impl FnMut(u32) -> f64,
-        walk: impl FnOnce(&Bvh, f64, &mut dyn FnMut(u32) -> f64),
+        mut walk: impl FnMut(&ObjectTree, f64, &mut Visit<'_>),
     ) {
         for &slot in &self.tlas.unbounded {
             cutoff = visit(slot);
@@ -25,16 +28,33 @@ impl QueryContext<'_> {
             }
         }
         match self.tlas.lone {
-            _ if self.cuts != Cuts::None => {
-                walk(&self.tlas.tree, cutoff, &mut |slot| self.visit_with_cuts(slot, &mut visit))
+            _ if self.cuts != Cuts::None || self.tlas.moved_trees().len() > 0 => {
+                self.enter_each(cutoff, &mut visit, &mut walk)
             }
             Some(slot) if !tests_bounds => _ = visit(slot),
-            _ => walk(&self.tlas.tree, cutoff, &mut visit),
+            _ => walk(&self.tlas.main_tree, cutoff, &mut visit),
         }
     }
 
     #[inline(never)]
-    fn visit_with_cuts(&self, slot: u32, visit: &mut dyn FnMut(u32) -> f64) -> f64 {
+    fn enter_each(
+        &self,
+        mut cutoff: f64,
+        visit: &mut Visit<'_>,
+        walk: &mut dyn FnMut(&ObjectTree, f64, &mut Visit<'_>),
+    ) {
+        for tree in std::iter::once(&self.tlas.main_tree).chain(self.tlas.moved_trees()) {
+            walk(tree, cutoff, &mut |slot| {
+                cutoff = self.visit_with_cuts(slot, visit);
+                cutoff
+            });
+            if cutoff == STOP {
+                return;
+            }
+        }
+    }
+
+    fn visit_with_cuts(&self, slot: u32, visit: &mut Visit<'_>) -> f64 {
         let mut cutoff = visit(slot);
         if cutoff != STOP {
             for slot in self.cuts_of(slot) {
@@ -50,7 +70,7 @@ impl QueryContext<'_> {
     /// The slots of the caps and outlines that the query meets of an object.
     pub(crate) fn cuts_of(&self, slot: u32) -> impl Iterator<Item = u32> {
         let is_met =
-            self.cuts != Cuts::None && self.accuracy == Accuracy::Exact && self.sees(self.tlas.record(slot));
+            self.cuts != Cuts::None && self.accuracy == Accuracy::Exact && self.sees(self.record(slot));
         let cuts = is_met.then(|| self.tlas.cuts(self.scene, slot)).into_iter().flatten();
         cuts.filter(|(_, cut)| self.cuts == Cuts::CapsAndOutlines || cut.bounded.geometry.is_surface())
             .map(|(slot, _)| slot)

@@ -45,7 +45,7 @@ impl QueryContext<'_> {
     pub(crate) fn explain_on_screen(&self, ray: &Ray) -> Explanation {
         let mut stats = TraversalStats::default();
         let mut explanation = self.explain_hit(ray, self.first_on_screen(ray, &mut stats), stats);
-        let is_on_top = |it: &Candidate| self.tlas.record(it.object.0.slot).role.is_among(Role::ON_TOP);
+        let is_on_top = |it: &Candidate| self.record(it.object.0.slot).role.is_among(Role::ON_TOP);
         explanation.candidates.sort_by_key(|it| !(it.distance.is_some() && is_on_top(it)));
         explanation
     }

@@ -40,7 +40,7 @@ impl<'a> QueryContext<'a> {
     /// Whether a solid of an object holds a point of the world, on the kept side of the sections. The surface counts as
     /// inside.
     pub(crate) fn object_contains(&self, slot: u32, point: DVec3) -> bool {
-        let record = self.tlas.record(slot);
+        let record = self.record(slot);
         let is_kept = || self.sections(record, point, 0.0).all(|plane| plane.w >= 0.0);
         let (object, local) =
             (ObjectRef { scene: self.scene, slot }, record.world_to_object.point_to_object(point));

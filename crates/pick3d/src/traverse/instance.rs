@@ -41,9 +41,9 @@ pub(crate) struct Instance<'a> {
 impl<'a> QueryContext<'a> {
     /// `None` if the query does not see the object, or it has no geometry.
     pub(crate) fn instance(&self, slot: u32, origin: DVec3) -> Option<Instance<'a>> {
-        let record = self.tlas.record(slot);
-        let bounded = self.sees(record).then(|| self.tlas.bounded(self.scene, slot))??;
-        let mut transform = self.tlas.geometry_to_world(slot);
+        let record = self.record(slot);
+        let bounded = self.sees(record).then(|| self.tlas.bounded_of(self.scene, slot, record))??;
+        let mut transform = self.geometry_to_world(slot);
         let reach = bounded.reach();
         let magnitude = transform.matrix3.abs() * reach + transform.translation.abs() + origin.abs();
         let error_bound = ROUNDING * magnitude.max_element();
@@ -67,7 +67,7 @@ impl<'a> QueryContext<'a> {
             error_bound,
             is_mirrored: transform.matrix3.determinant() < 0.0,
             cull: self.cull_of(record),
-            horizon: self.tlas.tree.frame.reach_from(origin),
+            horizon: self.tlas.reach_from(origin),
         })
     }
 }

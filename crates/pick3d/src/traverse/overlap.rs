@@ -120,13 +120,15 @@ impl<'a> QueryContext<'a> {
             f64::INFINITY
         };
         self.enter(f64::INFINITY, true, visit_slot, |tree, _, visit_slot| {
-            let transform = DAffine3::from_translation(-shape.origin());
-            let mut node_test = shape.node_test(&tree.frame, &transform, &[]);
-            let _ =
-                tree.classify(&mut |node| node_test(node).map(Overlap::at_most_partly), &mut |leaf, _| {
+            let transform = tree.to_world(shape.origin());
+            let mut node_test = shape.node_test(&tree.bvh.frame, &transform, &[]);
+            let _ = tree.bvh.classify(
+                &mut |node| node_test(node).map(Overlap::at_most_partly),
+                &mut |leaf, _| {
                     visit_slot(leaf.start);
                     ControlFlow::Continue(())
-                });
+                },
+            );
         });
     }
 }

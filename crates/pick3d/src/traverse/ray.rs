@@ -4,11 +4,11 @@ use super::context::QueryContext;
 use super::hit::PotentialHit;
 use super::hit_filter::Outcome;
 use super::options::{Accuracy, Cull};
-use crate::base::{prefetch_whole, with_simd};
-use crate::bvh::{BoundsInflation, Bvh, RayNodeTest, TraversalStats};
+use crate::base::with_simd;
+use crate::bvh::{BoundsInflation, RayNodeTest, TraversalStats};
 use crate::geometry::Geometry;
 use crate::intersect::{Crossing, HitLocation, LocalHit, Ray, Side};
-use crate::scene::{InstanceRecord, Role};
+use crate::scene::{InstanceRecord, Motion, ObjectTree, Role, Tlas};
 
 pub(crate) trait Collector<'a> {
     /// Whether it must hear only of objects whose bounds the ray passes.
@@ -54,7 +54,7 @@ impl<'a> QueryContext<'a> {
     ) -> usize {
         let mut nodes = 0;
         self.enter(cutoff, tests_bounds, visit, |tree, cutoff, visit| {
-            nodes = walk(tree, &self.tlas.records, ray, cutoff, self.accuracy, visit);
+            nodes += walk(tree, self.tlas, ray, cutoff, self.accuracy, visit);
         });
         nodes
     }
@@ -62,21 +62,32 @@ impl<'a> QueryContext<'a> {
 
 /// Visits the objects whose bounds the ray passes, and returns how many nodes that took.
 fn walk(
-    tree: &Bvh,
-    records: &[InstanceRecord],
+    tree: &ObjectTree,
+    tlas: &Tlas,
     ray: &Ray,
     cutoff: f64,
     accuracy: Accuracy,
     visit: &mut dyn FnMut(u32) -> f64,
 ) -> usize {
-    let inflation = match accuracy {
-        Accuracy::Exact => None,
-        Accuracy::BoundingBox => Some(BoundsInflation::Boxes),
-        Accuracy::BoundingSphere => Some(BoundsInflation::Spheres),
+    let inflation = match (accuracy, &tree.motion) {
+        (Accuracy::Exact, _) => None,
+        (Accuracy::BoundingBox, None) => Some(BoundsInflation::Boxes),
+        (Accuracy::BoundingSphere, None) => Some(BoundsInflation::Spheres(1.0)),
+        (_, Some(motion)) => {
+            Some(BoundsInflation::Spheres((Motion::BOUNDS_GROWTH * motion.distortion) as f32))
+        }
+    };
+    let moved;
+    let (ray, error) = match tree.motion.as_deref() {
+        None => (ray, 0.0),
+        Some(Motion { to_tree, distortion, .. }) => {
+            moved = ray.in_space_of(to_tree);
+            (&moved, distortion * to_tree.rounding_at(ray.origin, tree.reach_from(ray.origin)).max_element())
+        }
     };
     with_simd!(simd => {
-        let ray_test = RayNodeTest::new(simd, &tree.frame, ray);
-        let stats = tree.nearest(
+        let ray_test = RayNodeTest::thick(simd, &tree.bvh.frame, ray, error);
+        let stats = tree.bvh.nearest(
             ray_test.traversal_ray.cutoff(cutoff),
             #[inline(always)]
             |node| match inflation {
@@ -84,7 +95,8 @@ fn walk(
                 Some(inflation) => ray_test.enter_inflated(node, inflation),
             },
             #[inline(always)]
-            |leaf| prefetch_whole(records.as_ptr().wrapping_add(leaf.prim_indices.start as usize)), |_, _| true,
+            |leaf| tlas.fetch(leaf.prim_indices.start),
+            |_, _| true,
             #[inline(always)]
             |leaf| ray_test.traversal_ray.cutoff(visit(leaf.prim_indices.start)),
         );
@@ -104,11 +116,11 @@ impl<'a, C: Collector<'a>> RayTraversal<'_, 'a, C> {
     #[inline]
     fn object(&mut self, slot: u32) {
         let QueryContext { scene, tlas, accuracy, .. } = *self.context;
-        let record = tlas.record(slot);
+        let record = tlas.record(scene, slot);
         if !self.context.sees(record) {
             return self.collector.note(record, Outcome::Filtered);
         }
-        let Some(bounded) = tlas.bounded(scene, slot) else { return };
+        let Some(bounded) = tlas.bounded_of(scene, slot, record) else { return };
         let moved;
         let local = if record.is_transformed() {
             moved = self.ray.in_space_of(&record.world_to_object);

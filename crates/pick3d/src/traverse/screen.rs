@@ -2,8 +2,6 @@
 
 use std::ops::ControlFlow;
 
-use glam::DAffine3;
-
 use super::context::QueryContext;
 use super::instance::Instance;
 use super::overlap::break_if;
@@ -25,16 +23,16 @@ impl<'w, 'a> ScreenTraversal<'w, 'a> {
         screen: &'w Screen<'w>,
         is_open: &'w dyn Fn(&ScreenBounds) -> bool,
     ) -> Self {
-        Self { context, screen, is_open, reach: context.tlas.tree.frame.reach_from(screen.view.eye) }
+        Self { context, screen, is_open, reach: context.tlas.reach_from(screen.view.eye) }
     }
 
     /// Visits the slots of the objects that may be in the window.
     pub(crate) fn objects(&self, visit: &mut dyn FnMut(u32) -> ControlFlow<()>) {
         let visit_slot = |slot| if visit(slot).is_break() { STOP } else { f64::INFINITY };
         self.context.enter(f64::INFINITY, false, visit_slot, |tree, _, visit_slot| {
-            let to_eye = DAffine3::from_translation(-self.screen.view.eye);
-            let projector = NodeProjector::new(self.screen, &tree.frame, &to_eye, &[]);
-            _ = self.walk(tree, &projector, &|_| {}, &mut |leaf| {
+            let to_eye = tree.to_world(self.screen.view.eye);
+            let projector = NodeProjector::new(self.screen, &tree.bvh.frame, &to_eye, &[]);
+            _ = self.walk(&tree.bvh, &projector, &|_| {}, &mut |leaf| {
                 break_if(visit_slot(leaf.prim_indices.start) == STOP)
             });
         });

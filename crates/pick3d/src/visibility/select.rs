@@ -69,7 +69,7 @@ pub(crate) fn select_visible(
         let found = object.original.map_or(object, |original| &objects[&original]).words.get();
         if let Some((words, geometry)) = found.zip(context.tlas.unposed(context.scene, slot)) {
             selection.put(
-                context.tlas.record(slot).id,
+                context.record(slot).id,
                 geometry,
                 &BitSet::of_words(words.iter().map(|it| it.load(Relaxed)).collect()),
             );

@@ -9,7 +9,7 @@ use pick3d_testkit::{Random, meshes};
 
 use crate::setup::{add, at, card, view};
 
-fn stock(scene: &mut Scene) -> [GeometryId; 5] {
+pub(crate) fn stock(scene: &mut Scene) -> [GeometryId; 5] {
     let (ball, soup) = (meshes::bumpy_ball(2, 1), meshes::soup(12, 0.5, &mut Random::new(1)));
     [
         scene.add_geometry(Mesh::new(&ball.positions_f32(), &ball.indices).unwrap()),
@@ -67,7 +67,7 @@ fn answers(scene: &Scene, seed: u64) -> Vec<String> {
     answers
 }
 
-fn edit(scene: &mut Scene, geometries: &[GeometryId], random: &mut Random, tag: u64) {
+pub(crate) fn edit(scene: &mut Scene, geometries: &[GeometryId], random: &mut Random, tag: u64) {
     let ids: Vec<ObjectId> = scene.objects().collect();
     let geometry = geometries[random.below(geometries.len())];
     let reach = if random.chance(0.02) { 300.0 } else { 3.0 };

@@ -3,6 +3,7 @@
 mod caps;
 mod cutouts;
 mod edits;
+mod moving;
 mod roles;
 mod sections;
 mod setup;
