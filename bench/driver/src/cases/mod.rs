@@ -51,6 +51,8 @@ pub const CASES: &[Case] = &[
     Case { name: "sweep", heading: REAL, run: |bench| scenes::run_beside_parry(bench, "sweep") },
     Case { name: "surface", heading: REAL, run: |bench| scenes::run_real(bench, "surface") },
     Case { name: "hide-groups", heading: REAL, run: |_| scenes::run_generated("hide-groups") },
+    Case { name: "small-meshes", heading: REAL, run: |_| scenes::run_generated("small-meshes") },
+    Case { name: "move-parent", heading: REAL, run: |_| scenes::run_generated("move-parent") },
     Case { name: "cliffs", heading: HARD, run: |_| scenes::run_generated("cliffs") },
     Case { name: "ray", heading: LARGE, run: ray::run },
     Case { name: "latency", heading: LARGE, run: ray::run_latency },

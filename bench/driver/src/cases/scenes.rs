@@ -29,6 +29,20 @@ const METRICS: &[Metric] = &[
         unit: "ms",
         target: Some(Target::new("embree", 1.5).goal(0.5).work("a ray a pixel")),
     },
+    Metric { name: "small-meshes", unit: "bytes", target: Some(Target::new("embree", 0.5)) },
+    Metric {
+        name: "small-meshes-after",
+        unit: "bytes",
+        target: Some(Target::new("embree", 1.0).work("untouched")),
+    },
+    Metric { name: "move-parent", unit: "ns", target: Some(Target::new("embree", 0.1)) },
+    Metric { name: "move-parent-first", unit: "ms", target: Some(Target::new("embree", 1.0)) },
+    Metric {
+        name: "move-parent-after",
+        unit: "ms",
+        target: Some(Target::new("pick3d", 1.5).work("built afresh")),
+    },
+    Metric { name: "move-outward", unit: "ms", target: Some(Target::new("embree", 1.0).work("any frame")) },
     Metric { name: "nearest", unit: "ns", target: Some(Target::new("parry3d", 0.5)) },
     Metric { name: "sweep", unit: "ns", target: Some(Target::new("parry3d", 0.5)) },
     Metric { name: "surface", unit: "ms", target: Some(Target::new("embree", 3.0).work("building it")) },
@@ -106,8 +120,12 @@ fn parse(line: &str) -> Result<Comparison> {
     };
     let metric = METRICS.iter().find(|metric| metric.name == name).context("there is no such measure")?;
     let peer = other_peer.or(metric.target.as_ref().map(|target| target.peer)).context("it has no peer")?;
-    let per_second = if metric.unit == "ms" { 1e3 } else { 1e9 };
-    let [ours, theirs] = [ours.parse::<f64>()?, theirs.parse()?].map(|seconds| seconds * per_second);
+    let factor = match metric.unit {
+        "bytes" => 1.0,
+        "ms" => 1e3,
+        _ => 1e9,
+    };
+    let [ours, theirs] = [ours.parse::<f64>()?, theirs.parse()?].map(|figure| figure * factor);
     Ok(Comparison::new(metric, Measurements { ours, theirs: vec![(peer, theirs)] }).in_scene(scene))
 }
 

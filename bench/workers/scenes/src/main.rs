@@ -1,7 +1,7 @@
 //! Measures one case on one scene, with pick3d and Embree taking turns in this process.
 //!
 //! The arguments are the case and, for a case on real scenes, a model's path. Each line of the output is a measure,
-//! a scene, pick3d's seconds and Embree's, with tabs between them. `nearest` and `sweep` are beside parry3d
+//! a scene, pick3d's seconds or bytes and Embree's, with tabs between them. `nearest` and `sweep` are beside parry3d
 //! instead, the path of whose worker is in `PARRY3D_WORKER`.
 
 mod assembly;
@@ -10,6 +10,7 @@ mod groups;
 #[path = "../../../../crates/pick3d/src/hard_scenes/generate.rs"]
 mod hard_scenes;
 mod model;
+mod parts;
 mod proximity;
 mod real;
 mod surface;
@@ -38,7 +39,11 @@ fn report(measure: &str, scene: &str, [ours, theirs]: [f64; 2]) {
 fn main() -> Result<()> {
     let mut arguments = std::env::args().skip(1);
     let (case, argument) = (arguments.next().context("give a case")?, arguments.next());
-    if case == "cliffs" {
+    if case == "small-meshes" {
+        return parts::run_small_meshes();
+    } else if case == "move-parent" {
+        return parts::run_move_parent();
+    } else if case == "cliffs" {
         return cliffs::run(argument.as_deref().unwrap_or_default());
     } else if case == "hide-groups" {
         return groups::run();

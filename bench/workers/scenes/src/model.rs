@@ -73,7 +73,7 @@ impl Model {
     }
 
     /// A mesh that stands alone is not made an instance, which would slow Embree.
-    fn embree_on(&self, device: &embree::Device, meshes: Vec<embree::Mesh>) -> embree::Scene {
+    pub fn embree_on(&self, device: &embree::Device, meshes: Vec<embree::Mesh>) -> embree::Scene {
         let instances = self.instances.iter().map(|(mesh, transform)| (*mesh, transform.to_cols_array_2d()));
         let stands_alone = self.instances == [(0, Mat4::IDENTITY)];
         device.build(meshes, instances.filter(|_| !stands_alone))
