@@ -58,7 +58,9 @@ impl Mesh {
 
     fn grouped(mut self, groups: &[u32], are_parts: bool) -> Result<Self, Error> {
         Error::unless(groups.len() == self.face_count(), "the groups", "must be one for each face")?;
-        let groups = (!groups.is_empty()).then(|| Groups::new(groups, are_parts, &self.blas().prim_ids));
+        let packed_faces = self.packed().map(|packed| Vec::from_iter(packed.triangles().map(|it| it.face)));
+        let faces = packed_faces.as_deref().unwrap_or_else(|| &self.blas().prim_ids);
+        let groups = (!groups.is_empty()).then(|| Groups::new(groups, are_parts, faces));
         self.set_groups(groups.map(Arc::new));
         Ok(self)
     }
@@ -86,7 +88,8 @@ impl Mesh {
 
     #[inline]
     pub(crate) fn group_table(&self) -> Option<&Groups> {
-        if self.packed().is_some() { None } else { self.topology().groups.as_deref() }
+        self.packed()
+            .map_or_else(|| self.topology().groups.as_deref(), |packed| packed.groups().map(Arc::as_ref))
     }
 
     /// The groups, if they are separate parts.

@@ -36,7 +36,7 @@ pub struct Mesh(Storage);
 #[derive(Clone, Debug)]
 enum Storage {
     Full(Arc<MeshData>),
-    /// It stays so until it is changed.
+    /// It stays so until its vertices or faces change.
     Packed(Arc<PackedMesh>),
 }
 
@@ -126,7 +126,7 @@ impl Mesh {
     fn build(positions: Positions, corners: &[[u32; 3]], polygons: Option<&Polygons>) -> Self {
         Self(match PackedMesh::new(&positions, corners, polygons) {
             Some(packed) => Storage::Packed(Arc::new(packed)),
-            None => Storage::Full(Arc::new(MeshData::build(positions, corners, polygons))),
+            None => Storage::Full(Arc::new(MeshData::build(positions, corners, polygons, None))),
         })
     }
 
@@ -322,6 +322,9 @@ impl Mesh {
 
     /// Starts every table again, since welding may depend on the groups.
     pub(super) fn set_groups(&mut self, groups: Option<Arc<Groups>>) {
+        if let Storage::Packed(packed) = &mut self.0 {
+            return Arc::make_mut(packed).set_groups(groups);
+        }
         let old = self.topology();
         let mut topology = old.restarted(old.sides.clone(), old.original.clone());
         topology.groups = groups;
@@ -356,15 +359,21 @@ impl MeshData {
         }
     }
 
-    /// With no polygons, each triangle is a face.
-    pub(super) fn build(positions: Positions, corners: &[[u32; 3]], polygons: Option<&Polygons>) -> Self {
+    /// With no polygons, each triangle is a face. Groups go by prim index, so they suit only what fits one leaf.
+    pub(super) fn build(
+        positions: Positions,
+        corners: &[[u32; 3]],
+        polygons: Option<&Polygons>,
+        groups: Option<Arc<Groups>>,
+    ) -> Self {
         let (mut triangles, mut sides) = (Blas::new(positions, corners, Threads::All), Buffer::default());
         if let Some(Polygons { faces, sides: masks }) = polygons {
             sides = triangles.prim_ids.iter().map(|&number| masks[number as usize]).collect();
             triangles.prim_ids.make_mut().iter_mut().for_each(|number| *number = faces[*number as usize]);
         }
         let face_count = polygons.map_or(corners.len(), Polygons::face_count);
-        let topology = Topology::new(face_count, sides, triangles.positions.clone());
+        let mut topology = Topology::new(face_count, sides, triangles.positions.clone());
+        topology.groups = groups;
         Self::new(triangles, topology)
     }
 }

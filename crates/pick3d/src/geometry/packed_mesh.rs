@@ -8,6 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use fearless_simd::{f64x8, prelude::*};
 use glam::DVec3;
 
+use super::groups::Groups;
 use super::mesh::{MeshData, Polygons, Triangle};
 use super::meshlets::{LANES, MESHLET_SIZE};
 use super::positions::{Coordinate, Positions, with_coordinates};
@@ -29,6 +30,7 @@ pub(super) struct PackedMesh {
     face_count: u8,
     is_double: bool,
     precision: f64,
+    groups: Option<Arc<Groups>>,
     unpacked: OnceLock<Arc<MeshData>>,
 }
 
@@ -92,6 +94,7 @@ impl PackedMesh {
             face_count: polygons.map_or(corners.len(), Polygons::face_count) as u8,
             is_double,
             precision: 0.0,
+            groups: None,
             unpacked: OnceLock::new(),
         })
     }
@@ -105,7 +108,7 @@ impl PackedMesh {
             });
             let (faces, corners): (_, Vec<_>) = self.triangles().map(|it| (it.face, it.vertices)).unzip();
             let sides = triangles.iter().map(|it| it.face_and_sides & ALL_SIDES).collect();
-            let mut data = MeshData::build(positions, &corners, Some(&Polygons { faces, sides }));
+            let mut data = MeshData::build(positions, &corners, Some(&Polygons { faces, sides }), self.groups.clone());
             data.triangles.precision = self.precision;
             Arc::new(data)
         })
@@ -135,6 +138,15 @@ impl PackedMesh {
         (self.precision, self.unpacked) = (precision, OnceLock::new());
     }
 
+    #[inline]
+    pub(super) fn groups(&self) -> Option<&Arc<Groups>> {
+        self.groups.as_ref()
+    }
+
+    pub(super) fn set_groups(&mut self, groups: Option<Arc<Groups>>) {
+        (self.groups, self.unpacked) = (groups, OnceLock::new());
+    }
+
     /// Of a vertex that exists.
     pub(super) fn position(&self, vertex: u32) -> DVec3 {
         with_arrays!(self, (blocks, _) => point(blocks, vertex))
@@ -144,7 +156,7 @@ impl PackedMesh {
         with_arrays!(self, (_, triangles) => triangles[prim_index].unpacked())
     }
 
-    fn triangles(&self) -> impl Iterator<Item = Triangle> {
+    pub(super) fn triangles(&self) -> impl Iterator<Item = Triangle> {
         (0..self.triangle_count()).map(|prim_index| self.triangle(prim_index))
     }
 

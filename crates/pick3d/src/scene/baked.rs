@@ -38,6 +38,7 @@ impl Stored for Object {
             geometry: input.take()?,
             proxy: input.take()?,
             extras: Some(input.take::<Extras>()?).filter(|extras| !extras.is_empty()).map(Box::new),
+            click: if input.version > 3 { input.take::<Option<_>>()?.map(Box::new) } else { None },
         })
     }
 }
@@ -52,7 +53,6 @@ impl Stored for Extras {
             sections: input.take()?,
             pose: input.take()?,
             hidden_groups: if input.version > 2 { input.take()? } else { Default::default() },
-            click: if input.version > 3 { input.take::<Option<_>>()?.map(Box::new) } else { None },
         })
     }
 }

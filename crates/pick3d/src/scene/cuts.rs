@@ -9,7 +9,8 @@ use glam::{DAffine3, DMat3, DVec3};
 
 use super::Scene;
 use super::bounded_geometry::BoundedGeometry;
-use super::tlas::{InstanceRecord, Tlas};
+use super::record::InstanceRecord;
+use super::tlas::Tlas;
 use crate::geometry::{Geometry, Slice, Slicer};
 use crate::intersect::Plane;
 use crate::math::{ROUNDING, WorldToObject};

@@ -14,6 +14,7 @@ mod object;
 mod object_mut;
 mod object_ref;
 mod object_tree;
+mod record;
 mod slot_set;
 mod slots;
 mod tlas;
@@ -38,9 +39,10 @@ pub use object::{GeometryId, Object, ObjectId};
 pub use object_mut::ObjectMut;
 pub use object_ref::ObjectRef;
 pub(crate) use object_tree::{Motion, ObjectTree};
+pub(crate) use record::{InstanceRecord, Role};
 #[cfg(feature = "serde")]
 pub(crate) use slots::Key;
-pub(crate) use tlas::{InstanceRecord, Role, Tlas};
+pub(crate) use tlas::Tlas;
 
 /// The objects that can be picked.
 ///

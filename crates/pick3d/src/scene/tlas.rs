@@ -12,9 +12,8 @@ use super::Scene;
 use super::bounded_geometry::BoundedGeometry;
 use super::cuts::CutCache;
 use super::moved_subtrees::MovedSubtrees;
-use super::object::{Extras, Object, ObjectId};
 use super::object_tree::ObjectTree;
-use super::slots::Key;
+use super::record::{GeometrySource, InstanceRecord, Role};
 use crate::base::{BitSet, collect_in_huge_pages, prefetch_whole};
 use crate::bvh::Bvh;
 use crate::geometry::Geometry;
@@ -59,134 +58,6 @@ pub(super) struct Placement {
     record: InstanceRecord,
     world: DAffine3,
     flattened: Option<Box<BoundedGeometry>>,
-}
-
-/// All that a ray needs of an object, in two cache lines.
-#[derive(Clone, Copy, Debug)]
-#[repr(align(64))]
-pub(crate) struct InstanceRecord {
-    /// Into the space of its bounded geometry.
-    pub(crate) world_to_object: WorldToObject,
-    pub(crate) tag: u64,
-    pub(crate) id: ObjectId,
-    /// The slot of its shared geometry, or the number of the plane that a cut is in.
-    geometry_entry: u32,
-    pub(crate) layers: u64,
-    /// `NEITHER` if it is hidden.
-    pub(crate) role: Role,
-    source: GeometrySource,
-    flags: u8,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum GeometrySource {
-    Nothing,
-    Shared,
-    Posed,
-    Flattened,
-    Cut,
-}
-
-/// A set of the ways in which an object can take part in queries. Objects on top have three bits of their own.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Role(u8);
-
-impl Role {
-    const NEITHER: Self = Self(0);
-    const SELECTABLE_ONLY: Self = Self(0o11);
-    /// Occluding, but not selectable.
-    pub(crate) const LOCKED: Self = Self(0o22);
-    const BOTH: Self = Self(0o44);
-    pub(crate) const ON_TOP: Self = Self(0o70);
-    pub(crate) const NOT_ON_TOP: Self = Self(0o07);
-    pub(crate) const SELECTABLE: Self = Self(Self::BOTH.0 | Self::SELECTABLE_ONLY.0);
-    pub(crate) const OCCLUDING: Self = Self(Self::BOTH.0 | Self::LOCKED.0);
-    pub(crate) const EITHER: Self = Self(Self::SELECTABLE.0 | Self::OCCLUDING.0);
-
-    fn of(object: &Object) -> Self {
-        [[Self::NEITHER, Self::LOCKED], [Self::SELECTABLE_ONLY, Self::BOTH]][usize::from(object.selectable)]
-            [usize::from(object.occluding)]
-        .within(if object.click().on_top { Self::ON_TOP } else { Self::NOT_ON_TOP })
-    }
-
-    #[inline]
-    pub(crate) fn within(self, roles: Self) -> Self {
-        Self(self.0 & roles.0)
-    }
-
-    #[inline]
-    pub(crate) fn is_among(self, roles: Self) -> bool {
-        self.0 & roles.0 != 0
-    }
-}
-
-const _: () = assert!(size_of::<InstanceRecord>() == 128);
-
-impl InstanceRecord {
-    const HIDDEN: u8 = 1;
-    const DOUBLE_SIDED: u8 = 2;
-    const HIT_FILTER: u8 = 4;
-    const TRANSFORMED: u8 = 8;
-    const HIDES_GROUPS: u8 = 128;
-
-    #[inline]
-    pub(crate) fn is_hidden(&self) -> bool {
-        self.flags & Self::HIDDEN != 0
-    }
-
-    #[inline]
-    pub(crate) fn is_double_sided(&self) -> bool {
-        self.flags & Self::DOUBLE_SIDED != 0
-    }
-
-    /// Whether it has sections of its own or a cut-out.
-    #[inline]
-    pub(crate) fn has_hit_filter(&self) -> bool {
-        self.flags & Self::HIT_FILTER != 0
-    }
-
-    /// Whether the two have one geometry in one place, and no query can tell them apart by their own settings.
-    #[inline]
-    pub(crate) fn is_copy_of(&self, other: &Self) -> bool {
-        matches!((self.source, other.source), (GeometrySource::Shared, GeometrySource::Shared))
-            && (self.geometry_entry, self.flags, self.role) == (other.geometry_entry, other.flags, other.role)
-            && self.flags & (Self::HIT_FILTER | Self::HIDES_GROUPS) == 0
-            && self.world_to_object == other.world_to_object
-    }
-
-    /// Whether `world_to_object` changes anything.
-    #[inline]
-    pub(crate) fn is_transformed(&self) -> bool {
-        self.flags & Self::TRANSFORMED != 0
-    }
-
-    #[inline]
-    fn is_posed(&self) -> bool {
-        matches!(self.source, GeometrySource::Posed)
-    }
-
-    /// The number of its section plane, if it is a cap or an outline.
-    #[inline]
-    pub(crate) fn section(&self) -> Option<u32> {
-        matches!(self.source, GeometrySource::Cut).then_some(self.geometry_entry)
-    }
-
-    /// That of a cap or an outline of this object. What is cut away or hidden has been left out of those.
-    pub(super) fn of_cut(&self, section: u32, world_to_object: WorldToObject) -> Self {
-        let flags = self.flags & Self::DOUBLE_SIDED | Self::TRANSFORMED;
-        Self { world_to_object, geometry_entry: section, source: GeometrySource::Cut, flags, ..*self }
-    }
-
-    const VACANT: Self = Self {
-        world_to_object: WorldToObject::IDENTITY,
-        tag: 0,
-        id: ObjectId(Key { slot: 0, generation: 0 }),
-        source: GeometrySource::Nothing,
-        layers: 0,
-        flags: Self::HIDDEN,
-        geometry_entry: 0,
-        role: Role::NEITHER,
-    };
 }
 
 impl Tlas {
@@ -299,7 +170,7 @@ impl Tlas {
         let to_tree = self.tree(holder).motion.as_ref().map(|motion| &motion.to_tree);
         let bounds = placement.bounds(scene, to_tree);
         self.has_locked |= Role::of(object).is_among(Role::LOCKED);
-        if !object.extras().hidden_groups.is_empty() && self.hidden_prims.len() <= slot as usize {
+        if placement.record.hides_groups() && self.hidden_prims.len() <= slot as usize {
             self.hidden_prims.resize(slot as usize + 1, OnceLock::new());
         }
         if holder.is_some() {
@@ -336,23 +207,7 @@ impl Tlas {
             }),
             (None, _) => nothing,
         };
-        let id = ObjectId(scene.objects.key(slot));
-        let flag = |is_set: bool, flag: u8| if is_set { flag } else { 0 };
-        let Extras { sections, hidden_groups, .. } = object.extras();
-        let record = InstanceRecord {
-            world_to_object,
-            tag: object.tag,
-            id,
-            source,
-            geometry_entry: object.picked().map_or(0, |geometry| geometry.0.slot),
-            role: if hidden { Role::NEITHER } else { Role::of(object) },
-            layers: object.layers,
-            flags: flag(hidden, InstanceRecord::HIDDEN)
-                | flag(!hidden_groups.is_empty(), InstanceRecord::HIDES_GROUPS)
-                | flag(object.double_sided, InstanceRecord::DOUBLE_SIDED)
-                | flag(!sections.is_empty() || scene.cutout(slot).is_some(), InstanceRecord::HIT_FILTER)
-                | flag(world_to_object != WorldToObject::IDENTITY, InstanceRecord::TRANSFORMED),
-        };
+        let record = InstanceRecord::new(scene, slot, source, world_to_object, hidden);
         Placement { record, world, flattened }
     }
 
@@ -442,7 +297,7 @@ impl Tlas {
     /// A bit for each prim index of that geometry that is in a hidden group, unless there are none.
     #[inline]
     pub(crate) fn hidden_prims(&self, scene: &Scene, record: &InstanceRecord) -> Option<&BitSet> {
-        if record.flags & InstanceRecord::HIDES_GROUPS == 0 {
+        if !record.hides_groups() {
             return None;
         }
         let slot = record.id.0.slot;
