@@ -39,8 +39,11 @@ pub struct Listed<'a> {
 }
 
 impl<'a> Export<'a, '_> {
-    /// What is selected and still in the scene.
+    /// What is selected and still in the scene, but for what is [stale](pick3d::Selection::check).
     pub fn listing(&self) -> Listing<'a> {
+        if self.selection.check(self.scene).is_err() {
+            return Export { selection: &self.selection.pruned(self.scene), ..*self }.listing();
+        }
         let mut entries = BTreeMap::new();
         for piece in self.selection.objects().filter_map(|id| self.scene.object(id).ok()) {
             let id = self.owner(piece.id());

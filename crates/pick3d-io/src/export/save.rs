@@ -23,9 +23,12 @@ impl<'a, 's> Export<'a, 's> {
     /// Writes the [listing](Self::listing) to a `.json` file, or the faces to an `.obj`, `.ply` or `.stl` file.
     ///
     /// Faces are in world space, as posed. An object gives all its faces, and edges or vertices give those that they
-    /// enclose. A mesh with no faces is refused. The file is [replaced atomically](replace_file).
+    /// enclose. A mesh with no faces is refused, and so is a [stale](pick3d::Selection::check) selection. The file is
+    /// [replaced atomically](replace_file).
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
+        let checked = self.selection.check(self.scene);
+        checked.map_err(|error| diagnostic!(InvalidRequest, "not written: {error}").in_file(path))?;
         let meshes = |mode| {
             let meshes = Some(self.meshes(mode)).filter(|meshes| !meshes.is_empty());
             meshes.ok_or_else(|| {

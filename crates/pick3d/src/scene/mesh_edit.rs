@@ -30,9 +30,7 @@ pub struct MeshMapping {
     pub edges: Renumbering,
     /// Its faces.
     pub faces: Renumbering,
-    #[allow(dead_code)]
     pub(crate) before: Numbering,
-    #[allow(dead_code)]
     pub(crate) after: Numbering,
 }
 

@@ -1,11 +1,13 @@
 //! Undo and redo.
 
 use std::collections::VecDeque;
-use std::mem::{replace, swap};
+use std::mem::replace;
 
 use super::Selection;
 use super::combine::Operation;
+use super::step::{State, Step};
 use crate::base::Error;
+use crate::scene::MeshMapping;
 
 /// A selection that remembers how it came to be. Each step keeps only what it changed.
 ///
@@ -23,79 +25,35 @@ use crate::base::Error;
 /// ```
 #[derive(Clone, Debug)]
 pub struct SelectionHistory {
-    current: Selection,
+    current: State,
     /// The oldest is first. The first `done` can be undone, and the rest redone.
     steps: VecDeque<Step>,
     done: usize,
     depth: usize,
 }
 
-/// Taking a step a second time takes it back.
-#[derive(Clone, Debug)]
-enum Step {
-    /// The elements that change, with the stamps and lost objects of the selection that the step leads to. A set may be
-    /// empty, where only the stamp changes.
-    Toggle(Selection),
-    /// A change of target, where the two selections have nothing in common.
-    Swap(Selection),
-}
-
-impl Step {
-    /// The step that leads from one selection to another.
-    fn between(from: &Selection, to: Selection) -> Self {
-        if from.target != to.target {
-            return Self::Swap(to);
-        }
-        let restamped = to.objects.iter().filter(|(object, elements)| {
-            from.objects.get(object).is_some_and(|other| other.stamp != elements.stamp)
-        });
-        let restamped: Vec<_> = restamped.map(|(&object, elements)| (object, elements.stamp)).collect();
-        let mut changed = to;
-        changed.merge(from, |ours, theirs| ours ^ theirs);
-        restamped
-            .into_iter()
-            .for_each(|(object, stamp)| changed.objects.entry(object).or_default().stamp = stamp);
-        Self::Toggle(changed)
-    }
-
-    fn take(&mut self, current: &mut Selection) {
-        match self {
-            Self::Toggle(changed) => {
-                swap(&mut current.lost, &mut changed.lost);
-                let stamp_of = |object| current.objects.get(object).map(|elements| elements.stamp);
-                let left: Vec<_> = changed.objects.keys().map(stamp_of).collect();
-                current.merge(changed, |ours, theirs| ours ^ theirs);
-                for ((object, step), left) in changed.objects.iter_mut().zip(left) {
-                    let reached = replace(&mut step.stamp, left.unwrap_or_default());
-                    current.objects.get_mut(object).into_iter().for_each(|elements| elements.stamp = reached);
-                }
-            }
-            Self::Swap(other) => swap(current, other),
-        }
-    }
-}
-
 impl SelectionHistory {
     /// Starts from this selection, with a [depth](Self::set_depth) of 100.
     pub fn new(selection: Selection) -> Self {
-        Self { current: selection, steps: VecDeque::new(), done: 0, depth: 100 }
+        Self { current: selection.into(), steps: VecDeque::new(), done: 0, depth: 100 }
     }
 
     /// The selection as it is now.
     pub fn current(&self) -> &Selection {
-        &self.current
+        &self.current.selection
     }
 
     /// Makes this the current selection, whatever its target, and forgets what could be redone.
     ///
     /// Returns whether it differs from the last. If it does not, no step is made and nothing is forgotten.
     pub fn record(&mut self, selection: Selection) -> bool {
-        let earlier = replace(&mut self.current, selection);
-        if earlier == self.current && earlier.check_agrees_with(&self.current).is_ok() {
+        if selection == *self.current() && selection.check_agrees_with(self.current()).is_ok() {
+            self.current.selection = selection;
             return false;
         }
+        let earlier = replace(&mut self.current, selection.into());
         self.steps.truncate(self.done);
-        self.steps.push_back(Step::between(&self.current, earlier));
+        self.steps.push_back(Step::between(&self.current.selection, earlier));
         self.done += 1;
         self.set_depth(self.depth);
         true
@@ -103,9 +61,56 @@ impl SelectionHistory {
 
     /// [Records](Self::record) the current selection [combined](Selection::combine) with another.
     pub fn combine(&mut self, other: &Selection, operation: Operation) -> Result<bool, Error> {
-        let mut combined = self.current.clone();
+        let mut combined = self.current().clone();
         combined.combine(other, operation)?;
         Ok(self.record(combined))
+    }
+
+    /// Has the current selection [follow](Selection::follow) an edit, and all that undo and redo lead to. It makes no
+    /// step, and costs no more than following with each step's changes.
+    ///
+    /// Each of those selections remembers the elements that it lost, and has them again when the history follows the
+    /// inverse edit. The steps that lead to a selection that had already missed an edit are forgotten. If that is the
+    /// current one, or all that have elements of the mesh, it is [`Error::StaleSelection`] and nothing changes.
+    ///
+    /// ```
+    /// use pick3d::{Mesh, MeshEdit, Object, Scene, Selection, SelectionHistory, Target};
+    ///
+    /// let mut scene = Scene::new();
+    /// let mesh = scene.add_geometry(Mesh::unindexed(&[[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]])?);
+    /// let sail = scene.add(Object::new(mesh))?;
+    /// let mut history = SelectionHistory::new(Selection::all(&scene, Target::Face));
+    ///
+    /// let mut edit = MeshEdit::new(scene.geometry(mesh)?);
+    /// edit.remove_face(0);
+    /// let edited = scene.edit_mesh(mesh, &edit)?;
+    /// history.follow(&edited.mapping)?;
+    /// assert!(history.current().is_empty());
+    ///
+    /// history.follow(&scene.edit_mesh(mesh, &edited.inverse)?.mapping)?;
+    /// assert!(history.current().contains(sail, 0));
+    /// # Ok::<(), pick3d::Error>(())
+    /// ```
+    pub fn follow(&mut self, mapping: &MeshMapping) -> Result<(), Error> {
+        if mapping.before == mapping.after {
+            return Ok(());
+        }
+        self.current().check_precedes(mapping)?;
+        let checks: Vec<_> =
+            self.steps.iter().map(|step| step.state.selection.check_precedes(mapping)).collect();
+        let fitting =
+            self.steps.iter().zip(&checks).filter(|(_, check)| check.is_ok()).map(|(step, _)| &step.state);
+        if !fitting.chain([&self.current]).any(|state| state.is_stamped_in(mapping)) {
+            checks.iter().try_for_each(Result::clone)?;
+        }
+        let (undone, redone) = checks.split_at(self.done);
+        let first = undone.iter().rposition(Result::is_err).map_or(0, |stale| stale + 1);
+        self.steps.truncate(self.done + redone.iter().take_while(|check| check.is_ok()).count());
+        self.steps.drain(..first);
+        self.done -= first;
+        self.current.follow(mapping);
+        self.steps.iter_mut().for_each(|step| step.state.follow(mapping));
+        Ok(())
     }
 
     /// Whether there is a step to undo.

@@ -4,6 +4,7 @@ mod combine;
 mod convert;
 mod edge_traits;
 mod flood;
+mod follow;
 mod history;
 mod incidence;
 mod loops;
@@ -15,6 +16,7 @@ mod similar;
 mod sparse_set;
 mod spread;
 mod stamp;
+mod step;
 #[cfg(feature = "serde")]
 mod stored;
 #[cfg(test)]

@@ -33,6 +33,11 @@ impl Stamp {
             && self.inserted.is_none_or(|[first, _]| first > numbering.since)
     }
 
+    /// Whether it is of the first numbering, and has had nothing inserted since the second took its place.
+    pub(super) fn precedes(&self, before: Numbering, after: Numbering) -> bool {
+        self.fits(before) && self.inserted.is_none_or(|[_, last]| last <= after.since)
+    }
+
     /// Whether the two may be of one numbering. Only a scene can tell if an edit came between two insertions.
     pub(super) fn agrees_with(&self, other: &Self) -> bool {
         self.numbering.is_none_or(|ours| other.fits(ours))
@@ -73,15 +78,18 @@ fn numbering_of(scene: &Scene, object: ObjectId) -> Option<Numbering> {
     Some(scene.geometry(scene.object(object).ok()?.picked_geometry_id()?).ok()?.numbering())
 }
 
+/// The error for the first of some objects in which a selection is stale.
+pub(super) fn refuse_any(mut stale: impl Iterator<Item = ObjectId>) -> Result<(), Error> {
+    stale.next().map_or(Ok(()), |object| Err(Error::StaleSelection { object: object.index() }))
+}
+
 impl Selection {
     /// Refuses a stale selection with [`Error::StaleSelection`]. It takes a look at each selected object.
     ///
-    /// A selection is stale if it has faces, edges or vertices of a mesh, and missed an edit that added or removed
-    /// any. A method that returns no `Result` leaves such an object out, and its result is stale too.
+    /// A selection is stale if it has faces, edges or vertices of a mesh, and did not [follow](Self::follow) an edit
+    /// of its topology. A method that returns no `Result` leaves such an object out, and its result is stale too.
     pub fn check(&self, scene: &Scene) -> Result<(), Error> {
-        self.stale_in(scene)
-            .next()
-            .map_or(Ok(()), |object| Err(Error::StaleSelection { object: object.index() }))
+        refuse_any(self.stale_in(scene))
     }
 
     /// Without the objects that are not in this scene, the elements that their geometry does not have, and all that is
@@ -147,7 +155,6 @@ impl Selection {
         let disagreeing = other.objects.iter().filter(|(id, theirs)| {
             self.objects.get(id).is_some_and(|ours| !ours.stamp.agrees_with(&theirs.stamp))
         });
-        let mut stale = self.lost.iter().chain(&other.lost).chain(disagreeing.map(|(id, _)| id));
-        stale.next().map_or(Ok(()), |object| Err(Error::StaleSelection { object: object.index() }))
+        refuse_any(self.lost.iter().chain(&other.lost).chain(disagreeing.map(|(id, _)| id)).copied())
     }
 }

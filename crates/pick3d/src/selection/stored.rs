@@ -11,9 +11,8 @@ use serde::ser::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::sparse_set::SparseSet;
-use super::stamp::{Elements, Stamp};
+use super::stamp::{Elements, Stamp, refuse_any};
 use super::{Selection, Target};
-use crate::base::Error;
 use crate::geometry::Numbering;
 use crate::scene::{Key, ObjectId};
 
@@ -133,9 +132,7 @@ impl Serialize for Selection {
             Target::Vertex => StoredTarget::Vertex,
             Target::Group => StoredTarget::Group,
         };
-        if let Some(object) = self.lost.first() {
-            return Err(S::Error::custom(Error::StaleSelection { object: object.index() }));
-        }
+        refuse_any(self.lost.iter().copied()).map_err(S::Error::custom)?;
         let objects =
             self.objects.iter().map(|(&id, elements)| StoredObject::new(id, &elements.set)).collect();
         let ids = self.objects.values().map(|elements| elements.stamp.numbering.unwrap_or_default().id);

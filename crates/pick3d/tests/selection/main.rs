@@ -2,6 +2,7 @@
 
 mod algebra;
 mod fixtures;
+mod follow;
 mod geometry;
 mod history;
 mod loops;

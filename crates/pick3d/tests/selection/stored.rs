@@ -1,8 +1,9 @@
-use pick3d::{Selection, Target};
+use pick3d::{Scene, Selection, Target};
 use pick3d_testkit::Random;
 use serde_json::{Value, json};
 
 use crate::fixtures::{TARGETS, ids, random_selection, selection, within};
+use crate::follow::{Editor, assert_stale};
 
 #[test]
 fn version_1_stays_as_it_is() {
@@ -14,6 +15,52 @@ fn version_1_stays_as_it_is() {
 
     let bytes = [1, 2, 1, 2, 0, 1, 1, 1, 3];
     assert_eq!(postcard::from_bytes::<Selection>(&bytes).unwrap(), within(c, Target::Edge, [32, 33]));
+}
+
+#[test]
+fn version_2_stays_as_it_is() {
+    let mut editor = Editor::new();
+    let [edited, .., untouched] = editor.objects;
+    let mut faces = selection(Target::Face, [(edited, 2), (edited, 31), (untouched, 31)]);
+    faces.follow(&editor.remove_face(0).mapping).unwrap();
+    let text = include_str!("version-2.json");
+    assert_eq!(serde_json::to_value(&faces).unwrap(), serde_json::from_str::<Value>(text).unwrap());
+    let read: Selection = serde_json::from_str(text).unwrap();
+    assert_eq!((read.check(&editor.scene), read), (Ok(()), faces));
+
+    let bytes = [2, 2, 1, 2, 0, 1, 1, 1, 3, 1, 5, 6];
+    assert_eq!(postcard::to_allocvec(&postcard::from_bytes::<Selection>(&bytes).unwrap()).unwrap(), bytes);
+}
+
+#[test]
+fn a_stored_selection_fits_only_the_mesh_that_it_was_made_for() {
+    let mut editor = Editor::new();
+    let save = |scene: &Scene| {
+        let (mut baked, edges) = (Vec::new(), Selection::all(scene, Target::Edge));
+        scene.bake(&mut baked).unwrap();
+        (baked, serde_json::to_value(&edges).unwrap(), postcard::to_allocvec(&(edges, 7_u8)).unwrap())
+    };
+    let (mut saved, mut mappings) = (vec![save(&editor.scene)], Vec::new());
+    for face in [0, 9] {
+        mappings.push(editor.remove_face(face).mapping);
+        saved.push(save(&editor.scene));
+    }
+    for (made, (_, text, bytes)) in saved.iter().enumerate() {
+        assert_eq!(text["format"], if made == 0 { 1 } else { 2 });
+        let (from_bytes, 7_u8) = postcard::from_bytes(bytes).unwrap() else { panic!("it read too much") };
+        for mut edges in [serde_json::from_value::<Selection>(text.clone()).unwrap(), from_bytes] {
+            for (opened, (baked, ..)) in saved.iter().enumerate() {
+                let checked = edges.check(&Scene::from_baked(baked.clone()).unwrap());
+                if opened == made { checked.unwrap() } else { assert_stale(checked) }
+            }
+            if made < mappings.len() {
+                let error = serde_json::to_value(edges.grown(&editor.scene)).unwrap_err().to_string();
+                assert!(error.contains("stale in object 0"), "{error}");
+            }
+            mappings[made..].iter().for_each(|mapping| edges.follow(mapping).unwrap());
+            assert_eq!(edges.pruned(&editor.scene), Selection::all(&editor.scene, Target::Edge));
+        }
+    }
 }
 
 #[test]
@@ -45,6 +92,11 @@ fn what_is_wrong_is_named() {
             "is in format 3, but this version of pick3d reads only formats 1 to 2",
         ),
         (json!({"target": "face", "objects": []}), "missing field `format`"),
+        (json!({"format": 1, "target": "face", "objects": [], "numberings": [[1, 2]]}), "format 1 has none"),
+        (
+            json!({"format": 2, "target": "object", "objects": [object(0, json!([]))]}),
+            "a numbering for each object",
+        ),
         (stored("bone", &[]), "unknown variant `bone`"),
         (
             stored("object", &[object(3, json!([])), object(3, json!([]))]),
