@@ -72,6 +72,15 @@ fn dragging(
     code_of!("dragging")
 }
 
+fn editing(
+    mut scene: Scene,
+    (mesh, face, tip): (GeometryId, u32, Point),
+    (mut selection, mut history): (Selection, SelectionHistory),
+    mut face_colors: Vec<[f32; 3]>,
+) -> Done {
+    code_of!("editing")
+}
+
 struct ProgressBar;
 
 impl ProgressBar {
