@@ -62,10 +62,12 @@ impl VisibilityTester<'_> {
     pub(super) fn try_tile(&mut self, focus @ Focus { centre, radius, .. }: Focus) {
         // For each that shows, several more are drawn before they turn out to be hidden.
         const WORK_PER_TRIANGLE: f64 = 60.0;
+        // Where surfaces cross, a cell is covered only if few of them end in it, and one open cell keeps all behind it.
+        const LEAST_CELLS: usize = 512;
         let Some(screen) = self.screen.narrowed([centre - radius, centre + radius]) else { return };
         let (budget, triangles) = (focus.least_budget.max(2 * self.work), self.triangles_within(radius));
         let request = TileRequest {
-            cells: (triangles as usize / 2).max(self.work / 16).clamp(96, MAX_CELLS / 4),
+            cells: (triangles as usize / 2).max(self.work / 16).clamp(LEAST_CELLS, MAX_CELLS / 4),
             matters: &|[min, max]| centre.clamp(min, max).distance(centre) <= radius + 16.0 * screen.epsilon,
             roles: Role::OCCLUDING,
             is_left_out: &|_| false,
