@@ -26,8 +26,9 @@ impl SnapSearch<'_> {
             let position = screen.shown(centre, &instance.sections)?;
             let pixels = Some(position.distance(self.cursor)).filter(|&pixels| pixels <= self.radius)?;
             // A surface is flat only within its precision, so its centroid may be just under its own faces. A ray that
-            // stops short of them also spares testing them all, where a fan has its hub.
-            let clearance = CHORD_ERROR * screen.pixel_size()(screen.depth(centre));
+            // stops short of them, by more than a tree's f32 boxes can tell, also spares testing all of a fan at its hub.
+            const CLEARANCE_PIXELS: f64 = 0.02;
+            let clearance = CLEARANCE_PIXELS * screen.pixel_size()(screen.depth(centre));
             let lift = DVec3::from(normal)
                 * clearance.max(CONTACT_FACTOR * length(instance.precision_at(&[centre])));
             let lifted =
