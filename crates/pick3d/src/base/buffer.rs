@@ -65,7 +65,7 @@ impl<T: Pod> Buffer<T> {
         }
     }
 
-    /// One that must grow gets room for half as much again, since a large array is slow to move.
+    /// One that must grow gets room for as much again, as a `Vec` does, and stays in huge pages.
     pub(crate) fn resize(&mut self, length: usize, item: T) {
         if length == self.len() {
             return;
@@ -78,7 +78,7 @@ impl<T: Pod> Buffer<T> {
             vector.resize(length, item);
             self.items = vector.as_mut_slice().into();
         } else {
-            let mut copy = vec_in_huge_pages(length + length / 2);
+            let mut copy = vec_in_huge_pages(length.max(2 * self.len()));
             copy.extend_from_slice(self);
             copy.resize(length, item);
             *self = copy.into();

@@ -1,6 +1,8 @@
 //! The bottom-level acceleration structure: points, segments or triangles, and the tree over them.
 
+use std::cell::Cell;
 use std::iter::repeat_n;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use fearless_simd::prelude::*;
@@ -15,7 +17,7 @@ use crate::base::{
     with_simd,
 };
 use crate::bvh::{Bvh, BvhFrame, Leaf, PrimRef, WIDTH};
-use crate::math::Bounds;
+use crate::math::{Bounds, Overlap, ROUNDING};
 
 /// The prim id and the vertices at a prim index that an edit has left vacant.
 pub(super) const VACANT: u32 = u32::MAX;
@@ -148,11 +150,27 @@ impl<const CORNERS: usize> Blas<CORNERS> {
         })
     }
 
-    /// How far those elements reach from a point.
+    /// How far those elements reach from a point. Only boxes that may reach farther than any so far are opened.
     pub(crate) fn radius_from(&self, centre: DVec3) -> f64 {
-        let proper = (0..self.indices.len() as u32).map(|prim_index| self.points(prim_index));
-        let proper = proper.filter(|points| points.iter().all(|point| point.is_finite()));
-        proper.flatten().map(|point| point.distance(centre)).fold(0.0, f64::max)
+        // It allows for the rounding of a box on its way out of the frame, and of the two distances.
+        let margin =
+            ROUNDING * (self.tree.frame.reach_from(centre) + self.tree.frame.reach_from(DVec3::ZERO));
+        let radius = Cell::new(0.0);
+        let verdict = |lane| {
+            let Bounds { min, max } = self.tree.frame.bounds_of(lane);
+            let farthest = (min - centre).abs().max((max - centre).abs()).length();
+            if farthest + margin < radius.get() { Overlap::Outside } else { Overlap::Partly }
+        };
+        _ = self.tree.classify(
+            &mut |node| std::array::from_fn(|lane| verdict(node.lane(lane))),
+            &mut |leaf, _| {
+                let proper = leaf.map(|prim_index| self.points(prim_index));
+                let proper = proper.filter(|points| points.iter().all(|point| point.is_finite()));
+                radius.set(proper.flatten().map(|point| point.distance(centre)).fold(radius.get(), f64::max));
+                ControlFlow::Continue(())
+            },
+        );
+        radius.get()
     }
 }
 

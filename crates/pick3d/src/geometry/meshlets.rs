@@ -17,10 +17,8 @@ use crate::intersect::TriangleSoa;
 pub(super) const MESHLET_SIZE: usize = 32;
 /// How many vertices lie side by side in a block.
 pub(super) const LANES: usize = 8;
-/// No meshlet has more blocks.
-pub(super) const PAGE_BLOCKS: usize = 3 * MESHLET_SIZE / LANES;
-/// A power of two, so that a mask keeps a local index in bounds.
-const MAX_BLOCKS: usize = PAGE_BLOCKS.next_power_of_two();
+/// No meshlet has more blocks. It is a power of two, so that a mask keeps a local index in bounds.
+const MAX_BLOCKS: usize = (3 * MESHLET_SIZE / LANES).next_power_of_two();
 pub(crate) const MAX_MESHLET_VERTICES: usize = MAX_BLOCKS * LANES;
 /// How many blocks are read at once. Few meshlets have more, unless their triangles share no vertices.
 pub(super) const GROUP: usize = 4;
@@ -45,6 +43,9 @@ pub(crate) struct Meshlets {
     /// The factor that gives the positions back from the blocks, if the frame rounded none of them.
     unscale: Option<f64>,
 }
+
+/// The first of each run of blocks that no meshlet uses, by its length less one.
+pub(super) type FreeBlocks = [Vec<usize>; MAX_BLOCKS];
 
 impl ArrayItem for VertexBlock {
     const NUMBER_SIZE: usize = size_of::<f32>();
@@ -115,24 +116,37 @@ impl Meshlets {
         });
     }
 
-    pub(super) fn block_count(&self) -> usize {
-        self.blocks.len()
+    /// The block from which the payload of every [page](Self::write_page) counts.
+    fn last_base(&self) -> usize {
+        self.bases.last().map_or(0, |&base| base as usize)
     }
 
-    /// Makes a leaf of some triangles, where there is room for any meshlet. Its vertices are [yet to be
-    /// copied](Self::refresh_one).
-    pub(super) fn write_page(&mut self, start: u32, first_block: usize, triangles: &[[u32; 3]]) -> Leaf {
+    pub(super) fn has_room_for(&self, meshlets: usize) -> bool {
+        meshlets < (self.last_base() + (1 << PAYLOAD_BITS)).saturating_sub(self.blocks.len()) / MAX_BLOCKS
+    }
+
+    /// Notes that a leaf's blocks can be used again.
+    pub(super) fn free(&self, leaf: &Leaf, free: &mut FreeBlocks) {
+        if let Some(blocks) = self.blocks_of(leaf).filter(|blocks| blocks.start >= self.last_base()) {
+            free[blocks.len() - 1].push(blocks.start);
+        }
+    }
+
+    /// Makes a leaf of some triangles, at prim indices after those that the tree was built with. Its vertices are
+    /// [yet to be copied](Self::refresh_one).
+    pub(super) fn write_page(&mut self, start: u32, triangles: &[[u32; 3]], free: &mut FreeBlocks) -> Leaf {
         let (mut local_indices, mut distinct) =
             (Vec::with_capacity(3 * MESHLET_SIZE), VertexDeduplicator::new());
         let (vertices, first) = (distinct.among(triangles, &mut local_indices), 3 * start as usize);
         self.local_indices.grow(first + 3 * MESHLET_SIZE, 0)[first..][..local_indices.len()]
             .copy_from_slice(&local_indices);
-        self.vertices.grow(first_block + MAX_BLOCKS, [0; LANES])[first_block..][..vertices.len()]
-            .copy_from_slice(vertices);
-        self.blocks.grow(first_block + MAX_BLOCKS, VertexBlock::zeroed());
-        let range = (start >> PAYLOAD_BITS) as usize;
-        let base = self.bases.grow(range + 1, first_block as u32)[range];
-        Leaf { prim_indices: start..start + triangles.len() as u32, payload: first_block as u32 - base }
+        let first_block = free[vertices.len() - 1].pop().unwrap_or(self.blocks.len() - MAX_BLOCKS);
+        let end = first_block + vertices.len();
+        self.vertices.grow(end + MAX_BLOCKS, [0; LANES])[first_block..end].copy_from_slice(vertices);
+        self.blocks.grow(end + MAX_BLOCKS, VertexBlock::zeroed());
+        let base = self.last_base();
+        self.bases.grow(1 + (start >> PAYLOAD_BITS) as usize, base as u32);
+        Leaf { prim_indices: start..start + triangles.len() as u32, payload: (first_block - base) as u32 }
     }
 
     pub(super) fn renumber(&mut self, leaf: &Leaf, old: u32, new: u32) {

@@ -6,7 +6,9 @@ use fearless_simd::{f32x4, f32x8, f64x4, prelude::*};
 use glam::DVec3;
 
 use super::edit::Renumbering;
-use crate::base::{Buffer, Error, Scalar, Strided, check_count, collect_in_huge_pages, vec_in_huge_pages};
+use crate::base::{
+    Buffer, Error, Scalar, Strided, check_count, collect_in_huge_pages, count_visits, vec_in_huge_pages,
+};
 use crate::bvh::{BvhFrame, PrimRef};
 use crate::math::{Bounds, ROUNDING};
 
@@ -169,6 +171,7 @@ impl Positions {
     }
 
     pub(crate) fn is_finite(&self) -> bool {
+        count_visits(self.len());
         with_coordinates!(self, coordinates => coordinates.iter().fold(true, |all, value| all & value.is_finite()))
     }
 

@@ -122,6 +122,12 @@ impl<'a> Primitives<'a> {
         with_elements!(self, elements => elements.indices.len() as u32)
     }
 
+    /// Whether an edit has put an element out of the tree's order.
+    pub(crate) fn is_in_page(self, prim_index: u32) -> bool {
+        with_elements!(self, elements => elements.pages.as_ref())
+            .is_some_and(|pages| pages.contains(prim_index))
+    }
+
     /// `None` unless the element is part of a face.
     pub(crate) fn triangle(self, prim_index: u32) -> Option<Triangle> {
         let Self::Triangles(mesh) = self else { return None };

@@ -191,7 +191,10 @@ impl<Z: OverlapShape> OverlapQuery<'_, Z> {
     fn reach(&self, prim_index: u32) -> ControlFlow<()> {
         const PRIMS_BETWEEN_REPORTS: usize = 2048;
         let advance = (prim_index as usize).saturating_sub(self.reported.get());
-        if advance >= PRIMS_BETWEEN_REPORTS {
+        // A leaf that an edit has moved to the end says nothing of how much is left.
+        if advance >= PRIMS_BETWEEN_REPORTS
+            && self.instance.primitives().is_some_and(|it| !it.is_in_page(prim_index))
+        {
             self.reported.set(prim_index as usize);
             self.progress.advance(advance);
         }

@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use super::{Corners, EditPlan, Elements, MeshEdit, Pages, Renumbering, Undo};
-use crate::base::{MAX_ELEMENTS, count_visits};
-use crate::bvh::Leaf;
+use crate::base::count_visits;
+use crate::bvh::{Leaf, WIDTH};
 use crate::geometry::blas::Blas;
 use crate::geometry::cutout::Cutout;
 use crate::geometry::groups::Groups;
 use crate::geometry::mesh::Mesh;
-use crate::geometry::meshlets::MESHLET_SIZE;
 use crate::geometry::topology::{ALL_SIDES, MeshChange};
 
 /// With more than one triangle in this many coming or going, it is quicker to build the tree anew.
@@ -40,9 +39,10 @@ impl EditPlan<'_> {
         };
         let pending = mesh.begin_mending(&change);
 
-        let triangles = (self.removed.len() + self.added.len()) * LARGE_EDIT_RATIO;
-        let room = mesh.prim_count().saturating_add(triangles.saturating_mul(MESHLET_SIZE));
-        let is_large = triangles > mesh.triangle_count() || room > MAX_ELEMENTS;
+        // A triangle may make its leaf move, and split into as many as a node holds.
+        let size = self.removed.len() + self.added.len();
+        let is_large = size > mesh.triangle_count() / LARGE_EDIT_RATIO
+            || !mesh.blas().has_room_for(size.saturating_mul(WIDTH));
         let relocated = self.mend_blas(mesh.blas_mut(), &uses, is_large);
         self.mend_faces(mesh, &relocated);
         mesh.set_numbering(after);

@@ -1,16 +1,16 @@
 //! Taking triangles out of a tree's leaves, and putting others in.
 //!
-//! A leaf as it was built has no room to spare. So one that changes moves to a *page*: room for a full meshlet, after
-//! all the other prim indices. Pages are used again, and what a leaf first had stays vacant until the tree is rebuilt.
+//! A leaf as it was built has no room to spare. So one that changes moves to a *page*: prim indices for a full meshlet,
+//! after all the others. Pages are used again, and what a leaf first had stays vacant until the tree is rebuilt.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Prim;
-use crate::base::{Threads, count_visits};
+use crate::base::{MAX_ELEMENTS, Threads, count_visits};
 use crate::bvh::{Bvh, Leaf, LeafLinks, OverlapCost, PrimRef};
 use crate::geometry::blas::{Blas, VACANT};
-use crate::geometry::meshlets::{MESHLET_SIZE, PAGE_BLOCKS};
+use crate::geometry::meshlets::{FreeBlocks, MESHLET_SIZE};
 use crate::geometry::refit::leaf_bounds;
 
 /// What a tree has once it has been edited.
@@ -19,11 +19,17 @@ pub(crate) struct Pages {
     pub(crate) links: LeafLinks,
     /// How many prim indices have a triangle.
     pub(crate) triangle_count: usize,
-    /// The prim index and the vertex block at which the first page starts.
-    first: (usize, usize),
-    count: usize,
+    /// The prim index at which the first page starts.
+    first: usize,
     /// The first prim index of each page that is not in use.
     free: Vec<u32>,
+    free_blocks: FreeBlocks,
+}
+
+impl Pages {
+    pub(crate) fn contains(&self, prim_index: u32) -> bool {
+        prim_index as usize >= self.first
+    }
 }
 
 /// A triangle of a leaf that is being written.
@@ -46,15 +52,28 @@ impl Blas<3> {
     pub(super) fn take_pages(&mut self) -> Arc<Pages> {
         self.pages.take().unwrap_or_else(|| {
             let triangle_count = self.indices.len();
-            let first = (triangle_count.next_multiple_of(MESHLET_SIZE), self.meshlets.block_count());
+            let first = triangle_count.next_multiple_of(MESHLET_SIZE);
             let links = LeafLinks::of(&self.tree, triangle_count);
-            Arc::new(Pages { links, triangle_count, first, count: 0, free: Vec::new() })
+            Arc::new(Pages {
+                links,
+                triangle_count,
+                first,
+                free: Vec::new(),
+                free_blocks: FreeBlocks::default(),
+            })
         })
     }
 
     /// Whether its prim indices are dense and in the tree's order, as they were built.
     pub(crate) fn is_in_order(&self) -> bool {
-        self.pages.as_ref().is_none_or(|pages| pages.count == 0 && pages.triangle_count == self.indices.len())
+        self.pages.as_ref().is_none_or(|pages| {
+            pages.triangle_count == self.indices.len() && self.indices.len() <= pages.first
+        })
+    }
+
+    /// Whether the numbers of prim indices and of vertex blocks would bear so many more pages.
+    pub(super) fn has_room_for(&self, pages: usize) -> bool {
+        pages < (MAX_ELEMENTS - self.indices.len()) / MESHLET_SIZE && self.meshlets.has_room_for(pages)
     }
 
     /// Leaves the tree out of date, for an edit so large that it will be built anew. Gives each added triangle its index.
@@ -82,10 +101,10 @@ impl Blas<3> {
         for leaf in self.tree.leaves_of(&pages.links, removed.iter().map(|prim| prim.index)) {
             arrivals.entry(leaf.prim_indices.start).or_default();
         }
-        for (nth, &Prim { face, vertices, .. }) in added.iter().enumerate() {
-            let leaf = self.tree.best_leaf_for(self.enclose(&[vertices]));
-            let member = Member { face, vertices, source: Source::Added(nth) };
-            arrivals.entry(leaf.prim_indices.start).or_default().push(member);
+        for cluster in clusters(added) {
+            let corners: Vec<[u32; 3]> = cluster.iter().map(|member| member.vertices).collect();
+            let leaf = self.tree.best_leaf_for(self.enclose(&corners));
+            arrivals.entry(leaf.prim_indices.start).or_default().extend(cluster);
         }
         let mut relocated = Vec::new();
         for (start, arrivals) in arrivals {
@@ -116,7 +135,9 @@ impl Blas<3> {
         arrivals: Vec<Member>,
         removed: &[Prim],
     ) -> Vec<Member> {
-        let prim_indices = self.tree.leaf_of(&pages.links, start).prim_indices;
+        let leaf = self.tree.leaf_of(&pages.links, start);
+        self.meshlets.free(&leaf, &mut pages.free_blocks);
+        let prim_indices = leaf.prim_indices;
         let mut members = Vec::with_capacity(prim_indices.len() + arrivals.len());
         for index in prim_indices.clone() {
             let (face, vertices) = (self.prim_ids[index as usize], self.indices[index as usize]);
@@ -130,7 +151,7 @@ impl Blas<3> {
         let slots = start as usize..prim_indices.end as usize;
         self.prim_ids.make_mut()[slots.clone()].fill(VACANT);
         self.indices.make_mut()[slots].fill([VACANT; 3]);
-        pages.free.extend((start as usize >= pages.first.0).then_some(start));
+        pages.free.extend(pages.contains(start).then_some(start));
         count_visits(members.len());
         members
     }
@@ -151,8 +172,7 @@ impl Blas<3> {
 
     fn fill_page(&mut self, pages: &mut Pages, members: &[Member]) -> (Leaf, PrimRef) {
         let start = pages.free.pop().map(|start| start as usize).unwrap_or_else(|| {
-            pages.count += 1;
-            self.grow(pages.first.0 + pages.count * MESHLET_SIZE);
+            self.grow(self.indices.len().max(pages.first) + MESHLET_SIZE);
             self.indices.len() - MESHLET_SIZE
         });
         let slots = start..start + members.len();
@@ -161,8 +181,7 @@ impl Blas<3> {
         for (at, member) in members.iter().enumerate() {
             (faces[at], corners[at]) = (member.face, member.vertices);
         }
-        let first_block = pages.first.1 + (start - pages.first.0) / MESHLET_SIZE * PAGE_BLOCKS;
-        let leaf = self.meshlets.write_page(start as u32, first_block, corners);
+        let leaf = self.meshlets.write_page(start as u32, corners, &mut pages.free_blocks);
         self.meshlets.refresh_one(&leaf, &self.positions, &self.tree.frame);
         let bounds = leaf_bounds(&leaf, &self.meshlets, &self.positions, &self.indices, &self.tree.frame);
         (leaf, bounds)
@@ -177,4 +196,18 @@ impl Blas<3> {
         self.prim_ids.make_mut()[prim_index as usize] = face;
         self.indices.make_mut()[prim_index as usize] = vertices;
     }
+}
+
+/// A few triangles that share vertices go to one leaf together. Alone, each might disturb another.
+fn clusters(added: &[Prim]) -> Vec<Vec<Member>> {
+    const MOST: usize = MESHLET_SIZE / 4;
+    let (mut clusters, mut latest_at) = (Vec::<Vec<Member>>::new(), BTreeMap::<u32, usize>::new());
+    for (nth, &Prim { face, vertices, .. }) in added.iter().enumerate() {
+        let mut near = vertices.iter().filter_map(|vertex| latest_at.get(vertex).copied());
+        let cluster = near.find(|&cluster| clusters[cluster].len() < MOST).unwrap_or(clusters.len());
+        clusters.resize_with(clusters.len().max(cluster + 1), || Vec::with_capacity(MOST));
+        clusters[cluster].push(Member { face, vertices, source: Source::Added(nth) });
+        latest_at.extend(vertices.map(|vertex| (vertex, cluster)));
+    }
+    clusters
 }
