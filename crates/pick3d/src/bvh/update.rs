@@ -122,7 +122,7 @@ impl Bvh {
         let node = self.node_mut(link.node);
         node.link_leaf(link.lane.into(), 0..0);
         node.set_lane(link.lane.into(), PrimRef::EMPTY);
-        let mut used = (0..WIDTH).filter(|&lane| !is_vacant(node, lane));
+        let mut used = (0..WIDTH).filter(|&lane| !node.is_vacant(lane));
         let (only, another) = (used.next().map(|lane| (node.child(lane), node.lane(lane))), used.next());
         let Some(parent) = links.by_node[link.node as usize].filter(|_| another.is_none()) else {
             return self.refit_above(links, link.node);
@@ -165,7 +165,7 @@ impl Bvh {
             let cost = |&lane: &usize| {
                 let (before, after) = (node.lane(lane).area(), node.lane(lane).union(item).area());
                 (
-                    !is_vacant(node, lane),
+                    !node.is_vacant(lane),
                     (if node.is_leaf(lane) { after } else { after - before }).abs().to_bits(),
                     before.abs().to_bits(),
                 )
@@ -235,10 +235,6 @@ impl Bvh {
         };
         1 + (0..WIDTH).map(below).max().unwrap_or(0)
     }
-}
-
-fn is_vacant(node: &Node, lane: usize) -> bool {
-    matches!(node.child(lane), Child::Leaf(prim_ids) if prim_ids.is_empty())
 }
 
 #[cfg(test)]

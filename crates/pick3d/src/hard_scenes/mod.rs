@@ -7,8 +7,10 @@ use glam::{DMat4, DVec3};
 
 use crate::base::visits::visits_of;
 use crate::camera::{Lens, View};
-use crate::geometry::Marker;
-use crate::scene::Object;
+use crate::geometry::{Marker, Mesh, MeshEdit};
+use crate::intersect::Sphere;
+use crate::scene::{Object, Scene};
+use crate::selection::Target;
 use crate::snap::Snap;
 
 /// A visit takes some 20 ns, so at these sizes a snap stays under a millisecond and a selection under 50.
@@ -107,4 +109,25 @@ macro_rules! tests {
 tests! {
     analytic_pipes analytic_spheres zero_scale ball_in_shell fan tube rack grilles coincident_quads copies heap
     dense_points edge_on_grid dome scan
+}
+
+#[test]
+fn the_first_volume_query_after_a_small_edit_makes_no_pass_over_the_mesh() {
+    let grid = pick3d_testkit::meshes::grid(100);
+    let mut scene = Scene::new();
+    let id = scene.add_geometry(Mesh::new(&grid.positions, &grid.indices).unwrap());
+    scene.add(Object::new(id)).unwrap();
+    let ball = Sphere::new(grid.positions[5000], 0.03).unwrap();
+    let select = |scene: &Scene| {
+        visits_of(|| assert!(!scene.query_world().select_volume(ball, Target::Face).is_empty()))
+    };
+    assert!(select(&scene) > grid.positions.len());
+
+    scene.set_vertices(id, 7, &[grid.positions[8]]).unwrap();
+    assert!(select(&scene) < 100);
+    let mut edit = MeshEdit::new(scene.geometry(id).unwrap());
+    let added = edit.add_vertex(grid.positions[5001]);
+    edit.add_face(&[5000, added, 5100]);
+    scene.edit_mesh(id, &edit).unwrap();
+    assert!(select(&scene) < 100);
 }

@@ -1,9 +1,11 @@
 //! What an edit in place does with each thing that a mesh can have, and what it refuses.
 
 use glam::{DMat4, DVec3};
+use pick3d::id_buffer::{Area, Granularity};
 use pick3d::intersect::{Aabb, Plane, Sphere};
 use pick3d::{
-    AlphaMask, Cutout, Geometry, GeometryId, Mesh, MeshEdit, Object, Scene, Selection, Target, Triangle,
+    AlphaMask, Cutout, Geometry, GeometryId, Lens, Mesh, MeshEdit, Object, Scene, Selection, Target,
+    Triangle, View,
 };
 use pick3d_testkit::{Random, meshes};
 
@@ -151,6 +153,52 @@ fn groups_come_and_go_and_stay_hidden() {
     scene.edit_mesh(id, &undo).unwrap();
     assert!((0..400).all(|face| as_mesh(&scene, id).group_of(face) == Some(groups[face as usize])));
     assert_eq!(as_mesh(&scene, id).groups(), [1, 10, 11]);
+}
+
+#[test]
+fn a_mesh_with_no_groups_can_be_given_them_for_all_its_faces() {
+    let (mut scene, id, _) = scene_of(squares());
+    let (before, mut grouping) = (numbers(&scene, id), MeshEdit::new(scene.geometry(id).unwrap()));
+    (1..400).for_each(|face| grouping.set_group(face, face % 2));
+    let message = "the edit gives groups to only some faces of a mesh that has none";
+    assert_eq!(scene.edit_mesh(id, &grouping).unwrap_err().to_string(), message);
+    grouping.set_group(0, 9);
+    let undo = scene.edit_mesh(id, &grouping).unwrap().inverse;
+    assert_eq!(as_mesh(&scene, id).groups(), [0, 1, 9]);
+    scene.edit_mesh(id, &undo).unwrap();
+    assert!(numbers(&scene, id) == before);
+}
+
+#[test]
+fn a_renderer_is_given_the_edited_mesh_anew_and_an_earlier_plan_keeps_the_old_one() {
+    let (mut scene, id, _) = scene_of(squares());
+    let lens = Lens::orthographic(30.0, 0.0, 20.0);
+    let view = View::look_at([10.0, 10.0, 9.0], [10.0, 10.0, 0.0], [0.0, 1.0, 0.0], lens, [60.0; 2]).unwrap();
+    let plan = |scene: &Scene| scene.query(&view).plan(Area::Viewport, Granularity::Element).unwrap();
+    let old = plan(&scene);
+    edit(&mut scene, id, |it| [0, 150, 222, 380].into_iter().for_each(|face| it.remove_face(face)));
+    let new = plan(&scene);
+    let [old, new] = [&old, &new].map(|plan| &plan.draws()[0]);
+    assert_ne!(old.drawable.key(), new.drawable.key());
+    assert!(new.runs.is_sorted_by(|a, b| a.elements.end <= b.elements.start));
+    assert!(new.drawable.indices().iter().all(|&vertex| vertex < 441));
+    let drawn = [old, new].map(|draw| draw.runs.iter().map(|run| run.elements.len()).sum::<usize>());
+    assert_eq!((drawn, old.drawable.element_count()), ([800, 792], 800));
+}
+
+#[test]
+fn a_volume_takes_in_a_face_only_while_its_vertices_are_finite() {
+    let (mut scene, id, _) = scene_of(squares());
+    let everything = Aabb::new([-1.0; 3], [30.0; 3]).unwrap();
+    let count = |scene: &Scene| scene.query_world().select_volume(everything, Target::Face).len();
+    assert_eq!(count(&scene), 400);
+    let undo = edit(&mut scene, id, |it| it.move_vertex(0, [f64::NAN; 3]));
+    assert_eq!(count(&scene), 399);
+    scene.set_vertices(id, 440, &[[f64::INFINITY; 3]]).unwrap();
+    scene.edit_mesh(id, &undo).unwrap();
+    assert_eq!(count(&scene), 399);
+    scene.set_vertices(id, 440, &[[20.0, 20.0, 0.0]]).unwrap();
+    assert_eq!(count(&scene), 400);
 }
 
 #[test]

@@ -97,7 +97,7 @@ impl<'a> EditPlan<'a> {
         check_below(mesh.face_count(), "face", edit.sources.values().copied())?;
         let folded = self.folded_polygons(mesh);
         let changed = edit.faces.values.keys().chain(&edit.faces.removed).chain(folded.keys()).copied();
-        let mut splitter = PolygonSplitter::default();
+        let (mut splitter, mut ungrouped) = (PolygonSplitter::default(), Vec::new());
         for face in changed.chain(regrouped).collect::<BTreeSet<u32>>() {
             let first = self.removed.len();
             self.removed.extend(mesh.prims_of_old_face(face));
@@ -124,25 +124,31 @@ impl<'a> EditPlan<'a> {
                 }
                 self.added.push(Prim { index: 0, face: new_face, vertices, sides });
             }
-            let inherited = || mesh.group_of(edit.sources.get(&face).copied().unwrap_or(face));
-            match edit.groups.get(&face).copied().or_else(inherited) {
+            // An inverse names every group that it wants.
+            let source = edit.sources.get(&face).copied().or(edit.undo.is_none().then_some(face));
+            match edit.groups.get(&face).copied().or_else(|| mesh.group_of(source?)) {
                 Some(group) => _ = self.groups.insert(new_face, group),
-                None => unless(
-                    mesh.group_table().is_none(),
-                    "face",
-                    face,
-                    "is given no group, but the mesh has groups",
-                )?,
+                None => ungrouped.push(face),
             }
         }
-        let is_whole =
-            mesh.group_table().is_some() || [0, self.faces.new_count()].contains(&self.groups.len());
-        Error::unless(is_whole, "the edit", "gives groups to only some faces of a mesh that has none")?;
+        self.check_groups(mesh, &ungrouped)?;
         check_count(mesh.triangle_count() + self.added.len(), "the triangles")?;
         self.removed.sort_unstable_by_key(|prim| prim.index);
         let mut gone = self.vertices.removed().iter();
         let is_used = |vertex| mesh.prims_at_vertex(vertex).iter().any(|&prim_index| self.keeps(prim_index));
         gone.find(|&&vertex| is_used(vertex)).map_or(Ok(()), |&vertex| Err(still_used(vertex)))
+    }
+
+    /// Every face must be left with a group, or none. Only an inverse may take them all away.
+    fn check_groups(&self, mesh: &Mesh, ungrouped: &[u32]) -> Result<(), Error> {
+        let count = self.faces.new_count();
+        if mesh.group_table().is_none() {
+            let why = "gives groups to only some faces of a mesh that has none";
+            return Error::unless([0, count].contains(&self.groups.len()), "the edit", why);
+        }
+        let may_lack = self.edit.undo.is_some() && ungrouped.len() == count;
+        let why = "is given no group, but the mesh has groups";
+        ungrouped.first().map_or(Ok(()), |&face| unless(may_lack, "face", face, why))
     }
 
     /// The outlines of the polygons in which a moved vertex turns a triangle over.

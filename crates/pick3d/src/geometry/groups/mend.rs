@@ -17,6 +17,9 @@ impl Groups {
         faces: &[u32],
         are_parts: bool,
     ) -> Option<Arc<Self>> {
+        if plan.groups.is_empty() && !plan.added.is_empty() {
+            return None;
+        }
         let mut shared = groups.or_else(|| {
             let any = *plan.groups.values().next()?;
             Some(Arc::new(Self::indexed(vec![any].into(), Default::default(), are_parts, &[])))
