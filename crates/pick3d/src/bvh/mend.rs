@@ -4,6 +4,7 @@
 
 use super::node::{Child, Leaf, Node, PrimRef, WIDTH};
 use super::refit::OverlapCost;
+use super::split::in_half;
 use super::{Bvh, MAX_DEPTH};
 use crate::base::{Buffer, Threads, count_visits, prefetch, prefetch_whole};
 
@@ -23,6 +24,17 @@ pub(crate) struct LeafLinks {
 
 fn split(lane: Lane) -> (usize, usize) {
     (lane as usize / WIDTH, lane as usize % WIDTH)
+}
+
+/// Reorders boxes into leaves of up to `leaf_size`. They are halved, so that each leaf is at least half full: where a mesh
+/// keeps growing, splitting by area would peel off a few at a time.
+pub(crate) fn divide_into_leaves(items: &mut [PrimRef], leaf_size: usize, visit: &mut dyn FnMut(&[PrimRef])) {
+    if items.len() <= leaf_size {
+        return visit(items);
+    }
+    let first_count = in_half(items).first_count;
+    let (first, second) = items.split_at_mut(first_count);
+    [first, second].into_iter().for_each(|half| divide_into_leaves(half, leaf_size, visit));
 }
 
 impl LeafLinks {

@@ -23,7 +23,7 @@ use crate::math::Bounds;
 pub(crate) use cone_test::{Cone, ConeNodeTest};
 pub(crate) use distance_test::{AffineNodeTest, BallNodeTest, DistanceNodeTest, PlacedFrame, PointNodeTest};
 pub(crate) use frame::BvhFrame;
-pub(crate) use mend::LeafLinks;
+pub(crate) use mend::{LeafLinks, divide_into_leaves};
 pub(crate) use nearest::{STOP, TraversalStats};
 pub(crate) use node::{Child, Leaf, Node, PAYLOAD_BITS, PrimRef, WIDTH};
 pub(crate) use ray_test::{BoundsInflation, RayNodeTest, TraversalRay};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Corners, EditPlan, Elements, MeshEdit, Pages, Renumbering, Undo};
 use crate::base::count_visits;
-use crate::bvh::{Leaf, WIDTH};
+use crate::bvh::Leaf;
 use crate::geometry::blas::Blas;
 use crate::geometry::cutout::Cutout;
 use crate::geometry::groups::Groups;
@@ -39,10 +39,9 @@ impl EditPlan<'_> {
         };
         let pending = mesh.begin_mending(&change);
 
-        // A triangle may make its leaf move, and split into as many as a node holds.
+        // A triangle may make its leaf move, and split in two.
         let size = self.removed.len() + self.added.len();
-        let is_large = size > mesh.triangle_count() / LARGE_EDIT_RATIO
-            || !mesh.blas().has_room_for(size.saturating_mul(WIDTH));
+        let is_large = size > mesh.triangle_count() / LARGE_EDIT_RATIO || !mesh.blas().has_room_for(2 * size);
         let relocated = self.mend_blas(mesh.blas_mut(), &uses, is_large);
         self.mend_faces(mesh, &relocated);
         mesh.set_numbering(after);

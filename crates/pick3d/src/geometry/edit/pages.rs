@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Prim;
-use crate::base::{MAX_ELEMENTS, Threads, count_visits};
-use crate::bvh::{Bvh, Leaf, LeafLinks, OverlapCost, PrimRef};
+use crate::base::{MAX_ELEMENTS, count_visits};
+use crate::bvh::{Leaf, LeafLinks, OverlapCost, PrimRef, divide_into_leaves};
 use crate::geometry::blas::{Blas, VACANT};
 use crate::geometry::meshlets::{FreeBlocks, MESHLET_SIZE};
 use crate::geometry::refit::leaf_bounds;
@@ -164,8 +164,8 @@ impl Blas<3> {
         let item = |(nth, member): (u32, &Member)| self.enclose(&[member.vertices]).with_prim_id(nth);
         let mut items: Vec<PrimRef> = (0..).zip(&members).map(item).collect();
         let mut leaves = Vec::new();
-        Bvh::build(self.tree.frame, &mut items, MESHLET_SIZE, Threads::One).runs_below(0, &mut |run| {
-            leaves.push(run.map(|at| members[items[at as usize].prim_id() as usize]).collect());
+        divide_into_leaves(&mut items, MESHLET_SIZE, &mut |leaf| {
+            leaves.push(leaf.iter().map(|item| members[item.prim_id() as usize]).collect());
         });
         leaves
     }

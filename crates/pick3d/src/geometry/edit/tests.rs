@@ -108,7 +108,7 @@ fn a_face_extruded_again_and_again_leaves_a_shallow_tree_and_costs_little_each_t
     }
     let mesh = geometry.as_mesh().unwrap();
     assert!(validate(mesh) <= 11 && visits < 300 * EDITS, "{} {visits}", validate(mesh));
-    assert!(mesh.prim_count() < 3 * mesh.triangle_count(), "{}", mesh.prim_count());
+    assert!(mesh.prim_count() < 2 * mesh.triangle_count(), "{}", mesh.prim_count());
 }
 
 #[test]
