@@ -121,6 +121,10 @@ fn limits(upload: Vec<u8>) -> Done {
     code_of!("limits")
 }
 
+fn loops(scene: Scene, object: ObjectId, [edge, other_edge]: [u32; 2]) -> Done {
+    code_of!("loops")
+}
+
 fn missed_clicks(scene: Scene, view: View, cursor: Cursor) -> Done {
     code_of!("missed_clicks")
 }
