@@ -1,12 +1,12 @@
 //! Spreading over faces up to the feature edges.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::convert::ObjectSelection;
 use super::paged_set::PagedSet;
 use super::shown::linear_to_world;
 use super::{Selection, Target};
-use crate::base::{Error, count_visits};
+use crate::base::{Error, UnionFind, count_visits};
 use crate::geometry::{CreaseTest, Mesh, WingedEdge, sorted};
 use crate::scene::Scene;
 
@@ -47,8 +47,15 @@ struct Flood<'a> {
 
 impl Flood<'_> {
     fn spread(mut self, mut reached: PagedSet) -> PagedSet {
-        let (mesh, mut pending) = (self.mesh, Vec::from_iter(reached.iter()));
-        while let Some(face) = pending.pop() {
+        let (mesh, mut pending) = (self.mesh, VecDeque::from_iter(reached.iter()));
+        // Beyond this, one pass over all the edges is quicker.
+        let (mut done, most) = (0, 64 + mesh.face_count() / 8);
+        // Breadth first, so that the tables of the next faces are still in the cache.
+        while let Some(face) = pending.pop_front() {
+            if done + pending.len() > most {
+                return self.spread_everywhere(&reached);
+            }
+            done += 1;
             for &prim_index in mesh.prims_of_face(face) {
                 count_visits(1);
                 for ends in mesh.welded_sides(prim_index).map(sorted) {
@@ -61,7 +68,7 @@ impl Flood<'_> {
                         && winged.smooth_faces(ends, &self.test).is_some()
                     {
                         reached.insert(other);
-                        pending.push(other);
+                        pending.push_back(other);
                     }
                 }
             }
@@ -73,32 +80,65 @@ impl Flood<'_> {
         reached
     }
 
+    fn spread_everywhere(&self, reached: &PagedSet) -> PagedSet {
+        let (mesh, edges) = (self.mesh, self.mesh.winged_edges());
+        let mut regions = UnionFind::new(mesh.face_count());
+        count_visits(edges.by_edge.len());
+        for (&ends, winged) in edges.graph.ends.iter().zip(&edges.by_edge) {
+            if !winged.wings.iter().all(|wing| reached.contains(wing.face))
+                && let Some([a, b]) = winged.smooth_faces(ends, &self.test)
+            {
+                regions.union(a, b);
+            }
+        }
+        for face in
+            edges.slivers.iter().map(|prim_index| mesh.face_at(prim_index)).collect::<PagedSet>().iter()
+        {
+            self.host_of(face).into_iter().for_each(|host| regions.union(face, host));
+        }
+        let reached: PagedSet = reached.iter().map(|face| regions.find(face)).collect();
+        (0..mesh.face_count() as u32).filter(|&face| reached.contains(regions.find(face))).collect()
+    }
+
     /// Goes through the slivers at an edge and all that join them, since a T-junction may be sealed by a chain of them.
     fn link_across_slivers(&mut self, ends: [u32; 2]) {
         let (mesh, mut pending) = (self.mesh, vec![ends]);
-        let smooth_faces = |ends| mesh.winged_edge(ends).smooth_faces(sorted(ends), &self.test);
-        let mut link = |[a, b]: [u32; 2]| {
-            self.links.entry(a).or_default().push(b);
-            self.links.entry(b).or_default().push(a);
-        };
         while let Some(ends) = pending.pop() {
-            if !self.edges.insert(sorted(ends)) {
+            if !self.edges.insert(ends) {
                 continue;
             }
-            smooth_faces(ends).into_iter().for_each(&mut link);
+            self.smooth_faces(ends).into_iter().for_each(|faces| self.link(faces));
             for (sliver, _) in mesh.welded_sides_between(ends).filter(|side| mesh.is_sliver(side.0)) {
-                pending.extend(mesh.welded_sides(sliver).into_iter().filter(|[a, b]| a != b));
-                // A face with no area goes with one region that it lies in. Joining it to two would make a leak.
-                let (face, prims) = (mesh.face_at(sliver), mesh.prims_of_face(mesh.face_at(sliver)));
-                if self.faces.insert(face) && prims.iter().all(|&prim_index| mesh.is_sliver(prim_index)) {
-                    let first = pending.len();
-                    pending
-                        .extend(prims.iter().flat_map(|&it| mesh.welded_sides(it)).filter(|[a, b]| a != b));
-                    if let Some([other, _]) = pending[first..].iter().copied().find_map(smooth_faces) {
-                        link([face, other]);
-                    }
+                pending.extend(edges_of(mesh, &[sliver]));
+                let face = mesh.face_at(sliver);
+                if self.faces.insert(face)
+                    && let Some(host) = self.host_of(face)
+                {
+                    pending.extend(edges_of(mesh, mesh.prims_of_face(face)));
+                    self.link([face, host]);
                 }
             }
         }
     }
+
+    fn link(&mut self, [a, b]: [u32; 2]) {
+        self.links.entry(a).or_default().push(b);
+        self.links.entry(b).or_default().push(a);
+    }
+
+    /// A face with no area goes with one face that it lies beside. Joining it to two would make a leak.
+    fn host_of(&self, face: u32) -> Option<u32> {
+        let prims = self.mesh.prims_of_face(face);
+        prims.iter().all(|&prim_index| self.mesh.is_sliver(prim_index)).then_some(())?;
+        edges_of(self.mesh, prims).find_map(|ends| self.smooth_faces(ends)).map(|[host, _]| host)
+    }
+
+    fn smooth_faces(&self, ends: [u32; 2]) -> Option<[u32; 2]> {
+        self.mesh.winged_edge(ends).smooth_faces(ends, &self.test)
+    }
+}
+
+/// The welded sides and diagonals that have a length.
+fn edges_of(mesh: &Mesh, prims: &[u32]) -> impl Iterator<Item = [u32; 2]> {
+    prims.iter().flat_map(|&prim_index| mesh.welded_sides(prim_index)).filter(|[a, b]| a != b).map(sorted)
 }

@@ -13,7 +13,7 @@ pub(super) struct PagedSet {
 
 impl PagedSet {
     /// Returns whether the number is new.
-    #[inline]
+    #[inline(always)]
     pub(super) fn insert(&mut self, number: u32) -> bool {
         let (word, bit) = (self.word_mut(number / 64), 1 << (number % 64));
         std::mem::replace(word, *word | bit) & bit == 0
@@ -48,13 +48,18 @@ impl PagedSet {
     }
 
     /// The bits of the numbers from `64 * index` on.
-    #[inline]
+    #[inline(always)]
     pub(super) fn word_mut(&mut self, index: u32) -> &mut u64 {
         let (page, word) = (index as usize / WORDS, index as usize % WORDS);
         if page >= self.pages.len() {
             self.grow(page + 1);
         }
-        &mut self.pages[page].get_or_insert_with(|| Box::new([0; WORDS]))[word]
+        &mut self.pages[page].get_or_insert_with(Self::new_page)[word]
+    }
+
+    #[cold]
+    fn new_page() -> Box<[u64; WORDS]> {
+        Box::new([0; WORDS])
     }
 
     #[cold]

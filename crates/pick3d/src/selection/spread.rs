@@ -1,11 +1,12 @@
 //! Selections that follow the way in which elements join up, once equal positions in one part are welded.
 
 use super::convert::ObjectSelection;
-use super::incidence::{Kind, exposed, incident};
+use super::incidence::{Kind, LOOK_UP, exposed, for_each_incidence, incident};
 use super::paged_set::PagedSet;
+use super::sparse_set::SparseSet;
 use super::{Selection, Target};
-use crate::base::count_visits;
-use crate::geometry::Geometry;
+use crate::base::UnionFind;
+use crate::geometry::{Geometry, Mesh};
 use crate::scene::Scene;
 
 impl Selection {
@@ -94,25 +95,26 @@ impl WeldedElements<'_> {
 
     /// With all that edges lead to.
     fn linked(self, mut reached: PagedSet) -> PagedSet {
-        let (mut pending, mut passed) = (Vec::from_iter(reached.iter()), PagedSet::default());
-        while let Some(vertex) = pending.pop() {
-            let mut reach = |next: u32| pending.extend(reached.insert(next).then_some(next));
-            let Some(mesh) = self.geometry.as_mesh() else {
-                self.geometry.half_edges_at(vertex).for_each(|half_edge| reach(half_edge.other_end(vertex)));
-                continue;
-            };
-            // A polygon's sides join its corners, so its diagonals may too.
-            mesh.prims_at_position(mesh.vertex_of_welded(vertex)).for_each(|prim_index| {
-                count_visits(1);
-                if !passed.contains(prim_index) {
-                    let corners = mesh.welded_corners(prim_index);
-                    if corners.contains(&vertex) {
-                        passed.insert(prim_index);
-                        corners.into_iter().for_each(&mut reach);
-                    }
-                }
+        let geometry = self.geometry;
+        let count = geometry.as_mesh().map_or(geometry.vertex_count(), Mesh::welded_count);
+        let mut found = Vec::from_iter(reached.iter());
+        for at in 0.. {
+            let Some(&vertex) = found.get(at) else { return reached };
+            if found.len() > count / (4 * LOOK_UP) {
+                break;
+            }
+            geometry.half_edges_at(vertex).for_each(|half_edge| {
+                found.extend(Some(half_edge.other_end(vertex)).filter(|&next| reached.insert(next)));
             });
         }
-        reached
+        // So much is linked that one pass over all the edges is quicker.
+        let (mut pieces, all) = (UnionFind::new(count), SparseSet::below(count).paged_below(count));
+        for_each_incidence(geometry, [Kind::Welded; 2], &all, |a, b| {
+            if a < b {
+                pieces.union(a, b);
+            }
+        });
+        let reached: PagedSet = found.into_iter().map(|vertex| pieces.find(vertex)).collect();
+        all.iter().filter(|&vertex| reached.contains(pieces.find(vertex))).collect()
     }
 }

@@ -1,5 +1,5 @@
 use glam::{DMat4, DVec3};
-use pick3d::{Error, Geometry, Mesh, Object, PointCloud, Polylines, Scene, Selection, Target};
+use pick3d::{Error, Geometry, Mesh, MeshEdit, Object, PointCloud, Polylines, Scene, Selection, Target};
 use pick3d_testkit::Random;
 
 use crate::fixtures::{scene_of, within};
@@ -198,6 +198,35 @@ fn a_loop_follows_a_polyline_up_to_a_fork() {
     ]));
     assert_eq!(first.edge_rings(&scene), Ok(first.clone()));
     assert!(first.face_loops(&scene).unwrap().is_empty() && first.boundary_loops(&scene).unwrap().is_empty());
+}
+
+#[test]
+fn a_loop_goes_round_a_new_cut_and_a_selection_from_before_it_is_refused() {
+    let Stored { mut scene, object, .. } = Model::tube().stored(Storage::Polygons);
+    let id = scene.object(object).unwrap().geometry().unwrap();
+    let select = |scene: &Scene, edges: Edges| {
+        let geometry = scene.geometry(id).unwrap();
+        within(object, Target::Edge, edges.into_iter().map(|ends| geometry.edge_between(ends).unwrap()))
+    };
+    let before = select(&scene, chain([0, 12])).edge_loops(&scene).unwrap();
+
+    let mut cut = MeshEdit::new(scene.geometry(id).unwrap());
+    for (x, point) in (0..12).zip(Model::tube().points) {
+        let next = (x + 1) % 12;
+        cut.add_vertex(point + DVec3::Z / 2.0);
+        cut.set_face(x, &[x, next, 60 + next, 60 + x]);
+        cut.add_face(&[60 + x, 60 + next, 12 + next, 12 + x]);
+    }
+    scene.edit_mesh(id, &cut).unwrap();
+
+    let around = select(&scene, chain([60, 61])).edge_loops(&scene).unwrap();
+    assert_eq!(around, select(&scene, chain((60..72).chain([60]))));
+    assert_eq!(around.inner_region(&scene), Ok(within(object, Target::Face, 0..12)));
+    let along = select(&scene, chain([0, 60])).edge_loops(&scene);
+    assert_eq!(along, Ok(select(&scene, chain([0, 60, 12, 24, 36, 48]))));
+    for find in [Selection::edge_loops, Selection::inner_region, Selection::non_manifold_edges] {
+        assert!(matches!(find(&before, &scene), Err(Error::StaleSelection { .. })));
+    }
 }
 
 #[test]

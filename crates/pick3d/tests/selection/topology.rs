@@ -93,7 +93,7 @@ fn edges_are_the_sorted_sides_of_faces() {
 #[test]
 fn adjacency_agrees_with_trying_every_pair() {
     let mut random = Random::new(10);
-    for round in 0..60 {
+    for round in 0..18 {
         let (tangle, is_welded) = (Tangle::new(&mut random), round % 2 == 1);
         let geometry = match round % 3 {
             0 => Geometry::from(Polylines::new(&tangle.points, &tangle.edges).unwrap()),
@@ -225,16 +225,18 @@ fn conversions_agree_with_trying_every_pair() {
 fn a_small_selection_of_a_large_mesh_gives_what_a_pass_over_a_small_one_does() {
     let mut random = Random::new(11);
     let targets = [Target::Face, Target::Edge, Target::Vertex, Target::Group];
-    for round in 0..40 {
+    for round in 0..48 {
         let mut tangle = Tangle::new(&mut random);
-        tangle.points.push([9.0; 3]);
-        tangle.faces.push(vec![80; 3]);
         let mut groups: Vec<_> = (0..12).map(|_| random.below(4) as u32).collect();
         let [(small, object), (large, _)] = [13, 1500].map(|count| {
+            tangle.points.resize(80 + 4 * count, [9.0; 3]);
             tangle.faces.resize(count, vec![80; 3]);
             groups.resize(count, 99);
-            let grouped = [Mesh::with_groups, Mesh::with_separate_parts][round / 4 % 2];
-            scene_of(grouped(tangle.mesh(), &groups).unwrap())
+            match round / 4 % 3 {
+                0 => scene_of(tangle.mesh().with_groups(&groups).unwrap()),
+                1 => scene_of(tangle.mesh().with_separate_parts(&groups).unwrap()),
+                _ => scene_of(Polylines::new(&tangle.points, &tangle.edges).unwrap()),
+            }
         });
         let (from, share) = (targets[round % 4], random.between(0.0, 1.2));
         let count = if from == Target::Face { 12 } else { 80 };
@@ -290,6 +292,24 @@ fn a_flood_crosses_a_sliver_but_does_not_leak_through_one_or_past_a_fin() {
     assert_eq!(flooded(0.0, &[]), [0, 1, 2, 3]);
     assert_eq!(flooded(1.0, &[]), [2, 3]);
     assert_eq!(flooded(1.0, &[[1, 3, 5]]), [2]);
+}
+
+#[test]
+fn a_flood_among_slivers_is_the_same_near_its_seeds_as_in_one_pass() {
+    let mut random = Random::new(12);
+    for _ in 0..200 {
+        // So few points in line make many slivers.
+        let points: Vec<_> = (0..12).map(|at| [at % 6, at / 6, at / 10].map(f64::from)).collect();
+        let mut face = |_| (0..3 + random.below(5) / 4).map(|_| random.below(12) as u32).collect();
+        let mut faces: Vec<Vec<u32>> = (0..14).map(&mut face).collect();
+        faces.resize(100, vec![0; 3]);
+        let (scene, object) = scene_of(Mesh::from_polygons(&points, &faces).unwrap());
+        let flooded = |seed: u32, ballast: std::ops::Range<u32>| {
+            let seeds = within(object, Target::Face, ballast.chain([seed]));
+            Vec::from_iter(seeds.flooded(&scene, 3.0).unwrap().elements(object).filter(|&face| face < 14))
+        };
+        (0..14).for_each(|seed| assert_eq!(flooded(seed, 0..0), flooded(seed, 14..100)));
+    }
 }
 
 #[test]

@@ -14,7 +14,7 @@ pub(crate) type RunCache = BTreeMap<[u32; 2], [u32; 2]>;
 #[derive(Clone, Debug)]
 pub(crate) struct EdgeGraph {
     /// By edge, lower first.
-    pub(super) ends: Vec<[u32; 2]>,
+    pub(crate) ends: Vec<[u32; 2]>,
     /// The far end and the number of each edge at a vertex, ascending.
     neighbours: Csr<[u32; 2]>,
     /// The numbers of the edges that have been removed.

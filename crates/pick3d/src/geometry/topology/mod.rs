@@ -135,7 +135,7 @@ impl Mesh {
     }
 
     /// For each vertex, the lowest-numbered one at its position, in any part.
-    pub(super) fn welded(&self) -> &[u32] {
+    pub(crate) fn welded(&self) -> &[u32] {
         &self.weld().lowest
     }
 
