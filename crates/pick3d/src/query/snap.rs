@@ -99,6 +99,7 @@ impl Query<'_> {
             measures: false,
             least_rank: None,
             is_per_object: false,
+            budget: None,
         })
     }
 }

@@ -34,13 +34,15 @@ impl SnapSearch<'_> {
         }
         let under = self.ranked(self.under_cursor(&hits)).into_iter().min_by_key(|&(rank, _)| Reverse(rank));
         let rivals = under.map_or(Some(*self), |(rank, _)| self.at_least(rank + 1));
-        rivals.and_then(|rivals| rivals.highest_ranked(Self::nearby)).or(under.map(|(_, found)| found))
+        let nearby = |rivals: Self| rivals.best_within_budget(rivals.surfaces_in_range(), |it| it.nearby());
+        rivals.and_then(nearby).or(under.map(|(_, found)| found))
     }
 
     pub(crate) fn click_all(&self) -> Vec<Snapped> {
         let hits = self.view.ray_in_viewport(self.cursor).map(|ray| self.context.all_on_screen(&ray));
         let mut candidates = self.under_cursor(&hits.unwrap_or_default());
-        let nearby = Self { is_per_object: true, ..*self }.all_nearby();
+        let nearby = Self { is_per_object: true, ..*self }
+            .within_budget(self.surfaces_in_range(), |it| it.all_nearby());
         if self.highest_rank().is_some() {
             let mut ranked = self.ranked(candidates);
             ranked.extend(nearby.into_iter().map(|found| (self.rank_of(&found), found)));
@@ -66,6 +68,11 @@ impl SnapSearch<'_> {
             (rank.min(limit), found)
         };
         under_cursor.into_iter().map(with_rank).collect()
+    }
+
+    /// The search for the surfaces that are in range although the cursor misses them.
+    fn surfaces_in_range(&self) -> Option<Self> {
+        if self.options.takes_near_misses { Some(*self) } else { self.at_least(RANK_IN_RANGE) }
     }
 
     /// The nearest that is in range, whatever its rank.

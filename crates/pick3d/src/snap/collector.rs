@@ -141,7 +141,7 @@ impl<'a> SnapCollector<'a> {
 
     /// Whether so much is hidden that the search should start again with a smaller radius.
     pub(super) fn gives_up(&self) -> bool {
-        self.tester.is_crowded && self.tester.work > self.work_limit
+        self.tester.is_crowded && self.tester.work > self.work_limit || self.tester.is_over_budget()
     }
 
     /// Gets ready to be offered all that is within this radius. It keeps the best so far.

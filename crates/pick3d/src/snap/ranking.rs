@@ -4,12 +4,14 @@
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
+use std::sync::atomic::AtomicUsize;
 
 use glam::{BVec3, DVec2, DVec3};
 
-use super::order::merged;
+use super::order::{by_nearness, merged};
 use super::search::{GeometryFilter, SnapSearch};
 use super::{Feature, Snap, Snapped};
+use crate::bvh::TraversalStats;
 use crate::intersect::Ray;
 use crate::math::Bounds;
 use crate::scene::{ObjectId, ObjectRef};
@@ -19,9 +21,15 @@ use crate::traverse::{Hit, QueryContext};
 /// What wins before nearness does: twice an object's priority, plus one if it is small and the query prefers that.
 pub(crate) type Rank = i64;
 
+/// What a search may spend on hidden surfaces that would outrank the visible ones, in units of some 30 ns.
+const BUDGET: usize = 12_000;
+
 impl SnapSearch<'_> {
     pub(crate) fn best_by_rank(&self, kind: Snap) -> Option<Snapped> {
-        self.highest_ranked(|search| search.nearest(kind, &|_| true))
+        if self.highest_rank().is_none() {
+            return self.nearest(kind, &|_| true);
+        }
+        self.best_within_budget(Some(*self), |search| search.nearest(kind, &|_| true))
     }
 
     pub(crate) fn all_by_rank(&self, kind: Snap) -> Vec<Snapped> {
@@ -46,8 +54,52 @@ impl SnapSearch<'_> {
         distinct(merged(on_top, self.all(kind, wanted), |a, b| a.gap().total_cmp(&b.gap())))
     }
 
+    /// What a search finds. To show that many surfaces of a high rank are hidden in a crowd would cost as much as a
+    /// selection. So if its budget runs out, the surfaces that rays find for `fallback` follow.
+    pub(super) fn within_budget(
+        &self,
+        fallback: Option<Self>,
+        search: impl FnOnce(&SnapSearch<'_>) -> Vec<Snapped>,
+    ) -> Vec<Snapped> {
+        let budget = AtomicUsize::new(BUDGET);
+        let mut found = search(&SnapSearch { budget: Some(&budget), ..*self });
+        found.extend(
+            fallback.filter(|_| budget.into_inner() == 0).into_iter().flat_map(Self::sampled_surfaces),
+        );
+        found
+    }
+
+    /// The same for [`highest_ranked`](Self::highest_ranked).
+    pub(super) fn best_within_budget(
+        &self,
+        fallback: Option<Self>,
+        search: impl Fn(&SnapSearch<'_>) -> Option<Snapped>,
+    ) -> Option<Snapped> {
+        let found = self.within_budget(fallback, |it| Vec::from_iter(it.highest_ranked(&search)));
+        found.into_iter().min_by_key(|found| Reverse(self.rank_of(found)))
+    }
+
+    /// The surfaces at some 200 positions within the radius, the nearest first.
+    fn sampled_surfaces(self) -> Vec<Snapped> {
+        const STEPS: i32 = 8;
+        let step = self.radius.min(2.0 * self.view.viewport.reach().length()) / f64::from(STEPS);
+        let grid =
+            (-STEPS..=STEPS).flat_map(|y| (-STEPS..=STEPS).map(move |x| DVec2::new(x.into(), y.into())));
+        let sample = |offset: DVec2| {
+            let position = self.cursor + offset * step;
+            let ray = self.view.ray_in_viewport(position)?;
+            let hit = self.context.first_on_screen(&ray, &mut TraversalStats::default())?;
+            self.admits(hit.object)
+                .then(|| Snapped { pixels: offset.length() * step, ..Snapped::of_hit(&hit, position) })
+        };
+        let mut found =
+            Vec::from_iter(grid.filter(|offset| offset.length() <= STEPS.into()).filter_map(sample));
+        found.sort_by(by_nearness);
+        found
+    }
+
     /// What `search` finds among the objects of the highest rank at which it finds anything.
-    pub(super) fn highest_ranked(&self, search: impl Fn(&Self) -> Option<Snapped>) -> Option<Snapped> {
+    fn highest_ranked(&self, search: impl Fn(&Self) -> Option<Snapped>) -> Option<Snapped> {
         let mut best = search(self)?;
         let Some(mut high) = self.highest_rank() else { return Some(best) };
         // Mostly nothing is higher, which one search shows. Bisecting in between keeps the searches few.

@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use glam::{DVec2, DVec3};
 
@@ -36,6 +37,8 @@ pub(crate) struct SnapSearch<'a> {
     pub(crate) least_rank: Option<Rank>,
     /// Whether a list of all needs only the best of each object.
     pub(crate) is_per_object: bool,
+    /// The work that is left for showing that surfaces of that rank are hidden. Once it is spent, none is found.
+    pub(crate) budget: Option<&'a AtomicUsize>,
 }
 
 type SlotVisitor<'v> = &'v mut dyn FnMut(u32) -> ControlFlow<()>;
@@ -140,7 +143,15 @@ impl<'a> SnapSearch<'a> {
         };
         let to_corner = (self.cursor - screen.window[0]).max(screen.window[1] - self.cursor).length();
         let radius = self.radius.min(to_corner) + screen.epsilon;
-        if kind.has_any(Snap::INTERSECTION | Snap::APPARENT_INTERSECTION) {
+        if let Some(budget) = self.budget.filter(|_| kind == Snap::FACE && self.least_rank.is_some()) {
+            let left = budget.load(Relaxed);
+            collector.borrow_mut().tester.budget = Some(left);
+            _ = (left > 0).then(|| search(radius, 0));
+            budget.store(left.saturating_sub(collector.borrow().tester.work), Relaxed);
+            if budget.load(Relaxed) == 0 {
+                return Vec::new();
+            }
+        } else if kind.has_any(Snap::INTERSECTION | Snap::APPARENT_INTERSECTION) {
             collector.borrow_mut().start(radius, 0);
             self.offer_crossings(&screen, &mut collector.borrow_mut(), all);
         } else if search(radius, if all { usize::MAX } else { 0 }).is_break() {

@@ -27,7 +27,7 @@ impl VisibilityTester<'_> {
         if let Some(tile) = self.tile.take() {
             (focus.work_for_tile, focus.least_budget) = (0, focus.least_budget.max(3 * tile.work()));
         }
-        (self.focus, self.work, self.is_crowded) = (Some(focus), 0, false);
+        (self.focus, self.work, self.is_crowded) = (self.budget.is_none().then_some(focus), 0, false);
     }
 
     pub(crate) fn narrow_focus(&mut self, radius: f64) {

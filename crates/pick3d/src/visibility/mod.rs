@@ -76,6 +76,8 @@ pub(crate) struct VisibilityTester<'a> {
     samples: usize,
     /// What the hidden samples have cost, in the units of a tile's budget.
     pub(crate) work: usize,
+    /// If there is one, it makes no tile, and finds nothing more hidden once its work is beyond it.
+    pub(crate) budget: Option<usize>,
     /// Of the last sample that was tested against occluders, hidden or not.
     pub(crate) last_work: usize,
     focus: Option<Focus>,
@@ -110,6 +112,7 @@ impl<'a> VisibilityTester<'a> {
             last_instance: None,
             samples: 0,
             work: 0,
+            budget: None,
             last_work: 0,
             focus: None,
             is_crowded: false,
@@ -128,6 +131,11 @@ impl<'a> VisibilityTester<'a> {
             [_, _] => self.has_visible_length_in(region, occludee),
             _ => self.has_visible_area_in(region, occludee),
         }
+    }
+
+    #[inline]
+    pub(crate) fn is_over_budget(&self) -> bool {
+        self.budget.is_some_and(|budget| self.work > budget)
     }
 
     /// Whether an occludee of one corner, which appears at this position, is visible.

@@ -91,7 +91,7 @@ impl<'a> VisibilityTester<'a> {
         let work = self.work;
         self.samples += 1;
         // A cancelled query finds nothing more hidden, which ends every search at once.
-        if self.progress.poll(self.samples) {
+        if self.progress.poll(self.samples) || self.is_over_budget() {
             return None;
         }
         let mut shadow = take(&mut self.shadow);

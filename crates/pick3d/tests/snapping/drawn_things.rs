@@ -173,6 +173,19 @@ fn a_priority_wins_within_range_but_not_through_a_wall() {
 }
 
 #[test]
+fn behind_thousands_of_tiny_faces_a_priority_is_found_to_the_pixel() {
+    let (view, mut scene, wall) = with_wall(6.0);
+    scene.object_mut(wall).unwrap().set_priority(1);
+    let fine = put(&mut scene, panel(&view, [390.0, 290.0], [404.5, 310.0], 5.0, 150));
+    let query = scene.query(&view);
+    assert_eq!(clicked(query, CURSOR, 4.0), [fine, wall]);
+    assert_eq!(clicked(query, CURSOR, 8.0), [wall, fine]);
+    for found in [query.click(CURSOR, 8.0), query.snap(CURSOR, 8.0, Snap::FACE)] {
+        assert_eq!(found.unwrap().map(|it| (it.object, it.position)), Some((wall, [405.0, 300.0])));
+    }
+}
+
+#[test]
 fn a_priority_breaks_the_ties_of_rays() {
     let (view, mut scene, wall) = with_wall(5.0);
     let decal = place(&mut scene, panel(&view, [300.0, 200.0], [500.0; 2], 5.0, 1), |it| it.priority(1));
