@@ -62,6 +62,7 @@ pub const CASES: &[Case] = &[
     Case { name: "instances", heading: LARGE, run: instances::run },
     Case { name: "move", heading: LARGE, run: edits::run_move },
     Case { name: "refit", heading: LARGE, run: edits::run_refit },
+    Case { name: "edit", heading: LARGE, run: scenes::run_edit },
     Case { name: "snap", heading: LARGE, run: snap::run },
     Case { name: "select", heading: LARGE, run: select::run },
     Case { name: "select-visible", heading: LARGE, run: select::run_visible },

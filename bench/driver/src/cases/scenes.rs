@@ -1,9 +1,10 @@
 //! Whole scenes as they are, and the hard ones. `worker-scenes` times pick3d and Embree on each, in one process.
 
 use std::ffi::OsStr;
-use std::process::Stdio;
+use std::process::{Command, Output, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
+use bench_protocol::message;
 
 use super::Bench;
 use crate::report::{Comparison, Metric, Target};
@@ -16,6 +17,10 @@ const fn beside_one_ray(name: &'static str, required: f64, goal: Option<f64>) ->
 
 const fn growth(name: &'static str) -> Metric {
     Metric { name, unit: "ns", target: Some(Target::new("pick3d", 15.0).work("a tenth of the size")) }
+}
+
+const fn edit(name: &'static str) -> Metric {
+    Metric { name, unit: "ns", target: Some(Target::new("embree", 0.002).work("building it")) }
 }
 
 const METRICS: &[Metric] = &[
@@ -61,6 +66,11 @@ const METRICS: &[Metric] = &[
         unit: "ms",
         target: Some(Target::new("pick3d", 1.2).work("with none hidden")),
     },
+    edit("edit"),
+    edit("edit-worst"),
+    edit("edit-features"),
+    edit("edit-features-worst"),
+    Metric { name: "edit-first", unit: "ms", target: None },
     beside_one_ray("cliff-snap", 10_000.0, None),
     beside_one_ray("cliff-select", 1_000_000.0, None),
     growth("cliff-snap-growth"),
@@ -96,14 +106,25 @@ pub fn run_generated(case: &str) -> Result<Vec<Comparison>> {
     measure(&[case.as_ref()], &[])
 }
 
-fn measure(arguments: &[&OsStr], variables: &[(&str, &str)]) -> Result<Vec<Comparison>> {
+pub fn run_edit(bench: &Bench) -> Result<Vec<Comparison>> {
+    let mut worker = worker(&["edit".as_ref()]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+    let input = worker.stdin.as_mut().context("its worker has no input")?;
+    message::write(input, "positions", &bench.mesh.positions)?;
+    message::write(input, "triangles", &bench.mesh.triangles)?;
+    comparisons(&worker.wait_with_output()?)
+}
+
+fn worker(arguments: &[&OsStr]) -> Command {
     let mut command = cargo_run("worker-scenes", "release", "");
-    let output = command
-        .envs(variables.iter().copied())
-        .arg("--")
-        .args(arguments)
-        .stderr(Stdio::inherit())
-        .output()?;
+    command.arg("--").args(arguments).stderr(Stdio::inherit());
+    command
+}
+
+fn measure(arguments: &[&OsStr], variables: &[(&str, &str)]) -> Result<Vec<Comparison>> {
+    comparisons(&worker(arguments).envs(variables.iter().copied()).output()?)
+}
+
+fn comparisons(output: &Output) -> Result<Vec<Comparison>> {
     ensure!(output.status.success(), "its worker stopped");
     let lines = str::from_utf8(&output.stdout)?.lines();
     lines.map(|line| parse(line).with_context(|| format!("its worker said {line:?}"))).collect()
@@ -116,6 +137,7 @@ fn parse(line: &str) -> Result<Comparison> {
     let (name, other_peer, scene) = match measure {
         "scene-ray-high-quality" => ("scene-ray", Some("embree-high"), scene.to_owned()),
         "scene-visible-edges" => ("scene-visible", None, format!("{scene}, edges")),
+        "edit-first" => (measure, Some("embree"), scene.to_owned()),
         _ => (measure, None, scene.to_owned()),
     };
     let metric = METRICS.iter().find(|metric| metric.name == name).context("there is no such measure")?;

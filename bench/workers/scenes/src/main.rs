@@ -2,10 +2,11 @@
 //!
 //! The arguments are the case and, for a case on real scenes, a model's path. Each line of the output is a measure,
 //! a scene, pick3d's seconds or bytes and Embree's, with tabs between them. `nearest` and `sweep` are beside parry3d
-//! instead, the path of whose worker is in `PARRY3D_WORKER`.
+//! instead, the path of whose worker is in `PARRY3D_WORKER`. `edit` reads its mesh from the standard input.
 
 mod assembly;
 mod cliffs;
+mod edits;
 mod groups;
 #[path = "../../../../crates/pick3d/src/hard_scenes/generate.rs"]
 mod hard_scenes;
@@ -47,6 +48,8 @@ fn main() -> Result<()> {
         return cliffs::run(argument.as_deref().unwrap_or_default());
     } else if case == "hide-groups" {
         return groups::run();
+    } else if case == "edit" {
+        return edits::run();
     }
     let model =
         argument.map_or_else(|| Ok(assembly::generated()), |path| model::Model::load(path.as_ref()))?;
