@@ -99,3 +99,30 @@ fn renumber(set: &mut SparseSet, renumbering: &Renumbering) -> SparseSet {
     changed.retain(|&old| renumbering.get(old).map(|new| set.insert(new)).is_none());
     changed.into_iter().collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use pick3d_testkit::meshes::grid;
+
+    use super::*;
+    use crate::base::visits::visits_of;
+    use crate::geometry::{Mesh, MeshEdit};
+    use crate::scene::{Object, Scene};
+
+    #[test]
+    fn following_costs_the_lesser_of_the_edit_and_the_selection() -> Result<(), Error> {
+        let (mut scene, grid) = (Scene::new(), grid(50));
+        let mesh = scene.add_geometry(Mesh::new(&grid.positions, &grid.indices)?);
+        let object = scene.add(Object::new(mesh))?;
+        for (selected, removed) in [(5000, 3), (3, 2000)] {
+            let mut faces = Selection::new(Target::Face);
+            (0..selected).try_for_each(|face| faces.insert(object, face).map(drop))?;
+            let mut edit = MeshEdit::new(scene.geometry(mesh)?);
+            (1..=removed).for_each(|face| edit.remove_face(face));
+            let mapping = scene.edit_mesh(mesh, &edit)?.mapping;
+            assert!(visits_of(|| faces.follow(&mapping).unwrap()) < 20);
+            assert_eq!(faces.len() as u32, selected.saturating_sub(removed).max(1));
+        }
+        Ok(())
+    }
+}

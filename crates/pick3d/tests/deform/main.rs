@@ -4,5 +4,6 @@ mod cost;
 mod fixtures;
 mod mesh_edits;
 mod poses;
+mod random_edits;
 mod topology;
 mod vertices;
