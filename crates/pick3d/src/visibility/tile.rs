@@ -208,7 +208,8 @@ impl<'a> Tile<'a> {
         }
         self.work += 4 + 3 * kept.count_ones() as usize;
         let mut vertex_at = |local: DVec3| {
-            reach = reach.max(local.abs());
+            // A vertex that is not finite is in no triangle that is drawn, and must not spoil the margin of the others.
+            reach = if local.is_finite() { reach.max(local.abs()) } else { reach };
             vertex(&space, screen, instance, instance.transform.transform_point3(local))
         };
         match &meshlet {

@@ -1,6 +1,6 @@
 use glam::{DMat4, DVec3};
 use pick3d::intersect::{Aabb, Sphere};
-use pick3d::{Marker, Mesh, PointCloud, Polylines, Target};
+use pick3d::{Lens, Marker, Mesh, PointCloud, Polylines, Region, Scene, Target, View};
 use pick3d_testkit::{Random, meshes};
 
 use crate::fixtures::*;
@@ -93,4 +93,22 @@ fn vertices_that_do_not_exist_are_refused() {
     let ball = scene.add_geometry(Sphere::new([0.0; 3], 1.0).unwrap());
     let marker = scene.add_geometry(Marker::new(4.0).unwrap());
     assert!([ball, marker].into_iter().all(|fixed| scene.set_vertices(fixed, 0, &[[1.0; 3]]).is_err()));
+}
+
+#[test]
+fn a_vertex_that_is_not_finite_changes_nothing_else_that_is_visible() {
+    let lens = Lens::perspective(1.0, 0.1, 100.0);
+    let view = View::look_at([1.0, 2.0, 3.0], [0.0; 3], [0.0, 1.0, 0.0], lens, [200.0; 2]).unwrap();
+    let region = Region::rectangle([0.0; 2], [200.0; 2]).unwrap();
+    let visible = |scene: &Scene| scene.query(&view).visible_only().select(&region, Target::Face).unwrap();
+    let ball = meshes::bumpy_ball(3, 1);
+    for vertex in 0..ball.positions.len() {
+        let mut holed = ball.clone();
+        holed.indices.iter_mut().filter(|it| it.contains(&(vertex as u32))).for_each(|it| *it = [0; 3]);
+        let (mut spoilt, geometry, _) = scene_of(mesh(&ball));
+        for lost in [f64::NAN, f64::INFINITY] {
+            spoilt.set_vertices(geometry, vertex, &[[lost; 3]]).unwrap();
+            assert_eq!(visible(&spoilt), visible(&scene_of(mesh(&holed)).0), "vertex {vertex}");
+        }
+    }
 }

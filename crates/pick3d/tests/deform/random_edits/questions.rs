@@ -111,8 +111,8 @@ impl<'a> Questions<'a> {
             let (cursor, query) =
                 (self.cursor(), if self.random.chance(0.3) { query.x_ray() } else { query });
             let found = query.snap(cursor, 25.0, kind)?;
-            // Where several edges meet, the one that is named follows the order of the tree.
-            let may_tie = kind == Snap::INTERSECTION || kind == Snap::EDGE;
+            // Where several edges or faces meet, the one that is named follows the order of the tree.
+            let may_tie = [Snap::INTERSECTION, Snap::EDGE, Snap::FACE].contains(&kind);
             let named = found.as_ref().map(|it| (it.object, it.point, (!may_tie).then_some(&it.feature)));
             self.add((name, kind, cursor), named);
             if let Some(found) = found.as_ref().filter(|it| kind == Snap::EDGE && it.section.is_none()) {
