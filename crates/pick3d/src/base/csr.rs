@@ -129,3 +129,25 @@ impl<T: Copy + Default> Csr<T> {
         (0..self.ends.len().max(self.starts.len() - 1) as u32).map(|key| (key, self.of(key)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use pick3d_testkit::Random;
+
+    use super::*;
+
+    #[test]
+    fn updated_lists_hold_what_a_set_does_and_take_bounded_room() {
+        let (mut random, mut set) = (Random::new(1), BTreeSet::from([(0, 5), (2, 1), (2, 3)]));
+        let mut lists = Csr::new(3, set.iter().copied());
+        for _ in 0..2000 {
+            let toggled: BTreeSet<_> = (0..4).map(|_| (random.below(9) as u32, random.below(6))).collect();
+            lists.update(toggled.intersection(&set).copied(), toggled.difference(&set).copied());
+            set = &set ^ &toggled;
+            let listed = (0..11).flat_map(|key| lists.of(key).iter().map(move |&item| (key, item)));
+            assert!(listed.eq(set.iter().copied()) && lists.items.len() <= 2 * set.len() + 9);
+        }
+    }
+}

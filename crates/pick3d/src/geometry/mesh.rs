@@ -12,7 +12,8 @@ use super::positions::Positions;
 use super::surface::SurfaceCache;
 use super::topology::{ALL_SIDES, PositionTables, Topology};
 use crate::base::{
-    Buffer, Csr, Error, Index, Scalar, Strided, Threads, check_count, strided_elements, vertex_index,
+    Buffer, Csr, Error, Index, Scalar, Strided, Threads, check_count, count_visits, strided_elements,
+    vertex_index,
 };
 use crate::bvh::TraversalStats;
 use crate::intersect::{LocalHit, Ray};
@@ -189,6 +190,7 @@ impl Mesh {
 
     /// The prim indices that have a triangle, ascending.
     pub(crate) fn prim_indices(&self) -> impl Iterator<Item = u32> + Clone {
+        count_visits(self.prim_count());
         let (faces, is_dense) = (&self.blas().prim_ids, self.prim_count() == self.triangle_count());
         (0..faces.len() as u32).filter(move |&prim_index| is_dense || faces[prim_index as usize] != VACANT)
     }

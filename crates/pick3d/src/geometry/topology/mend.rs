@@ -298,3 +298,6 @@ pub(in crate::geometry) fn distinct<T: Ord>(mut items: Vec<T>) -> Vec<T> {
     items.dedup();
     items
 }
+
+#[cfg(test)]
+mod tests;

@@ -28,6 +28,7 @@ pub(crate) struct Weld {
 impl Weld {
     pub(crate) fn new(positions: &Positions) -> Self {
         let count = positions.len();
+        count_visits(count);
         let mut weld = Self {
             lowest: vec![0; count],
             next: vec![NONE; count],
