@@ -1,5 +1,8 @@
 //! Many short lists in two flat arrays, as in a compressed sparse row matrix.
 
+use std::iter::repeat_n;
+
+use super::memory::{collect_in_huge_pages, prefetch};
 use super::visits::count_visits;
 
 /// A list of items for each key below some count.
@@ -18,12 +21,12 @@ impl<T: Copy + Default> Csr<T> {
     /// A counting sort, so each list keeps the order given.
     pub(crate) fn new(key_count: usize, keyed: impl Iterator<Item = (u32, T)> + Clone) -> Self {
         // Shifted by one, each start is the cursor of its key, and comes to rest on the start of the next.
-        let mut starts = vec![0; key_count + 2];
+        let mut starts = collect_in_huge_pages(repeat_n(0, key_count + 2));
         keyed.clone().for_each(|(key, _)| starts[key as usize + 2] += 1);
         for key in 2..starts.len() {
             starts[key] += starts[key - 1];
         }
-        let mut items = vec![T::default(); starts[key_count + 1]];
+        let mut items = collect_in_huge_pages(repeat_n(T::default(), starts[key_count + 1]));
         keyed.for_each(|(key, item)| {
             let cursor = &mut starts[key as usize + 1];
             items[*cursor] = item;
@@ -113,6 +116,17 @@ impl<T: Copy + Default> Csr<T> {
             Some(&[start, end, ..]) => &self.items[start..end],
             _ => &[],
         }
+    }
+
+    /// The lists of scattered keys, end to end. It goes a step at a time, so that the waits for memory overlap.
+    pub(crate) fn gather(&self, keys: &[u32]) -> Vec<T> {
+        for &key in keys {
+            prefetch(self.starts.as_ptr().wrapping_add(key as usize));
+            self.ends.get(key as usize).into_iter().for_each(|end| prefetch(end));
+        }
+        let lists: Vec<&[T]> =
+            keys.iter().map(|&key| self.of(key)).inspect(|list| prefetch(list.as_ptr())).collect();
+        lists.concat()
     }
 
     /// Where a key's list starts among [`Self::items`].

@@ -7,7 +7,8 @@ use glam::DVec3;
 
 use super::edit::Renumbering;
 use crate::base::{
-    Buffer, Error, Scalar, Strided, check_count, collect_in_huge_pages, count_visits, vec_in_huge_pages,
+    Buffer, Error, Scalar, Strided, check_count, collect_in_huge_pages, count_visits, prefetch,
+    vec_in_huge_pages,
 };
 use crate::bvh::{BvhFrame, PrimRef};
 use crate::math::{Bounds, ROUNDING};
@@ -111,6 +112,11 @@ impl Positions {
             pairs.for_each(|[to, from]| points[to as usize] = source.get(from).to_array().map(C::narrow));
         }
         with_coordinates!(self, target => copy(target, source, count, pairs));
+    }
+
+    /// Starts to fetch scattered vertices, so that the waits overlap.
+    pub(super) fn fetch(&self, vertices: impl Iterator<Item = u32>) {
+        with_coordinates!(self, all => vertices.for_each(|it| prefetch(all.as_ptr().wrapping_add((it as usize).wrapping_mul(3)))));
     }
 
     pub(super) fn has_precision_of(&self, other: &Self) -> bool {

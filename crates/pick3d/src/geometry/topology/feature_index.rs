@@ -140,7 +140,8 @@ impl FeatureIndexes {
     pub(super) fn note_changed(&mut self, prim_indices: &[u32]) {
         for (.., index) in self.sides.lock().iter_mut() {
             let index = Arc::make_mut(index);
-            index.changed_count += prim_indices.iter().filter(|&&it| index.changed.insert(it)).count();
+            index.changed_count +=
+                prim_indices.iter().map(|&it| usize::from(index.changed.insert(it))).sum::<usize>();
         }
         for (.., kept) in self.curves.lock().iter_mut() {
             if let KeptCurves::Stale(among) = kept {

@@ -167,7 +167,6 @@ impl Mesh {
     }
 
     fn mend_incidence(&mut self, &PrimChange { old, new, relocated }: &PrimChange<'_>) {
-        // Each prim index to list, with the one at which the triangle is now.
         let left = || relocated.iter().copied();
         let entered = || new.iter().copied().chain(relocated.iter().map(|it| it[1]));
         let by_face = |lists: &mut Csr<u32>, mesh: &Self| {
@@ -237,8 +236,7 @@ impl Mesh {
         }
 
         stale.extend(prims.new);
-        let mut shaped: Vec<u32> =
-            displaced.iter().flat_map(|&it| self.prims_at_vertex(it)).copied().collect();
+        let mut shaped = self.prims_by_vertex().gather(&displaced);
         let mended = self.mend_table(
             |tables| &mut tables.winged_edges,
             |winged_edges, mesh| {

@@ -121,8 +121,18 @@ impl PositionTables {
         if !self.has_any() {
             return;
         }
-        let mut corners: Vec<u32> =
-            shaped.iter().flat_map(|&prim_index| mesh.welded_corners(prim_index)).collect();
+        let (weld, blas) = (mesh.weld(), mesh.blas());
+        let mut corners: Vec<u32> = if mesh.has_separate_parts() {
+            shaped.iter().flat_map(|&prim_index| mesh.welded_corners(prim_index)).collect()
+        } else {
+            let own = shaped
+                .iter()
+                .map(|&prim_index| blas.indices_at(prim_index))
+                .collect::<Vec<_>>()
+                .into_flattened();
+            weld.fetch_links(own.iter().copied());
+            own.into_iter().map(|vertex| weld.lowest[vertex as usize]).collect()
+        };
         corners.extend(edges.as_flattened());
         let corners = distinct(corners);
         if let Some(positions) = self.welded_positions.get_mut() {
@@ -132,19 +142,15 @@ impl PositionTables {
         if self.features.is_empty() {
             return;
         }
-        let prims_at = |welded: &[u32]| -> Vec<u32> {
-            // In a loop of their own, these look-ups miss the cache side by side.
-            let vertices: Vec<u32> =
-                welded.iter().flat_map(|&it| mesh.coincident(mesh.vertex_of_welded(it))).collect();
-            let lists: Vec<&[u32]> =
-                vertices.into_iter().map(|vertex| mesh.prims_at_vertex(vertex)).collect();
-            lists.concat()
+        let prims_at = |welded: Vec<u32>| {
+            let vertices: Vec<u32> = welded.into_iter().map(|it| mesh.vertex_of_welded(it)).collect();
+            mesh.prims_by_vertex().gather(&weld.gather(&vertices))
         };
-        let mut changed = prims_at(&corners);
-        let slivers = changed.iter().copied().filter(|&prim_index| mesh.is_sliver(prim_index));
-        let bridged = slivers.flat_map(|prim_index| mesh.tied_edges(prim_index)).collect();
-        let (bridged, _) = mesh.winged_edges().lines_through(mesh, bridged);
-        changed.extend(prims_at(&distinct(bridged.into_flattened())));
+        // Every edge that may have turned is between two of these corners, or is tied to such a one by slivers.
+        let (mut changed, winged_edges) = (prims_at(corners), mesh.winged_edges());
+        let slivers = changed.iter().copied().filter(|&prim_index| winged_edges.slivers.contains(prim_index));
+        let tied = slivers.collect::<Vec<_>>().into_iter().flat_map(|it| mesh.tied_edges(it)).collect();
+        changed.extend(prims_at(distinct(winged_edges.lines_through(mesh, tied).0.into_flattened())));
         changed.extend(vacated);
         count_visits(changed.len());
         self.features.note_changed(&changed);

@@ -1,13 +1,13 @@
 //! Finds the vertices that are at one position.
 
 use std::hash::{BuildHasher, RandomState};
-use std::iter::successors;
+use std::iter::{repeat_n, successors};
 use std::mem::{replace, take};
 
 use glam::DVec3;
 
 use super::mend::distinct;
-use crate::base::{count_visits, mix, prefetch};
+use crate::base::{collect_in_huge_pages, count_visits, mix, prefetch};
 use crate::geometry::positions::Positions;
 
 const NONE: u32 = u32::MAX;
@@ -25,14 +25,18 @@ pub(crate) struct Weld {
     seed: u64,
 }
 
+fn table_for(count: usize) -> Vec<u32> {
+    collect_in_huge_pages(repeat_n(NONE, (2 * count).next_power_of_two()))
+}
+
 impl Weld {
     pub(crate) fn new(positions: &Positions) -> Self {
         let count = positions.len();
         count_visits(count);
         let mut weld = Self {
-            lowest: vec![0; count],
-            next: vec![NONE; count],
-            table: vec![NONE; (2 * count).next_power_of_two()],
+            lowest: collect_in_huge_pages(repeat_n(0, count)),
+            next: collect_in_huge_pages(repeat_n(NONE, count)),
+            table: table_for(count),
             seed: RandomState::new().hash_one(0_u8),
         };
         weld.insert(positions, 0..count as u32);
@@ -44,6 +48,14 @@ impl Weld {
     pub(crate) fn coincident(&self, vertex: u32) -> impl Iterator<Item = u32> + Clone {
         let next = |&vertex: &u32| Some(self.next[vertex as usize]).filter(|&next| next != NONE);
         successors(self.lowest.get(vertex as usize).copied(), next)
+    }
+
+    /// The same for each of some scattered vertices, end to end.
+    pub(super) fn gather(&self, vertices: &[u32]) -> Vec<u32> {
+        self.fetch_links(vertices.iter().copied());
+        let mut all = Vec::with_capacity(vertices.len());
+        vertices.iter().for_each(|&vertex| self.coincident(vertex).for_each(|it| all.push(it)));
+        all
     }
 
     /// Takes out all the vertices at the position of one, unless that has been done, and adds them to a list.
@@ -80,7 +92,7 @@ impl Weld {
         self.lowest.resize(positions.len(), NONE);
         self.next.resize(positions.len(), NONE);
         if 3 * positions.len() > 2 * self.table.len() {
-            let old = replace(&mut self.table, vec![NONE; (2 * positions.len()).next_power_of_two()]);
+            let old = replace(&mut self.table, table_for(positions.len()));
             for vertex in old.into_iter().filter(|&vertex| vertex != NONE) {
                 let slot = self.slot(positions, positions.get(vertex));
                 self.table[slot] = vertex;
@@ -97,11 +109,16 @@ impl Weld {
     }
 
     /// Starts to fetch what is kept of these vertices, so that the waits overlap.
-    pub(super) fn fetch(&self, positions: &Positions, vertices: impl Iterator<Item = u32>) {
+    pub(super) fn fetch(&self, positions: &Positions, vertices: impl Iterator<Item = u32> + Clone) {
+        positions.fetch(vertices.clone());
+        self.fetch_links(vertices.clone());
+        vertices.for_each(|vertex| prefetch(&self.table[self.home(positions.get(vertex))]));
+    }
+
+    pub(super) fn fetch_links(&self, vertices: impl Iterator<Item = u32>) {
         for vertex in vertices {
-            prefetch(&self.table[self.home(positions.get(vertex))]);
-            prefetch(&self.next[vertex as usize]);
-            prefetch(&self.lowest[vertex as usize]);
+            prefetch(self.next.as_ptr().wrapping_add(vertex as usize));
+            prefetch(self.lowest.as_ptr().wrapping_add(vertex as usize));
         }
     }
 

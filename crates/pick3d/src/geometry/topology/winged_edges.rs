@@ -108,8 +108,8 @@ impl WingedEdges {
         winged_edges
     }
 
-    /// Lists the slivers among the new triangles and those that have a new shape, and adds to `stale` those of the
-    /// latter that are or were one. The others' wings are as they were.
+    /// Lists the slivers among the new triangles and those that have a new shape, and adds to `stale` those
+    /// that are or were one. The others' wings are as they were.
     pub(super) fn mend_slivers(
         &mut self,
         mesh: &Mesh,
@@ -122,10 +122,14 @@ impl WingedEdges {
         let relocated: Vec<u32> =
             prims.relocated.iter().filter(|it| slivers.remove(it[0])).map(|it| it[1]).collect();
         slivers.extend(relocated);
-        let precision = VertexPrecision::of(&mesh.blas().positions);
-        for &prim_index in prims.new.iter().chain(shaped) {
-            // An edit has just made these the original points, and has them in the cache.
-            let points = mesh.blas().points(prim_index);
+        // An edit has just made these the original positions.
+        let (positions, prim_indices) = (&mesh.blas().positions, prims.new.iter().chain(shaped));
+        let corners: Vec<[u32; 3]> =
+            prim_indices.clone().map(|&it| mesh.blas().indices[it as usize]).collect();
+        positions.fetch(corners.as_flattened().iter().copied());
+        let precision = VertexPrecision::of(positions);
+        for (&prim_index, corners) in prim_indices.zip(corners) {
+            let points = positions.three(corners);
             if are_finite(points) && precision.is_sliver(points) {
                 slivers.insert(prim_index);
                 stale.push(prim_index);
