@@ -41,6 +41,9 @@ fn visits_on_a_tube(bands: u32) -> Vec<usize> {
     assert_eq!((band.len(), around.edge_loops(scene).unwrap().len()), (32, 32));
     let (outline, ends) = (band.outline(scene).unwrap(), [middle, middle + 100]);
 
+    // The first flood builds the winged edges.
+    face.flooded(scene, 0.5).unwrap();
+
     let mut visits = Vec::new();
     let mut count = |work: &dyn Fn() -> Selection| visits.push(visits_of(|| _ = work()));
     let targets = [Target::Vertex, Target::Edge, Target::Face, Target::Group];

@@ -66,7 +66,8 @@ impl EdgeGraph {
 
     /// The ends, lower first, of the straight run through two neighbours, along the edges that `joins` accepts.
     ///
-    /// Every edge of a run finds the same chain of vertices and cuts it in the same way, so all agree.
+    /// Every edge of a run finds the same chain of vertices and cuts it in the same way, so all agree. Where edges overlap,
+    /// those beyond a fork find another chain. They are not noted, so that no answer depends on which was asked first.
     pub(crate) fn run(
         &self,
         positions: &Positions,
@@ -78,14 +79,16 @@ impl EdgeGraph {
         if let Some(&run) = known.get(&sorted(a, b)) {
             return run;
         }
-        let mut chain = vec![a, b];
-        if self.extend(&mut chain, positions, &joins) {
+        let (mut chain, mut forks) = (sorted(a, b).to_vec(), [None; 2]);
+        if self.extend(&mut chain, &mut forks[0], positions, &joins) {
+            // A loop has been followed only one way.
+            forks[1] = forks[0].map(|_| chain[0]);
             let lowest = (0..chain.len()).min_by_key(|&at| chain[at]).unwrap_or(0);
             chain.rotate_left(lowest);
             chain.push(chain[0]);
         } else {
             chain.reverse();
-            self.extend(&mut chain, positions, &joins);
+            self.extend(&mut chain, &mut forks[1], positions, &joins);
         }
         if chain.iter().gt(chain.iter().rev()) {
             chain.reverse();
@@ -93,20 +96,37 @@ impl EdgeGraph {
         if chain.len() > 2 {
             let (precision, point) = (VertexPrecision::of(positions), |at: usize| positions.get(chain[at]));
             let deviation = |at, chord: [usize; 2]| precision.deviation(point(at), chord.map(point));
+            let own = chain.windows(2).position(|step| sorted(step[0], step[1]) == sorted(a, b)).unwrap_or(0);
+            let is_fork = |&at: &usize| forks.contains(&Some(chain[at]));
+            let start = (0..=own).rfind(is_fork).unwrap_or(0);
+            let end = (own + 1..chain.len()).find(is_fork).unwrap_or(chain.len());
             for_each_straight_part([0, chain.len() - 1], &deviation, 0, &mut |[first, last]| {
-                let (part, run) = (&chain[first..=last], sorted(chain[first], chain[last]));
-                part.windows(2).for_each(|step| _ = known.entry(sorted(step[0], step[1])).or_insert(run));
+                for at in first.max(start)..last.min(end) {
+                    known
+                        .entry(sorted(chain[at], chain[at + 1]))
+                        .or_insert(sorted(chain[first], chain[last]));
+                }
             });
         }
         known.get(&sorted(a, b)).copied().unwrap_or(sorted(a, b))
     }
 
     /// Goes on from the end of a chain while each step looks straight. Returns whether that led back to its start.
-    fn extend(&self, chain: &mut Vec<u32>, positions: &Positions, joins: &impl Fn(u32) -> bool) -> bool {
+    /// `fork` gets the first vertex at which the way back is another.
+    fn extend(
+        &self,
+        chain: &mut Vec<u32>,
+        fork: &mut Option<u32>,
+        positions: &Positions,
+        joins: &impl Fn(u32) -> bool,
+    ) -> bool {
         // The count ends a walk that has entered a loop from outside.
         for _ in 0..self.ends.len() {
             let [from, at] = [chain[chain.len() - 2], chain[chain.len() - 1]];
             let Some(next) = self.straight_on(from, at, positions, joins) else { break };
+            if fork.is_none() && self.straight_on(next, at, positions, joins) != Some(from) {
+                *fork = Some(at);
+            }
             if [at, next] == chain[..2] {
                 chain.pop();
                 return true;
