@@ -1,4 +1,4 @@
-//! The flags that pose a model, cut it open and hide its groups.
+//! The flags that pose a model, cut it open, hide its groups and widen its lines.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -35,6 +35,9 @@ pub(super) struct SceneArguments {
     /// Leave out the faces of all other groups; repeatable
     #[arg(long, value_name = "N", value_delimiter = ',', value_parser = group)]
     isolate_group: Vec<u32>,
+    /// Give every line this width, so that --click takes it before a surface behind it
+    #[arg(long, value_name = "PX", value_parser = line_width, allow_hyphen_values = true)]
+    line_width: Option<f64>,
 }
 
 impl SceneArguments {
@@ -55,6 +58,11 @@ impl SceneArguments {
         }
         if self.cap {
             model.scene_mut().set_caps(true);
+        }
+        if let Some(pixels) = self.line_width {
+            for id in model.scene().objects().collect::<Vec<_>>() {
+                model.scene_mut().object_mut(id)?.set_line_width(pixels)?;
+            }
         }
         self.hide_groups(model.scene_mut())
     }
@@ -99,6 +107,10 @@ fn find_animation(model: &Model, wanted: &str, file: &Path) -> Result<usize, Fai
 
 fn group(text: &str) -> Result<u32, &'static str> {
     text.parse().map_err(|_| "expected a group's number, as `pick3d info` lists it")
+}
+
+fn line_width(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|pixels| (0.0..=10_000.0).contains(pixels)).ok_or("expected 0 to 10000 pixels")
 }
 
 fn plane(text: &str) -> Result<Plane, String> {

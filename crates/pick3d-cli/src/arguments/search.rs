@@ -47,6 +47,9 @@ pub(crate) struct SearchArguments {
     /// position again takes the next candidate
     #[arg(long, conflicts_with = "kinds")]
     click: bool,
+    /// Click as a finger does: take the nearest thing within --radius that is at most this wide, before a larger one
+    #[arg(long, value_name = "PX", requires = "click", value_parser = numbers::not_negative, allow_hyphen_values = true)]
+    prefer_small: Option<f64>,
 }
 
 impl SearchArguments {
@@ -79,6 +82,7 @@ impl SearchArguments {
 
     pub(crate) fn apply<'a>(&self, query: Query<'a>) -> Result<Query<'a>, pick3d::Error> {
         let query = if self.x_ray { query.x_ray() } else { query };
+        let query = self.prefer_small.map_or(Ok(query), |pixels| query.prefer_small(pixels))?;
         let query = self.from.map_or(Ok(query), |point| query.perpendicular_from(point))?;
         self.feature_edges.map_or(Ok(query), |degrees| query.feature_edges(degrees.to_radians()))
     }

@@ -121,7 +121,8 @@ impl PointLineRenderer<'_> {
 
     fn vertex_radius(&self, geometry: &Geometry) -> f32 {
         match geometry {
-            Geometry::Marker(marker) => marker.radius() as f32,
+            // Of a rectangle, only the anchor is drawn.
+            Geometry::Marker(marker) if marker.size().is_none() => marker.radius() as f32,
             Geometry::PointCloud(_) => self.point_size.map_or(POINT * self.scale, |size| size as f32 / 2.0),
             _ => HIGHLIGHT_VERTEX * self.scale,
         }

@@ -105,6 +105,22 @@ fn clicks_in_one_place_cycle_and_start_again_elsewhere() {
 }
 
 #[test]
+fn a_line_before_a_wall_is_clicked_with_a_width_or_by_a_finger() {
+    let folder = Folder::new();
+    let wall = "o wall\nv -4 -4 0\nv 4 -4 0\nv 0 4 0\nf 1 2 3\n";
+    folder.write("plan.obj", format!("{wall}o dimension\nv -1 0 1\nv 1 0 1\nl 4 5\n"));
+    for (flags, expected) in [
+        ("", "wall"),
+        ("--line-width 3", "wall"),
+        ("--line-width 5", "dimension"),
+        ("--prefer-small 20", "dimension"),
+    ] {
+        let clicked = hits(&folder, &format!("plan.obj --at 50,52 --click {flags}"));
+        assert_eq!(each(&clicked, "object"), json!([expected]), "{flags}");
+    }
+}
+
+#[test]
 fn a_marker_wins_a_click_and_disturbs_no_plain_pick() {
     let folder = Folder::new();
     assert_eq!(each(&hits(&folder, "set.gltf --at 56,45 --click"), "object"), json!(["wall"]));
