@@ -26,7 +26,13 @@ impl ObjectRanges {
     /// Takes in what was read between two of [`Elements::counts`].
     pub(crate) fn extend(&mut self, start: [usize; 3], end: [usize; 3]) {
         for (kind, ranges) in [&mut self.faces, &mut self.lines, &mut self.points].into_iter().enumerate() {
-            ranges.push(start[kind]..end[kind]);
+            let range = start[kind]..end[kind];
+            // A file may have very many objects, most with one range of one kind.
+            match ranges.is_empty() {
+                _ if range.is_empty() => {}
+                true => *ranges = vec![range],
+                false => ranges.push(range),
+            }
         }
     }
 

@@ -105,6 +105,13 @@ impl Node {
         Self { planes: [min, min, min, max, max, max], links: [LEAF; WIDTH], ends: [0; WIDTH] }
     };
 
+    /// With one box, in its first lane, and nothing below.
+    pub(crate) fn over(bounds: PrimRef) -> Self {
+        let mut node = Self::EMPTY;
+        node.set_lane(0, bounds);
+        node
+    }
+
     #[inline(always)]
     pub(super) fn child(&self, lane: usize) -> Child {
         let link = self.links[lane];

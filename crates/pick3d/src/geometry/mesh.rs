@@ -228,11 +228,6 @@ impl Mesh {
         }
     }
 
-    #[inline]
-    pub(super) fn precision(&self) -> f64 {
-        self.packed().map_or_else(|| self.blas().precision, PackedMesh::precision)
-    }
-
     pub(super) fn set_precision(&mut self, precision: f64) {
         match &mut self.0 {
             Storage::Full(_) => self.blas_mut().precision = precision,
@@ -248,7 +243,12 @@ impl Mesh {
         }
     }
 
-    /// This unpacks a small mesh, which then takes ten times the room. Rays and the scene's tree must not ask for it.
+    #[inline]
+    pub(crate) fn is_packed(&self) -> bool {
+        self.packed().is_some()
+    }
+
+    /// This unpacks a small mesh, which then takes twenty times the room. Rays and the scene's tree must not ask for it.
     #[inline]
     fn data(&self) -> &MeshData {
         match &self.0 {

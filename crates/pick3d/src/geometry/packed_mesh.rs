@@ -1,6 +1,7 @@
 //! A mesh of a few triangles in one short array, so that a scene can hold very many.
 //!
-//! It needs no tree, and rays read it as it is. The first query of another kind builds what larger meshes have.
+//! It needs no tree. Rays read it as it is, and so do selections that take all of it. Any other query first builds
+//! what larger meshes have.
 
 use std::sync::{Arc, OnceLock};
 
@@ -101,6 +102,7 @@ impl PackedMesh {
 
     #[inline]
     pub(super) fn unpacked(&self) -> &Arc<MeshData> {
+        // One leaf is too little work to leave this thread, so no waiting worker can ask for this lock again.
         self.unpacked.get_or_init(|| {
             let vertices = 0..self.vertex_count.into();
             let (positions, triangles) = with_arrays!(self, (blocks, triangles) => {
@@ -132,6 +134,15 @@ impl PackedMesh {
     #[inline]
     pub(super) fn precision(&self) -> f64 {
         self.precision
+    }
+
+    #[inline]
+    pub(super) fn rounding(&self) -> f64 {
+        if self.is_double { f64::EPSILON } else { f32::EPSILON.into() }
+    }
+
+    pub(super) fn is_finite(&self) -> bool {
+        (0..self.vertex_count.into()).all(|vertex| self.position(vertex).is_finite())
     }
 
     pub(super) fn set_precision(&mut self, precision: f64) {

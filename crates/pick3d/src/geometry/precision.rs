@@ -42,7 +42,7 @@ impl Geometry {
     /// How far its vertices within `reach` of zero may be from where they were meant to be, along each axis of the world.
     #[inline]
     pub(crate) fn precision_within(&self, to_world: &DMat3, reach: DVec3) -> DVec3 {
-        let local = |it: Primitives<'_>| reach * it.positions().rounding() + it.precision();
+        let local = |it: Primitives<'_>| reach * it.rounding() + it.precision();
         to_world.abs() * self.primitives().map_or(DVec3::ZERO, local)
     }
 

@@ -6,6 +6,7 @@ use glam::{DAffine3, DVec3};
 
 use super::blas::Blas;
 use super::mesh::{Mesh, Triangle};
+use super::packed_mesh::PackedMesh;
 use super::positions::Positions;
 use crate::bvh::{Bvh, Leaf};
 
@@ -95,7 +96,24 @@ impl<'a> Primitives<'a> {
 
     #[inline]
     pub(crate) fn precision(self) -> f64 {
-        self.as_mesh().map_or_else(|| with_elements!(self, elements => elements.precision), Mesh::precision)
+        self.packed()
+            .map_or_else(|| with_elements!(self, elements => elements.precision), PackedMesh::precision)
+    }
+
+    /// As [`Positions::rounding`].
+    #[inline]
+    pub(super) fn rounding(self) -> f64 {
+        self.packed().map_or_else(|| self.positions().rounding(), PackedMesh::rounding)
+    }
+
+    /// Whether every vertex is.
+    pub(crate) fn is_finite(self) -> bool {
+        self.packed().map_or_else(|| self.positions().is_finite(), PackedMesh::is_finite)
+    }
+
+    #[inline]
+    fn packed(self) -> Option<&'a PackedMesh> {
+        self.as_mesh()?.packed()
     }
 
     /// Of each element.
@@ -119,7 +137,10 @@ impl<'a> Primitives<'a> {
     }
 
     pub(crate) fn len(self) -> u32 {
-        with_elements!(self, elements => elements.indices.len() as u32)
+        self.packed().map_or_else(
+            || with_elements!(self, elements => elements.indices.len()),
+            PackedMesh::triangle_count,
+        ) as u32
     }
 
     /// Whether an edit has put an element out of the tree's order.

@@ -103,9 +103,7 @@ impl BoundedGeometry {
 
     /// Whether every vertex is.
     pub(crate) fn is_finite(&self) -> bool {
-        *self
-            .is_finite
-            .get_or_init(|| self.geometry.primitives().is_none_or(|all| all.positions().is_finite()))
+        *self.is_finite.get_or_init(|| self.geometry.primitives().is_none_or(|all| all.is_finite()))
     }
 
     /// Of a sphere that holds it, round the centre of its bounds.

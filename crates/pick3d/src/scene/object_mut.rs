@@ -33,7 +33,8 @@ pub struct ObjectMut<'a> {
 }
 
 impl ObjectMut<'_> {
-    /// Moves it and its descendants.
+    /// Moves it and its descendants. If they are thousands, the first move passes over them, and later ones take
+    /// constant time.
     pub fn set_transform<S: Scalar>(&mut self, columns: impl Into<[[S; 4]; 4]>) -> Result<(), Error> {
         let transform = mat4(columns);
         affine(transform, TRANSFORM)?;

@@ -238,7 +238,7 @@ impl Tlas {
 
     /// Every object that has a box is in one of these, or in the main tree.
     #[inline]
-    pub(crate) fn moved_trees(&self) -> impl ExactSizeIterator<Item = &ObjectTree> {
+    pub(crate) fn moved_trees(&self) -> impl ExactSizeIterator<Item = &ObjectTree> + Clone {
         self.moved.subtrees.iter().map(|subtree| &subtree.tree)
     }
 

@@ -43,7 +43,12 @@ impl QueryContext<'_> {
         visit: &mut Visit<'_>,
         walk: &mut dyn FnMut(&ObjectTree, f64, &mut Visit<'_>),
     ) {
-        for tree in std::iter::once(&self.tlas.main_tree).chain(self.tlas.moved_trees()) {
+        // The largest is the likeliest to bring the cut-off in.
+        let (main, moved) = (&self.tlas.main_tree, self.tlas.moved_trees());
+        let largest = moved.clone().chain([main]).max_by_key(|tree| tree.bvh.node_count()).unwrap_or(main);
+        for tree in
+            [largest].into_iter().chain(moved.chain([main]).filter(|&tree| !std::ptr::eq(tree, largest)))
+        {
             walk(tree, cutoff, &mut |slot| {
                 cutoff = self.visit_with_cuts(slot, visit);
                 cutoff

@@ -10,7 +10,7 @@ use super::instance::Instance;
 use super::projected_meshlet::LeafOverlap;
 use crate::base::{BitSet, Progress};
 use crate::bvh::{BvhFrame, Leaf, Node, WIDTH};
-use crate::geometry::{Geometry, PrimCorners, PrimFeature, Primitives};
+use crate::geometry::{Geometry, Mesh, PrimCorners, PrimFeature, Primitives, Triangle};
 use crate::intersect::Shape;
 use crate::math::Overlap;
 use crate::selection::{Mode, Selection, Target};
@@ -93,6 +93,9 @@ impl<'a> QueryContext<'a> {
                     .collect();
                 let pieces = || std::iter::once(&query).chain(&caps);
                 let found = match target {
+                    _ if caps.is_empty() && query.holds_packed_mesh(target) => {
+                        Some(query.packed_elements(target))
+                    }
                     Target::Object => (pieces().any(OverlapQuery::touches_object)
                         && pieces().all(OverlapQuery::fits_object))
                     .then(BitSet::default),
@@ -144,6 +147,29 @@ pub(crate) struct OverlapQuery<'s, Z> {
 }
 
 impl<Z: OverlapShape> OverlapQuery<'_, Z> {
+    /// Whether the object is a packed mesh that is all inside, and need not be unpacked to list these elements.
+    fn holds_packed_mesh(&self, target: Target) -> bool {
+        let Self { shape, instance, .. } = *self;
+        let is_listed = matches!(target, Target::Object | Target::Face | Target::Vertex);
+        let is_packed = instance.bounded.geometry.as_mesh().is_some_and(Mesh::is_packed);
+        let may_hold = is_listed && is_packed && self.is_plain() && !instance.filters_prims();
+        instance.bounded.bounds.filter(|bounds| may_hold && bounds.is_proper()).is_some_and(|bounds| {
+            let frame = BvhFrame::new(&bounds, bounds.centre());
+            let mut node_test = shape.node_test(&frame, &instance.transform, &instance.sections);
+            node_test(&Node::over(frame.enclose(&bounds)))[0] == Overlap::Inside
+        })
+    }
+
+    fn packed_elements(&self, target: Target) -> BitSet {
+        let mesh = self.instance.bounded.geometry.as_mesh().filter(|_| target != Target::Object);
+        let mut set = BitSet::default();
+        for Triangle { face, vertices } in mesh.into_iter().flat_map(Mesh::triangles) {
+            let numbers = if target == Target::Face { &[face][..] } else { &vertices };
+            numbers.iter().for_each(|&number| _ = set.insert(number));
+        }
+        set
+    }
+
     fn touches_object(&self) -> bool {
         let Self { shape, instance, .. } = *self;
         match instance.bounded.geometry.as_shape() {

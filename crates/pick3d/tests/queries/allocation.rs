@@ -4,7 +4,8 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
 use glam::{DMat4, DVec3};
-use pick3d::{Geometry, Mesh, Object, ObjectId, Scene};
+use pick3d::intersect::Sphere;
+use pick3d::{Geometry, Mesh, Object, ObjectId, Scene, Target};
 use pick3d_testkit::{Random, meshes};
 
 use crate::fixtures::*;
@@ -68,7 +69,7 @@ fn bytes_to_move(scene: &mut Scene, object: ObjectId, transform: DMat4) -> usize
 }
 
 #[test]
-fn a_box_and_its_object_take_about_a_kilobyte_even_after_rays() {
+fn a_box_and_its_object_take_about_a_kilobyte_even_after_rays_and_selections() {
     let (held, mut scene) = (|| ALLOCATED.get().wrapping_sub(FREED.get()), Scene::new());
     let (parent, before) = (scene.add(Object::group()).unwrap(), held());
     add_parts(&mut scene, parent);
@@ -77,6 +78,9 @@ fn a_box_and_its_object_take_about_a_kilobyte_even_after_rays() {
         (0..PARTS)
             .all(|part| query.cast(&down(3.0 * (part % 100) as f64, 3.0 * (part / 100) as f64)).is_some())
     );
+    for (target, count) in [(Target::Object, 1), (Target::Face, 12), (Target::Vertex, 8)] {
+        assert_eq!(query.select_volume(Sphere::new([0.0; 3], 1e3).unwrap(), target).len(), count * PARTS);
+    }
     let each = held().wrapping_sub(before) / PARTS;
     assert!(each < 1_150, "{each}");
 }
