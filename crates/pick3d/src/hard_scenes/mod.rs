@@ -69,9 +69,12 @@ fn costliest_with_click_settings(hard: &mut HardScene) -> (usize, String) {
     costliest(trials)
 }
 
+fn generator(name: &str) -> fn(f64) -> HardScene {
+    HARD_SCENES.iter().find(|(own, _)| own.replace('-', "_") == name).unwrap().1
+}
+
 fn check(name: &str) {
-    let generate = HARD_SCENES.iter().find(|(own, _)| own.replace('-', "_") == name).unwrap().1;
-    let mut scenes = [0.01, 0.1].map(generate);
+    let mut scenes = [0.01, 0.1].map(generator(name));
     let [small, large] = scenes.each_ref().map(|hard| {
         // The first snap to a mesh's curves or surfaces finds them all.
         hard.snaps().iter().for_each(|(_, query)| _ = query());
@@ -89,11 +92,31 @@ fn check(name: &str) {
 
 #[test]
 fn the_spokes_that_tie_at_a_far_hub_share_a_few_rays() {
-    let hard = HARD_SCENES.iter().find(|(name, _)| *name == "fan").unwrap().1(0.3);
+    let hard = generator("fan")(0.3);
     let lens = Lens::perspective(45_f64.to_radians(), 0.001, f64::INFINITY);
     let view = View::look_at([0.0, 0.0, 280.0], [0.0; 3], [0.0, 1.0, 0.0], lens, [1920.0, 1080.0]).unwrap();
     let visits = visits_of(|| _ = hard.scene.query(&view).snap([967.2, 538.0], 8.0, Snap::EDGE).unwrap());
     assert!(visits <= 2 * MOST_VISITS[0], "{visits}");
+}
+
+/// The visits of the costliest snap of one kind, once the curves and surfaces have been found.
+fn costliest_snap(name: &str, size: f64, kind: Snap) -> usize {
+    let (hard, kind) = (generator(name)(size), format!("{kind:?}"));
+    let of_kind = || Vec::from_iter(hard.snaps().into_iter().filter(|trial| trial.0.starts_with(&kind)));
+    costliest(of_kind());
+    costliest(of_kind()).0
+}
+
+#[test]
+fn the_centre_of_a_fan_is_seen_without_testing_its_spokes() {
+    let visits = costliest_snap("fan", 0.3, Snap::FACE_CENTER);
+    assert!(visits <= 900, "{visits}");
+}
+
+#[test]
+fn the_hidden_edges_of_a_whole_heap_are_not_paired() {
+    let visits = costliest_snap("heap", 1.0, Snap::APPARENT_INTERSECTION);
+    assert!(visits <= MOST_VISITS[0], "{visits}");
 }
 
 macro_rules! tests {
