@@ -10,7 +10,7 @@ use pick3d_testkit::Random;
 
 use crate::file::{self, baked};
 use crate::questions::{answers, edit};
-use crate::sample::{sample, sample_with_groups};
+use crate::sample::{sample, sample_with_edits};
 
 /// Many times what the whole sample needs, and far less than one wild number would ask for.
 const LARGEST_ALLOCATION: usize = 4 << 20;
@@ -65,7 +65,7 @@ fn wild_word(random: &mut Random, old: u32) -> u32 {
 
 /// Damages sections of these kinds, and returns how many of the files opened. `SEEDS` asks for a longer run.
 fn mutate(kinds: &[&[u8; 4]], seeds: u64, damage: impl Fn(&mut Random, &mut [u8])) -> u64 {
-    let whole = baked(&sample_with_groups(15).unwrap());
+    let whole = baked(&sample_with_edits(15).unwrap());
     let mut sections = file::sections(&whole);
     sections.retain(|(kind, range)| kinds.contains(&kind) && range.len() >= 4);
     let seeds = std::env::var("SEEDS").map_or(seeds, |count| count.parse().unwrap());

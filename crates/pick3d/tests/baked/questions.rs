@@ -91,6 +91,12 @@ fn ask(scene: &Scene, answers: &mut Answers) -> Result<(), Error> {
             touched.connected(scene),
             touched.flooded(scene, 0.2).unwrap_or(touched.clone()),
         ];
+        let along_edges =
+            [Selection::edge_loops, Selection::face_loops, Selection::boundary_loops, Selection::outline];
+        along_edges
+            .iter()
+            .filter_map(|select| select(&touched, scene).ok())
+            .for_each(|it| answers.add_selection(scene, &it));
         let converted = TARGETS.map(|to| touched.converted(scene, to, Mode::Enclose));
         [touched].iter().chain(&selections).chain(&converted).for_each(|it| answers.add_selection(scene, it));
     }
@@ -109,10 +115,14 @@ fn ask(scene: &Scene, answers: &mut Answers) -> Result<(), Error> {
         let _ = query.distance(id, scene.objects().nth((id.index() + 3) % 9).unwrap_or(id), f64::INFINITY);
         let object = scene.object(id)?;
         answers.add((id, object.name(), object.tag(), object.layers(), object.is_hidden(), object.parent()));
+        answers.add((object.line_width(), object.click_size(), object.is_on_top(), object.priority()));
         answers.add((object.children().collect::<Vec<_>>(), object.geometry(), object.world_transform()));
         answers.add(scene.query_world().vertex_weights(id, &[Bone::new([0.0; 3], [9.0, 0.0, 0.0], 1.0)?]));
         if let Some(geometry) = object.picked_geometry() {
-            answers.add((0..).map_while(|edge| geometry.edge(edge)).collect::<Vec<_>>());
+            answers.add((
+                geometry.topology_revision(),
+                Vec::from_iter((0..).map_while(|edge| geometry.edge(edge))),
+            ));
         }
         if let Some(Geometry::Mesh(mesh)) = object.picked_geometry() {
             let mut triangles: Vec<_> = mesh.triangles().map(|it| (it.face, it.vertices)).collect();
@@ -141,6 +151,10 @@ pub(crate) fn edit(scene: &mut Scene) {
             for moved in [&lifted[..lifted.len() / 20], &lifted] {
                 let _ = scene.set_vertices(geometry, 0, moved);
             }
+            let mut edit = MeshEdit::new(scene.geometry(geometry).unwrap());
+            edit.move_vertex(2, [0.0, -1.0, 0.5]);
+            edit.remove_face(1);
+            let _ = scene.edit_mesh(geometry, &edit);
         }
     }
 }

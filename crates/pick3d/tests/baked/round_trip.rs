@@ -4,7 +4,7 @@ use pick3d::{Baked, Object, Ray, Scene};
 
 use crate::file::{self, baked};
 use crate::questions::{answers, edit};
-use crate::sample::{sample, sample_with_groups, spot};
+use crate::sample::{sample, sample_with_edits, sample_with_groups, spot};
 
 #[repr(C, align(64))]
 struct Aligned<Bytes: ?Sized>(Bytes);
@@ -13,6 +13,7 @@ struct Aligned<Bytes: ?Sized>(Bytes);
 static VERSION_1: &Aligned<[u8]> = &Aligned(*include_bytes!("version-1.baked"));
 static VERSION_2: &Aligned<[u8]> = &Aligned(*include_bytes!("version-2.baked"));
 static VERSION_3: &Aligned<[u8]> = &Aligned(*include_bytes!("version-3.baked"));
+static VERSION_4: &Aligned<[u8]> = &Aligned(*include_bytes!("version-4.baked"));
 const STORED_CELLS: u32 = 12;
 
 #[track_caller]
@@ -24,7 +25,7 @@ fn assert_same(a: &Scene, b: &Scene) {
 
 #[test]
 fn a_baked_scene_answers_as_its_source_does_before_and_after_edits() {
-    let mut source = sample_with_groups(30).unwrap();
+    let mut source = sample_with_edits(30).unwrap();
     let bytes: Arc<[u8]> = baked(&source).into();
     let file = Baked::new(bytes.clone()).unwrap();
     let mut opened = file.scene().unwrap();
@@ -65,7 +66,7 @@ fn bytes_open_at_any_alignment() {
 
 #[test]
 fn another_layout_is_rebuilt_from_the_source_data_alone() {
-    let source = sample_with_groups(30).unwrap();
+    let source = sample_with_edits(30).unwrap();
     let mut bytes = baked(&source);
     for (_, range) in
         file::sections(&bytes).into_iter().filter(|(kind, _)| [b"INDX", b"TREE"].contains(&kind))
@@ -96,6 +97,7 @@ fn a_file_of_each_version_gives_its_answers() {
     assert_holds(&VERSION_1.0, &sample(STORED_CELLS).unwrap());
     assert_holds(&VERSION_2.0, &sample(STORED_CELLS).unwrap());
     assert_holds(&VERSION_3.0, &capped_sample());
+    assert_holds(&VERSION_4.0, &sample_with_edits(STORED_CELLS).unwrap());
 }
 
 fn capped_sample() -> Scene {
@@ -121,7 +123,7 @@ fn assert_holds(bytes: &'static [u8], source: &Scene) {
 #[test]
 #[ignore = "writes the file of the current format, for when that is new"]
 fn write_the_sample() {
-    let bytes = baked(&capped_sample());
+    let bytes = baked(&sample_with_edits(STORED_CELLS).unwrap());
     std::fs::write(format!("tests/baked/version-{}.baked", file::word(&bytes, file::VERSION)), bytes)
         .unwrap();
 }

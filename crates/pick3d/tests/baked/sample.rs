@@ -20,6 +20,31 @@ fn sheet(cells: u32) -> (Vec<[f64; 3]>, Vec<[u32; 4]>) {
     (points.collect(), firsts.map(|a| [a, a + 1, a + cells + 2, a + cells + 1]).collect())
 }
 
+/// The sample with groups, a mesh that was edited in place, and things that are drawn in pixels.
+pub(crate) fn sample_with_edits(cells: u32) -> Result<Scene, Error> {
+    let (mut scene, (points, quads)) = (sample_with_groups(cells)?, sheet(4));
+    let at = |geometry, index| {
+        Object::new(geometry).transform(DMat4::from_translation(spot(index)).to_cols_array_2d())
+    };
+    let edited = scene.add_geometry(Mesh::from_polygons(&points, &quads)?);
+    let mut edit = MeshEdit::new(scene.geometry(edited)?);
+    let tip = edit.add_vertex([-0.75, -0.75, 1.0]);
+    (0..4).for_each(|side| _ = edit.add_face(&[quads[0][side], quads[0][(side + 1) % 4], tip]));
+    [0, 6, 7].into_iter().for_each(|face| _ = edit.remove_face(face));
+    scene.edit_mesh(edited, &edit)?;
+    scene.add(at(edited, 5).priority(-2))?;
+
+    let label = scene.add_geometry(Marker::rectangle([40.0, 20.0], [15.0, -5.0])?);
+    let (lines, cloud) = (Polylines::new(&points, &quads[..2])?, PointCloud::new(&points[..5])?);
+    let (lines, cloud) = (scene.add_geometry(lines), scene.add_geometry(cloud));
+    for object in
+        [at(label, 1).on_top(true), at(lines, 2).line_width(30.0).priority(1), at(cloud, 7).click_size(40.0)]
+    {
+        scene.add(object)?;
+    }
+    Ok(scene)
+}
+
 /// The sample, and two objects that hide groups of a mesh whose separate parts share vertices.
 pub(crate) fn sample_with_groups(cells: u32) -> Result<Scene, Error> {
     let (mut scene, (points, quads)) = (sample(cells)?, sheet(cells / 2));
