@@ -35,7 +35,8 @@ fn no_folder_imports_one_below_it_or_the_root() {
 
     let mut faults = Vec::new();
     for (position, folder) in folders.iter().enumerate() {
-        for file in files_in(&source.join(folder)) {
+        // Tests of a folder's private tables may drive them through a scene, and are no part of the library.
+        for file in files_in(&source.join(folder)).into_iter().filter(|file| !file.ends_with("tests.rs")) {
             let depth =
                 file.strip_prefix(&source).unwrap().iter().count() - usize::from(file.ends_with("mod.rs"));
             for import in imports(&fs::read_to_string(&file).unwrap(), depth) {
