@@ -27,7 +27,7 @@ impl Query<'_> {
         kinds: Snap,
     ) -> Result<Option<Snapped>, Error> {
         let search = self.search(cursor, radius)?.for_kinds(kinds)?;
-        Ok(kinds.each().find_map(|kind| search.best_by_rank(kind)))
+        Ok(kinds.each().find_map(|kind| search.best_by_precedence(kind)))
     }
 
     /// Every candidate of [`snap`](Self::snap), the best first.
@@ -38,7 +38,7 @@ impl Query<'_> {
         kinds: Snap,
     ) -> Result<Vec<Snapped>, Error> {
         let search = self.search(cursor, radius)?.for_kinds(kinds)?;
-        Ok(kinds.each().flat_map(|kind| search.all_by_rank(kind)).collect())
+        Ok(kinds.each().flat_map(|kind| search.all_by_precedence(kind)).collect())
     }
 
     /// What is drawn under the cursor: a surface, a marker, or lines or points that have a
@@ -97,7 +97,7 @@ impl Query<'_> {
             cursor: finite_vec2(cursor, "the cursor")?,
             radius: non_negative(radius, "the radius")?,
             measures: false,
-            least_rank: None,
+            least_precedence: None,
             is_per_object: false,
             budget: None,
         })

@@ -1,6 +1,6 @@
 //! Snaps among objects that are on top, have a priority or are preferred for being small.
 //!
-//! Each is a few ordinary searches: one among the objects on top alone, and more among those of ever higher rank.
+//! Each is a few ordinary searches: one among the objects on top alone, and more among those of ever higher precedence.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -19,24 +19,24 @@ use crate::screen::Screen;
 use crate::traverse::{Hit, QueryContext};
 
 /// What wins before nearness does: twice an object's priority, plus one if it is small and the query prefers that.
-pub(crate) type Rank = i64;
+pub(crate) type Precedence = i64;
 
 /// What a search may spend on hidden surfaces that would outrank the visible ones, in units of some 30 ns.
 const BUDGET: usize = 12_000;
 
 impl SnapSearch<'_> {
-    pub(crate) fn best_by_rank(&self, kind: Snap) -> Option<Snapped> {
-        if self.highest_rank().is_none() {
+    pub(crate) fn best_by_precedence(&self, kind: Snap) -> Option<Snapped> {
+        if self.highest_precedence().is_none() {
             return self.nearest(kind, &|_| true);
         }
         self.best_within_budget(Some(*self), |search| search.nearest(kind, &|_| true))
     }
 
-    pub(crate) fn all_by_rank(&self, kind: Snap) -> Vec<Snapped> {
+    pub(crate) fn all_by_precedence(&self, kind: Snap) -> Vec<Snapped> {
         let mut found = self.all_nearest(kind, &|_| true);
-        if self.highest_rank().is_some() {
-            found.sort_by_cached_key(|found| Reverse(self.rank_of(found)));
-            found = distinct(self.best_by_rank(kind).into_iter().chain(found).collect());
+        if self.highest_precedence().is_some() {
+            found.sort_by_cached_key(|found| Reverse(self.precedence_of(found)));
+            found = distinct(self.best_by_precedence(kind).into_iter().chain(found).collect());
         }
         found
     }
@@ -54,7 +54,7 @@ impl SnapSearch<'_> {
         distinct(merged(on_top, self.all(kind, wanted), |a, b| a.gap().total_cmp(&b.gap())))
     }
 
-    /// What a search finds. To show that many surfaces of a high rank are hidden in a crowd would cost as much as a
+    /// What a search finds. To show that many surfaces of a high precedence are hidden in a crowd would cost as much as a
     /// selection. So if its budget runs out, the surfaces that rays find for `fallback` follow.
     pub(super) fn within_budget(
         &self,
@@ -76,7 +76,7 @@ impl SnapSearch<'_> {
         search: impl Fn(&SnapSearch<'_>) -> Option<Snapped>,
     ) -> Option<Snapped> {
         let found = self.within_budget(fallback, |it| Vec::from_iter(it.highest_ranked(&search)));
-        found.into_iter().min_by_key(|found| Reverse(self.rank_of(found)))
+        found.into_iter().min_by_key(|found| Reverse(self.precedence_of(found)))
     }
 
     /// The surfaces at some 200 positions within the radius, the nearest first.
@@ -98,17 +98,17 @@ impl SnapSearch<'_> {
         found
     }
 
-    /// What `search` finds among the objects of the highest rank at which it finds anything.
+    /// What `search` finds among the objects of the highest precedence at which it finds anything.
     fn highest_ranked(&self, search: impl Fn(&Self) -> Option<Snapped>) -> Option<Snapped> {
         let mut best = search(self)?;
-        let Some(mut high) = self.highest_rank() else { return Some(best) };
+        let Some(mut high) = self.highest_precedence() else { return Some(best) };
         // Mostly nothing is higher, which one search shows. Bisecting in between keeps the searches few.
-        let (mut low, mut bisects) = (self.rank_of(&best), false);
+        let (mut low, mut bisects) = (self.precedence_of(&best), false);
         while low < high {
-            let least_rank = if bisects { high - (high - low) / 2 } else { low + 1 };
-            match search(&Self { least_rank: Some(least_rank), ..*self }) {
-                Some(found) => (best, low) = (found, self.rank_of(&found).max(least_rank)),
-                None => high = least_rank - 1,
+            let least_precedence = if bisects { high - (high - low) / 2 } else { low + 1 };
+            match search(&Self { least_precedence: Some(least_precedence), ..*self }) {
+                Some(found) => (best, low) = (found, self.precedence_of(&found).max(least_precedence)),
+                None => high = least_precedence - 1,
             }
             bisects = !bisects;
         }
@@ -116,22 +116,23 @@ impl SnapSearch<'_> {
     }
 
     /// No object has a higher one. `None` if all have 0.
-    pub(super) fn highest_rank(&self) -> Option<Rank> {
+    pub(super) fn highest_precedence(&self) -> Option<Precedence> {
         let (priority, prefers_small) =
             (self.context.scene.click_index.highest_priority, self.options.small_size.is_some());
         (priority.is_some() || prefers_small)
-            .then(|| 2 * Rank::from(priority.unwrap_or(0)) + Rank::from(prefers_small))
+            .then(|| 2 * Precedence::from(priority.unwrap_or(0)) + Precedence::from(prefers_small))
     }
 
-    /// The same search among objects of at least this rank, unless there can be none.
-    pub(super) fn at_least(&self, rank: Rank) -> Option<Self> {
-        (rank <= self.highest_rank()?).then(|| Self { least_rank: self.least_rank.max(Some(rank)), ..*self })
+    /// The same search among objects of at least this precedence, unless there can be none.
+    pub(super) fn at_least(&self, precedence: Precedence) -> Option<Self> {
+        (precedence <= self.highest_precedence()?)
+            .then(|| Self { least_precedence: self.least_precedence.max(Some(precedence)), ..*self })
     }
 
-    /// Whether an object has the rank that is sought.
+    /// Whether an object has the precedence that is sought.
     #[inline]
     pub(super) fn admits(&self, object: ObjectId) -> bool {
-        self.least_rank.is_none_or(|least| self.rank(object) >= least)
+        self.least_precedence.is_none_or(|least| self.precedence(object) >= least)
     }
 
     /// All the hits on such objects. Nothing stops the ray.
@@ -143,19 +144,19 @@ impl SnapSearch<'_> {
     }
 
     /// Where two edges cross, the lower of theirs.
-    pub(super) fn rank_of(&self, found: &Snapped) -> Rank {
+    pub(super) fn precedence_of(&self, found: &Snapped) -> Precedence {
         match found.feature {
             Feature::Intersection { other, .. } | Feature::ApparentIntersection { other, .. } => {
-                self.rank(found.object).min(self.rank(other))
+                self.precedence(found.object).min(self.precedence(other))
             }
-            _ => self.rank(found.object),
+            _ => self.precedence(found.object),
         }
     }
 
     #[inline(never)]
-    fn rank(&self, ObjectId(key): ObjectId) -> Rank {
+    fn precedence(&self, ObjectId(key): ObjectId) -> Precedence {
         let is_small = self.options.small_size.is_some_and(|size| self.is_within(key.slot, size));
-        2 * Rank::from(self.context.scene.priority(key.slot)) + Rank::from(is_small)
+        2 * Precedence::from(self.context.scene.priority(key.slot)) + Precedence::from(is_small)
     }
 
     /// Whether an object is points or lines, or its box fits on the screen between parallel lines this far apart.

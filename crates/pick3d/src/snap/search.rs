@@ -11,7 +11,7 @@ use super::candidates::Pending;
 use super::collector::SnapCollector;
 use super::instance_curves::{InstanceCurves, instance_of};
 use super::on_curves::CurveWalk;
-use super::ranking::Rank;
+use super::ranking::Precedence;
 use super::{DEFAULT_FEATURE_ANGLE, Snap, Snapped};
 use crate::base::{Error, Progress};
 use crate::bvh::TraversalStats;
@@ -34,7 +34,7 @@ pub(crate) struct SnapSearch<'a> {
     /// Whether any kind for measuring is asked for.
     pub(crate) measures: bool,
     /// Objects of a lower rank are not found, but still hide.
-    pub(crate) least_rank: Option<Rank>,
+    pub(crate) least_precedence: Option<Precedence>,
     /// Whether a list of all needs only the best of each object.
     pub(crate) is_per_object: bool,
     /// The work that is left for showing that surfaces of that rank are hidden. Once it is spent, none is found.
@@ -86,14 +86,16 @@ impl<'a> SnapSearch<'a> {
     pub(super) fn surfaces_under_cursor(&self, all: bool) -> Vec<Snapped> {
         let Some(ray) = self.view.ray_in_viewport(self.cursor) else { return Vec::new() };
         let context = QueryContext { accuracy: Accuracy::Exact, ..self.context };
-        let mut hits = if self.least_rank.is_some() {
+        let mut hits = if self.least_precedence.is_some() {
             self.admitted_hits(&context, &ray)
         } else if all {
             context.all_hits(&ray)
         } else {
             Vec::from_iter(context.first_hit(&ray, &mut TraversalStats::default()))
         };
-        if self.options.visible_only != Some(false) && hits.len() > usize::from(self.least_rank.is_none()) {
+        if self.options.visible_only != Some(false)
+            && hits.len() > usize::from(self.least_precedence.is_none())
+        {
             let open = context.unoccluded_distance(&ray, Role::OCCLUDING);
             hits.retain(|hit| hit.distance <= open);
         }
@@ -143,7 +145,7 @@ impl<'a> SnapSearch<'a> {
         };
         let to_corner = (self.cursor - screen.window[0]).max(screen.window[1] - self.cursor).length();
         let radius = self.radius.min(to_corner) + screen.epsilon;
-        if let Some(budget) = self.budget.filter(|_| kind == Snap::FACE && self.least_rank.is_some()) {
+        if let Some(budget) = self.budget.filter(|_| kind == Snap::FACE && self.least_precedence.is_some()) {
             let left = budget.load(Relaxed);
             collector.borrow_mut().tester.budget = Some(left);
             _ = (left > 0).then(|| search(radius, 0));

@@ -26,7 +26,9 @@ pub(super) struct FirstSurfaces<'s>(&'s SnapSearch<'s>, [Option<DepthSample>; 2]
 impl FirstSurfaces<'_> {
     pub(super) fn hides(&self, found: &Snapped) -> bool {
         let (sample, Self(search, [on_top, any])) = (self.0.sample(*found, None), self);
-        if sample.is_on_top { on_top } else { any }.as_ref().is_some_and(|it| search.is_behind(&sample, it))
+        let is_behind =
+            |surface: &Option<DepthSample>| surface.as_ref().is_some_and(|it| search.is_behind(&sample, it));
+        if sample.is_on_top { is_behind(on_top) } else { on_top.is_some() || is_behind(any) }
     }
 }
 
@@ -39,8 +41,7 @@ impl SnapSearch<'_> {
         }
         if self.context.stops_at_locked {
             let walls = self.first_surfaces(Role::LOCKED);
-            let is_covered = |found: &Snapped| walls.1[0].is_some() && !self.is_on_top(found);
-            drawn.retain(|found| !is_covered(found) && !walls.hides(found));
+            drawn.retain(|found| !walls.hides(found));
         }
         let surfaces: Vec<DepthSample> = hits.iter().map(|hit| self.sample_of_hit(hit)).collect();
         let lifted = drawn.into_iter().map(|found| {
@@ -62,6 +63,16 @@ impl SnapSearch<'_> {
             Some(self.sample_of_hit(&context?.first_hit(ray.as_ref()?, &mut TraversalStats::default())?))
         };
         FirstSurfaces(self, [context.on_top(), Some(context)].map(first))
+    }
+
+    /// Whether something that is on top is drawn over a candidate, whichever is nearer.
+    pub(super) fn is_drawn_over(&self, found: &Snapped) -> bool {
+        let may_hide = self.options.visible_only != Some(false) && !self.is_on_top(found);
+        let on_top = self.context.among(Role::OCCLUDING).on_top().filter(|_| may_hide);
+        on_top.is_some_and(|context| {
+            let ray = self.view.ray_in_viewport(found.position.into());
+            ray.and_then(|ray| context.first_hit(&ray, &mut TraversalStats::default())).is_some()
+        })
     }
 
     /// A line or a point that lies in the surface's plane is not, so all its width can be clicked on a slanted wall.

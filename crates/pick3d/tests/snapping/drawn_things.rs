@@ -159,6 +159,22 @@ fn what_is_on_top_comes_first_on_the_screen_and_not_in_the_world() {
 }
 
 #[test]
+fn a_panel_on_top_hides_from_a_click_even_what_is_nearer() {
+    let (view, mut scene, overlay) = with_wall(5.0);
+    scene.object_mut(overlay).unwrap().set_on_top(true);
+    let [x, y, z] = at(&view, CURSOR, 3.0);
+    let marker = add(&mut scene, Marker::new(8.0).unwrap(), shift(x, y, z));
+    let knob = place(&mut scene, panel(&view, [395.0, 295.0], [405.0, 305.0], 4.0, 1), |it| it.priority(1));
+    let touch = scene.query(&view).near_misses().prefer_small(44.0).unwrap();
+    assert_eq!(clicked(touch, CURSOR, 8.0)[0], overlay);
+    assert_eq!(clicked(touch, [410.0, 300.0], 16.0), [overlay]);
+
+    scene.object_mut(overlay).unwrap().set_selectable(false);
+    assert_eq!(clicked(scene.query(&view), CURSOR, 8.0), []);
+    assert_eq!(clicked(scene.query(&view).x_ray(), CURSOR, 8.0), [knob, marker]);
+}
+
+#[test]
 fn a_priority_wins_within_range_but_not_through_a_wall() {
     let (view, mut scene, wall) = with_wall(5.0);
     let beside = |depth| panel(&view, [404.0, 250.0], [500.0, 350.0], depth, 1);

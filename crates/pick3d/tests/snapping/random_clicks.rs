@@ -74,12 +74,24 @@ impl<'a> Alone<'a> {
         self.depth(self.setup.to_world.inverse().transform_point3(hit.point.into()))
     }
 
-    fn is_unhidden(&self, position: DVec2, depth: f64) -> bool {
-        let occludes = |it: ObjectRef<'_>| it.is_occluding() && it.id() != self.object.id();
+    /// The first of the other objects that occlude, or of those among them that are on top.
+    fn occluder(&self, position: DVec2, must_be_on_top: bool) -> Option<Hit> {
+        let is_on_top = |id| self.setup.scene.object(id).unwrap().is_on_top();
+        let occludes = |it: ObjectRef<'_>| {
+            it.is_occluding() && it.id() != self.object.id() && (!must_be_on_top || is_on_top(it.id()))
+        };
         let mut unlocked = self.plain.clone();
         self.plain.objects().for_each(|id| unlocked.object_mut(id).unwrap().set_selectable(true));
-        let hit = query(self.setup, &unlocked).filter(&occludes).pick(position).unwrap();
-        hit.is_none_or(|hit| self.depth_of(&hit) >= depth - TOLERANCE)
+        query(self.setup, &unlocked).filter(&occludes).pick(position).unwrap()
+    }
+
+    fn is_drawn_over(&self, position: DVec2) -> bool {
+        !self.object.is_on_top() && self.occluder(position, true).is_some()
+    }
+
+    fn is_unhidden(&self, position: DVec2, depth: f64) -> bool {
+        !self.is_drawn_over(position)
+            && self.occluder(position, false).is_none_or(|hit| self.depth_of(&hit) >= depth - TOLERANCE)
     }
 
     /// Where the part of a segment between near and far appears nearest to the cursor, and its depth there.
@@ -150,13 +162,16 @@ impl<'a> Alone<'a> {
         (0..943).map(across).fold(f64::MAX, f64::min)
     }
 
-    /// What a click sorts it by, the least first: its rank negated, how it is reached, and its depth or its pixels.
+    /// What a click sorts it by, the least first: its precedence negated, how it is reached, and its depth or its pixels.
     fn key(&self, cursor: DVec2, radius: f64, is_small: bool) -> Option<(i64, u8, f64)> {
-        let rank = 2 * i64::from(self.object.priority()) + i64::from(is_small);
+        let precedence = 2 * i64::from(self.object.priority()) + i64::from(is_small);
         if let Some(depth) = self.depth_under(cursor).filter(|&depth| self.is_unhidden(cursor, depth)) {
-            return Some((-rank, u8::from(!self.object.is_on_top()), depth));
+            return Some((-precedence, u8::from(!self.object.is_on_top()), depth));
         }
-        let snap = |kind| self.query().snap(cursor, radius, kind).unwrap().map(|it| it.pixels);
+        let snap = |kind| {
+            let found = self.query().snap(cursor, radius, kind).unwrap();
+            found.filter(|it| !self.is_drawn_over(it.position.into())).map(|it| it.pixels)
+        };
         let pixels = match self.object.picked_geometry()? {
             Geometry::Marker(marker) if marker.size().is_some() => {
                 let ([min, max], depth) = self.rectangle()?;
@@ -166,9 +181,9 @@ impl<'a> Alone<'a> {
             }
             Geometry::Marker(_) | Geometry::PointCloud(_) => snap(Snap::VERTEX),
             Geometry::Polylines(_) => snap(Snap::EDGE),
-            _ => snap(Snap::FACE).filter(|_| rank > 0),
+            _ => snap(Snap::FACE).filter(|_| precedence > 0),
         };
-        Some((-rank, 2, pixels?))
+        Some((-precedence, 2, pixels?))
     }
 }
 
