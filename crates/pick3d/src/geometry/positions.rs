@@ -86,7 +86,8 @@ impl Positions {
                 .for_each(|(vertex, point)| targets[vertex as usize] = point.to_array().map(C::narrow));
         }
         self.widen_for(points.clone().flat_map(|(_, point)| point.to_array()));
-        let points = vertices.moved().iter().map(|&[old, new]| (new, self.get(old))).chain(points).collect();
+        let points =
+            vertices.renumbered().iter().map(|&[old, new]| (new, self.get(old))).chain(points).collect();
         with_coordinates!(self, coordinates => mend(coordinates, vertices.new_count(), points));
     }
 

@@ -85,7 +85,7 @@ impl Selection {
 
 /// Returns the members that were removed. It reads the set or the renumbering, whichever is shorter.
 fn renumber(set: &mut SparseSet, renumbering: &Renumbering) -> SparseSet {
-    let (removed, moved) = (renumbering.removed(), renumbering.moved());
+    let (removed, moved) = (renumbering.removed(), renumbering.renumbered());
     let added = renumbering.old_count() as u32..(renumbering.old_count() + renumbering.added().len()) as u32;
     let listed_count = removed.len() + moved.len() + added.len();
     let mut changed: Vec<u32> = set.iter().take(listed_count).collect();

@@ -30,7 +30,7 @@ pub(crate) fn sample_with_edits(cells: u32) -> Result<Scene, Error> {
     let mut edit = MeshEdit::new(scene.geometry(edited)?);
     let tip = edit.add_vertex([-0.75, -0.75, 1.0]);
     (0..4).for_each(|side| _ = edit.add_face(&[quads[0][side], quads[0][(side + 1) % 4], tip]));
-    [0, 6, 7].into_iter().for_each(|face| _ = edit.remove_face(face));
+    [0, 6, 7].into_iter().for_each(|face| edit.remove_face(face));
     scene.edit_mesh(edited, &edit)?;
     scene.add(at(edited, 5).priority(-2))?;
 

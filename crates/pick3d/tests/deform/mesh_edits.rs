@@ -38,7 +38,7 @@ fn lift(edit: &mut MeshEdit) {
     edit.remove_vertex(0);
     let corners = [[1.0, 0.0], [2.0, 0.0], [2.0, 1.0], [1.0, 1.0]].map(|[x, y]| edit.add_vertex([x, y, 1.0]));
     let face = edit.add_face(&corners);
-    edit.inherit(face, 1);
+    edit.copy_attributes(face, 1);
 }
 
 fn face_under(scene: &Scene, x: f64, y: f64) -> Option<u32> {
@@ -70,11 +70,17 @@ fn a_bad_edit_says_what_is_wrong_and_changes_nothing() {
     type Fault = fn(&mut MeshEdit);
     let faults: [(Fault, &str); 12] = [
         (|it| it.move_vertex(445, [0.0; 3]), "vertex 445 is not in the mesh"),
-        (|it| it.remove_vertex(441), "vertex 441 is not in the mesh"),
+        (
+            |it| it.remove_vertex(441),
+            "vertex 441 is new in this edit, so it cannot be removed or copied from",
+        ),
         (|it| it.remove_face(u32::MAX), "face 4294967295 is not in the mesh"),
         (|it| it.set_face(401, &[1, 2, 3]), "face 401 is not in the mesh"),
         (|it| it.set_group(401, 0), "face 401 is not in the mesh"),
-        (|it| it.inherit(5, 400), "face 400 is not in the mesh"),
+        (
+            |it| it.copy_attributes(5, 400),
+            "face 400 is new in this edit, so it cannot be removed or copied from",
+        ),
         (|it| it.remove_vertex(30), "vertex 30 is removed, but a face still uses it"),
         (|it| it.set_face(9, &[0, 1, 2]), "vertex 0 is removed, but a face still uses it"),
         (|it| it.set_face(9, &[1, 2, 445]), "element 9 names vertex 445, but there are only 445"),

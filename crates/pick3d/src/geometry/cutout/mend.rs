@@ -58,11 +58,11 @@ impl Cutout {
             corners.extend(rows.map(|&[face, vertex, x, y]| ([face, vertex], [x, y].map(f32::from_bits))));
             Arc::new(corners)
         }));
-        let renumbered: Vec<u32> = vertices.moved().iter().map(|&[old, _]| old).collect();
+        let renumbered: Vec<u32> = vertices.renumbered().iter().map(|&[old, _]| old).collect();
         let mut touched: BTreeSet<u32> = plan.removed.iter().map(|prim| prim.face).collect();
         touched.extend(mesh.prims_at_vertices(&renumbered).into_iter().map(|[_, at]| mesh.face_at(at)));
         touched.extend(
-            faces.moved().iter().map(|&[old, _]| old).chain(edit.corners.keys().map(|&[face, _]| face)),
+            faces.renumbered().iter().map(|&[old, _]| old).chain(edit.corners.keys().map(|&[face, _]| face)),
         );
         let renumber = |[face, vertex]: [u32; 2]| Some([faces.get(face)?, vertices.get(vertex)?]);
         inverse.extend(edit.corners.keys().filter_map(|&corner| Some((renumber(corner)?, None))));
@@ -97,7 +97,7 @@ impl Cutout {
         let inverse = replaced.map(|&face| (faces.in_inverse(face), layer(face))).collect();
         let opaque = faces.added().iter().copied().chain(faces.new_count() as u32..faces.old_count() as u32);
         let mut layers: BTreeMap<u32, Option<Layer>> = opaque.map(|face| (face, None)).collect();
-        layers.extend(faces.moved().iter().map(|&[old, new]| (new, layer(old))));
+        layers.extend(faces.renumbered().iter().map(|&[old, new]| (new, layer(old))));
         let given =
             edit.layers.clone().into_iter().chain(sources.iter().map(|(&face, &from)| (face, layer(from))));
         layers.extend(given.filter_map(|(face, layer)| Some((faces.get(face)?, layer))));

@@ -95,13 +95,13 @@ impl EditPlan<'_> {
             uses.retain(|&[_, prim_index]| self.keeps(prim_index));
             uses
         };
-        let renumbered: Vec<u32> = self.vertices.moved().iter().map(|&[old, _]| old).collect();
+        let renumbered: Vec<u32> = self.vertices.renumbered().iter().map(|&[old, _]| old).collect();
         let of_face =
             |&[old, new]: &[u32; 2]| mesh.prims_of_face(old).iter().map(move |&prim_index| [new, prim_index]);
         Uses {
             moved: of(&self.moved_vertices),
             renumbered: of(&renumbered),
-            faces: self.faces.moved().iter().flat_map(of_face).collect(),
+            faces: self.faces.renumbered().iter().flat_map(of_face).collect(),
         }
     }
 

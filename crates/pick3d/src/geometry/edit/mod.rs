@@ -25,7 +25,8 @@ pub use renumbering::Renumbering;
 /// Changes to a mesh's vertices and faces, for [`Scene::edit_mesh`](crate::Scene::edit_mesh) to check and make at once.
 ///
 /// Every number in it is one that the mesh had before the edit, or one that an `add` method returned. So the order of
-/// the calls does not matter, except that the last to set a thing counts. Removing a thing overrides any change to it.
+/// the calls does not matter, except that the last to set a thing counts. Only what the mesh had can be removed or
+/// copied from, and removing a thing overrides any change to it.
 ///
 /// ```
 /// use pick3d::{Mesh, MeshEdit, Scene};
@@ -120,7 +121,8 @@ impl<T> Elements<T> {
 
 impl MeshEdit {
     /// An edit that does nothing yet, for a mesh as it is now. It fits until the mesh's
-    /// [revision](Geometry::topology_revision) changes.
+    /// [revision](Geometry::topology_revision) changes, and it also fits any other mesh with that revision and as many
+    /// vertices and faces, such as a clone.
     pub fn new(mesh: &Geometry) -> Self {
         Self {
             revision: mesh.topology_revision(),
@@ -150,7 +152,7 @@ impl MeshEdit {
     }
 
     /// Adds a triangle or a polygon, which may be concave, and returns its number within this edit: the first is the
-    /// mesh's face count. If the mesh has groups, the face must be [given](Self::set_group) or [inherit](Self::inherit) one.
+    /// mesh's face count. If the mesh has groups, the face must be [given](Self::set_group) or [copy](Self::copy_attributes) one.
     pub fn add_face(&mut self, vertices: &[u32]) -> u32 {
         self.changed().faces.add(Corners::Polygon(vertices.to_vec()))
     }
@@ -171,8 +173,8 @@ impl MeshEdit {
     }
 
     /// Gives a face the group and the [cut-out](crate::Cutout) mask that one of the mesh's faces has, if it has them.
-    /// [`set_group`](Self::set_group) overrides the group. A new face that inherits no mask is opaque.
-    pub fn inherit(&mut self, face: u32, from: u32) {
+    /// [`set_group`](Self::set_group) overrides the group. A new face that is given no mask is opaque.
+    pub fn copy_attributes(&mut self, face: u32, from: u32) {
         self.changed().sources.insert(face, from);
     }
 

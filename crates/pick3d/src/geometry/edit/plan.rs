@@ -43,12 +43,24 @@ impl<T> Elements<T> {
     fn renumbering(&self, what: &'static str, all: &'static str) -> Result<Renumbering, Error> {
         check_count(self.count(), all)?;
         check_below(self.count(), what, self.values.keys().copied())?;
-        check_below(self.old_count, what, self.removed.iter().copied())?;
+        self.check_old(what, self.removed.iter().copied())?;
         Ok(Renumbering::swap_removing(
             self.old_count,
             self.added_count,
             self.removed.iter().copied().collect(),
         ))
+    }
+
+    fn check_old(&self, what: &'static str, mut numbers: impl Iterator<Item = u32>) -> Result<(), Error> {
+        numbers.try_for_each(|number| {
+            check_below(self.count(), what, [number])?;
+            unless(
+                (number as usize) < self.old_count,
+                what,
+                number,
+                "is new in this edit, so it cannot be removed or copied from",
+            )
+        })
     }
 
     /// Those that are added or changed, and not removed.
@@ -94,7 +106,7 @@ impl<'a> EditPlan<'a> {
         let edit = self.edit;
         let regrouped = edit.groups.keys().chain(edit.sources.keys()).copied();
         check_below(edit.faces.count(), "face", regrouped.clone())?;
-        check_below(mesh.face_count(), "face", edit.sources.values().copied())?;
+        edit.faces.check_old("face", edit.sources.values().copied())?;
         let folded = self.folded_polygons(mesh);
         let changed = edit.faces.values.keys().chain(&edit.faces.removed).chain(folded.keys()).copied();
         let (mut splitter, mut ungrouped) = (PolygonSplitter::default(), Vec::new());

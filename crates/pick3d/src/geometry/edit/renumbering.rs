@@ -74,7 +74,7 @@ impl Renumbering {
     }
 
     /// The old and the new number of each element that has another now, ascending by the old.
-    pub fn moved(&self) -> &[[u32; 2]] {
+    pub fn renumbered(&self) -> &[[u32; 2]] {
         &self.moved
     }
 

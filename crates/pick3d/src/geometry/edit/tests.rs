@@ -26,7 +26,7 @@ fn extrude(edit: &mut MeshEdit, mesh: &Mesh, face: u32, height: f64) {
     edit.set_face(face, &new);
     for [from, to] in [[0, 1], [1, 2], [2, 0]] {
         let wall = edit.add_face(&[old[from], old[to], new[to], new[from]]);
-        edit.inherit(wall, face);
+        edit.copy_attributes(wall, face);
     }
 }
 

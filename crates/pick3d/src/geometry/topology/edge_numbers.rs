@@ -137,7 +137,7 @@ impl EdgeNumbers {
         };
         // The lengths fit, as they have just been measured.
         let gone = renumbering.apply(&mut self.ends, added).unwrap_or_default();
-        for &edge in renumbering.moved().iter().map(|[_, new]| new).chain(renumbering.added()) {
+        for &edge in renumbering.renumbered().iter().map(|[_, new]| new).chain(renumbering.added()) {
             for (prim_index, side) in mesh.real_sides_between(self.ends[edge as usize]) {
                 self.by_prim[prim_index as usize][side] = edge;
             }

@@ -63,8 +63,8 @@ impl Mesh {
         self.topology_mut();
         let mut position_tables = self.take_position_tables();
         let mut renumbered = Vec::new();
-        vertices.moved().iter().for_each(|&[vertex, _]| renumbered.extend(self.prims_at_vertex(vertex)));
-        faces.moved().iter().for_each(|&[face, _]| renumbered.extend(self.prims_of_face(face)));
+        vertices.renumbered().iter().for_each(|&[vertex, _]| renumbered.extend(self.prims_at_vertex(vertex)));
+        faces.renumbered().iter().for_each(|&[face, _]| renumbered.extend(self.prims_of_face(face)));
         let removed = distinct(removed.to_vec());
         renumbered.retain(|prim_index| removed.binary_search(prim_index).is_err());
         let renumbered = distinct(renumbered);
@@ -99,7 +99,7 @@ impl Mesh {
         if let Some(displaced) = &displaced {
             self.count_in_boundaries(old.iter().map(|old| old.index), displaced, -1);
             let leaving =
-                vertices.moved().iter().map(|[old, _]| old).chain(vertices.removed()).chain(displaced);
+                vertices.renumbered().iter().map(|[old, _]| old).chain(vertices.removed()).chain(displaced);
             let topology = self.topology_mut();
             if let Some(weld) = topology.tables.get_mut().and_then(|tables| tables.weld.get_mut()) {
                 weld.fetch(&topology.original, leaving.clone().copied());
@@ -196,7 +196,7 @@ impl Mesh {
         let positions = self.blas().positions.clone();
         self.topology().original.has_precision_of(&positions).then_some(())?;
         let displaced: Vec<u32> = displaced.iter().filter_map(|&vertex| vertices.get(vertex)).collect();
-        let arrived = vertices.moved().iter().map(|[_, new]| new).chain(vertices.added());
+        let arrived = vertices.renumbered().iter().map(|[_, new]| new).chain(vertices.added());
         let placed: Vec<u32> = arrived.chain(&displaced).copied().collect();
         // Their triangles join or leave the winged edges.
         let is_finite =

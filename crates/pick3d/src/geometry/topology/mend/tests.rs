@@ -137,7 +137,7 @@ fn random_edit(geometry: &Geometry, random: &mut Random) -> MeshEdit {
     let [a, b, c] = mesh.blas().indices_at(mesh.prims_of_face(face)[0]);
     let add_face = |edit: &mut MeshEdit, corners: &[u32]| {
         let added = edit.add_face(corners);
-        edit.inherit(added, face);
+        edit.copy_attributes(added, face);
     };
     match random.below(8) {
         0 => edit.remove_face(face),
@@ -343,7 +343,7 @@ fn a_small_change_and_the_next_feature_snap_cost_no_more_on_a_larger_mesh() {
             edit.remove_face(mesh.face_at(prim_index));
             for [from, to] in sides_of(mesh.blas().indices_at(prim_index)) {
                 let side = edit.add_face(&[from, to, tip]);
-                edit.inherit(side, mesh.face_at(prim_index));
+                edit.copy_attributes(side, mesh.face_at(prim_index));
             }
             scene.edit_mesh(id, &edit).unwrap();
         },
