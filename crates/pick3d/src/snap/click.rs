@@ -89,11 +89,16 @@ impl SnapSearch<'_> {
         ];
         let near_miss = || self.options.takes_near_misses.then(|| self.nearest(Snap::FACE, &|_| true))?;
         match in_range.into_iter().flatten().min_by(by_nearness).or_else(near_miss) {
-            Some(found) if self.is_drawn_over(&found) => {
+            Some(found) if self.is_point_drawn_over(&found) => {
                 Self { is_per_object: true, ..*self }.all_nearby().first().copied()
             }
             nearest => nearest,
         }
+    }
+
+    /// A rectangular marker is not judged at its anchor, and has been tested where it is nearest.
+    fn is_point_drawn_over(&self, found: &Snapped) -> bool {
+        found.source.gap.is_none() && self.is_drawn_over(found, found.position.into())
     }
 
     fn all_nearby(&self) -> Vec<Snapped> {
@@ -108,7 +113,7 @@ impl SnapSearch<'_> {
         if self.options.takes_near_misses {
             found.extend(self.all_nearest(Snap::FACE, &|_| true));
         }
-        found.retain(|found| !self.is_drawn_over(found));
+        found.retain(|found| !self.is_point_drawn_over(found));
         found
     }
 }

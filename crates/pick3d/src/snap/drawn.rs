@@ -61,7 +61,10 @@ impl SnapSearch<'_> {
             }
         }
         found.sort_by(|(a, ..), (b, ..)| by_nearness(a, b).then_with(|| by_depth(a, b)));
-        found.into_iter().filter(move |(_, billboard, at)| self.shows(screen, billboard, *at)).map(|it| it.0)
+        let shown = found.into_iter().filter(move |(found, billboard, at)| {
+            self.shows(screen, billboard, *at) && !self.is_drawn_over(found, *at)
+        });
+        shown.map(|it| it.0)
     }
 
     fn shows(&self, screen: Screen<'_>, Billboard { instance, .. }: &Billboard<'_>, position: DVec2) -> bool {

@@ -1,6 +1,6 @@
 //! The order in depth of the surfaces and the drawn things under the cursor, and which of them are hidden.
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 use super::instance_curves::instance_of;
 use super::search::SnapSearch;
@@ -65,12 +65,12 @@ impl SnapSearch<'_> {
         FirstSurfaces(self, [context.on_top(), Some(context)].map(first))
     }
 
-    /// Whether something that is on top is drawn over a candidate, whichever is nearer.
-    pub(super) fn is_drawn_over(&self, found: &Snapped) -> bool {
+    /// Whether something that is on top is drawn over a candidate at a position, whichever is nearer.
+    pub(super) fn is_drawn_over(&self, found: &Snapped, position: DVec2) -> bool {
         let may_hide = self.options.visible_only != Some(false) && !self.is_on_top(found);
         let on_top = self.context.among(Role::OCCLUDING).on_top().filter(|_| may_hide);
         on_top.is_some_and(|context| {
-            let ray = self.view.ray_in_viewport(found.position.into());
+            let ray = self.view.ray_in_viewport(position);
             ray.and_then(|ray| context.first_hit(&ray, &mut TraversalStats::default())).is_some()
         })
     }
