@@ -24,3 +24,25 @@ apt_install() {
     $as_root apt-get update --quiet=2 &&
         $as_root env DEBIAN_FRONTEND=noninteractive apt-get install --yes --quiet=2 --no-install-recommends "$@" >/dev/null
 }
+
+wasm_target=wasm32-unknown-unknown
+
+need_wasm_target() {
+    [ -d "$(rustc --print target-libdir --target $wasm_target 2>/dev/null)" ] ||
+        rustup target add $wasm_target 2>/dev/null ||
+        borrow rust rust=1.96 rust-std-$wasm_target=1.96 ||
+        fail "this needs Rust with its $wasm_target target. Install Rust from https://rustup.rs and run" \
+            "\`rustup target add $wasm_target\`, or put micromamba on PATH."
+}
+
+need_node() {
+    command -v npm >/dev/null ||
+        borrow node nodejs ||
+        fail "the check needs Node.js 20.19 or later, with npm. Put it, or micromamba, on PATH."
+}
+
+need_chromium() {
+    command -v "${CHROMIUM:-chromium}" >/dev/null ||
+        apt_install chromium ||
+        fail "the check needs Chromium. Put it on PATH, or name it in CHROMIUM."
+}

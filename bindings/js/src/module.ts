@@ -1,0 +1,170 @@
+// The WebAssembly module, and calls to it. `../wasm/src/call.rs` is the other side.
+
+import { Pick3dError, type ErrorCode } from './error.ts';
+import { Reply } from './reply.ts';
+import { code } from './wasm.js';
+
+/** A number is one word. A typed array is its length in bytes and then its bytes. Lists are flattened. */
+export type Argument = number | boolean | ArrayBufferView | readonly Argument[];
+
+type Reading =
+  | 'new_scene'
+  | 'open_baked'
+  | 'bake'
+  | 'prepare'
+  | 'scene_bounds'
+  | 'count_elements'
+  | 'edge'
+  | 'position'
+  | 'describe_object'
+  | 'children'
+  | 'object_bounds'
+  | 'check_view'
+  | 'view_ray'
+  | 'project'
+  | 'unproject'
+  | 'query_world'
+  | 'query_view'
+  | 'select_all'
+  | 'shortest_path'
+  | 'derive_selection';
+
+type Editing =
+  | 'set_sections'
+  | 'set_transforms'
+  | 'add_geometry'
+  | 'remove_geometry'
+  | 'set_vertices'
+  | 'set_rig'
+  | 'set_cutout'
+  | 'add_object'
+  | 'set_object'
+  | 'remove_object';
+
+interface Exports extends Record<Reading | Editing, (words: number, count: number) => number> {
+  memory: { buffer: ArrayBuffer };
+  __stack_pointer: { value: number };
+  allocate(count: number): number;
+  deallocate(words: number, count: number): void;
+  release(reply: number): void;
+  free_scene(scene: number): void;
+  cast_faces(...numbers: number[]): number;
+  cast_near(...numbers: number[]): number;
+  face_hits(): number;
+}
+
+/** What the query in progress asks about an object's index, and about a hit. */
+export interface Callbacks {
+  filter(index: number): boolean;
+  accept(hit: Reply): boolean;
+}
+
+let exports: Exports | undefined;
+let stackTop: number | undefined;
+let callbacks: Callbacks | undefined;
+
+/** It is compiled on first use, and synchronously: top-level `await` would break workers and some bundlers. */
+export function wasm(): Exports {
+  return (exports ??= instantiate());
+}
+
+function instantiate(): Exports {
+  const bytes = new Uint8Array(code.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = code.charCodeAt(at);
+  const imports = {
+    callbacks: {
+      filter: (index: number) => callbacks?.filter(index),
+      accept: (hit: number) => callbacks?.accept(new Reply(wasm().memory, hit)),
+    },
+  };
+  return new WebAssembly.Instance(new WebAssembly.Module(bytes), imports).exports as unknown as Exports;
+}
+
+/** The size of the module's memory, which never shrinks. */
+export function memoryBytes(): number {
+  return wasm().memory.buffer.byteLength;
+}
+
+/** Calls the module, and returns what `read` makes of its reply. */
+export function call<T = void>(name: Reading | Editing, args: Argument, read?: (reply: Reply) => T): T {
+  const module = wasm();
+  const count = wordCount(args);
+  const words = count < 2 ** 28 ? module.allocate(count) >>> 0 : 0;
+  if (words === 0) throw outOfMemory();
+  // Reading the stack pointer is slow, and outside a callback it is always the same.
+  const stack = callbacks ? module.__stack_pointer.value : (stackTop ??= module.__stack_pointer.value);
+  let address: number;
+  try {
+    write(args, new Float64Array(module.memory.buffer, words, count), 0);
+    address = module[name](words, count);
+  } catch (cause) {
+    module.__stack_pointer.value = stack;
+    throw cause instanceof WebAssembly.RuntimeError ? outOfMemory(cause) : cause;
+  } finally {
+    module.deallocate(words, count);
+  }
+  const reply = new Reply(module.memory, address);
+  const owner = reply.number();
+  try {
+    if (reply.flag()) throw new Pick3dError(reply.text() as ErrorCode, reply.text());
+    return read?.(reply) as T;
+  } finally {
+    module.release(owner);
+  }
+}
+
+/** The core does not panic on any input, so a trap is a failed allocation. */
+function outOfMemory(cause?: unknown): Pick3dError {
+  return new Pick3dError('out_of_memory', 'WebAssembly ran out of memory, of which it has at most 4 GB', {
+    cause,
+  });
+}
+
+/** A call that changes a scene. */
+export function edit<T = void>(name: Editing, args: Argument, read?: (reply: Reply) => T): T {
+  refuseInCallback();
+  return call(name, args, read);
+}
+
+/** A query that calls back is still reading its scene. */
+export function refuseInCallback(): void {
+  if (callbacks) throw new Pick3dError('invalid', 'a scene cannot be changed from `filter` or `accept`');
+}
+
+/** Runs a query with its callbacks, which must not throw. */
+export function withCallbacks<T>(given: Callbacks, query: () => T): T {
+  const outer = callbacks;
+  callbacks = given;
+  try {
+    return query();
+  } finally {
+    callbacks = outer;
+  }
+}
+
+function wordCount(argument: Argument): number {
+  if (typeof argument !== 'object') return 1;
+  if (ArrayBuffer.isView(argument)) return 1 + Math.ceil(argument.byteLength / 8);
+  let count = 0;
+  for (const item of argument) count += wordCount(item);
+  return count;
+}
+
+/** Returns where the next word goes. */
+function write(argument: Argument, words: Float64Array, at: number): number {
+  if (typeof argument !== 'object') {
+    words[at] = Number(argument);
+    return at + 1;
+  }
+  if (ArrayBuffer.isView(argument)) {
+    const { buffer, byteOffset, byteLength } = argument;
+    words[at] = byteLength;
+    if (byteLength > 0) {
+      const bytes = new Uint8Array(buffer, byteOffset, byteLength);
+      new Uint8Array(words.buffer, words.byteOffset + 8 * (at + 1), byteLength).set(bytes);
+    }
+    return at + wordCount(argument);
+  }
+  for (const item of argument) at = write(item, words, at);
+  return at;
+}

@@ -1,0 +1,2 @@
+/** The WebAssembly module, with a character for each byte. `npm run build` writes it. */
+export declare const code: string;

@@ -1,0 +1,16 @@
+import { fileURLToPath } from 'node:url';
+import { defineConfig } from 'vitest/config';
+
+const source = (path: string) => fileURLToPath(new URL(`src/${path}`, import.meta.url));
+
+export default defineConfig({
+  resolve: { alias: { 'pick3d/three': source('three/index.ts'), pick3d: source('index.ts') } },
+  test: {
+    include: ['{test,demo}/**/*.test.{ts,tsx}'],
+    execArgv: ['--expose-gc'],
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    // It has nothing to transform, and is large.
+    server: { deps: { external: [/src\/wasm\.js$/] } },
+  },
+});

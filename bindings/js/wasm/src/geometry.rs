@@ -1,0 +1,108 @@
+//! A scene's geometry.
+
+use pick3d::{AlphaMask, Cutout, Error, Geometry, Marker, Mesh, PointCloud, Polylines, Rig, Wrap};
+
+use crate::arguments::Arguments;
+use crate::call::{Outcome, export};
+use crate::reply::Reply;
+
+export!(add_geometry, remove_geometry, set_vertices, set_rig, set_cutout, count_elements, edge, position);
+
+fn add_geometry(args: &mut Arguments, reply: &mut Reply) -> Outcome {
+    let geometry: Geometry = match args.integer() {
+        0 => mesh(args)?.into(),
+        1 => Polylines::from_strided(args.positions(), args.optional(Arguments::indices))?.into(),
+        2 => PointCloud::from_strided(args.positions())?.into(),
+        3 => Marker::new(args.number())?.into(),
+        4 => Marker::rectangle(args.vector::<2>(), args.vector::<2>())?.into(),
+        5 => args.shape()?,
+        _ => geometry(args)?.clone(),
+    };
+    reply.put(&args.scene_mut().add_geometry(geometry));
+    Ok(())
+}
+
+fn geometry<'a>(args: &mut Arguments<'a>) -> Result<&'a Geometry, Error> {
+    args.scene().geometry(args.geometry())
+}
+
+fn mesh(args: &mut Arguments) -> Result<Mesh, Error> {
+    let positions = args.positions();
+    let mesh = match args.optional(Arguments::array::<u32>) {
+        None => Mesh::from_strided(positions, args.optional(Arguments::indices))?,
+        Some(sizes) => {
+            let mut corners = args.array::<u32>();
+            let faces = sizes.iter().map(|&size| corners.split_off(..size as usize).unwrap_or_default());
+            // A mesh's precision is that of its vertices' type.
+            let points = positions.to_vec::<3>()?;
+            if args.flag() {
+                Mesh::from_polygons(&points, faces)?
+            } else {
+                Mesh::from_polygons(
+                    &Vec::from_iter(points.iter().map(|point| point.map(|x| x as f32))),
+                    faces,
+                )?
+            }
+        }
+    };
+    match (args.optional(Arguments::array::<u32>), args.flag()) {
+        (None, _) => Ok(mesh),
+        (Some(groups), false) => mesh.with_groups(groups),
+        (Some(groups), true) => mesh.with_separate_parts(groups),
+    }
+}
+
+/// Replies whether it is gone, which it is not while an object uses it.
+fn remove_geometry(args: &mut Arguments, reply: &mut Reply) -> Outcome {
+    reply.put(&args.scene_mut().remove_geometry(args.geometry()).is_ok());
+    Ok(())
+}
+
+fn set_vertices(args: &mut Arguments, _: &mut Reply) -> Outcome {
+    args.scene_mut().set_vertices_strided(args.geometry(), args.integer() as usize, args.positions())
+}
+
+fn set_rig(args: &mut Arguments, _: &mut Reply) -> Outcome {
+    let (scene, geometry, mut rig) = (args.scene_mut(), args.geometry(), Rig::new());
+    if let Some(per_vertex) = args.optional(|args| args.integer() as usize) {
+        let joints = Vec::from_iter(args.array::<u32>().chunks(per_vertex));
+        rig = rig.skin(&joints, &Vec::from_iter(args.array::<f64>().chunks(per_vertex)))?;
+    }
+    for _ in 0..args.integer() {
+        rig = rig.morph_target(args.array::<[f64; 3]>())?;
+    }
+    scene.set_rig(geometry, rig)
+}
+
+fn set_cutout(args: &mut Arguments, _: &mut Reply) -> Outcome {
+    let (scene, geometry) = (args.scene_mut(), args.geometry());
+    scene.set_cutout(geometry, args.optional(cutout).transpose()?)
+}
+
+fn cutout(args: &mut Arguments) -> Result<Cutout, Error> {
+    const WRAPS: &[Wrap] = &[Wrap::Repeat, Wrap::Clamp, Wrap::Mirror];
+    let mut cutout = Cutout::new(args.array::<[f64; 2]>())?;
+    for _ in 0..args.integer() {
+        let mask = AlphaMask::new([args.integer(), args.integer()], args.bytes(), args.number())?;
+        let mask = mask.wrap(args.choice(WRAPS), args.choice(WRAPS));
+        cutout = cutout.mask(args.integer()..args.integer(), mask, bytemuck::cast(args.vector::<6>()))?;
+    }
+    Ok(cutout)
+}
+
+/// One kind at a time, since counting edges builds a table.
+fn count_elements(args: &mut Arguments, reply: &mut Reply) -> Outcome {
+    let geometry = geometry(args)?;
+    reply.put(&args.choice(&[Geometry::vertex_count, Geometry::edge_count, Geometry::face_count])(geometry));
+    Ok(())
+}
+
+fn edge(args: &mut Arguments, reply: &mut Reply) -> Outcome {
+    reply.put(&geometry(args)?.edge(args.integer()));
+    Ok(())
+}
+
+fn position(args: &mut Arguments, reply: &mut Reply) -> Outcome {
+    reply.put(&geometry(args)?.position(args.integer()));
+    Ok(())
+}
