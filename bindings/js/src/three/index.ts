@@ -1,0 +1,1 @@
+export { acceleratedRaycast, Raycaster } from './raycast.ts';
