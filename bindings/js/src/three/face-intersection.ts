@@ -14,47 +14,55 @@ import {
   Vector3,
 } from 'three';
 
+import type { Scene } from '../index.ts';
 import type { Attribute } from './attributes.ts';
+import type { Source } from './geometry.ts';
 
-/** A mesh, or one instance of it, and the ray in its space. */
-export interface Placement {
+export type AnyRaycaster = Raycaster & { firstHitOnly?: boolean };
+
+/** A ray at a mesh, or at one instance of it. */
+export interface MeshRay {
   mesh: Mesh;
+  source: Source;
+  /** Holds the source's geometry, as the mesh poses it. */
+  scene: Scene;
   matrixWorld: Matrix4;
-  ray: Ray;
-  /** Whether its attributes must be read through its morph targets and skin. */
+  raycaster: AnyRaycaster;
+  localRay: Ray;
+  /** Whether attributes must be read through the mesh's morph targets and skin. */
   isAnimated: boolean;
 }
 
 const [vertexA, vertexB, vertexC, vector3] = [new Vector3(), new Vector3(), new Vector3(), new Vector3()];
 const vector2 = new Vector2();
 
-/** For the triangle that starts at `corner`, about `along` down the local ray. Undefined if it is too near or far. */
+/** For a triangle of the source, about `along` down the local ray. Undefined if it is too near or too far. */
 export function faceIntersection(
-  placement: Placement,
-  raycaster: Raycaster,
-  corner: number,
+  ray: MeshRay,
+  triangle: number,
   along: number,
   side: Side,
 ): Intersection | undefined {
-  const { mesh, ray } = placement;
+  const { mesh, raycaster, localRay } = ray;
+  const corner = ray.source.start + 3 * triangle;
   const { index, attributes } = mesh.geometry;
   const a = index ? index.getX(corner) : corner;
   const b = index ? index.getX(corner + 1) : corner + 1;
   const c = index ? index.getX(corner + 2) : corner + 2;
-  read3(placement, 'position', attributes.position!, a, vertexA);
-  read3(placement, 'position', attributes.position!, b, vertexB);
-  read3(placement, 'position', attributes.position!, c, vertexC);
+  read3(ray, 'position', attributes.position!, a, vertexA);
+  read3(ray, 'position', attributes.position!, b, vertexB);
+  read3(ray, 'position', attributes.position!, c, vertexC);
 
   const point = new Vector3();
   const crossing =
     side === BackSide
-      ? ray.intersectTriangle(vertexC, vertexB, vertexA, false, point)
-      : ray.intersectTriangle(vertexA, vertexB, vertexC, false, point);
+      ? localRay.intersectTriangle(vertexC, vertexB, vertexA, false, point)
+      : localRay.intersectTriangle(vertexA, vertexB, vertexC, false, point);
   // pick3d's test is exact, and rounding may put the ray just outside the triangle.
-  if (!crossing) ray.at(along, point);
+  if (!crossing) localRay.at(along, point);
   const barycoord = new Vector3();
   Triangle.getBarycoord(point, vertexA, vertexB, vertexC, barycoord);
-  const distance = raycaster.ray.origin.distanceTo(point.applyMatrix4(placement.matrixWorld));
+  const distance = raycaster.ray.origin.distanceTo(point.applyMatrix4(ray.matrixWorld));
   if (distance < raycaster.near || distance > raycaster.far) return undefined;
 
   const face = {
@@ -73,38 +81,38 @@ export function faceIntersection(
     faceIndex: Math.floor(corner / 3),
   };
   const { uv, uv1, normal } = attributes;
-  if (uv) intersection.uv = interpolate2(placement, 'uv', uv, face, barycoord);
-  if (uv1) intersection.uv1 = interpolate2(placement, 'uv1', uv1, face, barycoord);
+  if (uv) intersection.uv = interpolate2(ray, 'uv', uv, face, barycoord);
+  if (uv1) intersection.uv1 = interpolate2(ray, 'uv1', uv1, face, barycoord);
   if (normal) {
     const blended = new Vector3()
-      .addScaledVector(read3(placement, 'normal', normal, a, vector3), barycoord.x)
-      .addScaledVector(read3(placement, 'normal', normal, b, vector3), barycoord.y)
-      .addScaledVector(read3(placement, 'normal', normal, c, vector3), barycoord.z);
-    intersection.normal = blended.dot(ray.direction) > 0 ? blended.negate() : blended;
+      .addScaledVector(read3(ray, 'normal', normal, a, vector3), barycoord.x)
+      .addScaledVector(read3(ray, 'normal', normal, b, vector3), barycoord.y)
+      .addScaledVector(read3(ray, 'normal', normal, c, vector3), barycoord.z);
+    intersection.normal = blended.dot(localRay.direction) > 0 ? blended.negate() : blended;
   }
   return intersection;
 }
 
 function interpolate2(
-  placement: Placement,
+  ray: MeshRay,
   name: string,
   attribute: Attribute,
   { a, b, c }: { a: number; b: number; c: number },
   weights: Vector3,
 ): Vector2 {
   return new Vector2()
-    .addScaledVector(read2(placement, name, attribute, a), weights.x)
-    .addScaledVector(read2(placement, name, attribute, b), weights.y)
-    .addScaledVector(read2(placement, name, attribute, c), weights.z);
+    .addScaledVector(read2(ray, name, attribute, a), weights.x)
+    .addScaledVector(read2(ray, name, attribute, b), weights.y)
+    .addScaledVector(read2(ray, name, attribute, c), weights.z);
 }
 
-function read2({ mesh, isAnimated }: Placement, name: string, attribute: Attribute, vertex: number): Vector2 {
+function read2({ mesh, isAnimated }: MeshRay, name: string, attribute: Attribute, vertex: number): Vector2 {
   if (isAnimated && mesh.getVertexAttribute) return mesh.getVertexAttribute(name, vertex, vector2);
   return vector2.set(attribute.getX(vertex), attribute.getY(vertex));
 }
 
 function read3(
-  { mesh, isAnimated }: Placement,
+  { mesh, isAnimated }: MeshRay,
   name: string,
   attribute: Attribute,
   vertex: number,

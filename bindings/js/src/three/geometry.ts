@@ -1,6 +1,16 @@
 // Reads a BufferGeometry into pick3d, and keeps that copy up to date. Nothing is stored on the user's objects.
 
-import type { BufferGeometry, Line, LineLoop, LineSegments, Mesh, Object3D, Points } from 'three';
+import type {
+  BufferGeometry,
+  Line,
+  LineLoop,
+  LineSegments,
+  Matrix4,
+  Mesh,
+  Object3D,
+  Points,
+  Ray,
+} from 'three';
 
 import type { Geometry, GeometryData } from '../index.ts';
 import { type Attribute, readIndices, readItems, versionOf } from './attributes.ts';
@@ -28,6 +38,7 @@ export class Source {
   /** three.js's number for pick3d's vertex 0. */
   readonly firstVertex: number;
   readonly vertexCount: number;
+  /** Up to date after `localScene`. */
   readonly box = new LocalBox();
   /** Changes whenever `geometry()` would give something else. */
   revision = 0;
@@ -38,6 +49,7 @@ export class Source {
   private positionVersion = -1;
   private local: LocalScene | undefined = undefined;
   private localRevision = 0;
+  private boxRevision = 0;
   private copies: WeakRef<LocalScene>[] = [];
 
   constructor(kind: Kind, position: Attribute, index: Attribute | null, start: number, end: number) {
@@ -48,9 +60,9 @@ export class Source {
     this.index = index;
     this.indexVersion = index ? versionOf(index) : 0;
     const count = this.cornerCount();
-    const [least, most] = index ? extremes(readIndices(index, start, count)) : [start, start + count - 1];
-    this.firstVertex = least;
-    this.vertexCount = count === 0 ? 0 : most - least + 1;
+    const indices = index && readIndices(index, start, count);
+    this.firstVertex = indices && start > 0 ? lowest(indices) : start;
+    this.vertexCount = indices && count > 0 ? highest(indices) - this.firstVertex + 1 : count;
   }
 
   /** Whether this is still that range, with the same elements. */
@@ -64,10 +76,26 @@ export class Source {
     if (this.vertexCount === 0 || this.firstVertex + this.vertexCount > this.position.count) return false;
     if (this.positionVersion !== versionOf(this.position)) {
       this.positionVersion = versionOf(this.position);
-      this.box.fit(this.positions());
       this.revision++;
     }
     return true;
+  }
+
+  /**
+   * Whether the ray surely misses it. Making the box takes a pass over the vertices, which is not worth it for a caller
+   * that has other bounds to try: the index gives the box for nothing.
+   */
+  isMissedBy(ray: Ray, matrix: Matrix4, hasOtherBounds: boolean): boolean {
+    if (this.boxRevision !== this.revision) {
+      if (hasOtherBounds) return false;
+      this.fitBox(this.positions());
+    }
+    return this.box.isMissedBy(ray, matrix);
+  }
+
+  private fitBox(points: Float32Array | Float64Array): void {
+    this.box.fit(points);
+    this.boxRevision = this.revision;
   }
 
   /** The indexed geometry, which any scene can add without building it again. */
@@ -82,6 +110,10 @@ export class Source {
       this.local.geometry.setVertices(this.positions());
     }
     this.localRevision = this.revision;
+    if (this.boxRevision !== this.revision) {
+      const bounds = this.local.scene.bounds();
+      this.fitBox(new Float64Array(bounds ? [...bounds.min, ...bounds.max] : []));
+    }
     return this.local;
   }
 
@@ -229,13 +261,21 @@ export function sourceOf(
   return source.refresh() ? source : undefined;
 }
 
-function extremes(numbers: Uint16Array | Uint32Array): [number, number] {
+function lowest(numbers: Uint16Array | Uint32Array): number {
   let least = numbers[0] ?? 0;
-  let most = least;
-  for (let at = 1; at < numbers.length; at++) {
-    const number = numbers[at]!;
-    if (number < least) least = number;
-    if (number > most) most = number;
+  for (let at = 1; at < numbers.length; at++) if (numbers[at]! < least) least = numbers[at]!;
+  return least;
+}
+
+/** Three at a step, which takes half the time. */
+function highest(numbers: Uint16Array | Uint32Array): number {
+  const { length } = numbers;
+  let most = Math.max(numbers[0] ?? 0, numbers[1] ?? 0);
+  for (let at = length % 3; at < length; at += 3) {
+    const a = numbers[at]!;
+    const b = numbers[at + 1]!;
+    const c = numbers[at + 2]!;
+    if (a > most || b > most || c > most) most = Math.max(a, b, c);
   }
-  return [least, most];
+  return most;
 }

@@ -69,8 +69,9 @@ export function raycastNear(
 /** In order, the places in the geometry's list of vertices at which a point or segment near the local ray may start. */
 function placesNear(source: Source, isIndexed: boolean, reach: number): number[] {
   const { origin: o, direction: d } = ray;
+  const { scene } = source.localScene();
   const radius = reach + MARGIN * (reach + source.box.reachFrom(o));
-  const count = castNear(source.localScene().scene, o.x, o.y, o.z, d.x, d.y, d.z, radius);
+  const count = castNear(scene, o.x, o.y, o.z, d.x, d.y, d.z, radius);
   if (count === 0) return [];
   const places: number[] = [];
   for (const vertex of new Set(faceHits().subarray(0, 2 * count))) {

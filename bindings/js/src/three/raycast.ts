@@ -14,13 +14,8 @@ import {
   Vector3,
 } from 'three';
 
-import {
-  type AnyRaycaster,
-  raycastBatch,
-  raycastInstances,
-  raycastMesh,
-  raycastSkinned,
-} from './raycast-mesh.ts';
+import type { AnyRaycaster } from './face-intersection.ts';
+import { raycastBatch, raycastInstances, raycastMesh, raycastSkinned } from './raycast-mesh.ts';
 import { raycastNear } from './raycast-near.ts';
 
 /** One that returns `false` keeps the ray from the object's children. */
