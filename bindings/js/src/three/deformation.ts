@@ -116,9 +116,11 @@ function jointsOf({ skeleton, bindMatrix, bindMatrixInverse }: SkinnedMesh, coun
     if (bone && inverse)
       joint.multiplyMatrices(bindMatrixInverse, bone.matrixWorld).multiply(inverse).multiply(bindMatrix);
     else joint.identity();
-    // The inverses may have rounded it.
-    joint.elements[15] = 1;
-    joints.set(joint.elements, 16 * number);
+    // pick3d takes only affine joints, and the inverses may have rounded the last row.
+    const { elements } = joint;
+    elements[3] = elements[7] = elements[11] = 0;
+    elements[15] = 1;
+    joints.set(elements, 16 * number);
   }
   return joints;
 }

@@ -1,16 +1,6 @@
 // Reads a BufferGeometry into pick3d, and keeps that copy up to date. Nothing is stored on the user's objects.
 
-import type {
-  BufferGeometry,
-  Line,
-  LineLoop,
-  LineSegments,
-  Matrix4,
-  Mesh,
-  Object3D,
-  Points,
-  Ray,
-} from 'three';
+import type { BufferGeometry, Line, LineLoop, LineSegments, Mesh, Object3D, Points } from 'three';
 
 import type { Geometry, GeometryData } from '../index.ts';
 import { type Attribute, readIndices, readItems, versionOf } from './attributes.ts';
@@ -38,8 +28,6 @@ export class Source {
   /** three.js's number for pick3d's vertex 0. */
   readonly firstVertex: number;
   readonly vertexCount: number;
-  /** Up to date after `localScene`. */
-  readonly box = new LocalBox();
   /** Changes whenever `geometry()` would give something else. */
   revision = 0;
 
@@ -49,6 +37,7 @@ export class Source {
   private positionVersion = -1;
   private local: LocalScene | undefined = undefined;
   private localRevision = 0;
+  private readonly localBox = new LocalBox();
   private boxRevision = 0;
   private copies: WeakRef<LocalScene>[] = [];
 
@@ -81,20 +70,18 @@ export class Source {
     return true;
   }
 
-  /**
-   * Whether the ray surely misses it. Making the box takes a pass over the vertices, which is not worth it for a caller
-   * that has other bounds to try: the index gives the box for nothing.
-   */
-  isMissedBy(ray: Ray, matrix: Matrix4, hasOtherBounds: boolean): boolean {
-    if (this.boxRevision !== this.revision) {
-      if (hasOtherBounds) return false;
-      this.fitBox(this.positions());
-    }
-    return this.box.isMissedBy(ray, matrix);
+  /** Whether `box` costs nothing, as after `localScene`. Otherwise it takes a pass over the vertices. */
+  hasBox(): boolean {
+    return this.boxRevision === this.revision;
+  }
+
+  box(): LocalBox {
+    if (!this.hasBox()) this.fitBox(this.positions());
+    return this.localBox;
   }
 
   private fitBox(points: Float32Array | Float64Array): void {
-    this.box.fit(points);
+    this.localBox.fit(points);
     this.boxRevision = this.revision;
   }
 
@@ -110,7 +97,7 @@ export class Source {
       this.local.geometry.setVertices(this.positions());
     }
     this.localRevision = this.revision;
-    if (this.boxRevision !== this.revision) {
+    if (!this.hasBox()) {
       const bounds = this.local.scene.bounds();
       this.fitBox(new Float64Array(bounds ? [...bounds.min, ...bounds.max] : []));
     }
@@ -146,7 +133,7 @@ export class Source {
   /** The vertex at each place in the range, in pick3d's numbering. */
   corners(): Uint16Array | Uint32Array {
     const { index, firstVertex } = this;
-    if (!index) return new Uint32Array(this.cornerCount()).map((_, vertex) => vertex);
+    if (!index) return sequence(this.cornerCount());
     const corners = readIndices(index, this.start, this.cornerCount());
     return firstVertex === 0 ? corners : corners.map((vertex) => vertex - firstVertex);
   }
@@ -171,8 +158,7 @@ export class Source {
         indices: ends.map((_, end) => chain[((end + 1) >> 1) % chain.length]!),
       };
     }
-    const indices = this.index ? { indices: this.corners() } : {};
-    return { type: kind === 'segments' ? 'lines' : 'mesh', positions, ...indices };
+    return { type: kind === 'segments' ? 'lines' : 'mesh', positions, indices: this.corners() };
   }
 }
 
@@ -259,6 +245,12 @@ export function sourceOf(
   if (!(first < end && Number.isInteger(first))) return undefined;
   const source = ranges.source(kind, first, end);
   return source.refresh() ? source : undefined;
+}
+
+function sequence(count: number): Uint32Array {
+  const numbers = new Uint32Array(count);
+  for (let number = 0; number < count; number++) numbers[number] = number;
+  return numbers;
 }
 
 function lowest(numbers: Uint16Array | Uint32Array): number {

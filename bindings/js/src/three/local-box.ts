@@ -55,6 +55,33 @@ export class LocalBox {
   }
 
   /**
+   * The first of some packed matrices, from `first` up to `count`, under which the ray's line may meet a sphere round
+   * the box, or else `count`. The Frobenius norm bounds how far a matrix stretches the sphere.
+   */
+  nextNear({ origin, direction }: Ray, e: ArrayLike<number>, first: number, count: number): number {
+    const { x, y, z } = this;
+    const squaredRadius = this.halfX ** 2 + this.halfY ** 2 + this.halfZ ** 2;
+    for (let matrix = first; matrix < count; matrix++) {
+      const at = 16 * matrix;
+      if (e[at + 3] !== 0 || e[at + 7] !== 0 || e[at + 11] !== 0 || e[at + 15] !== 1) return matrix;
+      let squaredNorm = 0;
+      let squaredLength = 0;
+      let along = 0;
+      for (let axis = 0; axis < 3; axis++) {
+        const a = e[at + axis]!;
+        const b = e[at + 4 + axis]!;
+        const c = e[at + 8 + axis]!;
+        const offset = a * x + b * y + c * z + e[at + 12 + axis]! - origin.getComponent(axis);
+        squaredNorm += a * a + b * b + c * c;
+        squaredLength += offset * offset;
+        along += offset * direction.getComponent(axis);
+      }
+      if (!(squaredLength * (1 - MARGIN) - along * along > squaredNorm * squaredRadius)) return matrix;
+    }
+    return count;
+  }
+
+  /**
    * Whether the ray surely misses the box under this matrix. It is a separating axis test in the box's space, which
    * the adjugate leads to without a division. A NaN separates nothing.
    */

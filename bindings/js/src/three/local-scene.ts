@@ -27,7 +27,10 @@ export class LocalScene {
   }
 
   dispose(): void {
-    if (!this.isDisposed) this.scene.dispose();
+    if (this.isDisposed) return;
     this.isDisposed = true;
+    // This cancels the geometry's finalizer, which would wait for the end of the task.
+    this.geometry.dispose();
+    this.scene.dispose();
   }
 }

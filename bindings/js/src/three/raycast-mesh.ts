@@ -4,7 +4,7 @@
 import {
   type BatchedMesh,
   type Box3,
-  type InstancedMesh,
+  InstancedMesh,
   type Intersection,
   Matrix4,
   Mesh,
@@ -41,7 +41,9 @@ export function raycastMesh(mesh: Mesh, raycaster: AnyRaycaster, intersects: Int
   if (!source || !readsVerticesAs(mesh, Mesh.prototype)) return false;
   const isAnimated = !!mesh.morphTargetInfluences;
   if (isAnimated && isDeformed(mesh)) return raycastPosed(mesh, source, geometry, raycaster, intersects);
-  if (source.isMissedBy(raycaster.ray, matrixWorld, geometry.boundingSphere !== null)) return true;
+  // Until the index has given a box, three.js's sphere will do.
+  if ((source.hasBox() || !geometry.boundingSphere) && source.box().isMissedBy(raycaster.ray, matrixWorld))
+    return true;
   if (!enter(matrixWorld, geometry, raycaster.ray)) return true;
   if (!hasWholeGroups(mesh, source)) return false;
   const { scene } = source.localScene();
@@ -67,7 +69,12 @@ export function raycastInstances(
   const source = sourceOf(mesh.geometry, 'triangles');
   if (!source || !hasWholeGroups(mesh, source)) return false;
   if (!enterParent(mesh, raycaster.ray)) return true;
+  const box = source.box();
+  const matrices = mesh.instanceMatrix.array;
+  const mayScan = isAffine(mesh.matrixWorld) && mesh.getMatrixAt === InstancedMesh.prototype.getMatrixAt;
   for (let instanceId = 0; instanceId < mesh.count; instanceId++) {
+    if (mayScan && (instanceId = box.nextNear(parentRay, matrices, instanceId, mesh.count)) >= mesh.count)
+      break;
     mesh.getMatrixAt(instanceId, instanceMatrix);
     const ray = enterInstance(mesh, source, mesh.geometry, raycaster);
     if (ray) for (const hit of addFaces(ray, [])) intersects.push(Object.assign(hit, { instanceId }));
@@ -148,7 +155,7 @@ function enterInstance(
   bounded: Bounded,
   raycaster: AnyRaycaster,
 ): MeshRay | undefined {
-  if (isAffine(mesh.matrixWorld) && source.isMissedBy(parentRay, instanceMatrix, false)) return undefined;
+  if (isAffine(mesh.matrixWorld) && source.box().isMissedBy(parentRay, instanceMatrix)) return undefined;
   const matrixWorld = instanceWorld.multiplyMatrices(mesh.matrixWorld, instanceMatrix);
   if (!enter(matrixWorld, bounded, raycaster.ray)) return undefined;
   const { scene } = source.localScene();

@@ -70,34 +70,43 @@ export function raycastNear(
 function placesNear(source: Source, isIndexed: boolean, reach: number): number[] {
   const { origin: o, direction: d } = ray;
   const { scene } = source.localScene();
-  const radius = reach + MARGIN * (reach + source.box.reachFrom(o));
+  const radius = reach + MARGIN * (reach + source.box().reachFrom(o));
   const count = castNear(scene, o.x, o.y, o.z, d.x, d.y, d.z, radius);
-  if (count === 0) return [];
-  const places: number[] = [];
-  for (const vertex of new Set(faceHits().subarray(0, 2 * count))) {
-    if (!isIndexed) {
-      places.push(source.start + vertex);
-      continue;
-    }
-    const { last, previous } = usesOf(source);
-    for (let use = last[vertex]!; use >= 0; use = previous[use]!) places.push(source.start + use);
-  }
-  return places.toSorted((a, b) => a - b);
+  const vertices = new Set(count > 0 ? faceHits().subarray(0, 2 * count) : []);
+  const places = isIndexed ? placesOf(vertices, usesOf(source)) : vertices;
+  return Array.from(places, (place) => source.start + place).toSorted((a, b) => a - b);
 }
 
-/** Each vertex's places in the index, as a linked list. */
-const uses = new WeakMap<Source, { last: Int32Array; previous: Int32Array }>();
-
-function usesOf(source: Source): { last: Int32Array; previous: Int32Array } {
-  let found = uses.get(source);
-  if (!found) {
-    const corners = source.corners();
-    const [last, previous] = [new Int32Array(source.vertexCount).fill(-1), new Int32Array(corners.length)];
-    corners.forEach((vertex, place) => {
-      previous[place] = last[vertex]!;
-      last[vertex] = place;
-    });
-    uses.set(source, (found = { last, previous }));
+function placesOf(vertices: Set<number>, { last, previous, selfJoined }: Uses): Set<number> {
+  const places = new Set(selfJoined);
+  for (const vertex of vertices) {
+    for (let place = last[vertex]!; place >= 0; place = previous[place]!) places.add(place);
   }
-  return found;
+  return places;
+}
+
+/** Each vertex's places in an index, as a linked list. */
+interface Uses {
+  last: Int32Array;
+  previous: Int32Array;
+  /** Where a segment joins a vertex to itself. pick3d has no such edge. */
+  selfJoined: number[];
+}
+
+const cache = new WeakMap<Source, Uses>();
+
+function usesOf(source: Source): Uses {
+  const cached = cache.get(source);
+  if (cached) return cached;
+  const corners = source.corners();
+  const last = new Int32Array(source.vertexCount).fill(-1);
+  const uses: Uses = { last, previous: new Int32Array(corners.length), selfJoined: [] };
+  corners.forEach((vertex, place) => {
+    uses.previous[place] = last[vertex]!;
+    last[vertex] = place;
+    const starts = source.kind === 'segments' ? place % 2 === 0 : source.kind !== 'points';
+    if (starts && vertex === corners[(place + 1) % corners.length]) uses.selfJoined.push(place);
+  });
+  cache.set(source, uses);
+  return uses;
 }

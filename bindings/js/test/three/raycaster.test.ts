@@ -182,6 +182,26 @@ test('a Line2, which extends Mesh, keeps its own method', () => {
   for (const cast of Object.values(WAYS)) expectSame(cast(down(), new THREE.Group().add(line)), expected);
 });
 
+test('lines and points that coincide, repeat or have no length are each hit', () => {
+  const random = new Random(1);
+  const corners = random.numbers(3 * 5);
+  const indices = Array.from({ length: 100 }, () => random.below(5));
+  const indexed = new THREE.BufferGeometry().setIndex(indices);
+  indexed.setAttribute('position', new THREE.Float32BufferAttribute(corners, 3));
+  const lone = indexed.clone().setIndex(indices.map((_, at) => indices[at >> 1]!));
+  const group = new THREE.Group();
+  for (const geometry of [indexed, indexed.toNonIndexed(), lone, lone.toNonIndexed()]) {
+    group.add(new THREE.LineSegments(geometry), new THREE.LineLoop(geometry), new THREE.Points(geometry));
+  }
+  for (let corner = 0; corner < 5; corner++) {
+    const raycaster = down(corners[3 * corner], corners[3 * corner + 1]);
+    raycaster.params.Line.threshold = raycaster.params.Points.threshold = 0.1;
+    const expected = stockHits(raycaster, group);
+    expect(expected.length).toBeGreaterThan(100);
+    expectSame(raycaster.intersectObject(group), expected);
+  }
+});
+
 test('a projective matrix, such as a flat shadow has, is followed', () => {
   const mesh = box();
   mesh.matrixWorld.elements[11] = 0.01;
