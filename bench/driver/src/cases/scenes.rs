@@ -45,6 +45,8 @@ const METRICS: &[Metric] = &[
     Metric { name: "move-outward", unit: "ms", target: Some(Target::new("embree", 1.0).work("any frame")) },
     Metric { name: "nearest", unit: "ns", target: Some(Target::new("parry3d", 0.5)) },
     Metric { name: "sweep", unit: "ns", target: Some(Target::new("parry3d", 0.5)) },
+    Metric { name: "js-ray", unit: "ns", target: Some(Target::new("three-mesh-bvh", 0.5)) },
+    Metric { name: "js-build", unit: "ms", target: Some(Target::new("three-mesh-bvh", 0.3)) },
     Metric { name: "surface", unit: "ms", target: Some(Target::new("embree", 3.0).work("building it")) },
     Metric {
         name: "surface-again",

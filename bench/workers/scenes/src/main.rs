@@ -2,13 +2,14 @@
 //!
 //! The arguments are the case and, for a case on real scenes, a model's path. Each line of the output is a measure,
 //! a scene, pick3d's seconds or bytes and Embree's, with tabs between them. `nearest` and `sweep` are beside parry3d
-//! instead, the path of whose worker is in `PARRY3D_WORKER`.
+//! instead, the path of whose worker is in `PARRY3D_WORKER`. `js-ray` and `js-build` are beside three-mesh-bvh.
 
 mod assembly;
 mod cliffs;
 mod groups;
 #[path = "../../../../crates/pick3d/src/hard_scenes/generate.rs"]
 mod hard_scenes;
+mod javascript;
 mod model;
 mod parts;
 mod proximity;
@@ -52,6 +53,7 @@ fn main() -> Result<()> {
         argument.map_or_else(|| Ok(assembly::generated()), |path| model::Model::load(path.as_ref()))?;
     match case.as_str() {
         "nearest" | "sweep" => proximity::run(&case, &model, &std::env::var("PARRY3D_WORKER")?),
+        "js-ray" | "js-build" => javascript::run(&case, &model),
         "surface" => surface::run(&model),
         _ => real::run(&case, &model),
     }
