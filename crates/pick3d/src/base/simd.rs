@@ -29,6 +29,24 @@ pub(crate) fn level() -> Level {
     Level::new()
 }
 
+/// `a.min(b)`. WebAssembly's own minimum takes eight x86 instructions to get NaN and -0 right, and its `pmin` one.
+#[inline(always)]
+pub(crate) fn least<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
+    #[cfg(target_feature = "simd128")]
+    {
+        use std::arch::wasm32::{f32x4, f32x4_extract_lane as lane, f32x4_pmin};
+        #[inline(always)]
+        fn pmin<S: Simd>(a: fearless_simd::f32x4<S>, b: fearless_simd::f32x4<S>) -> fearless_simd::f32x4<S> {
+            let least = f32x4_pmin(f32x4(b[0], b[1], b[2], b[3]), f32x4(a[0], a[1], a[2], a[3]));
+            [lane::<0>(least), lane::<1>(least), lane::<2>(least), lane::<3>(least)].simd_into(a.simd)
+        }
+        let ((a_low, a_high), (b_low, b_high)) = (a.split(), b.split());
+        pmin(a_low, b_low).combine(pmin(a_high, b_high))
+    }
+    #[cfg(not(target_feature = "simd128"))]
+    a.min(b)
+}
+
 /// The x, y and z of eight four-lane points, given in pairs: the first with the fifth, and so on.
 #[inline(always)]
 pub(crate) fn transpose<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 3] {

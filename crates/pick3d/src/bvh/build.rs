@@ -16,9 +16,9 @@ const SMALL_LEAF_COUNT: usize = 1 << 13;
 impl Bvh {
     /// A tree with up to `leaf_size` boxes in a leaf. It leaves them in its own order, to which the leaves refer.
     ///
-    /// The tree is the same on every SIMD level and any number of threads.
+    /// The tree is the same on every native SIMD level and any number of threads.
     pub(crate) fn build(frame: BvhFrame, items: &mut [PrimRef], leaf_size: usize, threads: Threads) -> Self {
-        let is_small = items.len() <= SMALL_LEAF_COUNT * leaf_size;
+        let is_small = !split::HURRIES && items.len() <= SMALL_LEAF_COUNT * leaf_size;
         let mut nodes = Builder { leaf_size, threads, is_small }.subtree(items, 0, MAX_DEPTH);
         nodes.shrink_to_fit();
         Self { nodes: nodes.into(), frame }

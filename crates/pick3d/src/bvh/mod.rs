@@ -17,6 +17,8 @@ mod update;
 
 use std::ops::Range;
 
+use glam::DVec3;
+
 use crate::base::Buffer;
 use crate::math::Bounds;
 
@@ -80,6 +82,13 @@ impl Bvh {
             }
         }
         below(self.nodes.make_mut(), 0, payload);
+    }
+
+    /// The root's box times a scale, unless it is empty or damaged.
+    pub(crate) fn root_bounds(&self, scale: f64) -> Option<Bounds> {
+        let [a, b, c, _, d, e, f, _] = self.nodes[0].bounds().0.map(|side| f64::from(side) * scale);
+        let (min, max) = (DVec3::new(a, b, c), -DVec3::new(d, e, f));
+        (min.cmple(max).all() && (max - min).is_finite()).then_some(Bounds { min, max })
     }
 
     /// The union of the elements' exact bounds, asking only for those that may lie on its surface.

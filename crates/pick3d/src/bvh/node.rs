@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{f32x8, prelude::*};
 
-use crate::base::{prefetch_whole, set_bits};
+use crate::base::{least, prefetch_whole, set_bits, with_simd};
 
 /// How many children a node has.
 pub(crate) const WIDTH: usize = 8;
@@ -50,6 +50,12 @@ impl PrimRef {
 
     #[inline(always)]
     pub(crate) fn union(self, other: Self) -> Self {
+        // WebAssembly would branch on each lane.
+        if cfg!(target_feature = "simd128") {
+            let [a, b, c, _, d, e, f, _] =
+                with_simd!(simd => least(self.load(simd), other.load(simd)).to_array());
+            return Self([a, b, c, 0.0, d, e, f, 0.0]);
+        }
         let least = |lane: usize| if self.0[lane] < other.0[lane] { self.0[lane] } else { other.0[lane] };
         Self([least(0), least(1), least(2), 0.0, least(4), least(5), least(6), 0.0])
     }

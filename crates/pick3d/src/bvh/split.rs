@@ -2,14 +2,19 @@
 //!
 //! The plane is chosen from a sample, so the upper levels of a tree cost little more than moving the boxes.
 
+use std::ops::Range;
+
 use fearless_simd::{f32x4, f32x8, i32x4, prelude::*};
 
 use super::node::PrimRef;
-use crate::base::transpose;
+use crate::base::{least, transpose};
 
 /// One less than the lanes of a vector, each lane of which prices one plane between bins.
 const PLANES: usize = BINS - 1;
 const BINS: usize = 8;
+
+/// Whether to build a looser tree sooner. Calling into WebAssembly costs more than tighter boxes could save.
+pub(super) const HURRIES: bool = cfg!(target_family = "wasm");
 
 /// Where the boxes were divided, and about how large each side is.
 pub(super) struct Split {
@@ -24,20 +29,21 @@ pub(super) fn by_area<S: Simd>(simd: S, items: &mut [PrimRef], leaf_size: usize,
     let stride = items.len() / (samples + items.len() / 64).min(1024);
     let stride = stride.max(1) | 1;
     let binner = Binner::over(simd, items, stride);
+    let axes = if HURRIES { binner.longest_axis() } else { 0..3 };
     let mut boxes = [[PrimRef::EMPTY.load(simd); BINS]; 3];
     let mut counts = [[0.0; BINS]; 3];
     for item in items.iter().step_by(stride) {
         let bounds = item.load(simd);
         let bins = binner.bins(bounds);
-        for axis in 0..3 {
+        for axis in axes.clone() {
             let bin = bins[axis] as usize % BINS;
-            boxes[axis][bin] = boxes[axis][bin].min(bounds);
+            boxes[axis][bin] = least(boxes[axis][bin], bounds);
             counts[axis][bin] += 1.0;
         }
     }
 
     let mut best = SplitPlane { cost: f32::INFINITY, axis: 0, plane: 0, areas: [0.0; 2] };
-    for axis in 0..3 {
+    for axis in axes {
         let choice =
             cheapest_plane(simd, axis, &boxes[axis], &counts[axis], stride as f32 / leaf_size as f32);
         if choice.cost < best.cost {
@@ -101,6 +107,13 @@ impl<S: Simd> Binner<S> {
         ((Self::middle(bounds) - self.start) * self.bins_per_unit).to_int::<i32x4<S>>().to_array()
     }
 
+    #[inline(always)]
+    fn longest_axis(&self) -> Range<usize> {
+        let [x, y, z, _] = self.bins_per_unit.to_array();
+        let axis = if x <= y && x <= z { 0 } else { 1 + usize::from(z < y) };
+        axis..axis + 1
+    }
+
     /// The middle at which the bin after this plane starts.
     #[inline(always)]
     fn position(&self, axis: usize, plane: usize) -> f32 {
@@ -126,11 +139,11 @@ fn cheapest_plane<S: Simd>(
     let (mut before, mut after) = (*boxes, [boxes[PLANES]; BINS]);
     let mut count_before = *counts;
     for plane in 1..BINS {
-        before[plane] = before[plane - 1].min(boxes[plane]);
+        before[plane] = least(before[plane - 1], boxes[plane]);
         count_before[plane] += count_before[plane - 1];
     }
     for plane in (0..PLANES - 1).rev() {
-        after[plane] = after[plane + 1].min(boxes[plane + 1]);
+        after[plane] = least(after[plane + 1], boxes[plane + 1]);
     }
     let total = f32x8::splat(simd, count_before[PLANES]);
     let count_before = f32x8::load_array(simd, count_before);
@@ -140,9 +153,9 @@ fn cheapest_plane<S: Simd>(
         + area_after * (count_after * leaves_per_sample).ceil();
     let divides = count_before.min(count_after).simd_gt(0.0);
     let cost = divides.select(cost, f32x8::splat(simd, f32::INFINITY));
-    let least = cost.reduce_min();
-    let plane = cost.simd_eq(least).to_bitmask().trailing_zeros() as usize % BINS;
-    SplitPlane { cost: least, axis, plane, areas: [area_before[plane], area_after[plane]] }
+    let cheapest = cost.reduce_min();
+    let plane = cost.simd_eq(cheapest).to_bitmask().trailing_zeros() as usize % BINS;
+    SplitPlane { cost: cheapest, axis, plane, areas: [area_before[plane], area_after[plane]] }
 }
 
 /// [`PrimRef::area`] of eight boxes at once, plus a trace of their length, so that boxes on a line still differ.

@@ -142,6 +142,11 @@ impl<const CORNERS: usize> Blas<CORNERS> {
 
     /// The exact bounds of the elements that can be hit.
     pub(crate) fn bounds(&self) -> Bounds {
+        // Unrounded and unedited, the root's box is exact. A search would open every leaf on a flat side.
+        let unscale = self.meshlets.unscale().filter(|_| self.pages.is_none());
+        if let Some(bounds) = unscale.and_then(|unscale| self.tree.root_bounds(unscale)) {
+            return bounds;
+        }
         self.tree.tight_bounds(|prim_index| {
             let points = self.points(prim_index);
             if points.iter().all(|point| point.is_finite()) { Bounds::of(points) } else { Bounds::EMPTY }

@@ -106,6 +106,11 @@ impl Meshlets {
         self.unscale = self.unscale.filter(|_| positions.are_exact_in(vertices, frame));
     }
 
+    /// What leads back from the frame, if that rounds no vertex.
+    pub(super) fn unscale(&self) -> Option<f64> {
+        self.unscale
+    }
+
     /// Copies one leaf's vertices again.
     pub(super) fn refresh_one(&mut self, leaf: &Leaf, positions: &Positions, frame: &BvhFrame) {
         let Some(range) = self.blocks_of(leaf) else { return };

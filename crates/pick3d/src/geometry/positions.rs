@@ -6,7 +6,9 @@ use fearless_simd::{f32x4, f32x8, f64x4, prelude::*};
 use glam::DVec3;
 
 use super::edit::Renumbering;
-use crate::base::{Buffer, Error, Scalar, Strided, check_count, collect_in_huge_pages, vec_in_huge_pages};
+use crate::base::{
+    Buffer, Error, Scalar, Strided, check_count, collect_in_huge_pages, least, vec_in_huge_pages,
+};
 use crate::bvh::{BvhFrame, PrimRef};
 use crate::math::{Bounds, ROUNDING};
 
@@ -238,7 +240,7 @@ pub(super) trait Coordinate: bytemuck::Pod + Default + Into<f64> {
         let (mut bounds, mut sum) = (empty, f32x8::splat(simd, 0.0));
         for &vertex in vertices {
             let point = Self::pair(simd, [Self::lanes(coordinates, vertex); 2], frame) * mirror;
-            (bounds, sum) = (bounds.min(point), sum + point);
+            (bounds, sum) = (least(bounds, point), sum + point);
         }
         if Self::ROUNDING > 0.0 {
             bounds -= bounds.abs() * Self::ROUNDING;
