@@ -13,7 +13,7 @@ need_wasm_target
 CARGO_ENCODED_RUSTFLAGS=$(printf '%s\037%s\037%s' -Ctarget-feature=+simd128 \
     "--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}/registry/src=" "--remap-path-prefix=$(cd ../.. && pwd)/crates=") \
     cargo rustc --quiet --locked --release --manifest-path wasm/Cargo.toml --target $wasm_target --target-dir "$builds" \
-    -- -Clink-arg=--export=__stack_pointer
+    -- -Clink-arg=--export=__stack_pointer -Clink-arg=--compress-relocations
 node scripts/embed.js "$builds/$wasm_target/release/pick3d_wasm.wasm"
 
 rm -rf dist

@@ -120,13 +120,20 @@ function indices(values: Numbers): Uint32Array {
 function mesh(data: MeshData): Argument {
   check(data.groups || !data.separateParts, '`separateParts`', 'needs `groups`');
   return [
-    encode.positions(data.positions, data.stride),
-    data.faceSizes
-      ? [true, polygons(data, data.faceSizes)]
-      : [false, optional(data.indices ?? undefined, indices)],
+    faces(data),
     optional(data.groups, (groups) => integers(groups, 'the groups')),
     Boolean(data.separateParts),
   ];
+}
+
+function faces(data: MeshData): Argument {
+  const { positions, stride = 3, faceSizes } = data;
+  const vertices = encode.positions(positions, stride);
+  if (faceSizes) return [2, vertices, polygons(data, faceSizes)];
+  const corners = data.indices ? indices(data.indices) : undefined;
+  // The usual layout has a quicker way in.
+  const isPacked = positions instanceof Float32Array && stride === 3 && corners && corners.length % 3 === 0;
+  return isPacked ? [0, positions, corners] : [1, vertices, optional(corners, (given) => given)];
 }
 
 function polygons(data: MeshData, faceSizes: Numbers): Argument {
@@ -160,13 +167,20 @@ export function cutout(given: Cutout, faceCount: number): Argument {
 }
 
 function alphaMask(mask: AlphaMask, faceCount: number): Argument {
-  const { width, height, alpha, threshold = 0.5, wrap, faces = [0, faceCount] } = record(mask, 'a mask');
+  const {
+    width,
+    height,
+    alpha,
+    threshold = 0.5,
+    wrap,
+    faces: range = [0, faceCount],
+  } = record(mask, 'a mask');
   check(ArrayBuffer.isView(alpha) && alpha.BYTES_PER_ELEMENT === 1, "a mask's alpha", 'must be a Uint8Array');
   return [
     [integer(width, "a mask's width"), integer(height, "a mask's height"), alpha],
     number(threshold, "a mask's threshold"),
     [0, 1].map((axis) => choice(wrap?.[axis] ?? 'repeat', ['repeat', 'clamp', 'mirror'], "a mask's wrap")),
-    vector(faces, 2, "a mask's faces").map((face) => integer(face, "a mask's face")),
+    vector(range, 2, "a mask's faces").map((face) => integer(face, "a mask's face")),
     vector(mask.transform ?? [1, 0, 0, 1, 0, 0], 6, "a mask's transform"),
   ];
 }

@@ -1,4 +1,4 @@
-import { integer, optional, positions, record } from './arguments.ts';
+import { check, integer, integers, optional, positions, record } from './arguments.ts';
 import { Pick3dError } from './error.ts';
 import { cutout, geometryData, rig, type Cutout, type GeometryData, type Rig } from './geometry-data.ts';
 import { call, edit, refuseInCallback, type Argument } from './module.ts';
@@ -58,7 +58,19 @@ export class Geometry {
 
   /** The two vertices of an edge that a selection names, or null if there is no such edge. */
   edge(edge: number): Vec2 | null {
-    return call('edge', [this.#args, integer(edge, 'the edge')], (reply) => reply.vec2OrNull());
+    const [from, to] = this.#edges([integer(edge, 'the edge')]);
+    return from === undefined || to === undefined ? null : [from, to];
+  }
+
+  /** The two vertices of each of these edges, in one array. */
+  edges(edges: Numbers): Uint32Array {
+    const vertices = this.#edges(edges);
+    check(vertices.length === 2 * edges.length, 'the edges', "must all be the geometry's");
+    return vertices;
+  }
+
+  #edges(edges: Numbers): Uint32Array {
+    return call('edges', [this.#args, integers(edges, 'the edges')], (reply) => reply.integers());
   }
 
   /** Where a vertex is at rest, in the geometry's own space, or null if there is no such vertex. */

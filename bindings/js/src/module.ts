@@ -14,7 +14,7 @@ type Reading =
   | 'prepare'
   | 'scene_bounds'
   | 'count_elements'
-  | 'edge'
+  | 'edges'
   | 'position'
   | 'describe_object'
   | 'children'
@@ -88,14 +88,14 @@ export function memoryBytes(): number {
 /** Calls the module, and returns what `read` makes of its reply. */
 export function call<T = void>(name: Reading | Editing, args: Argument, read?: (reply: Reply) => T): T {
   const module = wasm();
-  const count = wordCount(args);
+  const count = wordCount([args]);
   const words = count < 2 ** 28 ? module.allocate(count) >>> 0 : 0;
   if (words === 0) throw outOfMemory();
   // Reading the stack pointer is slow, and outside a callback it is always the same.
   const stack = callbacks ? module.__stack_pointer.value : (stackTop ??= module.__stack_pointer.value);
   let address: number;
   try {
-    write(args, new Float64Array(module.memory.buffer, words, count), 0);
+    write([args], new Float64Array(module.memory.buffer, words, count), 0);
     address = module[name](words, count);
   } catch (cause) {
     module.__stack_pointer.value = stack;
@@ -113,9 +113,9 @@ export function call<T = void>(name: Reading | Editing, args: Argument, read?: (
   }
 }
 
-/** The core does not panic on any input, so a trap is a failed allocation. */
+/** A trap does not say why. The core refuses bad input without one, which leaves a failed allocation. */
 function outOfMemory(cause?: unknown): Pick3dError {
-  return new Pick3dError('out_of_memory', 'WebAssembly ran out of memory, of which it has at most 4 GB', {
+  return new Pick3dError('out_of_memory', 'WebAssembly stopped, most likely for lack of memory', {
     cause,
   });
 }
@@ -142,29 +142,36 @@ export function withCallbacks<T>(given: Callbacks, query: () => T): T {
   }
 }
 
-function wordCount(argument: Argument): number {
-  if (typeof argument !== 'object') return 1;
-  if (ArrayBuffer.isView(argument)) return 1 + Math.ceil(argument.byteLength / 8);
-  let count = 0;
-  for (const item of argument) count += wordCount(item);
+// Indexed loops that take numbers first are several times as quick as plain recursion.
+
+function wordCount(items: readonly Argument[]): number {
+  let count = items.length;
+  for (let index = 0; index < items.length; index++) {
+    const item = items[index];
+    if (typeof item !== 'object') continue;
+    count += Array.isArray(item) ? wordCount(item) - 1 : Math.ceil((item as ArrayBufferView).byteLength / 8);
+  }
   return count;
 }
 
 /** Returns where the next word goes. */
-function write(argument: Argument, words: Float64Array, at: number): number {
-  if (typeof argument !== 'object') {
-    words[at] = Number(argument);
-    return at + 1;
-  }
-  if (ArrayBuffer.isView(argument)) {
-    const { buffer, byteOffset, byteLength } = argument;
-    words[at] = byteLength;
-    if (byteLength > 0) {
-      const bytes = new Uint8Array(buffer, byteOffset, byteLength);
-      new Uint8Array(words.buffer, words.byteOffset + 8 * (at + 1), byteLength).set(bytes);
+function write(items: readonly Argument[], words: Float64Array, at: number): number {
+  for (let index = 0; index < items.length; index++) {
+    const item = items[index];
+    if (typeof item !== 'object') {
+      words[at++] = Number(item);
+    } else if (Array.isArray(item)) {
+      at = write(item, words, at);
+    } else {
+      const { buffer, byteOffset, byteLength } = item as ArrayBufferView;
+      words[at++] = byteLength;
+      // A detached buffer has no length, and cannot be viewed.
+      if (byteLength === 0) continue;
+      new Uint8Array(words.buffer, words.byteOffset + 8 * at).set(
+        new Uint8Array(buffer, byteOffset, byteLength),
+      );
+      at += Math.ceil(byteLength / 8);
     }
-    return at + wordCount(argument);
   }
-  for (const item of argument) at = write(item, words, at);
   return at;
 }

@@ -4,7 +4,7 @@ import type { Numbers, Vec2, Vec3 } from './types.ts';
 
 /** The part of the window that shows a view. Cursors start at the window's top left. */
 export interface Viewport {
-  /** With `height` and `offset`, in physical pixels. Give CSS pixels and no `scaleFactor` if you draw no id buffer. */
+  /** With `height` and `offset`, in physical pixels. CSS pixels will do, with no `scaleFactor`. */
   width: number;
   height: number;
   offset?: Numbers;

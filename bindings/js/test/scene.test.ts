@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { Worker } from 'node:worker_threads';
 import { Scene } from 'pick3d';
 import { expect, test } from 'vitest';
@@ -64,6 +65,8 @@ test('vertices are read from an interleaved array, and replaced', () => {
   scene.add({ geometry });
   expect([geometry.vertexCount, geometry.edgeCount, geometry.faceCount]).toEqual([3, 3, 1]);
   expect([geometry.edge(0), geometry.edge(3), geometry.position(1)]).toEqual([[0, 1], null, [1, -1, 0]]);
+  expect([...geometry.edges([2, 0])]).toEqual([1, 2, 0, 1]);
+  expectError(() => geometry.edges([3]), 'invalid', /edges/);
   geometry.setVertices([0, 1, 2], { first: 2 });
   expect(scene.cast(down())?.distance).toBeCloseTo(4);
 });
@@ -122,4 +125,29 @@ test('a scene that a worker baked opens, and lends its index to another', async 
   scene.add({ geometry: scene.addGeometry(child!.geometry!) });
   opened.dispose();
   expect(scene.cast(down(0.1, 0.05))).toMatchObject({ distance: 4, group: 2 });
+});
+
+test.for([1, 2, 3])('a file that the Rust library baked in format %i opens', (version) => {
+  const path = `../../../crates/pick3d/tests/baked/version-${version}.baked`;
+  const scene = Scene.fromBaked(readFileSync(new URL(path, import.meta.url)));
+  const mesh = scene.objects.find(({ geometry, proxy }) => !proxy && geometry?.faceCount)!;
+  const { point } = scene.nearest([0.3, 0.4, 50], { only: [mesh] })!;
+  expect(Scene.fromBaked(scene.bake()).nearest(point)?.distance).toBeCloseTo(0, 9);
+});
+
+test('bounds are exact as built and after vertices move', () => {
+  const scene = new Scene();
+  const positions = new Float32Array(can(200).positions).map((value, at) => 3.3 * value + (at % 3));
+  const object = scene.add({ geometry: { ...can(200), positions } });
+  const expectExact = () => {
+    const axes = [0, 1, 2].map((axis) => positions.filter((value, at) => at % 3 === axis && !isNaN(value)));
+    const [min, max] = [Math.min, Math.max].map((extreme) => axes.map((values) => extreme(...values)));
+    expect(object.bounds()).toEqual({ min, max });
+  };
+  expectExact();
+  for (const x of [3.9, 0.5, NaN]) {
+    positions.set([x, x, x]);
+    object.geometry!.setVertices(positions.subarray(0, 3));
+    expectExact();
+  }
 });

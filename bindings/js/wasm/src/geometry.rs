@@ -6,7 +6,7 @@ use crate::arguments::Arguments;
 use crate::call::{Outcome, export};
 use crate::reply::Reply;
 
-export!(add_geometry, remove_geometry, set_vertices, set_rig, set_cutout, count_elements, edge, position);
+export!(add_geometry, remove_geometry, set_vertices, set_rig, set_cutout, count_elements, edges, position);
 
 fn add_geometry(args: &mut Arguments, reply: &mut Reply) -> Outcome {
     let geometry: Geometry = match args.integer() {
@@ -27,23 +27,10 @@ fn geometry<'a>(args: &mut Arguments<'a>) -> Result<&'a Geometry, Error> {
 }
 
 fn mesh(args: &mut Arguments) -> Result<Mesh, Error> {
-    let positions = args.positions();
-    let mesh = match args.optional(Arguments::array::<u32>) {
-        None => Mesh::from_strided(positions, args.optional(Arguments::indices))?,
-        Some(sizes) => {
-            let mut corners = args.array::<u32>();
-            let faces = sizes.iter().map(|&size| corners.split_off(..size as usize).unwrap_or_default());
-            // A mesh's precision is that of its vertices' type.
-            let points = positions.to_vec::<3>()?;
-            if args.flag() {
-                Mesh::from_polygons(&points, faces)?
-            } else {
-                Mesh::from_polygons(
-                    &Vec::from_iter(points.iter().map(|point| point.map(|x| x as f32))),
-                    faces,
-                )?
-            }
-        }
+    let mesh = match args.integer() {
+        0 => Mesh::new(args.array::<[f32; 3]>(), args.array::<[u32; 3]>())?,
+        1 => Mesh::from_strided(args.positions(), args.optional(Arguments::indices))?,
+        _ => polygons(args)?,
     };
     match (args.optional(Arguments::array::<u32>), args.flag()) {
         (None, _) => Ok(mesh),
@@ -52,9 +39,20 @@ fn mesh(args: &mut Arguments) -> Result<Mesh, Error> {
     }
 }
 
-/// Replies whether it is gone, which it is not while an object uses it.
-fn remove_geometry(args: &mut Arguments, reply: &mut Reply) -> Outcome {
-    reply.put(&args.scene_mut().remove_geometry(args.geometry()).is_ok());
+fn polygons(args: &mut Arguments) -> Result<Mesh, Error> {
+    let (points, sizes, mut corners) =
+        (args.positions().to_vec::<3>()?, args.array::<u32>(), args.array::<u32>());
+    let faces = sizes.iter().map(|&size| corners.split_off(..size as usize).unwrap_or_default());
+    // A mesh's precision is that of its vertices' type.
+    if args.flag() {
+        return Mesh::from_polygons(&points, faces);
+    }
+    Mesh::from_polygons(&Vec::from_iter(points.iter().map(|point| point.map(|x| x as f32))), faces)
+}
+
+/// It stays if an object still uses it.
+fn remove_geometry(args: &mut Arguments, _: &mut Reply) -> Outcome {
+    _ = args.scene_mut().remove_geometry(args.geometry());
     Ok(())
 }
 
@@ -97,8 +95,10 @@ fn count_elements(args: &mut Arguments, reply: &mut Reply) -> Outcome {
     Ok(())
 }
 
-fn edge(args: &mut Arguments, reply: &mut Reply) -> Outcome {
-    reply.put(&geometry(args)?.edge(args.integer()));
+/// Leaves out those that do not exist.
+fn edges(args: &mut Arguments, reply: &mut Reply) -> Outcome {
+    let geometry = geometry(args)?;
+    reply.array(Vec::from_iter(args.array::<u32>().iter().filter_map(|&edge| geometry.edge(edge))));
     Ok(())
 }
 
