@@ -40,6 +40,7 @@ pub const PICK3D: WorkerSpec = WorkerSpec::new("pick3d", "worker-pick3d");
 pub const CPU_RENDERER: WorkerSpec = WorkerSpec::new("pick3d", "worker-id-buffer");
 pub const LOADER: WorkerSpec = WorkerSpec::new("pick3d", "worker-load");
 pub const BEVY_PICK3D: WorkerSpec = WorkerSpec { program: Program::Workspace("bevy"), ..PICK3D };
+pub const PICKER: WorkerSpec = WorkerSpec { program: Program::Node("three-mesh-bvh/picker.js"), ..PICK3D };
 
 /// Stands in for `embree` in the cases that edit the scene.
 pub const DYNAMIC_EMBREE: WorkerSpec =

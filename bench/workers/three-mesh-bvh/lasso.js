@@ -1,11 +1,11 @@
 // Selection by centroid with `shapecast`, the method of three-mesh-bvh's own lasso example.
 
-import { DoubleSide, Matrix4, PerspectiveCamera, Ray, Vector3 } from "three";
+import { DoubleSide, Matrix4, Ray, Vector3 } from "three";
 import { CONTAINED, INTERSECTED, NOT_INTERSECTED } from "three-mesh-bvh";
 
 /** The faces whose centroid is in the lasso and, if `visibleOnly`, is the first thing on its ray. */
-export function select(bvh, { eye, halfWidth, near, pixels, points }, visibleOnly) {
-  const toClip = clipMatrix(eye, halfWidth, near);
+export function select(bvh, { camera, pixels, points }, visibleOnly) {
+  const toClip = new Matrix4().multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
   const corners = points.map(([x, y]) => [(2 * x) / pixels - 1, 1 - (2 * y) / pixels]);
   const sides = corners.map(([ax, ay], index) => {
     const [bx, by] = corners[(index + 1) % corners.length];
@@ -14,7 +14,7 @@ export function select(bvh, { eye, halfWidth, near, pixels, points }, visibleOnl
 
   const positions = bvh.geometry.attributes.position.array;
   const indices = bvh.geometry.index.array;
-  const [point, centroid, ray] = [new Vector3(), new Vector3(), new Ray(eye)];
+  const [point, centroid, ray] = [new Vector3(), new Vector3(), new Ray(camera.position)];
   const faces = [];
   // At each depth of the walk, the sides that a line going right from the node's box could cross.
   // `shapecast` does not ask about the root.
@@ -65,14 +65,6 @@ export function select(bvh, { eye, halfWidth, near, pixels, points }, visibleOnl
 
   bvh.shapecast({ intersectsBounds, intersectsRange });
   return faces;
-}
-
-function clipMatrix(eye, halfWidth, near) {
-  const camera = new PerspectiveCamera((360 / Math.PI) * Math.atan(halfWidth), 1, near, 2 * eye.length());
-  camera.position.copy(eye);
-  camera.lookAt(0, 0, 0);
-  camera.updateMatrixWorld();
-  return new Matrix4().multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
 }
 
 /** The non-zero rule, along a line going right. */

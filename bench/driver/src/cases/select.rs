@@ -11,40 +11,62 @@ use crate::lasso_reference::LassoReference;
 use crate::report::{Comparison, Metric, Target};
 use crate::screen_requests;
 use crate::worker_group::WorkerGroup;
-use crate::worker_spec::{Threads, WorkerSpec, Workload};
+use crate::worker_spec::{PICK3D, PICKER, Threads, WorkerSpec, Workload};
 
 const PEER: &str = "three-mesh-bvh";
 const ALL: Metric = Metric { name: "select", unit: "ms", target: Some(Target::new(PEER, 0.12).goal(0.05)) };
 const VISIBLE: Metric =
     Metric { name: "select-visible", unit: "ms", target: Some(Target::new(PEER, 0.15).work("inexact")) };
 const VISIBLE_ALL_CORES: Metric = Metric { name: "select-visible-all-cores", unit: "ms", target: None };
+const JAVASCRIPT: Metric =
+    Metric { name: "js-select-visible", unit: "ms", target: Some(Target::new(PEER, 0.2).work("inexact")) };
 
 /// The share of a peer's faces that pick3d may lack: those with no area, or that the peer's rounding lets through.
 const MAX_MISMATCH: f64 = 0.001;
 
 pub fn run(bench: &Bench) -> Result<Vec<Comparison>> {
     // Many passes, so that the peer's compiler has warmed up.
-    Ok(vec![compare(bench, &ALL, "select", &bench.peers(Workload::Regions), Threads::One, 15)?])
+    Ok(vec![compare(bench, &ALL, "select", &PICK3D, &bench.peers(Workload::Regions), Threads::One, 15)?])
 }
 
 pub fn run_visible(bench: &Bench) -> Result<Vec<Comparison>> {
     Ok(vec![
-        compare(bench, &VISIBLE, "select-visible", &bench.peers(Workload::Regions), Threads::One, 3)?,
-        compare(bench, &VISIBLE_ALL_CORES, "select-visible", &[], Threads::AllCores, 3)?,
+        compare(
+            bench,
+            &VISIBLE,
+            "select-visible",
+            &PICK3D,
+            &bench.peers(Workload::Regions),
+            Threads::One,
+            3,
+        )?,
+        compare(bench, &VISIBLE_ALL_CORES, "select-visible", &PICK3D, &[], Threads::AllCores, 3)?,
     ])
+}
+
+pub fn run_javascript(bench: &Bench) -> Result<Vec<Comparison>> {
+    let peers = bench.peers(Workload::Regions);
+    Ok(vec![compare(bench, &JAVASCRIPT, "select-visible", &PICKER, &peers, Threads::One, 5)?])
+}
+
+/// Every case has the same one.
+fn lasso(mesh: &Arrays) -> Result<ScreenRequest> {
+    let mut alone = WorkerGroup::start(&[], Threads::One, mesh)?;
+    let camera = alone.half_filled_view(mesh)?;
+    screen_requests::lasso_round_a_quarter(camera, alone.ours(), mesh.triangles.len())
 }
 
 fn compare(
     bench: &Bench,
     metric: &'static Metric,
     request: &str,
+    ours: &WorkerSpec,
     peers: &[&WorkerSpec],
     threads: Threads,
     passes: usize,
 ) -> Result<Comparison> {
-    let mut workers = WorkerGroup::start(peers, threads, &bench.mesh)?;
-    let camera = workers.half_filled_view(&bench.mesh)?;
-    let lasso = screen_requests::lasso_round_a_quarter(camera, workers.ours(), bench.mesh.triangles.len())?;
+    let lasso = lasso(&bench.mesh)?;
+    let mut workers = WorkerGroup::start_with(ours, peers, threads, &bench.mesh)?;
     let ours = HashSet::from_iter(workers.ours().find(request, &lasso)?.elements);
     ensure!(!ours.is_empty(), "pick3d selects nothing");
     check_exact(&bench.mesh, &lasso, request == "select-visible", &ours)?;
