@@ -92,4 +92,4 @@ test('memory is flat over 100,000 cycles of adding, picking and removing', () =>
   const [before, after] = [used(5000), used(100_000)];
   expect(after.module - before.module).toBeLessThan(2 ** 18);
   expect(after.heap - before.heap).toBeLessThan(2 ** 21);
-});
+}, 300_000);

@@ -247,6 +247,20 @@ describe('objects', () => {
     expect(picked()).toBe(back);
   });
 
+  test('every query can be kept to the instances of one mesh', () => {
+    const instances = new THREE.InstancedMesh(new THREE.BoxGeometry(), basic(), 1);
+    const picker = pickerOf(instances, wall(1));
+    picker.clippingPlanes = [planeOf(-1, 0, 0, 0.4)];
+    const options = { within: instances };
+    const found = [
+      picker.pick(at(0.3, 0.1), options),
+      picker.snap(at(0.3, 0.1), options),
+      ...picker.select({ ...EVERYWHERE, ...options }),
+      ...picker.crossSections(options),
+    ];
+    expect(found.map((it) => it?.instanceId)).toEqual([0, 0, 0, 0]);
+  });
+
   test('glass hides nothing, and an overlay comes first', () => {
     const [glass, back] = [wall(1, basic({ transparent: true, opacity: 0.5 })), wall(0)];
     const picker = pickerOf(glass, back);

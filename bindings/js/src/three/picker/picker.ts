@@ -263,6 +263,8 @@ function filterOf({ within, filter }: PickerFilter): Pick<ViewQueryOptions, 'fil
   if (!within && !filter) return {};
   return {
     filter(part) {
+      // The parent of some instances.
+      if (!part.geometry) return true;
       const { object } = placementOf(part).picked;
       return (!within || isWithin(object, within)) && (!filter || filter(object));
     },
