@@ -47,6 +47,12 @@ pub(crate) fn least<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
     a.min(b)
 }
 
+/// `a.max(b)`, as quickly as [`least`].
+#[inline(always)]
+pub(crate) fn greatest<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
+    if cfg!(target_feature = "simd128") { -least(-a, -b) } else { a.max(b) }
+}
+
 /// The x, y and z of eight four-lane points, given in pairs: the first with the fifth, and so on.
 #[inline(always)]
 pub(crate) fn transpose<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 3] {

@@ -2,6 +2,8 @@
 
 use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
 
+use crate::base::{greatest, least};
+
 pub(super) type Lanes<T> = [T; 8];
 
 /// The triangles of one winding and about one depth that have reached a cell, until their edges cancel.
@@ -70,8 +72,8 @@ impl<S: Simd> LayerLanes<S> {
     pub(super) fn plus(&self, other: &Self) -> Self {
         Self {
             hash: [self.hash[0] + other.hash[0], self.hash[1] + other.hash[1]],
-            near: self.near.min(other.near),
-            far: self.far.max(other.far),
+            near: least(self.near, other.near),
+            far: greatest(self.far, other.far),
             count: self.count + other.count,
         }
     }

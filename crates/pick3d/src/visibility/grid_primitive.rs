@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::{f32x8, mask32x8, prelude::*};
 use glam::{DVec2, DVec3, IVec2, Vec2, Vec3, Vec4};
 
-use crate::base::{mix, set_bits};
+use crate::base::{greatest, least, mix, set_bits};
 use crate::screen::widened;
 
 /// Cells are tested in blocks of this width and height, a cell in each SIMD lane.
@@ -94,9 +94,10 @@ impl GridPrimitive {
     #[inline(always)]
     pub(super) fn depths<S: Simd>(&self, centres: [f32x8<S>; 2]) -> [f32x8<S>; 2] {
         let depth = evaluate(self.depth, centres);
+        let [near, far] = self.depth_range;
         [
-            (depth - self.depth_spread).max(self.depth_range[0]),
-            (depth + self.depth_spread).min(self.depth_range[1]),
+            greatest(depth - self.depth_spread, f32x8::splat(depth.simd, near)),
+            least(depth + self.depth_spread, f32x8::splat(depth.simd, far)),
         ]
     }
 

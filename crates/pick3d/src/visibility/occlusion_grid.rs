@@ -14,6 +14,7 @@ use super::grid_primitive::{
     BLOCK, CellRect, GridEdge, GridOccluder, GridPrimitive, GridVertex, HALF_CELL, Margin, ROUNDED,
     centre_of, centres, evaluate, outside_lanes,
 };
+use crate::base::least;
 
 pub(super) struct OcclusionGrid {
     /// In blocks.
@@ -212,7 +213,7 @@ impl OcclusionGrid {
                     let touches = distance.abs().simd_le(HALF_CELL) & edge.bounds.holds(centres);
                     hash[0] += touches.select(zero + edge.hash[0], zero);
                     hash[1] += touches.select(zero + edge.hash[1], zero);
-                    (inward, has_edge) = (inward.min(distance), has_edge | touches);
+                    (inward, has_edge) = (least(inward, distance), has_edge | touches);
                 }
                 let mut has_centre = inner.holds(centres) & inward.simd_ge(-ROUNDED);
                 let in_doubt = has_centre & inward.simd_lt(ROUNDED);
@@ -245,7 +246,7 @@ impl OcclusionGrid {
                 } else {
                     let other = &mut self.fronts[block].other;
                     let held = f32x8::load_array_ref(simd, other);
-                    *other = is_reached.select(held.min(near), held).to_array();
+                    *other = is_reached.select(least(held, near), held).to_array();
                 }
             }
         }
@@ -295,8 +296,8 @@ impl OcclusionGrid {
                 (f32x8::load_array_ref(simd, far), f32x8::load_array_ref(simd, cover));
             let wins = closed.count.simd_gt(0) & closed.far.simd_lt(held_far);
             let loser = wins.select(held_cover, closed.near);
-            let loser = closed.count.simd_gt(1).select(loser.min(closed.near), loser);
-            *other = f32x8::load_array_ref(simd, other).min(loser).to_array();
+            let loser = closed.count.simd_gt(1).select(least(loser, closed.near), loser);
+            *other = least(f32x8::load_array_ref(simd, other), loser).to_array();
             (*far, *cover) = (
                 wins.select(closed.far, held_far).to_array(),
                 wins.select(closed.near, held_cover).to_array(),
