@@ -86,7 +86,9 @@ export function settings(options: ClickOptions & SnapOptions & SelectOptions, st
   };
   const objects = (what: string) => (all: Iterable<SceneObject>) =>
     list(all, what, (object) => store.handle(object, `an item of ${what}`));
-  add(0, record(options, 'the options').layers, (layers) => bitMask(layers, '`layers`'));
+  // An array has a `filter` too.
+  check(!('length' in record(options, 'the options')), 'the options', 'must not be an array');
+  add(0, options.layers, (layers) => bitMask(layers, '`layers`'));
   add(1, options.within, (root) => store.handle(root, '`within`'));
   add(2, options.only, objects('`only`'));
   add(3, options.except, objects('`except`'));

@@ -42,6 +42,7 @@ test.for<[() => unknown, ErrorCode, RegExp]>([
   [() => scene.pick(view, wrong({ x: 1, y: 1 })), 'invalid', /cursor must be an array of 2/],
   [() => scene.pick(wrong({}), [1, 1]), 'invalid', /`View`/],
   [() => scene.pick(view, [1, 1], { cull: wrong('front') }), 'invalid', /`cull`.*not front/],
+  [() => scene.cast(down(), wrong([object])), 'invalid', /options must not be an array/],
   [() => scene.cast({ origin: [0, 0, 0], direction: [0, 0, 0] }), 'invalid', /direction/],
   [() => scene.castMany([0, 0, 0, NaN, 0, 0], [0, 0, 1, 0, 0, 1]), 'invalid_row', /1/],
   [() => scene.snap(view, [1, 1], { radius: -1 }), 'invalid', /radius/],
