@@ -7,7 +7,7 @@ use glam::DVec3;
 
 use super::edit::Renumbering;
 use crate::base::{
-    Buffer, Error, Scalar, Strided, check_count, collect_in_huge_pages, count_visits, prefetch,
+    Buffer, Error, Scalar, Strided, check_count, collect_in_huge_pages, count_visits, least, prefetch,
     vec_in_huge_pages,
 };
 use crate::bvh::{BvhFrame, PrimRef};
@@ -248,7 +248,7 @@ pub(super) trait Coordinate: bytemuck::Pod + Default + Into<f64> {
         let (mut bounds, mut sum) = (empty, f32x8::splat(simd, 0.0));
         for &vertex in vertices {
             let point = Self::pair(simd, [Self::lanes(coordinates, vertex); 2], frame) * mirror;
-            (bounds, sum) = (bounds.min(point), sum + point);
+            (bounds, sum) = (least(bounds, point), sum + point);
         }
         if Self::ROUNDING > 0.0 {
             bounds -= bounds.abs() * Self::ROUNDING;
