@@ -85,8 +85,8 @@ pub fn run_move_parent() -> Result<()> {
         let (still, parent) = under_a_parent(&model)?;
         for (name, motion) in MOTIONS {
             let (mut scene, mut times) = (still.clone(), Vec::new());
-            for frame in 0..=PASSES * FRAMES {
-                let (transform, (ray, their_ray)) = (motion(frame as f32 + 1.0), &rays[frame]);
+            for (frame, (ray, their_ray)) in rays[..=PASSES * FRAMES].iter().enumerate() {
+                let transform = motion(frame as f32 + 1.0);
                 let worlds =
                     model.instances[..PARTS].iter().map(|(_, own)| (transform * *own).to_cols_array_2d());
                 let worlds = Vec::from_iter(worlds.enumerate());
