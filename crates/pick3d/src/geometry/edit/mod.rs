@@ -152,7 +152,8 @@ impl MeshEdit {
     }
 
     /// Adds a triangle or a polygon, which may be concave, and returns its number within this edit: the first is the
-    /// mesh's face count. If the mesh has groups, the face must be [given](Self::set_group) or [copy](Self::copy_attributes) one.
+    /// mesh's face count. If the mesh has groups, give the face one with [`set_group`](Self::set_group) or
+    /// [`copy_attributes`](Self::copy_attributes).
     pub fn add_face(&mut self, vertices: &[u32]) -> u32 {
         self.changed().faces.add(Corners::Polygon(vertices.to_vec()))
     }
