@@ -1,0 +1,1 @@
+//! The functions of `pick3d.h`.
