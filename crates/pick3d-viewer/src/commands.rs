@@ -11,6 +11,7 @@ use crate::export::Export;
 use crate::file_dialog::FileDialog;
 use crate::result::Result;
 use crate::settings::Tool;
+use crate::spreading;
 use crate::state::Viewer;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,8 +28,13 @@ pub(crate) enum Command {
     Shrink,
     Linked,
     Smooth,
+    EdgeLoops,
+    EdgeRings,
+    FaceLoops,
     Hide,
-    Reveal,
+    Isolate,
+    ShowAll,
+    Delete,
     Target(Target),
     Tool(Tool),
     Local,
@@ -48,10 +54,11 @@ pub(crate) enum Command {
 pub(crate) type KeyBinding = (Command, &'static str, Modifiers, Key);
 
 const PLAIN: Modifiers = Modifiers::NONE;
+const SHIFT: Modifiers = Modifiers::SHIFT;
 const CTRL: Modifiers = Modifiers::COMMAND;
 const CTRL_SHIFT: Modifiers = CTRL.plus(Modifiers::SHIFT);
 
-pub(crate) const MENUS: [(&str, &[KeyBinding]); 4] = [
+pub(crate) const MENUS: [(&str, &[KeyBinding]); 5] = [
     (
         "File",
         &[
@@ -66,6 +73,15 @@ pub(crate) const MENUS: [(&str, &[KeyBinding]); 4] = [
         &[
             (Command::Undo, "Undo", CTRL, Key::Z),
             (Command::Redo, "Redo", CTRL_SHIFT, Key::Z),
+            (Command::Delete, "Delete", PLAIN, Key::Delete),
+            (Command::Hide, "Hide", PLAIN, Key::H),
+            (Command::Isolate, "Isolate", SHIFT, Key::H),
+            (Command::ShowAll, "Show all", Modifiers::ALT, Key::H),
+        ],
+    ),
+    (
+        "Selection",
+        &[
             (Command::SelectAll, "Select all", CTRL, Key::A),
             (Command::SelectNone, "Select none", Modifiers::ALT, Key::A),
             (Command::Invert, "Invert", CTRL, Key::I),
@@ -73,6 +89,9 @@ pub(crate) const MENUS: [(&str, &[KeyBinding]); 4] = [
             (Command::Shrink, "Shrink", PLAIN, Key::OpenBracket),
             (Command::Linked, "Select linked", CTRL, Key::L),
             (Command::Smooth, "Select up to creases", CTRL_SHIFT, Key::L),
+            (Command::EdgeLoops, "Select edge loops", Modifiers::ALT, Key::L),
+            (Command::EdgeRings, "Select edge rings", Modifiers::ALT, Key::R),
+            (Command::FaceLoops, "Select face loops", Modifiers::ALT, Key::F),
         ],
     ),
     (
@@ -85,8 +104,6 @@ pub(crate) const MENUS: [(&str, &[KeyBinding]); 4] = [
             (Command::Top, "From the top", CTRL, Key::Num7),
             (Command::Orthographic, "Orthographic", PLAIN, Key::Num5),
             (Command::ZUp, "Z is up", PLAIN, Key::U),
-            (Command::Hide, "Hide the selected objects", PLAIN, Key::H),
-            (Command::Reveal, "Show all objects", Modifiers::ALT, Key::H),
         ],
     ),
     ("Help", &[(Command::Shortcuts, "Shortcuts", PLAIN, Key::F1)]),
@@ -131,7 +148,8 @@ pub(crate) const TOOLBAR: [(&str, &[KeyBinding]); 4] = [
 ];
 
 /// Second keys, from other editors' habits.
-const UNLISTED: [KeyBinding; 2] = [
+const UNLISTED: [KeyBinding; 3] = [
+    (Command::Delete, "Delete", PLAIN, Key::Backspace),
     (Command::Redo, "Redo", CTRL, Key::Y),
     (Command::FrameSelection, "Frame the selection", PLAIN, Key::Period),
 ];
@@ -160,8 +178,13 @@ impl Command {
         match self {
             Self::Undo => viewer.editor.can_undo(),
             Self::Redo => viewer.editor.can_redo(),
-            Self::Export(_) | Self::SelectNone => !selection.is_empty(),
-            Self::Hide => !selection.is_empty() && selection.target() == Target::Object,
+            Self::Export(_) | Self::SelectNone | Self::Hide | Self::Isolate | Self::Delete => {
+                !selection.is_empty()
+            }
+            Self::ShowAll => !viewer.editor.document.omissions().hidden.is_empty(),
+            Self::EdgeLoops | Self::EdgeRings | Self::FaceLoops => {
+                !selection.is_empty() && selection.target() == Target::Edge
+            }
             Self::Smooth => !selection.is_empty() && selection.target() == Target::Face,
             Self::Grow | Self::Shrink | Self::Linked => {
                 !selection.is_empty() && selection.target() != Target::Object
@@ -187,10 +210,10 @@ impl Command {
         if !self.is_enabled(viewer) {
             return Ok(());
         }
-        viewer.notice = None;
+        viewer.editor.notice = None;
         let turns_on = !self.is_on(viewer);
         let Viewer { editor, settings, viewport, .. } = viewer;
-        let (scene, selection) = (editor.document.scene(), editor.selection());
+        let (document, scene, selection) = (&editor.document, editor.document.scene(), editor.selection());
         match self {
             Self::Open => viewer.dialog = Some(FileDialog::new(None, editor.document.path())),
             Self::Export(export) => {
@@ -199,24 +222,25 @@ impl Command {
             Self::OpenDemo => viewer.replace(Document::demo()?, viewer.empty_geometry_cache()),
             Self::Undo => editor.undo()?,
             Self::Redo => editor.redo()?,
-            Self::SelectAll => {
-                editor.select(selectable_only(&editor.document, Selection::all(scene, selection.target())))
-            }
+            Self::SelectAll => editor.select(Selection::all(scene, selection.target())),
             Self::SelectNone => editor.select(Selection::new(selection.target())),
-            Self::Invert => editor.select(selectable_only(&editor.document, selection.inverted(scene))),
-            Self::Grow => editor.select(selection.grown(scene)),
-            Self::Shrink => editor.select(selection.shrunk(scene)),
-            Self::Linked => editor.select(selection.connected(scene)),
-            Self::Smooth => editor.select(selection.flooded(scene, CREASE.to_radians())?),
-            Self::Hide => {
-                let objects = selection.objects().collect();
-                editor.document.set_hidden(objects, true)?;
-                editor.select(Selection::new(Target::Object));
+            Self::Invert => editor.select(selection.inverted(scene)),
+            Self::Grow => editor.select(spreading::grown(document, selection)?),
+            Self::Shrink => editor.select(spreading::shrunk(document, selection)?),
+            Self::Linked => {
+                editor.select(spreading::reached(document, selection, selection.connected(scene))?)
             }
-            Self::Reveal => {
-                let objects = scene.objects().collect();
-                editor.document.set_hidden(objects, false)?;
+            Self::Smooth => {
+                let flooded = selection.flooded(scene, CREASE.to_radians())?;
+                editor.select(spreading::reached(document, selection, flooded)?);
             }
+            Self::EdgeLoops => editor.select(selection.edge_loops(scene)?),
+            Self::EdgeRings => editor.select(selection.edge_rings(scene)?),
+            Self::FaceLoops => editor.select(selection.face_loops(scene)?),
+            Self::Hide => editor.hide()?,
+            Self::Isolate => editor.isolate()?,
+            Self::ShowAll => editor.show_all()?,
+            Self::Delete => editor.delete()?,
             Self::Target(target) => {
                 editor.set_target(target);
                 if target != Target::Object && settings.tool.moves_objects() {
@@ -232,10 +256,9 @@ impl Command {
             Self::Local => settings.space = if turns_on { Space::Local } else { Space::World },
             Self::XRay => settings.x_ray = turns_on,
             Self::Snap => settings.snaps = turns_on,
-            Self::FrameSelection => {
-                viewport.frame(editor.selection_bounding_sphere().unwrap_or(editor.document.bounding_sphere))
-            }
-            Self::FrameAll => viewport.frame(editor.document.bounding_sphere),
+            Self::FrameSelection => viewport
+                .frame(editor.selection_bounding_sphere().unwrap_or_else(|| editor.shown_bounding_sphere())),
+            Self::FrameAll => viewport.frame(editor.shown_bounding_sphere()),
             Self::Front => viewport.camera.look_from(0.0, 0.0),
             Self::Right => viewport.camera.look_from(FRAC_PI_2, 0.0),
             Self::Top => viewport.camera.look_from(0.0, FRAC_PI_2),
@@ -245,12 +268,4 @@ impl Command {
         }
         Ok(())
     }
-}
-
-/// Without the objects that are locked or hidden.
-fn selectable_only(document: &Document, mut selection: Selection) -> Selection {
-    for object in document.objects().filter(|object| !object.is_selectable() || object.is_hidden()) {
-        selection.remove_object(object.id());
-    }
-    selection
 }

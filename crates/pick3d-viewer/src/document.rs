@@ -4,14 +4,16 @@ use std::path::{Path, PathBuf};
 
 use glam::{DMat4, DVec3};
 use pick3d::intersect::Plane;
-use pick3d::{Geometry, ObjectId, ObjectRef, Scene};
+use pick3d::{Geometry, ObjectId, ObjectRef, Query, Scene, Selection, Target, View};
 use pick3d_io::{Loader, Model};
 
 use crate::camera::BoundingSphere;
 use crate::demo::Demo;
 use crate::icons::Icon;
+use crate::omissions::Omissions;
 use crate::result::Result;
 use crate::settings::{MARKER_RADIUS, Section};
+use crate::subset::{Subset, primitives_of, selection_of};
 
 const DEFAULT_COLOR: [f32; 3] = [0.62, 0.64, 0.7];
 
@@ -22,6 +24,7 @@ enum Source {
 
 pub(crate) struct Document {
     source: Source,
+    omissions: Omissions,
     /// Round the scene as it was loaded.
     pub(crate) bounding_sphere: BoundingSphere,
     /// The least corner of the box round it.
@@ -30,17 +33,18 @@ pub(crate) struct Document {
 
 impl Document {
     pub(crate) fn demo() -> Result<Self> {
-        Ok(Self::new(Source::Demo(Box::new(Demo::new()?))))
+        Self::new(Source::Demo(Box::new(Demo::new()?)))
     }
 
     pub(crate) fn load(path: &Path) -> Result<Self> {
         let model = Loader::new().markers(MARKER_RADIUS)?.load(path)?;
-        Ok(Self::new(Source::File(path.into(), Box::new(model))))
+        Self::new(Source::File(path.into(), Box::new(model)))
     }
 
-    fn new(source: Source) -> Self {
+    fn new(source: Source) -> Result<Self> {
         let bounding_sphere = BoundingSphere { center: DVec3::ZERO, radius: 1.0 };
-        let mut document = Self { source, bounding_sphere, lowest: DVec3::ZERO };
+        let mut document =
+            Self { source, omissions: Omissions::default(), bounding_sphere, lowest: DVec3::ZERO };
         // A file's camera or light may be far from its model.
         let solid = || document.objects().filter(|object| !is_marker(*object));
         let lowest = solid().flat_map(corners).reduce(DVec3::min).unwrap_or_default();
@@ -52,7 +56,12 @@ impl Document {
             document.bounding_sphere = BoundingSphere { center, radius };
         }
         document.lowest = lowest;
-        document
+        // A file may hide some of its objects.
+        let is_hidden = |id| document.scene().object(id).is_ok_and(|object| object.is_hidden());
+        let hidden = document.objects().filter(|it| it.is_hidden() && !it.parent().is_some_and(is_hidden));
+        let objects = selection_of(hidden.map(|object| object.id()))?;
+        document.omit([Subset { objects, ..Subset::default() }, Subset::default()])?;
+        Ok(document)
     }
 
     pub(crate) fn path(&self) -> Option<&Path> {
@@ -97,10 +106,51 @@ impl Document {
         }
     }
 
-    pub(crate) fn set_hidden(&mut self, objects: Vec<ObjectId>, is_hidden: bool) -> Result {
+    /// Sets what is hidden and what is deleted, and gives what was.
+    pub(crate) fn omit(&mut self, [hidden, deleted]: [Subset; 2]) -> Result<[Subset; 2]> {
+        let omissions = Omissions::new(self.scene(), hidden, deleted)?;
         self.edit(|scene| {
-            objects.into_iter().try_for_each(|id| scene.object_mut(id).map(|mut it| it.set_hidden(is_hidden)))
-        })
+            for id in scene.objects().collect::<Vec<_>>() {
+                scene.object_mut(id)?.set_hidden(omissions.both().objects.contains_object(id));
+            }
+            Ok(())
+        })?;
+        let before = std::mem::replace(&mut self.omissions, omissions);
+        Ok([before.hidden, before.deleted])
+    }
+
+    pub(crate) fn omissions(&self) -> &Omissions {
+        &self.omissions
+    }
+
+    /// Changes whenever something is hidden, shown or deleted, and is never the same in two documents.
+    pub(crate) fn revision(&self) -> u64 {
+        self.omissions.revision
+    }
+
+    /// The faces, edges or vertices that are hidden or deleted.
+    pub(crate) fn omitted(&self, target: Target) -> &Selection {
+        self.omissions.of_kind(self.scene(), target)
+    }
+
+    /// Without what is hidden or deleted.
+    pub(crate) fn shown(&self, selection: Selection) -> Selection {
+        self.omissions.shown(self.scene(), selection)
+    }
+
+    /// It neither finds what is hidden or deleted, nor is blocked by it.
+    pub(crate) fn query<'a>(&'a self, view: &'a View) -> Query<'a> {
+        self.omissions.filtered(self.scene().query(view))
+    }
+
+    /// As [`Self::query`], with no camera.
+    pub(crate) fn query_world(&self) -> Query<'_, ()> {
+        self.omissions.filtered(self.scene().query_world())
+    }
+
+    pub(crate) fn has_only_points(&self) -> bool {
+        let mut kinds = self.objects().filter_map(primitives_of).peekable();
+        kinds.peek().is_some() && kinds.all(|(target, _)| target == Target::Vertex)
     }
 
     /// Where a gizmo sits on an object: the middle of its box or, for a group, of the boxes under it.
@@ -123,6 +173,11 @@ impl Document {
     /// The object, and then its ancestors.
     pub(crate) fn self_and_ancestors(&self, id: ObjectId) -> impl Iterator<Item = ObjectId> {
         std::iter::successors(Some(id), |&id| self.scene().object(id).ok()?.parent())
+    }
+
+    /// Whether the object or one of its ancestors is in a selection.
+    pub(crate) fn is_under(&self, id: ObjectId, selection: &Selection) -> bool {
+        !selection.is_empty() && self.self_and_ancestors(id).any(|id| selection.contains_object(id))
     }
 
     pub(crate) fn name(&self, id: ObjectId) -> String {

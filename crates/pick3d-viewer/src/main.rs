@@ -14,13 +14,16 @@ mod heat;
 mod icons;
 mod labels;
 mod loading;
+mod omissions;
 mod outliner;
 mod panels;
 mod picking;
 mod render;
 mod result;
 mod settings;
+mod spreading;
 mod state;
+mod subset;
 #[cfg(test)]
 mod tests;
 mod theme;

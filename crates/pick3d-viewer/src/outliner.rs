@@ -128,7 +128,7 @@ impl Outliner {
         let eye = if is_hidden { Icon::ClosedEye } else { Icon::OpenEye };
         let verb = if is_hidden { "Show" } else { "Hide" };
         if icon_button(ui, Some(eye)).accessible_name(verb).on_hover_text(verb).clicked() {
-            editor.document.set_hidden(vec![id], !is_hidden)?;
+            editor.toggle_hidden(id)?;
         }
         Ok(())
     }

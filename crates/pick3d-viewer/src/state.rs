@@ -31,8 +31,6 @@ pub(crate) struct Viewer {
     pub(crate) shows_shortcuts: bool,
     /// The last failure, until it is dismissed.
     pub(crate) error: Option<String>,
-    /// What was last written, until the next command.
-    pub(crate) notice: Option<String>,
     pub(crate) window_title: String,
 }
 
@@ -51,7 +49,6 @@ impl Viewer {
             dialog: None,
             shows_shortcuts: false,
             error: None,
-            notice: None,
             window_title: String::new(),
         })
     }
@@ -80,6 +77,6 @@ impl Viewer {
         self.viewport.camera.z_up = document.model().is_some_and(|model| z_up.contains(&model.format()));
         self.editor = Editor::new(document);
         self.renderer.replace_geometry_cache(geometry_cache);
-        (self.outliner, self.error, self.notice) = Default::default();
+        (self.outliner, self.error) = Default::default();
     }
 }

@@ -65,6 +65,7 @@ pub(crate) fn status(viewer: &Viewer, ui: &mut Ui) {
                 );
             }
             let text = viewer
+                .editor
                 .notice
                 .as_ref()
                 .map_or(RichText::new(hint).weak(), |notice| RichText::new(notice).strong());

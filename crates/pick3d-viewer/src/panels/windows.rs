@@ -31,7 +31,7 @@ pub(crate) fn windows(viewer: &mut Viewer, ui: &Ui) -> Result {
         (DialogResult::Chosen(path), None) => viewer.open(path),
         (DialogResult::Chosen(path), Some(export)) => {
             export.write(&viewer.editor, &path)?;
-            viewer.notice = Some(format!("Wrote {}", path.display()));
+            viewer.editor.notice = Some(format!("Wrote {}", path.display()));
         }
         (DialogResult::Cancelled, _) => {}
     }
@@ -77,7 +77,9 @@ fn shortcuts(is_open: &mut bool, ui: &Ui) {
     window.pivot(Align2::CENTER_CENTER).default_pos(ui.ctx().content_rect().center()).show(ui.ctx(), |ui| {
         ui.spacing_mut().interact_size.y = 14.0;
         ui.horizontal_top(|ui| {
-            for (number, groups) in [&MENUS[2..3], &TOOLBAR, &MENUS[..2]].into_iter().enumerate() {
+            for (number, groups) in
+                [&MENUS[3..4], &TOOLBAR, &MENUS[..2], &MENUS[2..3]].into_iter().enumerate()
+            {
                 ui.vertical(|ui| {
                     if number == 0 {
                         table(ui, "Mouse", MOUSE.map(|(action, keys)| (action, keys.into())).into());

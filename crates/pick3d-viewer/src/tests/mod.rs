@@ -1,6 +1,7 @@
 //! Drives the whole application, drawing on a real wgpu device, with the events that a window would send.
 
 mod dragging;
+mod editing;
 mod files;
 mod selecting;
 mod showing;

@@ -1,0 +1,102 @@
+//! What is hidden or deleted. It stays in the scene, so that nothing is renumbered, and queries and pictures omit it.
+
+use std::collections::HashSet;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use pick3d::{Mode, ObjectId, ObjectRef, Operation, Query, Scene, Selection, Target};
+
+use crate::result::Result;
+use crate::subset::{Subset, primitives_of, retained};
+
+type ElementFilter = Box<dyn Fn(ObjectRef<'_>, u32) -> bool + Send + Sync>;
+
+#[derive(Default)]
+pub(crate) struct Omissions {
+    pub(crate) hidden: Subset,
+    pub(crate) deleted: Subset,
+    pub(crate) revision: u64,
+    both: Subset,
+    /// The objects that have no primitive left.
+    emptied: HashSet<ObjectId>,
+    /// There is none while no primitive is omitted, since a filter slows queries.
+    filter: Option<ElementFilter>,
+    edges: OnceLock<Selection>,
+    vertices: OnceLock<Selection>,
+}
+
+impl Omissions {
+    pub(crate) fn new(scene: &Scene, hidden: Subset, deleted: Subset) -> Result<Self> {
+        static REVISIONS: AtomicU64 = AtomicU64::new(1);
+        let both = hidden.clone().combined(&deleted, Operation::Add)?;
+        // A query asks about millions of points, and plain bits answer faster than a selection does.
+        let (mut bits, mut emptied) = (Vec::<Vec<u64>>::new(), HashSet::new());
+        for selection in [&both.faces, &both.segments, &both.points] {
+            for id in selection.objects() {
+                let count = primitives_of(scene.object(id)?).map_or(0, |(_, count)| count);
+                let mut words = vec![0_u64; count.div_ceil(64)];
+                selection
+                    .elements(id)
+                    .for_each(|element| words[element as usize / 64] |= 1 << (element % 64));
+                if words.iter().map(|word| word.count_ones() as usize).sum::<usize>() == count {
+                    emptied.insert(id);
+                }
+                bits.resize(bits.len().max(id.index() + 1), Vec::new());
+                bits[id.index()] = words;
+            }
+        }
+        let filter = (!bits.is_empty()).then(|| -> ElementFilter {
+            Box::new(move |object, element| {
+                let word = bits.get(object.id().index()).and_then(|words| words.get(element as usize / 64));
+                word.is_none_or(|word| word >> (element % 64) & 1 == 0)
+            })
+        });
+        let revision = REVISIONS.fetch_add(1, Relaxed);
+        Ok(Self { hidden, deleted, revision, both, emptied, filter, ..Self::default() })
+    }
+
+    /// What is hidden or deleted.
+    pub(crate) fn both(&self) -> &Subset {
+        &self.both
+    }
+
+    pub(crate) fn filtered<'a, V>(&'a self, query: Query<'a, V>) -> Query<'a, V> {
+        match &self.filter {
+            Some(filter) => query.filter_elements(&**filter),
+            None => query,
+        }
+    }
+
+    /// The omitted things of one kind. An edge or a vertex goes with the last face or segment that has it.
+    pub(crate) fn of_kind(&self, scene: &Scene, target: Target) -> &Selection {
+        let Subset { objects, faces, segments, points } = &self.both;
+        let gather = |own: &Selection, wholes: &[&Selection]| {
+            let mut omitted = own.clone();
+            for whole in wholes {
+                // The targets are the same and no mesh is ever edited, so this cannot fail.
+                _ = omitted.combine(&whole.converted(scene, target, Mode::Enclose), Operation::Add);
+            }
+            omitted
+        };
+        match target {
+            Target::Face => faces,
+            Target::Edge => self.edges.get_or_init(|| gather(segments, &[faces])),
+            Target::Vertex => self.vertices.get_or_init(|| gather(points, &[faces, segments])),
+            _ => objects,
+        }
+    }
+
+    /// Whether any of the object itself is left to see.
+    pub(crate) fn shows(&self, object: ObjectRef<'_>) -> bool {
+        !object.is_hidden() && !self.emptied.contains(&object.id())
+    }
+
+    /// Without what is omitted.
+    pub(crate) fn shown(&self, scene: &Scene, selection: Selection) -> Selection {
+        let mut selection = retained(selection, |id| scene.object(id).is_ok_and(|object| self.shows(object)));
+        if !selection.is_empty() {
+            _ = selection.combine(self.of_kind(scene, selection.target()), Operation::Subtract);
+        }
+        selection
+    }
+}
