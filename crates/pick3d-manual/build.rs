@@ -1,11 +1,11 @@
-//! Writes the Rust code of each page to a file of its own, for `src/lib.rs` to include.
+//! Writes the Rust code of each page to a file of its own, for `src/lib.rs` and the tests to include.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-/// `bevy_pick3d` has this page as a doc test, because only it depends on Bevy.
-const COMPILED_ELSEWHERE: &str = "bevy";
+/// The first is a doc test of `bevy_pick3d`, which alone depends on Bevy. The second is run by `tests/pages`.
+const COMPILED_ELSEWHERE: [&str; 2] = ["bevy", "tutorial"];
 
 fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
@@ -21,8 +21,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     for page in pages.iter().filter(|page| page.extension().is_some_and(|extension| extension == "md")) {
         let name = page.file_stem().unwrap_or_default().to_string_lossy().to_lowercase().replace('-', "_");
         let code = rust_in(&fs::read_to_string(page)?);
-        if !code.is_empty() && name != COMPILED_ELSEWHERE {
-            fs::write(out.join(format!("{name}.rs")), format!("{{\n{code}Ok(())\n}}"))?;
+        fs::write(out.join(format!("{name}.rs")), format!("{{\n{code}Ok(())\n}}"))?;
+        if !code.is_empty() && !COMPILED_ELSEWHERE.contains(&name.as_str()) {
             roll_call += &format!("use self::{name} as _;\n");
         }
     }

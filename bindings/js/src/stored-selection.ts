@@ -1,4 +1,4 @@
-// Format 1 of `docs/selection-sets.md`.
+// Format 1 of `docs/selection.md`.
 
 import { check, integer, integers, record } from './arguments.ts';
 import { Pick3dError } from './error.ts';

@@ -39,27 +39,6 @@ fn cameras(world_to_view: Matrix, projection: Matrix) -> Done {
     code_of!("cameras")
 }
 
-fn clicks(
-    mut scene: Scene,
-    view: View,
-    cursor: Cursor,
-    mut cycler: Cycler,
-    valve: ObjectId,
-    dimension_lines: GeometryId,
-) -> Done {
-    code_of!("clicks")
-}
-
-fn deformation(
-    mut scene: Scene,
-    [cloth, terrain, body]: [GeometryId; 3],
-    [positions, stroke, smile, blink]: [Vec<[f32; 3]>; 4],
-    (joints, weights, matrices): (Vec<[u16; 4]>, Vec<[f32; 4]>, Vec<Matrix>),
-    character: ObjectId,
-) -> Done {
-    code_of!("deformation")
-}
-
 fn dragging(
     mut scene: Scene,
     view: View,
@@ -70,15 +49,6 @@ fn dragging(
     selection: Selection,
 ) -> Done {
     code_of!("dragging")
-}
-
-fn editing(
-    mut scene: Scene,
-    (mesh, face, tip): (GeometryId, u32, Point),
-    (mut selection, mut history): (Selection, SelectionHistory),
-    mut face_colors: Vec<[f32; 3]>,
-) -> Done {
-    code_of!("editing")
 }
 
 struct ProgressBar;
@@ -111,7 +81,11 @@ fn id_buffers(
     terrain: ObjectId,
     [face_count, left, top, width, height]: [u32; 5],
     bytes: Vec<u8>,
+    (device, queue): (wgpu::Device, wgpu::Queue),
+    (context, size, draw_everything): (Arc<glow::Context>, [u32; 2], fn(u32)),
 ) -> Done {
+    use pick3d_gl::*;
+    use pick3d_wgpu::WgpuRenderer;
     const MY_SHADER: &str = "";
     const LAMP_TAG: u64 = 1;
     code_of!("id_buffers")
@@ -121,44 +95,32 @@ fn limits(upload: Vec<u8>) -> Done {
     code_of!("limits")
 }
 
-fn loops(scene: Scene, object: ObjectId, [edge, other_edge]: [u32; 2]) -> Done {
-    code_of!("loops")
-}
-
-fn missed_clicks(scene: Scene, view: View, cursor: Cursor) -> Done {
-    code_of!("missed_clicks")
-}
-
 fn nearness(scene: Scene, door: ObjectId, wall: ObjectId) -> Done {
     code_of!("nearness")
 }
 
-fn opengl(
-    scene: Scene,
+fn picking(
+    mut scene: Scene,
     view: View,
     cursor: Cursor,
-    context: Arc<glow::Context>,
-    mut hovered: IdBuffer,
-    (table, size): (IdTable, [u32; 2]),
-    draw_everything: fn(u32),
+    mut cycler: Cycler,
+    [dragged, valve]: [ObjectId; 2],
+    dimension_lines: GeometryId,
 ) -> Done {
-    use pick3d_gl::*;
-    code_of!("opengl")
-}
-
-fn queries(scene: Scene, view: View, cursor: Cursor, dragged: ObjectId) -> Done {
-    code_of!("queries")
+    code_of!("picking")
 }
 
 fn scenes(
     mut scene: Scene,
-    view: View,
-    cursor: Cursor,
-    [mesh, leaf]: [GeometryId; 2],
-    room: ObjectId,
-    matrix: Matrix,
-    [width, height, face_count]: [u32; 3],
+    (view, cursor): (View, Cursor),
+    [mesh, leaf, cloth, terrain, body]: [GeometryId; 5],
+    [room, character]: [ObjectId; 2],
+    (matrix, matrices, joints, weights): (Matrix, Vec<Matrix>, Vec<[u16; 4]>, Vec<[f32; 4]>),
+    [width, height, face_count, face, vertex]: [u32; 5],
     (alpha, uvs, colors): (Vec<u8>, Vec<[f32; 2]>, Vec<[f32; 4]>),
+    [stroke, smile, blink, rippled, mut face_colors]: [Vec<[f32; 3]>; 5],
+    [shoulder, elbow, wrist, tip]: [Point; 4],
+    (mut selection, mut history): (Selection, SelectionHistory),
 ) -> Done {
     code_of!("scenes")
 }
@@ -175,12 +137,14 @@ fn sections(
     code_of!("sections")
 }
 
-fn selection(scene: Scene, view: View, points: Vec<Cursor>) -> Done {
+fn selection(
+    scene: Scene,
+    view: View,
+    points: Vec<Cursor>,
+    object: ObjectId,
+    [face, edge, other_edge]: [u32; 3],
+) -> Done {
     code_of!("selection")
-}
-
-fn selection_sets(scene: Scene, object: ObjectId, face: u32) -> Done {
-    code_of!("selection_sets")
 }
 
 fn snapping(scene: Scene, view: View, cursor: Cursor, start: Point, mut selection: Selection) -> Done {
@@ -189,19 +153,4 @@ fn snapping(scene: Scene, view: View, cursor: Cursor, start: Point, mut selectio
 
 fn surfaces(scene: Scene, view: View, cursor: Cursor) -> Done {
     code_of!("surfaces")
-}
-
-fn volumes(scene: Scene, [shoulder, elbow, wrist]: [Point; 3], body: ObjectId, vertex: u32) -> Done {
-    code_of!("volumes")
-}
-
-fn wgpu(
-    scene: Scene,
-    view: View,
-    [cursor, mut drawn_cursor]: [Cursor; 2],
-    mut hovered: Option<Hit>,
-    (device, queue): (::wgpu::Device, ::wgpu::Queue),
-) -> Done {
-    use pick3d_wgpu::*;
-    code_of!("wgpu")
 }

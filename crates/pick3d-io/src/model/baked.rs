@@ -1,4 +1,4 @@
-//! What a model adds to a baked scene, as attachments. `docs/baked-format.md` describes them.
+//! What a model adds to a baked scene, as attachments. `docs/baking.md` describes them.
 
 use std::io;
 use std::ops::{ControlFlow, Range};

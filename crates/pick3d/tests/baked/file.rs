@@ -1,4 +1,4 @@
-//! A baked file's table, read and written as `docs/baked-format.md` says.
+//! A baked file's table, read and written as `docs/baking.md` says.
 
 use std::ops::Range;
 
