@@ -32,6 +32,10 @@ impl Budget {
         Self { limits, spent: Default::default() }
     }
 
+    pub(crate) fn limits(&self) -> Limits {
+        self.limits
+    }
+
     pub(crate) fn left(&self, limit: Limit) -> u64 {
         self.limits.0[limit as usize] - self.spent[limit as usize].get()
     }

@@ -16,6 +16,7 @@
 //! is a [`Warning`]. The cargo features `3mf`, `pcd`, `e57`, `laz`, `draco` and `meshopt` add those readers.
 
 mod alpha;
+mod appearance;
 mod arrays;
 mod budget;
 mod description;
@@ -27,6 +28,7 @@ mod export;
 mod format;
 mod geometry;
 mod gltf;
+mod image;
 mod las;
 mod limits;
 mod loader;
@@ -41,18 +43,21 @@ mod proxies;
 mod replace;
 mod scalar;
 mod source;
+mod srgb;
 mod stl;
 mod text;
 #[cfg(feature = "3mf")]
 mod three_mf;
 mod warning;
 
+pub use appearance::{Appearance, Material, Texture};
 pub use arrays::{Arrays, MeshArrays};
 pub use description::Animation;
 pub use error::Error;
 pub use error_code::ErrorCode;
 pub use export::{Export, Listed, Listing};
 pub use format::Format;
+pub use image::Image;
 pub use limits::Limit;
 pub use loader::{Loader, bake, load};
 pub use model::{Model, PoseError};

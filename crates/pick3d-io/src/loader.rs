@@ -62,6 +62,7 @@ pub fn bake(source: impl AsRef<Path>, target: impl AsRef<Path>) -> Result<Vec<Wa
 pub struct Loader {
     marker: Option<Marker>,
     skips_masks: bool,
+    reads_attributes: bool,
     uses_proxies: bool,
     separates_parts: bool,
     verifies: bool,
@@ -93,11 +94,20 @@ impl Loader {
     }
 
     /// Whether glTF's `MASK` materials and OBJ's `map_d` images cut holes in their faces, as they do by default.
-    /// Without, no image is read.
+    /// Without masks, no image is decoded.
     #[must_use]
     #[doc(alias("alpha test", "alpha cutoff"))]
     pub fn masks(self, masks: bool) -> Self {
         Self { skips_masks: !masks, ..self }
+    }
+
+    /// Whether to read what picking does not need: texture coordinates, normals, colours, materials and their images,
+    /// and the other columns of a point cloud. They are for [drawing](Model::appearance), and an
+    /// [export](crate::Export) keeps them. It is off by default. A baked file has none of them.
+    #[must_use]
+    #[doc(alias("textures", "materials", "uv", "normals", "vertex colors"))]
+    pub fn attributes(self, attributes: bool) -> Self {
+        Self { reads_attributes: attributes, ..self }
     }
 
     /// Whether the model starts with its [proxies in use](Model::use_proxies), and warns of those that cannot be.
@@ -241,7 +251,8 @@ impl Loader {
     /// # Ok::<(), pick3d_io::Error>(())
     /// ```
     pub fn arrays(&self, path: impl AsRef<Path>) -> Result<Arrays, Error> {
-        let (source, mut warnings) = (self.source(path.as_ref(), true), Warnings::default());
+        let source = Source { with_attributes: false, ..self.source(path.as_ref(), true) };
+        let mut warnings = Warnings::default();
         let arrays = source.read().and_then(|bytes| {
             if Baked::recognises(&bytes) {
                 return Err(diagnostic!(InvalidRequest, "is baked, so it can only be loaded as a model"));
@@ -254,7 +265,14 @@ impl Loader {
 
     fn source<'a>(&'a self, path: &'a Path, on_disk: bool) -> Source<'a> {
         let progress = ProgressTracker::new(self.report.as_ref().map(|report| &*report.0 as _));
-        Source { path, on_disk, columns: self.columns.as_ref(), budget: Budget::new(self.limits), progress }
+        Source {
+            path,
+            on_disk,
+            columns: self.columns.as_ref(),
+            with_attributes: self.reads_attributes,
+            budget: Budget::new(self.limits),
+            progress,
+        }
     }
 
     fn open(&self, bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Model> {
@@ -284,6 +302,9 @@ impl Loader {
     fn build(&self, bytes: impl AsRef<[u8]>, source: &Source) -> Result<Model> {
         let mut warnings = Warnings::default();
         let (format, mut description) = read(bytes.as_ref(), source, !self.skips_masks, &mut warnings)?;
+        if source.with_attributes {
+            description.appearance.get_or_insert_default().complete(source, description.grouping.kind);
+        }
         // Free the file before the indexes need their memory.
         drop(bytes);
         let discarded = &mut Warnings::default();

@@ -1,5 +1,6 @@
 //! A loaded file, and the one place where a description becomes a scene.
 
+mod appearance;
 mod baked;
 mod group_names;
 mod owners;
@@ -12,6 +13,7 @@ use std::fmt;
 use pick3d::{Attachment, Geometry, GeometryId, Marker, Object, ObjectId, Scene};
 
 use self::group_names::{GroupNames, NameTables};
+use crate::appearance::FileAppearance;
 use crate::description::{
     Animation, Description, GroupingKind, MAX_COORDINATE, MeshData, Motion, Node, SourceMetadata,
 };
@@ -44,6 +46,10 @@ pub struct Model {
     format: Format,
     metadata: HashMap<GeometryId, SourceMetadata>,
     group_names: GroupNames,
+    /// `None` unless attributes were read.
+    appearance: Option<Box<FileAppearance>>,
+    /// Which of its meshes each geometry was made from.
+    source_meshes: HashMap<GeometryId, usize>,
     /// The pieces that are not the first of their owner.
     extra_pieces: HashMap<ObjectId, Vec<ObjectId>>,
     owners: HashMap<ObjectId, ObjectId>,
@@ -91,6 +97,9 @@ impl Model {
         });
         let meshes = meshes.collect::<Result<Vec<_>>>()?;
         model.group_names = GroupNames::Own(names);
+        if let Some(appearance) = description.appearance {
+            model.set_appearance(appearance, &meshes);
+        }
         let geometries = |node: &Node| node.mesh.map_or(&[][..], |mesh| &meshes[mesh]).iter().copied();
         let piece_of = |node: &Node, geometry: Option<GeometryId>| {
             let object = geometry.map_or_else(Object::group, Object::new);
@@ -131,6 +140,8 @@ impl Model {
             format,
             metadata: HashMap::new(),
             group_names: GroupNames::Own(NameTables::default()),
+            appearance: None,
+            source_meshes: HashMap::new(),
             extra_pieces: HashMap::new(),
             owners: HashMap::new(),
             nodes: Vec::new(),

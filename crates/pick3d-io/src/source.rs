@@ -21,6 +21,8 @@ pub(crate) struct Source<'a> {
     pub(crate) on_disk: bool,
     /// Those of a point list, if the caller chose them.
     pub(crate) columns: Option<&'a [String; 3]>,
+    /// Whether to read what picking does not need.
+    pub(crate) with_attributes: bool,
     pub(crate) budget: Budget,
     pub(crate) progress: ProgressTracker<'a>,
 }

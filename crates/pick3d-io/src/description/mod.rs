@@ -19,6 +19,7 @@ pub(crate) use polygons::{Polygons, TOO_FEW_CORNERS};
 pub(crate) use runs::{Colors, SourceIndexMap};
 pub(crate) use split::ObjectRanges;
 
+use crate::appearance::FileAppearance;
 use crate::budget::Budget;
 use crate::error::{Result, diagnostic};
 use crate::limits::Limit;
@@ -34,6 +35,8 @@ pub(crate) struct Description {
     pub(crate) animations: Vec<Animation>,
     pub(crate) motion: Motion,
     pub(crate) grouping: Grouping,
+    /// Only if attributes were asked for.
+    pub(crate) appearance: Option<Box<FileAppearance>>,
 }
 
 impl Description {

@@ -1,77 +1,78 @@
-//! Faces as OBJ, binary PLY and binary STL.
+//! Writes a selection's geometry in one of the formats for meshes.
 
-use std::io::{self, Write};
+use std::io;
+use std::path::Path;
 
-use super::faces::ExportedMesh;
+use glam::DMat4;
 
-pub(super) fn obj(meshes: &[ExportedMesh], out: &mut dyn Write) -> io::Result<()> {
-    let mut first = 1;
-    for exported in meshes {
-        writeln!(out, "o {}", obj_name(exported))?;
-        for position in &exported.positions {
-            // The fewest digits that read back as the same number, with an exponent if that is long.
-            writeln!(out, "v {:?} {:?} {:?}", position.x, position.y, position.z)?;
-        }
-        for face in exported.faces() {
-            write!(out, "f")?;
-            face.iter().try_for_each(|&corner| write!(out, " {}", first + corner as usize))?;
-            writeln!(out)?;
-        }
-        first += exported.positions.len();
-    }
-    Ok(())
+use super::faces::{ExportedMesh, FaceMode};
+use super::side_files::SideFiles;
+use super::{Export, glb, obj, ply, stl};
+use crate::appearance::MaterialLibrary;
+use crate::error::{Error, diagnostic};
+use crate::model::Model;
+use crate::replace::replace_file;
+use crate::warning::Warnings;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum MeshFormat {
+    Glb,
+    Obj,
+    Ply,
+    Stl,
 }
 
-/// Without what would end the line, continue it, or start a comment.
-fn obj_name(exported: &ExportedMesh) -> String {
-    let is_unsafe = |c: char| c.is_control() || c == '\\' || c.is_whitespace() && c != ' ';
-    let name = exported.name.replace(is_unsafe, "_");
-    let words: Vec<_> = name.trim().split(' ').map(|word| if word == "#" { "_" } else { word }).collect();
-    if words == [""] { format!("object {}", exported.id) } else { words.join(" ") }
-}
+impl Export<'_, '_> {
+    pub(super) fn write_mesh(
+        &self,
+        path: &Path,
+        format: MeshFormat,
+        warnings: &mut Warnings,
+    ) -> Result<(), Error> {
+        let parts = self.parts();
+        let mut losses = self.common_losses(&parts, warnings);
+        let none = MaterialLibrary::default();
+        let library = self.file_appearance().map_or(&none, |file| &file.library);
+        let refusal = |elements| {
+            diagnostic!(InvalidRequest, "not written: the selection has no {elements}").in_file(path)
+        };
+        let [no_faces, nothing] = ["whole face of a mesh", "whole face, line segment or point"].map(refusal);
 
-pub(super) fn ply(meshes: &[ExportedMesh], out: &mut dyn Write) -> io::Result<()> {
-    let vertices = count(meshes.iter().map(|exported| exported.positions.len()))?;
-    let faces = count(meshes.iter().map(|exported| exported.faces().len()))?;
-    // Some readers take no other type of length than a byte.
-    let is_short = meshes.iter().flat_map(ExportedMesh::faces).all(|face| u8::try_from(face.len()).is_ok());
-    let (length_type, length_size) = if is_short { ("uchar", 1) } else { ("uint", 4) };
-    writeln!(out, "ply\nformat binary_little_endian 1.0")?;
-    writeln!(out, "element vertex {vertices}\nproperty double x\nproperty double y\nproperty double z")?;
-    writeln!(out, "element face {faces}\nproperty list {length_type} uint vertex_indices\nend_header")?;
-    for position in meshes.iter().flat_map(|exported| &exported.positions) {
-        out.write_all(position.to_array().map(f64::to_le_bytes).as_flattened())?;
-    }
-    let mut first = 0;
-    for exported in meshes {
-        for face in exported.faces() {
-            out.write_all(&(face.len() as u32).to_le_bytes()[..length_size])?;
-            face.iter().try_for_each(|corner| out.write_all(&(first + corner).to_le_bytes()))?;
-        }
-        first += exported.positions.len() as u32;
-    }
-    Ok(())
-}
-
-/// Every face must be a triangle.
-pub(super) fn stl(meshes: &[ExportedMesh], out: &mut dyn Write) -> io::Result<()> {
-    write!(out, "{:80}", "Faces selected with pick3d")?;
-    out.write_all(&count(meshes.iter().map(|exported| exported.faces().len()))?.to_le_bytes())?;
-    for exported in meshes {
-        for face in exported.faces() {
-            let [a, b, c] = [0, 1, 2].map(|corner| exported.positions[face[corner] as usize]);
-            for vector in [(b - a).cross(c - a).normalize_or_zero(), a, b, c].map(|vector| vector.as_vec3()) {
-                if !vector.is_finite() {
-                    return Err(io::Error::other("a coordinate is too large for STL; use OBJ or PLY"));
-                }
-                out.write_all(vector.to_array().map(f32::to_le_bytes).as_flattened())?;
+        let mut in_world = |mode| {
+            let world = |object: pick3d::ObjectRef| DMat4::from_cols_array_2d(&object.world_transform());
+            let meshes = parts.iter().filter_map(|part| self.mesh(part, world(part.object), mode));
+            let meshes: Vec<ExportedMesh> =
+                meshes.filter(|it| losses.admit(it, format == MeshFormat::Obj)).collect();
+            if format != MeshFormat::Obj && meshes.iter().any(|mesh| self.has_own_groups(mesh)) {
+                losses.add("groups");
             }
-            out.write_all(&[0; 2])?;
-        }
+            Some(meshes).filter(|meshes| !meshes.is_empty())
+        };
+        let files = SideFiles::new(path, library);
+        let name = match format {
+            MeshFormat::Glb => {
+                let file = glb::build(self, &parts, library, &mut losses).ok_or(nothing)?;
+                replace_file(path, |out| file.write(out)).map(|()| "GLB")
+            }
+            MeshFormat::Obj => {
+                let meshes = in_world(FaceMode::Polygons).ok_or(nothing)?;
+                obj::save(self, &meshes, library, files, &mut losses).map(|()| "OBJ")
+            }
+            MeshFormat::Ply => {
+                let meshes = in_world(FaceMode::Polygons).ok_or(no_faces)?;
+                ply::save(&meshes, self.model.map(Model::format), library, files, &mut losses).map(|()| "PLY")
+            }
+            MeshFormat::Stl => {
+                let meshes = in_world(FaceMode::Triangles).ok_or(no_faces)?;
+                replace_file(path, |out| stl::write(&meshes, &mut losses, out)).map(|()| "STL")
+            }
+        }?;
+        losses.warn(name, warnings);
+        Ok(())
     }
-    Ok(())
 }
 
-fn count(each: impl Iterator<Item = usize>) -> io::Result<u32> {
+/// The sum, as the 32 bits that binary formats have for it.
+pub(super) fn count(each: impl Iterator<Item = usize>) -> io::Result<u32> {
     u32::try_from(each.sum::<usize>()).map_err(|_| io::Error::other("there are too many faces; use OBJ"))
 }

@@ -2,8 +2,17 @@
 
 mod faces;
 mod formats;
+mod glb;
+mod kept;
 mod listing;
+mod losses;
+mod mtl;
+mod obj;
+mod ply;
 mod save;
+mod shading;
+mod side_files;
+mod stl;
 
 use pick3d::{ObjectId, Scene, Selection};
 
@@ -25,17 +34,18 @@ pub struct Export<'a, 's> {
     scene: &'a Scene,
     model: Option<&'a Model>,
     selection: &'s Selection,
+    omitted: kept::Omitted<'s>,
 }
 
 impl<'a, 's> Export<'a, 's> {
     /// In the names and numbers of the model's file.
     pub fn new(model: &'a Model, selection: &'s Selection) -> Self {
-        Self { scene: model.scene(), model: Some(model), selection }
+        Self { scene: model.scene(), model: Some(model), selection, omitted: Default::default() }
     }
 
     /// For a scene that is not from a file, in its own numbers.
     pub fn of_scene(scene: &'a Scene, selection: &'s Selection) -> Self {
-        Self { scene, model: None, selection }
+        Self { scene, model: None, selection, omitted: Default::default() }
     }
 
     fn owner(&self, piece: ObjectId) -> ObjectId {

@@ -5,14 +5,14 @@ use crate::error::{Result, diagnostic};
 use crate::text::quote;
 use crate::warning::Warnings;
 
-const READ: &[&str] = &[
+/// All that these say goes into the scene's geometry, hierarchy and visibility, which an export follows.
+pub(super) const READ_INTO_SCENE: &[&str] = &[
     "KHR_mesh_quantization",
     "KHR_draco_mesh_compression",
     "EXT_meshopt_compression",
     "KHR_meshopt_compression",
     "EXT_mesh_gpu_instancing",
     "KHR_node_visibility",
-    "KHR_node_selectability",
     "CESIUM_RTC",
 ];
 
@@ -51,5 +51,7 @@ pub(super) fn check(document: &Document, warnings: &mut Warnings) -> Result<()> 
 
 fn is_supported(name: &str) -> bool {
     let subject = name.split_once('_').map_or("", |(_vendor, subject)| subject);
-    READ.contains(&name) || NOT_GEOMETRY.iter().any(|start| subject.starts_with(start))
+    READ_INTO_SCENE.contains(&name)
+        || name == "KHR_node_selectability"
+        || NOT_GEOMETRY.iter().any(|start| subject.starts_with(start))
 }

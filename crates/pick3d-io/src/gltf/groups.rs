@@ -8,11 +8,10 @@ use serde_json::Value;
 
 use super::buffers::Buffers;
 use super::primitive::PrimitiveReader;
-use super::schema::{Document, Mesh, Primitive, Uint};
+use super::schema::{Document, Mesh, Primitive, Uint, index_in};
 use super::vertices::PrimitiveVertices;
 use crate::description::{Grouping, GroupingKind, Polygons};
 use crate::error::{Result, diagnostic};
-use crate::scalar::whole_number;
 use crate::warning::Warnings;
 
 /// The group of a face that has no feature id, in a mesh where others have.
@@ -43,7 +42,7 @@ pub(super) fn name_table(mesh: &Mesh, kind: GroupingKind) -> Option<Option<usize
         GroupingKind::Materials => primitives.any(|it| it.material.is_some()).then_some(Some(0)),
         GroupingKind::Elements => {
             let first = primitives.find(|it| feature_attribute(it).is_some())?;
-            Some(feature_set(first).and_then(|set| index(&set["propertyTable"])))
+            Some(feature_set(first).and_then(|set| index_in(&set["propertyTable"])))
         }
     }
 }
@@ -84,7 +83,7 @@ fn feature_set(primitive: &Primitive) -> Option<&Value> {
 }
 
 fn feature_attribute(primitive: &Primitive) -> Option<Cow<'static, str>> {
-    let number = feature_set(primitive).and_then(|set| index(&set["attribute"]));
+    let number = feature_set(primitive).and_then(|set| index_in(&set["attribute"]));
     let declared = number.map(|number| Cow::from(format!("_FEATURE_ID_{number}")));
     let mut names = declared.into_iter().chain(["_BATCHID", "_FEATURE_ID_0"].map(Cow::from));
     names.find(|name| primitive.attributes.get(name).is_some())
@@ -97,7 +96,7 @@ fn feature_names(buffers: &Buffers, table: &Value) -> Result<Vec<String>> {
         return Ok(Vec::new());
     };
     let (Some(values), Some(offsets), None) =
-        (index(&property["values"]), index(&property["stringOffsets"]), property.get("arrayOffsets"))
+        (index_in(&property["values"]), index_in(&property["stringOffsets"]), property.get("arrayOffsets"))
     else {
         return Ok(Vec::new());
     };
@@ -108,7 +107,7 @@ fn feature_names(buffers: &Buffers, table: &Value) -> Result<Vec<String>> {
         _ => 4,
     };
     let (text, offsets) = (buffers.view(Uint(values))?.bytes, buffers.view(Uint(offsets))?.bytes);
-    let count = index(&table["count"]).unwrap_or(0).min(offsets.len() / size);
+    let count = index_in(&table["count"]).unwrap_or(0).min(offsets.len() / size);
     buffers
         .budget()
         .spend_decoded(count.saturating_mul(size_of::<String>()).saturating_add(text.len()), 1)?;
@@ -120,8 +119,4 @@ fn feature_names(buffers: &Buffers, table: &Value) -> Result<Vec<String>> {
     (0..count)
         .map(|row| name(row).ok_or_else(|| diagnostic!("name {row} is outside its buffer view")))
         .collect()
-}
-
-fn index(value: &Value) -> Option<usize> {
-    whole_number(value.as_f64()?)
 }

@@ -1,5 +1,6 @@
 //! From the text of a document to its parts.
 
+use serde::de::DeserializeOwned;
 use serde_json::{Error, Value};
 
 use super::schema::{Asset, AssetHeader, Document};
@@ -25,8 +26,19 @@ pub(super) fn parse(json: &str, warnings: &mut Warnings) -> Result<Document> {
     check_version(document.asset.as_ref()).map(|()| document)
 }
 
+/// Other parts of a document that [`parse`] has accepted.
+pub(super) fn parse_again<T: DeserializeOwned + Default>(json: &str) -> T {
+    let leniently = |_| {
+        serde_json::from_str(json).and_then(|mut value| {
+            remove_nulls(&mut value);
+            serde_json::from_value(value)
+        })
+    };
+    serde_json::from_str(json).or_else(leniently).unwrap_or_default()
+}
+
 /// The parser has limited the depth.
-fn remove_nulls(value: &mut Value) {
+pub(super) fn remove_nulls(value: &mut Value) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(remove_nulls),
         Value::Object(members) => {

@@ -3,12 +3,11 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use glam::{DAffine2, DVec2};
 use pick3d::{AlphaMask, Cutout, Wrap};
 
 use super::buffers::Buffers;
 use super::primitive::PrimitiveReader;
-use super::schema::{Material, TextureInfo, Uint};
+use super::schema::{Material, TextureSampler, Uint};
 use super::vertices::PrimitiveVertices;
 use crate::alpha::{self, AlphaImage, Opacity};
 use crate::description::Mask;
@@ -66,15 +65,14 @@ impl<'a, 'file> MaskCache<'a, 'file> {
             if least < most {
                 warn("its vertices' alpha varies under a texture's, so the greatest is used all over");
             }
-            let name =
-                format!("TEXCOORD_{}", texture.extensions.transform.tex_coord.unwrap_or(texture.tex_coord));
+            let name = format!("TEXCOORD_{}", texture.uv_set());
             if is_morphed(&name) {
                 warn("its cut-outs do not follow the morph targets of its texture coordinates");
             }
             let uvs = vertices
                 .attribute(reader, &name)?
                 .ok_or_else(|| diagnostic!("its primitive has no {name}"))?;
-            return Ok(Some((Mask { alpha, uv_transform: uv_transform(texture)? }, uvs)));
+            return Ok(Some((Mask { alpha, uv_transform: texture.uv_transform()? }, uvs)));
         }
         if least >= needed {
             return Ok(None);
@@ -127,26 +125,7 @@ impl<'a, 'file> MaskCache<'a, 'file> {
         }
         let sampler =
             texture.sampler.map(|index| index.find(&buffers.document.samplers, "sampler")).transpose()?;
-        let [u, v] = sampler.map_or([None; 2], |sampler| [sampler.wrap_s, sampler.wrap_t]).map(wrap);
+        let [u, v] = sampler.map_or([Wrap::Repeat; 2], TextureSampler::wraps);
         Ok(Some(self.cache[&key].clone().wrap(u, v)))
     }
-}
-
-fn wrap(code: Option<Uint>) -> Wrap {
-    match code {
-        Some(Uint(33071)) => Wrap::Clamp,
-        Some(Uint(33648)) => Wrap::Mirror,
-        _ => Wrap::Repeat,
-    }
-}
-
-fn uv_transform(texture: &TextureInfo) -> Result<[[f64; 2]; 3]> {
-    let transform = &texture.extensions.transform;
-    let scale = transform.scale.map_or(DVec2::ONE, DVec2::from);
-    // The rotation is anticlockwise in the image, whose v runs down.
-    let affine = DAffine2::from_scale_angle_translation(scale, -transform.rotation, transform.offset.into());
-    affine
-        .is_finite()
-        .then(|| affine.to_cols_array_2d())
-        .ok_or_else(|| diagnostic!("its texture transform is not finite"))
 }

@@ -10,7 +10,8 @@ use super::primitive::{
 };
 use super::schema::{Material, Primitive};
 use super::vertices::PrimitiveVertices;
-use super::{deformation, groups};
+use super::{appearance, deformation, groups};
+use crate::appearance::MeshAppearance;
 use crate::description::{
     Attributes, Elements, GroupingKind, MeshData, Positions, SourceMetadata, element_number,
 };
@@ -47,7 +48,7 @@ pub(super) fn read(
     done: usize,
     masks: &mut Option<MaskCache>,
     warnings: &mut Warnings,
-) -> Result<Option<MeshData>> {
+) -> Result<Option<(MeshData, MeshAppearance)>> {
     let source = &buffers.document.meshes[index];
     let mut mesh =
         MergedMesh { attributes: deformation::prepare(source, is_skinned), ..MergedMesh::default() };
@@ -60,7 +61,16 @@ pub(super) fn read(
         mesh.add(buffers, primitive, masks, &location, warnings)
             .map_err(|diagnostic| diagnostic.at(&location))?;
     }
-    let MergedMesh { positions, precision, elements, metadata, mut attributes, has_single_sided, .. } = mesh;
+    let MergedMesh {
+        positions,
+        precision,
+        elements,
+        metadata,
+        mut attributes,
+        appearance,
+        has_single_sided,
+        ..
+    } = mesh;
     if attributes.is_double_sided && has_single_sided {
         let cause = "some of its materials are double-sided, so none of its back faces is culled";
         warnings.add_at(cause, || format!("mesh {index}"));
@@ -69,7 +79,8 @@ pub(super) fn read(
         attributes.uvs.resize(positions.len(), [0.0; 2]);
     }
     let positions = Positions::Single(positions);
-    Ok((!elements.is_empty()).then_some(MeshData { positions, precision, elements, metadata, attributes }))
+    let mesh = MeshData { positions, precision, elements, metadata, attributes };
+    Ok((!mesh.elements.is_empty()).then_some((mesh, appearance)))
 }
 
 #[derive(Default)]
@@ -80,6 +91,7 @@ struct MergedMesh {
     elements: Elements,
     metadata: SourceMetadata,
     attributes: Attributes,
+    appearance: MeshAppearance,
     has_single_sided: bool,
     /// `None` if its faces have no groups.
     grouping: Option<GroupingKind>,
@@ -96,10 +108,9 @@ impl MergedMesh {
         location: &str,
         warnings: &mut Warnings,
     ) -> Result<()> {
-        let warn = &mut |cause| warnings.add_at(cause, || location);
         let reader = &PrimitiveReader::open(buffers, primitive)?;
         let Some(positions) = reader.attribute::<3>("POSITION", 0)? else {
-            warn("skipped a primitive that has no positions");
+            warnings.add_at("skipped a primitive that has no positions", || location);
             return Ok(());
         };
         if !positions.fits_f32() {
@@ -114,6 +125,11 @@ impl MergedMesh {
         let added = &self.positions[vertices.first as usize..];
         self.precision = self.precision.max(reader.quantization(&positions).precision(added));
         deformation::add(reader, &vertices, &mut self.attributes)?;
+        if buffers.source.with_attributes {
+            let first = [self.elements.polygons.len() as u32, first_number as u32];
+            appearance::add(reader, &vertices, first, &mut self.appearance, location, warnings);
+        }
+        let warn = &mut |cause| warnings.add_at(cause, || location);
         match mode {
             POINTS => self.elements.points.extend(corners),
             LINES..=LINE_STRIP => self.add_lines(mode, corners, warn),

@@ -1,6 +1,7 @@
 //! glTF 2, as JSON and as GLB.
 
 mod accessor;
+mod appearance;
 mod buffers;
 mod container;
 mod deformation;
@@ -13,6 +14,7 @@ mod hierarchy;
 mod instancing;
 mod json;
 mod masks;
+mod materials;
 mod mesh;
 #[cfg(feature = "meshopt")]
 mod meshopt;
@@ -25,6 +27,7 @@ mod skins;
 mod vertices;
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use buffers::Buffers;
 #[cfg(not(feature = "draco"))]
@@ -33,6 +36,8 @@ use disabled_decoders::draco;
 use disabled_decoders::meshopt;
 use hierarchy::FlatNode;
 use masks::MaskCache;
+pub(crate) use materials::{describe_material, describe_texture};
+pub(crate) use schema::index_in;
 use schema::{Document, non_empty};
 
 use crate::description::{Description, Node, NodeFlags};
@@ -86,6 +91,10 @@ pub(crate) fn read(
     let used = (0..uses.len()).filter(|&mesh| uses[mesh].is_some());
     source.progress.begin(PARSING, mesh::count(&buffers, used)?);
 
+    if source.with_attributes {
+        description.appearance = Some(Box::new(materials::read(&buffers, &decode_lossy(json), warnings)));
+    }
+
     let mut done = 0;
     let mut masks = with_masks.then(|| MaskCache::new(&buffers));
     let mut renumbered = vec![None; uses.len()];
@@ -94,12 +103,15 @@ pub(crate) fn read(
             warnings.add_at("skipped a mesh that no node of the scene uses", || format!("mesh {index}"));
             continue;
         };
-        if let Some(mesh) =
+        if let Some((mesh, appearance)) =
             mesh::read(&buffers, index, is_skinned, description.grouping.kind, done, &mut masks, warnings)?
         {
             done += mesh.elements.len();
             renumbered[index] = Some(description.meshes.len());
             description.meshes.push(mesh);
+            if let Some(file) = &mut description.appearance {
+                file.meshes.push(Arc::new(appearance));
+            }
         }
     }
     for node in &mut description.nodes {

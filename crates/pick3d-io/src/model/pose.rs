@@ -1,5 +1,6 @@
 //! Puts a model in the pose that an animation has at some time.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use glam::DMat4;
@@ -71,6 +72,24 @@ impl Model {
     /// Bends the skins to where their joints now are, after you have moved some in the [scene](Self::scene_mut).
     pub fn follow_joints(&mut self) -> Result<(), PoseError> {
         self.deform_meshes().map_err(PoseError::Refused)
+    }
+
+    /// Names what moves or bends some of these objects of the file, or what they are besides geometry.
+    pub(crate) fn motion_of(&self, objects: &HashSet<ObjectId>) -> impl Iterator<Item = &'static str> {
+        let is_chosen = |node: usize| self.nodes.get(node).is_some_and(|id| objects.contains(id));
+        let deformed = || self.motion.deformed.iter().filter(|deformed| is_chosen(deformed.node));
+        let is_marker =
+            |piece| self.scene.object(piece).is_ok_and(|it| it.geometry() != self.non_marker_geometry(piece));
+        let has_marker = self.pending_markers.iter().any(|id| objects.contains(id))
+            || objects.iter().flat_map(|&id| self.pieces(id)).any(is_marker);
+        [
+            (!self.animations.is_empty(), "animations"),
+            (deformed().any(|it| it.skeleton.is_some()), "skins (meshes are written as posed)"),
+            (deformed().any(|it| !it.weights.is_empty()), "morph targets (meshes are written as posed)"),
+            (has_marker, "cameras, lights and joints"),
+        ]
+        .into_iter()
+        .filter_map(|(is_there, name)| is_there.then_some(name))
     }
 
     /// The transform of each node that the animation drives, and the weights of each deformed node.

@@ -6,6 +6,7 @@ use std::collections::HashMap;
 
 use pick3d::AlphaMask;
 
+use super::corners;
 use super::materials::{Material, Palette};
 use crate::alpha::{self, Opacity};
 use crate::description::{Description, Mask, MeshData};
@@ -55,12 +56,7 @@ impl MaskedFaces {
         let (mut current, mut number) = (None, 0);
         while scanner.seek_word() {
             match Keyword::new(scanner.word()).as_bytes() {
-                b"vt" => {
-                    let u = scanner.number().ok();
-                    let v = if scanner.has_word() { scanner.number().ok() } else { Some(0.0) };
-                    let uv = u.zip(v).map(|(u, v)| [u as f32, v as f32]);
-                    all.uvs.push(uv.filter(|uv| uv.iter().all(|x| x.is_finite())));
-                }
+                b"vt" => all.uvs.push(corners::uv(&mut scanner)),
                 b"usemtl" => {
                     current = *by_material.entry(decode_lossy(&scanner.name())).or_insert_with_key(|name| {
                         all.masks.push(mask(palette.get(name)?, &mut images, source, warnings)?);
@@ -74,7 +70,7 @@ impl MaskedFaces {
                         first_corner: all.corners.len(),
                     }));
                     while current.is_some() && scanner.has_word() {
-                        all.corners.push(uv_index(scanner.word(), all.uvs.len()));
+                        all.corners.push(corners::indices(scanner.word(), [0, all.uvs.len()])[1]);
                     }
                     number += 1;
                 }
@@ -117,15 +113,6 @@ impl MaskedFaces {
     }
 }
 
-/// Of a corner such as `3/7/2`, after `known` texture coordinates.
-fn uv_index(corner: &[u8], known: usize) -> Option<usize> {
-    match str::from_utf8(corner).ok()?.split('/').nth(1)?.parse::<isize>().ok()? {
-        number @ 1.. => Some(number as usize - 1),
-        0 => None,
-        back => known.checked_add_signed(back),
-    }
-}
-
 /// Gives nothing if the material is opaque. `images` has those that were decoded before.
 fn mask<'a>(
     material: &'a Material,
@@ -155,8 +142,5 @@ fn mask<'a>(
             diagnostic!("`-mm`, `-t` and `-imfchan` are not followed").at(quote(map.path.as_bytes()))
         });
     }
-    // An image's rows run down, and v runs up.
-    let ([u, v], [left, bottom]) = (map.scale, map.offset);
-    let uv_transform = [[u, 0.0], [0.0, -v], [left, 1.0 - bottom]];
-    Some(Mask { alpha: alpha.clone()?.wrap(map.wrap, map.wrap), uv_transform })
+    Some(Mask { alpha: alpha.clone()?.wrap(map.wrap, map.wrap), uv_transform: map.uv_transform() })
 }

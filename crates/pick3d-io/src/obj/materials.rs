@@ -1,4 +1,4 @@
-//! Diffuse colours and opacity maps from MTL files. Nothing here stops a load.
+//! Materials from MTL files. Nothing here stops a load.
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
@@ -16,6 +16,30 @@ pub(super) struct Material {
     color: Option<[f32; 3]>,
     pub(super) color_map: Option<TextureMap>,
     pub(super) opacity_map: Option<TextureMap>,
+    /// All that defines it, if attributes were asked for.
+    pub(super) statements: Vec<Statement>,
+    /// The name of the file that has them.
+    pub(super) library: String,
+}
+
+pub(super) struct Statement {
+    pub(super) keyword: String,
+    /// The rest of the line, up to the name of its image if it has one.
+    pub(super) arguments: String,
+    pub(super) map: Option<TextureMap>,
+}
+
+impl Statement {
+    fn read(keyword: &[u8], rest: &[u8], library: &str) -> Self {
+        let names_image = match Keyword::new(keyword).as_bytes() {
+            b"map_aat" => false,
+            b"bump" | b"disp" | b"decal" | b"refl" | b"norm" => true,
+            other => other.starts_with(b"map_"),
+        };
+        let map = names_image.then(|| TextureMap::read(&mut Scanner::new(rest), library));
+        let arguments = Scanner::new(map.as_ref().map_or(rest, |map| &rest[..map.options_length])).name();
+        Self { keyword: decode_lossy(keyword), arguments: decode_lossy(&arguments), map }
+    }
 }
 
 /// Materials by name.
@@ -63,7 +87,13 @@ fn read_library(name: &str, source: &Source, palette: &mut Palette, warnings: &m
     let mut scanner = Scanner::new(&text);
     let mut material = String::new();
     while scanner.seek_word() {
-        match Keyword::new(scanner.word()).as_bytes() {
+        let word = scanner.word();
+        if source.with_attributes && !word.eq_ignore_ascii_case(b"newmtl") {
+            let material = palette.entry(material.clone()).or_default();
+            material.statements.push(Statement::read(word, scanner.rest(), name));
+            name.clone_into(&mut material.library);
+        }
+        match Keyword::new(word).as_bytes() {
             b"newmtl" => material = decode_lossy(&scanner.name()),
             b"kd" => match color(&mut scanner) {
                 Some(color) => palette.entry(material.clone()).or_default().color = Some(color),
@@ -89,7 +119,7 @@ fn read_library(name: &str, source: &Source, palette: &mut Palette, warnings: &m
 }
 
 /// Three numbers, or one for a grey.
-fn color(scanner: &mut Scanner) -> Option<[f32; 3]> {
+pub(super) fn color(scanner: &mut Scanner) -> Option<[f32; 3]> {
     let red = scanner.number().ok()?;
     let color =
         if scanner.has_word() { [red, scanner.number().ok()?, scanner.number().ok()?] } else { [red; 3] };

@@ -1,6 +1,9 @@
 //! Wavefront OBJ: one pass over the bytes, which allocates only to grow its arrays.
 
+mod appearance;
+mod corners;
 mod groups;
+mod library;
 mod masks;
 mod materials;
 mod objects;
@@ -61,6 +64,10 @@ pub(crate) fn read(
     let mut description =
         Description::from_parts(whole.with_precision(scanner.precision()), parts, &source.budget)?;
     description.grouping = grouping;
+    if source.with_attributes {
+        let meshes = description.meshes.len();
+        description.appearance = Some(Box::new(appearance::read(text, &palette, meshes, source, warnings)));
+    }
     if with_masks {
         masks::add(text, &palette, &mut description, source, warnings);
     }

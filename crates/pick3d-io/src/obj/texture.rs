@@ -12,6 +12,8 @@ pub(super) struct TextureMap {
     pub(super) wrap: Wrap,
     /// Whether an option that is not followed changes its values.
     pub(super) is_altered: bool,
+    /// How many bytes of the statement lie between its keyword and the image's name.
+    pub(super) options_length: usize,
 }
 
 impl TextureMap {
@@ -23,7 +25,9 @@ impl TextureMap {
             offset: [0.0; 2],
             wrap: Wrap::Repeat,
             is_altered: false,
+            options_length: 0,
         };
+        let start = scanner.offset();
         while scanner.has_word() && scanner.rest().starts_with(b"-") {
             match Keyword::new(scanner.word()).as_bytes() {
                 b"-s" => map.scale = numbers(scanner, map.scale),
@@ -35,8 +39,15 @@ impl TextureMap {
                 _ => _ = scanner.word(),
             }
         }
+        map.options_length = scanner.offset() - start;
         let folder = &library[..library.rfind(['/', '\\']).map_or(0, |at| at + 1)];
         Self { path: format!("{folder}{}", decode_lossy(&scanner.name()).trim_matches('"')), ..map }
+    }
+
+    /// From the file's texture coordinates, whose v runs up, to the image's, whose rows run down.
+    pub(super) fn uv_transform(&self) -> [[f64; 2]; 3] {
+        let ([u, v], [left, bottom]) = (self.scale, self.offset);
+        [[u, 0.0], [0.0, -v], [left, 1.0 - bottom]]
     }
 }
 

@@ -108,7 +108,7 @@ fn a_refused_export_leaves_the_old_file() {
     let (model, folder) = (load("v 0 0 0\nv 1e60 0 0\nv 0 1e60 0\nf 1 2 3\n"), tempfile::tempdir().unwrap());
     let (all, none) = (first_faces(&model), Selection::new(Target::Face));
     for (selection, name, cause) in
-        [(&all, "a.stl", "too large"), (&all, "a.glb", ".ply"), (&none, "a.obj", "no whole face")]
+        [(&all, "a.stl", "too large"), (&all, "a.fbx", ".ply"), (&none, "a.obj", "no whole face")]
     {
         let path = folder.path().join(name);
         fs::write(&path, "old").unwrap();

@@ -43,7 +43,16 @@ impl Attributes {
         *self.0.get(name)?
     }
 
+    pub(in crate::gltf) fn named(&self) -> impl Iterator<Item = (&str, Uint)> {
+        self.0.iter().filter_map(|(name, index)| Some((name.as_str(), (*index)?)))
+    }
+
     pub(in crate::gltf) fn all(&self) -> impl Iterator<Item = Uint> {
         self.0.values().flatten().copied()
     }
+}
+
+/// An index in a part of a document that has no type here.
+pub(crate) fn index_in(value: &serde_json::Value) -> Option<usize> {
+    whole_number(value.as_f64()?)
 }

@@ -1,8 +1,11 @@
 //! The parts of materials and textures that give a base colour and its alpha.
 
+use glam::{DAffine2, DVec2};
+use pick3d::Wrap;
 use serde::Deserialize;
 
 use super::index::Uint;
+use crate::error::{Result, diagnostic};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -45,24 +48,42 @@ pub(in crate::gltf) struct BaseColor {
 #[serde(default, rename_all = "camelCase")]
 pub(in crate::gltf) struct TextureInfo {
     pub(in crate::gltf) index: Uint,
-    pub(in crate::gltf) tex_coord: Uint,
-    pub(in crate::gltf) extensions: TextureInfoExtensions,
+    tex_coord: Uint,
+    extensions: TextureInfoExtensions,
+}
+
+impl TextureInfo {
+    pub(in crate::gltf) fn uv_set(&self) -> usize {
+        self.extensions.transform.tex_coord.unwrap_or(self.tex_coord).0
+    }
+
+    pub(in crate::gltf) fn uv_transform(&self) -> Result<[[f64; 2]; 3]> {
+        let transform = &self.extensions.transform;
+        let scale = transform.scale.map_or(DVec2::ONE, DVec2::from);
+        // The rotation is anticlockwise in the image, whose v runs down.
+        let affine =
+            DAffine2::from_scale_angle_translation(scale, -transform.rotation, transform.offset.into());
+        affine
+            .is_finite()
+            .then(|| affine.to_cols_array_2d())
+            .ok_or_else(|| diagnostic!("its texture transform is not finite"))
+    }
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(in crate::gltf) struct TextureInfoExtensions {
+struct TextureInfoExtensions {
     #[serde(rename = "KHR_texture_transform")]
-    pub(in crate::gltf) transform: TextureTransform,
+    transform: TextureTransform,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(in crate::gltf) struct TextureTransform {
-    pub(in crate::gltf) offset: [f64; 2],
-    pub(in crate::gltf) rotation: f64,
-    pub(in crate::gltf) scale: Option<[f64; 2]>,
-    pub(in crate::gltf) tex_coord: Option<Uint>,
+struct TextureTransform {
+    offset: [f64; 2],
+    rotation: f64,
+    scale: Option<[f64; 2]>,
+    tex_coord: Option<Uint>,
 }
 
 #[derive(Default, Deserialize)]
@@ -88,8 +109,18 @@ pub(in crate::gltf) struct WebpTexture {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(in crate::gltf) struct TextureSampler {
-    pub(in crate::gltf) wrap_s: Option<Uint>,
-    pub(in crate::gltf) wrap_t: Option<Uint>,
+    wrap_s: Option<Uint>,
+    wrap_t: Option<Uint>,
+}
+
+impl TextureSampler {
+    pub(in crate::gltf) fn wraps(&self) -> [Wrap; 2] {
+        [self.wrap_s, self.wrap_t].map(|code| match code {
+            Some(Uint(33071)) => Wrap::Clamp,
+            Some(Uint(33648)) => Wrap::Mirror,
+            _ => Wrap::Repeat,
+        })
+    }
 }
 
 #[derive(Deserialize)]

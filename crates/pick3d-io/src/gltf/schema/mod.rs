@@ -12,6 +12,7 @@ use serde::de::IgnoredAny;
 
 use compression::ViewExtensions;
 pub(super) use compression::{Draco, Meshopt};
+pub(crate) use index::index_in;
 pub(super) use index::{Attributes, Uint};
 pub(super) use material::{Image, Material, Texture, TextureInfo, TextureSampler};
 
