@@ -65,5 +65,6 @@ impl Viewer {
 impl eframe::App for Viewer {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.show(ui);
+        self.attempt(|viewer| viewer.clipboard.follow(ui.ctx()));
     }
 }

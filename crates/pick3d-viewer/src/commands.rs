@@ -125,6 +125,7 @@ pub(crate) const TOOLBAR: [(&str, &[KeyBinding]); 4] = [
             (Command::Tool(Tool::Rectangle), "Rectangle", PLAIN, Key::B),
             (Command::Tool(Tool::Lasso), "Lasso", PLAIN, Key::L),
             (Command::Tool(Tool::Brush), "Brush", PLAIN, Key::C),
+            (Command::Tool(Tool::Measure), "Measure", PLAIN, Key::M),
         ],
     ),
     (

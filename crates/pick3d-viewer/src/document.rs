@@ -1,6 +1,7 @@
 //! The scene that is open, with what its file says besides.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use glam::{DMat4, DVec3};
 use pick3d::intersect::Plane;
@@ -13,6 +14,7 @@ use crate::icons::Icon;
 use crate::omissions::Omissions;
 use crate::result::Result;
 use crate::settings::{MARKER_RADIUS, Section};
+use crate::snapshot::Snapshot;
 use crate::subset::{Subset, primitives_of, selection_of};
 
 const DEFAULT_COLOR: [f32; 3] = [0.62, 0.64, 0.7];
@@ -25,6 +27,7 @@ enum Source {
 pub(crate) struct Document {
     source: Source,
     omissions: Omissions,
+    snapshot: OnceLock<Arc<Snapshot>>,
     /// Round the scene as it was loaded.
     pub(crate) bounding_sphere: BoundingSphere,
     /// The least corner of the box round it.
@@ -43,8 +46,13 @@ impl Document {
 
     fn new(source: Source) -> Result<Self> {
         let bounding_sphere = BoundingSphere { center: DVec3::ZERO, radius: 1.0 };
-        let mut document =
-            Self { source, omissions: Omissions::default(), bounding_sphere, lowest: DVec3::ZERO };
+        let mut document = Self {
+            source,
+            omissions: Omissions::default(),
+            snapshot: OnceLock::new(),
+            bounding_sphere,
+            lowest: DVec3::ZERO,
+        };
         // A file's camera or light may be far from its model.
         let solid = || document.objects().filter(|object| !is_marker(*object));
         let lowest = solid().flat_map(corners).reduce(DVec3::min).unwrap_or_default();
@@ -92,6 +100,7 @@ impl Document {
     }
 
     pub(crate) fn edit<T>(&mut self, edit: impl FnOnce(&mut Scene) -> Result<T, pick3d::Error>) -> Result<T> {
+        self.snapshot.take();
         match &mut self.source {
             Source::Demo(demo) => {
                 let outcome = edit(&mut demo.scene)?;
@@ -146,6 +155,12 @@ impl Document {
     /// As [`Self::query`], with no camera.
     pub(crate) fn query_world(&self) -> Query<'_, ()> {
         self.omissions.filtered(self.scene().query_world())
+    }
+
+    /// It is the same one until the scene changes.
+    pub(crate) fn snapshot(&self) -> Arc<Snapshot> {
+        let take = || Snapshot { scene: self.scene().clone(), filter: self.omissions.filter.clone() };
+        self.snapshot.get_or_init(|| take().into()).clone()
     }
 
     pub(crate) fn has_only_points(&self) -> bool {
@@ -218,6 +233,7 @@ impl Document {
     }
 
     pub(crate) fn animate(&mut self, animation: Option<usize>, seconds: f64) -> Result {
+        self.snapshot.take();
         match &mut self.source {
             Source::Demo(demo) => demo.arm.wave(&mut demo.scene, animation.map_or(0.0, |_| seconds))?,
             Source::File(_, model) => model.animate(animation, seconds)?,
@@ -227,10 +243,10 @@ impl Document {
 
     pub(crate) fn cut(&mut self, section: Section) -> Result {
         let normal = DVec3::AXES[section.axis];
-        let point = self.bounding_sphere.center
-            + normal * (self.bounding_sphere.center - self.lowest) * section.offset;
+        let point = section.offset.map_or(self.bounding_sphere.center, |offset| normal * offset);
         let plane = Plane::new(point, if section.is_flipped { normal } else { -normal })?;
         self.edit(|scene| {
+            scene.set_caps(section.is_on);
             scene.set_sections(section.is_on.then_some(plane).as_slice());
             Ok(())
         })

@@ -4,6 +4,7 @@
 
 mod app;
 mod camera;
+mod clipboard;
 mod commands;
 mod demo;
 mod document;
@@ -14,19 +15,23 @@ mod heat;
 mod icons;
 mod labels;
 mod loading;
+mod measure;
 mod omissions;
 mod outliner;
 mod panels;
 mod picking;
+mod quantity;
 mod render;
 mod result;
 mod settings;
+mod snapshot;
 mod spreading;
 mod state;
 mod subset;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod transformation;
 mod viewport;
 
 use std::path::PathBuf;

@@ -1,15 +1,15 @@
 //! What is hidden or deleted. It stays in the scene, so that nothing is renumbered, and queries and pictures omit it.
 
 use std::collections::HashSet;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use pick3d::{Mode, ObjectId, ObjectRef, Operation, Query, Scene, Selection, Target};
 
 use crate::result::Result;
 use crate::subset::{Subset, primitives_of, retained};
 
-type ElementFilter = Box<dyn Fn(ObjectRef<'_>, u32) -> bool + Send + Sync>;
+pub(crate) type ElementFilter = Arc<dyn Fn(ObjectRef<'_>, u32) -> bool + Send + Sync>;
 
 #[derive(Default)]
 pub(crate) struct Omissions {
@@ -20,7 +20,7 @@ pub(crate) struct Omissions {
     /// The objects that have no primitive left.
     emptied: HashSet<ObjectId>,
     /// There is none while no primitive is omitted, since a filter slows queries.
-    filter: Option<ElementFilter>,
+    pub(crate) filter: Option<ElementFilter>,
     edges: OnceLock<Selection>,
     vertices: OnceLock<Selection>,
 }
@@ -46,7 +46,7 @@ impl Omissions {
             }
         }
         let filter = (!bits.is_empty()).then(|| -> ElementFilter {
-            Box::new(move |object, element| {
+            Arc::new(move |object, element| {
                 let word = bits.get(object.id().index()).and_then(|words| words.get(element as usize / 64));
                 word.is_none_or(|word| word >> (element % 64) & 1 == 0)
             })

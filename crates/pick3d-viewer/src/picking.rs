@@ -18,6 +18,12 @@ use crate::settings::{Method, Settings};
 pub(crate) const PICK_RADIUS: f64 = 10.0;
 pub(crate) const POINT_SIZE: f64 = 3.0;
 
+/// Makes a query see what is drawn.
+pub(crate) fn visibility(query: Query<'_>, settings: Settings) -> Result<Query<'_>, pick3d::Error> {
+    let query = query.point_size(POINT_SIZE)?;
+    Ok(if settings.x_ray { query.x_ray() } else { query.visible_only() })
+}
+
 /// An object, or one of its faces, edges or vertices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ElementRef {
@@ -49,11 +55,20 @@ pub(crate) struct HoverInfo {
     pub(crate) snap: Option<Snapped>,
 }
 
+impl HoverInfo {
+    /// With snapping on, it is what the marker is on.
+    pub(crate) fn described(&self) -> Option<Snapped> {
+        self.snap.or(self.found)
+    }
+}
+
 pub(crate) struct Picker<'a> {
     pub(crate) scene: &'a Scene,
     pub(crate) view: &'a View,
     pub(crate) settings: Settings,
     pub(crate) target: Target,
+    /// The document's, which tells what the query leaves out.
+    pub(crate) revision: u64,
     model: Option<&'a Model>,
     query: Query<'a>,
     ids: &'a RefCell<WgpuRenderer>,
@@ -68,9 +83,8 @@ impl<'a> Picker<'a> {
         ids: &'a RefCell<WgpuRenderer>,
     ) -> Result<Self, Error> {
         let (scene, model) = (document.scene(), document.model());
-        let query = scene.query(view).point_size(POINT_SIZE)?;
-        let query = if settings.x_ray { query.x_ray() } else { query.visible_only() };
-        Ok(Self { scene, view, settings, target, model, query, ids })
+        let query = visibility(document.query(view), settings)?;
+        Ok(Self { scene, view, settings, target, revision: document.revision(), model, query, ids })
     }
 
     /// A box has no faces, so elements are always found exactly.
@@ -137,6 +151,12 @@ impl<'a> Picker<'a> {
         } else {
             Ok(query.select(region, self.target)?)
         }
+    }
+
+    /// How many things a region would select in x-ray.
+    pub(crate) fn count_in_x_ray(&self, region: &Region) -> Result<usize, Error> {
+        let settings = Settings { x_ray: true, ..self.settings };
+        Ok(Self { settings, query: self.query.x_ray(), ..*self }.select(region)?.len())
     }
 
     pub(crate) fn id_buffer(&self) -> Result<IdBuffer, Error> {

@@ -14,13 +14,14 @@ pub(crate) enum Method {
     IdBuffer,
 }
 
-/// What dragging with the left button does.
+/// What the left button does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Tool {
+    #[default]
     Rectangle,
     Lasso,
     Brush,
-    #[default]
+    Measure,
     Move,
     Rotate,
     Scale,
@@ -30,7 +31,7 @@ pub(crate) enum Tool {
 
 impl Tool {
     pub(crate) fn moves_objects(self) -> bool {
-        !matches!(self, Self::Rectangle | Self::Lasso | Self::Brush)
+        !matches!(self, Self::Rectangle | Self::Lasso | Self::Brush | Self::Measure)
     }
 
     pub(crate) fn gizmo(self) -> Option<interact::Tool> {
@@ -44,9 +45,10 @@ impl Tool {
 
     pub(crate) fn hint(self) -> &'static str {
         match self {
-            Self::Rectangle => "Drag a rectangle. Shift adds, Ctrl subtracts.",
+            Self::Rectangle => "Click, or drag a rectangle. Shift adds, Ctrl subtracts.",
             Self::Lasso => "Draw round things. Shift adds, Ctrl subtracts.",
             Self::Brush => "Paint over things. Shift adds, Ctrl subtracts.",
+            Self::Measure => "Click two things for their distance or angle, or one twice to keep its size.",
             Self::Move => "Click to select, and again for what is behind. Drag an object or its gizmo.",
             Self::Rotate => "Select an object and drag a ring. Ctrl turns in steps.",
             Self::Scale => "Select an object and drag a knob. Ctrl scales in steps.",
@@ -56,9 +58,21 @@ impl Tool {
     }
 }
 
+/// What the measuring tool takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Measured {
+    /// Corners, centres, midpoints, edges and recovered surfaces.
+    #[default]
+    Features,
+    /// Vertices, and any point of a surface.
+    Points,
+    Objects,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Settings {
     pub(crate) tool: Tool,
+    pub(crate) measured: Measured,
     pub(crate) space: Space,
     pub(crate) method: Method,
     pub(crate) x_ray: bool,
@@ -69,13 +83,13 @@ pub(crate) struct Settings {
     pub(crate) brush_radius: f64,
 }
 
-/// A plane across the scene as it was loaded.
+/// A plane at right angles to an axis.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Section {
     pub(crate) is_on: bool,
     pub(crate) axis: usize,
-    /// From -1 to 1, across the scene's bounds.
-    pub(crate) offset: f64,
+    /// The plane's coordinate on its axis. Until it is set, the plane is in the middle of the scene.
+    pub(crate) offset: Option<f64>,
     pub(crate) is_flipped: bool,
 }
 

@@ -8,6 +8,7 @@ use pick3d_io::Format;
 use pick3d_wgpu::WgpuRenderer;
 
 use crate::camera::Camera;
+use crate::clipboard::Clipboard;
 use crate::document::Document;
 use crate::editor::Editor;
 use crate::file_dialog::FileDialog;
@@ -15,7 +16,7 @@ use crate::loading::Loading;
 use crate::outliner::Outliner;
 use crate::render::{GeometryCache, Renderer};
 use crate::result::Result;
-use crate::settings::Settings;
+use crate::settings::{Settings, Tool};
 use crate::viewport::Viewport;
 
 pub(crate) struct Viewer {
@@ -32,6 +33,7 @@ pub(crate) struct Viewer {
     /// The last failure, until it is dismissed.
     pub(crate) error: Option<String>,
     pub(crate) window_title: String,
+    pub(crate) clipboard: Clipboard,
 }
 
 impl Viewer {
@@ -50,6 +52,7 @@ impl Viewer {
             shows_shortcuts: false,
             error: None,
             window_title: String::new(),
+            clipboard: Clipboard::default(),
         })
     }
 
@@ -76,6 +79,10 @@ impl Viewer {
         ];
         self.viewport.camera.z_up = document.model().is_some_and(|model| z_up.contains(&model.format()));
         self.editor = Editor::new(document);
+        // The first drag on a new model must not move it.
+        if self.settings.tool.moves_objects() {
+            self.settings.tool = Tool::default();
+        }
         self.renderer.replace_geometry_cache(geometry_cache);
         (self.outliner, self.error) = Default::default();
     }

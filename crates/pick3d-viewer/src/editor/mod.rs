@@ -191,7 +191,7 @@ impl Editor {
         Ok(UndoStep { change, ..step })
     }
 
-    fn transforms_now(&self, of: &Transforms) -> Result<Transforms> {
+    pub(crate) fn transforms_now(&self, of: &Transforms) -> Result<Transforms> {
         of.iter().map(|&(id, _)| Ok((id, self.document.scene().object(id)?.transform()))).collect()
     }
 

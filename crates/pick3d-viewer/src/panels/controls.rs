@@ -1,15 +1,16 @@
 //! The settings for picking, the section plane, animation and the heat map.
 
-use eframe::egui::{Button, ComboBox, Slider, Ui};
+use eframe::egui::{Button, ComboBox, Slider, SliderClamping, Ui};
 
 use crate::editor::Editor;
 use crate::heat;
 use crate::labels::heading;
+use crate::quantity::{Precision, Value, parse_number};
 use crate::result::Result;
 use crate::settings::{Method, Settings, Tool};
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor, settings: &mut Settings) -> Result {
-    ui.spacing_mut().slider_width = 130.0;
+    ui.spacing_mut().slider_width = 110.0;
     picking(ui, settings);
     section(ui, editor)?;
     animation(ui, editor)?;
@@ -17,7 +18,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, settings: &mut Settings) ->
     Ok(())
 }
 
-fn choice<T: PartialEq + Copy>(ui: &mut Ui, value: &mut T, options: [(T, &str); 3]) {
+pub(super) fn choice<T: PartialEq + Copy>(ui: &mut Ui, value: &mut T, options: [(T, &str); 3]) {
     ui.spacing_mut().item_spacing.x = 2.0;
     for (option, label) in options {
         if ui.add(Button::new(label).selected(*value == option)).clicked() {
@@ -47,8 +48,23 @@ fn section(ui: &mut Ui, editor: &mut Editor) -> Result {
             ui.checkbox(&mut section.is_flipped, "Flip");
         });
     });
+    if section.axis != before.axis {
+        section.offset = None;
+    }
     if section.is_on {
-        ui.add(Slider::new(&mut section.offset, -1.0..=1.0).fixed_decimals(2).text("offset"));
+        let (document, axis) = (&editor.document, section.axis);
+        let (lowest, middle) = (document.lowest[axis], document.bounding_sphere.center[axis]);
+        let (mut offset, precision) = (section.offset.unwrap_or(middle), Precision::of(document));
+        // An object may have been moved out of the range, so any number can be typed.
+        let slider = Slider::new(&mut offset, lowest..=2.0 * middle - lowest)
+            .clamping(SliderClamping::Never)
+            .prefix(["X = ", "Y = ", "Z = "][axis])
+            .text("offset")
+            .custom_formatter(|offset, _| precision.value(Value::Size(offset)))
+            .custom_parser(parse_number);
+        if ui.add(slider).changed() {
+            section.offset = Some(offset);
+        }
     }
     if *section == before { Ok(()) } else { editor.document.cut(*section) }
 }

@@ -5,22 +5,27 @@ use pick3d::{Feature, Outcome, Snapped};
 
 use crate::document::Document;
 use crate::labels::{counted, heading};
-use crate::picking::HoverInfo;
+use crate::measure::Entity;
+use crate::quantity::{Precision, Value};
 use crate::theme::CYAN;
+use crate::viewport::Viewport;
 
 const MAX_CANDIDATES: usize = 12;
 
-pub(super) fn show(ui: &mut Ui, document: &Document, hover_info: Option<&HoverInfo>) {
+pub(super) fn show(ui: &mut Ui, document: &Document, viewport: &Viewport) {
     ui.add_space(6.0);
     ui.separator();
     heading(ui, "Under the cursor");
     ui.spacing_mut().item_spacing.y = 1.0;
     ui.spacing_mut().interact_size.y = 18.0;
-    let Some(hover_info) = hover_info else {
+    if let Some(entity) = &viewport.measuring.hovered.entity {
+        return list_sizes(ui, document, entity);
+    }
+    let Some(hover_info) = &viewport.hover_info else {
         ui.weak("Move the cursor over the scene.");
         return;
     };
-    match hover_info.found {
+    match hover_info.described() {
         Some(found) => describe(ui, document, found),
         None => row(ui, "object", "none".into()),
     }
@@ -28,12 +33,15 @@ pub(super) fn show(ui: &mut Ui, document: &Document, hover_info: Option<&HoverIn
 
     heading(ui, "Passed the bounds test");
     for candidate in hover_info.candidates.iter().take(MAX_CANDIDATES) {
-        let text = RichText::new(outcome(candidate.outcome));
-        row(
-            ui,
-            &document.name(candidate.object),
-            if candidate.outcome == Outcome::Hit { text.color(CYAN) } else { text },
-        );
+        // A point, a line or an edge is picked from nearby, though the ray itself passes it by.
+        let is_picked =
+            [hover_info.found, hover_info.snap].iter().flatten().any(|it| it.object == candidate.object);
+        let text = match candidate.outcome {
+            Outcome::Hit => RichText::new("hit").color(CYAN),
+            _ if is_picked => RichText::new("picked nearby").color(CYAN),
+            other => outcome(other).into(),
+        };
+        row(ui, &document.name(candidate.object), text);
     }
     let objects = counted(hover_info.candidates.len(), ["object", "objects"]);
     ui.add_space(4.0);
@@ -50,18 +58,30 @@ fn describe(ui: &mut Ui, document: &Document, found: Snapped) {
     match found.feature {
         Feature::Vertex(number) => row(ui, "vertex", vertex(number).to_string().into()),
         Feature::Edge([a, b]) => row(ui, "edge", format!("{} – {}", vertex(a), vertex(b)).into()),
+        Feature::Midpoint([a, b]) => row(ui, "midpoint", format!("{} – {}", vertex(a), vertex(b)).into()),
         Feature::Surface { face, normal, .. } => {
             if let Some(face) = face {
                 row(ui, "face", model.map_or(face, |model| model.face_number(id, face)).to_string().into());
+            } else if found.section.is_some() {
+                row(ui, "face", "cap".into());
             }
             row(ui, "normal", normal.map(|axis| format!("{axis:.2}")).join("   ").into());
         }
         _ => {}
     }
-    // Four digits of the scene's size.
-    let decimals = (3.0 - document.bounding_sphere.radius.log10().floor()).clamp(0.0, 12.0) as usize;
-    row(ui, "point", found.point.map(|axis| format!("{axis:.decimals$}")).join("   ").into());
-    row(ui, "distance", format!("{:.decimals$}", found.distance).into());
+    let size = |size| Precision::of(document).value(Value::Size(size));
+    row(ui, "point", found.point.map(size).join("   ").into());
+    row(ui, "from the camera", size(found.distance).into());
+}
+
+fn list_sizes(ui: &mut Ui, document: &Document, entity: &Entity) {
+    row(ui, "object", document.name(entity.object).into());
+    if !entity.is_object() {
+        row(ui, "feature", RichText::new(entity.title(document)).color(CYAN));
+    }
+    for &(name, value) in &entity.sizes {
+        row(ui, name, Precision::of(document).value(value).into());
+    }
 }
 
 fn row(ui: &mut Ui, name: &str, value: RichText) {
@@ -78,7 +98,6 @@ fn row(ui: &mut Ui, name: &str, value: RichText) {
 
 fn outcome(outcome: Outcome) -> &'static str {
     match outcome {
-        Outcome::Hit => "hit",
         Outcome::Behind => "behind",
         Outcome::Culled => "culled",
         Outcome::Sectioned => "cut away",

@@ -3,6 +3,8 @@
 mod controls;
 
 mod inspector;
+mod last_drag;
+mod measurements;
 
 mod toolbar;
 mod windows;
@@ -18,7 +20,9 @@ pub(crate) fn sidebar(viewer: &mut Viewer, ui: &mut Ui) -> Result {
     let contents = |ui: &mut Ui| {
         // The inspector's height changes as the cursor moves, so it comes last.
         controls::show(ui, &mut viewer.editor, &mut viewer.settings)?;
-        inspector::show(ui, &viewer.editor.document, viewer.viewport.hover_info.as_ref());
+        last_drag::show(ui, &mut viewer.editor, viewer.viewport.gestures.last_drag.as_mut())?;
+        measurements::show(ui, &mut viewer.editor, &mut viewer.settings, &mut viewer.viewport.measuring);
+        inspector::show(ui, &viewer.editor.document, &viewer.viewport);
         Ok(())
     };
     ScrollArea::vertical().auto_shrink(false).show(ui, contents).inner

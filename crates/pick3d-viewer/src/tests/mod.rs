@@ -3,6 +3,8 @@
 mod dragging;
 mod editing;
 mod files;
+mod inspecting;
+mod measuring;
 mod selecting;
 mod showing;
 
@@ -93,6 +95,15 @@ impl User {
         self.0.step();
         self.0.get(By::new().label(label).predicate(|node| node.role() != Role::Label)).click();
         self.0.step();
+    }
+
+    /// Types over a number in a panel.
+    fn fill_in(&mut self, label: &str, text: &str) {
+        self.0.step();
+        self.0.get_by_role_and_label(Role::SpinButton, label).click();
+        self.0.run_steps(2);
+        self.send(Event::Text(text.into()));
+        self.key(Modifiers::NONE, Key::Enter);
     }
 
     fn open(&mut self, path: &Path) {

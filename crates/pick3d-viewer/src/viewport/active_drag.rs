@@ -1,5 +1,7 @@
 //! Objects on the move, from the start of a drag until they come to rest.
 
+use eframe::egui::{Event, Key};
+use glam::{DVec2, DVec3};
 use pick3d::interact::{Constraint, Drag, Snapping, Spring};
 use pick3d::{Snap, Snapped, Target};
 
@@ -7,12 +9,17 @@ use super::context::{DragTarget, GestureContext};
 use crate::picking::{ElementRef, PICK_RADIUS};
 use crate::result::Result;
 use crate::settings::Tool;
+use crate::transformation::{Amount, LastDrag, Transformation};
 
 pub(super) struct ActiveDrag {
     drag: Drag,
     spring: Option<Spring>,
     pub(super) cursor: [f64; 2],
     is_released: bool,
+    /// As far as the cursor asks.
+    dragged: Transformation,
+    /// It counts in place of the cursor.
+    typed: String,
 }
 
 impl ActiveDrag {
@@ -47,8 +54,19 @@ impl ActiveDrag {
         };
         let Some(drag) = drag.transpose()? else { return Ok(None) };
         let spring = Spring::new([0.0; 3])?.frequency(2.0)?.damping(0.35)?;
+        let document = &context.editor.document;
+        let drag = drag.carry(document.scene(), context.editor.selection().objects())?;
+        // A drag tells its axis only by moving, and one of two steps at right angles must move it.
+        let step = |pixels| drag.clone().aim(&document.query(context.view), DVec2::from(press) + pixels);
+        let amount = [step(DVec2::X * 4.0)?, step(DVec2::Y * 4.0)?].into_iter().find_map(Amount::like);
         Ok(Some(Self {
-            drag: drag.carry(context.editor.document.scene(), context.editor.selection().objects())?,
+            dragged: Transformation {
+                amount: amount.unwrap_or(Amount::Move(DVec3::ZERO)),
+                pivot: context.pivot(),
+                originals: drag.originals().collect(),
+            },
+            typed: String::new(),
+            drag,
             spring: (context.settings.tool == Tool::Spring).then_some(spring),
             cursor: press,
             is_released: false,
@@ -59,6 +77,32 @@ impl ActiveDrag {
         (self.cursor, self.is_released) = (cursor, true);
     }
 
+    /// Takes the keys of a typed value.
+    pub(super) fn type_in(&mut self, event: &Event) {
+        match event {
+            _ if self.is_released => {}
+            Event::Text(text) => self.typed.push_str(text),
+            Event::Key { key: Key::Backspace, pressed: true, .. } => _ = self.typed.pop(),
+            Event::Key { key: Key::Enter, pressed: true, .. } => self.is_released = true,
+            _ => {}
+        }
+    }
+
+    fn typed_amount(&self) -> Option<Amount> {
+        self.dragged.amount.typed(&self.typed)
+    }
+
+    pub(super) fn transformation(&self) -> Transformation {
+        Transformation { amount: self.typed_amount().unwrap_or(self.dragged.amount), ..self.dragged.clone() }
+    }
+
+    pub(super) fn prompt(&self) -> String {
+        match self.typed.as_str() {
+            "" => format!("Type {}", self.dragged.amount.wanted()),
+            typed => format!("Type {}: {typed}|", self.dragged.amount.wanted()),
+        }
+    }
+
     pub(super) fn has_spring(&self) -> bool {
         self.spring.is_some()
     }
@@ -67,13 +111,13 @@ impl ActiveDrag {
         self.drag.snapped()
     }
 
-    /// Follows the cursor for a frame, and gives itself back unless it has come to rest.
+    /// Follows the cursor for a frame, and tells whether it has come to rest.
     pub(super) fn advance(
-        mut self,
+        &mut self,
         context: &mut GestureContext<'_>,
         in_steps: bool,
         seconds: f64,
-    ) -> Result<Option<Self>> {
+    ) -> Result<bool> {
         let document = &mut context.editor.document;
         let mut snapping = Snapping::new();
         if in_steps {
@@ -84,23 +128,34 @@ impl ActiveDrag {
             snapping = snapping.features(Snap::VERTEX, PICK_RADIUS)?;
         }
         self.drag.set_snapping(snapping);
-        let mut motion = self.drag.aim(&document.scene().query(context.view), self.cursor)?;
+        let mut motion = self.drag.aim(&document.query(context.view), self.cursor)?;
+        self.dragged.amount = self.dragged.amount.following(motion);
+        if self.typed_amount().is_some() {
+            self.transformation().place(document)?;
+            return Ok(self.is_released);
+        }
         if let Some(spring) = &mut self.spring {
             motion = motion.with_translation(spring.follow(motion.translation(), seconds)?);
         }
-        if self.is_released
-            && self.spring.is_none_or(|spring| spring.is_settled(document.bounding_sphere.radius * 2e-3))
-        {
-            return self.commit(context).map(|()| None);
-        }
         document.edit(|scene| self.drag.place(scene, motion))?;
-        Ok(Some(self))
+        let near = document.bounding_sphere.radius * 2e-3;
+        Ok(self.is_released && self.spring.is_none_or(|spring| spring.is_settled(near)))
     }
 
-    /// Leaves the objects where the cursor asked for them, as one step to undo.
-    pub(super) fn commit(self, context: &mut GestureContext<'_>) -> Result {
-        context.editor.document.edit(|scene| self.drag.place(scene, self.drag.motion()))?;
-        context.editor.record_move(self.drag.originals().collect())
+    /// Leaves the objects where the cursor or the typed value asked for them, as one step to undo.
+    pub(super) fn commit(self, context: &mut GestureContext<'_>) -> Result<Option<LastDrag>> {
+        let (editor, transformation) = (&mut *context.editor, self.transformation());
+        if self.typed.trim().is_empty() {
+            editor.document.edit(|scene| self.drag.place(scene, self.drag.motion()))?;
+        } else if self.typed_amount().is_some() {
+            transformation.place(&mut editor.document)?;
+        } else {
+            let wanted = transformation.amount.wanted();
+            editor.notice = Some(format!("Nothing was moved, as “{}” is not {wanted}.", self.typed));
+            return self.cancel(context).map(|()| None);
+        }
+        editor.record_move(transformation.originals.clone())?;
+        Ok(Some(LastDrag::new(transformation, editor)))
     }
 
     pub(super) fn cancel(self, context: &mut GestureContext<'_>) -> Result {

@@ -41,10 +41,16 @@ impl GestureContext<'_> {
         else {
             return Ok(None);
         };
-        let objects = selection.objects().filter_map(|id| scene.object(id).ok());
-        let middles = objects.map(|object| self.editor.document.pivot(object));
-        let middle = middles.sum::<DVec3>() / selection.len() as f64;
-        Ok(Some(Gizmo::new(tool, scene.object(first)?.world_transform(), self.settings.space)?.at(middle)?))
+        Ok(Some(
+            Gizmo::new(tool, scene.object(first)?.world_transform(), self.settings.space)?.at(self.pivot())?,
+        ))
+    }
+
+    /// The middle of the selected objects.
+    pub(super) fn pivot(&self) -> DVec3 {
+        let (document, selection) = (&self.editor.document, self.editor.selection());
+        let objects = selection.objects().filter_map(|id| document.scene().object(id).ok());
+        objects.map(|object| document.pivot(object)).sum::<DVec3>() / selection.len() as f64
     }
 
     pub(super) fn handle_at(&self, cursor: [f64; 2]) -> Result<Option<Handle>> {

@@ -2,32 +2,15 @@
 
 use eframe::egui::{self, Event, Key, PointerButton, Response, Ui};
 use pick3d::interact::{Handle, Modifiers, PointerEvent, PointerTracker};
-use pick3d::{Cycler, Operation, Region, Selection, Snapped};
+use pick3d::{Cycler, Operation, Selection, Snapped};
 
 use super::active_drag::ActiveDrag;
 use super::context::{DragTarget, GestureContext};
 use super::coordinates::cursor_at;
+use super::marquee::Marquee;
 use crate::result::Result;
 use crate::settings::Tool;
-
-/// A rectangle, a lasso or a brush stroke that is being drawn.
-pub(super) struct Marquee {
-    pub(super) path: Vec<[f64; 2]>,
-    operation: Operation,
-    /// The selection that releasing would make, unless the path has grown since it was worked out.
-    preview: Option<Selection>,
-}
-
-impl Marquee {
-    fn outcome(&self, context: &GestureContext<'_>) -> Result<Selection> {
-        let region = match context.settings.tool {
-            Tool::Lasso => Region::lasso(&self.path)?,
-            Tool::Brush => Region::brush(&self.path, context.settings.brush_radius)?,
-            _ => Region::rectangle(self.path[0], self.path[self.path.len() - 1])?,
-        };
-        context.editor.combined(&context.picker()?.select(&region)?, self.operation)
-    }
-}
+use crate::transformation::LastDrag;
 
 pub(crate) struct Gestures {
     tracker: PointerTracker<DragTarget>,
@@ -35,7 +18,10 @@ pub(crate) struct Gestures {
     /// What was under the press, while the button is down.
     pressed: Option<Option<DragTarget>>,
     marquee: Option<Marquee>,
-    drag: Option<ActiveDrag>,
+    pub(super) drag: Option<ActiveDrag>,
+    pub(crate) last_drag: Option<LastDrag>,
+    /// Of the measuring tool, until it takes them.
+    pub(super) clicks: Vec<[f64; 2]>,
 }
 
 impl Gestures {
@@ -46,6 +32,8 @@ impl Gestures {
             pressed: None,
             marquee: None,
             drag: None,
+            last_drag: None,
+            clicks: Vec::new(),
         }
     }
 
@@ -66,7 +54,7 @@ impl Gestures {
     }
 
     pub(crate) fn preview(&self) -> Option<&Selection> {
-        self.marquee.as_ref()?.preview.as_ref()
+        Some(&self.marquee.as_ref()?.preview.as_ref()?.selection)
     }
 
     pub(super) fn snapped(&self) -> Option<Snapped> {
@@ -95,6 +83,7 @@ impl Gestures {
                 && (response.is_pointer_button_down_on() || response.clicked() || response.drag_stopped())
         };
         for event in events {
+            self.drag.iter_mut().for_each(|drag| drag.type_in(&event));
             let pointer_events = match (event, self.pressed) {
                 (
                     Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, modifiers },
@@ -127,8 +116,11 @@ impl Gestures {
         if let Some(marquee) = self.marquee.as_mut().filter(|marquee| marquee.preview.is_none()) {
             marquee.preview = Some(marquee.outcome(context)?);
         }
-        if let Some(drag) = self.drag.take() {
-            self.drag = drag.advance(context, keys.command, seconds.into())?;
+        if let Some(mut drag) = self.drag.take() {
+            match drag.advance(context, keys.command, seconds.into())? {
+                true => self.last_drag = drag.commit(context)?,
+                false => self.drag = Some(drag),
+            }
             if self.drag.as_ref().is_none_or(ActiveDrag::has_spring) {
                 ui.ctx().request_repaint();
             }
@@ -144,7 +136,7 @@ impl Gestures {
         time: f64,
     ) -> Result<Vec<PointerEvent<DragTarget>>> {
         if let Some(settling) = self.drag.take() {
-            settling.commit(context)?;
+            self.last_drag = settling.commit(context)?;
         }
         let target = context.drag_target_at(cursor)?;
         self.pressed = Some(target);
@@ -158,9 +150,11 @@ impl Gestures {
         keys: egui::Modifiers,
     ) -> Result {
         match pointer_event {
+            PointerEvent::Click { at, .. } if context.settings.tool == Tool::Measure => self.clicks.push(at),
+            _ if context.settings.tool == Tool::Measure => {}
             PointerEvent::Click { at, .. } if context.settings.tool == Tool::Brush => {
                 let operation = Modifiers::new(keys.shift, keys.command).for_region();
-                context.editor.select(Marquee { path: vec![at], operation, preview: None }.outcome(context)?);
+                Marquee { path: vec![at], operation, preview: None }.finish(context)?;
             }
             // A click on the gizmo goes through it, or it would stop the cycle that put it there.
             PointerEvent::Click { at, operation, .. } => {
@@ -178,11 +172,7 @@ impl Gestures {
             PointerEvent::Marquee { from, to, operation, .. } => self.extend_marquee(from, to, operation),
             PointerEvent::MarqueeEnd { from, to, operation, .. } => {
                 self.extend_marquee(from, to, operation);
-                if let Some(mut marquee) = self.marquee.take() {
-                    context
-                        .editor
-                        .select(marquee.preview.take().map_or_else(|| marquee.outcome(context), Ok)?);
-                }
+                self.marquee.take().map(|marquee| marquee.finish(context)).transpose()?;
             }
             PointerEvent::Cancel => {
                 self.marquee = None;

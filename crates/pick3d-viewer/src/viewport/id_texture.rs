@@ -10,8 +10,8 @@ use crate::result::Result;
 
 pub(super) struct IdTexture {
     buffer: IdBuffer,
-    /// The target, and whether x-ray is on.
-    options: (Target, bool),
+    /// The target, whether x-ray is on, and the document's revision.
+    options: (Target, bool, u64),
     texture: TextureHandle,
 }
 
@@ -22,7 +22,7 @@ impl IdTexture {
         context: &Context,
         picker: &Picker<'_>,
     ) -> Result<TextureId> {
-        let options = (picker.target, picker.settings.x_ray);
+        let options = (picker.target, picker.settings.x_ray, picker.revision);
         let is_fresh = |old: &&Self| {
             old.options == options && old.buffer.view() == picker.view && !old.buffer.is_stale(picker.scene)
         };

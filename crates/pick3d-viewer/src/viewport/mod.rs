@@ -1,18 +1,22 @@
 //! The 3D view: navigation, the left button, the picture and what is painted over it.
 
 mod active_drag;
+mod annotations;
 mod context;
 mod coordinates;
 mod gestures;
 mod id_texture;
+mod marquee;
 mod overlay;
 
 use std::cell::RefCell;
 
-use eframe::egui::{Color32, CursorIcon, PointerButton, Pos2, Rect, Response, Sense, Ui, Vec2, pos2};
+use eframe::egui::{Color32, CursorIcon, Key, PointerButton, Pos2, Rect, Response, Sense, Ui, Vec2, pos2};
 use glam::DVec3;
+use pick3d::Snapped;
 use pick3d_wgpu::WgpuRenderer;
 
+use self::annotations::Annotations;
 use self::context::GestureContext;
 use self::coordinates::cursor_at;
 use self::gestures::Gestures;
@@ -20,6 +24,7 @@ use self::id_texture::IdTexture;
 use self::overlay::Overlay;
 use crate::camera::{BoundingSphere, Camera, CameraFrame};
 use crate::editor::Editor;
+use crate::measure::Measuring;
 use crate::picking::{ElementRef, HoverInfo};
 use crate::render::{RenderInput, Renderer};
 use crate::result::Result;
@@ -29,7 +34,8 @@ pub(crate) struct Viewport {
     pub(crate) camera: Camera,
     pub(crate) rect: Rect,
     pub(crate) gestures: Gestures,
-    /// The last answer for the cursor. It stays when the cursor leaves, so that the inspector can be read.
+    pub(crate) measuring: Measuring,
+    /// There is none while the cursor is elsewhere, or measures.
     pub(crate) hover_info: Option<HoverInfo>,
     pub(crate) hover: Option<ElementRef>,
     /// What the cursor is over in the outliner, in this frame.
@@ -43,6 +49,7 @@ impl Viewport {
             camera,
             rect: Rect::ZERO,
             gestures: Gestures::new(),
+            measuring: Measuring::default(),
             hover_info: None,
             hover: None,
             outliner_hover: None,
@@ -77,7 +84,7 @@ impl Viewport {
         let camera_frame = self.camera.camera_frame(rect, ui.pixels_per_point())?;
         let cursor = response.hover_pos().filter(|_| !is_navigating).map(cursor_at);
 
-        let before = (self.hover, editor.selection().len());
+        let before = (self.hover, editor.selection().len(), editor.notice.clone(), self.described());
         let mut context = GestureContext { editor, settings, view: &camera_frame.view, ids };
         self.gestures.follow(ui, &response, &mut context)?;
         let cursor = cursor.filter(|_| !self.gestures.is_dragging());
@@ -85,13 +92,20 @@ impl Viewport {
         let handle =
             self.gestures.handle().or(cursor.map(|cursor| context.handle_at(cursor)).transpose()?.flatten());
         let picker = context.picker()?;
-        let hover_info = cursor.map(|cursor| picker.hover_info(cursor)).transpose()?;
-        self.hover = hover_info
-            .as_ref()
-            .and_then(|hover_info| hover_info.part)
+        let (document, clicks) = (&context.editor.document, std::mem::take(&mut self.gestures.clicks));
+        if ui.input(|input| input.key_pressed(Key::Escape)) {
+            self.measuring.cancel();
+        }
+        self.measuring.follow(ui.ctx(), document, context.view, settings, clicks, cursor)?;
+        let picking = cursor.filter(|_| settings.tool != Tool::Measure);
+        self.hover_info = picking.map(|cursor| picker.hover_info(cursor)).transpose()?;
+        let measured = self.measuring.hovered.entity.as_ref().filter(|entity| entity.is_object());
+        self.hover = (self.hover_info.as_ref().and_then(|hover_info| hover_info.part))
             .filter(|_| handle.is_none())
+            .or(measured.map(|entity| ElementRef { object: entity.object, element: None }))
             .or(self.outliner_hover.take());
-        let snap = hover_info.as_ref().and_then(|hover_info| hover_info.snap).or(self.gestures.snapped());
+        let snap =
+            self.hover_info.as_ref().and_then(|hover_info| hover_info.snap).or(self.gestures.snapped());
 
         let picture = match settings.shows_ids {
             true => IdTexture::refresh(&mut self.id_texture, ui.ctx(), &picker)?,
@@ -110,6 +124,13 @@ impl Viewport {
         gizmo.inspect(|gizmo| overlay.gizmo(&gizmo.draw(&camera_frame.view, handle)));
         self.gestures.marquee().inspect(|marquee| overlay.marquee(marquee, settings));
         snap.inspect(|snap| overlay.snap(snap));
+        Annotations::paint(
+            &overlay,
+            document,
+            &self.measuring,
+            self.gestures.drag.as_ref(),
+            response.hover_pos(),
+        );
         overlay.axes(self.camera.orientation());
         if let (Tool::Brush, Some(position)) = (settings.tool, response.hover_pos()) {
             overlay.brush(position, settings.brush_radius);
@@ -119,14 +140,16 @@ impl Viewport {
             ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
         }
         // The panels were laid out before this frame's answers.
-        let found = |hover_info: &Option<HoverInfo>| hover_info.as_ref().map(|hover_info| hover_info.found);
-        if before != (self.hover, context.editor.selection().len())
-            || hover_info.is_some() && found(&hover_info) != found(&self.hover_info)
-        {
+        if before != (self.hover, editor.selection().len(), editor.notice.clone(), self.described()) {
             ui.ctx().request_repaint();
         }
-        self.hover_info = hover_info.or(self.hover_info.take());
         Ok(())
+    }
+
+    /// What the inspector describes, if it has anything to say.
+    fn described(&self) -> Option<Option<Snapped>> {
+        let measured = self.measuring.hovered.entity.as_ref().map(|entity| Some(entity.snapped));
+        self.hover_info.as_ref().map(HoverInfo::described).or(measured)
     }
 
     fn draw(
@@ -162,7 +185,7 @@ impl Viewport {
         let factor = f64::from((-wheel * 0.004).exp() / pinch);
         if let Some(cursor) = response.hover_pos().map(cursor_at).filter(|_| factor != 1.0) {
             let view = self.camera.camera_frame(self.rect, ui.pixels_per_point())?.view;
-            let anchor = match editor.document.scene().query(&view).pick(cursor)? {
+            let anchor = match editor.document.query(&view).pick(cursor)? {
                 Some(hit) => hit.point,
                 None => view.unproject(cursor, self.camera.target().distance(DVec3::from(view.eye())))?,
             };

@@ -8,15 +8,15 @@ use pick3d::interact::Drawing;
 use pick3d::{Feature, Geometry, Selection, Snapped, View};
 
 use super::coordinates::position_of;
-use super::gestures::Marquee;
+use super::marquee::Marquee;
 use crate::document::{Document, origin};
 use crate::heat;
 use crate::picking::ElementRef;
 use crate::settings::{Settings, Tool};
 use crate::theme::{CYAN, ORANGE};
 
-const PALE: Color32 = Color32::from_rgb(222, 226, 235);
-const SHADE: Color32 = Color32::from_black_alpha(150);
+pub(super) const PALE: Color32 = Color32::from_rgb(222, 226, 235);
+pub(super) const SHADE: Color32 = Color32::from_black_alpha(150);
 
 pub(super) struct Overlay<'a> {
     pub(super) painter: Painter,
@@ -24,7 +24,7 @@ pub(super) struct Overlay<'a> {
 }
 
 impl Overlay<'_> {
-    fn project(&self, point: impl Into<[f64; 3]>) -> Option<Pos2> {
+    pub(super) fn project(&self, point: impl Into<[f64; 3]>) -> Option<Pos2> {
         Some(position_of(self.view.project(point)?.position))
     }
 
@@ -105,12 +105,15 @@ impl Overlay<'_> {
         );
     }
 
-    /// A square on a vertex, a triangle on a midpoint and a ring elsewhere, as in CAD programs.
+    /// A square on a vertex, a triangle on a midpoint and a ring on an edge or a centre, as in CAD programs.
     pub(super) fn snap(&self, snap: &Snapped) {
         let center = position_of(snap.position);
         for stroke in [Stroke::new(4.0, SHADE), Stroke::new(2.0, Color32::from_rgb(120, 255, 140))] {
             self.painter.add(match snap.feature {
-                Feature::Vertex(_) | Feature::Marker => Shape::rect_stroke(
+                Feature::Vertex(_)
+                | Feature::Marker
+                | Feature::Corner { .. }
+                | Feature::Intersection { .. } => Shape::rect_stroke(
                     Rect::from_center_size(center, Vec2::splat(12.0)),
                     0.0,
                     stroke,
@@ -120,7 +123,7 @@ impl Overlay<'_> {
                     [vec2(0.0, -8.0), vec2(7.0, 5.0), vec2(-7.0, 5.0)].map(|corner| center + corner).into(),
                     stroke,
                 ),
-                Feature::Edge(_) => Shape::circle_stroke(center, 6.0, stroke),
+                Feature::Edge(_) | Feature::Center { .. } => Shape::circle_stroke(center, 6.0, stroke),
                 _ => Shape::circle_stroke(center, 2.0, stroke),
             });
         }
