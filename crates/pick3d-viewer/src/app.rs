@@ -3,6 +3,7 @@
 use eframe::egui::{self, CentralPanel, Panel, Ui};
 
 use crate::commands::Command;
+use crate::files::Leave;
 use crate::panels;
 use crate::result::Result;
 use crate::state::Viewer;
@@ -29,9 +30,10 @@ impl Viewer {
                 )
             });
         });
-        self.attempt(|viewer| panels::windows(viewer, ui));
+        panels::windows(self, ui);
 
-        let title = format!("{} – pick3d viewer", self.editor.document.title());
+        let mark = if self.editor.has_unsaved_changes() { "*" } else { "" };
+        let title = format!("{mark}{} – pick3d viewer", self.editor.title());
         if title != self.window_title {
             ui.ctx().send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
             self.window_title = title;
@@ -40,29 +42,39 @@ impl Viewer {
 
     fn attempt(&mut self, action: impl FnOnce(&mut Self) -> Result) {
         if let Err(error) = action(self) {
-            self.error = Some(error.to_string());
+            (self.error, self.error_time) = (Some(error.to_string()), None);
         }
     }
 
     fn take_input(&mut self, ui: &Ui) -> Result {
+        self.poll_dialog(ui.ctx());
+        if self.files.question.is_some() || self.viewport.is_busy() {
+            return Ok(());
+        }
+        if let Some(loading) = self.loading.take_if(|loading| loading.is_finished()) {
+            // The open document may have been edited while this one was loading.
+            self.leave(Leave::Replace(Box::new(loading.finish()?)));
+        }
         if let Some(path) =
             ui.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()))
         {
-            self.open(path);
+            self.leave(Leave::Load(path));
         }
-        if let Some(loading) = self.loading.take_if(|loading| loading.is_finished()) {
-            let (document, geometry_cache) = loading.finish()?;
-            self.replace(document, geometry_cache);
-        }
-        let is_busy = self.dialog.is_some() || self.viewport.is_busy() || ui.ctx().text_edit_focused();
-        if !is_busy {
-            Command::pressed(ui).into_iter().try_for_each(|command| command.run(self))?;
+        for command in Command::pressed(ui) {
+            if self.files.question.is_none() && (command.is_about_files() || !ui.ctx().text_edit_focused()) {
+                command.run(self)?;
+            }
         }
         Ok(())
     }
 }
 
 impl eframe::App for Viewer {
+    /// Unlike `ui`, this runs while the window is minimized.
+    fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
+        self.guard_closing(context);
+    }
+
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.show(ui);
         self.attempt(|viewer| viewer.clipboard.follow(ui.ctx()));

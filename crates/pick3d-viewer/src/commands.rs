@@ -7,8 +7,9 @@ use pick3d::interact::Space;
 use pick3d::{Selection, Target};
 
 use crate::document::Document;
-use crate::export::Export;
-use crate::file_dialog::FileDialog;
+use crate::export::Output;
+use crate::face_sets;
+use crate::files::Leave;
 use crate::result::Result;
 use crate::settings::Tool;
 use crate::spreading;
@@ -18,7 +19,10 @@ use crate::state::Viewer;
 pub(crate) enum Command {
     Open,
     OpenDemo,
-    Export(Export),
+    Save,
+    SaveAs,
+    Export,
+    Quit,
     Undo,
     Redo,
     SelectAll,
@@ -28,6 +32,9 @@ pub(crate) enum Command {
     Shrink,
     Linked,
     Smooth,
+    SameGroup,
+    SameMaterial,
+    Search,
     EdgeLoops,
     EdgeRings,
     FaceLoops,
@@ -64,8 +71,10 @@ pub(crate) const MENUS: [(&str, &[KeyBinding]); 5] = [
         &[
             (Command::Open, "Open…", CTRL, Key::O),
             (Command::OpenDemo, "Open the built-in scene", CTRL, Key::N),
-            (Command::Export(Export::Selection), "Export selection as JSON…", CTRL, Key::E),
-            (Command::Export(Export::Faces), "Export faces as a mesh…", CTRL_SHIFT, Key::E),
+            (Command::Save, "Save", CTRL, Key::S),
+            (Command::SaveAs, "Save as…", CTRL_SHIFT, Key::S),
+            (Command::Export, "Export…", CTRL, Key::E),
+            (Command::Quit, "Quit", CTRL, Key::Q),
         ],
     ),
     (
@@ -89,9 +98,12 @@ pub(crate) const MENUS: [(&str, &[KeyBinding]); 5] = [
             (Command::Shrink, "Shrink", PLAIN, Key::OpenBracket),
             (Command::Linked, "Select linked", CTRL, Key::L),
             (Command::Smooth, "Select up to creases", CTRL_SHIFT, Key::L),
+            (Command::SameGroup, "Select the same group", SHIFT, Key::G),
+            (Command::SameMaterial, "Select the same material", SHIFT, Key::M),
             (Command::EdgeLoops, "Select edge loops", Modifiers::ALT, Key::L),
             (Command::EdgeRings, "Select edge rings", Modifiers::ALT, Key::R),
             (Command::FaceLoops, "Select face loops", Modifiers::ALT, Key::F),
+            (Command::Search, "Search the outliner", CTRL, Key::F),
         ],
     ),
     (
@@ -149,7 +161,8 @@ pub(crate) const TOOLBAR: [(&str, &[KeyBinding]); 4] = [
 ];
 
 /// Second keys, from other editors' habits.
-const UNLISTED: [KeyBinding; 3] = [
+const UNLISTED: [KeyBinding; 4] = [
+    (Command::Export, "Export…", CTRL_SHIFT, Key::E),
     (Command::Delete, "Delete", PLAIN, Key::Backspace),
     (Command::Redo, "Redo", CTRL, Key::Y),
     (Command::FrameSelection, "Frame the selection", PLAIN, Key::Period),
@@ -174,19 +187,24 @@ impl Command {
         ui.input(|input| input.events.iter().filter_map(command).collect())
     }
 
+    /// These work while text is being typed, too.
+    pub(crate) fn is_about_files(self) -> bool {
+        matches!(self, Self::Open | Self::OpenDemo | Self::Save | Self::SaveAs | Self::Export | Self::Quit)
+    }
+
     pub(crate) fn is_enabled(self, viewer: &Viewer) -> bool {
         let selection = viewer.editor.selection();
         match self {
             Self::Undo => viewer.editor.can_undo(),
             Self::Redo => viewer.editor.can_redo(),
-            Self::Export(_) | Self::SelectNone | Self::Hide | Self::Isolate | Self::Delete => {
-                !selection.is_empty()
-            }
+            Self::SelectNone | Self::Hide | Self::Isolate | Self::Delete => !selection.is_empty(),
             Self::ShowAll => !viewer.editor.document.omissions().hidden.is_empty(),
             Self::EdgeLoops | Self::EdgeRings | Self::FaceLoops => {
                 !selection.is_empty() && selection.target() == Target::Edge
             }
-            Self::Smooth => !selection.is_empty() && selection.target() == Target::Face,
+            Self::Smooth | Self::SameGroup | Self::SameMaterial => {
+                !selection.is_empty() && selection.target() == Target::Face
+            }
             Self::Grow | Self::Shrink | Self::Linked => {
                 !selection.is_empty() && selection.target() != Target::Object
             }
@@ -211,16 +229,19 @@ impl Command {
         if !self.is_enabled(viewer) {
             return Ok(());
         }
-        viewer.editor.notice = None;
+        (viewer.error, viewer.editor.notice) = (None, None);
         let turns_on = !self.is_on(viewer);
         let Viewer { editor, settings, viewport, .. } = viewer;
         let (document, scene, selection) = (&editor.document, editor.document.scene(), editor.selection());
         match self {
-            Self::Open => viewer.dialog = Some(FileDialog::new(None, editor.document.path())),
-            Self::Export(export) => {
-                viewer.dialog = Some(FileDialog::new(Some(export), editor.document.path()))
+            Self::Open => viewer.leave(Leave::ChooseFile),
+            Self::OpenDemo => {
+                viewer.leave(Leave::Replace(Box::new((Document::demo()?, viewer.empty_geometry_cache()))))
             }
-            Self::OpenDemo => viewer.replace(Document::demo()?, viewer.empty_geometry_cache()),
+            Self::Save => viewer.save(),
+            Self::SaveAs => viewer.ask_for_path(Some(Output::Save), None),
+            Self::Export => viewer.ask_for_path(Some(Output::Export), None),
+            Self::Quit => viewer.leave(Leave::Close),
             Self::Undo => editor.undo()?,
             Self::Redo => editor.redo()?,
             Self::SelectAll => editor.select(Selection::all(scene, selection.target())),
@@ -235,6 +256,9 @@ impl Command {
                 let flooded = selection.flooded(scene, CREASE.to_radians())?;
                 editor.select(spreading::reached(document, selection, flooded)?);
             }
+            Self::SameGroup => editor.select(face_sets::same_groups(document, selection)?),
+            Self::SameMaterial => editor.select(face_sets::same_materials(document, selection)?),
+            Self::Search => viewer.outliner.wants_focus = true,
             Self::EdgeLoops => editor.select(selection.edge_loops(scene)?),
             Self::EdgeRings => editor.select(selection.edge_rings(scene)?),
             Self::FaceLoops => editor.select(selection.face_loops(scene)?),

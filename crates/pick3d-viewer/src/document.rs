@@ -40,7 +40,7 @@ impl Document {
     }
 
     pub(crate) fn load(path: &Path) -> Result<Self> {
-        let model = Loader::new().markers(MARKER_RADIUS)?.load(path)?;
+        let model = Loader::new().attributes(true).markers(MARKER_RADIUS)?.load(path)?;
         Self::new(Source::File(path.into(), Box::new(model)))
     }
 
@@ -77,12 +77,6 @@ impl Document {
             Source::Demo(_) => None,
             Source::File(path, _) => Some(path),
         }
-    }
-
-    pub(crate) fn title(&self) -> String {
-        self.path()
-            .and_then(Path::file_name)
-            .map_or("Built-in scene".into(), |name| name.to_string_lossy().into())
     }
 
     pub(crate) fn model(&self) -> Option<&Model> {

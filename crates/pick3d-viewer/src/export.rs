@@ -1,43 +1,118 @@
-//! Writes the selection to a file.
+//! Writes the model, or a part of it, to a file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use pick3d::Selection;
+use pick3d_io::{Export, Warning};
+
+use crate::document::Document;
 use crate::editor::Editor;
 use crate::result::Result;
+use crate::subset::{Subset, selection_of};
+
+const MODELS: [&str; 9] = ["glb", "obj", "ply", "stl", "las", "laz", "csv", "xyz", "txt"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Export {
-    Selection,
-    Faces,
+pub(crate) enum Output {
+    /// All that is not deleted, hidden or not.
+    Save,
+    /// The selection or, if there is none, all that is shown.
+    Export,
 }
 
-impl Export {
-    pub(crate) fn title(self) -> &'static str {
+impl Output {
+    pub(crate) fn title(self, editor: &Editor) -> &'static str {
         match self {
-            Self::Selection => "Export the selection as JSON",
-            Self::Faces => "Export the selected faces as OBJ, PLY or STL",
+            Self::Save => "Save the model",
+            Self::Export if editor.selection().is_empty() => "Export all that is shown",
+            Self::Export => "Export the selection",
         }
     }
 
-    /// The first is the default.
-    pub(crate) fn extensions(self) -> &'static [&'static str] {
-        match self {
-            Self::Selection => &["json"],
-            Self::Faces => &["obj", "ply", "stl"],
+    pub(crate) fn extensions(self) -> Vec<&'static str> {
+        MODELS.into_iter().chain((self == Self::Export).then_some("json")).collect()
+    }
+
+    /// Beside the document's file. It is never the file that was opened, unless that has been saved over before.
+    pub(crate) fn suggestion(self, editor: &Editor) -> PathBuf {
+        let suffix = match (self, &editor.saved_path) {
+            (Self::Save, Some(path)) => return path.clone(),
+            (Self::Save, None) => "edited",
+            (Self::Export, _) => "part",
+        };
+        let path = editor.path().unwrap_or(Path::new("scene"));
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        path.with_file_name(format!("{stem}-{suffix}.{}", default_extension(editor)))
+    }
+
+    /// Gives a name that has no extension the default one, and refuses one that cannot be written.
+    pub(crate) fn completed(self, editor: &Editor, path: &Path) -> Result<PathBuf> {
+        let extensions = self.extensions();
+        match path.extension().filter(|extension| !extension.is_empty()) {
+            _ if path.is_dir() => Err(format!("{} is a folder.", path.display()).into()),
+            None => Ok(path.with_extension(default_extension(editor))),
+            Some(its) if extensions.iter().any(|known| its.eq_ignore_ascii_case(known)) => Ok(path.into()),
+            Some(its) => {
+                let known = extensions.join(", .");
+                Err(format!("A .{} file cannot be written. Use one of .{known}.", its.display()).into())
+            }
         }
     }
 
-    pub(crate) fn write(self, editor: &Editor, path: &Path) -> Result {
-        let document = &editor.document;
-        // A mesh has all that is outlined, and a listing just what was chosen.
-        let selection = match self {
-            Self::Selection => editor.selection(),
-            Self::Faces => &editor.selection_with_descendants()?,
+    /// Gives what the format could not hold.
+    pub(crate) fn write(self, editor: &mut Editor, path: &Path) -> Result<Vec<Warning>> {
+        let (warnings, verb, note) = match self {
+            Self::Save => {
+                let omissions = editor.document.omissions();
+                let note = (!omissions.hidden.is_empty())
+                    .then(|| format!(", with the {} hidden here", omissions.hidden.description()));
+                // An export leaves hidden objects out, so they are shown while it runs.
+                let before = editor.document.omit([Subset::default(), omissions.deleted.clone()])?;
+                let written = all_shown(&editor.document).and_then(|all| write(&editor.document, &all, path));
+                editor.document.omit(before)?;
+                let warnings = written?;
+                editor.mark_saved(path);
+                (warnings, "Saved", note)
+            }
+            Self::Export => {
+                let document = &editor.document;
+                let selection = match editor.selection() {
+                    selection if selection.is_empty() => all_shown(document)?,
+                    // A listing has just what was chosen, and a model all that is outlined.
+                    selection if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")) => {
+                        selection.clone()
+                    }
+                    _ => document.shown(editor.selection_with_descendants()?),
+                };
+                let note =
+                    (!document.omissions().hidden.is_empty()).then(|| ", without what is hidden".into());
+                (write(document, &selection, path)?, "Exported", note)
+            }
         };
-        let export = match document.model() {
-            Some(model) => pick3d_io::Export::new(model, selection),
-            None => pick3d_io::Export::of_scene(document.scene(), selection),
-        };
-        Ok(export.save(path)?)
+        let (name, note) = (path.file_name().unwrap_or_default().display(), note.unwrap_or_default());
+        let caveat = if warnings.is_empty() { "" } else { " There were warnings." };
+        editor.notice = Some(format!("{verb} {name}{note}.{caveat}"));
+        Ok(warnings)
     }
+}
+
+/// That of the document's file if it can be written, and otherwise the one that keeps the most.
+fn default_extension(editor: &Editor) -> &'static str {
+    let own = editor.path().and_then(Path::extension).unwrap_or_default();
+    let fullest = if editor.document.has_only_points() { "ply" } else { "glb" };
+    MODELS.into_iter().find(|known| own.eq_ignore_ascii_case(known)).unwrap_or(fullest)
+}
+
+/// Locked objects and empty nodes too, which selecting all leaves out.
+fn all_shown(document: &Document) -> Result<Selection> {
+    Ok(document.shown(selection_of(document.scene().objects())?))
+}
+
+fn write(document: &Document, selection: &Selection, path: &Path) -> Result<Vec<Warning>> {
+    let export = match document.model() {
+        Some(model) => Export::new(model, selection),
+        None => Export::of_scene(document.scene(), selection),
+    };
+    let Subset { faces, segments, points, .. } = document.omissions().both();
+    Ok(export.without(faces).without(segments).without(points).save_with_warnings(path)?)
 }

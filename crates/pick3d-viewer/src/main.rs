@@ -1,4 +1,4 @@
-//! A window in which to pick, select and drag the parts of a 3D model.
+//! A window in which to clean a scan, and to cut out or measure the parts of a 3D model.
 //!
 //! It asks pick3d every question, through the public API alone.
 
@@ -10,7 +10,9 @@ mod demo;
 mod document;
 mod editor;
 mod export;
+mod face_sets;
 mod file_dialog;
+mod files;
 mod heat;
 mod icons;
 mod labels;
@@ -41,7 +43,7 @@ use crate::result::Result;
 use crate::state::Viewer;
 
 const USAGE: &str = "\
-Pick, select and drag the parts of a model or a point cloud: OBJ, STL, PLY, glTF, CSV, LAS or baked.
+Clean a scan, cut out a part or measure it. Opens glTF, OBJ, STL, PLY, 3MF, CSV, LAS, LAZ, PCD, E57 and baked files.
 
 Usage: pick3d-viewer [FILE]
 

@@ -11,7 +11,7 @@ use crate::camera::Camera;
 use crate::clipboard::Clipboard;
 use crate::document::Document;
 use crate::editor::Editor;
-use crate::file_dialog::FileDialog;
+use crate::files::Files;
 use crate::loading::Loading;
 use crate::outliner::Outliner;
 use crate::render::{GeometryCache, Renderer};
@@ -28,10 +28,12 @@ pub(crate) struct Viewer {
     pub(crate) ids: RefCell<WgpuRenderer>,
     pub(crate) outliner: Outliner,
     pub(crate) loading: Option<Loading>,
-    pub(crate) dialog: Option<FileDialog>,
+    pub(crate) files: Files,
     pub(crate) shows_shortcuts: bool,
-    /// The last failure, until it is dismissed.
+    /// The last failure, until it is dismissed, grows old or a command follows.
     pub(crate) error: Option<String>,
+    /// When that was last raised or pointed at, in egui's seconds.
+    pub(crate) error_time: Option<f64>,
     pub(crate) window_title: String,
     pub(crate) clipboard: Clipboard,
 }
@@ -48,9 +50,10 @@ impl Viewer {
             renderer: Renderer::new(gpu, geometry_cache),
             outliner: Outliner::default(),
             loading: None,
-            dialog: None,
+            files: Files::new(),
             shows_shortcuts: false,
             error: None,
+            error_time: None,
             window_title: String::new(),
             clipboard: Clipboard::default(),
         })
@@ -83,6 +86,7 @@ impl Viewer {
         if self.settings.tool.moves_objects() {
             self.settings.tool = Tool::default();
         }
+        self.files.cancel();
         self.renderer.replace_geometry_cache(geometry_cache);
         (self.outliner, self.error) = Default::default();
     }

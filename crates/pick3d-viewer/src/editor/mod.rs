@@ -2,6 +2,8 @@
 
 mod omitting;
 
+use std::path::{Path, PathBuf};
+
 use glam::DVec3;
 use pick3d::{Mode, ObjectId, Operation, Selection, SelectionHistory, Target};
 
@@ -36,6 +38,8 @@ pub(crate) struct Editor {
     pub(crate) heat_map: HeatMap,
     /// For the status bar, until the next command or selection.
     pub(crate) notice: Option<String>,
+    /// Where it was last saved.
+    pub(crate) saved_path: Option<PathBuf>,
     selections: SelectionHistory,
     /// The elements that were selected when object mode was entered.
     last_elements: Option<Selection>,
@@ -57,6 +61,7 @@ impl Editor {
             playback: Playback::default(),
             heat_map: HeatMap::default(),
             notice: None,
+            saved_path: None,
             selections,
             last_elements: None,
             done: Vec::new(),
@@ -64,6 +69,16 @@ impl Editor {
             last_version: 0,
             saved_version: 0,
         }
+    }
+
+    /// The file that it was last saved to, or else opened from.
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.saved_path.as_deref().or(self.document.path())
+    }
+
+    pub(crate) fn title(&self) -> String {
+        let name = self.path().and_then(Path::file_name);
+        name.map_or("Built-in scene".into(), |name| name.to_string_lossy().replace(char::is_control, " "))
     }
 
     pub(crate) fn selection(&self) -> &Selection {
@@ -144,8 +159,8 @@ impl Editor {
         self.version() != self.saved_version
     }
 
-    pub(crate) fn mark_saved(&mut self) {
-        self.saved_version = self.version();
+    pub(crate) fn mark_saved(&mut self, path: &Path) {
+        (self.saved_version, self.saved_path) = (self.version(), Some(path.into()));
     }
 
     pub(crate) fn can_undo(&self) -> bool {

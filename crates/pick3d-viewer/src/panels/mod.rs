@@ -1,11 +1,11 @@
 //! The panels and windows round the 3D view.
 
 mod controls;
-
 mod inspector;
 mod last_drag;
 mod measurements;
 
+mod questions;
 mod toolbar;
 mod windows;
 

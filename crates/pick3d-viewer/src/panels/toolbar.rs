@@ -43,6 +43,11 @@ pub(crate) fn toolbar(viewer: &mut Viewer, ui: &mut Ui) -> Result {
 
 pub(crate) fn status(viewer: &Viewer, ui: &mut Ui) {
     let selection = viewer.viewport.gestures.preview().unwrap_or(viewer.editor.selection());
+    let (omissions, has_only_points) =
+        (viewer.editor.document.omissions(), viewer.editor.document.has_only_points());
+    let nouns = |target| {
+        if has_only_points && target == Target::Vertex { ["point", "points"] } else { nouns(target) }
+    };
     let geometries = || viewer.editor.document.objects().filter_map(|object| object.picked_geometry());
     let triangles = geometries()
         .map(|geometry| if let Geometry::Mesh(mesh) = geometry { mesh.triangle_count() } else { 0 });
@@ -57,6 +62,12 @@ pub(crate) fn status(viewer: &Viewer, ui: &mut Ui) {
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.weak(size);
+            for (subset, state) in [(&omissions.deleted, "deleted"), (&omissions.hidden, "hidden")] {
+                if !subset.is_empty() {
+                    ui.separator();
+                    ui.label(format!("{} {state}", subset.description()));
+                }
+            }
             if !selection.is_empty() {
                 ui.separator();
                 ui.colored_label(

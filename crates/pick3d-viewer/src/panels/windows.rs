@@ -1,12 +1,15 @@
-//! What floats over the view: progress, errors, the shortcuts and the file dialog.
+//! What floats over the view: progress, errors, the shortcuts and questions.
+
+use std::time::Duration;
 
 use eframe::egui::{Align2, Area, Frame, Grid, Id, Key, ProgressBar, Ui, Window, vec2};
 
 use crate::commands::{MENUS, TOOLBAR, keys};
-use crate::file_dialog::DialogResult;
 use crate::labels::heading;
-use crate::result::Result;
 use crate::state::Viewer;
+
+/// How long an error stays, unless the cursor is on it.
+const ERROR_SECONDS: f64 = 12.0;
 
 const MOUSE: [(&str, &str); 9] = [
     ("Orbit", "Right, middle or Alt drag"),
@@ -20,22 +23,24 @@ const MOUSE: [(&str, &str); 9] = [
     ("Cancel a drag", "Escape"),
 ];
 
-pub(crate) fn windows(viewer: &mut Viewer, ui: &Ui) -> Result {
+pub(crate) fn windows(viewer: &mut Viewer, ui: &Ui) {
+    expire_error(viewer, ui);
     banner(viewer, ui);
     shortcuts(&mut viewer.shows_shortcuts, ui);
-    let Some(dialog) = &mut viewer.dialog else { return Ok(()) };
-    let (Some(result), export) = (dialog.show(ui), dialog.export) else { return Ok(()) };
-    viewer.dialog = None;
-    ui.ctx().request_repaint();
-    match (result, export) {
-        (DialogResult::Chosen(path), None) => viewer.open(path),
-        (DialogResult::Chosen(path), Some(export)) => {
-            export.write(&viewer.editor, &path)?;
-            viewer.editor.notice = Some(format!("Wrote {}", path.display()));
-        }
-        (DialogResult::Cancelled, _) => {}
+    super::questions::show(viewer, ui);
+}
+
+fn expire_error(viewer: &mut Viewer, ui: &Ui) {
+    let (now, has_focus) = ui.input(|input| (input.time, input.focused));
+    // Someone who went to another window during a long load has yet to see it.
+    if viewer.error.is_none() || viewer.loading.is_some() || !has_focus {
+        viewer.error_time = None;
+        return;
     }
-    Ok(())
+    match Duration::try_from_secs_f64(*viewer.error_time.get_or_insert(now) + ERROR_SECONDS - now) {
+        Ok(left) => ui.ctx().request_repaint_after(left),
+        Err(_) => viewer.error = None,
+    }
 }
 
 fn banner(viewer: &mut Viewer, ui: &Ui) {
@@ -68,7 +73,10 @@ fn banner(viewer: &mut Viewer, ui: &Ui) {
         }
     };
     let area = Area::new(Id::unique("banner")).pivot(Align2::CENTER_TOP).fixed_pos(position);
-    area.show(ui.ctx(), |ui| Frame::popup(ui.style()).inner_margin(12.0).show(ui, contents));
+    let shown = area.show(ui.ctx(), |ui| Frame::popup(ui.style()).inner_margin(12.0).show(ui, contents));
+    if shown.response.contains_pointer() {
+        viewer.error_time = None;
+    }
 }
 
 fn shortcuts(is_open: &mut bool, ui: &Ui) {

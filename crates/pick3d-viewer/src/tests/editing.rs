@@ -2,6 +2,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use eframe::egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
 use glam::dvec3;
 use pick3d::Target;
 
@@ -71,8 +72,20 @@ fn an_isolated_object_keeps_its_children_and_not_its_parent() {
     user.key(Modifiers::NONE, Key::Delete);
     user.key(Modifiers::ALT, Key::H);
     assert_eq!(shown_objects(&user).len(), count - 2);
+    assert!(user.0.query_by_label("parcel").is_none());
     (0..5).for_each(|_| user.key(Modifiers::COMMAND, Key::Z));
     assert_eq!(shown_objects(&user).len(), count);
+}
+
+#[test]
+fn the_outliners_eye_is_a_step_to_undo() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = facing_tiles(folder.path());
+    user.press("tiles");
+    user.press("Hide");
+    assert!(shown_objects(&user).is_empty() && user.selected().is_empty());
+    user.key(Modifiers::COMMAND, Key::Z);
+    assert_eq!((shown_objects(&user), user.selected()), (vec!["tiles"], vec!["tiles".to_owned()]));
 }
 
 #[test]

@@ -6,6 +6,7 @@ use egui_kittest::kittest::Queryable;
 use glam::dvec3;
 
 use super::{User, facing_tiles, tiles};
+use crate::file_dialog::DialogAnswer;
 
 #[derive(Debug)]
 struct Dropped(PathBuf);
@@ -18,6 +19,15 @@ impl DroppedFile for Dropped {
     fn bytes(&self) -> Result<Vec<u8>, String> {
         std::fs::read(&self.0).map_err(|error| error.to_string())
     }
+}
+
+pub(super) fn drop_file(user: &mut User, path: &Path) {
+    user.0.input_mut().dropped_files.push(Arc::new(Dropped(path.into())));
+    user.step();
+}
+
+pub(super) fn face_count(path: &Path) -> usize {
+    pick3d::Selection::all(pick3d_io::load(path).unwrap().scene(), pick3d::Target::Face).len()
 }
 
 #[test]
@@ -35,22 +45,33 @@ fn a_bad_file_shows_its_error_and_keeps_the_scene() {
 }
 
 #[test]
+fn an_error_goes_away_with_time_or_with_the_next_command() {
+    let mut user = User::new();
+    user.open(Path::new("missing.obj"));
+    user.0.run_steps(50);
+    assert!(user.0.query_by_label_contains("missing.obj").is_some());
+    user.0.run_steps(80);
+    assert!(user.0.query_by_label_contains("missing.obj").is_none());
+    user.open(Path::new("missing.obj"));
+    user.key(Modifiers::NONE, Key::L);
+    assert_eq!(user.viewer().error, None);
+}
+
+#[test]
 fn files_open_by_drop_and_by_dialog() {
     let folder = tempfile::tempdir().unwrap();
-    let path = tiles(folder.path());
-    std::fs::copy(&path, folder.path().join("copy.obj")).unwrap();
+    let (path, copy) = (tiles(folder.path()), folder.path().join("copy.obj"));
+    std::fs::copy(&path, &copy).unwrap();
     let mut user = User::new();
-    user.0.input_mut().dropped_files.push(Arc::new(Dropped(path)));
-    user.step();
+    drop_file(&mut user, &path);
     user.finish_loading();
-    assert_eq!(user.viewer().editor.document.title(), "tiles.obj");
+    assert_eq!(user.viewer().editor.title(), "tiles.obj");
 
+    let requests = user.answer_dialogs([copy]);
     user.key(Modifiers::COMMAND, Key::O);
-    user.0.run_steps(2);
-    user.send(Event::Text("copy.obj".into()));
-    user.key(Modifiers::NONE, Key::Enter);
     user.finish_loading();
-    assert_eq!(user.viewer().editor.document.title(), "copy.obj");
+    assert_eq!(user.viewer().editor.title(), "copy.obj");
+    assert_eq!(requests.borrow()[0].folder, folder.path());
 }
 
 #[test]
@@ -59,16 +80,12 @@ fn the_selection_is_exported_as_json_and_as_a_mesh() {
     let mut user = facing_tiles(folder.path());
     user.press("Face");
     user.click(user.pixel(dvec3(1.5, 0.5, 0.0)));
-    for keys in [Modifiers::COMMAND, Modifiers::COMMAND | Modifiers::SHIFT] {
-        user.key(keys, Key::E);
-        user.0.run_steps(2);
-        user.press("Export");
-    }
-    let json = std::fs::read(folder.path().join("tiles-selection.json")).unwrap();
-    let json: serde_json::Value = serde_json::from_slice(&json).unwrap();
+    let [json, mesh] = ["part.json", "part.obj"].map(|name| folder.path().join(name));
+    user.answer_dialogs([&json, &mesh]);
+    (0..2).for_each(|_| user.key(Modifiers::COMMAND, Key::E));
+    let json: serde_json::Value = serde_json::from_slice(&std::fs::read(json).unwrap()).unwrap();
     assert_eq!(json["selected"][0]["faces"], serde_json::json!([1]), "{json}");
-    let bounds =
-        pick3d_io::load(folder.path().join("tiles-selection.obj")).unwrap().scene().bounds().unwrap();
+    let bounds = pick3d_io::load(mesh).unwrap().scene().bounds().unwrap();
     assert_eq!((bounds.min(), bounds.max()), ([1.0, 0.0, 0.0], [2.0, 1.0, 0.0]));
 }
 
@@ -78,7 +95,64 @@ fn an_exported_mesh_has_the_selected_objects_children() {
     let path = folder.path().join("crate.obj");
     let mut user = User::new();
     user.press("crate");
-    crate::export::Export::Faces.write(&user.viewer().editor, &path).unwrap();
+    user.answer_dialogs([&path]);
+    user.key(Modifiers::COMMAND, Key::E);
     let scene = pick3d_io::load(path).unwrap().into_scene();
     assert!(scene.objects().map(|id| scene.object(id).unwrap().name()).eq(["crate", "parcel"]));
+}
+
+#[test]
+fn the_hidden_faces_of_a_selected_object_are_not_exported() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = facing_tiles(folder.path());
+    user.press("Face");
+    user.click(user.pixel(dvec3(1.5, 0.5, 0.0)));
+    user.key(Modifiers::NONE, Key::H);
+    user.press("tiles");
+    user.answer_dialogs([folder.path().join("part.obj")]);
+    user.key(Modifiers::COMMAND, Key::E);
+    assert_eq!(face_count(&folder.path().join("part.obj")), 2);
+}
+
+#[test]
+fn a_wrong_extension_is_asked_about_again_and_none_gets_the_default() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = facing_tiles(folder.path());
+    let requests = user.answer_dialogs(["part.fbx", "part"].map(|name| folder.path().join(name)));
+    user.key(Modifiers::COMMAND, Key::E);
+    user.0.run_steps(2);
+    assert!(requests.borrow()[1].title.contains("A .fbx file cannot be written. Use one of .glb, .obj"));
+    assert_eq!(face_count(&folder.path().join("part.obj")), 3);
+}
+
+#[test]
+fn a_default_extension_does_not_replace_a_file_unasked() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = facing_tiles(folder.path());
+    let source = folder.path().join("tiles.obj");
+    user.press("Face");
+    user.click(user.pixel(dvec3(1.5, 0.5, 0.0)));
+    for (answer, count) in [("Cancel", 3), ("Replace", 1)] {
+        user.answer_dialogs([folder.path().join("tiles")]);
+        user.key(Modifiers::COMMAND, Key::E);
+        user.press(answer);
+        assert_eq!(face_count(&source), count);
+    }
+}
+
+#[test]
+fn with_no_system_dialog_the_path_is_typed() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = facing_tiles(folder.path());
+    user.script_dialogs(vec![DialogAnswer::Unavailable]);
+    user.key(Modifiers::COMMAND, Key::S);
+    assert!(user.0.query_by_label_contains("file dialog did not open").is_some());
+    for (name, is_refused) in [("typed.json", true), ("typed.stl", false)] {
+        user.0.run_steps(2);
+        user.key(Modifiers::COMMAND, Key::A);
+        user.send(Event::Text(name.into()));
+        user.key(Modifiers::NONE, Key::Enter);
+        assert_eq!(user.0.query_by_label_contains("A .json file cannot be written").is_some(), is_refused);
+    }
+    assert_eq!(face_count(&folder.path().join("typed.stl")), 6);
 }

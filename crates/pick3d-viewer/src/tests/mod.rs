@@ -4,11 +4,15 @@ mod dragging;
 mod editing;
 mod files;
 mod inspecting;
+mod jobs;
 mod measuring;
+mod saving;
 mod selecting;
 mod showing;
 
+use std::cell::RefCell;
 use std::path::Path;
+use std::rc::Rc;
 use std::sync::OnceLock;
 
 use eframe::egui::accesskit::Role;
@@ -20,6 +24,7 @@ use glam::DVec3;
 use pick3d::ObjectRef;
 
 use crate::document::origin;
+use crate::file_dialog::{DialogAnswer, DialogRequest};
 use crate::state::Viewer;
 
 struct User(Harness<'static, Viewer>);
@@ -35,12 +40,36 @@ impl User {
         });
         let builder = Harness::builder().with_size([900.0, 560.0]).with_step_dt(0.1);
         let builder = builder.with_context_setup(crate::theme::apply_theme);
-        let mut user = Self(
-            builder
-                .build_ui_state(|ui, viewer: &mut Viewer| viewer.show(ui), Viewer::new(gpu.clone()).unwrap()),
-        );
+        let frame = |ui: &mut eframe::egui::Ui, viewer: &mut Viewer| {
+            viewer.guard_closing(ui.ctx());
+            viewer.show(ui);
+        };
+        let mut user = Self(builder.build_ui_state(frame, Viewer::new(gpu.clone()).unwrap()));
+        user.script_dialogs(Vec::new());
         user.step();
         user
+    }
+
+    /// Stands in for the system's file dialog, and notes what it is asked. Once out of answers, it is cancelled.
+    fn script_dialogs(&mut self, answers: Vec<DialogAnswer>) -> Rc<RefCell<Vec<DialogRequest>>> {
+        let (answers, requests) = (RefCell::new(answers.into_iter()), Rc::<RefCell<Vec<_>>>::default());
+        let noted = Rc::clone(&requests);
+        self.0.state_mut().files.dialog = Box::new(move |request, _| {
+            noted.borrow_mut().push(request.clone());
+            let (sender, receiver) = std::sync::mpsc::channel();
+            sender.send(answers.borrow_mut().next().unwrap_or(DialogAnswer::Cancelled)).unwrap();
+            receiver
+        });
+        requests
+    }
+
+    fn answer_dialogs<P: AsRef<Path>>(
+        &mut self,
+        paths: impl IntoIterator<Item = P>,
+    ) -> Rc<RefCell<Vec<DialogRequest>>> {
+        self.script_dialogs(
+            paths.into_iter().map(|path| DialogAnswer::Chosen(path.as_ref().into())).collect(),
+        )
     }
 
     fn viewer(&self) -> &Viewer {

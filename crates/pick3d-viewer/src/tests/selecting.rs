@@ -193,3 +193,18 @@ fn an_object_of_faces_and_lines_is_enclosed_and_cycled_through_as_one() {
         assert!(user.viewer().editor.selection().objects().eq([sail]));
     }
 }
+
+#[test]
+fn the_outliners_search_lists_what_matches_under_its_ancestors() {
+    let mut user = User::new();
+    user.key(Modifiers::COMMAND, Key::F);
+    user.send(Event::Text("PARC".into()));
+    user.step();
+    let listed =
+        ["cart", "crate", "parcel", "wheel 1", "red ball"].map(|it| user.0.query_by_label(it).is_some());
+    assert_eq!(listed, [true, true, true, false, false]);
+    user.key(Modifiers::NONE, Key::L);
+    assert_ne!(user.viewer().settings.tool, Tool::Lasso);
+    user.press("parcel");
+    assert_eq!(user.selected(), ["parcel"]);
+}
