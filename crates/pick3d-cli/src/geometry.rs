@@ -26,3 +26,7 @@ pub(crate) fn groups(scene: &Scene, id: ObjectId) -> &[u32] {
     let geometry = scene.object(id).ok().and_then(|object| scene.geometry(object.picked_geometry_id()?).ok());
     if let Some(Geometry::Mesh(mesh)) = geometry { mesh.groups() } else { &[] }
 }
+
+pub(crate) fn is_cloud(scene: &Scene, object: ObjectId) -> bool {
+    matches!(of(scene, object), Some(Geometry::PointCloud(_)))
+}

@@ -30,6 +30,7 @@ pub(crate) fn select<'a>(
     asked: &RegionQuery,
     renderer: Option<&mut Renderer>,
 ) -> Result<SelectionReport<'a>, Failure> {
+    let see_through = query;
     let query = if asked.visible_only { query.visible_only() } else { query };
     let RegionQuery { ref region, target, mode, .. } = *asked;
     if target == Target::Group
@@ -47,7 +48,49 @@ pub(crate) fn select<'a>(
             (None, ..) => query.mode(mode).progress(&report).select(region, target)?,
         })
     })?;
+    if asked.visible_only && target == Target::Vertex {
+        note_hidden_points(model, see_through, asked, &selection)?;
+    }
+    let selection = if asked.is_inverted { invert(model, selection) } else { selection };
     Ok(SelectionReport { listing: Export::new(model, &selection).listing(), selection })
+}
+
+/// In a cloud, nothing shows that some points are behind others.
+fn note_hidden_points(
+    model: &Model,
+    see_through: Query,
+    asked: &RegionQuery,
+    visible: &Selection,
+) -> Result<(), Failure> {
+    let clouds = Vec::from_iter(model.scene().objects().filter(|&id| geometry::is_cloud(model.scene(), id)));
+    if clouds.is_empty() {
+        return Ok(());
+    }
+    let all = see_through.select(&asked.region, Target::Vertex)?;
+    let hidden_in = |&id: &ObjectId| all.elements(id).filter(|&point| !visible.contains(id, point)).count();
+    let points = match clouds.iter().map(hidden_in).sum() {
+        0 => return Ok(()),
+        1 => "1 hidden point".to_owned(),
+        count => format!("{count} hidden points"),
+    };
+    notice::note(match asked.is_inverted {
+        true => format!(
+            "--invert also selected {points} inside the region; without --visible it selects none there"
+        ),
+        false => format!(
+            "--visible left out {points} inside the region; without it, hidden points are selected too"
+        ),
+    });
+    Ok(())
+}
+
+/// An object of the file is selected if any of its pieces is, so none of them may come back.
+fn invert(model: &Model, mut selection: Selection) -> Selection {
+    if selection.target() == Target::Object {
+        let pieces = Vec::from_iter(selection.objects().flat_map(|piece| model.pieces(model.owner(piece))));
+        pieces.into_iter().for_each(|piece| _ = selection.insert_object(piece));
+    }
+    selection.inverted(model.scene())
 }
 
 impl SelectionReport<'_> {

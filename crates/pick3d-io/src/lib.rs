@@ -45,6 +45,7 @@ mod scalar;
 mod source;
 mod srgb;
 mod stl;
+mod table;
 mod text;
 #[cfg(feature = "3mf")]
 mod three_mf;

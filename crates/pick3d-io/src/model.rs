@@ -2,6 +2,7 @@
 
 mod appearance;
 mod baked;
+mod columns;
 mod group_names;
 mod owners;
 mod pose;

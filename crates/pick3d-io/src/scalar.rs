@@ -31,6 +31,14 @@ impl ScalarType {
         }
     }
 
+    pub(crate) fn is_float(self) -> bool {
+        matches!(self, Self::F32 | Self::F64)
+    }
+
+    pub(crate) fn is_signed(self) -> bool {
+        !matches!(self, Self::U8 | Self::U16 | Self::U32 | Self::U64)
+    }
+
     /// Whether an `f32` holds every value of this type.
     pub(crate) fn fits_f32(self) -> bool {
         !matches!(self, Self::I32 | Self::U32 | Self::I64 | Self::U64 | Self::F64)

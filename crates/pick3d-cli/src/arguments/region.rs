@@ -13,6 +13,7 @@ pub(crate) struct RegionQuery {
     pub(crate) target: Target,
     pub(crate) mode: Mode,
     pub(crate) visible_only: bool,
+    pub(crate) is_inverted: bool,
 }
 
 impl RegionQuery {
@@ -62,6 +63,9 @@ pub(crate) struct RegionArguments {
     /// Select only what can be seen, however little of it, in place of seeing through
     #[arg(long, requires = "region")]
     visible: bool,
+    /// Select everything else: what the region and its flags do not select, on the screen or off it
+    #[arg(long, requires = "region")]
+    invert: bool,
 }
 
 impl RegionArguments {
@@ -89,6 +93,7 @@ impl RegionArguments {
             target: targets.in_region()?,
             mode,
             visible_only: self.visible,
+            is_inverted: self.invert,
         }))
     }
 }

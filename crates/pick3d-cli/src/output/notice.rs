@@ -1,4 +1,4 @@
-//! Errors and warnings, on standard error.
+//! Errors, warnings and notes, on standard error.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -11,6 +11,11 @@ pub(crate) fn error(message: impl Display) {
 
 pub(crate) fn warning(message: impl Display) {
     print(&format!("warning: {message}"));
+}
+
+/// For what is as the user asked, but may not be what they meant.
+pub(crate) fn note(message: impl Display) {
+    print(&format!("note: {message}"));
 }
 
 fn print(line: &str) {

@@ -2,6 +2,7 @@
 
 mod bake;
 mod camera;
+mod clouds;
 mod completions;
 mod groups;
 mod harness;

@@ -19,10 +19,13 @@ pub(crate) use polygons::{Polygons, TOO_FEW_CORNERS};
 pub(crate) use runs::{Colors, SourceIndexMap};
 pub(crate) use split::ObjectRanges;
 
+use std::sync::Arc;
+
 use crate::appearance::FileAppearance;
 use crate::budget::Budget;
 use crate::error::{Result, diagnostic};
 use crate::limits::Limit;
+use crate::table::Table;
 
 /// Queries multiply three coordinates, which must not overflow.
 pub(crate) const MAX_COORDINATE: f64 = 1e90;
@@ -40,6 +43,14 @@ pub(crate) struct Description {
 }
 
 impl Description {
+    /// Gives its only mesh the columns of the file.
+    pub(crate) fn with_table(mut self, table: Option<Table>) -> Self {
+        if let [mesh] = &mut self.meshes[..] {
+            mesh.metadata.table = table.map(Arc::new);
+        }
+        self
+    }
+
     /// The last word on the limits. Readers check what they can sooner.
     pub(crate) fn check(&self, budget: &Budget) -> Result<()> {
         let sum = |count: fn(&MeshData) -> usize| self.meshes.iter().map(count).sum();
@@ -146,6 +157,8 @@ pub(crate) struct SourceMetadata {
     pub(crate) faces: SourceIndexMap,
     pub(crate) vertices: SourceIndexMap,
     pub(crate) colors: Colors,
+    /// By the file's vertex numbers.
+    pub(crate) table: Option<Arc<Table>>,
 }
 
 /// Narrows a count or a number of elements to the 32 bits that a scene has for it.

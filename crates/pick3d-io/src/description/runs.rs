@@ -111,6 +111,7 @@ impl SourceMetadata {
             faces: SourceIndexMap { gaps: RunLengthMap::within(all, faces)? },
             vertices: SourceIndexMap { gaps: RunLengthMap::within(all, vertices)? },
             colors: Colors(RunLengthMap::within(all, colors)?),
+            ..Self::default()
         })
     }
 }

@@ -75,10 +75,11 @@ impl MeshData {
         } = self;
         let numbering = std::mem::take(&mut metadata.vertices);
         let mut submeshes = SubmeshBuilder::of(&positions, precision, &numbering, &attributes);
+        let faceless = SourceMetadata { table: metadata.table.clone(), ..SourceMetadata::default() };
         [
             (Elements { polygons, groups, ..Elements::default() }, metadata),
-            (Elements { lines, ..Elements::default() }, SourceMetadata::default()),
-            (Elements { points, ..Elements::default() }, SourceMetadata::default()),
+            (Elements { lines, ..Elements::default() }, faceless.clone()),
+            (Elements { points, ..Elements::default() }, faceless),
         ]
         .into_iter()
         .filter(|(elements, _)| !elements.is_empty())

@@ -1,4 +1,4 @@
-//! A selection as a file: its numbers as JSON, or its faces as a mesh.
+//! A selection as a file: its numbers as JSON, its faces as a mesh, or its points as a cloud.
 
 mod faces;
 mod formats;
@@ -9,6 +9,7 @@ mod losses;
 mod mtl;
 mod obj;
 mod ply;
+mod points;
 mod save;
 mod shading;
 mod side_files;

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::Export;
 use super::formats::MeshFormat;
+use super::points::{ListFormat, PointFormat};
 use crate::error::{Error, diagnostic};
 use crate::replace::replace_file;
 use crate::warning::{Warning, Warnings};
@@ -11,6 +12,7 @@ use crate::warning::{Warning, Warnings};
 enum ExportFormat {
     Json,
     Mesh(MeshFormat),
+    Points(PointFormat),
 }
 
 impl<'a, 's> Export<'a, 's> {
@@ -19,11 +21,15 @@ impl<'a, 's> Export<'a, 's> {
         ExportFormat::of(path.as_ref()).map(drop)
     }
 
-    /// Writes the [listing](Self::listing) to a `.json` file, or the faces to a `.glb`, `.obj`, `.ply` or `.stl` file.
+    /// Writes the [listing](Self::listing) to a `.json` file, the faces to a `.glb`, `.obj`, `.ply` or `.stl` file, or
+    /// the points to a `.csv`, `.xyz`, `.txt`, `.las` or `.laz` file. With no faces, `.ply` takes the points of clouds.
     ///
-    /// Faces are in world space, as posed. An object gives all its faces, and edges or vertices give those that they
-    /// enclose. A mesh with no faces is refused, and so is a [stale](pick3d::Selection::check) selection. The file is
-    /// [replaced atomically](replace_file).
+    /// Geometry is in world space, as posed, and without hidden objects. An object gives all its faces, and edges or
+    /// vertices give those that they enclose. Points keep every column of their file, if that was loaded with its
+    /// [attributes](crate::Loader::attributes).
+    ///
+    /// A selection with nothing to write is refused, and so is a [stale](pick3d::Selection::check) one. The file is
+    /// [replaced atomically](replace_file), and may be the model's own.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         self.save_with_warnings(path).map(drop)
     }
@@ -37,7 +43,11 @@ impl<'a, 's> Export<'a, 's> {
                 serde_json::to_writer(&mut *out, &self.listing())?;
                 writeln!(out)
             }),
+            ExportFormat::Mesh(MeshFormat::Ply) if self.is_cloud() => {
+                self.write_points(path, PointFormat::Ply, &mut warnings)
+            }
             ExportFormat::Mesh(format) => self.write_mesh(path, format, &mut warnings),
+            ExportFormat::Points(format) => self.write_points(path, format, &mut warnings),
         }
         .map(|()| warnings.into_vec())
     }
@@ -51,9 +61,13 @@ impl ExportFormat {
             Some("obj") => Ok(Self::Mesh(MeshFormat::Obj)),
             Some("ply") => Ok(Self::Mesh(MeshFormat::Ply)),
             Some("stl") => Ok(Self::Mesh(MeshFormat::Stl)),
+            Some("csv") => Ok(Self::Points(PointFormat::List(ListFormat::Csv))),
+            Some("xyz" | "txt") => Ok(Self::Points(PointFormat::List(ListFormat::Plain))),
+            Some("las") => Ok(Self::Points(PointFormat::Las { is_compressed: false })),
+            Some("laz") => Ok(Self::Points(PointFormat::Las { is_compressed: true })),
             _ => Err(diagnostic!(
                 InvalidRequest,
-                "an export's name must end in .json, .glb, .obj, .ply or .stl"
+                "an export's name must end in .json, .glb, .obj, .ply, .stl, .csv, .xyz, .txt, .las or .laz"
             )
             .in_file(path)),
         }

@@ -10,9 +10,9 @@ use laz::{DecompressionSelection, LazItem, LazItemType, LazVlr};
 use super::header::read_uint;
 use super::point_reader::PointReader;
 use super::stack_limit::StackLimitedReader;
+use super::vlr::{LASZIP, Vlr};
 use crate::error::{Diagnostic, Result, diagnostic};
 
-const RECORD_HEADER_SIZE: usize = 54;
 const TABLE_OFFSET_SIZE: usize = 8;
 /// The part of a record that holds the position, in formats 6 to 10, and how many layers that has.
 const CORE_SIZE: usize = 30;
@@ -30,9 +30,10 @@ pub(super) fn decompress(file: &[u8], reader: &mut PointReader) -> Result<()> {
 
 fn read_chunks(file: &[u8], reader: &mut PointReader) -> Result<()> {
     let header = reader.header;
-    let laszip_vlr = laszip_vlr(&file[..header.points.start]);
+    let mut vlrs = &file[read_uint(file, 94, 2)..header.points.start];
+    let laszip_vlr = std::iter::from_fn(|| Vlr::take(&mut vlrs, false)).find(|vlr| vlr.is(LASZIP));
     let laszip_vlr = laszip_vlr.ok_or_else(|| damaged("no record says how they are compressed"))?;
-    let settings = LazVlr::from_buffer(laszip_vlr).map_err(damaged)?;
+    let settings = LazVlr::from_buffer(laszip_vlr.data()).map_err(damaged)?;
     let items = settings.items();
     if items.iter().map(|item| size(item.item_type())).sum::<usize>() != header.record_size
         || items.iter().any(|item| item.size() == 0 || usize::from(item.size()) != size(item.item_type()))
@@ -41,7 +42,7 @@ fn read_chunks(file: &[u8], reader: &mut PointReader) -> Result<()> {
     }
 
     let data = &file[header.points.clone()];
-    let compressor = read_uint(laszip_vlr, 0, 2);
+    let compressor = read_uint(laszip_vlr.data(), 0, 2);
     if (compressor, items[0].item_type()) == (1, LazItemType::Point10) {
         return pointwise(data, items, header.count, reader).map(drop);
     }
@@ -69,20 +70,6 @@ fn read_chunks(file: &[u8], reader: &mut PointReader) -> Result<()> {
         };
     }
     Ok(())
-}
-
-/// The variable-length record in which LASzip says what it did.
-fn laszip_vlr(head: &[u8]) -> Option<&[u8]> {
-    let mut rest = &head[read_uint(head, 94, 2)..];
-    loop {
-        let (header, after) = rest.split_at_checked(RECORD_HEADER_SIZE)?;
-        let data;
-        (data, rest) = after.split_at_checked(read_uint(header, 20, 2))?;
-        let is_laszip = header[2..].starts_with(LazVlr::USER_ID.as_bytes());
-        if is_laszip && read_uint(header, 18, 2) == usize::from(LazVlr::RECORD_ID) {
-            return Some(data);
-        }
-    }
 }
 
 /// The table is empty if it is lost. A writer that could not go back puts its offset at the end of the file.
@@ -118,8 +105,8 @@ fn pointwise<'a>(
     Ok(decoder.into_inner().rest)
 }
 
-/// The same for formats 6 to 10. A chunk is a plain record, a count, the sizes of the layers and the layers. The decoder
-/// gets one that has only the first item's.
+/// The same for formats 6 to 10. A chunk is a plain record, a count, the sizes of the layers and the layers. For positions
+/// alone, the decoder gets one that has only the first item's.
 fn layered<'a>(data: &'a [u8], items: &[LazItem], reader: &mut PointReader) -> Result<&'a [u8]> {
     let layer_count: usize = items.iter().map(|item| layer_count(item.item_type())).sum();
     let (first, rest) = data.split_at_checked(reader.header.record_size).ok_or_else(cut_short)?;
@@ -128,12 +115,24 @@ fn layered<'a>(data: &'a [u8], items: &[LazItem], reader: &mut PointReader) -> R
         |layers| (1..=layers).map(|layer| read_uint(numbers, 4 * layer, 4)).fold(0, usize::saturating_add);
     let (layers, rest) = rest.split_at_checked(end_of(layer_count)).ok_or_else(cut_short)?;
 
-    let core = [&first[..CORE_SIZE], &numbers[..4 * (1 + CORE_LAYERS)], &layers[..end_of(CORE_LAYERS)]];
-    let mut decoder = LayeredPointRecordDecompressor::new(Cursor::new(core.concat()));
-    decoder.set_fields_from(&items[..1].to_vec()).map_err(damaged)?;
-    // Times must stay out: they recurse here too, and layers are copied, so `StackLimitedReader` could not stop them.
-    decoder.set_selection(DecompressionSelection::xy_returns_channel().decompress_z());
+    let (chunk, items, selection) = if reader.records.is_some() {
+        check_times(&layers[end_of(CORE_LAYERS - 1)..end_of(CORE_LAYERS)])?;
+        (data[..data.len() - rest.len()].to_vec(), items, DecompressionSelection::all())
+    } else {
+        let core = [&first[..CORE_SIZE], &numbers[..4 * (1 + CORE_LAYERS)], &layers[..end_of(CORE_LAYERS)]];
+        (core.concat(), &items[..1], DecompressionSelection::xy_returns_channel().decompress_z())
+    };
+    let mut decoder = LayeredPointRecordDecompressor::new(Cursor::new(chunk));
+    decoder.set_fields_from(&items.to_vec()).map_err(damaged)?;
+    decoder.set_selection(selection);
     decode(&mut decoder, read_uint(numbers, 0, 4), reader).map(|()| rest)
+}
+
+/// Times recurse in layers too, which are copied, so `StackLimitedReader` cannot stop them. The change of sequence is the
+/// coder's last symbol, and it takes a run of set bits to give that again and again. No encoder writes it twice in a row.
+fn check_times(layer: &[u8]) -> Result<()> {
+    let is_endless = layer.starts_with(&[0xFF; 4]) || memchr::memmem::find(layer, &[0xFF; 8]).is_some();
+    if is_endless { Err(damaged("one of them has no end")) } else { Ok(()) }
 }
 
 fn decode<R>(decoder: &mut impl RecordDecompressor<R>, count: usize, reader: &mut PointReader) -> Result<()> {

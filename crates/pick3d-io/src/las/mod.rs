@@ -1,12 +1,24 @@
-//! LAS point clouds, versions 1.0 to 1.4, and their compressed form, LAZ. Only the positions are read.
+//! LAS point clouds, versions 1.0 to 1.4, and their compressed form, LAZ.
 
+#[cfg(feature = "laz")]
+mod compression;
+mod envelope;
+mod extra_bytes;
+mod fields;
+mod grid;
 mod header;
 #[cfg(feature = "laz")]
 mod laz;
 mod point_reader;
 #[cfg(feature = "laz")]
 mod stack_limit;
+mod table;
+mod vlr;
 
+pub(crate) use envelope::LasEnvelope;
+pub(crate) use extra_bytes::{ExtraContent, ExtraField};
+pub(crate) use fields::standard_fields;
+pub(crate) use grid::Grid;
 use header::Header;
 use point_reader::PointReader;
 
@@ -19,7 +31,8 @@ use crate::warning::Warnings;
 
 pub(crate) fn read(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Result<(Format, Description)> {
     let header = Header::read(bytes)?;
-    let mut reader = PointReader { header: &header, source, positions: Vec::new() };
+    let records = source.with_attributes.then(Vec::new);
+    let mut reader = PointReader { header: &header, source, positions: Vec::new(), records };
     source.progress.begin(PARSING, header.count);
     let format = if header.is_compressed {
         decompress(bytes, &mut reader).map(|()| Format::Laz)
@@ -31,8 +44,9 @@ pub(crate) fn read(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Re
         let cause = "lies outside the header's bounds, so the file may be damaged";
         warnings.add_at(cause, || format!("point {point}"));
     }
-    let precision = header.scale.map(f64::abs).into_iter().fold(0.0, f64::max) / 2.0;
-    Ok((format, Description::from_points(reader.positions, precision, source.stem())?))
+    let precision = header.grid.scale.map(f64::abs).into_iter().fold(0.0, f64::max) / 2.0;
+    let table = reader.records.map(|records| table::read(bytes, &header, records));
+    Ok((format, Description::from_points(reader.positions, precision, source.stem())?.with_table(table)))
 }
 
 fn read_records(bytes: &[u8], reader: &mut PointReader, warnings: &mut Warnings) -> Result<()> {
@@ -54,13 +68,19 @@ fn read_records(bytes: &[u8], reader: &mut PointReader, warnings: &mut Warnings)
     }
     reader.source.budget.check_size(count, count)?;
     reader.positions.reserve_exact(count);
+    reader.records.iter_mut().for_each(|records| records.reserve_exact(count * record_size));
     bytes[points.clone()].chunks_exact(record_size).take(count).try_for_each(|record| reader.push(record))
 }
 
 #[cfg(feature = "laz")]
-use laz::decompress;
+use {compression::compress, laz::decompress};
 
 #[cfg(not(feature = "laz"))]
 fn decompress(_: &[u8], _: &mut PointReader) -> Result<()> {
     Err(crate::error::needs_feature("LAZ", "laz"))
+}
+
+#[cfg(not(feature = "laz"))]
+fn compress(_: &[u8], _: u8, _: usize, _: usize) -> std::io::Result<(vlr::Vlr, Vec<u8>)> {
+    Err(std::io::Error::other(crate::error::needs_feature("LAZ", "laz")))
 }

@@ -9,16 +9,17 @@ pub(super) struct PointReader<'a> {
     pub(super) header: &'a Header,
     pub(super) source: &'a Source<'a>,
     pub(super) positions: Vec<[f64; 3]>,
+    /// Their whole records, if the caller asked for attributes.
+    pub(super) records: Option<Vec<u8>>,
 }
 
 impl PointReader<'_> {
-    /// Every kind of record begins with its coordinates.
     #[inline]
     pub(super) fn push(&mut self, record: &[u8]) -> Result<()> {
-        let (words, Header { scale, offset, .. }) = (record.as_chunks().0, self.header);
-        let coordinate =
-            |axis: usize| f64::from(i32::from_le_bytes(words[axis])) * scale[axis] + offset[axis];
-        self.positions.push(std::array::from_fn(coordinate));
+        self.positions.push(self.header.grid.position(record));
+        if let Some(records) = &mut self.records {
+            records.extend_from_slice(record);
+        }
         self.source.progress.advance_to(self.positions.len())
     }
 }

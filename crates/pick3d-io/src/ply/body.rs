@@ -11,21 +11,22 @@ use crate::warning::Warnings;
 
 const END_NAMES: [&str; 2] = ["vertex1", "vertex2"];
 
+/// Also gives the offset of the first vertex.
 pub(super) fn read(
     rows: &mut impl Rows,
     elements: &[Element],
     progress: &ProgressTracker,
     warnings: &mut Warnings,
-) -> Result<MeshData> {
+) -> Result<(MeshData, usize)> {
     let mut vertex_elements = elements.iter().filter(|element| element.name == "vertex");
     let (Some(vertices), None) = (vertex_elements.next(), vertex_elements.next()) else {
         return Err(diagnostic!("the header must have one `element vertex`"));
     };
-    let mut positions = Positions::Single(Vec::new());
+    let (mut first_vertex, mut positions) = (0, Positions::Single(Vec::new()));
     let mut builder = ElementBuilder { vertex_count: vertices.count, ..ElementBuilder::default() };
     for element in elements {
         match element.name.as_str() {
-            "vertex" => positions = read_positions(rows, element, progress)?,
+            "vertex" => (first_vertex, positions) = (rows.offset(), read_positions(rows, element, progress)?),
             _ if element.count == 0 => {}
             "face" => {
                 each_corner_list(rows, element, progress, |list, rows| builder.polygon(list, rows, warnings))?
@@ -46,7 +47,7 @@ pub(super) fn read(
             }
         }
     }
-    Ok(MeshData::new(positions, builder.elements, builder.metadata))
+    Ok((MeshData::new(positions, builder.elements, builder.metadata), first_vertex))
 }
 
 /// Where the wanted numbers are in an element's rows.

@@ -15,6 +15,8 @@ pub(super) enum Encoding {
 pub(super) struct Header {
     pub(super) encoding: Option<Encoding>,
     pub(super) elements: Vec<Element>,
+    /// Whole `comment` and `obj_info` lines.
+    pub(super) comments: Vec<String>,
 }
 
 pub(super) struct Element {
@@ -26,6 +28,7 @@ pub(super) struct Element {
 
 pub(super) struct Property {
     pub(super) name: String,
+    pub(super) name_as_typed: String,
     /// The type of the length, if this is a list.
     pub(super) length: Option<ScalarType>,
     pub(super) value: ScalarType,
@@ -39,7 +42,12 @@ impl Header {
             let word = scanner.word();
             match Keyword::new(word).as_bytes() {
                 b"end_header" => return Ok(header),
-                b"ply" | b"comment" | b"obj_info" => {}
+                b"ply" => {}
+                keyword @ (b"comment" | b"obj_info") => {
+                    let rest = scanner.rest();
+                    let line = &rest[..memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())];
+                    header.comments.push(decode_lossy(&[keyword, line].concat()));
+                }
                 b"format" if header.encoding.is_some() => return Err(diagnostic!("a second `format` line")),
                 b"format" => header.encoding = Some(encoding(scanner.word())?),
                 b"element" => header.elements.push(element(scanner)?),
@@ -86,7 +94,8 @@ fn property(scanner: &mut Scanner) -> Result<Property> {
     } else {
         (None, scalar_type(first)?)
     };
-    Ok(Property { name: decode_lossy(scanner.word()).to_ascii_lowercase(), length, value })
+    let name = decode_lossy(scanner.word());
+    Ok(Property { name: name.to_ascii_lowercase(), name_as_typed: name, length, value })
 }
 
 fn scalar_type(word: &[u8]) -> Result<ScalarType> {
@@ -103,4 +112,19 @@ fn scalar_type(word: &[u8]) -> Result<ScalarType> {
         b"double" | b"float64" => ScalarType::F64,
         _ => return Err(diagnostic!("{} is not a PLY number type", quote(word))),
     })
+}
+
+pub(crate) fn type_name(kind: ScalarType) -> &'static str {
+    match kind {
+        ScalarType::I8 => "char",
+        ScalarType::U8 => "uchar",
+        ScalarType::I16 => "short",
+        ScalarType::U16 => "ushort",
+        ScalarType::I32 => "int",
+        ScalarType::U32 => "uint",
+        ScalarType::I64 => "int64",
+        ScalarType::U64 => "uint64",
+        ScalarType::F32 => "float",
+        ScalarType::F64 => "double",
+    }
 }

@@ -3,7 +3,9 @@
 mod body;
 mod header;
 mod rows;
+mod table;
 
+pub(crate) use header::type_name;
 use header::{Encoding, Header};
 use rows::{BinaryRows, Rows, TextRows};
 
@@ -38,25 +40,29 @@ pub(crate) fn read(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Re
     };
     source.budget.check_size(rows("vertex"), rows("face"))?;
     source.progress.begin(PARSING, bytes.len());
-    let (mut mesh, surplus) = match header
+    let (mut mesh, first_vertex, surplus) = match header
         .encoding
         .ok_or_else(|| diagnostic!("the header has no `format` line"))?
     {
         Encoding::Text => {
             let mut rows = TextRows { scanner, first_surplus: None };
-            let mesh = body::read(&mut rows, &header.elements, &source.progress, warnings)?;
+            let (mesh, first_vertex) = body::read(&mut rows, &header.elements, &source.progress, warnings)?;
             let TextRows { mut scanner, first_surplus } = rows;
             if let Some(offset) = first_surplus {
                 warnings
                     .add_at("skipped values that the header does not list", || scanner.location_of(offset));
             }
             scanner.warn_of_decimal_commas(warnings);
-            (mesh.with_precision(scanner.precision()), scanner.seek_word().then(|| scanner.location()))
+            (
+                mesh.with_precision(scanner.precision()),
+                first_vertex,
+                scanner.seek_word().then(|| scanner.location()),
+            )
         }
         Encoding::Binary(order) => {
             scanner.skip_comment();
             let mut rows = BinaryRows { file: bytes, offset: body_offset(bytes, scanner.offset()), order };
-            let mesh = body::read(&mut rows, &header.elements, &source.progress, warnings)?;
+            let (mesh, first_vertex) = body::read(&mut rows, &header.elements, &source.progress, warnings)?;
             let surplus = &bytes[rows.offset..];
             let has_surplus = !surplus.trim_ascii().is_empty();
             let last = header.elements.iter().rfind(|element| element.count > 0);
@@ -65,7 +71,7 @@ pub(crate) fn read(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Re
             if has_surplus && mesh.elements.is_empty() && !surplus.len().is_multiple_of(row_size) {
                 return Err(diagnostic!("more data than the header describes").at(rows.location()));
             }
-            (mesh, has_surplus.then(|| rows.location()))
+            (mesh, first_vertex, has_surplus.then(|| rows.location()))
         }
     };
 
@@ -75,7 +81,9 @@ pub(crate) fn read(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Re
     if mesh.elements.polygons.len() == 0 {
         mesh.elements.points = vertices_of_no_line(&mesh)?;
     }
-    Description::from_whole(mesh, source.stem())
+    let table =
+        source.with_attributes.then(|| table::read(&bytes[first_vertex..], &header, source)).transpose()?;
+    Ok(Description::from_whole(mesh, source.stem())?.with_table(table))
 }
 
 fn vertices_of_no_line(mesh: &MeshData) -> Result<Vec<u32>> {

@@ -3,8 +3,8 @@
 use super::rows::{Row, Separator};
 use super::{names, numbers};
 use crate::error::{Result, diagnostic};
+use crate::table::AXES;
 
-pub(super) const AXES: [&str; 3] = ["x", "y", "z"];
 pub(super) const ADVICE: &str = "name the columns x, y and z in a header, or give the option `columns`";
 
 const SUMMARIES: &[&str] = &["total", "totals", "grand total", "subtotal", "sum", "average", "mean"];
@@ -46,15 +46,7 @@ impl Columns {
 
     /// Gives nothing unless the row names x and y, or has all the columns that the caller chose.
     pub(super) fn named_by(row: &Row, separator: Separator, chosen: Option<&[String; 3]>) -> Option<Self> {
-        let mut cells: Vec<&[u8]> = (0..row.width()).map(|column| row.cell(column)).collect();
-        if separator == Separator::Blanks {
-            // A comment's mark, a caption such as `Format:` and a unit are words, but have no column.
-            let is_caption = |cell: &&[u8]| cell.ends_with(b":") || cell.eq_ignore_ascii_case(b"columns");
-            let caption = cells.iter().position(is_caption);
-            let caption = caption.filter(|&at| row.is_comment() && names::axis_of(cells[at]).is_none());
-            cells.drain(..caption.map_or(0, |at| at + 1));
-            cells.retain(|cell| !matches!(cell, [b'#' | b'%'] | [b'/', b'/'] | [b'(' | b'[', ..]));
-        }
+        let cells = header_cells(row, separator);
         let mut best = [None; 3];
         let mut repeated = [false; 3];
         for (column, cell) in cells.iter().enumerate() {
@@ -178,6 +170,20 @@ impl Columns {
             Err(diagnostic!("it has {found} cells, but the header has {width}{advice}"))
         }
     }
+}
+
+/// The name of each column, if the row is a header.
+pub(super) fn header_cells(row: &Row, separator: Separator) -> Vec<&[u8]> {
+    let mut cells: Vec<&[u8]> = (0..row.width()).map(|column| row.cell(column)).collect();
+    if separator == Separator::Blanks {
+        // A comment's mark, a caption such as `Format:` and a unit are words, but have no column.
+        let is_caption = |cell: &&[u8]| cell.ends_with(b":") || cell.eq_ignore_ascii_case(b"columns");
+        let caption = cells.iter().position(is_caption);
+        let caption = caption.filter(|&at| row.is_comment() && names::axis_of(cells[at]).is_none());
+        cells.drain(..caption.map_or(0, |at| at + 1));
+        cells.retain(|cell| !matches!(cell, [b'#' | b'%'] | [b'/', b'/'] | [b'(' | b'[', ..]));
+    }
+    cells
 }
 
 fn is_number(row: &Row, column: usize) -> bool {

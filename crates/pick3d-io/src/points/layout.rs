@@ -5,7 +5,7 @@ use super::numbers;
 use super::rows::{self, Row, Separator};
 
 /// Where several would do, the first is taken. A comma is late because it is also a decimal mark.
-const SEPARATORS: [Separator; 5] = [
+pub(super) const SEPARATORS: [Separator; 5] = [
     Separator::Byte(b';'),
     Separator::Byte(b'\t'),
     Separator::Byte(b'|'),

@@ -5,16 +5,20 @@ mod layout;
 mod names;
 mod numbers;
 mod rows;
+mod table;
 
-use columns::{ADVICE, AXES, ColumnSource, Columns};
+use columns::{ADVICE, ColumnSource, Columns};
 pub(crate) use layout::Layout;
 use numbers::DecimalMarks;
+pub(crate) use numbers::parse as parse_number;
 use rows::{Row, Separator};
+use table::TableBuilder;
 
 use crate::description::{Description, MAX_COORDINATE};
 use crate::error::{Diagnostic, Result, diagnostic};
 use crate::progress::PARSING;
 use crate::source::Source;
+use crate::table::AXES;
 use crate::text::{self, LongestNumber, quote};
 use crate::warning::Warnings;
 
@@ -39,6 +43,7 @@ pub(crate) fn read(
     };
     source.progress.begin(PARSING, text.len());
     let mut numbered_header = None;
+    let mut table = source.with_attributes.then(|| TableBuilder::new(text, separator, source));
     rows::each(text, separator, |row| {
         source.advance_to(row.offset, || [list.positions.len(); 2])?;
         if let Some(first) = column_numbers.filter(|first| first.offset == row.offset) {
@@ -53,14 +58,24 @@ pub(crate) fn read(
         if numbered_header.as_ref().is_some_and(|header| row.has_same_cells(header)) {
             return Ok(());
         }
-        list.take(row, warnings).map_err(|diagnostic| diagnostic.at(text::location(text, row.offset)))
+        let points = list.positions.len();
+        let taken = list.take(row, warnings).and_then(|()| match &mut table {
+            Some(table) if list.positions.len() > points => table.push(row, &list.columns),
+            Some(table) => {
+                table.pass_over(row, &list.columns);
+                Ok(())
+            }
+            None => Ok(()),
+        });
+        taken.map_err(|diagnostic| diagnostic.at(text::location(text, row.offset)))
     })?;
     list.marks.validate(text, separator, warnings)?;
     if let Some(warning) = separator_warning {
         warnings.add(warning, || Diagnostic::new(warning));
     }
     list.warn_of_assumptions(source.has_extension(&["pts"]), warnings);
-    Description::from_points(list.positions, list.longest.precision(), source.stem())
+    let table = table.map(|table| table.finish(list.marks.mark()));
+    Ok(Description::from_points(list.positions, list.longest.precision(), source.stem())?.with_table(table))
 }
 
 struct PointListReader<'a> {

@@ -10,7 +10,7 @@ const THOUSANDS_SEPARATORS: [char; 6] = [' ', '\'', '’', '\u{A0}', '\u{202F}',
 
 /// A lone comma or point is a decimal mark here. [`DecimalMarks`] says whether that can be trusted.
 #[inline]
-pub(super) fn parse(cell: &[u8]) -> Option<f64> {
+pub(crate) fn parse(cell: &[u8]) -> Option<f64> {
     fast_float2::parse(cell)
         .ok()
         .or_else(|| text::parse_unusual(cell))
@@ -93,6 +93,11 @@ impl DecimalMarks {
             _ => {}
         }
         Ok(())
+    }
+
+    /// The coordinates' decimal mark, if they have one.
+    pub(super) fn mark(&self) -> Option<u8> {
+        self.first.as_ref().map(|first| first.0)
     }
 
     /// Spreadsheets part cells with semicolons where the comma is the decimal mark, and only there. So the other mark,

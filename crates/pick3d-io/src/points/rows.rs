@@ -24,6 +24,8 @@ pub(super) struct Row {
     cells: Vec<Range<usize>>,
     /// How many cells there are up to the last that is not empty.
     filled: usize,
+    /// The cells before they were trimmed, unless blanks part them.
+    record: csv::ByteRecord,
 }
 
 impl Row {
@@ -41,6 +43,12 @@ impl Row {
     #[inline]
     pub(super) fn cell(&self, column: usize) -> &[u8] {
         self.cells.get(column).map_or(&[], |range| &self.bytes[range.clone()])
+    }
+
+    /// With the blanks and quotation marks that are part of it.
+    pub(super) fn cell_as_typed(&self, column: usize) -> &[u8] {
+        let cell = self.cell(column);
+        self.record.get(column).filter(|typed| trim(typed) == cell).unwrap_or(cell)
     }
 
     pub(super) fn has_same_cells(&self, other: &Self) -> bool {
@@ -126,6 +134,7 @@ pub(super) fn each(
         let end = reader.position().byte() as usize;
         let written = text[start..end].trim_ascii_start();
         row.fill(end - written.len(), record.iter());
+        std::mem::swap(&mut row.record, &mut record);
         start = end;
         if has_unclosed_quote(written.trim_ascii_end(), byte) {
             let diagnostic =

@@ -17,7 +17,7 @@ fn expected(count: usize) -> Vec<[f64; 3]> {
     (0..count).map(position).collect()
 }
 
-fn put(file: &mut [u8], at: usize, bytes: &[u8]) {
+pub(super) fn put(file: &mut [u8], at: usize, bytes: &[u8]) {
     file[at..at + bytes.len()].copy_from_slice(bytes);
 }
 

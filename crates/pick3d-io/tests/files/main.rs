@@ -30,6 +30,9 @@ mod ply;
 mod points;
 mod proxies;
 mod recognition;
+mod saved_las;
+mod saved_lists;
+mod saved_points;
 mod skins;
 mod stl;
 #[cfg(feature = "3mf")]

@@ -1,5 +1,7 @@
 //! E57 laser scans, through the `e57` crate. Each scan is an object, and its pose is that one's transform.
 
+mod table;
+
 use std::error::Error;
 use std::io::Cursor;
 
@@ -91,7 +93,8 @@ fn read_scan(
     let pose = Trs::new([t.x, t.y, t.z], [q.x, q.y, q.z, q.w], [1.0; 3])
         .ok_or_else(|| diagnostic!("the rotation of its pose is not a unit quaternion"))?;
 
-    let mut description = Description::from_points(positions, precision(scan), name)?;
+    let table = source.with_attributes.then(|| table::read(reader, scan, &source.budget)).transpose()?;
+    let mut description = Description::from_points(positions, precision(scan), name)?.with_table(table);
     if let ([mesh], [node]) = (&mut description.meshes[..], &mut description.nodes[..]) {
         (mesh.metadata.vertices, node.transform) = (numbers, Some(pose.matrix()));
     }

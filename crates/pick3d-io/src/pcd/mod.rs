@@ -1,8 +1,11 @@
 //! PCD, the Point Cloud Library's format. The `pcd-rs` crate believes a header's sizes, so those are checked here.
 
+mod table;
+
 use std::io::Read;
 
 use pcd_rs::{DataKind, DynReader, Field, PcdMeta};
+use table::TableBuilder;
 
 use crate::description::Description;
 use crate::description::motion::Trs;
@@ -28,6 +31,7 @@ pub(crate) fn read(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Re
     let count = usize::try_from(header.num_points).unwrap_or(usize::MAX);
     source.progress.begin(PARSING, count);
     let mut positions = Vec::new();
+    let mut table = source.with_attributes.then(|| TableBuilder::new(&header, [x, y, z]));
     let mut push = |position: Result<[f64; 3]>| {
         let point = positions.len();
         source.advance_to(point, || [point; 2])?;
@@ -37,7 +41,9 @@ pub(crate) fn read(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Re
     };
     if header.data == DataKind::Ascii {
         for _ in 0..count {
+            let line = scanner.rest();
             push(text_point(&mut scanner, &header, [x, y, z]).map_err(|it| it.at(scanner.location())))?;
+            table.iter_mut().for_each(|table| table.push_line(line));
         }
         scanner.warn_of_decimal_commas(warnings);
         if scanner.seek_word() && scanner.rest() != b"\x1A" {
@@ -47,11 +53,13 @@ pub(crate) fn read(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Re
         let body = memchr::memchr(b'\n', scanner.rest()).map_or(&[][..], |end| &scanner.rest()[end + 1..]);
         check_sizes(&header, count, body, source)?;
         for record in DynReader::from_reader(lines.chain(body)).map_err(Diagnostic::new)? {
+            table.iter_mut().zip(&record).for_each(|(table, record)| table.push_record(record));
             push(record.map(|record| [x, y, z].map(|axis| value(&record.0[axis]))).map_err(Diagnostic::new))?;
         }
     }
 
-    let mut description = Description::from_points(positions, scanner.precision(), source.stem())?;
+    let mut description = Description::from_points(positions, scanner.precision(), source.stem())?
+        .with_table(table.map(TableBuilder::finish));
     let pose = &header.viewpoint;
     let pose = Trs::new([pose.tx, pose.ty, pose.tz], [pose.qx, pose.qy, pose.qz, pose.qw], [1.0; 3])
         .ok_or_else(|| diagnostic!("the rotation of its VIEWPOINT is not a unit quaternion"))?;

@@ -1,0 +1,75 @@
+//! The selected points, with every column that their file gives them.
+
+mod cloud;
+mod gather;
+mod las;
+mod las_layout;
+mod names;
+mod ply;
+mod text;
+
+use std::path::Path;
+
+use cloud::Cloud;
+pub(super) use text::ListFormat;
+
+use super::Export;
+use super::losses::Losses;
+use crate::error::{Error, diagnostic};
+use crate::replace::replace_file;
+use crate::table::Origin;
+use crate::warning::Warnings;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum PointFormat {
+    List(ListFormat),
+    Ply,
+    Las { is_compressed: bool },
+}
+
+impl Export<'_, '_> {
+    pub(super) fn write_points(
+        &self,
+        path: &Path,
+        format: PointFormat,
+        warnings: &mut Warnings,
+    ) -> Result<(), Error> {
+        let (mut losses, needs_finite) = (Losses::default(), matches!(format, PointFormat::Las { .. }));
+        let sets = self
+            .parts()
+            .into_iter()
+            .filter_map(|part| self.point_set(&part, needs_finite, &mut losses, warnings));
+        let cloud = Cloud::new(sets.collect());
+        if cloud.sets.is_empty() {
+            return Err(diagnostic!(InvalidRequest, "not written: the selection has no points").in_file(path));
+        }
+        add_lost_metadata(&cloud, format, &mut losses);
+        replace_file(path, |out| match format {
+            PointFormat::List(format) => text::write(&cloud, format, warnings, out),
+            PointFormat::Ply => ply::write(&cloud, &mut losses, warnings, out),
+            PointFormat::Las { is_compressed } => {
+                las::write(&cloud, is_compressed, &mut losses, warnings, out)
+            }
+        })?;
+        losses.warn(&path.extension().unwrap_or_default().to_string_lossy().to_uppercase(), warnings);
+        Ok(())
+    }
+}
+
+/// Notes what the source has besides its columns, unless the format keeps it.
+fn add_lost_metadata(cloud: &Cloud, format: PointFormat, losses: &mut Losses) {
+    let is_alone = cloud.only_table().is_some();
+    for table in cloud.tables() {
+        match (&table.origin, format) {
+            (Origin::Las(_), PointFormat::Las { .. }) | (Origin::Ply { .. }, PointFormat::Ply)
+                if is_alone => {}
+            (Origin::Las(envelope), _) => envelope.contents().for_each(|name| losses.add(name)),
+            (Origin::Ply { comments }, _) if !comments.is_empty() => losses.add("the PLY header's comments"),
+            _ => {}
+        }
+        table.unread.iter().for_each(|name| losses.add(name));
+    }
+    if cloud.sets.len() > 1 {
+        losses.add(format!("the names of the {} objects, whose points are joined", cloud.sets.len()));
+    }
+}
