@@ -33,7 +33,7 @@ impl Precision {
             Value::Factor(factor) => rounded(factor, 4),
             Value::Vector(vector) => {
                 let [x, y, z] = vector.to_array().map(|axis| rounded(axis, self.0));
-                format!("X {x}  Y {y}  Z {z}")
+                format!("X {x}   Y {y}   Z {z}")
             }
         }
     }

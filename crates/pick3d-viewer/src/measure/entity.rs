@@ -162,7 +162,12 @@ impl Entity {
                 let radii = [("radius", Size(radius)), ("major radius", Size(major_radius))];
                 ("Torus", [radii, [center, area]].concat(), at_center)
             }
-            _ => ("Free surface", vec![area, self.sizes[0]], (self.datum, self.anchor)),
+            // A scan's outline is thousands of ragged loops, so it is not drawn.
+            _ => {
+                self.name = "Free surface";
+                self.sizes.insert(0, area);
+                return Ok(());
+            }
         };
         self.outlines = surface.outline;
         Ok(())
@@ -185,7 +190,7 @@ impl Entity {
 
     pub(crate) fn title(&self, document: &Document) -> String {
         match self.datum {
-            Datum::Object => format!("{} “{}”", self.name, document.name(self.object)),
+            Datum::Object => format!("“{}”", document.name(self.object)),
             _ => self.name.into(),
         }
     }

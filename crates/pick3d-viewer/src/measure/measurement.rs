@@ -55,7 +55,7 @@ impl Measurement {
     /// Such as "Hole to plane".
     pub(crate) fn title(&self, document: &Document) -> String {
         let mut titles: Vec<_> = self.entities.iter().map(|entity| entity.title(document)).collect();
-        titles[1..].iter_mut().for_each(|title| title[..1].make_ascii_lowercase());
+        titles[1..].iter_mut().filter_map(|title| title.get_mut(..1)).for_each(str::make_ascii_lowercase);
         titles.join(" to ")
     }
 

@@ -6,13 +6,14 @@ mod probe;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::time::Duration;
 
 use eframe::egui::Context;
 use pick3d::View;
 
 pub(crate) use self::entity::Entity;
 pub(crate) use self::measurement::{Dimension, Measurement};
-use self::probe::{Answer, Probe, Question};
+use self::probe::{Answer, GRACE, Probe, Question};
 use crate::document::Document;
 use crate::result::Result;
 use crate::settings::{Settings, Tool};
@@ -23,8 +24,8 @@ pub(crate) struct Measuring {
     /// What the first of two clicks took.
     pub(crate) first: Option<Arc<Entity>>,
     pub(crate) hovered: Answer,
-    /// Whether a click or the cursor is still to be answered.
-    pub(crate) is_waiting: bool,
+    /// How long an answer has been awaited, if one is.
+    pub(crate) waited: Option<Duration>,
     clicks: VecDeque<Question>,
     probe: Probe,
 }
@@ -40,7 +41,7 @@ impl Measuring {
         clicks: Vec<[f64; 2]>,
         cursor: Option<[f64; 2]>,
     ) -> Result {
-        (self.hovered, self.is_waiting) = Default::default();
+        (self.hovered, self.waited) = Default::default();
         if settings.tool != Tool::Measure {
             self.cancel();
             return Ok(());
@@ -53,8 +54,9 @@ impl Measuring {
         while let Some(question) = self.clicks.front().cloned().or_else(|| cursor.map(question)) {
             let question = Question { first: self.first.clone(), ..question };
             let Some(answer) = self.probe.ask(&question, context)? else {
-                self.hovered = self.probe.recent().filter(|_| cursor.is_some()).unwrap_or_default();
-                self.is_waiting = true;
+                self.waited = self.probe.waited();
+                let stands_in = cursor.is_some() && !self.is_slow();
+                self.hovered = self.probe.last_answer().filter(|_| stands_in).unwrap_or_default();
                 break;
             };
             if self.clicks.pop_front().is_none() {
@@ -67,6 +69,10 @@ impl Measuring {
             context.request_repaint();
         }
         Ok(())
+    }
+
+    pub(crate) fn is_slow(&self) -> bool {
+        self.waited >= Some(GRACE)
     }
 
     /// Drops a measurement that is half made.

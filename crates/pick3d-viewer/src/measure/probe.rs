@@ -16,7 +16,7 @@ use crate::snapshot::Snapshot;
 /// How long a frame waits for a new question. Most are answered in that time, so that the highlight does not lag.
 const WAIT: Duration = Duration::from_millis(8);
 /// For this long the last answer is shown in place of the next, so that the highlight does not flicker.
-const GRACE: Duration = Duration::from_millis(200);
+pub(super) const GRACE: Duration = Duration::from_millis(200);
 
 #[derive(Clone)]
 pub(super) struct Question {
@@ -108,9 +108,44 @@ impl Probe {
         outcome.map(drop)
     }
 
-    /// The last answer, unless the next is slow to come.
-    pub(super) fn recent(&self) -> Option<Answer> {
-        let is_slow = self.job.as_ref().is_some_and(|job| job.start.elapsed() >= GRACE);
-        self.last.as_ref().filter(|_| !is_slow).map(|(_, answer)| answer.clone())
+    pub(super) fn last_answer(&self) -> Option<Answer> {
+        self.last.as_ref().map(|(_, answer)| answer.clone())
+    }
+
+    /// How long it has been at its question.
+    pub(super) fn waited(&self) -> Option<Duration> {
+        self.job.as_ref().map(|job| job.start.elapsed())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::RwLock;
+
+    use pick3d::{Lens, Mesh, Object, Scene};
+
+    use super::*;
+
+    #[test]
+    fn a_slow_question_does_not_hold_up_the_frame() {
+        static GATE: RwLock<()> = RwLock::new(());
+        let mut scene = Scene::new();
+        let corners = [[-1.0, -1.0, 0.0], [1.0, -1.0, 0.0], [0.0, 1.0, 0.0]];
+        let triangle = scene.add_geometry(Mesh::unindexed(&corners).unwrap());
+        let object = scene.add(Object::new(triangle)).unwrap();
+        let lens = Lens::perspective(1.0, 0.1, 10.0);
+        let question = Question {
+            // The query stalls at the triangle for as long as the gate is shut.
+            snapshot: Snapshot { scene, filter: Some(Arc::new(|_, _| GATE.read().is_ok())) }.into(),
+            view: View::look_at([0.0, 0.0, 3.0], [0.0; 3], [0.0, 1.0, 0.0], lens, [400.0; 2]).unwrap(),
+            cursor: [200.0; 2],
+            settings: Settings::default(),
+            first: None,
+        };
+        let (mut probe, context, shut) = (Probe::default(), Context::default(), GATE.write().unwrap());
+        assert!(probe.ask(&question, &context).unwrap().is_none());
+        drop(shut);
+        probe.collect(Duration::MAX).unwrap();
+        assert_eq!(probe.ask(&question, &context).unwrap().unwrap().entity.unwrap().object, object);
     }
 }

@@ -56,14 +56,14 @@ fn describe(ui: &mut Ui, document: &Document, found: Snapped) {
     let vertex = |vertex| model.map_or(vertex, |model| model.vertex_number(id, vertex));
     row(ui, "object", RichText::new(document.name(id)).color(CYAN));
     match found.feature {
+        Feature::Surface { .. } if found.section.is_some() => row(ui, "face", "cap".into()),
+        _ if found.section.is_some() => row(ui, "edge", "of the cut".into()),
         Feature::Vertex(number) => row(ui, "vertex", vertex(number).to_string().into()),
         Feature::Edge([a, b]) => row(ui, "edge", format!("{} – {}", vertex(a), vertex(b)).into()),
         Feature::Midpoint([a, b]) => row(ui, "midpoint", format!("{} – {}", vertex(a), vertex(b)).into()),
         Feature::Surface { face, normal, .. } => {
             if let Some(face) = face {
                 row(ui, "face", model.map_or(face, |model| model.face_number(id, face)).to_string().into());
-            } else if found.section.is_some() {
-                row(ui, "face", "cap".into());
             }
             row(ui, "normal", normal.map(|axis| format!("{axis:.2}")).join("   ").into());
         }

@@ -46,7 +46,7 @@ fn measuring_a_plate(folder: &Path) -> User {
 
 impl User {
     fn finish_measuring(&mut self) {
-        while self.viewer().viewport.measuring.is_waiting {
+        while self.viewer().viewport.measuring.waited.is_some() {
             std::thread::sleep(std::time::Duration::from_millis(20));
             self.step();
         }
@@ -87,7 +87,7 @@ fn hovering_gives_the_size_of_a_hole_an_edge_and_a_plane() {
         (dvec3(0.0, -9.0, 10.0), "Circle: diameter 18"),
         (dvec3(15.0, -20.0, 10.0), "Edge: length 60"),
         (dvec3(30.0, 0.0, 10.0), "Midpoint: edge length 40"),
-        (CORNER, "Corner: at X 30  Y -20  Z 10"),
+        (CORNER, "Corner: at X 30   Y -20   Z 10"),
         (FRONT, "Plane: area 650"),
         (BORE, "Hole: diameter 18"),
     ] {
@@ -104,14 +104,14 @@ fn two_clicks_give_a_distance_or_an_angle_that_is_kept_copied_and_removed() {
     let mut user = measuring_a_plate(folder.path());
     let [rim, top_edge] = [dvec3(0.0, -9.0, 10.0), dvec3(15.0, -20.0, 10.0)];
     let cases = [
-        ([rim, CORNER], "Circle to corner: distance 36.056, X 30  Y 20  Z 0"),
-        ([BORE, FRONT], "Hole to plane: distance 20, X 0  Y 20  Z 0"),
-        ([top_edge, dvec3(-15.0, -20.0, 0.0)], "Edge to edge: distance 10, X 0  Y 0  Z 10"),
+        ([rim, CORNER], "Circle to corner: distance 36.056, X 30   Y 20   Z 0"),
+        ([BORE, FRONT], "Hole to plane: distance 20, X 0   Y 20   Z 0"),
+        ([top_edge, dvec3(-15.0, -20.0, 0.0)], "Edge to edge: distance 10, X 0   Y 0   Z 10"),
         ([TOP, SLOPE], "Plane to plane: angle 135°"),
         ([dvec3(37.0, -20.0, 3.0), dvec3(20.0, -20.0, 0.0)], "Edge to edge: angle 45°"),
         ([TOP, BORE], "Plane to hole: angle 90°"),
         ([SLOPE, top_edge], "Plane to edge: angle 135°"),
-        ([BORE, BORE], "Hole: diameter 18, depth 10, centre X 0  Y 0  Z 5, area 565.083"),
+        ([BORE, BORE], "Hole: diameter 18, depth 10, centre X 0   Y 0   Z 5, area 565.083"),
     ];
     for (points, text) in cases {
         assert_eq!(user.measure(points), text);
@@ -145,7 +145,7 @@ fn the_gap_between_objects_is_marked_while_one_of_them_is_moved() {
     let folder = tempfile::tempdir().unwrap();
     let mut user = measuring_a_plate(folder.path());
     user.press("Objects");
-    let (tab, gap) = (dvec3(-20.0, 20.0, 28.0), "Object “plate” to object “tab”: distance 7, X 0  Y 0  Z 7");
+    let (tab, gap) = (dvec3(-20.0, 20.0, 28.0), "“plate” to “tab”: distance 7, X 0   Y 0   Z 7");
     assert_eq!(user.measure([TOP, tab]), gap);
     user.press("Move");
     user.drag(&[user.pixel(tab), user.pixel(tab) + vec2(0.0, -20.0)]);
@@ -162,7 +162,7 @@ fn a_section_is_at_the_typed_coordinate_and_its_cap_is_measured() {
     user.fill_in("offset", "20,5");
     let cap = dvec3(20.5, -8.0, 5.0);
     assert_eq!(user.size_at(cap).unwrap(), "Plane: area 400");
-    assert_eq!(user.measure([BORE, cap]), "Hole to plane: distance 20.5, X 20.5  Y 0  Z 0");
+    assert_eq!(user.measure([BORE, cap]), "Hole to plane: distance 20.5, X 20.5   Y 0   Z 0");
 }
 
 #[test]
@@ -189,5 +189,5 @@ fn points_are_measured_between_vertices() {
     let mut user = measuring_a_plate(folder.path());
     user.press("Points");
     let points = [dvec3(-30.0, -20.0, 0.0), CORNER];
-    assert_eq!(user.measure(points), "Point to point: distance 60.828, X 60  Y 0  Z 10");
+    assert_eq!(user.measure(points), "Point to point: distance 60.828, X 60   Y 0   Z 10");
 }

@@ -81,6 +81,8 @@ impl ActiveDrag {
     pub(super) fn type_in(&mut self, event: &Event) {
         match event {
             _ if self.is_released => {}
+            // A stray shortcut does not start a value.
+            Event::Text(text) if self.typed.is_empty() && text.starts_with(char::is_alphabetic) => {}
             Event::Text(text) => self.typed.push_str(text),
             Event::Key { key: Key::Backspace, pressed: true, .. } => _ = self.typed.pop(),
             Event::Key { key: Key::Enter, pressed: true, .. } => self.is_released = true,

@@ -46,8 +46,8 @@ impl<'a> Annotations<'a> {
             this.entity(entity, Stroke::new(2.0, CYAN));
             overlay.snap(&entity.snapped);
             this.label(cursor, entity.title(document), &entity.sizes, CYAN);
-        } else if measuring.is_waiting {
-            this.label(cursor, "Finding edges and surfaces…".into(), &[], PALE);
+        } else if measuring.is_slow() {
+            this.label(cursor, "Measuring…".into(), &[], PALE);
         }
         if let Some(next) = measuring.hovered.measurement.as_ref().filter(|it| it.dimension.is_some()) {
             let place = this.measurement(next, ORANGE);

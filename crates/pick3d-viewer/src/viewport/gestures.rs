@@ -117,9 +117,11 @@ impl Gestures {
             marquee.preview = Some(marquee.outcome(context)?);
         }
         if let Some(mut drag) = self.drag.take() {
-            match drag.advance(context, keys.command, seconds.into())? {
-                true => self.last_drag = drag.commit(context)?,
-                false => self.drag = Some(drag),
+            match drag.advance(context, keys.command, seconds.into()) {
+                Ok(true) => self.last_drag = drag.commit(context)?,
+                Ok(false) => self.drag = Some(drag),
+                // Left where they are, the objects would have moved with no step to undo.
+                Err(error) => return drag.cancel(context).and(Err(error)),
             }
             if self.drag.as_ref().is_none_or(ActiveDrag::has_spring) {
                 ui.ctx().request_repaint();
