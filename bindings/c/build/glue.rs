@@ -39,19 +39,16 @@ fn constants(alias: &str, list: &[(String, String)]) -> String {
 /// Pointers stay private to the `ffi` module, as do the lengths that go with them.
 fn structure(c_name: &str, fields: &[Variable]) -> String {
     let (name, is_sized) = (type_name(c_name), fields[0].name == "struct_size");
-    let (mut declared, mut zeros) = (String::new(), String::new());
+    let mut declared = String::new();
     for (index, field) in fields.iter().enumerate() {
         let is_private = field.is_pointer
             || field.base.ends_with("_fn")
             || (index > 0 && fields[index - 1].is_pointer && field.name.ends_with("count"));
         let visibility = if is_private { "" } else { "pub(crate) " };
         declared += &format!("    {visibility}{}: {},\n", field.name, type_of(field));
-        let zero = if is_sized && index == 0 { "size_of::<Self>()" } else { "Default::default()" };
-        zeros += &format!("{}: {zero}, ", field.name);
     }
     let mut code = format!(
-        "#[repr(C)]\n#[derive(Clone, Copy)]\npub(crate) struct {name} {{\n{declared}}}\n\
-         impl Default for {name} {{ fn default() -> Self {{ Self {{ {zeros}}} }} }}\n\
+        "#[repr(C)]\n#[derive(Clone, Copy, Default)]\npub(crate) struct {name} {{\n{declared}}}\n\
          impl Plain for {name} {{ const IS_SIZED: bool = {is_sized}; }}\n"
     );
     if is_sized {

@@ -5,9 +5,9 @@
  *
  * ERRORS
  *   A function that can fail returns a pick3d_status, and pick3d_error_message() then says why. A call that fails
- *   changes nothing and writes no result, unless its comment says so. Finding nothing is not an error. Null
- *   pointers, stale handles, wrong sizes and numbers out of range are all detected. What cannot be is a pointer to
- *   less memory than you say it has. Running out of memory ends the process.
+ *   changes nothing and writes no result, except where this file says so. Finding nothing is not an error. Null
+ *   pointers, stale handles, wrong sizes and numbers out of range are all detected. A pointer to less memory than
+ *   you say it has cannot be. Running out of memory ends the process.
  *
  * HANDLES
  *   A handle is a 64-bit id in a struct, which you copy freely. An id of 0 is the null handle. A handle to something
@@ -24,8 +24,11 @@
  *   from many threads. A call that changes a handle needs it alone. The library never waits for a lock: of two calls
  *   that clash, the later fails at once with PICK3D_BUSY, so guard edits with a lock of your own. Destroying a handle
  *   that a call is using is safe, and frees it when that call ends.
+ *   A scene is changed by the functions with `add`, `set` or `remove` in their names that take it, by
+ *   pick3d_mesh_edit_apply, and by updating, placing or cancelling a drag that carries its objects. All others read it.
  *   Building a large mesh, batches and visible-only regions use all cores, on threads that start at first use and
  *   last as long as the process. The environment variable RAYON_NUM_THREADS sets their number.
+ *   Leave a calling thread's floating-point mode as C starts it: rounding to nearest, with no traps.
  *
  * STRUCTS
  *   A struct that starts with `struct_size` may gain fields in later releases, which will still take today's size.
@@ -526,8 +529,8 @@ pick3d_status pick3d_view_unproject(pick3d_view view, const double screen[3], do
  * A query says which scene to ask, through which view, and what to leave out. What is left out never hides the next
  * hit. Asking only reads the scene, the view and the query. */
 
-/* What a ray or a search for nearness found. Fields that do not apply are PICK3D_NONE or NaN. Its
- * default is a miss. */
+/* What a ray or a search for nearness found. Fields that do not apply are PICK3D_NONE or NaN. Its default is a
+ * miss. */
 typedef struct pick3d_hit {
     size_t struct_size;
     pick3d_object object;  /* Null for a miss. */
@@ -547,7 +550,7 @@ typedef struct pick3d_hit {
 
 /* Functions of yours, which return true to keep a thing or to go on. They are called only during the query, in any
  * order, and in batches and visible-only regions from several threads at once. Progress is reported from one thread at
- * a time. They may read any handle, and must not throw or longjmp. Changing the scene from one is PICK3D_BUSY. Volumes,
+ * a time. They may read the scene, and must not throw or longjmp. Changing the scene from one is PICK3D_BUSY. Volumes,
  * and regions that are not visible-only, never call `accept`. */
 typedef pick3d_bool (*pick3d_filter_fn)(void *user, pick3d_object object, uint64_t tag);
 typedef pick3d_bool (*pick3d_element_filter_fn)(void *user, pick3d_object object, uint64_t tag, uint32_t element);
@@ -883,7 +886,8 @@ typedef struct pick3d_motion {
 } pick3d_motion;
 
 /* Moves the carried objects after the cursor, which changes their scene. The query must be of that scene. It gives the
- * view, which may have changed since the press, and says which surfaces and features count. */
+ * view, which may have changed since the press, and says which surfaces and features count. If the objects
+ * cannot be moved, the drag has aimed all the same. */
 pick3d_status pick3d_drag_update(pick3d_drag drag, const pick3d_query *query, double x, double y,
                                  PICK3D_OPTIONAL pick3d_motion *motion);
 

@@ -50,7 +50,7 @@ impl<T: Into<Self>> From<Option<T>> for ffi::Hit {
 impl From<Motion> for ffi::Motion {
     fn from(motion: Motion) -> Self {
         let (translation, matrix) = (motion.translation(), flat(&motion.matrix()));
-        Self { translation, angle: motion.angle(), scale: motion.scale(), matrix, ..Self::default() }
+        Self { translation, angle: motion.angle(), scale: motion.scale(), matrix, ..Self::defaults() }
     }
 }
 

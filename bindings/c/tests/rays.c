@@ -140,6 +140,9 @@ static void a_batch_agrees_with_slabs_and_with_single_rays(void) {
     origins = pick3d_floats((const float[]){400, 300, 0, 0}, 2);
     OK(pick3d_pick_batch(&query, origins, &columns));
     CHECK(face[0] == 5 && face[1] == PICK3D_NONE);
+    columns.distance = (double *)((char *)distance + 1);
+    FAILS(pick3d_pick_batch(&query, origins, &columns), INVALID, "`distance` is not aligned");
+    columns.distance = NULL;
     query.progress = stop;
     query.user = &calls;
     FAILS(pick3d_pick_batch(&query, origins, &columns), CANCELLED, "cancelled");

@@ -1,4 +1,4 @@
-//! What each struct's `init` function gives. `Default` is all zeros, with the size.
+//! What each struct's `init` function gives. Fields that are not listed are zero.
 
 use std::f64::consts::FRAC_PI_4;
 
@@ -11,7 +11,7 @@ macro_rules! defaults {
     ($($name:ident { $($field:ident: $value:expr),* $(,)? })*) => {$(
         impl $name {
             pub(crate) fn defaults() -> Self {
-                Self { $($field: $value,)* ..Self::default() }
+                Self { struct_size: size_of::<Self>(), $($field: $value,)* ..Self::default() }
             }
         }
     )*};

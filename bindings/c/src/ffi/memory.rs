@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 use std::fs::File;
 use std::sync::{Arc, OnceLock};
-use std::{io, slice};
+use std::{io, ptr};
 
 use memmap2::Mmap;
 
@@ -11,48 +11,52 @@ use super::callbacks::Release;
 use super::pointers::span;
 use crate::failure::{Failure, Outcome};
 
-/// The caller's bytes, which last for the call, or until they are released if they are lent.
-pub(crate) struct Bytes(&'static [u8]);
+/// The caller's bytes, which last for the call or, if they are lent, until they are released.
+pub(crate) struct Bytes {
+    /// Not a reference, since the caller may free them while this drops.
+    bytes: *const [u8],
+    release: OnceLock<Release>,
+}
+
+// SAFETY: nobody writes to the bytes, and the header says that any thread may release them.
+unsafe impl Send for Bytes {}
+// SAFETY: as above.
+unsafe impl Sync for Bytes {}
 
 /// The pointer must be null, or have `size` bytes that stay as they are for as long as the header says.
 pub(super) unsafe fn read_bytes(first: *const c_void, size: usize, name: &str) -> Outcome<Bytes> {
-    match span(size, 1, 1, name)? {
-        0 => Ok(Bytes(&[])),
-        _ if first.is_null() => Err(Failure::null(name)),
-        // SAFETY: it is not null, and has so many. Only `LentBytes` keeps the slice after the call.
-        _ => Ok(Bytes(unsafe { slice::from_raw_parts(first.cast(), size) })),
-    }
+    let bytes: *const [u8] = match span(size, 1, 1, name)? {
+        0 => &[],
+        _ if first.is_null() => return Err(Failure::null(name)),
+        _ => ptr::slice_from_raw_parts(first.cast(), size),
+    };
+    Ok(Bytes { bytes, release: OnceLock::new() })
 }
 
 impl Bytes {
-    pub(crate) fn to_vec(&self) -> Vec<u8> {
-        self.0.to_vec()
+    pub(crate) fn as_slice(&self) -> &[u8] {
+        // SAFETY: they are not null, and outlive `self`: only `lend` keeps it after the call.
+        unsafe { &*self.bytes }
     }
 
     /// If `open` succeeds, the bytes are released once nothing has them. If it fails, it must keep nothing.
     pub(crate) fn lend<T>(self, release: Release, open: impl FnOnce(LentBytes) -> Outcome<T>) -> Outcome<T> {
-        let loan = Arc::new(Loan { bytes: self.0, release: OnceLock::new() });
-        open(LentBytes(loan.clone())).inspect(|_| _ = loan.release.set(release))
+        let shared = Arc::new(self);
+        open(LentBytes(shared.clone())).inspect(|_| _ = shared.release.set(release))
     }
 }
 
-pub(crate) struct LentBytes(Arc<Loan>);
+impl Drop for Bytes {
+    fn drop(&mut self) {
+        self.release.take().into_iter().for_each(Release::release);
+    }
+}
+
+pub(crate) struct LentBytes(Arc<Bytes>);
 
 impl AsRef<[u8]> for LentBytes {
     fn as_ref(&self) -> &[u8] {
-        self.0.bytes
-    }
-}
-
-struct Loan {
-    bytes: &'static [u8],
-    release: OnceLock<Release>,
-}
-
-impl Drop for Loan {
-    fn drop(&mut self) {
-        self.bytes = &[];
-        self.release.take().into_iter().for_each(Release::release);
+        self.0.as_slice()
     }
 }
 

@@ -22,7 +22,8 @@ impl Plain for usize {}
 impl Plain for f64 {}
 impl<T: Plain, const N: usize> Plain for [T; N] {}
 
-/// No struct has grown yet. One that does must go on taking its old sizes, with defaults for the new fields.
+/// No struct has grown yet. One that does must put its new fields past its old size, padding included, and go on taking
+/// that size, with defaults for them.
 fn check_size(size: usize, own: usize, name: &str) -> Outcome {
     if size == own {
         return Ok(());

@@ -50,7 +50,7 @@ pub(crate) fn scene_open_memory(
 ) -> Outcome {
     scene.set(Scene::new(match release {
         Some(release) => bytes.lend(release, |bytes| open(bytes, flags))?,
-        None => open(bytes.to_vec(), flags & !ffi::OPEN_COPY)?,
+        None => open(bytes.as_slice().to_vec(), flags & !ffi::OPEN_COPY)?,
     }))
 }
 

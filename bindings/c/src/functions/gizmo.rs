@@ -42,7 +42,7 @@ pub(crate) fn gizmo_lines(gizmo: Gizmo, view: View, active: GizmoHandle, lines: 
         ends: flat(&line.ends),
         width: line.width,
         color: line.color,
-        ..GizmoLine::default()
+        ..GizmoLine::defaults()
     }))
 }
 
@@ -55,6 +55,6 @@ pub(crate) fn gizmo_triangles(
     triangles.fill(drawing(&gizmo, view, active)?.triangles.iter().map(|triangle| GizmoTriangle {
         corners: flat(&triangle.corners),
         color: triangle.color,
-        ..GizmoTriangle::default()
+        ..GizmoTriangle::defaults()
     }))
 }

@@ -109,7 +109,7 @@ pub(crate) fn object_get_info(scene: Scene, object: Object, info: Out<ObjectInfo
             occluding: object.is_occluding().into(),
             double_sided: object.is_double_sided().into(),
             on_top: object.is_on_top().into(),
-            ..ObjectInfo::default()
+            ..ObjectInfo::defaults()
         })
     })
 }
