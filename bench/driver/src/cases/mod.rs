@@ -52,6 +52,8 @@ pub const CASES: &[Case] = &[
     Case { name: "surface", heading: REAL, run: |bench| scenes::run_real(bench, "surface") },
     Case { name: "js-ray", heading: REAL, run: |bench| scenes::run_real(bench, "js-ray") },
     Case { name: "js-build", heading: REAL, run: |bench| scenes::run_real(bench, "js-build") },
+    Case { name: "py-ray", heading: REAL, run: |bench| scenes::run_real(bench, "py-ray") },
+    Case { name: "py-nearest", heading: REAL, run: |bench| scenes::run_real(bench, "py-nearest") },
     Case { name: "hide-groups", heading: REAL, run: |_| scenes::run_generated("hide-groups") },
     Case { name: "small-meshes", heading: REAL, run: |_| scenes::run_generated("small-meshes") },
     Case { name: "move-parent", heading: REAL, run: |_| scenes::run_generated("move-parent") },

@@ -52,6 +52,10 @@ const METRICS: &[Metric] = &[
     Metric { name: "sweep", unit: "ns", target: Some(Target::new("parry3d", 0.5)) },
     Metric { name: "js-ray", unit: "ns", target: Some(Target::new("three-mesh-bvh", 0.5)) },
     Metric { name: "js-build", unit: "ms", target: Some(Target::new("three-mesh-bvh", 0.3)) },
+    Metric { name: "py-ray", unit: "ns", target: Some(Target::new("trimesh", 0.3)) },
+    Metric { name: "py-ray", unit: "ns", target: Some(Target::new("open3d", 0.9)) },
+    Metric { name: "py-nearest", unit: "ns", target: Some(Target::new("trimesh", 0.01)) },
+    Metric { name: "py-nearest", unit: "ns", target: Some(Target::new("open3d", 0.7)) },
     Metric { name: "surface", unit: "ms", target: Some(Target::new("embree", 3.0).work("building it")) },
     Metric {
         name: "surface-again",
@@ -142,7 +146,12 @@ fn parse(line: &str) -> Result<Comparison> {
         "edit-first" => (measure, Some("embree"), scene.to_owned()),
         _ => (measure, None, scene.to_owned()),
     };
-    let metric = METRICS.iter().find(|metric| metric.name == name).context("there is no such measure")?;
+    // A case with a target for each of two peers has the peer after its name.
+    let is_meant = |metric: &&Metric| {
+        let peer = metric.target.as_ref().map(|target| target.peer).unwrap_or_default();
+        name == metric.name || name == format!("{}-{peer}", metric.name)
+    };
+    let metric = METRICS.iter().find(is_meant).context("there is no such measure")?;
     let peer = other_peer.or(metric.target.as_ref().map(|target| target.peer)).context("it has no peer")?;
     let factor = match metric.unit {
         "bytes" => 1.0,
@@ -181,6 +190,15 @@ mod tests {
             r#"{"case":"scene-visible","peer":"embree","ours":30.000,"theirs":40.000,"unit":"ms","scene":"car, edges"}"#,
         ];
         assert_eq!(report(true).lines().collect::<Vec<_>>(), expected);
+    }
+
+    #[test]
+    fn each_of_two_peers_has_its_own_target() {
+        let lines = ["py-ray-trimesh\tcar\t1e-7\t2e-7", "py-ray-open3d\tcar\t1e-7\t2e-7"];
+        let mut output = Vec::new();
+        Report::new(&mut output, false).add(&lines.map(|line| parse(line).unwrap())).unwrap();
+        let table = String::from_utf8(output).unwrap();
+        assert_eq!([table.matches("0.3 missed").count(), table.matches("0.9 met").count()], [1, 1]);
     }
 
     #[test]

@@ -3,7 +3,7 @@
 //! The arguments are the case and, for a case on real scenes, a model's path. Each line of the output is a measure,
 //! a scene, pick3d's seconds or bytes and Embree's, with tabs between them. `nearest` and `sweep` are beside parry3d
 //! instead, the path of whose worker is in `PARRY3D_WORKER`. `edit` reads its mesh from the standard input.
-//! `js-ray` and `js-build` are beside three-mesh-bvh.
+//! `js-ray` and `js-build` are beside three-mesh-bvh. `py-ray` and `py-nearest` end their measures in the peer's name.
 
 mod assembly;
 mod cliffs;
@@ -15,7 +15,9 @@ mod javascript;
 mod model;
 mod parts;
 mod proximity;
+mod python;
 mod real;
+mod script;
 mod surface;
 
 use std::hint::black_box;
@@ -58,6 +60,7 @@ fn main() -> Result<()> {
     match case.as_str() {
         "nearest" | "sweep" => proximity::run(&case, &model, &std::env::var("PARRY3D_WORKER")?),
         "js-ray" | "js-build" => javascript::run(&case, &model),
+        "py-ray" | "py-nearest" => python::run(&case, &model),
         "surface" => surface::run(&model),
         _ => real::run(&case, &model),
     }

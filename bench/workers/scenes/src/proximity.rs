@@ -33,19 +33,9 @@ pub fn run(case: &str, model: &Model, peer: &str) -> Result<()> {
     message::write(&mut contest.input, "triangles", &triangles)?;
 
     let scene = model.scene()?;
-    let (query, (centre, half)) = (scene.query_world(), model.bounds());
-    let (radius, random) = (half.length(), &mut Random::new(1));
+    let (query, radius) = (scene.query_world(), model.bounds().1.length());
     if case == "nearest" {
-        let near = |random: &mut Random| {
-            let [a, b, c] =
-                triangles[random.below(triangles.len())].map(|at| Vec3::from(positions[at as usize]));
-            ((a + b + c) / 3.0).as_dvec3() + random.point(0.01 * radius)
-        };
-        let within = |random: &mut Random| centre + random.point(1.0) * half;
-        let far = |random: &mut Random| centre + random.direction() * random.between(2.0, 10.0) * radius;
-        let kinds: [(&str, Sampler); 3] = [("near", &near), ("within", &within), ("far", &far)];
-        for (kind, point) in kinds {
-            let points: Vec<[f32; 3]> = (0..QUERIES).map(|_| point(random).as_vec3().into()).collect();
+        for (kind, points) in query_points(model, QUERIES) {
             let scaled: Vec<f32> = points.as_flattened().iter().map(|x| x * scale).collect();
             contest.time(kind, &scaled, |row| query.nearest(points[row], f64::INFINITY))?;
         }
@@ -67,6 +57,20 @@ pub fn run(case: &str, model: &Model, peer: &str) -> Result<()> {
     drop(contest);
     ensure!(peer.wait()?.success(), "parry3d stopped");
     Ok(())
+}
+
+/// This many points of each kind: near a face, within the model's box, and far from it.
+pub fn query_points(model: &Model, count: usize) -> [(&'static str, Vec<[f32; 3]>); 3] {
+    let ((positions, triangles), (centre, half)) = (flattened(model), model.bounds());
+    let (radius, random) = (half.length(), &mut Random::new(1));
+    let near = |random: &mut Random| {
+        let [a, b, c] = triangles[random.below(triangles.len())].map(|at| Vec3::from(positions[at as usize]));
+        ((a + b + c) / 3.0).as_dvec3() + random.point(0.01 * radius)
+    };
+    let within = |random: &mut Random| centre + random.point(1.0) * half;
+    let far = |random: &mut Random| centre + random.direction() * random.between(2.0, 10.0) * radius;
+    let kinds: [(&str, Sampler); 3] = [("near", &near), ("within", &within), ("far", &far)];
+    kinds.map(|(kind, point)| (kind, (0..count).map(|_| point(random).as_vec3().into()).collect()))
 }
 
 /// parry3d's compounds cannot scale, so it gets one mesh in world space, which also spares it a second tree.

@@ -1,0 +1,50 @@
+//! A loop on all cores, for the queries that the core has no batch of.
+
+use rayon::prelude::*;
+
+use crate::arrays::{Array, RowReader};
+use crate::error::{Error, Result};
+use crate::run::Interrupt;
+
+/// Enough that handing a job to another core costs little beside it.
+const ROWS_PER_JOB: usize = 256;
+
+/// The answers of a batch, in the order of its rows.
+pub(crate) struct Answers<T>(Vec<Vec<T>>);
+
+impl<T> Answers<T> {
+    /// `N` numbers from each answer.
+    pub(crate) fn column<U: Copy, const N: usize>(&self, numbers: impl Fn(&T) -> [U; N]) -> Array<U> {
+        let mut column = Vec::with_capacity(self.0.iter().map(Vec::len).sum());
+        self.0.iter().for_each(|job| column.extend(job.iter().map(&numbers)));
+        Array(column.into_flattened())
+    }
+}
+
+/// Calls `answer` with each row's number and its vector from each of the inputs, which are equally long. It may push
+/// any number of answers.
+pub(crate) fn answer_rows<T: Send, const INPUTS: usize, const N: usize>(
+    inputs: [RowReader<'_>; INPUTS],
+    interrupt: &Interrupt,
+    answer: impl Fn(usize, [[f64; N]; INPUTS], &mut Vec<T>) -> std::result::Result<(), pick3d::Error> + Sync,
+) -> Result<Answers<T>> {
+    let count = inputs[0].count;
+    let job = |job: usize| {
+        let first = job * ROWS_PER_JOB;
+        let length = ROWS_PER_JOB.min(count - first);
+        let vectors = inputs.iter().map(|input| input.strided(first, length).to_vec::<N>());
+        let vectors = vectors.collect::<std::result::Result<Vec<_>, _>>()?;
+        let mut answers = Vec::new();
+        for offset in (0..length).take_while(|_| !interrupt.is_set()) {
+            let row = first + offset;
+            answer(row, std::array::from_fn(|input| vectors[input][offset]), &mut answers)
+                .map_err(|error| Error::value(format!("row {row}: {error}")))?;
+        }
+        Ok(answers)
+    };
+    let jobs: Vec<Result<_>> = match count.div_ceil(ROWS_PER_JOB) {
+        jobs @ ..=1 => (0..jobs).map(job).collect(),
+        jobs => (0..jobs).into_par_iter().with_max_len(1).map(job).collect(),
+    };
+    jobs.into_iter().collect::<Result<_>>().map(Answers)
+}

@@ -1,0 +1,112 @@
+"""Each runs in a process of its own, so that a hang or an abort fails only that test."""
+
+import subprocess
+import sys
+import textwrap
+
+import pytest
+
+PRELUDE = """
+import multiprocessing, os, signal, threading
+import numpy as np
+import pick3d
+
+scene = pick3d.Scene()
+ball = scene.add(pick3d.Sphere([0, 0, 0], 1))
+origins = np.tile([0.0, 0, 5], (1000, 1))
+
+def total(scene=scene):
+    return scene.cast(origins, [0, 0, -1]).distance.sum()
+
+def endless():
+    # Each ray passes through the bounds of every ball, and hits none.
+    crowd = pick3d.Scene()
+    for _ in range(1000):
+        crowd.add(pick3d.Sphere([0, 0, 0], 1))
+    return lambda: crowd.cast(np.broadcast_to([0.9, 0.9, 5], (20_000_000, 3)), [0, 0, -1], fields=["face"])
+"""
+
+on_unix = pytest.mark.skipif(sys.platform == "win32", reason="Windows has neither fork nor these signals")
+
+
+def run(script):
+    command = [sys.executable, "-c", PRELUDE + textwrap.dedent(script)]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
+
+
+def test_a_batch_sees_an_edit_wholly_or_not_at_all():
+    script = """
+        from concurrent.futures import ThreadPoolExecutor
+
+        def work(step):
+            ball.transform = np.diag([1, 1, 1 + step % 2, 1])
+            return round(total())
+
+        with ThreadPoolExecutor(8) as pool:
+            print(set(pool.map(work, range(100))) <= {3000, 4000})
+    """
+    assert run(script) == "True"
+
+
+@on_unix
+def test_ctrl_c_stops_a_batch_that_another_thread_runs_beside():
+    script = """
+        work = endless()
+        # The timer's thread can only send this if the batch has released the GIL.
+        threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
+        try:
+            work()
+        except KeyboardInterrupt:
+            print("stopped", total())
+    """
+    assert run(script) == "stopped 4000.0"
+
+
+@on_unix
+def test_a_handler_that_calls_back_gets_an_error():
+    script = """
+        work = endless()
+        signal.signal(signal.SIGALRM, lambda *_: scene.add())
+        signal.setitimer(signal.ITIMER_REAL, 0.2, 0.2)
+        try:
+            work()
+        except RuntimeError as error:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            print(error)
+    """
+    assert "signal's handler cannot use pick3d" in run(script)
+
+
+@on_unix
+def test_forks_while_other_threads_use_the_scene():
+    script = """
+        def child(given):
+            ball.tag = 1
+            given.add_points(np.random.default_rng(0).random((1000, 3)))
+            return total() + total(given)
+
+        def busy():
+            while not done.is_set():
+                total()
+                ball.tag = 2
+
+        done = threading.Event()
+        threads = [threading.Thread(target=busy) for _ in range(2)]
+        [thread.start() for thread in threads]
+        with multiprocessing.get_context("fork").Pool(2, maxtasksperchild=1) as pool:
+            print(*set(pool.map(child, [scene] * 6, chunksize=1)))
+        done.set()
+    """
+    assert run(script) == "8000.0"
+
+
+def test_the_interpreter_exits_under_a_busy_daemon_thread():
+    script = """
+        thread = threading.Thread(target=endless(), daemon=True)
+        thread.start()
+        thread.join(0.2)
+        print(thread.is_alive())
+    """
+    assert run(script) == "True"
