@@ -40,6 +40,7 @@ mod ply;
 mod points;
 mod progress;
 mod proxies;
+mod read;
 mod replace;
 mod scalar;
 mod source;

@@ -20,7 +20,7 @@ pub enum Limit {
     Instances,
     /// The levels of the hierarchy.
     Depth,
-    /// The texels of one image. A larger one cuts no holes, with a warning.
+    /// The texels of one image. A larger one cuts no holes, with a warning, and cannot be decoded.
     ImageTexels,
     /// The texels of all images that are decoded and all masks that are made of them. Likewise a warning.
     MaskTexels,

@@ -7,6 +7,7 @@ mod group_names;
 mod owners;
 mod pose;
 mod proxies;
+mod unpickable;
 
 use std::collections::HashMap;
 use std::fmt;
@@ -14,11 +15,10 @@ use std::fmt;
 use pick3d::{Attachment, Geometry, GeometryId, Marker, Object, ObjectId, Scene};
 
 use self::group_names::{GroupNames, NameTables};
+use self::unpickable::warn_of_unpickable;
 use crate::appearance::FileAppearance;
-use crate::description::{
-    Animation, Description, GroupingKind, MAX_COORDINATE, MeshData, Motion, Node, SourceMetadata,
-};
-use crate::error::{Diagnostic, Result, diagnostic};
+use crate::description::{Animation, Description, GroupingKind, MeshData, Motion, Node, SourceMetadata};
+use crate::error::{Diagnostic, Result};
 use crate::format::Format;
 use crate::geometry;
 use crate::progress::{INDEXING, ProgressTracker};
@@ -296,27 +296,6 @@ impl fmt::Debug for Model {
             .field("format", &self.format)
             .field("warnings", &self.warnings)
             .finish_non_exhaustive()
-    }
-}
-
-fn warn_of_unpickable(description: &Description, warnings: &mut Warnings) {
-    if description.meshes.is_empty() {
-        warnings.add("no elements", || {
-            diagnostic!("the file has no faces, lines or points, so there is nothing to pick")
-        });
-    }
-    for (index, MeshData { positions, metadata, .. }) in description.meshes.iter().enumerate() {
-        if let Some(vertex) = positions.first_out_of_range() {
-            let fault = match positions.get(vertex as u32).iter().all(|x| x.is_finite()) {
-                true => format!("is beyond {MAX_COORDINATE:e}, so queries that reach it may fail"),
-                false => "is not finite, so nothing that uses it can be picked".into(),
-            };
-            warnings.add("not finite", || {
-                let owner = description.nodes.iter().find(|node| node.mesh == Some(index));
-                diagnostic!("vertex {} {fault}", metadata.vertices.get(vertex as u32))
-                    .at(object_location(owner.map_or("", |node| &node.name)))
-            });
-        }
     }
 }
 

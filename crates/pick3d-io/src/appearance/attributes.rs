@@ -1,6 +1,9 @@
 //! The values at the vertices, faces and corners of one mesh of a file, by the file's numbers.
 
 use std::fmt;
+use std::sync::Arc;
+
+use crate::table::Table;
 
 #[derive(Debug, Default)]
 pub(crate) struct MeshAppearance {
@@ -10,6 +13,8 @@ pub(crate) struct MeshAppearance {
     /// For lines and points, which have no numbers of their own.
     pub(crate) vertex_materials: MaterialRuns,
     pub(crate) corners: Corners,
+    /// Those of its table's columns that are not positions, normals or texture coordinates.
+    pub(crate) other_columns: Vec<usize>,
 }
 
 /// A range of vertices that have the same attributes.
@@ -28,8 +33,15 @@ pub(crate) struct Attribute {
     pub(crate) domain: Domain,
     /// How many numbers make a row, from 1 to 4.
     pub(crate) width: usize,
+    pub(super) values: Values,
+}
+
+#[derive(Debug)]
+pub(super) enum Values {
     /// A row that is not finite counts as missing.
-    pub(crate) values: Vec<f32>,
+    Floats(Vec<f32>),
+    /// A copy as floats would be several times the size of a cloud's own colours.
+    ColorsOf(Arc<Table>),
 }
 
 /// What an attribute means, in glTF's conventions: v runs down, and colours are linear. It displays as glTF's name.
@@ -83,8 +95,12 @@ impl MeshAppearance {
             (Domain::Face, _) => face? as usize,
             (Domain::Corner(slot), _) => self.corners.rows(face?, vertex)?[slot] as usize,
         };
+        let floats = match &attribute.values {
+            Values::Floats(floats) => floats,
+            Values::ColorsOf(table) => return table.color(row as u32),
+        };
         let mut value = [0.0, 0.0, 0.0, 1.0];
-        value[..attribute.width].copy_from_slice(attribute.values.chunks_exact(attribute.width).nth(row)?);
+        value[..attribute.width].copy_from_slice(floats.chunks_exact(attribute.width).nth(row)?);
         value.iter().all(|x| x.is_finite()).then_some(value)
     }
 }
@@ -105,7 +121,12 @@ impl Attribute {
         domain: Domain,
         rows: Vec<[f32; N]>,
     ) -> Option<Self> {
-        (!rows.is_empty()).then(|| Self { semantic, domain, width: N, values: rows.into_flattened() })
+        (!rows.is_empty()).then(|| Self {
+            semantic,
+            domain,
+            width: N,
+            values: Values::Floats(rows.into_flattened()),
+        })
     }
 }
 

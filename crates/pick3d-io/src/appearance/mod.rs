@@ -3,6 +3,7 @@
 //! It is kept by the file's own numbers for faces and vertices, so it is never split or renumbered with the geometry.
 
 mod attributes;
+mod columns;
 mod library;
 mod material;
 
@@ -13,7 +14,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use crate::budget::Limits;
-use crate::description::{GroupingKind, SourceMetadata};
+use crate::description::{Description, GroupingKind, SourceMetadata};
 use crate::source::Source;
 pub(crate) use attributes::{Attribute, Corners, Domain, MeshAppearance, Primitive, Semantic};
 pub(crate) use library::{ImageFile, MaterialLibrary};
@@ -34,10 +35,14 @@ pub(crate) struct FileAppearance {
     pub(crate) limits: Limits,
 }
 
-impl FileAppearance {
-    /// Adds what is the same for every format.
-    pub(crate) fn complete(&mut self, source: &Source, grouping: GroupingKind) {
-        (self.path, self.limits, self.grouping) = (source.path.to_owned(), source.budget.limits(), grouping);
+impl Description {
+    /// Adds to the appearance what is the same for every format.
+    pub(crate) fn complete_appearance(&mut self, source: &Source) {
+        let file = self.appearance.get_or_insert_default();
+        (file.path, file.limits) = (source.path.to_owned(), source.budget.limits());
+        file.grouping = self.grouping.kind;
+        let tables = self.meshes[file.meshes.len()..].iter().map_while(|mesh| mesh.metadata.table.as_ref());
+        file.meshes.extend(tables.map(|table| Arc::new(MeshAppearance::of_table(table, false))));
     }
 }
 

@@ -10,7 +10,7 @@ use super::side_files::SideFiles;
 use super::{Export, glb, obj, ply, stl};
 use crate::appearance::MaterialLibrary;
 use crate::error::{Error, diagnostic};
-use crate::model::Model;
+
 use crate::replace::replace_file;
 use crate::warning::Warnings;
 
@@ -31,6 +31,9 @@ impl Export<'_, '_> {
     ) -> Result<(), Error> {
         let parts = self.parts();
         let mut losses = self.common_losses(&parts, warnings);
+        if format != MeshFormat::Glb && self.file_appearance().is_some_and(|file| file.copyright.is_some()) {
+            losses.add("the copyright notice");
+        }
         let none = MaterialLibrary::default();
         let library = self.file_appearance().map_or(&none, |file| &file.library);
         let refusal = |elements| {
@@ -41,8 +44,7 @@ impl Export<'_, '_> {
         let mut in_world = |mode| {
             let world = |object: pick3d::ObjectRef| DMat4::from_cols_array_2d(&object.world_transform());
             let meshes = parts.iter().filter_map(|part| self.mesh(part, world(part.object), mode));
-            let meshes: Vec<ExportedMesh> =
-                meshes.filter(|it| losses.admit(it, format == MeshFormat::Obj)).collect();
+            let meshes: Vec<ExportedMesh> = meshes.filter(|it| losses.admit(it, format)).collect();
             if format != MeshFormat::Obj && meshes.iter().any(|mesh| self.has_own_groups(mesh)) {
                 losses.add("groups");
             }
@@ -60,7 +62,7 @@ impl Export<'_, '_> {
             }
             MeshFormat::Ply => {
                 let meshes = in_world(FaceMode::Polygons).ok_or(no_faces)?;
-                ply::save(&meshes, self.model.map(Model::format), library, files, &mut losses).map(|()| "PLY")
+                ply::save(&meshes, library, files, &mut losses).map(|()| "PLY")
             }
             MeshFormat::Stl => {
                 let meshes = in_world(FaceMode::Triangles).ok_or(no_faces)?;

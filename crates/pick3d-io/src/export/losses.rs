@@ -7,10 +7,12 @@ use pick3d::Geometry;
 
 use super::Export;
 use super::faces::{ElementKind, ExportedMesh, Part};
-use crate::appearance::{FileAppearance, Semantic};
+use super::formats::MeshFormat;
+use crate::appearance::{Domain, FileAppearance, Semantic};
 use crate::description::GroupingKind;
 use crate::error::diagnostic;
 use crate::format::Format;
+use crate::table::{Column, Role};
 use crate::text::quote;
 use crate::warning::Warnings;
 
@@ -36,6 +38,7 @@ impl Losses {
     pub(super) fn add_attributes(&mut self, mesh: &ExportedMesh, is_kept: impl Fn(&Semantic) -> bool) {
         for attribute in mesh.all_attributes().filter(|attribute| !is_kept(&attribute.semantic)) {
             self.add(match &attribute.semantic {
+                _ if attribute.domain == Domain::Face => "the colours of faces".into(),
                 Semantic::Normal => "normals".into(),
                 Semantic::Tangent => "tangents".into(),
                 Semantic::Uv(0) => "texture coordinates".into(),
@@ -44,6 +47,13 @@ impl Losses {
                 Semantic::Color(_) => "further sets of colours".into(),
                 Semantic::Custom(name) => format!("the attribute {}", quote(name.as_bytes())),
             });
+        }
+    }
+
+    /// Colours are passed over, as they are an attribute too.
+    pub(super) fn add_columns<'c>(&mut self, columns: impl Iterator<Item = &'c Column>) {
+        for column in columns.filter(|column| !matches!(column.role, Some(Role::Color(_)))) {
+            self.add(format!("the column {}", quote(column.name.as_bytes())));
         }
     }
 
@@ -59,13 +69,20 @@ impl Losses {
     }
 
     /// Says whether there is anything of the mesh to write.
-    pub(super) fn admit(&mut self, mesh: &ExportedMesh, holds_lines_and_points: bool) -> bool {
+    pub(super) fn admit(&mut self, mesh: &ExportedMesh, format: MeshFormat) -> bool {
+        let holds_lines_and_points = matches!(format, MeshFormat::Glb | MeshFormat::Obj);
         self.not_finite += mesh.not_finite;
         match mesh.kind {
             _ if mesh.positions.is_empty() => return false,
             ElementKind::Line if !holds_lines_and_points => self.add("lines"),
             ElementKind::Point if !holds_lines_and_points => self.add("points"),
-            _ => return true,
+            _ => {
+                mesh.table().iter().flat_map(|table| &table.unread).for_each(|name| self.add(name));
+                if format != MeshFormat::Ply {
+                    self.add_columns(mesh.other_columns());
+                }
+                return true;
+            }
         }
         false
     }

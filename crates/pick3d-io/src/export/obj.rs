@@ -21,9 +21,10 @@ pub(super) fn save(
     mut files: SideFiles,
     losses: &mut Losses,
 ) -> Result<(), Error> {
-    let of_elements = meshes.iter().flat_map(|mesh| (0..mesh.elements().len()).map(|it| mesh.material(it)));
     let mut used = BTreeSet::new();
-    used.extend(of_elements);
+    for mesh in meshes {
+        used.extend((0..mesh.elements().len()).map(|element| mesh.material(element)));
+    }
     let names = MaterialNames::new(&used, library);
     let mtl = used.iter().any(Option::is_some).then(|| {
         let text = mtl::text(&names, library, &mut files, losses);
@@ -44,7 +45,11 @@ pub(super) fn save(
         mtl.iter().try_for_each(|name| writeln!(out, "mtllib {name}"))?;
         let names = mtl.is_some().then_some(&names);
         let mut writer = Writer { export, out, names, has_colors, material: None, counts: [0; 3] };
-        meshes.iter().try_for_each(|mesh| writer.mesh(mesh, losses))
+        // The faces, lines and points of one of the file's objects are one object again.
+        let owner = |mesh: &ExportedMesh| export.owner(mesh.object.id());
+        let mut meshes = Vec::from_iter(meshes);
+        meshes.sort_by_key(|mesh| owner(mesh));
+        meshes.chunk_by(|a, b| owner(a) == owner(b)).try_for_each(|pieces| writer.object(pieces, losses))
     })
 }
 
@@ -61,11 +66,16 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn mesh(&mut self, mesh: &ExportedMesh, losses: &mut Losses) -> io::Result<()> {
-        let id = mesh.object.id();
-        let name = plain_name(mesh.object.name()).unwrap_or_else(|| format!("object {}", id.index()));
+    fn object(&mut self, pieces: &[&ExportedMesh], losses: &mut Losses) -> io::Result<()> {
+        let first = pieces[0].object;
+        let name = plain_name(first.name()).unwrap_or_else(|| format!("object {}", first.id().index()));
         writeln!(self.out, "o {name}")?;
-        let first = self.counts[0] + 1;
+        self.material = None;
+        pieces.iter().try_for_each(|mesh| self.mesh(mesh, losses))
+    }
+
+    fn mesh(&mut self, mesh: &ExportedMesh, losses: &mut Losses) -> io::Result<()> {
+        let (id, first) = (mesh.object.id(), self.counts[0] + 1);
         self.vertices(mesh, losses)?;
         let uvs = self.shared("vt", 1, mesh, |element, position| mesh.plain_uv(element, position, true))?;
         let normals = self.shared("vn", 2, mesh, |element, position| {
@@ -77,7 +87,6 @@ impl Writer<'_> {
             _ => None,
         };
         let (mut last_group, mut numbers) = (None, uvs.into_iter().zip(normals));
-        self.material = None;
         for (element, corners) in mesh.elements().enumerate() {
             let group = groups.and_then(|geometry| geometry.group_of(mesh.faces[element]));
             if let Some(group) = group.filter(|&group| last_group.replace(group) != Some(group)) {

@@ -9,8 +9,11 @@ use super::losses::Losses;
 use super::side_files::SideFiles;
 use crate::appearance::{Domain, MaterialLibrary, Semantic};
 use crate::error::Error;
-use crate::format::Format;
+
+use crate::ply::{texture_file, type_name};
+use crate::scalar::ScalarType;
 use crate::srgb;
+use crate::table::{Column, Origin, Table};
 
 /// For each mesh, the value at each of its positions.
 type ByVertex<T> = Vec<Vec<Option<T>>>;
@@ -27,23 +30,33 @@ struct Layout<'a> {
     /// Whether faces differ in their textures.
     has_texture_numbers: bool,
     face_colors: Option<Semantic>,
+    /// The table of the PLY file that all the meshes are from, and the columns that are copied from it as they are.
+    table: Option<&'a Table>,
+    columns: Vec<(&'a Column, ScalarType)>,
     /// Each image's `texnumber` and file.
     images: BTreeMap<usize, (i32, String)>,
 }
 
-/// `format` is that of the model's file.
 pub(super) fn save(
     meshes: &[ExportedMesh],
-    format: Option<Format>,
+
     library: &MaterialLibrary,
     mut files: SideFiles,
     losses: &mut Losses,
 ) -> Result<(), Error> {
+    let is_shared =
+        |table: &&Table| meshes.iter().all(|mesh| mesh.table().is_some_and(|it| std::ptr::eq(it, *table)));
+    let table = meshes[0].table().filter(is_shared);
+    let columns = meshes[0].other_columns().filter(|_| table.is_some()).filter_map(|it| Some((it, it.kind?)));
+    for mesh in meshes {
+        losses.add_columns(mesh.other_columns().filter(|column| table.is_none() || column.kind.is_none()));
+    }
+
     let (mut images, mut last) = (BTreeMap::new(), None);
     for material in meshes.iter().flat_map(ExportedMesh::materials).filter(|&it| last.replace(it) != Some(it))
     {
         let material = &library.materials[material];
-        if format != Some(Format::Ply) {
+        if table.is_none() {
             losses.add("materials, but for their base colour textures");
         }
         let image = material.texture.as_ref().map(|texture| texture.image);
@@ -66,7 +79,10 @@ pub(super) fn save(
         meshes,
         library,
         normals: by_vertex(Semantic::Normal).filter(|all| all.iter().flatten().all(Option::is_some)),
-        colors: by_vertex(Semantic::Color(0)).filter(|_| face_colors != Some(Semantic::Color(0))),
+        colors: by_vertex(Semantic::Color(0))
+            .filter(|_| table.is_none() && face_colors != Some(Semantic::Color(0))),
+        table,
+        columns: columns.collect(),
         has_corner_uvs: has_uvs && uvs.is_none(),
         uvs,
         face_colors,
@@ -113,12 +129,21 @@ impl Layout<'_> {
             names.split(' ').filter(|_| is_there).try_for_each(|name| writeln!(out, "property {kind} {name}"))
         };
         writeln!(out, "ply\nformat binary_little_endian 1.0")?;
+        if let Some(Table { origin: Origin::Ply { comments }, .. }) = self.table {
+            comments
+                .iter()
+                .filter(|line| texture_file(line).is_none())
+                .try_for_each(|line| writeln!(out, "{line}"))?;
+        }
         self.images.values().try_for_each(|(_, name)| writeln!(out, "comment TextureFile {name}"))?;
         writeln!(out, "element vertex {}", count(self.meshes.iter().map(|mesh| mesh.positions.len()))?)?;
         properties(out, true, "double", "x y z")?;
         properties(out, self.normals.is_some(), "float", "nx ny nz")?;
         properties(out, self.colors.is_some(), "uchar", COLOR)?;
         properties(out, self.uvs.is_some(), "float", "s t")?;
+        for (column, kind) in &self.columns {
+            writeln!(out, "property {} {}", type_name(*kind), column.name)?;
+        }
         writeln!(out, "element face {}", count(self.meshes.iter().map(|mesh| mesh.elements().len()))?)?;
         properties(out, true, &format!("list {length_type} uint"), "vertex_indices")?;
         properties(out, self.has_corner_uvs, &format!("list {length_type} float"), "texcoord")?;
@@ -128,6 +153,7 @@ impl Layout<'_> {
     }
 
     fn vertices(&self, mesh: usize, out: &mut dyn Write) -> io::Result<()> {
+        let mut row = Vec::new();
         for (index, position) in self.meshes[mesh].positions.iter().enumerate() {
             out.write_all(position.to_array().map(f64::to_le_bytes).as_flattened())?;
             if let Some(normals) = &self.normals {
@@ -140,6 +166,14 @@ impl Layout<'_> {
             }
             if let Some(uvs) = &self.uvs {
                 out.write_all(uvs[mesh][index].unwrap_or_default().map(f32::to_le_bytes).as_flattened())?;
+            }
+            if let Some(table) = self.table {
+                let vertex = self.meshes[mesh].file_vertex(index as u32);
+                row.clear();
+                self.columns
+                    .iter()
+                    .for_each(|&(column, kind)| table.value(column, vertex).push_as(kind, &mut row));
+                out.write_all(&row)?;
             }
         }
         Ok(())

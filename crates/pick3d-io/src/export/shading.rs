@@ -8,6 +8,7 @@ use pick3d::{Geometry, ObjectRef};
 use super::Export;
 use super::faces::ExportedMesh;
 use crate::appearance::{Appearance, Attribute, Primitive, Semantic};
+use crate::table::{Column, Table};
 
 pub(super) struct Shading<'a> {
     pub(super) appearance: Appearance<'a>,
@@ -81,7 +82,7 @@ impl<'a> ExportedMesh<'a> {
         (0..self.elements().len()).filter_map(|element| self.material(element))
     }
 
-    /// An attribute at an element's corner. Normals and tangents have unit length.
+    /// An attribute at an element's corner. Normals and tangents have unit length, or none.
     pub(super) fn value(&self, semantic: &Semantic, element: usize, position: u32) -> Option<[f32; 4]> {
         let (Shading { appearance, linear, turns }, vertex) =
             (self.shading.as_ref()?, self.vertices[position as usize]);
@@ -104,7 +105,7 @@ impl<'a> ExportedMesh<'a> {
         };
         // What is a unit vector to `f32`'s precision is left as it is, so that a file's own digits come back.
         let is_unit = (direction.length_squared() - 1.0).abs() < 4.0 * f64::from(f32::EPSILON);
-        let unit = if is_unit { direction } else { direction.try_normalize()? };
+        let unit = if is_unit { direction } else { direction.normalize_or_zero() };
         Some(unit.as_vec3().extend(side).into())
     }
 
@@ -147,6 +148,17 @@ impl<'a> ExportedMesh<'a> {
         // An `f32` of 1 - v has lost the digits after these.
         Some([u as f32, (((1.0 - v) * 1e7).round() / 1e7) as f32])
             .filter(|uv| uv.iter().all(|x| x.is_finite()))
+    }
+
+    /// The columns of its file's vertices.
+    pub(super) fn table(&self) -> Option<&'a Table> {
+        self.shading.as_ref()?.appearance.metadata.table.as_deref()
+    }
+
+    /// Those that are not positions, normals or texture coordinates.
+    pub(super) fn other_columns(&self) -> impl Iterator<Item = &'a Column> {
+        let indices = self.shading.iter().flat_map(|shading| &shading.appearance.mesh.other_columns);
+        indices.filter_map(|&index| self.table()?.columns.get(index))
     }
 
     pub(super) fn file_vertex(&self, position: u32) -> u32 {

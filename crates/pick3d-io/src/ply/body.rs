@@ -111,7 +111,7 @@ fn read_positions<R: Rows>(rows: &mut R, element: &Element, progress: &ProgressT
     Ok(positions)
 }
 
-fn corner_column(element: &Element) -> Option<usize> {
+pub(super) fn corner_column(element: &Element) -> Option<usize> {
     let mut properties = element.properties.iter();
     properties.position(|it| it.length.is_some() && matches!(&*it.name, "vertex_indices" | "vertex_index"))
 }

@@ -1,10 +1,12 @@
 //! PLY, as text and in both byte orders.
 
+mod appearance;
 mod body;
 mod header;
 mod rows;
 mod table;
 
+pub(crate) use appearance::texture_file;
 pub(crate) use header::type_name;
 use header::{Encoding, Header};
 use rows::{BinaryRows, Rows, TextRows};
@@ -40,6 +42,7 @@ pub(crate) fn read(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Re
     };
     source.budget.check_size(rows("vertex"), rows("face"))?;
     source.progress.begin(PARSING, bytes.len());
+    let mut first_row = scanner.offset();
     let (mut mesh, first_vertex, surplus) = match header
         .encoding
         .ok_or_else(|| diagnostic!("the header has no `format` line"))?
@@ -61,7 +64,8 @@ pub(crate) fn read(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Re
         }
         Encoding::Binary(order) => {
             scanner.skip_comment();
-            let mut rows = BinaryRows { file: bytes, offset: body_offset(bytes, scanner.offset()), order };
+            first_row = body_offset(bytes, scanner.offset());
+            let mut rows = BinaryRows { file: bytes, offset: first_row, order };
             let (mesh, first_vertex) = body::read(&mut rows, &header.elements, &source.progress, warnings)?;
             let surplus = &bytes[rows.offset..];
             let has_surplus = !surplus.trim_ascii().is_empty();
@@ -83,7 +87,13 @@ pub(crate) fn read(bytes: &[u8], source: &Source, warnings: &mut Warnings) -> Re
     }
     let table =
         source.with_attributes.then(|| table::read(&bytes[first_vertex..], &header, source)).transpose()?;
-    Ok(Description::from_whole(mesh, source.stem())?.with_table(table))
+    let mut description = Description::from_whole(mesh, source.stem())?.with_table(table);
+    let mesh = description.meshes.first().filter(|mesh| mesh.elements.polygons.len() > 0);
+    if let Some(table) = mesh.and_then(|mesh| mesh.metadata.table.as_ref()) {
+        let appearance = appearance::read(bytes, first_row, &header, table, source, warnings);
+        description.appearance = Some(Box::new(appearance));
+    }
+    Ok(description)
 }
 
 fn vertices_of_no_line(mesh: &MeshData) -> Result<Vec<u32>> {

@@ -46,8 +46,7 @@ fn samples() -> Vec<(&'static str, Vec<Vec<u8>>)> {
     ]
 }
 
-#[test]
-fn damaged_files_never_panic() {
+fn damaged(sample: &[u8], random: &mut fastrand::Rng) -> Vec<u8> {
     const PIECES: &[&[u8]] = &[
         b"-",
         b"9",
@@ -63,21 +62,27 @@ fn damaged_files_never_panic() {
         b"\"",
         b",",
     ];
+    let mut bytes = sample.to_vec();
+    let at = random.usize(..bytes.len());
+    match random.u8(..5) {
+        0 => bytes.truncate(at),
+        1 => bytes[at] = random.u8(..),
+        2 => bytes[at] = random.u8(b'0'..=b'9'),
+        3 => _ = bytes.remove(at),
+        _ => _ = bytes.splice(at..at, PIECES[random.usize(..PIECES.len())].iter().copied()),
+    }
+    bytes
+}
+
+#[test]
+fn damaged_files_never_panic() {
     let folder = tempfile::tempdir().unwrap();
     let mut random = fastrand::Rng::with_seed(1);
     for (target, samples) in samples() {
         for (number, sample) in samples.iter().enumerate() {
             println!("{target} {number}");
             let mut loads = || {
-                let mut bytes = sample.clone();
-                let at = random.usize(..bytes.len());
-                match random.u8(..5) {
-                    0 => bytes.truncate(at),
-                    1 => bytes[at] = random.u8(..),
-                    2 => bytes[at] = random.u8(b'0'..=b'9'),
-                    3 => _ = bytes.remove(at),
-                    _ => _ = bytes.splice(at..at, PIECES[random.usize(..PIECES.len())].iter().copied()),
-                }
+                let bytes = damaged(sample, &mut random);
                 match target {
                     "mtl" => exercise_library(&bytes, folder.path()),
                     _ => exercise(loader().load_bytes(&bytes, "sample")),
@@ -87,6 +92,24 @@ fn damaged_files_never_panic() {
             assert!(loaded > 0 && (loaded < 1000 || target == "mtl"), "{loaded} loaded");
         }
     }
+}
+
+#[test]
+fn whatever_is_exported_from_a_damaged_file_can_be_read() {
+    let (folder, mut random) = (appearance::folder(), fastrand::Rng::with_seed(1));
+    let (source, mut exported) = (folder.path().join("damaged"), 0);
+    for sample in [&appearance::tiles().text(), appearance::OBJ, appearance::PLY] {
+        for name in ["a.glb", "a.obj", "a.ply"].repeat(150) {
+            std::fs::write(&source, damaged(sample.as_bytes(), &mut random)).unwrap();
+            let Ok(model) = loader().load(&source) else { continue };
+            let all = pick3d::Selection::all(model.scene(), pick3d::Target::Object);
+            if pick3d_io::Export::new(&model, &all).save(folder.path().join(name)).is_ok() {
+                assert!(geometries(&appearance::open(folder.path().join(name))).next().is_some());
+                exported += 1;
+            }
+        }
+    }
+    assert!(exported > 300, "{exported}");
 }
 
 #[test]

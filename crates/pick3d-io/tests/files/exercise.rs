@@ -11,7 +11,8 @@ pub(crate) fn loader() -> Loader {
     let bytes = [Limit::DecodedBytes, Limit::MaskTexels].map(|limit| (limit, 1 << 22));
     let counts = [Limit::Vertices, Limit::Elements, Limit::Objects, Limit::RigValues, Limit::PoseValues];
     let limits = counts.map(|limit| (limit, 20_000)).into_iter().chain(bytes);
-    limits.fold(Loader::new(), |loader, (limit, most)| loader.limit(limit, most)).markers(4.0).unwrap()
+    let loader = Loader::new().attributes(true).markers(4.0).unwrap();
+    limits.fold(loader, |loader, (limit, most)| loader.limit(limit, most))
 }
 
 /// A file may load or be refused, but nothing may panic, and every message must be safe to print. Says if it loaded.
@@ -52,6 +53,7 @@ fn ask(model: &Model) {
     let query = model.scene().query(&view);
     for hit in query.cast_all(&Ray::new([0.4, 0.2, 9.0], [0.0, 0.0, -1.0]).unwrap()) {
         _ = hit.face.map(|face| (model.face_number(hit.object, face), model.color(hit.object, face)));
+        _ = hit.face.zip(model.appearance(hit.object)).map(|(face, it)| (it.uv(face, 0), it.normal(face, 0)));
     }
     _ = query.snap([30.0, 34.0], 8.0, Snap::VERTEX);
     _ = query.select(&Region::circle([32.0, 32.0], 9.0).unwrap(), Target::Face);

@@ -1,8 +1,10 @@
 //! Loads files that are written here, clean, odd and broken.
 
 mod animations;
+mod appearance;
 mod baked;
 mod builder;
+mod cut_out;
 mod damage;
 #[cfg(feature = "draco")]
 mod draco;
@@ -33,6 +35,7 @@ mod recognition;
 mod saved_las;
 mod saved_lists;
 mod saved_points;
+mod saved_scenes;
 mod skins;
 mod stl;
 #[cfg(feature = "3mf")]

@@ -18,15 +18,27 @@ pub(super) struct MaterialCopier<'a> {
     textures: HashMap<usize, Option<usize>>,
     samplers: HashMap<usize, usize>,
     images: HashMap<usize, usize>,
+    is_from_gltf: bool,
+    plain: Option<usize>,
     used_extensions: BTreeSet<String>,
     /// Those that hold a texture's only image.
     needed_extensions: BTreeSet<String>,
 }
 
 impl<'a> MaterialCopier<'a> {
-    pub(super) fn new(library: &'a MaterialLibrary) -> Self {
+    pub(super) fn new(library: &'a MaterialLibrary, is_from_gltf: bool) -> Self {
         let (materials, textures, samplers, images, used_extensions, needed_extensions) = Default::default();
-        Self { library, materials, textures, samplers, images, used_extensions, needed_extensions }
+        Self {
+            library,
+            materials,
+            textures,
+            samplers,
+            images,
+            is_from_gltf,
+            plain: None,
+            used_extensions,
+            needed_extensions,
+        }
     }
 
     /// Gives its index in the file, and whether it has a texture.
@@ -47,6 +59,12 @@ impl<'a> MaterialCopier<'a> {
         let copied = (self.push(file, "materials", definition), has_texture);
         self.materials.insert(index, copied);
         copied
+    }
+
+    /// One that looks as having no material does in the model's format: metal in glTF, and matte in the others.
+    pub(super) fn plain(&mut self, file: &mut Glb) -> usize {
+        let material = json!({"pbrMetallicRoughness": {"metallicFactor": u8::from(self.is_from_gltf)}});
+        *self.plain.get_or_insert_with(|| file.push("materials", material))
     }
 
     pub(super) fn declare_extensions(self, file: &mut Glb) {

@@ -6,8 +6,10 @@ use glam::DVec3;
 use serde_json::{Value, json};
 
 use super::container::Glb;
+use super::materials::MaterialCopier;
 use crate::appearance::{Attribute, Domain, Semantic};
 use crate::export::faces::{ElementKind, ExportedMesh};
+use crate::export::losses::Losses;
 
 /// What the elements of one primitive have in common.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,12 +24,12 @@ struct Signature {
 /// An element, and one of its positions.
 type Corner = (usize, u32);
 
-/// `material` copies a material to the file, and gives its index there and whether it has a texture.
 pub(super) fn primitives(
     mesh: &ExportedMesh,
     origin: DVec3,
     file: &mut Glb,
-    mut material: impl FnMut(&mut Glb, usize) -> (usize, bool),
+    materials: &mut MaterialCopier,
+    losses: &mut Losses,
 ) -> Vec<Value> {
     let mut batches: BTreeMap<Signature, Vec<Corner>> = BTreeMap::new();
     for (element, corners) in mesh.elements().enumerate() {
@@ -56,12 +58,17 @@ pub(super) fn primitives(
             ElementKind::Line => json!({"indices": file.add_indices(&indices), "mode": 1}),
             ElementKind::Point => json!({"mode": 0}),
         };
-        if let Some((material, has_texture)) = signature.material.map(|index| material(file, index)) {
+        if let Some((material, has_texture)) =
+            signature.material.map(|index| materials.copy(index, file, losses))
+        {
             primitive["material"] = material.into();
             // OBJ lets a face have a texture and no coordinates for it, and glTF does not.
             if has_texture && accessors.get("TEXCOORD_0").is_none() {
                 accessors["TEXCOORD_0"] = file.add_floats(&vec![0.0; 2 * vertices.len()], 2, false).into();
             }
+        } else if accessors.get("TEXCOORD_0").is_some() {
+            // Some readers drop the texture coordinates of a primitive that has no material.
+            primitive["material"] = materials.plain(file).into();
         }
         primitive["attributes"] = accessors;
         primitive
@@ -100,5 +107,13 @@ fn row(
     attribute: &Attribute,
     (element, position): Corner,
 ) -> impl Iterator<Item = f32> + use<> {
-    mesh.value(&attribute.semantic, element, position).unwrap_or_default().into_iter().take(attribute.width)
+    let mut value = mesh.value(&attribute.semantic, element, position).unwrap_or_default();
+    // Files have normals of no length, mostly at faces of no area, and glTF allows none.
+    if matches!(attribute.semantic, Semantic::Normal | Semantic::Tangent) && value[..3] == [0.0; 3] {
+        let corners = mesh.element(element);
+        let [a, b, c] = [0, 1, 2].map(|corner| mesh.positions[corners[corner % corners.len()] as usize]);
+        let direction = if attribute.semantic == Semantic::Normal { (b - a).cross(c - a) } else { b - a };
+        direction.normalize_or(DVec3::Z).as_vec3().write_to_slice(&mut value);
+    }
+    value.into_iter().take(attribute.width)
 }

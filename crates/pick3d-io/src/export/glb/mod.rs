@@ -14,8 +14,10 @@ use self::container::Glb;
 use self::materials::MaterialCopier;
 use super::Export;
 use super::faces::{ExportedMesh, FaceMode, Part};
+use super::formats::MeshFormat;
 use super::losses::Losses;
 use crate::appearance::MaterialLibrary;
+use crate::format::Format;
 
 /// A mesh that is more than this many times its own size from its origin is stored relative to its centre.
 const FAR: f64 = 16.0;
@@ -53,10 +55,11 @@ pub(super) fn build<'a>(
         let is_in_place = part.object.parent() == Some(owner) && local(part.object) == DMat4::IDENTITY;
         by_object.entry(if is_in_place { owner } else { id }).or_default().push(part);
     }
+    let is_from_gltf = export.model.is_some_and(|model| matches!(model.format(), Format::Gltf | Format::Glb));
     let mut builder = Builder {
         export,
         file: Glb::new(export.file_appearance().and_then(|file| file.copyright.as_deref())),
-        materials: MaterialCopier::new(library),
+        materials: MaterialCopier::new(library, is_from_gltf),
         losses,
         meshes: HashMap::new(),
         nodes: HashMap::new(),
@@ -126,7 +129,7 @@ impl<'e, 'a> Builder<'e, 'a> {
 
     fn mesh(&mut self, parts: &[&Part<'a>], transform: DMat4) -> Option<PlacedMesh> {
         let exported = parts.iter().filter_map(|part| self.export.mesh(part, transform, FaceMode::Triangles));
-        let exported: Vec<_> = exported.filter(|mesh| self.losses.admit(mesh, true)).collect();
+        let exported: Vec<_> = exported.filter(|mesh| self.losses.admit(mesh, MeshFormat::Glb)).collect();
         let (name, origin) = (exported.first()?.object.name(), origin(&exported));
         let mut primitives = Vec::new();
         for mesh in &exported {
@@ -134,8 +137,14 @@ impl<'e, 'a> Builder<'e, 'a> {
             if self.export.has_own_groups(mesh) && !meshes::has_feature_ids(mesh) {
                 self.losses.add("groups");
             }
-            let material = |file: &mut Glb, material| self.materials.copy(material, file, self.losses);
-            primitives.extend(meshes::primitives(mesh, origin, &mut self.file, material));
+
+            primitives.extend(meshes::primitives(
+                mesh,
+                origin,
+                &mut self.file,
+                &mut self.materials,
+                self.losses,
+            ));
         }
         Some((self.file.push("meshes", json!({"name": name, "primitives": primitives})), origin))
     }
