@@ -110,6 +110,10 @@ fn picking(
     code_of!("picking")
 }
 
+fn point_clouds() -> Done {
+    code_of!("point_clouds")
+}
+
 fn scenes(
     mut scene: Scene,
     (view, cursor): (View, Cursor),
