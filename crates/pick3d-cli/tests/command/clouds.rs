@@ -23,7 +23,7 @@ fn select(file: &str, flags: &str) -> String {
 fn the_selected_points_keep_their_columns_through_laz() {
     let folder = folder();
     let run = folder.run(&select("scan.csv", "--circle 50,50,5 -o middle.laz"));
-    assert_eq!((run.status, &*run.stderr), (Some(0), ""));
+    assert!(run.stderr.contains("\"name\" as plain bytes"), "{}", run.stderr);
     folder.text(&select("middle.laz", "--rect 0,0,100,100 -o middle.csv"));
     let saved = fs::read_to_string(folder.path("middle.csv")).unwrap();
     let ends = saved

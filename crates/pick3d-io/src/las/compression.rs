@@ -8,6 +8,10 @@ use laz::LazVlrBuilder;
 use super::fields::standard_fields;
 use super::vlr::{LASZIP, Vlr};
 
+/// Where LASzip's record lists the parts of a point, each as a type, a size and a version of two bytes.
+const FIRST_ITEM: usize = 34;
+const WAVE_PACKET_13: u8 = 9;
+
 /// Gives the record that says how they are compressed, and their bytes. The file has `head_size` other bytes before them.
 pub(super) fn compress(
     records: &[u8],
@@ -22,6 +26,12 @@ pub(super) fn compress(
         .build();
     let mut description = Vec::new();
     settings.write_to(&mut description)?;
+    for item in description[FIRST_ITEM..].as_chunks_mut::<6>().0 {
+        // The crate gives it version 2, which is the same coding, but which LASzip refuses.
+        if item[0] == WAVE_PACKET_13 {
+            item[4] = 1;
+        }
+    }
     let vlr = Vlr::new(LASZIP, &description);
 
     // The points start with the place in the file of their table of chunks.

@@ -8,6 +8,9 @@ use crate::text::decode_lossy;
 const DESCRIPTOR_SIZE: usize = 192;
 /// In the order of their numbers, from 1. Pairs and then triples of them follow.
 const TYPES: [ScalarType; 10] = [U8, I8, U16, I16, U32, I32, U64, I64, F32, F64];
+/// Bits of a descriptor's options. Untyped bytes have their length there instead.
+const HAS_SCALE: u8 = 8;
+const HAS_OFFSET: u8 = 16;
 /// LAS has no type for text. It goes in untyped bytes that have this description, and is padded with zeros.
 const TEXT: &[u8] = b"UTF-8 text";
 
@@ -27,6 +30,11 @@ impl ExtraField {
     pub(crate) const MAX_NAME_LENGTH: usize = 31;
     /// How many descriptors one record has room for.
     pub(crate) const MAX_COUNT: usize = u16::MAX as usize / DESCRIPTOR_SIZE;
+
+    /// A length with room for so many bytes of text. laspy reads any length as options too, and fails on a scale.
+    pub(crate) fn text_length(longest: usize) -> Option<u8> {
+        (u8::try_from(longest).ok()?..=u8::MAX).find(|length| length & (HAS_SCALE | HAS_OFFSET) == 0)
+    }
 
     /// Those in `start..end` of a point's record. Each byte that is not described is one.
     pub(super) fn read_all(descriptors: &[u8], start: usize, end: usize) -> Vec<Self> {
@@ -49,7 +57,7 @@ impl ExtraField {
                     let given = |bit: u8, at| {
                         (number > 0 && options & bit != 0).then(|| read_float(descriptor, at + 8 * index))
                     };
-                    let (factor, shift) = (given(8, 112), given(16, 136));
+                    let (factor, shift) = (given(HAS_SCALE, 112), given(HAS_OFFSET, 136));
                     let scale = factor.or(shift).map(|_| [factor.unwrap_or(1.0), shift.unwrap_or(0.0)]);
                     Self {
                         name: if count == 1 { name.clone() } else { format!("{name}_{index}") },

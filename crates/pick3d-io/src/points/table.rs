@@ -86,6 +86,8 @@ impl<'a> TableBuilder<'a> {
         let width = if has_remark { self.names.len() } else { row.len() };
         self.add_columns(width, layout)?;
         self.source.budget.spend_decoded(self.columns.len(), size_of::<usize>())?;
+        // In `1, 2, 3, oak`, the blanks belong to the separator.
+        let is_padded = layout.axes.iter().flatten().any(|&axis| row.cell_as_typed(axis) != row.cell(axis));
         for (cell, &column) in self.cell_columns.iter().enumerate().take(width) {
             let NewColumn { key, cells, .. } = &mut self.columns[column];
             match key {
@@ -96,6 +98,7 @@ impl<'a> TableBuilder<'a> {
                         &Vec::from_iter((cell..row.len()).map(|it| row.cell(it))).join(&b' '),
                     );
                 }
+                _ if is_padded => cells.set(self.rows, row.cell(cell)),
                 _ => cells.set(self.rows, row.cell_as_typed(cell)),
             }
         }

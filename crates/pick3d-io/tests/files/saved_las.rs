@@ -119,11 +119,27 @@ fn an_intensity_that_does_not_fit_is_stretched_and_also_kept() {
 }
 
 #[test]
+fn no_length_of_text_can_be_taken_for_the_flag_of_a_scale_or_an_offset() {
+    for (longest, length) in [(7, 7), (8, 32), (24, 32), (231, 231)] {
+        let saved = save(&load_all(format!("x,y,z,name\n0,0,0,{}", "a".repeat(longest))), "las").0;
+        assert_eq!(saved[375 + 54 + 2..][..2], [0, length]);
+    }
+}
+
+#[test]
 fn what_las_cannot_hold_is_named() {
     let list = format!("x,y,z,essay\n0.123456789012345,0,0,{}\nnan,0,0,\n1000,0,0,", "a".repeat(256));
     let (saved, warnings) = save(&load_all(list), "las");
     assert_mentions(&warnings, &["point 1: left out", "\"essay\"", "rounded coordinates by up to 2e-7"]);
     assert_eq!(positions(&load(saved)).len(), 2);
+}
+
+#[cfg(feature = "laz")]
+#[test]
+fn waveform_packets_have_the_only_version_that_laszip_reads() {
+    let saved = save(&load_all(plain(3, 4, 2)), "laz").0;
+    let settings = laz::LazVlr::from_buffer(&saved[227 + 54..]).unwrap();
+    assert_eq!(Vec::from_iter(settings.items().iter().map(laz::LazItem::version)), [2, 2, 1, 2]);
 }
 
 #[cfg(feature = "laz")]

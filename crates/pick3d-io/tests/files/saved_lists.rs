@@ -13,6 +13,11 @@ fn cells_and_names_stay_as_typed() {
 }
 
 #[test]
+fn a_blank_after_every_comma_is_not_part_of_a_cell() {
+    assert_eq!(csv("x, y, z, tree\n1, 2, 3, \"oak\"\n"), "x,y,z,tree\n1.0,2.0,3.0,oak\n");
+}
+
+#[test]
 fn every_form_of_list_is_read_back_from_every_form_of_text() {
     for (list, _) in points::LISTS {
         let model = load_all(list);

@@ -1,7 +1,8 @@
 //! Finds each column a place in a new LAS record: a standard field that holds it exactly, or else extra bytes.
 
 use super::cloud::{Cloud, CloudColumn, Point};
-use super::names::{UniqueNames, quoted};
+use super::names::{UniqueNames, list, quoted};
+use crate::error::diagnostic;
 use crate::export::losses::Losses;
 use crate::las::{ExtraContent, ExtraField, standard_fields};
 use crate::table::{AXES, COLORS, Field, Role, Value, plain_name};
@@ -88,6 +89,16 @@ impl<'a> LasLayout<'a> {
             layout.extra.push((names.give(index, &column.name, &wanted), content, column));
         }
         names.warn(warnings);
+        let texts = layout.extra.iter().filter(|(.., column)| column.kind.is_none());
+        let texts = Vec::from_iter(texts.map(|(name, ..)| quoted(name)));
+        if !texts.is_empty() {
+            warnings.add("text", || {
+                diagnostic!(
+                    "saved the text of {} as plain bytes, since LAS has no type for text",
+                    list(texts)
+                )
+            });
+        }
         layout
     }
 
@@ -99,7 +110,8 @@ impl<'a> LasLayout<'a> {
             None => {
                 let longest =
                     cloud.points().filter_map(|point| point.cell(column)).map(str::len).fold(1, usize::max);
-                (ExtraContent::Text { offset, length: u8::try_from(longest).ok()? }, longest)
+                let length = ExtraField::text_length(longest)?;
+                (ExtraContent::Text { offset, length }, length.into())
             }
         };
         let has_room = self.extra.len() < ExtraField::MAX_COUNT && u16::try_from(offset + size).is_ok();
