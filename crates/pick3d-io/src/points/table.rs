@@ -9,7 +9,7 @@ use super::rows::{self, Row, Separator};
 use crate::error::{Result, diagnostic};
 use crate::scalar::ScalarType;
 use crate::source::Source;
-use crate::table::{AXES, Cells, Column, Dialect, Origin, Table};
+use crate::table::{AXES, Cells, Column, Dialect, Origin, Preamble, Table};
 use crate::text::{self, decode_lossy};
 
 /// Tells a column from the others, also under a later header that has another order.
@@ -25,6 +25,13 @@ struct NewColumn {
     key: Key,
     name: String,
     cells: Cells,
+}
+
+impl NewColumn {
+    /// Spreadsheets leave such columns, of no name and no values.
+    fn is_unused(&self) -> bool {
+        matches!(self.key, Key::Number(_)) && self.cells.is_blank()
+    }
 }
 
 pub(super) struct TableBuilder<'a> {
@@ -43,6 +50,10 @@ pub(super) struct TableBuilder<'a> {
     /// Where the rows are that are neither points nor headers.
     passed_over: Vec<usize>,
     has_header: bool,
+    /// Where the first point's line starts.
+    body: usize,
+    /// Whether the lines above that would suit any of the points. A count or a different header further down does not.
+    keeps_preamble: bool,
 }
 
 impl<'a> TableBuilder<'a> {
@@ -60,13 +71,17 @@ impl<'a> TableBuilder<'a> {
             title: None,
             passed_over: Vec::new(),
             has_header: false,
+            body: 0,
+            keeps_preamble: source.on_disk,
         }
     }
 
     /// Takes in a row that is not a point.
     pub(super) fn pass_over(&mut self, row: &Row, layout: &Columns) {
         let is_header = layout.is_named() && layout.offset == row.offset;
-        if is_header || (row.len() == 1 && numbers::is_count(row.cell(0))) {
+        let is_count = row.len() == 1 && numbers::is_count(row.cell(0));
+        self.keeps_preamble &= !is_count;
+        if is_header || is_count {
             return;
         }
         self.passed_over.push(row.offset);
@@ -108,8 +123,13 @@ impl<'a> TableBuilder<'a> {
 
     /// At the first point, and at the first below each later header.
     fn begin(&mut self, row: &Row, layout: &Columns) {
+        if self.rows == 0 {
+            self.body = line_start(self.text, row.offset);
+        }
         if layout.is_named() {
-            self.names = self.header(layout).unwrap_or_default();
+            let names = self.header(layout).unwrap_or_default();
+            self.keeps_preamble &= layout.axes[2].is_some() && (self.rows == 0 || names == self.names);
+            self.names = names;
         } else if let Some(title) = self.title.take().filter(|title| title.len() >= row.len()) {
             self.names = names(&title, self.separator);
             self.passed_over.retain(|&offset| offset != title.offset);
@@ -121,7 +141,7 @@ impl<'a> TableBuilder<'a> {
 
     /// Reads it again, since one in a comment need not be parted as the points are.
     fn header(&self, layout: &Columns) -> Option<Vec<String>> {
-        let start = memchr::memrchr2(b'\n', b'\r', &self.text[..layout.offset]).map_or(0, |end| end + 1);
+        let start = line_start(self.text, layout.offset);
         [self.separator].into_iter().chain(SEPARATORS).find_map(|separator| {
             let mut found = None;
             _ = rows::each(&self.text[start..], separator, |row| {
@@ -165,13 +185,14 @@ impl<'a> TableBuilder<'a> {
     pub(super) fn finish(self, mark: Option<u8>) -> Table {
         let separator = if let Separator::Byte(byte) = self.separator { byte } else { b' ' };
         let decimal_mark = mark.unwrap_or(if separator == b';' { b',' } else { b'.' });
-        let columns = self.columns.into_iter().filter_map(|NewColumn { key, name, mut cells }| match key {
-            Key::Axis(axis) if name.is_empty() => Some(Column::axis(AXES[axis], axis, ScalarType::F64)),
-            Key::Axis(axis) => Some(Column::axis(name, axis, ScalarType::F64)),
-            Key::Number(_) if cells.is_blank() => None,
+        let (preamble, among_points) = self.preamble();
+        let columns = self.columns.into_iter().filter(|column| !column.is_unused());
+        let columns = columns.map(|NewColumn { key, name, mut cells }| match key {
+            Key::Axis(axis) if name.is_empty() => Column::axis(AXES[axis], axis, ScalarType::F64),
+            Key::Axis(axis) => Column::axis(name, axis, ScalarType::F64),
             _ => {
                 cells.has_decimal_commas = decimal_mark == b',';
-                Some(Column::typed(name, cells, self.rows, None))
+                Column::typed(name, cells, self.rows, None)
             }
         });
         let mut columns = Vec::from_iter(columns);
@@ -179,18 +200,38 @@ impl<'a> TableBuilder<'a> {
             name_by_convention(&mut columns);
         }
         let mut table = Table::new(columns, self.rows, Vec::new());
-        table.origin = Origin::List(Dialect { separator, decimal_mark, has_header: self.has_header });
-        table.unread.extend(self.passed_over.first().map(|&first| {
-            let place = text::location(self.text, first);
-            match self.passed_over.len() {
-                1 => format!("{place} (a title, comment or other row that is no point)"),
-                count => {
-                    format!("{count} titles, comments or other rows that are no points, from {place} on")
-                }
-            }
-        }));
+        table.origin =
+            Origin::List(Dialect { separator, decimal_mark, has_header: self.has_header }, preamble);
+        table.unread.extend(among_points);
         table
     }
+
+    /// Also names the rows further down that are no points.
+    fn preamble(&self) -> (Preamble, Option<String>) {
+        let (above, below) =
+            self.passed_over.split_at(self.passed_over.partition_point(|&row| row < self.body));
+        let name = |rows: &[usize], what| {
+            let place = text::location(self.text, *rows.first()?);
+            Some(match rows.len() - 1 {
+                0 => format!("the {what} in {place}"),
+                more => format!("the {what} in {place}, and {more} more"),
+            })
+        };
+        let has_gap =
+            self.columns.iter().skip_while(|column| !column.is_unused()).any(|column| !column.is_unused());
+        let path = (self.keeps_preamble && !has_gap).then(|| self.source.path.canonicalize().ok()).flatten();
+        let in_file = path.map(|path| {
+            (path, decode_lossy(&self.text[..self.body]).replace("\r\n", "\n").replace('\r', "\n"))
+        });
+        (
+            Preamble { in_file, titles: name(above, "title or comment") },
+            name(below, "row that is not a point"),
+        )
+    }
+}
+
+fn line_start(text: &[u8], offset: usize) -> usize {
+    memchr::memrchr2(b'\n', b'\r', &text[..offset]).map_or(0, |end| end + 1)
 }
 
 /// Without the mark of a comment, or the commas between its words.

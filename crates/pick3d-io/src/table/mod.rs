@@ -10,6 +10,8 @@ pub(crate) use field::Field;
 pub(crate) use roles::{AXES, COLORS, NORMALS, Role, plain_name};
 pub(crate) use value::Value;
 
+use std::path::PathBuf;
+
 use crate::las::LasEnvelope;
 use crate::scalar::ScalarType;
 use crate::srgb;
@@ -33,7 +35,7 @@ pub(crate) struct Table {
 /// What saving in the file's own format needs, besides the columns.
 #[derive(Debug, Default)]
 pub(crate) enum Origin {
-    List(Dialect),
+    List(Dialect, Preamble),
     Ply {
         /// Whole `comment` and `obj_info` lines.
         comments: Vec<String>,
@@ -48,6 +50,15 @@ pub(crate) struct Dialect {
     pub(crate) separator: u8,
     pub(crate) decimal_mark: u8,
     pub(crate) has_header: bool,
+}
+
+/// All that a list has above its first point. Saving over the list keeps it, and a new file gets a plain header.
+#[derive(Debug, Default)]
+pub(crate) struct Preamble {
+    /// The list's canonical path, and the text. There are none if that would not fit the points that are saved.
+    pub(crate) in_file: Option<(PathBuf, String)>,
+    /// Names what it has besides the header.
+    pub(crate) titles: Option<String>,
 }
 
 #[derive(Debug)]

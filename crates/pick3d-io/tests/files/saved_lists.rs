@@ -1,6 +1,7 @@
 //! Point lists, saved with their cells as they were typed.
 
-use pick3d_io::Limit;
+use pick3d::{Selection, Target};
+use pick3d_io::{Export, Limit};
 
 use super::saved_points::{csv, load_all, ply_header, save, save_text};
 use super::*;
@@ -28,6 +29,40 @@ fn every_form_of_list_is_read_back_from_every_form_of_text() {
             assert_eq!(points::positions(&back), points::positions(&model), "{list:?} as {saved:?}");
             assert_eq!(save_text(&back, extension).0, saved, "{list:?}");
         }
+    }
+}
+
+#[test]
+fn saving_a_list_over_itself_keeps_its_titles_and_its_separator() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("survey.csv");
+    let saved_over = |list: &str| {
+        std::fs::write(&path, list).unwrap();
+        let model = Loader::new().attributes(true).load(&path).unwrap();
+        let all = Selection::all(model.scene(), Target::Vertex);
+        let warnings = Export::new(&model, &all).save_with_warnings(&path).unwrap();
+        (
+            std::fs::read_to_string(&path).unwrap(),
+            Vec::from_iter(warnings.iter().map(ToString::to_string)).concat(),
+        )
+    };
+    for list in [
+        "Survey 12\nx|y|z|tree\nm|m|m|\n1.5|2.5|3.5|oak\n",
+        "# EPSG 25832\n# x y z\n1.5 2.5 3.5\n",
+        "1.5,2.5,3.5,7\n",
+    ] {
+        assert_eq!(saved_over(list), (list.into(), String::new()));
+    }
+    let (saved, warnings) = saved_over("=A1\nx,y,z\n1.5,2.5,3.5\n# end");
+    assert_eq!(saved, "x,y,z\n1.5,2.5,3.5\n");
+    assert_mentions(&warnings, &["comment in line 1", "not a point in line 4"]);
+    for (list, _) in points::LISTS {
+        let saved = saved_over(list).0;
+        assert_eq!(
+            points::positions(&pick3d_io::load(&path).unwrap()),
+            points::positions(&load(list)),
+            "{saved:?}"
+        );
     }
 }
 

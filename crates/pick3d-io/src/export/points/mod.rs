@@ -45,7 +45,7 @@ impl Export<'_, '_> {
         }
         add_lost_metadata(&cloud, format, &mut losses);
         replace_file(path, |out| match format {
-            PointFormat::List(format) => text::write(&cloud, format, warnings, out),
+            PointFormat::List(format) => text::write(&cloud, format, path, &mut losses, warnings, out),
             PointFormat::Ply => ply::write(&cloud, &mut losses, warnings, out),
             PointFormat::Las { is_compressed } => {
                 las::write(&cloud, is_compressed, &mut losses, warnings, out)
@@ -63,6 +63,8 @@ fn add_lost_metadata(cloud: &Cloud, format: PointFormat, losses: &mut Losses) {
         match (&table.origin, format) {
             (Origin::Las(_), PointFormat::Las { .. }) | (Origin::Ply { .. }, PointFormat::Ply)
                 if is_alone => {}
+            (Origin::List(..), PointFormat::List(_)) if is_alone => {}
+            (Origin::List(_, preamble), _) => preamble.titles.iter().for_each(|titles| losses.add(titles)),
             (Origin::Las(envelope), _) => envelope.contents().for_each(|name| losses.add(name)),
             (Origin::Ply { comments }, _) if !comments.is_empty() => losses.add("the PLY header's comments"),
             _ => {}

@@ -2,13 +2,15 @@
 
 use std::fmt::Write as _;
 use std::io::{self, Write};
+use std::path::Path;
 
 use glam::DMat4;
 
 use super::cloud::{Cloud, CloudColumn, Point};
 use super::names::{self, UniqueNames};
 use crate::error::diagnostic;
-use crate::table::{AXES, Dialect, Origin, Role, Value, is_number};
+use crate::export::losses::Losses;
+use crate::table::{AXES, Dialect, Origin, Preamble, Role, Value, is_number};
 use crate::warning::Warnings;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -21,13 +23,26 @@ pub(in crate::export) enum ListFormat {
 pub(super) fn write(
     cloud: &Cloud,
     format: ListFormat,
+    path: &Path,
+    losses: &mut Losses,
     warnings: &mut Warnings,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let origin = cloud.only_table().map(|table| &table.origin);
-    let source = if let Some(&Origin::List(dialect)) = origin { Some(dialect) } else { None };
+    let (source, preamble) = match origin {
+        Some(Origin::List(dialect, preamble)) => (Some(*dialect), Some(preamble)),
+        _ => (None, None),
+    };
     let header = header(cloud, source, warnings);
-    let dialect = dialect(cloud, &header, format, source);
+    let kept = source.zip(preamble).and_then(|(source, preamble)| kept_preamble(source, preamble, path));
+    let mut dialect =
+        dialect(cloud, &header, if kept.is_some() { ListFormat::Plain } else { format }, source);
+    if let Some(text) = kept {
+        out.write_all(text.as_bytes())?;
+        dialect.has_header = false;
+    } else {
+        preamble.iter().flat_map(|preamble| &preamble.titles).for_each(|titles| losses.add(titles));
+    }
     // The decimals that LAS means, without the noise of multiplying by its scale.
     let denominators = [0, 1, 2].map(|axis| match origin {
         Some(Origin::Las(envelope)) if cloud.sets.iter().all(|set| set.to_world == DMat4::IDENTITY) => {
@@ -86,6 +101,14 @@ pub(super) fn write(
         });
     }
     Ok(())
+}
+
+/// Its text, if `path` is its own file and none of its cells is a formula.
+fn kept_preamble<'a>(source: Dialect, preamble: &'a Preamble, path: &Path) -> Option<&'a str> {
+    let (file, text) = preamble.in_file.as_ref()?;
+    let mut cells =
+        text.split([char::from(source.separator), '\n']).map(|cell| cell.trim_matches([' ', '"']));
+    (path.canonicalize().ok()? == *file && !cells.any(is_formula)).then_some(text)
 }
 
 fn header(cloud: &Cloud, source: Option<Dialect>, warnings: &mut Warnings) -> Vec<String> {
