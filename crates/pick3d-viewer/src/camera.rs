@@ -42,6 +42,8 @@ pub(crate) struct CameraFrame {
     pub(crate) view: View,
     pub(crate) world_to_view: DMat4,
     pub(crate) projection: DMat4,
+    /// What it orbits round.
+    pub(crate) target: DVec3,
     /// In physical pixels.
     pub(crate) size: [u32; 2],
     pub(crate) scale_factor: f32,
@@ -126,6 +128,7 @@ impl Camera {
             view,
             world_to_view,
             projection,
+            target: self.target,
             size: [size.x as u32, size.y as u32],
             scale_factor,
         })

@@ -16,11 +16,10 @@ use crate::settings::{Method, Settings};
 
 /// How far from the cursor a point, a line or a vertex may be, in logical pixels.
 pub(crate) const PICK_RADIUS: f64 = 10.0;
-pub(crate) const POINT_SIZE: f64 = 3.0;
 
 /// Makes a query see what is drawn.
 pub(crate) fn visibility(query: Query<'_>, settings: Settings) -> Result<Query<'_>, pick3d::Error> {
-    let query = query.point_size(POINT_SIZE)?;
+    let query = query.point_size(settings.clouds.point_size)?;
     Ok(if settings.x_ray { query.x_ray() } else { query.visible_only() })
 }
 

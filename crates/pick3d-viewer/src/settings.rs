@@ -79,6 +79,7 @@ pub(crate) struct Settings {
     pub(crate) encloses: bool,
     pub(crate) snaps: bool,
     pub(crate) shows_ids: bool,
+    pub(crate) clouds: crate::render::CloudStyle,
     /// In logical pixels.
     pub(crate) brush_radius: f64,
 }

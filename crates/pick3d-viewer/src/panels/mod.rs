@@ -1,6 +1,7 @@
 //! The panels and windows round the 3D view.
 
 mod controls;
+mod display;
 mod inspector;
 mod last_drag;
 mod measurements;
@@ -20,6 +21,7 @@ pub(crate) fn sidebar(viewer: &mut Viewer, ui: &mut Ui) -> Result {
     let contents = |ui: &mut Ui| {
         // The inspector's height changes as the cursor moves, so it comes last.
         controls::show(ui, &mut viewer.editor, &mut viewer.settings)?;
+        display::show(ui, &mut viewer.settings.clouds, &viewer.renderer.geometry_cache);
         last_drag::show(ui, &mut viewer.editor, viewer.viewport.gestures.last_drag.as_mut())?;
         measurements::show(ui, &mut viewer.editor, &mut viewer.settings, &mut viewer.viewport.measuring);
         inspector::show(ui, &viewer.editor.document, &viewer.viewport);

@@ -1,34 +1,48 @@
 //! Draws the scene with wgpu, into a texture that egui shows.
 
+mod batches;
+mod bits;
+mod caps;
+mod clouds;
 mod draws;
+mod faces;
 mod geometry_cache;
-mod highlights;
 mod input;
+mod normals;
 mod pipelines;
+mod targets;
+mod textures;
 mod vertices;
 
-use bytemuck::Pod;
 use eframe::egui::TextureId;
 use eframe::egui_wgpu::RenderState;
-
 use pick3d::Selection;
-use wgpu::util::DeviceExt;
+use wgpu::BufferUsages;
 
-use self::draws::DrawUniforms;
-use self::geometry_cache::Batch;
+use self::batches::Batch;
+use self::bits::PackedStates;
+use self::caps::Caps;
+pub(crate) use self::clouds::{CloudStyle, Coloring};
+use self::draws::{Draw, DrawUniforms, Primitive};
 pub(crate) use self::geometry_cache::GeometryCache;
-use self::highlights::HighlightBits;
-use self::input::FrameUniforms;
+use self::geometry_cache::Layer;
 pub(crate) use self::input::RenderInput;
-use self::pipelines::{Pipelines, Targets, bind};
+use self::input::{ComposeUniforms, FrameUniforms};
+use self::pipelines::{Pipelines, bind, buffer};
+use self::targets::Targets;
 use crate::heat::BoneWeights;
 
-/// The highlights on the GPU, and what they were made from.
-struct UploadedHighlights {
-    selection: Selection,
-    heat: BoneWeights,
-    highlights: HighlightBits,
-    buffer: wgpu::Buffer,
+/// What was made from the open document, each with what it was made from. While that stays the same, it is kept.
+#[derive(Default)]
+struct Retained {
+    /// By the selection, the hovered faces and the heat.
+    highlights: Option<([Option<Selection>; 2], BoneWeights, PackedStates)>,
+    /// By the document's revision, and the layers that are drawn.
+    omissions: Option<(u64, Vec<Layer>, PackedStates)>,
+    caps: Caps,
+    /// What the scene's pass last drew, with the count of bytes uploaded by then.
+    drawn: Option<(FrameUniforms, Vec<DrawUniforms>, u64)>,
+    composed: Option<ComposeUniforms>,
 }
 
 pub(crate) struct Renderer {
@@ -38,9 +52,7 @@ pub(crate) struct Renderer {
     targets: Targets,
     picture: TextureId,
     grid: Vec<Batch>,
-    highlight: Option<UploadedHighlights>,
-    /// What the picture shows. While that stays the same, it is not drawn again.
-    drawn: Option<(FrameUniforms, Vec<DrawUniforms>, u64)>,
+    retained: Retained,
 }
 
 impl Renderer {
@@ -51,41 +63,72 @@ impl Renderer {
             &targets.picture,
             wgpu::FilterMode::Nearest,
         );
-        let (pipelines, grid) = (Pipelines::new(&gpu.device), geometry_cache.upload(&vertices::grid(), None));
-        Self { gpu, geometry_cache, pipelines, targets, picture, grid, highlight: None, drawn: None }
+        let (pipelines, grid) =
+            (Pipelines::new(&gpu.device), geometry_cache.uploader.lines(&vertices::grid()));
+        Self { gpu, geometry_cache, pipelines, targets, picture, grid, retained: Retained::default() }
     }
 
     pub(crate) fn replace_geometry_cache(&mut self, geometry_cache: GeometryCache) {
-        (self.geometry_cache, self.highlight) = (geometry_cache, None);
+        (self.geometry_cache, self.retained) = (geometry_cache, Retained::default());
     }
 
     pub(crate) fn draw(&mut self, input: &RenderInput<'_>) -> TextureId {
-        let scene = input.document.scene();
-        let highlight =
-            self.highlight.take().filter(|old| old.selection == *input.selection && old.heat == *input.heat);
-        let highlight = highlight.unwrap_or_else(|| {
-            self.drawn = None;
-            let highlights = HighlightBits::new(scene, input.selection, input.heat);
-            let buffer = self.buffer(&highlights.words, wgpu::BufferUsages::STORAGE);
-            UploadedHighlights {
-                selection: input.selection.clone(),
-                heat: input.heat.clone(),
-                highlights,
-                buffer,
-            }
+        self.resize(input.camera_frame.size);
+        let (RenderState { device, queue, .. }, document) = (&self.gpu, input.document);
+        let Retained { highlights, omissions, caps, drawn, composed } = &mut self.retained;
+        let shown = || document.objects().filter(|object| !object.is_hidden());
+
+        let selections = [Some(input.selection), input.hovered_faces];
+        highlights.take_if(|(packed, heat, _)| {
+            packed.each_ref().map(Option::as_ref) != selections || heat != input.heat
         });
-        let mut draws = vec![(DrawUniforms::grid(input), self.grid.clone())];
-        for object in input.document.objects().filter(|object| !object.is_hidden()) {
-            draws.extend(draws::of_object(input, object, &highlight.highlights, &mut self.geometry_cache));
+        let (.., highlights) = highlights.get_or_insert_with(|| {
+            *drawn = None;
+            (
+                selections.map(Option::<&_>::cloned),
+                input.heat.clone(),
+                PackedStates::highlights(device, input),
+            )
+        });
+        let mut layers = Layer::ALL.to_vec();
+        layers
+            .retain(|&layer| shown().any(|object| draws::layers(input, object).any(|other| other == layer)));
+        omissions.take_if(|(revision, packed, _)| *revision != document.revision() || *packed != layers);
+        let (.., omissions) = omissions.get_or_insert_with(|| {
+            *drawn = None;
+            let states = PackedStates::omissions(device, document, &layers);
+            (document.revision(), layers, states)
+        });
+        caps.refresh(document, &mut self.geometry_cache.uploader);
+
+        let states = [&*highlights, &*omissions];
+        let mut draws = vec![draws::of_grid(input, &self.grid)];
+        draws.extend(
+            shown().flat_map(|object| draws::of_object(input, object, states, &mut self.geometry_cache)),
+        );
+        draws.extend(caps.uploaded.iter().flat_map(|cap| draws::of_cap(input, cap)));
+
+        let uniforms: Vec<_> = draws.iter().map(|draw| draw.uniforms).collect();
+        let (scene, composition) =
+            ((input.frame(), uniforms, self.geometry_cache.uploaded_bytes()), input.composition());
+        let is_drawn = drawn.as_ref() == Some(&scene);
+        if !is_drawn || *composed != Some(composition) {
+            let mut encoder = device.create_command_encoder(&Default::default());
+            if !is_drawn {
+                let state = bind_state(device, &self.pipelines, scene.0, &scene.1, states);
+                draw_scene(
+                    &mut self.targets.begin_scene(&mut encoder),
+                    &self.pipelines,
+                    &state,
+                    &draws,
+                    input.x_ray,
+                );
+            }
+            let uniforms = buffer(device, &[composition], BufferUsages::UNIFORM);
+            self.targets.compose(device, &mut encoder, &self.pipelines.compose, &uniforms);
+            queue.submit([encoder.finish()]);
+            (*drawn, *composed) = (Some(scene), Some(composition));
         }
-        let (items, batches): (Vec<_>, Vec<_>) = draws.into_iter().unzip();
-        let wanted = (input.frame(), items, self.geometry_cache.uploaded_bytes);
-        if self.drawn.as_ref() != Some(&wanted) {
-            self.resize(input.camera_frame.size);
-            self.submit(wanted.0, &wanted.1, &batches, &highlight.buffer);
-            self.drawn = Some(wanted);
-        }
-        self.highlight = Some(highlight);
         self.picture
     }
 
@@ -102,60 +145,44 @@ impl Renderer {
             renderer.write().update_egui_texture_from_wgpu_texture(device, view, filter, self.picture);
         }
     }
+}
 
-    fn submit(
-        &self,
-        frame: FrameUniforms,
-        items: &[DrawUniforms],
-        batches: &[Vec<Batch>],
-        highlights: &wgpu::Buffer,
-    ) {
-        let Self { gpu: RenderState { device, queue, .. }, pipelines, .. } = self;
-        let surface = if frame.opacity < 1.0 { &pipelines.x_ray } else { &pipelines.solid };
-        let frame = self.buffer(&[frame], wgpu::BufferUsages::UNIFORM);
-        let buffer = self.buffer(items, wgpu::BufferUsages::UNIFORM);
-        let uniforms = wgpu::BufferBinding {
-            buffer: &buffer,
-            offset: 0,
-            size: wgpu::BufferSize::new(size_of::<DrawUniforms>() as u64),
-        };
-        let resources = [
-            frame.as_entire_binding(),
-            wgpu::BindingResource::Buffer(uniforms),
-            highlights.as_entire_binding(),
-        ];
-        let state = bind(device, &pipelines.state_layout, resources);
+fn bind_state(
+    device: &wgpu::Device,
+    pipelines: &Pipelines,
+    frame: FrameUniforms,
+    draws: &[DrawUniforms],
+    states: [&PackedStates; 2],
+) -> wgpu::BindGroup {
+    let frame = buffer(device, &[frame], BufferUsages::UNIFORM);
+    let draws = buffer(device, draws, BufferUsages::UNIFORM);
+    let size = wgpu::BufferSize::new(size_of::<DrawUniforms>() as u64);
+    let draw = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &draws, offset: 0, size });
+    let [highlights, omissions] = states.map(|states| states.buffer.as_entire_binding());
+    bind(device, &pipelines.state_layout, [frame.as_entire_binding(), draw, highlights, omissions])
+}
 
-        let mut encoder = device.create_command_encoder(&Default::default());
-        let mut pass = self.targets.begin_scene(&mut encoder);
-        let any: fn(&DrawUniforms) -> bool = |_| true;
-        for (pipeline, is_surface, is_drawn) in [
-            (surface, true, any),
-            (&pipelines.line, false, any),
-            (&pipelines.silhouette, true, DrawUniforms::is_outlined),
-        ] {
-            pass.set_pipeline(pipeline);
-            let draws = (0..).step_by(size_of::<DrawUniforms>()).zip(items).zip(batches);
-            for ((offset, _), batches) in draws.filter(|((_, uniforms), _)| is_drawn(uniforms)) {
-                for batch in batches.iter().filter(|batch| batch.mask.is_some() == is_surface) {
-                    pass.set_bind_group(0, &state, &[offset]);
-                    pass.set_vertex_buffer(0, batch.buffer.slice(..));
-                    if let Some(mask) = &batch.mask {
-                        pass.set_bind_group(1, mask, &[]);
-                        pass.draw(0..batch.count, 0..1);
-                    } else {
-                        pass.draw(0..4, 0..batch.count);
-                    }
-                }
+fn draw_scene(
+    pass: &mut wgpu::RenderPass<'_>,
+    pipelines: &Pipelines,
+    state: &wgpu::BindGroup,
+    draws: &[Draw],
+    x_ray: bool,
+) {
+    let any: fn(&DrawUniforms) -> bool = |_| true;
+    for (pipeline, primitive, is_drawn) in [
+        (if x_ray { &pipelines.x_ray } else { &pipelines.solid }, Primitive::Surface, any),
+        (&pipelines.cloud, Primitive::Cloud, any),
+        (&pipelines.line, Primitive::Line, any),
+        (&pipelines.dot, Primitive::Dot, any),
+        (&pipelines.silhouette, Primitive::Surface, DrawUniforms::is_outlined),
+    ] {
+        pass.set_pipeline(pipeline);
+        for (offset, draw) in (0..).step_by(size_of::<DrawUniforms>()).zip(draws) {
+            if draw.primitive == primitive && is_drawn(&draw.uniforms) {
+                pass.set_bind_group(0, state, &[offset]);
+                draw.batches.iter().for_each(|batch| batch.draw(pass));
             }
         }
-        drop(pass);
-        self.targets.outline(device, &mut encoder, pipelines);
-        queue.submit([encoder.finish()]);
-    }
-
-    fn buffer<T: Pod>(&self, values: &[T], usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        let contents = bytemuck::cast_slice(values);
-        self.gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
     }
 }

@@ -1,107 +1,108 @@
 //! Turns geometry into vertices for the GPU.
 
-use std::collections::BTreeMap;
-
 use bytemuck::{Pod, Zeroable};
 use glam::{DMat4, DVec3, Vec3};
-use pick3d::{AlphaMask, Cutout, Geometry, Mesh};
+use pick3d::Geometry;
+use pick3d_io::Appearance;
 
 use crate::camera::BoundingSphere;
 
-/// A corner keeps its face's own normal if the vertex's is further from it than this cosine allows.
-const CREASE: f32 = 0.85;
+const WHITE: [u8; 4] = [255; 4];
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(super) struct MeshVertex {
     position: [f32; 3],
     normal: [i8; 4],
-    /// Square roots, which spend the bytes where the eye can tell.
     color: [u8; 4],
     face: u32,
     vertex: u32,
-    uv: [f32; 2],
 }
 
-/// A line or, if its ends are the same, a dot.
+impl MeshVertex {
+    pub(super) fn new(position: Vec3, normal: Vec3, color: Vec3, [face, vertex]: [u32; 2]) -> Self {
+        let normal = (normal * 127.0).round().extend(0.0).to_array().map(|part| part as i8);
+        Self { position: position.into(), normal, color: packed_color(color), face, vertex }
+    }
+}
+
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(super) struct LineInstance {
     ends: [[f32; 3]; 2],
+    colors: [[u8; 4]; 2],
     element: u32,
 }
 
-/// A geometry's vertices in the unit ball, where `f32` is fine enough whatever the model's place and scale.
+impl LineInstance {
+    pub(super) fn plain(ends: [[f32; 3]; 2]) -> Self {
+        Self { ends, colors: [WHITE; 2], element: 0 }
+    }
+}
+
+/// The shader's `Point`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(super) struct Point {
+    position: [f32; 3],
+    pub(super) color: [u8; 3],
+    /// Its place on the ramp.
+    pub(super) intensity: u8,
+}
+
+/// The square roots of a linear colour, which spend the bytes where the eye can tell.
+fn packed_color(color: Vec3) -> [u8; 4] {
+    color.extend(1.0).to_array().map(|channel| (channel.sqrt() * 255.0).round() as u8)
+}
+
+fn vertex_color(appearance: Option<Appearance<'_>>, vertex: u32) -> [u8; 4] {
+    let color = appearance.and_then(|appearance| appearance.vertex_color(vertex));
+    color.map_or(WHITE, |color| packed_color(Vec3::from_slice(&color)))
+}
+
+/// Vertices in units of their radius, where `f32` is fine enough whatever the model's place and scale.
 pub(super) struct NormalizedVertices {
-    positions: Vec<Vec3>,
+    pub(super) positions: Vec<Vec3>,
     pub(super) to_object: DMat4,
 }
 
 impl NormalizedVertices {
     pub(super) fn of(geometry: &Geometry) -> Self {
-        let all =
-            || (0..geometry.vertex_count() as u32).filter_map(|v| geometry.position(v)).map(DVec3::from);
-        let BoundingSphere { center, radius } =
-            BoundingSphere::around(all()).unwrap_or(BoundingSphere { center: DVec3::ZERO, radius: 1.0 });
+        Self::new(geometry.vertex_count(), |vertex| geometry.position(vertex as u32).unwrap_or_default())
+    }
+
+    /// They are measured from their median, so that one stray point, far away, costs the others no precision.
+    pub(super) fn new(count: usize, position: impl Fn(usize) -> [f64; 3]) -> Self {
+        let all = || (0..count).map(|vertex| DVec3::from(position(vertex)));
+        let radius = BoundingSphere::around(all()).map_or(0.0, |sphere| sphere.radius);
         let radius = if radius > 0.0 { radius } else { 1.0 };
+        let mut sample: Vec<_> = (0..count).step_by(count / 500 + 1).map(&position).collect();
+        sample.retain(|&point| DVec3::from(point).is_finite());
+        let median = DVec3::from([0, 1, 2].map(|axis| {
+            sample.sort_unstable_by(|a, b| a[axis].total_cmp(&b[axis]));
+            sample.get(sample.len() / 2).map_or(0.0, |point| point[axis])
+        }));
         Self {
-            positions: all().map(|point| ((point - center) / radius).as_vec3()).collect(),
-            to_object: DMat4::from_translation(center) * DMat4::from_scale(DVec3::splat(radius)),
+            positions: all().map(|point| ((point - median) / radius).as_vec3()).collect(),
+            to_object: DMat4::from_translation(median) * DMat4::from_scale(DVec3::splat(radius)),
         }
     }
 
-    /// The corners of the triangles, by the mask that cuts them.
-    pub(super) fn corners<'a>(
-        &self,
-        mesh: &Mesh,
-        cutout: Option<&'a Cutout>,
-        color: impl Fn(u32) -> [f32; 3],
-    ) -> Vec<(Option<&'a AlphaMask>, Vec<MeshVertex>)> {
-        let area = |vertices: [u32; 3]| {
-            let [a, b, c] = vertices.map(|vertex| self.positions[vertex as usize]);
-            Some((b - a).cross(c - a)).filter(|area| area.is_finite())
-        };
-        let mut normals = vec![Vec3::ZERO; self.positions.len()];
-        for triangle in mesh.triangles() {
-            let normal = area(triangle.vertices).unwrap_or_default().normalize_or_zero();
-            triangle.vertices.iter().for_each(|&vertex| normals[vertex as usize] += normal);
-        }
-        let mut groups = BTreeMap::new();
-        for triangle in mesh.triangles() {
-            let Some(flat) = area(triangle.vertices).and_then(Vec3::try_normalize) else { continue };
-            let (mask, uvs) = cutout.and_then(|cutout| cutout.mask_of(triangle)).unzip();
-            let [red, green, blue] = color(triangle.face).map(|channel| (channel.sqrt() * 255.0) as u8);
-            let corners = triangle.vertices.into_iter().zip(uvs.unwrap_or_default());
-            let (_, group) = groups.entry(mask.map(AlphaMask::key)).or_insert((mask, Vec::new()));
-            group.extend(corners.map(|(vertex, uv)| {
-                let smooth = normals[vertex as usize].normalize_or_zero();
-                let normal = if smooth.dot(flat) > CREASE { smooth } else { flat } * 127.0;
-                MeshVertex {
-                    position: self.positions[vertex as usize].into(),
-                    normal: [normal.x as i8, normal.y as i8, normal.z as i8, 0],
-                    color: [red, green, blue, 255],
-                    face: triangle.face,
-                    vertex,
-                    uv,
-                }
-            }));
-        }
-        groups.into_values().collect()
-    }
-
-    pub(super) fn edges(&self, geometry: &Geometry) -> Vec<LineInstance> {
+    pub(super) fn edges(&self, geometry: &Geometry, appearance: Option<Appearance<'_>>) -> Vec<LineInstance> {
         let line = |element| {
-            let ends = geometry.edge(element)?.map(|vertex| self.positions[vertex as usize].into());
-            Some(LineInstance { ends, element })
+            let vertices = geometry.edge(element)?;
+            let ends = vertices.map(|vertex| self.positions[vertex as usize].into());
+            Some(LineInstance { ends, colors: vertices.map(|end| vertex_color(appearance, end)), element })
         };
         (0..geometry.edge_count() as u32).filter_map(line).collect()
     }
 
-    pub(super) fn dots(&self) -> Vec<LineInstance> {
-        (0..)
-            .zip(&self.positions)
-            .map(|(element, &point)| LineInstance { ends: [point.into(); 2], element })
-            .collect()
+    pub(super) fn points(&self, appearance: Option<Appearance<'_>>) -> Vec<Point> {
+        let point = |(vertex, &position): (u32, &Vec3)| {
+            let [color @ .., _] = vertex_color(appearance, vertex);
+            Point { position: position.into(), color, intensity: 0 }
+        };
+        (0..).zip(&self.positions).map(point).collect()
     }
 }
 
@@ -109,5 +110,5 @@ impl NormalizedVertices {
 pub(super) fn grid() -> Vec<LineInstance> {
     let places = (-16..=16).map(|step| step as f32 / 16.0);
     let lines = places.flat_map(|at| [[[at, 0.0, -1.0], [at, 0.0, 1.0]], [[-1.0, 0.0, at], [1.0, 0.0, at]]]);
-    lines.map(|ends| LineInstance { ends, element: 0 }).collect()
+    lines.map(LineInstance::plain).collect()
 }

@@ -164,7 +164,9 @@ impl Viewport {
             camera_frame,
             selection: self.gestures.preview().unwrap_or(editor.selection()),
             hover: self.hover,
+            hovered_faces: self.measuring.hovered.entity.as_ref().map(|entity| &entity.faces),
             heat: &editor.heat_map.weights(&editor.document)?,
+            clouds: settings.clouds,
             x_ray: settings.x_ray,
             z_up: self.camera.z_up,
         }))

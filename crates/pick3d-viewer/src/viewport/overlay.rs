@@ -48,7 +48,11 @@ impl Overlay<'_> {
                 self.line(ends, Stroke::new(1.2, color));
             }
             let Some(center) = self.project(origin(object)) else { continue };
-            if let Some(icon) = document.icon(id) {
+            if let Some(size) = marker.size() {
+                let [offset, size] = [marker.offset(), size].map(|[x, y]| vec2(x as f32, y as f32));
+                let rect = Rect::from_center_size(center + offset, size);
+                self.painter.rect(rect, 0.0, SHADE, Stroke::new(1.2, color), StrokeKind::Inside);
+            } else if let Some(icon) = document.icon(id) {
                 self.painter.circle(center, radius, Color32::from_gray(30), Stroke::new(1.5, color));
                 icon.paint(&self.painter, center, color);
             } else {

@@ -1,9 +1,42 @@
+mod clouds;
+mod surfaces;
+
 use std::fmt::Write;
+use std::path::Path;
 
 use eframe::egui::{Key, Modifiers, PointerButton, vec2};
-use glam::dvec3;
+use glam::{DVec3, dvec3};
 
 use super::{User, facing_tiles};
+
+/// Writes a file, opens it, and looks squarely down its z axis.
+fn facing(path: &Path, contents: impl AsRef<[u8]>) -> User {
+    std::fs::write(path, contents).unwrap();
+    let mut user = User::new();
+    user.open(path);
+    user.key(Modifiers::COMMAND, if user.viewer().viewport.camera.z_up { Key::Num7 } else { Key::Num1 });
+    user.key(Modifiers::NONE, Key::Num5);
+    user
+}
+
+impl User {
+    fn color_of(&self, point: impl Into<DVec3>) -> [u8; 3] {
+        self.color_at(self.pixel(point.into()))
+    }
+
+    fn uploaded_bytes(&self) -> u64 {
+        self.viewer().renderer.geometry_cache.uploaded_bytes()
+    }
+}
+
+/// The channel that is clearly the strongest: 0 for red, 1 for green and 2 for blue.
+fn hue(color: [u8; 3]) -> Option<usize> {
+    (0..3).find(|&one| (0..3).all(|other| other == one || color[one] > color[other].saturating_add(40)))
+}
+
+fn is_backdrop(color: [u8; 3]) -> bool {
+    color.iter().all(|&channel| channel < 115) && color[0] < color[2]
+}
 
 #[test]
 fn hovering_and_selecting_upload_no_geometry() {
@@ -19,9 +52,9 @@ fn hovering_and_selecting_upload_no_geometry() {
     user.open(&folder.path().join("sheet.obj"));
 
     for mode in ["Face", "Edge", "Vertex"] {
-        let before = user.viewer().renderer.geometry_cache.uploaded_bytes;
+        let before = user.uploaded_bytes();
         user.press(mode);
-        let uploaded = user.viewer().renderer.geometry_cache.uploaded_bytes;
+        let uploaded = user.uploaded_bytes();
         assert!(uploaded > 0 && (mode != "Vertex" || uploaded > before), "uploads are counted");
         let mut hovered = Vec::new();
         for position in [5.5, 20.5, 30.5] {
@@ -29,7 +62,7 @@ fn hovering_and_selecting_upload_no_geometry() {
             hovered.push(user.viewer().viewport.hover.unwrap().element.unwrap());
         }
         assert!(hovered.is_sorted_by(|a, b| a < b), "{hovered:?}");
-        assert_eq!(user.viewer().renderer.geometry_cache.uploaded_bytes, uploaded);
+        assert_eq!(user.uploaded_bytes(), uploaded);
     }
 
     user.press("Face");
@@ -115,8 +148,38 @@ fn a_face_is_blue_under_the_cursor_and_orange_when_selected() {
     };
     assert_eq!(warmth(&user), [0, 0]);
     user.click(left);
+    assert_eq!(warmth(&user).map(i32::signum), [1, 0], "it looks selected while still under the cursor");
+    let [_, hovered_green, _] = user.color_at(left);
     user.move_to(right);
     assert_eq!(warmth(&user).map(i32::signum), [1, -1]);
+    assert!(hovered_green > user.color_at(left)[1] + 20, "and lighter than once the cursor has left");
+}
+
+#[test]
+fn a_hidden_face_is_not_drawn_and_nothing_is_uploaded_for_that() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = facing_tiles(folder.path());
+    user.press("Face");
+    let (middle, uploaded) = ([1.5, 0.5, 0.0], user.uploaded_bytes());
+    user.click(user.pixel(middle.into()));
+    user.key(Modifiers::NONE, Key::H);
+    assert!(is_backdrop(user.color_of(middle)) && !is_backdrop(user.color_of([0.9, 0.5, 0.0])));
+    user.key(Modifiers::COMMAND, Key::Z);
+    assert!(!is_backdrop(user.color_of(middle)));
+    assert_eq!(user.uploaded_bytes(), uploaded);
+}
+
+#[test]
+fn a_hidden_group_of_a_baked_scene_is_not_drawn() {
+    let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, 1.0, 0.0], [0.0, 1.0, 0.0]];
+    let mesh = pick3d::Mesh::new(&corners, &[[0, 1, 2], [0, 2, 3]]).unwrap().with_groups(&[7, 9]).unwrap();
+    let (mut scene, mut baked) = (pick3d::Scene::new(), Vec::new());
+    let mesh = scene.add_geometry(mesh);
+    scene.add(pick3d::Object::new(mesh).hidden_groups([9])).unwrap();
+    scene.bake(&mut baked).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let user = facing(&folder.path().join("square.pick3d"), baked);
+    assert_eq!([[0.7, 0.3, 0.0], [0.3, 0.7, 0.0]].map(|at| is_backdrop(user.color_of(at))), [false, true]);
 }
 
 #[test]
