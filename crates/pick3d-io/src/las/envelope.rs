@@ -39,7 +39,9 @@ impl LasEnvelope {
                     is_whole = false;
                     break;
                 };
-                if !vlr.is_layout() && !(is_waveforms && waveforms.is_some()) {
+                // In LAS 1.4, the header points to the waveforms and also counts them among the others.
+                let is_repeat = is_waveforms && waveforms.is_some();
+                if !vlr.is_layout() && !is_repeat {
                     waveforms = waveforms.or(is_waveforms.then_some(extended_vlrs.len()));
                     extended_vlrs.push(vlr);
                 }

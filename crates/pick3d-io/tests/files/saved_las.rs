@@ -68,6 +68,23 @@ fn records_are_kept_bit_for_bit_with_the_grid_and_the_vlrs() {
 }
 
 #[test]
+fn waveforms_follow_the_points_once_and_the_header_finds_them() {
+    let waveforms = vlr("LASF_Spec", 65535, b"samples", true);
+    for (minor, counted) in [(3, 0), (4, 0), (4, 1)] {
+        let mut source = plain(4, 4, 2);
+        let end = source.len() as u32;
+        (source[6], source[25], source[107]) = (2, minor, 2);
+        put(&mut source, 227, [end, 0, end, 0, counted].map(u32::to_le_bytes).as_flattened());
+        let model = load_all([source, waveforms.clone()].concat());
+        let mut first = Selection::new(Target::Vertex);
+        first.insert(first_object(&model), 0).unwrap();
+        let saved = save_selection(&model, &first, "las").0;
+        assert_eq!(saved[uint(&saved, 227, 8)..], waveforms);
+        assert_eq!(uint(&saved, 227, 8), 375 + uint(&saved, 105, 2));
+    }
+}
+
+#[test]
 fn fields_become_columns_and_the_coordinate_system_gets_a_warning() {
     let mut source = survey(2);
     let first = uint(&source, 96, 4);

@@ -87,12 +87,25 @@ fn colours_and_intensities_are_read_only_on_request() {
     let model = load_all(SCAN);
     let cloud = first_object(&model);
     assert_eq!(model.intensities(cloud), Some(vec![-7.0, 9.0]));
+    let [red, green, blue, alpha] = model.appearance(cloud).unwrap().vertex_color(0).unwrap();
+    assert_eq!([red, green, (blue * 1000.0).round(), alpha], [1.0, 0.0, 216.0, 1.0]);
 
     let bare = load(SCAN);
     assert_eq!(bare.intensities(first_object(&bare)), None);
     let (saved, warnings) = save_text(&bare, "csv");
     assert_eq!(saved, "x,y,z\n1.0,2.0,3.0\n4.0,5.0,6.0\n");
     assert_mentions(&warnings, &["only positions", "`attributes`"]);
+}
+
+#[test]
+fn full_colour_is_the_same_at_every_depth() {
+    for full in ["1.0", "255", "65535"] {
+        let model = load_all(format!("x,y,z,R,G,B\n0,0,0,{full},0,{full}"));
+        assert_eq!(
+            model.appearance(first_object(&model)).unwrap().vertex_color(0),
+            Some([1.0, 0.0, 1.0, 1.0])
+        );
+    }
 }
 
 #[test]
