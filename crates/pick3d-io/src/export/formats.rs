@@ -48,6 +48,9 @@ impl Export<'_, '_> {
             if format != MeshFormat::Obj && meshes.iter().any(|mesh| self.has_own_groups(mesh)) {
                 losses.add("groups");
             }
+            if format != MeshFormat::Obj && meshes.len() > 1 {
+                losses.add(format!("the names of the {} objects, whose faces are joined", meshes.len()));
+            }
             Some(meshes).filter(|meshes| !meshes.is_empty())
         };
         let files = SideFiles::new(path, library);

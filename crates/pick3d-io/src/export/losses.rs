@@ -12,7 +12,8 @@ use crate::appearance::{Domain, FileAppearance, Semantic};
 use crate::description::GroupingKind;
 use crate::error::diagnostic;
 use crate::format::Format;
-use crate::table::{Column, Role};
+use crate::ply::texture_file;
+use crate::table::{Column, Origin, Role, Table};
 use crate::text::quote;
 use crate::warning::Warnings;
 
@@ -50,6 +51,20 @@ impl Losses {
         }
     }
 
+    /// Notes what a table's file has besides its columns. `is_copied` says that its header is written again.
+    pub(super) fn add_header(&mut self, table: &Table, is_copied: bool) {
+        match &table.origin {
+            _ if is_copied => {}
+            Origin::List(_, preamble) => preamble.titles.iter().for_each(|titles| self.add(titles)),
+            Origin::Las(envelope) => envelope.contents().for_each(|name| self.add(name)),
+            Origin::Ply { comments } if comments.iter().any(|line| texture_file(line).is_none()) => {
+                self.add("the PLY header's comments")
+            }
+            _ => {}
+        }
+        table.unread.iter().for_each(|name| self.add(name));
+    }
+
     /// Colours are passed over, as they are an attribute too.
     pub(super) fn add_columns<'c>(&mut self, columns: impl Iterator<Item = &'c Column>) {
         for column in columns.filter(|column| !matches!(column.role, Some(Role::Color(_)))) {
@@ -77,7 +92,7 @@ impl Losses {
             ElementKind::Line if !holds_lines_and_points => self.add("lines"),
             ElementKind::Point if !holds_lines_and_points => self.add("points"),
             _ => {
-                mesh.table().iter().flat_map(|table| &table.unread).for_each(|name| self.add(name));
+                mesh.table().inspect(|table| self.add_header(table, format == MeshFormat::Ply));
                 if format != MeshFormat::Ply {
                     self.add_columns(mesh.other_columns());
                 }

@@ -3,11 +3,12 @@
 use pick3d::{GeometryId, ObjectId};
 
 use super::Model;
-use crate::appearance::{Appearance, FileAppearance, Material};
+use crate::appearance::{Appearance, FileAppearance, ImageFile, Material};
 use crate::budget::Budget;
 use crate::error::{Error, diagnostic};
 use crate::image::{self, Image};
 use crate::limits::Limit;
+use crate::text::quote;
 
 impl Model {
     /// The texture coordinates, normals, colours and materials of an object's geometry.
@@ -54,7 +55,11 @@ impl Model {
             })?;
             pixels.map(Image::from).ok_or_else(missing)
         };
-        decode().map_err(|diagnostic| diagnostic.at(format_args!("image {image}")).in_file(&file.path))
+        let location = || match file.library.image(image).filter(|it| !it.name.is_empty()) {
+            Some(ImageFile { name, .. }) => format!("image {image}, {}", quote(name.as_bytes())),
+            None => format!("image {image}"),
+        };
+        decode().map_err(|diagnostic| diagnostic.at(location()).in_file(&file.path))
     }
 
     pub(crate) fn file_appearance(&self) -> Option<&FileAppearance> {

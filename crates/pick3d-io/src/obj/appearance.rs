@@ -65,7 +65,7 @@ pub(super) fn read(
         .into_iter()
         .for_each(|(vertex, material)| mesh.vertex_materials.set_from(vertex, material));
     FileAppearance {
-        meshes: vec![Arc::new(mesh); mesh_count],
+        meshes: std::iter::repeat_n(Arc::new(mesh), mesh_count).collect(),
         library: library::build(&names, palette, source, warnings),
         ..FileAppearance::default()
     }

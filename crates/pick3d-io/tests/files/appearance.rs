@@ -207,11 +207,12 @@ fn what_cannot_be_read_is_a_warning_and_the_rest_is_kept() {
 fn an_image_that_cannot_be_decoded_says_why() {
     let mut file = tiles();
     file["images"][0]["bufferView"] = file.view(&picture()[..40]).into();
+    file["images"][0]["name"] = "glow".into();
     let loader = Loader::new().attributes(true).limit(Limit::ImageTexels, 3);
     let (model, limited) = (read(file.text()), loader.load_bytes(file.text().as_bytes(), "sample").unwrap());
     let errors =
         [model.decode_image(0), model.decode_image(2), limited.decode_image(1)].map(Result::unwrap_err);
-    assert_mentions(&errors[0].to_string(), &["sample: image 0: cannot be decoded"]);
+    assert_mentions(&errors[0].to_string(), &["sample: image 0, \"glow\": cannot be decoded"]);
     assert_eq!(
         errors.map(|it| it.code()),
         [ErrorCode::Malformed, ErrorCode::InvalidRequest, ErrorCode::LimitExceeded]

@@ -154,7 +154,8 @@ fn each_format_names_what_it_leaves_out() {
     lit["extensionsUsed"] = json!(["KHR_materials_variants"]);
     lit["nodes"][0]["camera"] = 0.into();
     lit["images"][0] = json!({"uri": "gone.png"});
-    let cases: [(Model, &str, &[&str]); 11] = [
+    let cases: [(Model, &str, &[&str]); 12] = [
+        (open(folder.path().join("box.obj")), "a.ply", &["names of the 2 objects", "normals"]),
         (
             read(tiles().text()),
             "a.stl",
@@ -166,7 +167,7 @@ fn each_format_names_what_it_leaves_out() {
         (read(skins::arm().text()), "a.glb", &["animations", "skins"]),
         (read(lines_and_points::OBJ), "a.stl", &["lines", "points"]),
         (obj, "a.glb", &["\"Ks\""]),
-        (ply, "a.obj", &["the colours of faces", "the column \"quality\""]),
+        (ply, "a.obj", &["the colours of faces", "the column \"quality\"", "comments"]),
         (read("v 5000000.01 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3"), "a.stl", &["32-bit", "1.0e-2"]),
         (tiles().load(), "a.glb", &["no texture coordinates", "`attributes`"]),
         (read(baked::baked(&tiles().load())), "a.obj", &["no texture coordinates", "baked"]),

@@ -60,16 +60,13 @@ impl Export<'_, '_> {
 fn add_lost_metadata(cloud: &Cloud, format: PointFormat, losses: &mut Losses) {
     let is_alone = cloud.only_table().is_some();
     for table in cloud.tables() {
-        match (&table.origin, format) {
-            (Origin::Las(_), PointFormat::Las { .. }) | (Origin::Ply { .. }, PointFormat::Ply)
-                if is_alone => {}
-            (Origin::List(..), PointFormat::List(_)) if is_alone => {}
-            (Origin::List(_, preamble), _) => preamble.titles.iter().for_each(|titles| losses.add(titles)),
-            (Origin::Las(envelope), _) => envelope.contents().for_each(|name| losses.add(name)),
-            (Origin::Ply { comments }, _) if !comments.is_empty() => losses.add("the PLY header's comments"),
-            _ => {}
-        }
-        table.unread.iter().for_each(|name| losses.add(name));
+        let is_same_format = matches!(
+            (&table.origin, format),
+            (Origin::Las(_), PointFormat::Las { .. })
+                | (Origin::Ply { .. }, PointFormat::Ply)
+                | (Origin::List(..), PointFormat::List(_))
+        );
+        losses.add_header(table, is_alone && is_same_format);
     }
     if cloud.sets.len() > 1 {
         losses.add(format!("the names of the {} objects, whose points are joined", cloud.sets.len()));
