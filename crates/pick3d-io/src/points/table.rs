@@ -9,7 +9,7 @@ use super::rows::{self, Row, Separator};
 use crate::error::{Result, diagnostic};
 use crate::scalar::ScalarType;
 use crate::source::Source;
-use crate::table::{AXES, Cells, Column, Dialect, Origin, Preamble, Table};
+use crate::table::{AXES, COLORS, Cells, Column, Dialect, Origin, Preamble, Table};
 use crate::text::{self, decode_lossy};
 
 /// Tells a column from the others, also under a later header that has another order.
@@ -197,7 +197,7 @@ impl<'a> TableBuilder<'a> {
         });
         let mut columns = Vec::from_iter(columns);
         if !self.has_header {
-            name_by_convention(&mut columns);
+            name_by_convention(&mut columns, self.rows);
         }
         let mut table = Table::new(columns, self.rows, Vec::new());
         table.origin =
@@ -251,15 +251,24 @@ fn names(header: &Row, separator: Separator) -> Vec<String> {
 }
 
 /// PTS and XYZ have no header. They put an intensity, a colour or both after the position.
-fn name_by_convention(columns: &mut [Column]) {
+fn name_by_convention(columns: &mut [Column], rows: usize) {
     let Some((position, others)) = columns.split_at_mut_checked(3) else { return };
-    let kinds = Vec::from_iter(others.iter().map(|column| column.kind));
-    const BYTE: Option<ScalarType> = Some(ScalarType::U8);
-    let names: &[&str] = match kinds[..] {
-        _ if position.iter().any(|column| column.role.is_none()) => &[],
-        [Some(_)] => &["intensity"],
-        [BYTE, BYTE, BYTE] => &["red", "green", "blue"],
-        [Some(_), BYTE, BYTE, BYTE] => &["intensity", "red", "green", "blue"],
+    if position.iter().any(|column| column.role.is_none())
+        || others.iter().any(|column| column.kind.is_none())
+    {
+        return;
+    }
+    // Some scans of a file may have no colours.
+    let is_within = |column: &Column, least: f64| {
+        let mut values = (0..rows as u32).filter_map(|row| numbers::parse(column.cell(row)?.as_bytes()));
+        values.all(|number| number.fract() == 0.0 && (least..=255.0).contains(&number))
+    };
+    let is_color = |channels: &[Column]| channels.iter().all(|channel| is_within(channel, 0.0));
+    let names: &[&str] = match &*others {
+        [_] => &["intensity"],
+        [_, _, _] if is_color(others) => &COLORS,
+        [_, _, _, alpha] if is_within(alpha, 255.0) && is_color(others) => &COLORS,
+        [_, _, _, _] if is_color(&others[1..]) => &["intensity", "red", "green", "blue"],
         _ => &[],
     };
     others.iter_mut().zip(names).for_each(|(column, &name)| column.name = name.into());

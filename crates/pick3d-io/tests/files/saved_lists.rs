@@ -111,6 +111,14 @@ fn columns_with_no_header_are_named_as_in_pts_and_xyz_stays_without_one() {
 }
 
 #[test]
+fn a_colour_is_found_where_only_some_scans_have_one_and_before_an_opaque_alpha() {
+    let saved = save(&load_all("1\n1.5 0 0 -7 10 20 30\n1\n2.5 0 0 -8\n"), "ply").0;
+    assert_mentions(ply_header(&saved), &["uchar red\n"]);
+    assert_eq!(csv(saved), "x,y,z,intensity,red,green,blue\n1.5,0.0,0.0,-7,10,20,30\n2.5,0.0,0.0,-8,0,0,0\n");
+    assert!(csv("1.5 0 0 10.00 20.00 30.00 255.00").starts_with("x,y,z,red,green,blue,alpha\n"));
+}
+
+#[test]
 fn what_is_left_out_or_renamed_is_named() {
     let list = "Survey 12\nx,y,z,code,count,depth (m),id,R,G,B\n1,2,3,007,\"1,234\",,9007199254740993,1,2,3\n4,5,6,8,5,2,1,4,5,6";
     let (saved, warnings) = save(&load_all(list), "ply");

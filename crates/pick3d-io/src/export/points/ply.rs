@@ -7,7 +7,7 @@ use super::names::{UniqueNames, quoted};
 use crate::export::losses::Losses;
 use crate::ply::type_name;
 use crate::scalar::ScalarType;
-use crate::table::{AXES, COLORS, NORMALS, Origin, Role};
+use crate::table::{AXES, COLORS, NORMALS, Origin, Role, Value};
 use crate::warning::Warnings;
 
 pub(super) fn write(
@@ -43,11 +43,7 @@ pub(super) fn write(
             losses.add(format!("the text column {}", quoted(&column.name)));
             continue;
         };
-        // Few readers know 64-bit integers.
-        let is_widened = matches!(kind, ScalarType::I64 | ScalarType::U64)
-            && !is_from_ply
-            && cloud.points().all(|point| point.value(column).fits(ScalarType::F64));
-        let kind = if is_widened { ScalarType::F64 } else { kind };
+        let kind = if is_from_ply { kind } else { usual_type(cloud, column, kind) };
         let word = column.name.replace(
             |letter: char| letter.is_whitespace() || letter.is_control() || "#\\".contains(letter),
             "_",
@@ -65,4 +61,19 @@ pub(super) fn write(
         properties.iter().for_each(|&(column, kind)| point.value(column).push_as(kind, &mut row));
         out.write_all(&row)
     })
+}
+
+/// Few readers know 64-bit integers, and most take a colour that is a float to run from 0 to 1.
+fn usual_type(cloud: &Cloud, column: &CloudColumn, own: ScalarType) -> ScalarType {
+    let usual = match (column.role, own) {
+        (Some(Role::Color(_)), _)
+            if cloud.tables().all(|table| table.color_max == 255.0) && own.is_float() =>
+        {
+            ScalarType::U8
+        }
+        (_, ScalarType::I64 | ScalarType::U64) => ScalarType::F64,
+        _ => return own,
+    };
+    let mut values = cloud.points().map(|point| point.value(column));
+    if values.all(|value| value == Value::Missing || value.fits(usual)) { usual } else { own }
 }
