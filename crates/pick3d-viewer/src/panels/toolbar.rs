@@ -43,11 +43,8 @@ pub(crate) fn toolbar(viewer: &mut Viewer, ui: &mut Ui) -> Result {
 
 pub(crate) fn status(viewer: &Viewer, ui: &mut Ui) {
     let selection = viewer.viewport.gestures.preview().unwrap_or(viewer.editor.selection());
-    let (omissions, has_only_points) =
-        (viewer.editor.document.omissions(), viewer.editor.document.has_only_points());
-    let nouns = |target| {
-        if has_only_points && target == Target::Vertex { ["point", "points"] } else { nouns(target) }
-    };
+    let omissions = viewer.editor.document.omissions();
+    let nouns = |target| nouns(&viewer.editor.document, target);
     let geometries = || viewer.editor.document.objects().filter_map(|object| object.picked_geometry());
     let triangles = geometries()
         .map(|geometry| if let Geometry::Mesh(mesh) = geometry { mesh.triangle_count() } else { 0 });

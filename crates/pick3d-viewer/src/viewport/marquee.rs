@@ -1,6 +1,6 @@
 //! A rectangle, a lasso or a brush stroke that is being drawn, and what it selects.
 
-use pick3d::{Operation, Region, Selection, Target};
+use pick3d::{Operation, Region, Selection};
 
 use super::context::GestureContext;
 use crate::labels::{counted, nouns};
@@ -42,10 +42,7 @@ impl Marquee {
             false => context.picker()?.count_in_x_ray(&self.region(context.settings)?)?,
         };
         let editor = &mut *context.editor;
-        let nouns = match selection.target() {
-            Target::Vertex if editor.document.has_only_points() => ["point", "points"],
-            target => nouns(target),
-        };
+        let nouns = nouns(&editor.document, selection.target());
         editor.select(selection);
         if all > count {
             let left_out = counted(all - count, nouns);
