@@ -1,7 +1,9 @@
 //! The settings for picking, the section plane, animation and the heat map.
 
 use eframe::egui::{Button, ComboBox, Slider, SliderClamping, Ui};
+use glam::DVec3;
 
+use crate::camera::Camera;
 use crate::editor::Editor;
 use crate::heat;
 use crate::labels::heading;
@@ -9,10 +11,10 @@ use crate::quantity::{Precision, Value, parse_number};
 use crate::result::Result;
 use crate::settings::{Method, Settings, Tool};
 
-pub(super) fn show(ui: &mut Ui, editor: &mut Editor, settings: &mut Settings) -> Result {
+pub(super) fn show(ui: &mut Ui, editor: &mut Editor, settings: &mut Settings, camera: &Camera) -> Result {
     ui.spacing_mut().slider_width = 110.0;
     picking(ui, settings);
-    section(ui, editor)?;
+    section(ui, editor, camera)?;
     animation(ui, editor)?;
     heat_map(ui, editor);
     Ok(())
@@ -38,7 +40,7 @@ fn picking(ui: &mut Ui, settings: &mut Settings) {
     }
 }
 
-fn section(ui: &mut Ui, editor: &mut Editor) -> Result {
+fn section(ui: &mut Ui, editor: &mut Editor, camera: &Camera) -> Result {
     heading(ui, "Section plane");
     let (before, section) = (editor.section, &mut editor.section);
     ui.horizontal(|ui| {
@@ -50,6 +52,10 @@ fn section(ui: &mut Ui, editor: &mut Editor) -> Result {
     });
     if section.axis != before.axis {
         section.offset = None;
+    }
+    // A new cut faces the camera.
+    if section.axis != before.axis || section.is_on && !before.is_on && section.offset.is_none() {
+        section.is_flipped = (camera.orientation() * DVec3::Z)[section.axis] < -1e-6;
     }
     if section.is_on {
         let (document, axis) = (&editor.document, section.axis);

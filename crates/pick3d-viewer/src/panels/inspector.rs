@@ -11,6 +11,7 @@ use crate::theme::CYAN;
 use crate::viewport::Viewport;
 
 const MAX_CANDIDATES: usize = 12;
+const MAX_CHARACTERS: usize = 32;
 
 pub(super) fn show(ui: &mut Ui, document: &Document, viewport: &Viewport) {
     ui.add_space(6.0);
@@ -70,7 +71,7 @@ fn describe(ui: &mut Ui, document: &Document, found: Snapped) {
         _ => {}
     }
     let size = |size| Precision::of(document).value(Value::Size(size));
-    row(ui, "point", found.point.map(size).join("   ").into());
+    numbers(ui, "point", &found.point.map(size).join("   "));
     row(ui, "from the camera", size(found.distance).into());
 }
 
@@ -80,7 +81,15 @@ fn list_sizes(ui: &mut Ui, document: &Document, entity: &Entity) {
         row(ui, "feature", RichText::new(entity.title(document)).color(CYAN));
     }
     for &(name, value) in &entity.sizes {
-        row(ui, name, Precision::of(document).value(value).into());
+        numbers(ui, name, &Precision::of(document).value(value));
+    }
+}
+
+/// A survey's coordinates are too long for one row, and get one each.
+fn numbers(ui: &mut Ui, name: &str, text: &str) {
+    let lines = if text.len() > MAX_CHARACTERS { text.split("   ").collect() } else { vec![text] };
+    for (name, line) in [name, "", ""].into_iter().zip(lines) {
+        row(ui, name, line.into());
     }
 }
 

@@ -20,7 +20,7 @@ use crate::state::Viewer;
 pub(crate) fn sidebar(viewer: &mut Viewer, ui: &mut Ui) -> Result {
     let contents = |ui: &mut Ui| {
         // The inspector's height changes as the cursor moves, so it comes last.
-        controls::show(ui, &mut viewer.editor, &mut viewer.settings)?;
+        controls::show(ui, &mut viewer.editor, &mut viewer.settings, &viewer.viewport.camera)?;
         display::show(ui, &mut viewer.settings.clouds, &viewer.renderer.geometry_cache);
         last_drag::show(ui, &mut viewer.editor, viewer.viewport.gestures.last_drag.as_mut())?;
         measurements::show(ui, &mut viewer.editor, &mut viewer.settings, &mut viewer.viewport.measuring);

@@ -163,6 +163,12 @@ fn a_section_is_at_the_typed_coordinate_and_its_cap_is_measured() {
     let cap = dvec3(20.5, -8.0, 5.0);
     assert_eq!(user.size_at(cap).unwrap(), "Plane: area 400");
     assert_eq!(user.measure([BORE, cap]), "Hole to plane: distance 20.5, X 20.5   Y 0   Z 0");
+
+    // The camera is on the other side along Y, and the cut still faces it.
+    user.press("Y");
+    user.fill_in("offset", "-15");
+    assert_eq!(user.size_at(dvec3(12.0, -15.0, 5.0)).unwrap(), "Plane: area 650");
+    assert_eq!(user.viewer().viewport.measuring.hovered.entity.as_ref().unwrap().snapped.section, Some(0));
 }
 
 #[test]
