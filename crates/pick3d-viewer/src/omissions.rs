@@ -4,12 +4,13 @@ use std::collections::HashSet;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use pick3d::{Mode, ObjectId, ObjectRef, Operation, Query, Scene, Selection, Target};
+use pick3d::{Mode, ObjectRef, Operation, Query, Scene, Selection, Target};
 
 use crate::result::Result;
 use crate::subset::{Subset, primitives_of, retained};
 
 pub(crate) type ElementFilter = Arc<dyn Fn(ObjectRef<'_>, u32) -> bool + Send + Sync>;
+type ObjectFilter = Box<dyn Fn(ObjectRef<'_>) -> bool + Send + Sync>;
 
 #[derive(Default)]
 pub(crate) struct Omissions {
@@ -17,8 +18,8 @@ pub(crate) struct Omissions {
     pub(crate) deleted: Subset,
     pub(crate) revision: u64,
     both: Subset,
-    /// The objects that have no primitive left.
-    emptied: HashSet<ObjectId>,
+    /// Rejects the objects that have no primitive left, if there are any. Their caps would pass the other filter.
+    object_filter: Option<ObjectFilter>,
     /// There is none while no primitive is omitted, since a filter slows queries.
     pub(crate) filter: Option<ElementFilter>,
     edges: OnceLock<Selection>,
@@ -51,8 +52,10 @@ impl Omissions {
                 word.is_none_or(|word| word >> (element % 64) & 1 == 0)
             })
         });
+        let object_filter = (!emptied.is_empty())
+            .then(|| -> ObjectFilter { Box::new(move |object| !emptied.contains(&object.id())) });
         let revision = REVISIONS.fetch_add(1, Relaxed);
-        Ok(Self { hidden, deleted, revision, both, emptied, filter, ..Self::default() })
+        Ok(Self { hidden, deleted, revision, both, object_filter, filter, ..Self::default() })
     }
 
     /// What is hidden or deleted.
@@ -61,6 +64,7 @@ impl Omissions {
     }
 
     pub(crate) fn filtered<'a, V>(&'a self, query: Query<'a, V>) -> Query<'a, V> {
+        let query = self.object_filter.iter().fold(query, |query, filter| query.filter(&**filter));
         match &self.filter {
             Some(filter) => query.filter_elements(&**filter),
             None => query,
@@ -88,7 +92,7 @@ impl Omissions {
 
     /// Whether any of the object itself is left to see.
     pub(crate) fn shows(&self, object: ObjectRef<'_>) -> bool {
-        !object.is_hidden() && !self.emptied.contains(&object.id())
+        !object.is_hidden() && self.object_filter.as_ref().is_none_or(|filter| filter(object))
     }
 
     /// Without what is omitted.

@@ -8,7 +8,6 @@ use pick3d::{
     Accuracy, Candidate, Clickable, Cycler, Geometry, Mode, ObjectId, ObjectRef, Query, Region, Scene,
     Selection, Snap, Snapped, Target, View,
 };
-use pick3d_io::Model;
 use pick3d_wgpu::{Error, WgpuRenderer};
 
 use crate::document::{Document, is_marker};
@@ -68,7 +67,7 @@ pub(crate) struct Picker<'a> {
     pub(crate) target: Target,
     /// The document's, which tells what the query leaves out.
     pub(crate) revision: u64,
-    model: Option<&'a Model>,
+    document: &'a Document,
     query: Query<'a>,
     ids: &'a RefCell<WgpuRenderer>,
 }
@@ -81,9 +80,9 @@ impl<'a> Picker<'a> {
         target: Target,
         ids: &'a RefCell<WgpuRenderer>,
     ) -> Result<Self, Error> {
-        let (scene, model) = (document.scene(), document.model());
+        let scene = document.scene();
         let query = visibility(document.query(view), settings)?;
-        Ok(Self { scene, view, settings, target, revision: document.revision(), model, query, ids })
+        Ok(Self { scene, view, settings, target, revision: document.revision(), document, query, ids })
     }
 
     /// A box has no faces, so elements are always found exactly.
@@ -93,7 +92,11 @@ impl<'a> Picker<'a> {
     }
 
     fn find(&self, cursor: [f64; 2]) -> Result<Option<Snapped>, Error> {
-        let is_mesh = |object: ObjectRef<'_>| matches!(object.picked_geometry(), Some(Geometry::Mesh(_)));
+        // This takes the place of the document's own filter of objects.
+        let omissions = self.document.omissions();
+        let is_mesh = |object: ObjectRef<'_>| {
+            omissions.shows(object) && matches!(object.picked_geometry(), Some(Geometry::Mesh(_)))
+        };
         let query = match self.target {
             Target::Vertex => return Ok(self.query.snap(cursor, PICK_RADIUS, Snap::VERTEX)?),
             Target::Edge => return Ok(self.query.snap(cursor, PICK_RADIUS, Snap::EDGE)?),
@@ -144,7 +147,8 @@ impl<'a> Picker<'a> {
         // A buffer knows only what is in front.
         if self.settings.method == Method::IdBuffer && !self.settings.x_ray && !self.settings.encloses {
             query.by_buffer(&mut *self.ids.borrow_mut()).select(region, self.target)
-        } else if let (Some(model), Target::Object, true) = (self.model, self.target, self.settings.encloses)
+        } else if let (Some(model), Target::Object, true) =
+            (self.document.model(), self.target, self.settings.encloses)
         {
             Ok(model.select_enclosed(query, region)?)
         } else {
@@ -189,7 +193,7 @@ impl Clickable for Picker<'_> {
             _ => self.cursor_query().click_all(cursor, radius)?,
         };
         let mut found = [self.markers_under(cursor)?, rest].concat();
-        if let Some(model) = self.model {
+        if let Some(model) = self.document.model() {
             model.dedup_by_owner(&mut found, |snapped| snapped.object);
         }
         Ok(found)

@@ -76,7 +76,7 @@ impl Renderer {
         self.resize(input.camera_frame.size);
         let (RenderState { device, queue, .. }, document) = (&self.gpu, input.document);
         let Retained { highlights, omissions, caps, drawn, composed } = &mut self.retained;
-        let shown = || document.objects().filter(|object| !object.is_hidden());
+        let shown = || document.objects().filter(|&object| document.omissions().shows(object));
 
         let selections = [Some(input.selection), input.hovered_faces];
         highlights.take_if(|(packed, heat, _)| {

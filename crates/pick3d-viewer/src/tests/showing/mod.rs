@@ -4,7 +4,7 @@ mod surfaces;
 use std::fmt::Write;
 use std::path::Path;
 
-use eframe::egui::{Key, Modifiers, PointerButton, vec2};
+use eframe::egui::{Key, Modifiers, PointerButton, Rect, Shape, vec2};
 use glam::{DVec3, dvec3};
 
 use super::{User, facing_tiles};
@@ -180,6 +180,21 @@ fn a_hidden_group_of_a_baked_scene_is_not_drawn() {
     let folder = tempfile::tempdir().unwrap();
     let user = facing(&folder.path().join("square.pick3d"), baked);
     assert_eq!([[0.7, 0.3, 0.0], [0.3, 0.7, 0.0]].map(|at| is_backdrop(user.color_of(at))), [false, true]);
+}
+
+#[test]
+fn a_label_is_painted_as_the_rectangle_that_is_picked() {
+    let (mut scene, mut baked) = (pick3d::Scene::new(), Vec::new());
+    let label = scene.add_geometry(pick3d::Marker::rectangle([120.0, 20.0], [0.0, -10.0]).unwrap());
+    scene.add(pick3d::Object::new(label).name("label")).unwrap();
+    scene.bake(&mut baked).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = facing(&folder.path().join("label.pick3d"), baked);
+    let expected = Rect::from_center_size(user.pixel_of("label") - vec2(0.0, 10.0), vec2(120.0, 20.0));
+    user.move_to(expected.left_top() + vec2(2.0, 2.0));
+    assert_eq!(user.hovered().unwrap(), "label");
+    let is_label = |shape: &Shape| matches!(shape, Shape::Rect(painted) if painted.rect == expected);
+    assert!(user.0.output().shapes.iter().any(|clipped| is_label(&clipped.shape)));
 }
 
 #[test]

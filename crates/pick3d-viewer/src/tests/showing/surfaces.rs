@@ -2,8 +2,10 @@ use std::f64::consts::FRAC_PI_2;
 use std::fmt::Write;
 use std::path::Path;
 
+use eframe::egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
 use glam::dvec3;
+use pick3d::{Selection, Target};
 
 use super::{User, facing, hue, is_backdrop};
 
@@ -108,10 +110,9 @@ fn a_files_own_normals_win() {
     assert!(user.color_of([0.7, 0.3, 0.0])[0] > user.color_of([0.3, 0.7, 0.0])[0] + 40);
 }
 
-#[test]
-fn a_cut_solid_has_a_cap_that_is_picked_and_leaves_its_hole_open() {
-    // A square tube along z, 4 across, with a hole 2 across.
-    let mut obj = String::new();
+/// Looks into a square tube along z, 4 across with a hole 2 across, that is cut at z = 0. A tile lies inside its wall.
+fn facing_cut_tube(folder: &Path) -> User {
+    let mut obj = String::from("o tube\n");
     for (half, z) in [(2, -1), (2, 1), (1, 1), (1, -1)] {
         for [x, y] in [[-1, -1], [1, -1], [1, 1], [-1, 1]] {
             writeln!(obj, "v {} {} {z}", x * half, y * half).unwrap();
@@ -122,10 +123,34 @@ fn a_cut_solid_has_a_cap_that_is_picked_and_leaves_its_hole_open() {
             [(0, 0), (0, 1), (1, 1), (1, 0)].map(|(up, on)| (ring + up) % 4 * 4 + (side + on) % 4 + 1);
         writeln!(obj, "f {a} {b} {c} {d}").unwrap();
     }
-    let folder = tempfile::tempdir().unwrap();
-    let mut user = facing(&folder.path().join("tube.obj"), obj);
+    obj += "o tile\nv 1.2 -1 -0.9\nv 1.8 -1 -0.9\nv 1.5 1 -0.9\nf -3 -2 -1\n";
+    let mut user = facing(&folder.join("tube.obj"), obj);
     user.press("Cut");
     user.press("Z");
+    user
+}
+
+#[test]
+fn a_solid_whose_faces_are_all_hidden_leaves_no_cap() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = facing_cut_tube(folder.path());
+    user.press("Face");
+    let mut tile = Selection::new(Target::Face);
+    tile.insert(user.object("tile").id(), 0).unwrap();
+    user.0.state_mut().editor.select(tile);
+    user.key(Modifiers::SHIFT, Key::H);
+    assert!(is_backdrop(user.color_of([-1.5, 0.3, 0.0])));
+    for mode in ["Face", "Object"] {
+        user.press(mode);
+        user.move_to(user.pixel(dvec3(1.5, 0.0, 0.0)));
+        assert_eq!(user.hovered().unwrap(), "tile");
+    }
+}
+
+#[test]
+fn a_cut_solid_has_a_cap_that_is_picked_and_leaves_its_hole_open() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = facing_cut_tube(folder.path());
     let wall = dvec3(1.5, 0.3, 0.0);
     let across: Vec<_> =
         (0..10_u8).map(|x| user.color_at(user.pixel(wall) + [x.into(), 0.0].into())).collect();
