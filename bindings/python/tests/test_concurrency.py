@@ -54,6 +54,8 @@ def test_a_batch_sees_an_edit_wholly_or_not_at_all():
 def test_ctrl_c_stops_a_batch_that_another_thread_runs_beside():
     script = """
         work = endless()
+        # A shell's background job starts with it ignored.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         # The timer's thread can only send this if the batch has released the GIL.
         threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
         try:
@@ -110,3 +112,16 @@ def test_the_interpreter_exits_under_a_busy_daemon_thread():
         print(thread.is_alive())
     """
     assert run(script) == "True"
+
+
+def test_a_panic_in_the_pool_is_an_exception():
+    script = """
+        # The package never gives the extension fewer bytes than rows.
+        short = np.zeros(24, np.uint8), "f8", 1000, 24
+        try:
+            pick3d._pick3d.cast_any(scene._native, scene._settings({}), (short, short, 1.0))
+        except RuntimeError as error:
+            ball.tag = 1
+            print(total(), error)
+    """
+    assert run(script).startswith("4000.0 a bug in pick3d: ")

@@ -3,6 +3,7 @@ import copy
 import io
 import json
 import pickle
+import zipfile
 
 import numpy as np
 import pytest
@@ -30,6 +31,20 @@ def test_formats_from_paths_bytes_and_files(tmp_path, kind):
     trimesh.creation.box().export(path)
     for source in [path, str(path), path.read_bytes(), io.BytesIO(path.read_bytes())]:
         assert pick3d.load(source).cast([0, 0, 2], DOWN).distance == 1.5
+
+
+def test_3mf_is_built_in():
+    corners = "".join(f'<vertex x="{x}" y="{y}" z="1"/>' for x, y in [(0, 0), (1, 0), (0, 1)])
+    mesh = (
+        f'<mesh><vertices>{corners}</vertices><triangles><triangle v1="0" v2="1" v3="2"/></triangles></mesh>'
+    )
+    model = f'<resources><object id="1">{mesh}</object></resources><build><item objectid="1"/></build>'
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as package:
+        kind = "http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"
+        relationship = f'<Relationship Target="/3D/3dmodel.model" Type="{kind}"/>'
+        package.writestr("_rels/.rels", f"<Relationships>{relationship}</Relationships>")
+        package.writestr("3D/3dmodel.model", f"<model>{model}</model>")
+    assert pick3d.load(file.getvalue()).cast([0.2, 0.2, 3], DOWN).distance == 2
 
 
 def test_the_columns_of_a_point_list():

@@ -43,7 +43,7 @@ def test_a_removed_object_names_nothing(scene, cube):
     copy = scene.add(cube, transform=moved(0, 0, -1))
     scene.remove(cube)
     newcomer = scene.add()
-    assert height(scene) == 0
+    assert height(scene) == 0 and len(scene) == 2
     assert set(scene) == {copy, newcomer} and cube not in scene and -1 not in scene
     with pytest.raises(ValueError, match="not in this scene"):
         cube.hidden = True
@@ -112,6 +112,7 @@ def test_an_edit_raises_a_roof(scene, cube):
         (lambda s: s.add_mesh(CORNERS, np.array([[0, 1, 2**63]], "u8")), ValueError, "whole numbers"),
         (lambda s: s.add_mesh(CORNERS, [0, 1, 2]), ValueError, "faces must have the shape"),
         (lambda s: s.add_mesh(CORNERS, [[0, 1, 2], [0, 1]]), ValueError, "face 1 has 2 corners"),
+        (lambda s: s.add_mesh(CORNERS, [[]]), ValueError, "face 0 has 0 corners"),
         (lambda s: s.add_mesh(CORNERS, QUADS, groups=[1]), ValueError, "groups"),
         (lambda s: s.add_mesh(CORNERS, QUADS, groups=[-1] * 6), ValueError, "groups must be from 0"),
         (lambda s: s.add_mesh(CORNERS, QUADS, transform=np.full((4, 4), np.nan)), ValueError, "not finite"),

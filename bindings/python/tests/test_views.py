@@ -22,6 +22,12 @@ def test_projection_and_back():
     assert_array_equal(pickle.loads(pickle.dumps(view)).rays([1, 2]), view.rays([1, 2]))
 
 
+def test_from_straight_above_the_front_is_at_the_bottom():
+    assert_allclose(
+        View.look_at([0, 5, 0], [0, 0, 0], fov=90, size=(100, 100)).project([1, 0, 2])[0], [60, 70]
+    )
+
+
 def test_opengl_matrices():
     projection = [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, -2, -3], [0, 0, -1, 0]]
     view = View.from_matrices(moved(0, 0, -2), projection, (100, 100))
@@ -104,6 +110,7 @@ def test_regions(scene, cube, view, region):
     visible = scene.select(view, region, visible_only=True)
     assert visible.mask(cube).tolist() == [False] * 5 + [True]
     assert (len(visible), visible.objects) == (1, [cube])
+    assert [(object, faces.tolist()) for object, faces in visible.items()] == [(cube, [5])]
     assert not scene.select(view, region, mode="enclose")
 
 

@@ -127,7 +127,8 @@ def polygons(faces: Any) -> tuple[NDArray[np.int64], NDArray[np.uint32]]:
             corners = [corner for face in faces for corner in face]
             return integers(corners, "faces").reshape(-1), np.array(sizes, np.uint32)
     array = integers(faces, "faces")
-    if array.size and array.ndim < 2:
+    if array.shape == (0,):
+        array = array.reshape(0, 3)
+    if array.ndim < 2:
         raise ValueError(f"faces must have the shape (..., 3), or more corners, not {array.shape}")
-    size = array.shape[-1] if array.size else 3
-    return array.reshape(-1), np.full(array.size // size, size, np.uint32)
+    return array.reshape(-1), np.full(math.prod(array.shape[:-1]), array.shape[-1], np.uint32)

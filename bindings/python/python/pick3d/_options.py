@@ -27,7 +27,7 @@ class Filters(TypedDict, total=False):
     layers: int | None
     within: ObjectLike | None
     only: Iterable[ObjectLike] | None
-    exclude: Iterable[ObjectLike]
+    exclude: Iterable[ObjectLike] | None
     cull: Literal["none", "back"]
 
 
@@ -50,12 +50,13 @@ class SceneBase:
     def _settings(self, filters: Filters, **options: Any) -> _pick3d.Settings:
         for name in filters.keys() - Filters.__optional_keys__:
             raise TypeError(f"unexpected keyword argument {name!r}")
-        layers, within, only = filters.get("layers"), filters.get("within"), filters.get("only")
+        layers, within = filters.get("layers"), filters.get("within")
+        only, exclude = filters.get("only"), filters.get("exclude")
         return _pick3d.Settings(
             layers=None if layers is None else unsigned(layers, "layers", 64),
             within=None if within is None else self._id(within),
             only=None if only is None else [self._id(object) for object in only],
-            exclude=[self._id(object) for object in filters.get("exclude", ())],
+            exclude=[] if exclude is None else [self._id(object) for object in exclude],
             cull=filters.get("cull", "none"),
             **options,
         )

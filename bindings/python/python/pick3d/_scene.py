@@ -181,6 +181,9 @@ class Scene(WorldQueries, ViewQueries):
             return False
         return True
 
+    def __len__(self) -> int:
+        return len(_pick3d.objects(self._native, None, None))
+
     def __iter__(self) -> Iterator[Object]:
         return iter(self.objects)
 
@@ -194,4 +197,4 @@ class Scene(WorldQueries, ViewQueries):
         )
 
     def __repr__(self) -> str:
-        return f"<Scene of {len(self.objects)} objects>"
+        return f"<Scene: objects={len(self)}>"

@@ -41,6 +41,10 @@ class Selection:
             raise ValueError("a selection of objects has no indices; use .objects")
         return self._found.get(self._scene._id(object), np.empty(0, np.int64))
 
+    def items(self) -> list[tuple[Object, Indices]]:
+        """Each of `objects`, with its `indices`."""
+        return [(object, self.indices(object)) for object in self.objects]
+
     def mask(self, object: ObjectLike) -> Mask:
         """Whether each of the object's faces, edges or vertices is selected. For groups, it is over faces."""
         selected, id = self.indices(object), self._scene._id(object)
@@ -54,7 +58,7 @@ class Selection:
         return len(self._found) if self._target == "object" else sum(map(len, self._found.values()))
 
     def __repr__(self) -> str:
-        return f"<Selection of {len(self)}, by {self._target}, in {len(self._found)} objects>"
+        return f"<Selection: target={self._target!r}, len={len(self)}, objects={len(self._found)}>"
 
 
 @dataclass(frozen=True, eq=False)

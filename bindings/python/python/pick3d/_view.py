@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 # The near plane's distance as a share of the target's, as in the command.
 _NEAR_RATIO = 1e-6
+# The angle within which a view counts as straight up or down.
+_VERTICAL = 1e-6
 
 
 def _size(size: ArrayLike) -> tuple[int, int]:
@@ -23,6 +25,12 @@ def _size(size: ArrayLike) -> tuple[int, int]:
     if sides.shape != (2,) or sides.min() < 1:
         raise ValueError(f"size must be a positive width and height, not {sides.tolist()}")
     return int(sides[0]), int(sides[1])
+
+
+def _default_up(eye: list[float], target: list[float]) -> list[float]:
+    x, y, z = (start - end for start, end in zip(eye, target, strict=True))
+    is_vertical = math.hypot(x, z) <= _VERTICAL * abs(y)
+    return [0, 0, -math.copysign(1, y)] if is_vertical else [0, 1, 0]
 
 
 class View:
@@ -40,7 +48,7 @@ class View:
         cls,
         eye: ArrayLike,
         target: ArrayLike,
-        up: ArrayLike = (0, 1, 0),
+        up: ArrayLike | None = None,
         *,
         fov: float = 45.0,
         orthographic_height: float | None = None,
@@ -52,8 +60,10 @@ class View:
 
         `fov` is vertical, in degrees. With `orthographic_height`, it is orthographic and shows that height in world
         units. `near` is by default a millionth of the way to the target. `size` is (width, height).
+        `up` is by default +y, or -z for a camera that looks straight down.
         """
-        pose = [vector(eye, "eye"), vector(target, "target"), vector(up, "up")]
+        pose = [vector(eye, "eye"), vector(target, "target")]
+        pose.append(_default_up(*pose) if up is None else vector(up, "up"))
         if near is None:
             reach = math.dist(pose[0], pose[1])
             # Without a distance, the extension should blame the eye or the target, and not the near plane.
@@ -65,7 +75,7 @@ class View:
         cls,
         scene: Scene,
         eye_direction: ArrayLike = (0.5, 0.6, 1),
-        up: ArrayLike = (0, 1, 0),
+        up: ArrayLike | None = None,
         *,
         fov: float = 45.0,
         size: ArrayLike = (800, 600),

@@ -58,7 +58,7 @@ class WorldQueries(SceneBase):
         fields: Iterable[Field] | None = None,
         **filters: Unpack[Filters],
     ) -> tuple[Indices, Hits]:
-        """One hit for each crossing of a surface, ray after ray and from near to far.
+        """One hit for each crossing of a surface, sorted by ray and then from near to far.
 
         With `rays, hits = scene.cast_all(...)`, `rays[i]` is the flat index of the ray that made `hits[i]`.
         """

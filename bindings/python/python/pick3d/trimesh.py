@@ -109,7 +109,7 @@ class RayMeshIntersector:
         return_locations: bool = False,
         **_ignored: Any,
     ) -> Any:
-        """`(index_tri, index_ray)`, and `locations` if asked for: ray after ray, and from near to far."""
+        """`(index_tri, index_ray)`, and `locations` if asked for: sorted by ray, and then from near to far."""
         scene = self._index.faces()
         fields: list[Field] = ["face", "point"] if return_locations else ["face"]
 
@@ -149,7 +149,7 @@ class RayMeshIntersector:
     def contains_points(self, points: ArrayLike) -> Mask:
         """Whether each point is in the mesh or on it.
 
-        For a mesh with holes or with faces that are wound both ways, trimesh's own rule decides, on our rays.
+        For a mesh with holes or inconsistent winding, trimesh's own rule decides, on our rays.
         """
         given = _points(points)
         if len(self.mesh.faces) and not self._index.is_solid():
