@@ -41,6 +41,12 @@ need_node() {
         fail "the check needs Node.js 20.19 or later, with npm. Put it, or micromamba, on PATH."
 }
 
+need_python() {
+    python3 -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null ||
+        borrow python python=3.11 ||
+        fail "the check needs Python 3.11 or later, with venv. Put it, or micromamba, on PATH."
+}
+
 need_chromium() {
     command -v "${CHROMIUM:-chromium}" >/dev/null ||
         apt_install chromium ||
