@@ -34,10 +34,10 @@ fn state(pixel: vec2i) -> vec2f {
     return textureLoad(states, on_screen(pixel), 0).rg;
 }
 
-// Greater is nearer. It is zero where nothing is drawn, and where a selected point was brought to the front.
+// Greater is nearer, and zero where nothing is drawn. A selected point that x-ray brought to the front is put back.
 fn depth(pixel: vec2i) -> f32 {
     let stored = textureLoad(depths, on_screen(pixel), 0);
-    return select(stored, 0.0, stored > 0.999);
+    return select(stored, (stored - 0.75) * 4.0, stored > 0.75);
 }
 
 // Eye-dome lighting: a pixel is darkened by those round it that are nearer to the eye.

@@ -47,8 +47,8 @@ fn corner_of(index: u32, selected_width: f32) -> Varyings {
 
     let in_view = to_view(point.position);
     var clip = project_lifted(in_view, width + 1.0);
-    // In x-ray, a selected point shows through the others.
-    if frame.opacity < 1.0 && is_selected(element) && clip.z < clip.w { clip.z = clip.w * 0.9999; }
+    // In x-ray, a selected point shows through the others: its depth is squeezed into the nearest quarter of the range.
+    if frame.opacity < 1.0 && is_selected(element) { clip.z = mix(clip.z, clip.w, 0.75); }
     let corner = index % 3u;
     let offset = select(vec2f(select(-1.733, 1.733, corner == 1u), -1.0), vec2f(0.0, 2.0), corner == 2u);
     clip += vec4f(offset * width / frame.size * clip.w, 0.0, 0.0);

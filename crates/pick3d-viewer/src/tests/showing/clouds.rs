@@ -2,6 +2,7 @@ use std::fmt::Write;
 
 use eframe::egui::{Key, Modifiers, vec2};
 use glam::{DVec3, dvec3};
+use pick3d::{Selection, Target};
 
 use super::{User, facing, hue, is_backdrop};
 
@@ -104,6 +105,20 @@ fn a_point_is_orange_once_clicked_and_gone_once_deleted() {
     user.key(Modifiers::NONE, Key::Delete);
     assert!(is_backdrop(user.color_at(point)) && !is_backdrop(user.color_of(along(3))));
     assert_eq!(user.uploaded_bytes(), uploaded);
+}
+
+#[test]
+fn x_ray_shows_a_selected_point_through_the_one_in_front() {
+    let folder = tempfile::tempdir().unwrap();
+    let csv = "x,y,z,red,green,blue\n0,0,1,0,255,0\n0,0,0,0,0,255\n1,0,0,0,0,255\n";
+    let mut user = facing(&folder.path().join("pair.csv"), csv);
+    let mut back = Selection::new(Target::Vertex);
+    back.insert(user.object("pair").id(), 1).unwrap();
+    user.0.state_mut().editor.select(back);
+    user.step();
+    assert_eq!(hue(user.color_of(DVec3::ZERO)), Some(1));
+    user.key(Modifiers::ALT, Key::Z);
+    assert_eq!(hue(user.color_of(DVec3::ZERO)), Some(0));
 }
 
 #[test]
