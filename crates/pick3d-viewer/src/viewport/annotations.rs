@@ -23,6 +23,8 @@ pub(super) struct Annotations<'a> {
     document: &'a Document,
     /// Where each label points, with its text and colour. They are painted last, over every line.
     labels: Vec<(Pos2, Vec<String>, Color32)>,
+    /// Of the lines painted so far.
+    segments: Vec<[Pos2; 2]>,
 }
 
 impl<'a> Annotations<'a> {
@@ -33,12 +35,14 @@ impl<'a> Annotations<'a> {
         drag: Option<&ActiveDrag>,
         cursor: Option<Pos2>,
     ) {
-        let mut this = Self { overlay, document, labels: Vec::new() };
+        let mut this = Self { overlay, document, labels: Vec::new(), segments: Vec::new() };
         for (number, result) in (1..).zip(&measuring.results).filter(|(_, it)| !it.is_stale(document)) {
             let place = this.measurement(result, YELLOW);
             let title = format!("{number}  {}", result.title(document));
             this.label(place, title, &result.quantities(), YELLOW);
         }
+        // Labels that dodged the lines at the cursor would jump about.
+        let obstacles = std::mem::take(&mut this.segments);
         if let Some(first) = &measuring.first {
             this.entity(first, Stroke::new(2.0, ORANGE));
         }
@@ -57,7 +61,7 @@ impl<'a> Annotations<'a> {
             let cursor = Some(position_of(drag.cursor));
             this.label(cursor, drag.prompt(), &drag.transformation().amount.quantities(), PALE);
         }
-        this.paint_labels();
+        this.paint_labels(&obstacles);
     }
 
     /// The parts that are in view, and that the planes keep.
@@ -68,11 +72,12 @@ impl<'a> Annotations<'a> {
         })
     }
 
-    fn line(&self, points: &[[f64; 3]], planes: &[Plane], stroke: Stroke) {
+    fn line(&mut self, points: &[[f64; 3]], planes: &[Plane], stroke: Stroke) {
         let segments: Vec<_> = self.strip(points, planes).collect();
         for stroke in [Stroke::new(stroke.width + 1.5, SHADE), stroke] {
             self.overlay.painter.extend(segments.iter().map(|&ends| Shape::line_segment(ends, stroke)));
         }
+        self.segments.extend(segments);
     }
 
     fn dashes(&self, ends: [DVec3; 2], color: Color32) {
@@ -87,7 +92,7 @@ impl<'a> Annotations<'a> {
         }
     }
 
-    fn entity(&self, entity: &Entity, stroke: Stroke) {
+    fn entity(&mut self, entity: &Entity, stroke: Stroke) {
         // The outline of a cut lies in the plane, where rounding would clip half of it.
         let planes = if entity.snapped.section.is_some() { &[] } else { self.document.scene().sections() };
         entity.outlines.iter().for_each(|outline| self.line(outline, planes, stroke));
@@ -95,7 +100,7 @@ impl<'a> Annotations<'a> {
     }
 
     /// Gives the place for its label.
-    fn measurement(&self, measurement: &Measurement, color: Color32) -> Option<Pos2> {
+    fn measurement(&mut self, measurement: &Measurement, color: Color32) -> Option<Pos2> {
         let stroke = Stroke::new(1.5, color);
         let (ends, middle) = match measurement.dimension {
             None => {
@@ -132,8 +137,8 @@ impl<'a> Annotations<'a> {
         self.labels.extend(place.map(|place| (place, lines.collect(), color)));
     }
 
-    /// Each goes in the nearest free place that is in view.
-    fn paint_labels(self) {
+    /// Each goes in the nearest free place that is in view, and off the obstacles if it can.
+    fn paint_labels(self, obstacles: &[[Pos2; 2]]) {
         let (painter, mut taken) = (&self.overlay.painter, Vec::<Rect>::new());
         let view = painter.clip_rect();
         for (place, lines, color) in self.labels.into_iter().filter(|label| view.contains(label.0)) {
@@ -154,7 +159,8 @@ impl<'a> Annotations<'a> {
             };
             let is_free =
                 |rect: &Rect| view.contains_rect(*rect) && !taken.iter().any(|other| other.intersects(*rect));
-            let rect = (0..16).map(beside).find(is_free).unwrap_or(beside(0));
+            let is_in_the_way = |rect: &Rect| obstacles.iter().any(|&segment| crosses(segment, *rect));
+            let rect = (0..16).map(beside).filter(is_free).min_by_key(is_in_the_way).unwrap_or(beside(0));
             taken.push(rect);
             let border = Stroke::new(1.0, color);
             painter.line_segment([place, rect.clamp(place)], border);
@@ -162,4 +168,10 @@ impl<'a> Annotations<'a> {
             painter.galley(rect.min + PADDING, galley, color);
         }
     }
+}
+
+fn crosses([start, end]: [Pos2; 2], rect: Rect) -> bool {
+    let normal = (end - start).rot90();
+    Rect::from_two_pos(start, end).intersects(rect)
+        && normal.dot(rect.center() - start).abs() <= normal.abs().dot(rect.size() / 2.0)
 }
