@@ -156,6 +156,17 @@ fn a_face_is_blue_under_the_cursor_and_orange_when_selected() {
 }
 
 #[test]
+fn all_the_faces_of_a_hovered_surface_are_blue() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = facing_tiles(folder.path());
+    user.press("Measure");
+    let is_blue = |user: &User| matches!(user.color_of([1.5, 0.5, 0.0]), [red, _, blue] if blue > red + 50);
+    assert!(!is_blue(&user));
+    user.move_to(user.pixel(dvec3(0.4, 0.3, 0.0)));
+    assert!(is_blue(&user));
+}
+
+#[test]
 fn a_hidden_face_is_not_drawn_and_nothing_is_uploaded_for_that() {
     let folder = tempfile::tempdir().unwrap();
     let mut user = facing_tiles(folder.path());
