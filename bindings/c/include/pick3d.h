@@ -6,8 +6,8 @@
  * ERRORS
  *   A function that can fail returns a pick3d_status, and pick3d_error_message() then says why. A call that fails
  *   changes nothing and writes no result, except where this file says so. Finding nothing is not an error. Null
- *   pointers, stale handles, wrong sizes and numbers out of range are all detected. A pointer to less memory than
- *   you say it has cannot be. Running out of memory ends the process.
+ *   pointers, stale handles, wrong sizes and numbers out of range are all detected. A buffer that is shorter than you
+ *   say is not: that is undefined behaviour. Running out of memory ends the process.
  *
  * HANDLES
  *   A handle is a 64-bit id in a struct, which you copy freely. An id of 0 is the null handle. A handle to something
@@ -28,6 +28,7 @@
  *   pick3d_mesh_edit_apply, and by updating, placing or cancelling a drag that carries its objects. All others read it.
  *   Building a large mesh, batches and visible-only regions use all cores, on threads that start at first use and
  *   last as long as the process. The environment variable RAYON_NUM_THREADS sets their number.
+ *   A child of fork() lacks those threads and can wait for them for ever, so fork before your first call to pick3d.
  *   Leave a calling thread's floating-point mode as C starts it: rounding to nearest, with no traps.
  *
  * STRUCTS
@@ -63,7 +64,7 @@
 /* In place of the number of a face, vertex, edge, group or section, where there is none. */
 #define PICK3D_NONE 0xFFFFFFFFu
 
-/* Marks a pointer that may be NULL. So may one to a list of no items. */
+/* Marks a pointer that may be NULL. A pointer to a list may always be NULL if its count or capacity is 0. */
 #define PICK3D_OPTIONAL
 
 #ifdef __cplusplus
@@ -126,7 +127,8 @@ typedef struct pick3d_mesh_edit { uint64_t id; } pick3d_mesh_edit;
 typedef struct pick3d_mesh_mapping { uint64_t id; } pick3d_mesh_mapping;
 
 /* These two do not know their scene. Scenes that are built in the same order give out the same ids, and baking keeps
- * them, so you may store them. One from another scene may therefore name something unrelated. */
+ * them, so you may store them. One from another scene may therefore name something unrelated. Since 0 is null, an
+ * object's id is one more than the id that the command and the other languages give it. */
 typedef struct pick3d_geometry { uint64_t id; } pick3d_geometry;
 typedef struct pick3d_object { uint64_t id; } pick3d_object;
 
@@ -145,10 +147,10 @@ enum {
     PICK3D_UINT64 = 10
 };
 
-/* Numbers where they lie in your memory, as in an interleaved vertex buffer. They need no alignment. An item has 3
- * numbers for a position or a direction, 1 for an index, 16 for a matrix, and otherwise as many as its comment says. A
- * zeroed pick3d_array, which pick3d_no_array gives, is absent: that differs from an array with no items. To make one,
- * use pick3d_floats, pick3d_doubles, pick3d_uint32s or pick3d_strided. This struct never grows. */
+/* Describes numbers in your own memory, such as an interleaved vertex buffer. They need no alignment. Make one with
+ * pick3d_floats, pick3d_doubles, pick3d_uint32s or pick3d_strided. An item has 3 numbers for a position or a direction,
+ * 16 for a matrix, and otherwise 1, unless its comment says more. A zeroed pick3d_array, which pick3d_no_array gives,
+ * is absent: that differs from an array with no items. This struct never grows. */
 typedef struct pick3d_array {
     const void *data;
     size_t count;           /* Of items, not of numbers. */
@@ -199,7 +201,7 @@ pick3d_status pick3d_scene_set_transforms(pick3d_scene scene, const pick3d_objec
 
 /* ==== Geometry ==================================================================================================
  * Any number of objects can share one geometry. Adding it copies it and builds its BVH, in O(n log n), and no vertex is
- * rounded. */
+ * rounded. A vertex that is NaN or infinite is no error: it hides the faces and lines that use it. */
 
 typedef struct pick3d_mesh_def {
     size_t struct_size;
@@ -527,7 +529,7 @@ pick3d_status pick3d_view_unproject(pick3d_view view, const double screen[3], do
 
 /* ==== Queries ===================================================================================================
  * A query says which scene to ask, through which view, and what to leave out. What is left out never hides the next
- * hit. Asking only reads the scene, the view and the query. */
+ * hit. Asking only reads the scene, the view and the query. `only` and `except` may name objects that were removed. */
 
 /* What a ray or a search for nearness found. Fields that do not apply are PICK3D_NONE or NaN. Its default is a
  * miss. */
@@ -638,7 +640,7 @@ pick3d_status pick3d_cast_all(const pick3d_query *query, const double origin[3],
 pick3d_status pick3d_cast_any(const pick3d_query *query, const double origin[3], const double direction[3],
                               double length, pick3d_bool *is_blocked);
 
-/* The first hit for each cursor, or each ray. */
+/* The first hit for each cursor, which is 2 numbers, or for each ray. There must be as many directions as origins. */
 pick3d_status pick3d_pick_batch(const pick3d_query *query, pick3d_array cursors, const pick3d_hit_columns *columns);
 pick3d_status pick3d_cast_batch(const pick3d_query *query, pick3d_array origins, pick3d_array directions, double length,
                                 const pick3d_hit_columns *columns);
@@ -661,8 +663,8 @@ enum {
     PICK3D_SNAP_FACE = 512                  /*   The nearest point of a surface. */
 };
 
-/* What a snap or a click found. Fields that do not apply are PICK3D_NONE, NaN or null. Its default is
- * nothing. `face`, `group`, `vertex` and `edge_number` are ready for pick3d_selection_insert. */
+/* What a snap or a click found. Fields that do not apply are PICK3D_NONE, NaN or null. Its default is a miss.
+ * `face`, `group`, `vertex` and `edge_number` are ready for pick3d_selection_insert. */
 typedef struct pick3d_snapped {
     size_t struct_size;
     pick3d_object object;       /* Null if nothing was found. */
@@ -679,8 +681,8 @@ typedef struct pick3d_snapped {
     uint32_t vertex;
     uint32_t edge_number;
     uint32_t edge[2];           /* The vertices of the edge or, with a feature angle, of its straight run. */
-    uint32_t section;           /* On a cap or the outline of a cut, its plane. `edge` then names no vertices. */
-    pick3d_object other_object; /* These three are of the second edge at an intersection. */
+    uint32_t section;           /* On a cap or the outline of a cut, the number of its plane. */
+    pick3d_object other_object; /* The `other_` fields describe the second edge at an intersection. */
     uint32_t other_edge[2];
     uint32_t other_section;
 } pick3d_snapped;
@@ -853,14 +855,14 @@ enum {
     PICK3D_CONSTRAINT_STRETCH = 6   /* Scales along the direction. */
 };
 
-/* Only the last four constraints need `direction`, which is in world space. */
+/* PLANE, AXIS, ROUND and STRETCH need `direction`, which is in world space. The other constraints ignore it. */
 pick3d_status pick3d_drag_create(pick3d_view view, double x, double y, const double anchor[3],
                                  pick3d_constraint constraint, PICK3D_OPTIONAL const double direction[3],
                                  pick3d_drag *drag);
 pick3d_status pick3d_drag_destroy(pick3d_drag drag);
 
 /* Makes it move these objects, from where they now are and whatever their parents' transforms. Surfaces and snapping
- * then ignore them. A drag that carries nothing only gives motions. */
+ * then ignore them. A second call replaces the list. A drag that carries nothing only gives motions. */
 pick3d_status pick3d_drag_carry(pick3d_drag drag, pick3d_scene scene, const pick3d_object *objects, size_t count);
 
 /* Steps count from where the drag began, and 0 is none. */

@@ -90,6 +90,13 @@ pub(crate) fn snapped(found: impl Into<Option<Snapped>>, scene: &Scene) -> ffi::
         }
         other => unreachable!("the header has no kind for {other:?}"),
     }
+    // The outline of a cut numbers its own vertices, which would index the wrong ones of the caller's.
+    if out.section != NONE {
+        out.edge = [NONE; 2];
+    }
+    if out.other_section != NONE {
+        out.other_edge = [NONE; 2];
+    }
     // Asking builds the table of edges, which a click on a face must not pay for.
     if out.edge != [NONE; 2] {
         out.edge_number = element(Target::Edge);

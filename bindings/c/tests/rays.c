@@ -194,7 +194,7 @@ static void a_query_leaves_things_out(void) {
     FAILS(pick3d_pick(&query, 0, 0, &hit), NULL_POINTER, "`except`");
     query.except_count = 0;
     query.only = &cube;
-    FAILS(pick3d_pick(&query, 0, 0, &hit), INVALID, "`only`");
+    FAILS(pick3d_pick(&query, 0, 0, &hit), INVALID, "`only_count` is not");
 }
 
 void test_rays(void) {

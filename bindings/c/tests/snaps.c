@@ -94,6 +94,22 @@ static void lines_cross_and_circles_have_centres(void) {
     NEAR(length, 24 * sin(atan(1) / 6));
 }
 
+static void the_outline_of_a_cut_names_no_vertices(void) {
+    pick3d_snapped found;
+    OK(pick3d_scene_set_sections(scene, pick3d_doubles((const double[]){0, 0, -1, 0.5}, 1)));
+    OK(pick3d_scene_set_caps(scene, 1));
+    found = snap(0.97, 0.5, PICK3D_SNAP_EDGE);
+    NEAR3(found.point, 1, 0.5, 0.5);
+    CHECK(found.section == 0 && found.edge_number == PICK3D_NONE);
+    CHECK(found.edge[0] == PICK3D_NONE && found.edge[1] == PICK3D_NONE);
+
+    OK(pick3d_object_set_sections(scene, cube, pick3d_doubles((const double[]){0, 0, -1, 0.25}, 1)));
+    line(0.5, 0.5, 2, 0.5, 0.4);
+    found = snap(1.02, 0.52, PICK3D_SNAP_APPARENT_INTERSECTION);
+    CHECK(found.tag == 8 && found.section == PICK3D_NONE && found.edge[0] == 0 && found.edge[1] == 1);
+    CHECK(found.other_section == 1 && found.other_edge[0] == PICK3D_NONE && found.other_edge[1] == PICK3D_NONE);
+}
+
 static void x_ray_snaps_to_what_is_hidden(void) {
     pick3d_snapped all[2];
     size_t count;
@@ -149,6 +165,7 @@ static void clicking_again_reaches_what_is_behind(void) {
 void test_snaps(void) {
     RUN(each_kind_on_the_cube_names_its_element);
     RUN(lines_cross_and_circles_have_centres);
+    RUN(the_outline_of_a_cut_names_no_vertices);
     RUN(x_ray_snaps_to_what_is_hidden);
     RUN(a_click_takes_what_is_drawn);
     RUN(clicking_again_reaches_what_is_behind);

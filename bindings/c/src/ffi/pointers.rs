@@ -143,9 +143,12 @@ impl ObjectDef {
 
 impl Query {
     pub(crate) fn only(&self) -> Outcome<Option<Vec<Object>>> {
-        let is_given = !self.only.is_null() || self.only_count != usize::MAX;
-        // SAFETY: only the caller sets this pointer and its count.
-        is_given.then(|| unsafe { read_items(self.only, self.only_count, "only") }).transpose()
+        match self.only_count {
+            usize::MAX if self.only.is_null() => Ok(None),
+            usize::MAX => Err(Failure::invalid("`only` is set, but `only_count` is not")),
+            // SAFETY: only the caller sets this pointer and its count.
+            count => unsafe { read_items(self.only, count, "only") }.map(Some),
+        }
     }
 
     pub(crate) fn except(&self) -> Outcome<Vec<Object>> {
