@@ -239,8 +239,8 @@ impl Command {
                 viewer.leave(Leave::Replace(Box::new((Document::demo()?, viewer.empty_geometry_cache()))))
             }
             Self::Save => viewer.save(),
-            Self::SaveAs => viewer.ask_for_path(Some(Output::Save), None),
-            Self::Export => viewer.ask_for_path(Some(Output::Export), None),
+            Self::SaveAs => viewer.ask_for_path(Some(Output::Save)),
+            Self::Export => viewer.ask_for_path(Some(Output::Export)),
             Self::Quit => viewer.leave(Leave::Close),
             Self::Undo => editor.undo()?,
             Self::Redo => editor.redo()?,

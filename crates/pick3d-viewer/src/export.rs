@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use pick3d::Selection;
-use pick3d_io::{Export, Warning};
+use pick3d_io::Export;
 
 use crate::document::Document;
 use crate::editor::Editor;
@@ -60,39 +60,47 @@ impl Output {
     }
 
     /// Gives what the format could not hold.
-    pub(crate) fn write(self, editor: &mut Editor, path: &Path) -> Result<Vec<Warning>> {
-        let (warnings, verb, note) = match self {
-            Self::Save => {
-                let omissions = editor.document.omissions();
-                let note = (!omissions.hidden.is_empty())
-                    .then(|| format!(", with the {} hidden here", omissions.hidden.description()));
-                // An export leaves hidden objects out, so they are shown while it runs.
-                let before = editor.document.omit([Subset::default(), omissions.deleted.clone()])?;
-                let written = all_shown(&editor.document).and_then(|all| write(&editor.document, &all, path));
-                editor.document.omit(before)?;
-                let warnings = written?;
-                editor.mark_saved(path);
-                (warnings, "Saved", note)
-            }
-            Self::Export => {
-                let document = &editor.document;
-                let selection = match editor.selection() {
-                    selection if selection.is_empty() => all_shown(document)?,
-                    // A listing has just what was chosen, and a model all that is outlined.
-                    selection if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")) => {
-                        selection.clone()
-                    }
-                    _ => document.shown(editor.selection_with_descendants()?),
-                };
-                let note =
-                    (!document.omissions().hidden.is_empty()).then(|| ", without what is hidden".into());
-                (write(document, &selection, path)?, "Exported", note)
-            }
+    pub(crate) fn write(self, editor: &mut Editor, path: &Path) -> Result<Vec<String>> {
+        let warnings = self.write_file(editor, path)?;
+        let (name, hidden) =
+            (path.file_name().unwrap_or_default().display(), &editor.document.omissions().hidden);
+        let notice = match self {
+            Self::Save if hidden.is_empty() => format!("Saved {name}."),
+            Self::Save => format!("Saved {name}, with the {} hidden here.", hidden.description()),
+            Self::Export if hidden.is_empty() => format!("Exported {name}."),
+            Self::Export => format!("Exported {name}, without what is hidden."),
         };
-        let (name, note) = (path.file_name().unwrap_or_default().display(), note.unwrap_or_default());
-        let caveat = if warnings.is_empty() { "" } else { " There were warnings." };
-        editor.notice = Some(format!("{verb} {name}{note}.{caveat}"));
+        editor.notice = Some(if warnings.is_empty() { notice } else { notice + " There were warnings." });
+        if self == Self::Save {
+            editor.mark_saved(path);
+        }
         Ok(warnings)
+    }
+
+    /// The warnings that writing to `path` would give, from writing a copy elsewhere.
+    pub(crate) fn rehearse(self, editor: &mut Editor, path: &Path) -> Result<Vec<String>> {
+        let folder = tempfile::tempdir()?;
+        self.write_file(editor, &folder.path().join(path.file_name().unwrap_or_default()))
+    }
+
+    fn write_file(self, editor: &mut Editor, path: &Path) -> Result<Vec<String>> {
+        if self == Self::Save {
+            // An export leaves hidden objects out, so they are shown while it runs.
+            let document = &mut editor.document;
+            let before = document.omit([Subset::default(), document.omissions().deleted.clone()])?;
+            let written = all_shown(document).and_then(|all| write(document, &all, path));
+            document.omit(before)?;
+            return written;
+        }
+        let selection = match editor.selection() {
+            selection if selection.is_empty() => all_shown(&editor.document)?,
+            // A listing has just what was chosen, and a model all that is outlined.
+            selection if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")) => {
+                selection.clone()
+            }
+            _ => editor.document.shown(editor.selection_with_descendants()?),
+        };
+        write(&editor.document, &selection, path)
     }
 }
 
@@ -108,11 +116,14 @@ fn all_shown(document: &Document) -> Result<Selection> {
     Ok(document.shown(selection_of(document.scene().objects())?))
 }
 
-fn write(document: &Document, selection: &Selection, path: &Path) -> Result<Vec<Warning>> {
+fn write(document: &Document, selection: &Selection, path: &Path) -> Result<Vec<String>> {
     let export = match document.model() {
         Some(model) => Export::new(model, selection),
         None => Export::of_scene(document.scene(), selection),
     };
     let Subset { faces, segments, points, .. } = document.omissions().both();
-    Ok(export.without(faces).without(segments).without(points).save_with_warnings(path)?)
+    let warnings = export.without(faces).without(segments).without(points).save_with_warnings(path)?;
+    // They are shown under the file's name.
+    let prefix = format!("{}: ", path.display());
+    Ok(warnings.iter().map(|warning| warning.to_string().trim_start_matches(&prefix).into()).collect())
 }

@@ -13,7 +13,7 @@ const QUICKEST_CANCEL: Duration = Duration::from_millis(700);
 
 #[derive(Clone, Debug)]
 pub(crate) struct DialogRequest {
-    pub(crate) title: String,
+    pub(crate) title: &'static str,
     pub(crate) extensions: Vec<&'static str>,
     pub(crate) folder: PathBuf,
     /// The name to suggest for a file to write. There is none for a file to open.
@@ -34,7 +34,7 @@ pub(crate) fn system_dialog(request: &DialogRequest, context: &Context) -> Recei
     let extensions: Vec<_> =
         request.extensions.iter().flat_map(|&it| [it.into(), it.to_uppercase()]).collect();
     let dialog = AsyncFileDialog::new()
-        .set_title(&request.title)
+        .set_title(request.title)
         .set_directory(request.folder.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new(".")))
         .add_filter(request.extensions.join(", "), &extensions);
     // macOS needs the dialog to be made on the main thread.

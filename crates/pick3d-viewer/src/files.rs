@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, TryRecvError};
 
 use eframe::egui::{Context, ViewportCommand};
-use pick3d_io::Warning;
 
 use crate::document::Document;
 use crate::export::Output;
@@ -35,10 +34,10 @@ pub(crate) enum Question {
     /// Whether to save before leaving.
     Unsaved,
     Path(PathQuestion),
-    /// Whether to write over a file, where no dialog has asked that.
-    Overwrite(Output, PathBuf),
+    /// Whether to write over a file: no dialog has asked that, or it is the source and these warnings tell what it loses.
+    Overwrite(Output, PathBuf, Vec<String>),
     /// What the file that was just written could not hold.
-    Warnings(PathBuf, Vec<Warning>),
+    Warnings(PathBuf, Vec<String>),
 }
 
 pub(crate) struct PathQuestion {
@@ -51,6 +50,8 @@ pub(crate) struct PathQuestion {
 }
 
 pub(crate) enum PathInput {
+    /// The dialog would cover the cause of a refusal, so it waits until that has been read.
+    Pending,
     Dialog(Receiver<DialogAnswer>),
     Typed(String),
 }
@@ -82,6 +83,10 @@ impl Files {
         Self { question, leaving, dialog: Box::new(system_dialog), context, discarded, was_typed, is_closing }
     }
 
+    pub(crate) fn show_dialog(&self, question: &mut PathQuestion) {
+        question.input = PathInput::Dialog((self.dialog)(&question.request, &self.context));
+    }
+
     pub(crate) fn cancel(&mut self) {
         (self.question, self.leaving, self.discarded) = (None, None, None);
     }
@@ -99,7 +104,7 @@ impl Viewer {
                 self.files.is_closing = true;
                 self.files.context.send_viewport_cmd(ViewportCommand::Close);
             }
-            Leave::ChooseFile => self.ask_for_path(None, None),
+            Leave::ChooseFile => self.ask_for_path(None),
             Leave::Load(path) => self.open(path),
             Leave::Replace(loaded) => self.replace(loaded.0, loaded.1),
         }
@@ -151,27 +156,30 @@ impl Viewer {
     pub(crate) fn save(&mut self) {
         match self.editor.saved_path.clone() {
             Some(path) => self.write(Output::Save, path),
-            None => self.ask_for_path(Some(Output::Save), None),
+            None => self.ask_for_path(Some(Output::Save)),
         }
     }
 
-    /// `refused` is the last answer, with its cause.
-    pub(crate) fn ask_for_path(&mut self, output: Option<Output>, refused: Option<(PathBuf, String)>) {
-        let (refused, cause) = refused.unzip();
-        let path = refused.unwrap_or_else(|| output.unwrap_or(Output::Save).suggestion(&self.editor));
+    /// There is no output for a file to open.
+    pub(crate) fn ask_for_path(&mut self, output: Option<Output>) {
+        self.ask_from(output, output.unwrap_or(Output::Save).suggestion(&self.editor), None);
+    }
+
+    /// Suggests a path, which is the last answer if there is a cause for refusing that.
+    pub(crate) fn ask_from(&mut self, output: Option<Output>, path: PathBuf, cause: Option<String>) {
         let path = std::path::absolute(&path).unwrap_or(path);
         let title = output.map_or("Open a model", |output| output.title(&self.editor));
         let request = DialogRequest {
-            title: cause.as_ref().map_or(title.into(), |cause| format!("{title}. {cause}")),
+            title,
             extensions: output.map_or(READABLE.into(), Output::extensions),
             folder: path.parent().unwrap_or(Path::new(".")).into(),
             name: output.and(path.file_name()).map(|name| name.to_string_lossy().into()),
         };
-        let mut question = PathQuestion { output, request, cause, input: PathInput::Typed(String::new()) };
-        if question.cause.is_some() && self.files.was_typed {
-            question.switch_to_typing();
-        } else {
-            question.input = PathInput::Dialog((self.files.dialog)(&question.request, &self.files.context));
+        let mut question = PathQuestion { output, request, cause, input: PathInput::Pending };
+        match question.cause {
+            None => self.files.show_dialog(&mut question),
+            Some(_) if self.files.was_typed => question.switch_to_typing(),
+            Some(_) => {}
         }
         self.files.question = Some(Question::Path(question));
     }
@@ -180,12 +188,19 @@ impl Viewer {
     pub(crate) fn take_path(&mut self, output: Option<Output>, path: PathBuf, is_from_dialog: bool) {
         (self.files.question, self.files.was_typed) = (None, !is_from_dialog);
         let Some(output) = output else { return self.leave(Leave::Load(path)) };
-        match output.completed(&self.editor, &path) {
-            Ok(full) if full.exists() && !(is_from_dialog && full == path) => {
-                self.files.question = Some(Question::Overwrite(output, full));
+        let full = match output.completed(&self.editor, &path) {
+            Ok(full) => full,
+            Err(cause) => return self.ask_from(Some(output), path, Some(cause.to_string())),
+        };
+        // What a format drops from the source could never be had back, so it is told beforehand.
+        let source = self.editor.document.path().and_then(|source| source.canonicalize().ok());
+        let is_source = source.is_some() && source == full.canonicalize().ok();
+        match if is_source { output.rehearse(&mut self.editor, &full) } else { Ok(Vec::new()) } {
+            Ok(losses) if losses.is_empty() && (is_from_dialog && full == path || !full.exists()) => {
+                self.write(output, full);
             }
-            Ok(full) => self.write(output, full),
-            Err(cause) => self.ask_for_path(Some(output), Some((path, cause.to_string()))),
+            Ok(losses) => self.files.question = Some(Question::Overwrite(output, full, losses)),
+            Err(cause) => self.ask_from(Some(output), full, Some(cause.to_string())),
         }
     }
 
@@ -193,7 +208,7 @@ impl Viewer {
         match output.write(&mut self.editor, &path) {
             Ok(warnings) if warnings.is_empty() => self.resume_leaving(),
             Ok(warnings) => self.files.question = Some(Question::Warnings(path, warnings)),
-            Err(cause) => self.ask_for_path(Some(output), Some((path, cause.to_string()))),
+            Err(cause) => self.ask_from(Some(output), path, Some(cause.to_string())),
         }
     }
 }

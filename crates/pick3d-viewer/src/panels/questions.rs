@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{Align, Align2, Button, Color32, Id, Key, Layout, Modal, ScrollArea, TextEdit, Ui, vec2};
-use pick3d_io::Warning;
+use eframe::egui::{Align, Button, Color32, Id, Key, Layout, Modal, ScrollArea, TextEdit, Ui};
 
 use crate::files::{PathInput, PathQuestion, Question};
 use crate::labels::counted;
@@ -11,14 +10,11 @@ use crate::state::Viewer;
 
 pub(super) fn show(viewer: &mut Viewer, ui: &Ui) {
     let Some(question) = viewer.files.question.take() else { return };
-    // At the top, where the system's dialog is least likely to cover it.
-    let id = Id::unique("question");
-    let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, vec2(0.0, 8.0));
     let answer = |ui: &mut Ui| {
         ui.set_width(520.0);
         ask(viewer, ui, question)
     };
-    match Modal::new(id).area(area).show(ui.ctx(), answer).inner {
+    match Modal::new(Id::unique("question")).show(ui.ctx(), answer).inner {
         Some(question) => viewer.files.question = Some(question),
         None => ui.ctx().request_repaint(),
     }
@@ -34,16 +30,23 @@ fn ask(viewer: &mut Viewer, ui: &mut Ui, mut question: Question) -> Option<Quest
             &["Save", "Discard", "Cancel"]
         }
         Question::Path(question) => {
-            ui.heading(question.output.map_or("Open a model", |output| output.title(&viewer.editor)));
+            ui.heading(question.request.title);
             path_question(ui, question)
         }
-        Question::Overwrite(_, path) => {
+        Question::Overwrite(_, path, losses) => {
             ui.heading(format!("Replace {}?", file_name(path)));
-            ui.label(format!("{} already exists.", path.display()));
+            if losses.is_empty() {
+                ui.label(format!("{} already exists.", path.display()));
+            } else {
+                ui.label("It is the file that you opened, and the new one would not have all that it has:");
+                list_warnings(ui, losses);
+            }
             &["Choose another name", "Replace", "Cancel"]
         }
         Question::Warnings(path, warnings) => {
-            list_warnings(ui, path, warnings);
+            let count = counted(warnings.len(), ["warning", "warnings"]);
+            ui.heading(format!("Wrote {}, with {count}", file_name(path)));
+            list_warnings(ui, warnings);
             if is_leaving { &["Cancel", "Go on anyway"] } else { &["OK"] }
         }
     };
@@ -51,18 +54,19 @@ fn ask(viewer: &mut Viewer, ui: &mut Ui, mut question: Question) -> Option<Quest
     match (label, question) {
         ("Cancel", _) => viewer.files.cancel(),
         ("Save", Question::Unsaved) => viewer.save(),
-        ("Replace", Question::Overwrite(output, path)) => viewer.write(output, path),
-        (_, Question::Overwrite(output, path)) => {
-            let cause = format!("{} already exists.", file_name(&path));
-            viewer.ask_for_path(Some(output), Some((path, cause)));
-        }
+        ("Replace", Question::Overwrite(output, path, _)) => viewer.write(output, path),
+        (_, Question::Overwrite(output, path, _)) => viewer.ask_from(Some(output), path, None),
         (_, Question::Unsaved | Question::Warnings(..)) => viewer.resume_leaving(),
         (_, Question::Path(mut question)) => {
-            let PathInput::Typed(text) = &question.input else {
-                question.switch_to_typing();
-                return Some(Question::Path(question));
-            };
-            viewer.take_path(question.output, typed_path(&question.request.folder, text), false);
+            match &question.input {
+                PathInput::Typed(text) => {
+                    viewer.take_path(question.output, typed_path(&question.request.folder, text), false);
+                    return None;
+                }
+                PathInput::Pending => viewer.files.show_dialog(&mut question),
+                PathInput::Dialog(_) => question.switch_to_typing(),
+            }
+            return Some(Question::Path(question));
         }
     }
     None
@@ -72,24 +76,26 @@ fn path_question(ui: &mut Ui, question: &mut PathQuestion) -> &'static [&'static
     if let Some(cause) = &question.cause {
         ui.colored_label(Color32::LIGHT_RED, cause);
     }
-    let PathInput::Typed(text) = &mut question.input else {
-        ui.label("Choose the file in the system's dialog.");
-        return &["Type the path instead", "Cancel"];
-    };
-    let field = ui.add(TextEdit::singleline(text).desired_width(f32::INFINITY));
-    if ui.memory(|memory| memory.focused().is_none()) {
-        field.request_focus();
+    match &mut question.input {
+        PathInput::Pending => &["Choose another name", "Cancel"],
+        PathInput::Dialog(_) => {
+            ui.label("Choose the file in the system's dialog.");
+            &["Type the path instead", "Cancel"]
+        }
+        PathInput::Typed(text) => {
+            let field = ui.add(TextEdit::singleline(text).desired_width(f32::INFINITY));
+            if ui.memory(|memory| memory.focused().is_none()) {
+                field.request_focus();
+            }
+            &["OK", "Cancel"]
+        }
     }
-    &["OK", "Cancel"]
 }
 
-fn list_warnings(ui: &mut Ui, path: &Path, warnings: &[Warning]) {
-    let count = counted(warnings.len(), ["warning", "warnings"]);
-    ui.heading(format!("Wrote {}, with {count}", file_name(path)));
-    let prefix = format!("{}: ", path.display());
+fn list_warnings(ui: &mut Ui, warnings: &[String]) {
     ScrollArea::vertical().max_height(260.0).show(ui, |ui| {
-        for text in warnings.iter().map(Warning::to_string) {
-            ui.colored_label(ui.visuals().warn_fg_color, text.strip_prefix(&prefix).unwrap_or(&text));
+        for warning in warnings {
+            ui.colored_label(ui.visuals().warn_fg_color, warning);
         }
     });
 }
@@ -97,11 +103,15 @@ fn list_warnings(ui: &mut Ui, path: &Path, warnings: &[Warning]) {
 /// The label that was chosen. Enter stands for the first, and Escape for Cancel.
 fn buttons(ui: &mut Ui, labels: &[&'static str]) -> Option<&'static str> {
     ui.add_space(6.0);
+    let mut clicked = None;
     let row = |ui: &mut Ui| {
-        let clicked = |&label: &&str| ui.add(Button::new(label).selected(label == labels[0])).clicked();
-        labels.iter().rev().copied().filter(clicked).min()
+        for &label in labels.iter().rev() {
+            if ui.add(Button::new(label).selected(label == labels[0])).clicked() {
+                clicked = Some(label);
+            }
+        }
     };
-    let clicked = ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), row).inner).inner;
+    ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), row));
     let keys = [(Key::Enter, labels[0]), (Key::Escape, "Cancel")];
     clicked.or(keys.into_iter().find(|&(key, _)| ui.input(|input| input.key_pressed(key))).map(|key| key.1))
 }

@@ -11,7 +11,7 @@ use crate::state::Viewer;
 /// How long an error stays, unless the cursor is on it.
 const ERROR_SECONDS: f64 = 12.0;
 
-const MOUSE: [(&str, &str); 9] = [
+const MOUSE: [(&str, &str); 11] = [
     ("Orbit", "Right, middle or Alt drag"),
     ("Pan", "The same with Shift"),
     ("Zoom to the cursor", "Wheel or pinch"),
@@ -20,6 +20,8 @@ const MOUSE: [(&str, &str); 9] = [
     ("Add", "Shift"),
     ("Toggle or subtract", "Ctrl"),
     ("Move in steps", "Ctrl while dragging"),
+    ("Type a drag's value", "Digits while dragging"),
+    ("Copy the measurements", "Ctrl+C"),
     ("Cancel a drag", "Escape"),
 ];
 

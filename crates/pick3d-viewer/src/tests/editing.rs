@@ -14,11 +14,7 @@ fn facing_strip(folder: &Path) -> User {
     (0..18).for_each(|vertex| writeln!(obj, "v {} {} 0", vertex % 6, vertex / 6).unwrap());
     (1..=5).chain(7..=11).for_each(|at| writeln!(obj, "f {at} {} {} {}", at + 1, at + 7, at + 6).unwrap());
     std::fs::write(folder.join("strip.obj"), obj).unwrap();
-    let mut user = User::new();
-    user.open(&folder.join("strip.obj"));
-    user.key(Modifiers::COMMAND, Key::Num1);
-    user.key(Modifiers::NONE, Key::Num5);
-    user
+    User::facing(&folder.join("strip.obj"))
 }
 
 fn shown_objects(user: &User) -> Vec<&str> {
@@ -149,5 +145,23 @@ fn keys_select_loops_and_rings() {
         user.key(Modifiers::ALT, key);
         assert_eq!(user.selected_elements("strip").len(), count, "{key:?}");
         user.key(Modifiers::COMMAND, Key::Z);
+    }
+}
+
+#[test]
+fn a_hidden_face_covers_nothing_from_rays_or_id_buffers() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = facing_tiles(folder.path());
+    user.press("Face");
+    let [corner, middle] = [0.1, 0.5].map(|at| user.pixel(dvec3(at, at, 0.0)));
+    user.click(middle);
+    user.key(Modifiers::NONE, Key::H);
+    for method in ["Id buffer", "Ray"] {
+        user.press(method);
+        for path in [&[middle][..], &[corner, middle]] {
+            user.key(Modifiers::ALT, Key::A);
+            user.drag(path);
+            assert_eq!(user.selected_elements("tiles"), [2], "by {method}");
+        }
     }
 }

@@ -121,7 +121,10 @@ fn a_wrong_extension_is_asked_about_again_and_none_gets_the_default() {
     let requests = user.answer_dialogs(["part.fbx", "part"].map(|name| folder.path().join(name)));
     user.key(Modifiers::COMMAND, Key::E);
     user.0.run_steps(2);
-    assert!(requests.borrow()[1].title.contains("A .fbx file cannot be written. Use one of .glb, .obj"));
+    assert!(user.0.query_by_label_contains("A .fbx file cannot be written. Use one of .glb, .obj").is_some());
+    user.press("Choose another name");
+    user.step();
+    assert_eq!(requests.borrow()[1].name.as_deref(), Some("part.fbx"));
     assert_eq!(face_count(&folder.path().join("part.obj")), 3);
 }
 

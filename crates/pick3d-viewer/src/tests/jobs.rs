@@ -47,6 +47,51 @@ fn only_geometry(model: &Model) -> (pick3d::ObjectId, &Geometry) {
     all[0]
 }
 
+#[test]
+fn a_scan_is_cleaned_and_saved_with_its_columns() {
+    let folder = tempfile::tempdir().unwrap();
+    let source = scan(folder.path());
+    let original = std::fs::read_to_string(&source).unwrap();
+    let mut user = User::facing(&source);
+    user.key(Modifiers::NONE, Key::L);
+
+    user.key(Modifiers::ALT, Key::Z);
+    lasso(&mut user, [-0.5, 4.5]);
+    user.key(Modifiers::ALT, Key::Z);
+    user.key(Modifiers::COMMAND, Key::I);
+    assert!(user.0.query_by_label("2 points selected").is_some());
+    user.key(Modifiers::NONE, Key::Delete);
+
+    // A deleted point no longer hides the one behind it, whichever way of picking is used.
+    let middle = user.pixel(ORIGIN + dvec3(2.0, 0.0, 2.0));
+    user.click(middle);
+    assert_eq!(user.selected_elements("scan"), [25]);
+    user.key(Modifiers::NONE, Key::Delete);
+    for method in ["Id buffer", "Ray"] {
+        user.press(method);
+        user.click(middle);
+        assert_eq!(user.selected_elements("scan"), [12], "by {method}");
+        lasso(&mut user, [1.5, 7.5]);
+        assert_eq!(user.selected_elements("scan").len(), 15, "by {method}");
+    }
+    user.key(Modifiers::NONE, Key::H);
+
+    let [saved, shown] = ["clean.csv", "shown.laz"].map(|name| folder.path().join(name));
+    user.answer_dialogs([&saved, &shown]);
+    user.key(Modifiers::COMMAND, Key::S);
+    user.step();
+    assert!(user.0.query_by_label("Saved clean.csv, with the 15 points hidden here.").is_some());
+    assert!(std::fs::read_to_string(saved).unwrap().lines().eq(original.lines().take(26)));
+    assert_eq!(std::fs::read_to_string(source).unwrap(), original);
+
+    user.key(Modifiers::COMMAND, Key::E);
+    user.step();
+    let model = Loader::new().attributes(true).load(shown).unwrap();
+    let (id, cloud) = only_geometry(&model);
+    assert_eq!(model.intensities(id).unwrap()[..4], [100.0, 101.0, 105.0, 106.0]);
+    assert_eq!((cloud.vertex_count(), cloud.position(3)), (10, Some((ORIGIN + dvec3(1.0, 0.0, 1.0)).into())));
+}
+
 /// Four squares in a row. The first two are the door, and the last three are painted with a texture.
 fn facing_cabinet(folder: &Path) -> User {
     let mut obj = String::from("mtllib cabinet.mtl\no cabinet\nvn 0 0.6 0.8\n");
@@ -63,11 +108,7 @@ fn facing_cabinet(folder: &Path) -> User {
     {
         std::fs::write(folder.join(name), bytes).unwrap();
     }
-    let mut user = User::new();
-    user.open(&folder.join("cabinet.obj"));
-    user.key(Modifiers::COMMAND, Key::Num1);
-    user.key(Modifiers::NONE, Key::Num5);
-    user
+    User::facing(&folder.join("cabinet.obj"))
 }
 
 #[test]
@@ -141,4 +182,24 @@ fn a_save_that_drops_something_says_so_before_the_document_is_given_up() {
     assert_eq!(user.viewer().editor.title(), "cabinet.stl");
     user.press("Go on anyway");
     assert_eq!(user.viewer().editor.title(), "Built-in scene");
+}
+
+#[test]
+fn what_the_source_would_lose_is_told_before_it_is_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let source = folder.path().join("tagged.ply");
+    let vertices = "element vertex 3\nproperty float x\nproperty float y\nproperty float z";
+    let original = format!(
+        "ply\nformat ascii 1.0\n{vertices}\nproperty list uchar int views\nend_header\n0 0 0 1 7\n1 0 0 0\n0 1 0 0\n"
+    );
+    std::fs::write(&source, &original).unwrap();
+    let mut user = User::new();
+    user.open(&source);
+    for (answer, is_kept) in [("Cancel", true), ("Replace", false)] {
+        user.answer_dialogs([&source]);
+        user.key(Modifiers::COMMAND, Key::S);
+        assert!(user.0.query_by_label_contains("views").is_some());
+        user.press(answer);
+        assert_eq!(std::fs::read(&source).unwrap() == original.as_bytes(), is_kept);
+    }
 }

@@ -50,6 +50,15 @@ impl User {
         user
     }
 
+    /// Opens a file, and looks at it squarely from the front.
+    fn facing(path: &Path) -> Self {
+        let mut user = Self::new();
+        user.open(path);
+        user.key(Modifiers::COMMAND, Key::Num1);
+        user.key(Modifiers::NONE, Key::Num5);
+        user
+    }
+
     /// Stands in for the system's file dialog, and notes what it is asked. Once out of answers, it is cancelled.
     fn script_dialogs(&mut self, answers: Vec<DialogAnswer>) -> Rc<RefCell<Vec<DialogRequest>>> {
         let (answers, requests) = (RefCell::new(answers.into_iter()), Rc::<RefCell<Vec<_>>>::default());
@@ -218,9 +227,5 @@ fn tiles(folder: &Path) -> std::path::PathBuf {
 
 /// Looks squarely at [`tiles`].
 fn facing_tiles(folder: &Path) -> User {
-    let mut user = User::new();
-    user.open(&tiles(folder));
-    user.key(Modifiers::COMMAND, Key::Num1);
-    user.key(Modifiers::NONE, Key::Num5);
-    user
+    User::facing(&tiles(folder))
 }

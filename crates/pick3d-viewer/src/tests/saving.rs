@@ -171,11 +171,11 @@ fn changes_that_are_newer_than_a_load_are_asked_about_when_it_ends() {
 fn a_save_that_fails_asks_again_and_keeps_the_mark() {
     let folder = tempfile::tempdir().unwrap();
     let mut user = edited_tiles(folder.path());
-    let requests = user.answer_dialogs([folder.path().join("no folder/saved.obj")]);
+    user.answer_dialogs([folder.path().join("no folder/saved.obj")]);
     user.key(Modifiers::COMMAND, Key::N);
     user.press("Save");
     user.0.run_steps(3);
-    let again = requests.borrow()[1].title.clone();
-    assert!(again.contains("saved.obj") && again.contains("os error"), "{again}");
+    let cause = user.0.get_by_label_contains("os error").value().unwrap();
+    assert!(cause.contains("saved.obj") && user.0.query_by_label("Choose another name").is_some(), "{cause}");
     assert_eq!((title(&user), &user.viewer().editor.notice), ("*tiles.obj", &None));
 }
