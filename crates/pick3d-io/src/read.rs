@@ -20,7 +20,9 @@ pub(crate) fn read(
         Content::Ply(bytes) => (Format::Ply, ply::read(&bytes, source, warnings)?),
         Content::Gltf(json) => (Format::Gltf, gltf::read(&json, None, source, with_masks, warnings)?),
         Content::Glb(bytes) => (Format::Glb, gltf::read_glb(bytes, source, with_masks, warnings)?),
-        Content::Points(text, layout) => (Format::Points, points::read(&text, layout, source, warnings)?),
+        Content::Points(text, layout) => {
+            (Format::Points, points::read(bytes, &text, layout, source, warnings)?)
+        }
         Content::Las(bytes) => las::read(bytes, source, warnings)?,
         #[cfg(feature = "pcd")]
         Content::Pcd(bytes) => (Format::Pcd, crate::pcd::read(&bytes, source, warnings)?),

@@ -47,7 +47,7 @@ impl MaterialLibrary {
     /// Reads the image at a path from the model's folder, once.
     pub(crate) fn add_image(&mut self, path: &str, source: &Source, warnings: &mut Warnings) -> usize {
         *self.images_by_path.entry(path.into()).or_insert_with(|| {
-            let image = source.read_external(path, usize::MAX).and_then(|bytes| {
+            let image = read_image(path, source, warnings).and_then(|bytes| {
                 ImageFile::new(ImageFile::name_in(path), bytes).map_err(|it| it.at(quote(path.as_bytes())))
             });
             self.images.push(ImageFile::or_warn(image, warnings));
@@ -76,6 +76,20 @@ impl MaterialLibrary {
     }
 }
 
+/// Exporters often write a path on their own machine, and the image is then sent along beside the model.
+fn read_image(path: &str, source: &Source, warnings: &mut Warnings) -> Result<Vec<u8>> {
+    source.read_external(path, usize::MAX).or_else(|error| {
+        let bytes = source.read_external(file_name(path), usize::MAX).map_err(|_| error)?;
+        let cause = "cannot be read, so the image of that name in the model's folder is used";
+        warnings.add_at(cause, || quote(path.as_bytes()));
+        Ok(bytes)
+    })
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
 impl ImageFile {
     /// Anything but an image is refused, so that a model cannot have an export copy just any file.
     pub(crate) fn new(name: &str, bytes: Vec<u8>) -> Result<Self> {
@@ -85,7 +99,7 @@ impl ImageFile {
 
     /// A path without its folders and its extension.
     pub(crate) fn name_in(path: &str) -> &str {
-        let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+        let name = file_name(path);
         name.rsplit_once('.').map_or(name, |(stem, _)| stem)
     }
 

@@ -35,7 +35,23 @@ pub(super) fn read(reader: &mut Reader, scan: &PointCloud, budget: &Budget) -> R
     let has_system = reader.coordinate_metadata().is_some_and(|system| !system.is_empty());
     table.unread.extend(has_system.then(|| "the coordinate system".into()));
     table.unread.extend((!reader.images().is_empty()).then(|| "the images".into()));
+    table.unread.extend(has_notes(scan).then(|| "the notes on the scanner and the scan".into()));
     Ok(table)
+}
+
+fn has_notes(scan: &PointCloud) -> bool {
+    let texts = [
+        &scan.description,
+        &scan.sensor_vendor,
+        &scan.sensor_model,
+        &scan.sensor_serial,
+        &scan.sensor_hw_version,
+        &scan.sensor_sw_version,
+        &scan.sensor_fw_version,
+    ];
+    texts.into_iter().flatten().any(|text| !text.is_empty())
+        || [&scan.acquisition_start, &scan.acquisition_end].into_iter().any(Option::is_some)
+        || [scan.temperature, scan.humidity, scan.atmospheric_pressure].iter().any(Option::is_some)
 }
 
 fn stored(value: &RecordValue) -> Value<'static> {

@@ -19,8 +19,8 @@ use crate::warning::Warnings;
 
 /// A tenth of a millimetre in a model that is in metres. Rounding to `f32` by less than this goes unmentioned.
 const NOTICEABLE_ROUNDING: f64 = 1e-4;
-/// A file can have any number of attributes and extensions.
-const MOST_NAMED: usize = 20;
+/// A file can have any number of attributes, columns and extensions.
+pub(super) const MOST_NAMED: usize = 20;
 
 #[derive(Default)]
 pub(super) struct Losses {
@@ -56,7 +56,7 @@ impl Losses {
         match &table.origin {
             _ if is_copied => {}
             Origin::List(_, preamble) => preamble.titles.iter().for_each(|titles| self.add(titles)),
-            Origin::Las(envelope) => envelope.contents().for_each(|name| self.add(name)),
+            Origin::Las(container) => container.contents().for_each(|name| self.add(name)),
             Origin::Ply { comments } if comments.iter().any(|line| texture_file(line).is_none()) => {
                 self.add("the PLY header's comments")
             }
@@ -68,7 +68,10 @@ impl Losses {
     /// Colours are passed over, as they are an attribute too.
     pub(super) fn add_columns<'c>(&mut self, columns: impl Iterator<Item = &'c Column>) {
         for column in columns.filter(|column| !matches!(column.role, Some(Role::Color(_)))) {
-            self.add(format!("the column {}", quote(column.name.as_bytes())));
+            self.add(match column.name.as_bytes() {
+                [] => "the columns that have no name".into(),
+                name => format!("the column {}", quote(name)),
+            });
         }
     }
 

@@ -57,7 +57,7 @@ pub(super) fn save(
     {
         let material = &library.materials[material];
         if table.is_none() {
-            losses.add("materials, but for their base colour textures");
+            losses.add("materials (only their base colour textures are saved)");
         }
         let image = material.texture.as_ref().map(|texture| texture.image);
         images.extend(image.and_then(|image| Some((image, (0, files.add_image(image)?.to_owned())))));
@@ -214,7 +214,5 @@ impl Layout<'_> {
 
 /// sRGB. A vertex that has no colour, beside others that have, is white.
 fn color_bytes(linear: Option<[f32; 4]>) -> [u8; 4] {
-    let [red, green, blue, alpha] = linear.unwrap_or([1.0; 4]);
-    let [red, green, blue] = [red, green, blue].map(srgb::from_linear);
-    [red, green, blue, alpha].map(|value| (value * 255.0).round() as u8)
+    srgb::to_bytes(linear.unwrap_or([1.0; 4]))
 }

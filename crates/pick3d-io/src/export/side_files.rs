@@ -73,8 +73,9 @@ impl<'a> SideFiles<'a> {
         let (mut name, mut number) = (format!("{stem}{suffix}.{extension}"), 1);
         loop {
             let path = self.path(&name);
-            let is_usable = fs::symlink_metadata(&path).is_err() || can_be_used(&name, &path);
-            if is_usable && self.chosen.insert(name.to_lowercase()) {
+            let is_usable = || fs::symlink_metadata(&path).is_err() || can_be_used(&name, &path);
+            if !self.chosen.contains(&name.to_lowercase()) && is_usable() {
+                self.chosen.insert(name.to_lowercase());
                 return name;
             }
             number += 1;

@@ -2,7 +2,7 @@
 
 #[cfg(feature = "laz")]
 mod compression;
-mod envelope;
+mod container;
 mod extra_bytes;
 mod fields;
 mod grid;
@@ -15,7 +15,7 @@ mod stack_limit;
 mod table;
 mod vlr;
 
-pub(crate) use envelope::LasEnvelope;
+pub(crate) use container::LasContainer;
 pub(crate) use extra_bytes::{ExtraContent, ExtraField};
 pub(crate) use fields::standard_fields;
 pub(crate) use grid::Grid;

@@ -24,6 +24,7 @@ struct Pass {
     names: Vec<String>,
     numbers: HashMap<String, usize>,
     material: Option<usize>,
+    has_smoothing_groups: bool,
     /// Those of the vertices of lines and points.
     vertex_materials: BTreeMap<u32, Option<usize>>,
 }
@@ -43,6 +44,8 @@ pub(super) fn read(
         }
         scanner.skip_line();
     }
+    // Normals say all that smoothing groups do.
+    let loses_smoothing = pass.has_smoothing_groups && pass.normals.is_empty();
     let Pass { mut mesh, vertex_count, colors, uvs, normals, names, vertex_materials, .. } = pass;
     for (slot, (keyword, count)) in [("vt", uvs.len()), ("vn", normals.len())].into_iter().enumerate() {
         if let Some(row) = mesh.corners.last_row(slot).filter(|&row| row >= count) {
@@ -67,6 +70,7 @@ pub(super) fn read(
     FileAppearance {
         meshes: std::iter::repeat_n(Arc::new(mesh), mesh_count).collect(),
         library: library::build(&names, palette, source, warnings),
+        unread: loses_smoothing.then(|| "smoothing groups".into()).into_iter().collect(),
         ..FileAppearance::default()
     }
 }
@@ -94,6 +98,10 @@ impl Pass {
                     let normal = [(); 3].map(|()| scanner.number().map_or(f32::NAN, |x| x as f32));
                     self.normals.push(normal);
                     return normal.iter().all(|x| x.is_finite());
+                }
+                b"s" => {
+                    let group = Keyword::new(scanner.word());
+                    self.has_smoothing_groups |= !matches!(group.as_bytes(), b"" | b"0" | b"off");
                 }
                 b"usemtl" => self.use_material(decode_lossy(&scanner.name())),
                 _ => {}

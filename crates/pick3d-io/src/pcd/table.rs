@@ -99,7 +99,12 @@ impl<'a> TableBuilder<'a> {
                     let name =
                         if field.count == 1 { field.name.clone() } else { format!("{}_{index}", field.name) };
                     if self.is_text {
-                        return Column::typed(name, cells.next().unwrap_or_default(), self.rows, Some(kind));
+                        return Column::from_text(
+                            name,
+                            cells.next().unwrap_or_default(),
+                            self.rows,
+                            Some(kind),
+                        );
                     }
                     offset += kind.size();
                     Column::stored(name, Field::new(offset - kind.size(), kind))

@@ -23,6 +23,13 @@ pub(super) fn read(body: &[u8], header: &Header, source: &Source) -> Result<Tabl
     let is_read = |element: &&Element| ["vertex", "face", "tristrips", "edge"].contains(&&*element.name);
     let others = header.elements.iter().filter(|element| !is_read(element) && element.count > 0);
     table.unread.extend(others.map(|element| format!("the element {}", quote(element.name.as_bytes()))));
+    // The first two numbers of an edge, or its list, are its vertices.
+    let has_more = |edges: &Element| {
+        edges.properties.iter().map(|it| 1 + usize::from(it.length.is_some())).sum::<usize>() > 2
+    };
+    if header.elements.iter().any(|it| it.name == "edge" && it.count > 0 && has_more(it)) {
+        table.unread.push("the edges' properties".into());
+    }
     Ok(table)
 }
 
@@ -80,7 +87,7 @@ fn read_text(body: &[u8], vertices: &Element, source: &Source) -> Result<Table> 
     }
     let columns = vertices.properties.iter().zip(cells).filter_map(|(property, cells)| match cells {
         Some(cells) => {
-            Some(Column::typed(&property.name_as_typed, cells, vertices.count, Some(property.value)))
+            Some(Column::from_text(&property.name_as_typed, cells, vertices.count, Some(property.value)))
         }
         None => axis(property),
     });

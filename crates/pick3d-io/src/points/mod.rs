@@ -22,7 +22,9 @@ use crate::table::AXES;
 use crate::text::{self, LongestNumber, quote};
 use crate::warning::Warnings;
 
+/// `text` is the decoded `file`.
 pub(crate) fn read(
+    file: &[u8],
     text: &[u8],
     layout: Layout,
     source: &Source,
@@ -74,7 +76,7 @@ pub(crate) fn read(
         warnings.add(warning, || Diagnostic::new(warning));
     }
     list.warn_of_assumptions(source.has_extension(&["pts"]), warnings);
-    let table = table.map(|table| table.finish(list.marks.mark()));
+    let table = table.map(|table| table.finish(list.marks.mark(), file));
     Ok(Description::from_points(list.positions, list.longest.precision(), source.stem())?.with_table(table))
 }
 

@@ -10,7 +10,7 @@ use crate::error::{Result, diagnostic};
 use crate::scalar::ScalarType;
 use crate::source::Source;
 use crate::table::{AXES, COLORS, Cells, Column, Dialect, Origin, Preamble, Table};
-use crate::text::{self, decode_lossy};
+use crate::text::{self, UTF8_BOM, decode_lossy};
 
 /// Tells a column from the others, also under a later header that has another order.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -181,8 +181,10 @@ impl<'a> TableBuilder<'a> {
         Ok(())
     }
 
-    /// `mark` is the decimal mark of the coordinates.
-    pub(super) fn finish(self, mark: Option<u8>) -> Table {
+    /// `mark` is the decimal mark of the coordinates, and `file` is the text before it was decoded.
+    pub(super) fn finish(self, mark: Option<u8>, file: &[u8]) -> Table {
+        let needs_bom =
+            !self.text.is_ascii() && (file.starts_with(UTF8_BOM) || str::from_utf8(file).is_err());
         let separator = if let Separator::Byte(byte) = self.separator { byte } else { b' ' };
         let decimal_mark = mark.unwrap_or(if separator == b';' { b',' } else { b'.' });
         let (preamble, among_points) = self.preamble();
@@ -192,7 +194,7 @@ impl<'a> TableBuilder<'a> {
             Key::Axis(axis) => Column::axis(name, axis, ScalarType::F64),
             _ => {
                 cells.has_decimal_commas = decimal_mark == b',';
-                Column::typed(name, cells, self.rows, None)
+                Column::from_text(name, cells, self.rows, None)
             }
         });
         let mut columns = Vec::from_iter(columns);
@@ -200,8 +202,10 @@ impl<'a> TableBuilder<'a> {
             name_by_convention(&mut columns, self.rows);
         }
         let mut table = Table::new(columns, self.rows, Vec::new());
-        table.origin =
-            Origin::List(Dialect { separator, decimal_mark, has_header: self.has_header }, preamble);
+        table.origin = Origin::List(
+            Dialect { separator, decimal_mark, has_header: self.has_header, needs_bom },
+            preamble,
+        );
         table.unread.extend(among_points);
         table
     }

@@ -12,7 +12,7 @@ pub(crate) use value::Value;
 
 use std::path::PathBuf;
 
-use crate::las::LasEnvelope;
+use crate::las::LasContainer;
 use crate::scalar::ScalarType;
 use crate::srgb;
 
@@ -40,7 +40,7 @@ pub(crate) enum Origin {
         /// Whole `comment` and `obj_info` lines.
         comments: Vec<String>,
     },
-    Las(LasEnvelope),
+    Las(LasContainer),
     #[default]
     Other,
 }
@@ -50,6 +50,8 @@ pub(crate) struct Dialect {
     pub(crate) separator: u8,
     pub(crate) decimal_mark: u8,
     pub(crate) has_header: bool,
+    /// Whether a CSV file needs a byte-order mark for Excel to show the same letters as in the source.
+    pub(crate) needs_bom: bool,
 }
 
 /// All that a list has above its first point. Saving over the list keeps it, and a new file gets a plain header.
@@ -76,7 +78,7 @@ enum Values {
     /// The geometry has them.
     Positions,
     Stored(Field),
-    Typed(Cells),
+    Text(Cells),
 }
 
 impl Column {
@@ -88,8 +90,8 @@ impl Column {
         Self { name: name.into(), kind: Some(field.value_type()), role: None, values: Values::Stored(field) }
     }
 
-    /// It has the `declared` type, unless that would lose some of what is typed.
-    pub(crate) fn typed(
+    /// It has the `declared` type, unless that would lose some of the cells' digits.
+    pub(crate) fn from_text(
         name: impl Into<String>,
         cells: Cells,
         rows: usize,
@@ -99,14 +101,14 @@ impl Column {
             name: name.into(),
             kind: cells.value_type(rows, declared),
             role: None,
-            values: Values::Typed(cells),
+            values: Values::Text(cells),
         }
     }
 
     /// Its text in a row, if it came as text.
     pub(crate) fn cell(&self, row: u32) -> Option<&str> {
         match &self.values {
-            Values::Typed(cells) => Some(cells.get(row as usize)),
+            Values::Text(cells) => Some(cells.get(row as usize)),
             _ => None,
         }
     }
@@ -130,8 +132,8 @@ impl Table {
             _ if row as usize >= self.rows => Value::Missing,
             Values::Positions => Value::Missing,
             Values::Stored(field) => field.read(self.record(row)),
-            Values::Typed(cells) if column.kind.is_none() => Value::Text(cells.get(row as usize)),
-            Values::Typed(cells) => cells.value(row as usize),
+            Values::Text(cells) if column.kind.is_none() => Value::Text(cells.get(row as usize)),
+            Values::Text(cells) => cells.value(row as usize),
         }
     }
 

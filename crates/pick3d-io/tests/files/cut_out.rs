@@ -245,3 +245,29 @@ fn a_glb_gets_the_normals_and_the_material_that_readers_need() {
     assert_eq!([face.normal(0, 0), face.normal(0, 1)], [Some([0.0, -1.0, 0.0]), Some([1.0, 0.0, 0.0])]);
     assert_eq!(back.materials()[face.material(0).unwrap()].base_color(), [1.0; 4]);
 }
+
+#[test]
+fn a_texture_at_a_path_on_another_machine_is_found_beside_the_model() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name| folder.path().join(name);
+    fs::write(path("a.obj"), "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3").unwrap();
+    fs::write(path("a.mtl"), "newmtl a\nmap_Kd C:\\Users\\me\\old oak.png").unwrap();
+    assert_mentions(&warnings(&open(path("a.obj"))), &["skipped a texture", "absolute paths"]);
+
+    fs::write(path("old oak.png"), picture()).unwrap();
+    let model = open(path("a.obj"));
+    assert_mentions(&warnings(&model), &["old oak.png", "in the model's folder"]);
+    save_all(&model, &path("a.glb"));
+    assert_eq!(images(&open(path("a.glb"))).len(), 1);
+}
+
+#[test]
+fn smoothing_groups_are_named_as_lost_unless_there_are_normals() {
+    let folder = tempfile::tempdir().unwrap();
+    let lost = |statements| {
+        let model = read(format!("v 0 0 0\nv 1 0 0\nv 0 1 0\n{statements}\nf 1 2 3"));
+        save_all(&model, &folder.path().join("a.obj"))
+    };
+    assert_eq!(lost("s 1"), "left out of the OBJ file: smoothing groups\n");
+    assert_eq!(["s off", "s 0", "vn 0 0 1\ns 1"].map(lost), [""; 3]);
+}

@@ -18,6 +18,7 @@ pub(super) fn sample() -> Vec<u8> {
     ];
     let mut scan = writer.add_pointcloud("a", fields.into()).unwrap();
     scan.set_name(Some("hall".into()));
+    scan.set_sensor_model(Some("P40".into()));
     let rotation = Quaternion { w: 0.5f64.sqrt(), x: 0.0, y: 0.0, z: 0.5f64.sqrt() };
     scan.set_transform(Some(Transform { rotation, translation: Translation { x: 5e6, y: 0.0, z: 0.0 } }));
     for (position, state) in [([0.0; 3], 2), ([1.0, 2.0, 3.0], 0)] {

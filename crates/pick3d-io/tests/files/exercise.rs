@@ -55,6 +55,11 @@ fn ask(model: &Model) {
         _ = hit.face.map(|face| (model.face_number(hit.object, face), model.color(hit.object, face)));
         _ = hit.face.zip(model.appearance(hit.object)).map(|(face, it)| (it.uv(face, 0), it.normal(face, 0)));
     }
+    for object in model.scene().objects().take(8) {
+        _ = (model.intensities(object), model.appearance(object).map(|it| it.vertex_color(0)));
+    }
+    let textures = model.materials().iter().filter_map(|material| material.base_color_texture());
+    textures.take(2).for_each(|texture| _ = model.decode_image(texture.image()));
     _ = query.snap([30.0, 34.0], 8.0, Snap::VERTEX);
     _ = query.select(&Region::circle([32.0, 32.0], 9.0).unwrap(), Target::Face);
 }

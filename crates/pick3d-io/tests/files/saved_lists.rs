@@ -138,3 +138,17 @@ fn one_very_wide_row_cannot_fill_the_memory() {
     let error = loader.attributes(true).load_bytes(list.as_bytes(), "a.csv").unwrap_err();
     assert_eq!(error.limit(), Some(Limit::DecodedBytes));
 }
+
+#[test]
+fn excel_shows_the_same_letters_as_in_the_source() {
+    let saved = "x,y,z,Höhe\n0.0,0.0,0.0,1\n";
+    let marked = format!("\u{feff}{saved}");
+    assert_eq!(csv(saved), saved);
+    assert_eq!(csv(&marked), marked);
+    assert_eq!(csv(b"x,y,z,H\xF6he\n0,0,0,1\n"), marked);
+}
+
+#[test]
+fn a_lost_column_needs_no_name() {
+    assert_mentions(&save(&load_all("0 0 0 5 6"), "obj").1, &["the columns that have no name"]);
+}

@@ -109,6 +109,29 @@ fn full_colour_is_the_same_at_every_depth() {
 }
 
 #[test]
+fn ply_gets_8_bit_colours_and_also_the_values_that_those_round() {
+    let (saved, warnings) = save(&load_all("x,y,z,R,G,B\n0,0,0,65535,514,32000"), "ply");
+    assert_mentions(
+        ply_header(&saved),
+        &["uchar red\n", "uchar green\n", "uchar blue\n", "ushort source_blue\n"],
+    );
+    assert_eq!(csv(saved), "x,y,z,red,green,blue,source_blue\n0.0,0.0,0.0,255,2,125,32000\n");
+    assert_mentions(&warnings, &["8 bits", "\"B\" as \"source_blue\""]);
+
+    let las = save(&load_all("x,y,z,red,green,blue\n0,0,0,1,2,255"), "las").0;
+    let (saved, warnings) = save(&load_all(las), "ply");
+    assert!(csv(saved).ends_with(",1,2,255\n") && warnings.is_empty(), "{warnings}");
+}
+
+#[test]
+fn the_colours_of_edges_are_named_as_lost_and_lines_and_points_are_one_object() {
+    let text = "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z
+element edge 1\nproperty int vertex1\nproperty int vertex2\nproperty uchar red\nend_header\n0 0 0\n1 0 0\n0 1 0\n0 1 9\n";
+    assert_eq!(save(&load_all(text), "obj").1, "left out of the OBJ file: the edges' properties\n");
+    assert!(!save(&load_all(text), "csv").1.contains("objects"));
+}
+
+#[test]
 fn a_moved_cloud_is_saved_where_it_is_and_its_normals_turn() {
     let quarter_turn = DMat4::from_cols(glam::DVec4::Y, glam::DVec4::NEG_X, glam::DVec4::Z, glam::DVec4::W);
     let model = moved(load_all(SCAN), DMat4::from_translation(DVec3::X * 5e6) * quarter_turn);
@@ -161,7 +184,7 @@ fn saving_over_the_source_twice_keeps_each_point_with_its_own_values() {
 fn a_mesh_gives_its_vertices_with_a_warning() {
     let (saved, warnings) = save_text(&load_all(obj::TEXT), "xyz");
     assert_eq!(points::positions(&load(saved)), SQUARE);
-    assert_mentions(&warnings, &["faces, but for their vertices"]);
+    assert_mentions(&warnings, &["faces (only their vertices are saved)"]);
 }
 
 #[cfg(feature = "pcd")]
@@ -185,7 +208,7 @@ VIEWPOINT 0 0 0 1 0 0 0\nPOINTS 1\nDATA ascii\n0 0 0 {packed}\n"
 #[test]
 fn e57_scans_are_joined_at_their_poses_with_the_fields_of_each() {
     let (saved, warnings) = save_text(&load_all(e57::sample()), "csv");
-    assert_mentions(&warnings, &["2 objects"]);
+    assert_mentions(&warnings, &["2 objects", "the notes on the scanner"]);
     let columns = "x,y,z,spherical_range,spherical_azimuth,spherical_elevation\n";
     assert_mentions(&saved, &[columns, ",,,\n", ",2.0,1.5707963267948966,0.0\n"]);
     builder::assert_near(

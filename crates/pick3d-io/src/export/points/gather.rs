@@ -85,8 +85,8 @@ impl<'a> Export<'a, '_> {
                     .clone()
                     .unwrap_or_else(|| (0..geometry.vertex_count() as u32).collect());
             }
-            Geometry::Mesh(_) => "faces, but for their vertices",
-            Geometry::Polylines(_) => "lines, but for their vertices",
+            Geometry::Mesh(_) => "faces (only their vertices are saved)",
+            Geometry::Polylines(_) => "lines (only their vertices are saved)",
             Geometry::Shape(_) => "exact shapes",
             _ => return Vec::new(),
         };
@@ -125,10 +125,7 @@ impl<'a> Export<'a, '_> {
         let channels = if colors.iter().any(|color| color[3] < 1.0) { 4 } else { 3 };
         let columns = COLORS.into_iter().enumerate().take(if colors.is_empty() { 0 } else { channels });
         let columns = columns.map(|(offset, name)| Column::stored(name, Field::new(offset, ScalarType::U8)));
-        let records = colors.iter().flat_map(|&[red, green, blue, alpha]| {
-            let [red, green, blue] = [red, green, blue].map(srgb::from_linear);
-            [red, green, blue, alpha].map(|channel| (channel * 255.0).round() as u8)
-        });
+        let records = colors.into_iter().flat_map(srgb::to_bytes);
         Table::new(columns.collect(), vertices.len(), records.collect())
     }
 }

@@ -8,7 +8,7 @@ use super::cloud::{Cloud, Point};
 use super::las_layout::LasLayout;
 use crate::error::diagnostic;
 use crate::export::losses::Losses;
-use crate::las::{Grid, LasEnvelope};
+use crate::las::{Grid, LasContainer};
 use crate::table::Origin;
 use crate::warning::Warnings;
 
@@ -20,7 +20,7 @@ pub(super) fn write(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let fitting = || Grid::fitting(cloud.points().map(|point| point.position.to_array()));
-    let Some(Origin::Las(envelope)) = cloud.only_table().map(|table| &table.origin) else {
+    let Some(Origin::Las(container)) = cloud.only_table().map(|table| &table.origin) else {
         let (layout, grid) = (LasLayout::of(cloud, losses, warnings), fitting());
         let mut records = vec![0; cloud.len() * layout.record_size];
         records
@@ -28,22 +28,22 @@ pub(super) fn write(
             .zip(cloud.points())
             .for_each(|(record, point)| layout.fill(record, point));
         store_positions(cloud, &grid, &mut records, warnings);
-        let envelope = LasEnvelope::new(layout.format, layout.record_size, &layout.extra_fields(), grid);
-        return envelope.write(&records, &grid, compresses, out);
+        let container = LasContainer::new(layout.format, layout.record_size, &layout.extra_fields(), grid);
+        return container.write(&records, &grid, compresses, out);
     };
 
     let mut records = Vec::new();
     cloud.points().for_each(|point| records.extend_from_slice(point.table().record(point.row)));
     // A cloud that was only shifted keeps its integers.
-    let offset = DVec3::from(envelope.grid.offset) + cloud.sets[0].to_world.w_axis.truncate();
-    let mut grid = Grid { offset: offset.to_array(), ..envelope.grid };
+    let offset = DVec3::from(container.grid.offset) + cloud.sets[0].to_world.w_axis.truncate();
+    let mut grid = Grid { offset: offset.to_array(), ..container.grid };
     let is_on_grid =
         |point: Point| grid.error(point.position.to_array(), point.table().record(point.row)) == 0.0;
     if !cloud.points().all(is_on_grid) {
         grid = fitting();
         store_positions(cloud, &grid, &mut records, warnings);
     }
-    envelope.write(&records, &grid, compresses, out)
+    container.write(&records, &grid, compresses, out)
 }
 
 fn store_positions(cloud: &Cloud, grid: &Grid, records: &mut [u8], warnings: &mut Warnings) {

@@ -8,6 +8,7 @@ mod names;
 mod ply;
 mod text;
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use cloud::Cloud;
@@ -35,15 +36,20 @@ impl Export<'_, '_> {
         warnings: &mut Warnings,
     ) -> Result<(), Error> {
         let (mut losses, needs_finite) = (Losses::default(), matches!(format, PointFormat::Las { .. }));
-        let sets = self
-            .parts()
-            .into_iter()
-            .filter_map(|part| self.point_set(&part, needs_finite, &mut losses, warnings));
+        let mut objects = HashSet::new();
+        let sets = self.parts().into_iter().filter_map(|part| {
+            let set = self.point_set(&part, needs_finite, &mut losses, warnings)?;
+            objects.insert(self.owner(part.object.id()));
+            Some(set)
+        });
         let cloud = Cloud::new(sets.collect());
         if cloud.sets.is_empty() {
             return Err(diagnostic!(InvalidRequest, "not written: the selection has no points").in_file(path));
         }
         add_lost_metadata(&cloud, format, &mut losses);
+        if objects.len() > 1 {
+            losses.add(format!("the names of the {} objects, whose points are joined", objects.len()));
+        }
         replace_file(path, |out| match format {
             PointFormat::List(format) => text::write(&cloud, format, path, &mut losses, warnings, out),
             PointFormat::Ply => ply::write(&cloud, &mut losses, warnings, out),
@@ -67,8 +73,5 @@ fn add_lost_metadata(cloud: &Cloud, format: PointFormat, losses: &mut Losses) {
                 | (Origin::List(..), PointFormat::List(_))
         );
         losses.add_header(table, is_alone && is_same_format);
-    }
-    if cloud.sets.len() > 1 {
-        losses.add(format!("the names of the {} objects, whose points are joined", cloud.sets.len()));
     }
 }

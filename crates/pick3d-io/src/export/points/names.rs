@@ -3,11 +3,9 @@
 use std::collections::HashSet;
 
 use crate::error::diagnostic;
+use crate::export::losses::MOST_NAMED;
 use crate::text::quote;
 use crate::warning::Warnings;
-
-/// A warning names this many things.
-const MAX_LISTED: usize = 20;
 
 /// Gives out names that differ in more than their letter case.
 pub(super) struct UniqueNames {
@@ -58,8 +56,8 @@ pub(super) fn quoted(name: &str) -> String {
 
 /// As `a, b and c`.
 pub(super) fn list(mut things: Vec<String>) -> String {
-    if things.len() > MAX_LISTED {
-        let others = things.split_off(MAX_LISTED - 1).len();
+    if things.len() > MOST_NAMED {
+        let others = things.split_off(MOST_NAMED - 1).len();
         things.push(format!("{others} more"));
     }
     match things.split_last() {

@@ -11,6 +11,7 @@ use super::names::{self, UniqueNames};
 use crate::error::diagnostic;
 use crate::export::losses::Losses;
 use crate::table::{AXES, Dialect, Origin, Preamble, Role, Value, is_number};
+use crate::text::UTF8_BOM;
 use crate::warning::Warnings;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -37,6 +38,9 @@ pub(super) fn write(
     let kept = source.zip(preamble).and_then(|(source, preamble)| kept_preamble(source, preamble, path));
     let mut dialect =
         dialect(cloud, &header, if kept.is_some() { ListFormat::Plain } else { format }, source);
+    if format == ListFormat::Csv && dialect.needs_bom {
+        out.write_all(UTF8_BOM)?;
+    }
     if let Some(text) = kept {
         out.write_all(text.as_bytes())?;
         dialect.has_header = false;
@@ -45,8 +49,8 @@ pub(super) fn write(
     }
     // The decimals that LAS means, without the noise of multiplying by its scale.
     let denominators = [0, 1, 2].map(|axis| match origin {
-        Some(Origin::Las(envelope)) if cloud.sets.iter().all(|set| set.to_world == DMat4::IDENTITY) => {
-            envelope.grid.denominator(axis)
+        Some(Origin::Las(container)) if cloud.sets.iter().all(|set| set.to_world == DMat4::IDENTITY) => {
+            container.grid.denominator(axis)
         }
         _ => None,
     });
@@ -127,8 +131,13 @@ fn header(cloud: &Cloud, source: Option<Dialect>, warnings: &mut Warnings) -> Ve
 
 fn dialect(cloud: &Cloud, header: &[String], format: ListFormat, source: Option<Dialect>) -> Dialect {
     let starts_with_position = header.starts_with(&AXES.map(String::from));
-    let default = Dialect { separator: b' ', decimal_mark: b'.', has_header: header.len() > AXES.len() };
-    let Dialect { separator, decimal_mark, has_header } = source.unwrap_or(default);
+    let default = Dialect {
+        separator: b' ',
+        decimal_mark: b'.',
+        has_header: header.len() > AXES.len(),
+        needs_bom: false,
+    };
+    let Dialect { separator, decimal_mark, has_header, needs_bom } = source.unwrap_or(default);
     let has_header = has_header || !starts_with_position || format == ListFormat::Csv;
     let is_word = |text: &str| !text.is_empty() && !text.contains(|it: char| it.is_whitespace() || it == '"');
     let has_word = |point: Point, column: &CloudColumn| {
@@ -145,7 +154,7 @@ fn dialect(cloud: &Cloud, header: &[String], format: ListFormat, source: Option<
         ListFormat::Plain if separator == b' ' && !is_all_words() => b'\t',
         ListFormat::Plain => separator,
     };
-    Dialect { separator, decimal_mark, has_header }
+    Dialect { separator, decimal_mark, has_header, needs_bom }
 }
 
 /// Text that has its `'` already is none, so saving again adds no second.

@@ -9,7 +9,7 @@ use super::vlr::{EXTRA_BYTES, Vlr};
 use crate::text::quote;
 
 #[derive(Debug)]
-pub(crate) struct LasEnvelope {
+pub(crate) struct LasContainer {
     header: Vec<u8>,
     pub(crate) grid: Grid,
     vlrs: Vec<Vlr>,
@@ -20,7 +20,7 @@ pub(crate) struct LasEnvelope {
     waveforms: Option<usize>,
 }
 
-impl LasEnvelope {
+impl LasContainer {
     /// Also says whether every record that the header counts was there.
     pub(super) fn read(file: &[u8], header: &Header) -> (Self, bool) {
         let (head, mut rest) = file[..header.points.start].split_at(read_uint(file, 94, 2));
