@@ -59,12 +59,14 @@ impl From<pick3d_io::Error> for Error {
         if !matches!(error.code(), ErrorCode::Unreadable | ErrorCode::Unwritable) {
             return Self::value(error);
         }
-        // The system's code is only in the text. It chooses the subclass, such as `FileNotFoundError`.
-        let message = error.to_string();
-        let code = message.rsplit_once("(os error ").and_then(|(_, end)| end.split(')').next()?.parse().ok());
-        match code.map(|code| io::Error::from_raw_os_error(code).kind()) {
-            Some(kind) => io::Error::new(kind, message).into(),
-            None => Self(PyOSError::new_err(message)),
-        }
+        // The system's code is only in the text. From it, Python chooses a subclass such as `FileNotFoundError`.
+        let (message, file) = (error.to_string(), error.file().as_os_str().to_owned());
+        let cause = message.strip_prefix(&format!("{}: ", file.display())).unwrap_or(&message);
+        let coded = cause.strip_suffix(')').and_then(|cause| cause.rsplit_once(" (os error "));
+        Self(match coded.and_then(|(cause, code)| Some((cause.to_owned(), code.parse::<i32>().ok()?))) {
+            // The last is Windows' own code, which other systems ignore.
+            Some((cause, code)) => PyOSError::new_err((code, cause, file, code)),
+            None => PyOSError::new_err(message),
+        })
     }
 }

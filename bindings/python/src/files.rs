@@ -49,15 +49,15 @@ impl LoadOptions {
     }
 }
 
-/// The scene and its warnings. With `bytes`, the path is only a name.
+/// The scene and its warnings. With `bytes`, the path is only a name. A pickle has no options.
 #[pyfunction]
 fn load(
     py: Python<'_>,
     path: PathBuf,
     bytes: Option<&[u8]>,
-    options: LoadOptions,
+    options: Option<LoadOptions>,
 ) -> Result<(SceneCell, Vec<String>)> {
-    let loader = options.loader()?;
+    let loader = options.map_or_else(|| Ok(Loader::new().verify(true)), LoadOptions::loader)?;
     let model = released(py, || {
         Work::Long.run(|interrupt| {
             let loader = loader.progress(interrupt.progress());
@@ -124,7 +124,7 @@ fn animations(py: Python<'_>, scene: &SceneCell) -> Result<Vec<(String, f64)>> {
 
 #[pyfunction]
 fn animate(py: Python<'_>, scene: &SceneCell, animation: Option<usize>, time: f64) -> Result<()> {
-    scene.write(py, Work::Long, |content| match content {
+    scene.write(py, Work::Brief, |content| match content {
         Content::Loaded(model) => Ok(model.animate(animation, time)?),
         Content::Built(_) => animation.map_or(Ok(()), |_| Err(Error::value("the scene has no animations"))),
     })

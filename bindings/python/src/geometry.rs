@@ -164,7 +164,7 @@ type Renumbered = [Array<i64>; 3];
 fn edit(py: Python<'_>, scene: &SceneCell, id: u64, changes: Edit) -> Result<[Renumbered; 2]> {
     let (added, positions) = (changes.add_vertices.strided()?, changes.positions.strided()?);
     let Edit { corners, sizes, groups, move_vertices, remove_vertices, remove_faces, .. } = &changes;
-    let edited = scene.write(py, Work::Long, |content| {
+    let edited = scene.write(py, Work::Brief, |content| {
         let geometry = geometry_of(content.scene(), id)?;
         let mut edit = MeshEdit::new(content.scene().geometry(geometry)?);
         added.to_vec::<3>()?.into_iter().for_each(|position| _ = edit.add_vertex(position));

@@ -91,7 +91,8 @@ fn distance(
     limit: f64,
 ) -> Result<Option<Gap>> {
     let [from, to] = objects.map(ObjectId::from_bits);
-    let gap = scene.query_world(py, Work::Long, settings, |query, _| Ok(query.distance(from, to, limit)?))?;
+    let gap =
+        scene.query_world(py, Work::Brief, settings, |query, _| Ok(query.distance(from, to, limit)?))?;
     Ok(gap.map(|gap| {
         let ends = [gap.from, gap.to];
         (gap.distance, ends.map(|end| end.object.to_bits()), ends.map(|end| end.point))

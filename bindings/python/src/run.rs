@@ -37,7 +37,7 @@ thread_local! {
 /// Where a call's work runs.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Work {
-    /// On the calling thread, which saves waking another.
+    /// On the calling thread, so that it neither wakes another nor queues behind a batch. Also for what cannot be cancelled.
     Brief,
     /// In the pool, while the calling thread listens for signals.
     Long,

@@ -109,7 +109,7 @@ struct SurfaceFields {
 
 #[pyfunction]
 fn surface(py: Python<'_>, scene: &SceneCell, id: u64, face: u32) -> Result<Option<SurfaceFields>> {
-    let surface = scene.read(py, Work::Long, |content, _| {
+    let surface = scene.read(py, Work::Brief, |content, _| {
         Ok(content.scene().query_world().surface_of(ObjectId::from_bits(id), face)?)
     })?;
     Ok(surface.map(|surface| SurfaceFields {

@@ -106,7 +106,7 @@ fn snap(
     kinds: Option<Vec<String>>,
 ) -> Result<SnapColumns> {
     let (cursors, kinds) = (cursors.reader()?, kinds.as_deref().map(union).transpose()?);
-    scene.query(py, Work::Long, (&camera.0, settings), |query, content, interrupt| {
+    scene.query(py, Work::of_rows(cursors.count), (&camera.0, settings), |query, content, interrupt| {
         let rows = answer_rows([cursors], interrupt, |_, [cursor], rows| {
             let snapped = match kinds {
                 Some(kinds) => query.snap(cursor, radius, kinds)?,

@@ -104,14 +104,15 @@ def test_forks_while_other_threads_use_the_scene():
     assert run(script) == "8000.0"
 
 
-def test_the_interpreter_exits_under_a_busy_daemon_thread():
+def test_a_snap_and_the_exit_do_not_wait_for_a_daemon_threads_batch():
     script = """
         thread = threading.Thread(target=endless(), daemon=True)
         thread.start()
         thread.join(0.2)
-        print(thread.is_alive())
+        view = pick3d.View.look_at([0, 0, 5], [0, 0, 0])
+        print(scene.snap(view, [400, 300], "face").kind, thread.is_alive())
     """
-    assert run(script) == "True"
+    assert run(script) == "face True"
 
 
 def test_a_panic_in_the_pool_is_an_exception():

@@ -1,5 +1,6 @@
 import base64
 import copy
+import errno
 import io
 import json
 import pickle
@@ -58,6 +59,8 @@ def test_the_files_own_numbers():
     right = scene[hit.object]
     assert (hit.face, right.file_face_numbers([hit.face, -1]).tolist()) == (0, [1, -1])
     assert right.file_vertex_numbers(hit.vertices).tolist() == [1, 3, 2]
+    with pytest.raises(ValueError, match="no face 1"):
+        right.file_face_numbers(1)
     assert [(piece.kind, piece.owner) for piece in right.children] == [("lines", right)]
 
 
@@ -94,8 +97,9 @@ def test_warnings_point_at_the_caller():
 
 
 def test_errors_name_the_file_and_the_cause(tmp_path, scene):
-    with pytest.raises(FileNotFoundError, match=r"missing\.obj: cannot be read"):
+    with pytest.raises(FileNotFoundError, match=r"cannot be read: No such file.*missing\.obj") as caught:
         pick3d.load(tmp_path / "missing.obj")
+    assert (caught.value.errno, caught.value.filename) == (errno.ENOENT, str(tmp_path / "missing.obj"))
     with pytest.raises(OSError, match="is a folder"):
         pick3d.load(tmp_path)
     with pytest.raises(FileNotFoundError, match="cannot be written"):

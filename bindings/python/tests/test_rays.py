@@ -42,7 +42,9 @@ ORIGINS = np.array([[0, 0, 5], [3, 0, 5], [0, 0, 7], [0, 0, 9]] * 10)
 DISTANCES = [4, np.inf, 6, 8] * 10
 
 
-@pytest.mark.parametrize("dtype", ["f2", "f4", "f8", "g", ">f8", ">f4", "i1", "u1", "i2", "u4", "i8", ">u8"])
+@pytest.mark.parametrize(
+    "dtype", ["f2", "f4", "f8", "g", ">f8", ">f4", "i1", "u1", "O", "i2", "u4", "i8", ">u8"]
+)
 def test_any_type_of_number(dtype):
     scene = pick3d.Scene()
     scene.add_mesh((np.array(CORNERS) + 1).astype(dtype), np.array(QUADS, dtype), transform=moved(-1, -1, -1))
@@ -106,7 +108,7 @@ def test_every_crossing_in_order_over_many_jobs(scene):
 
 
 def test_only_the_fields_asked_for(scene):
-    hits = scene.cast([[0, 0, 5]], DOWN, fields=["distance"])
+    hits = scene.cast([[0, 0, 5]], DOWN, fields=["face"])
     assert hits.found.tolist() == [True]
     with pytest.raises(AttributeError, match="no 'point'"):
         _ = hits.point
@@ -121,11 +123,7 @@ def test_filters(scene, cube):
 
     assert distance() == 4
     assert (
-        distance(layers=2)
-        == distance(within=ball)
-        == distance(only=[ball.id])
-        == distance(exclude=[cube])
-        == 9
+        distance(layers=2) == distance(within=ball) == distance(only=[ball.id]) == distance(exclude=cube) == 9
     )
     assert distance(max_distance=3.9) == distance(only=[]) == np.inf
     assert scene.cast([0, 0, 0], DOWN, cull="back").distance == 4

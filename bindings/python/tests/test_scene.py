@@ -71,13 +71,13 @@ def test_polygons_of_mixed_sizes_keep_their_numbers():
 
 
 def test_hidden_groups(scene, cube):
-    cube.hidden_groups = [4_000_000_000]
+    cube.hidden_groups = {4_000_000_000}
     assert height(scene) == -1
     assert cube.hidden_groups.tolist() == [4_000_000_000]
 
 
 def test_sections_and_caps(scene):
-    scene.set_sections([pick3d.Plane([0, 0, 0.5], DOWN)])
+    scene.set_sections(pick3d.Plane([0, 0, 0.5], DOWN))
     assert height(scene) == -1
     scene.set_sections([pick3d.Plane([0, 0, 0.5], DOWN)], caps=True)
     cap = scene.cast([0, 0, 10], DOWN)
@@ -116,7 +116,11 @@ def test_an_edit_raises_a_roof(scene, cube):
         (lambda s: s.add_mesh(CORNERS, QUADS, groups=[1]), ValueError, "groups"),
         (lambda s: s.add_mesh(CORNERS, QUADS, groups=[-1] * 6), ValueError, "groups must be from 0"),
         (lambda s: s.add_mesh(CORNERS, QUADS, transform=np.full((4, 4), np.nan)), ValueError, "not finite"),
-        (lambda s: s.add_mesh(CORNERS, QUADS, transform=np.transpose(moved(1, 2, 3))), ValueError, "affine"),
+        (
+            lambda s: s.add_mesh(CORNERS, QUADS, transform=np.transpose(moved(1, 2, 3))),
+            ValueError,
+            "transpose",
+        ),
         (lambda s: s.add_mesh(CORNERS, QUADS, colour="red"), TypeError, "colour"),
         (lambda s: s.add_lines(CORNERS, [[0, 1, 2]]), ValueError, "segments must have the shape"),
         (lambda s: s.add(pick3d.Sphere([0, 0, 0], -1)), ValueError, "radius"),

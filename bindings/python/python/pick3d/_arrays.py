@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from typing import Any, SupportsIndex, TypeAlias
 
 import numpy as np
@@ -20,11 +20,19 @@ Rows: TypeAlias = tuple[NDArray[np.uint8], str, int, int]
 Faces: TypeAlias = ArrayLike | Iterable[ArrayLike]
 
 MOST_ROWS = 2**31 - 1
+# What rounding may leave in an affine matrix. Below this, the core decides.
+_LAST_ROW_ERROR = 1e-6
+
+
+def _array(value: ArrayLike) -> NDArray[Any]:
+    array = np.asarray(value)
+    # Such as pandas gives for a table of mixed types.
+    return np.array(array.tolist()) if array.dtype == object else array
 
 
 def numbers(value: ArrayLike, what: str) -> NDArray[Any]:
     """As float32 if it is that, and otherwise as float64."""
-    array = np.asarray(value)
+    array = _array(value)
     if array.dtype.kind not in "fiu":
         raise TypeError(f"{what} must be real numbers, not {array.dtype}")
     is_single = array.dtype.kind == "f" and array.dtype.itemsize <= 4
@@ -53,6 +61,16 @@ def matrix(value: ArrayLike, what: str, size: int = 4) -> Floats:
     if array.shape != (size, size):
         raise ValueError(f"{what} must have the shape ({size}, {size}), not {array.shape}")
     return array.astype(np.float64)
+
+
+def affine(matrices: NDArray[Any]) -> NDArray[Any]:
+    """The core's own refusal speaks of four columns, which misleads those who have rows."""
+    last_rows = matrices[..., 3, :]
+    if np.isfinite(last_rows).all() and abs(last_rows[..., :3]).max(initial=0) > _LAST_ROW_ERROR:
+        raise ValueError(
+            "a transform's last row must be 0, 0, 0, 1; transpose it if the translation is there"
+        )
+    return matrices
 
 
 def rows(array: NDArray[Any]) -> Rows:
@@ -92,7 +110,7 @@ def rays(origins: ArrayLike, directions: ArrayLike, length: float) -> tuple[tupl
 
 def integers(value: ArrayLike, what: str) -> NDArray[np.int64]:
     """In one aligned block. Floats are taken if they are whole."""
-    array = np.asarray(value)
+    array = _array(list(value) if isinstance(value, Set) else value)
     if array.dtype.kind not in "fiu":
         raise TypeError(f"{what} must be integers, not {array.dtype}")
     with np.errstate(invalid="ignore"):

@@ -64,7 +64,8 @@ def chosen(fields: Iterable[Field] | None, known: tuple[str, ...]) -> list[str]:
     for name in names:
         if name not in known:
             raise ValueError(f"there is no field {name!r}; choose from {', '.join(known)}")
-    return names
+    # It says what was found.
+    return [*names, "object"]
 
 
 def allocate(shape: Shape, fields: Iterable[Field] | None, known: tuple[str, ...]) -> dict[str, Any]:
@@ -96,7 +97,7 @@ class _Answers:
     @property
     def found(self) -> Mask:
         """Whether anything was found."""
-        found: Mask = self.object != -1 if "object" in self._arrays else np.isfinite(self.distance)
+        found: Mask = self.object != -1
         return found
 
     @property

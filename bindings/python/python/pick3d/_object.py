@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _pick3d
-from ._arrays import Faces, Floats, Indices, indices, integers, matrix, polygons, positions, unsigned
+from ._arrays import Faces, Floats, Indices, affine, indices, integers, matrix, polygons, positions, unsigned
 from ._options import ObjectLike, SceneBase
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ class ObjectOptions(TypedDict, total=False):
 def native_option(scene: SceneBase, name: str, value: Any) -> Any:
     match name:
         case "transform":
-            return matrix(value, name).T.tolist()
+            return affine(matrix(value, name)).T.tolist()
         case "parent":
             return None if value is None else scene._id(value)
         case "tag" | "layers":
@@ -100,7 +100,9 @@ class Object:
     tag = _Property[int]("A number of your own, from 0 to 2**64 - 1, which hits give back.")
     layers = _Property[int]("The layers that it is in, as 64 bits.")
     hidden = _Property[bool]("Whether it and its descendants are absent from every query.")
-    selectable = _Property[bool]("If false, no query finds it, but it still hides what is behind it.")
+    selectable = _Property[bool](
+        "If false, no result names it, but it still blocks rays and hides what is behind it."
+    )
     occluding = _Property[bool]("Whether it hides what is behind it from snaps and visible selections.")
     double_sided = _Property[bool]('Whether its back faces count even with `cull="back"`.')
 
@@ -217,6 +219,10 @@ class Object:
         return self._file_numbers(False, integers(vertices, "vertices"))
 
     def _file_numbers(self, are_faces: bool, own: Indices) -> Indices:
+        target = "face" if are_faces else "vertex"
+        count = _pick3d.element_count(self._scene._native, self._id, target)
+        if len(wrong := own[(own < -1) | (own >= count)]):
+            raise ValueError(f"the object has no {target} {wrong[0]}")
         return _pick3d.file_numbers(self._scene._native, self._id, are_faces, own.reshape(-1)).reshape(
             own.shape
         )

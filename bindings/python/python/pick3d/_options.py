@@ -26,8 +26,8 @@ class Filters(TypedDict, total=False):
 
     layers: int | None
     within: ObjectLike | None
-    only: Iterable[ObjectLike] | None
-    exclude: Iterable[ObjectLike] | None
+    only: ObjectLike | Iterable[ObjectLike] | None
+    exclude: ObjectLike | Iterable[ObjectLike] | None
     cull: Literal["none", "back"]
 
 
@@ -47,6 +47,9 @@ class SceneBase:
             raise ValueError("the object is from another scene")
         return object.id
 
+    def _ids(self, objects: ObjectLike | Iterable[ObjectLike]) -> list[int]:
+        return [self._id(object) for object in (objects if isinstance(objects, Iterable) else [objects])]
+
     def _settings(self, filters: Filters, **options: Any) -> _pick3d.Settings:
         for name in filters.keys() - Filters.__optional_keys__:
             raise TypeError(f"unexpected keyword argument {name!r}")
@@ -55,8 +58,8 @@ class SceneBase:
         return _pick3d.Settings(
             layers=None if layers is None else unsigned(layers, "layers", 64),
             within=None if within is None else self._id(within),
-            only=None if only is None else [self._id(object) for object in only],
-            exclude=[] if exclude is None else [self._id(object) for object in exclude],
+            only=None if only is None else self._ids(only),
+            exclude=[] if exclude is None else self._ids(exclude),
             cull=filters.get("cull", "none"),
             **options,
         )

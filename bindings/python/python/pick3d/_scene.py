@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _convert, _pick3d
-from ._arrays import Faces, Floats, indices, integers, numbers, polygons, positions, rows, unsigned
+from ._arrays import Faces, Floats, affine, indices, integers, numbers, polygons, positions, rows, unsigned
 from ._object import Object, ObjectOptions, native_option
 from ._options import ObjectLike
 from ._shapes import Plane, Volume, shape_fields
@@ -19,13 +19,6 @@ from ._world_queries import WorldQueries
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
-
-LOAD_DEFAULTS: dict[str, Any] = {
-    **dict.fromkeys(["proxies", "separate_parts", "verify", "mmap"], False),
-    **dict.fromkeys(["markers", "columns"]),
-    "masks": True,
-    "limits": {},
-}
 
 
 class Scene(WorldQueries, ViewQueries):
@@ -121,15 +114,15 @@ class Scene(WorldQueries, ViewQueries):
 
     def set_transforms(self, objects: Iterable[ObjectLike], transforms: ArrayLike) -> None:
         """Gives many objects their (n, 4, 4) matrices at once. On an error none moves."""
-        ids, matrices = [self._id(object) for object in objects], numbers(transforms, "transforms")
+        ids, matrices = self._ids(objects), numbers(transforms, "transforms")
         if matrices.shape != (len(ids), 4, 4) and (ids or matrices.size):
             raise ValueError(f"transforms must have the shape ({len(ids)}, 4, 4), not {matrices.shape}")
-        columns = np.array(matrices.reshape(-1, 4, 4).swapaxes(1, 2), np.float64, order="C")
+        columns = np.array(affine(matrices.reshape(-1, 4, 4)).swapaxes(1, 2), np.float64, order="C")
         _pick3d.set_transforms(self._native, ids, columns.reshape(-1))
 
-    def set_sections(self, planes: Iterable[Plane], *, caps: bool = False) -> None:
+    def set_sections(self, planes: Plane | Iterable[Plane], *, caps: bool = False) -> None:
         """Cuts every object open with these planes, in place of any earlier ones. `caps` closes cut solids."""
-        fields = [shape_fields(plane) for plane in planes]
+        fields = [shape_fields(plane) for plane in ([planes] if isinstance(planes, Plane) else planes)]
         if any(kind != "plane" for kind, *_ in fields):
             raise TypeError("a section must be a Plane")
         _pick3d.set_sections(self._native, [(point, normal) for _, point, normal, _ in fields], bool(caps))
@@ -192,9 +185,7 @@ class Scene(WorldQueries, ViewQueries):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        self._native, _ = _pick3d.load(
-            "the pickled scene", state["_native"], {**LOAD_DEFAULTS, "verify": True}
-        )
+        self._native, _ = _pick3d.load("the pickled scene", state["_native"], None)
 
     def __repr__(self) -> str:
         return f"<Scene: objects={len(self)}>"

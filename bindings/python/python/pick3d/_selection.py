@@ -42,7 +42,7 @@ class Selection:
         return self._found.get(self._scene._id(object), np.empty(0, np.int64))
 
     def items(self) -> list[tuple[Object, Indices]]:
-        """Each of `objects`, with its `indices`."""
+        """Each of `objects`, with its `indices`. A selection of objects has none, and raises ValueError."""
         return [(object, self.indices(object)) for object in self.objects]
 
     def mask(self, object: ObjectLike) -> Mask:

@@ -14,7 +14,7 @@ from ._arrays import Floats, batch, integers, matrix, numbers, rows, vector, vec
 if TYPE_CHECKING:
     from ._scene import Scene
 
-# The near plane's distance as a share of the target's, as in the command.
+# The near plane's distance as a share of the target's.
 _NEAR_RATIO = 1e-6
 # The angle within which a view counts as straight up or down.
 _VERTICAL = 1e-6

@@ -142,7 +142,7 @@ class ViewQueries(SceneBase):
     def id_buffer(
         self, view: View, *, point_size: float | None = None, **filters: Unpack[Filters]
     ) -> IdBuffer:
-        """IdBuffer of the ids and the depths, drawn on the CPU. Lines and points are at least 1.5 pixels wide."""
+        """Images of the ids and the depths, drawn on the CPU. Lines and points are at least 1.5 pixels wide."""
         camera, settings = _camera(view), self._settings(filters, point_size=point_size)
         width, height = view.size
         ids, depth = np.empty((height, width, 4), np.int64), np.empty((height, width))

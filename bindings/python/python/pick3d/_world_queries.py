@@ -42,7 +42,7 @@ class WorldQueries(SceneBase):
         """The first hit along each ray.
 
         `origins` and `directions` are (..., 3) and broadcast together. Directions need not be unit vectors,
-        and distances are in world units. `fields` names the arrays of `Hits` to fill, which saves memory.
+        and distances are in world units. `fields` names the arrays of `Hits` to fill besides `object`.
         """
         given, shape = rays(origins, directions, max_distance)
         columns = allocate(shape, fields, RAY_FIELDS)
