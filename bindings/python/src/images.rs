@@ -27,7 +27,7 @@ fn render(
     let ids: &mut [[i64; 4]] = ids.as_slice_mut().map_err(Error::value)?.as_chunks_mut().0;
     let depths = depths.as_slice_mut().map_err(Error::value)?;
     scene.query(py, Work::Long, (&camera.0, settings), |query, _, interrupt| {
-        let buffer = CpuRenderer::default().render(query.plan(Area::Viewport, Granularity::Element)?)?;
+        let buffer = CpuRenderer.render(query.plan(Area::Viewport, Granularity::Element)?)?;
         let width = buffer.size()[0] as usize;
         let rows =
             ids.par_chunks_mut(width).zip(depths.par_chunks_mut(width)).zip(buffer.ids().par_chunks(width));
