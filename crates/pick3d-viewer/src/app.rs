@@ -2,6 +2,7 @@
 
 use eframe::egui::{self, CentralPanel, Panel, Ui};
 
+use crate::clipboard::clipboard_event;
 use crate::commands::Command;
 use crate::files::Leave;
 use crate::panels;
@@ -31,6 +32,9 @@ impl Viewer {
             });
         });
         panels::windows(self, ui);
+        if !self.postponed.is_empty() {
+            ui.ctx().request_repaint();
+        }
 
         let mark = if self.editor.has_unsaved_changes() { "*" } else { "" };
         let title = format!("{mark}{} – pick3d viewer", self.editor.title());
@@ -70,6 +74,15 @@ impl Viewer {
 }
 
 impl eframe::App for Viewer {
+    fn raw_input_hook(&mut self, _: &egui::Context, input: &mut egui::RawInput) {
+        for event in &mut input.events {
+            if let Some(meant) = clipboard_event(event, || self.clipboard.text()) {
+                *event = meant;
+            }
+        }
+        self.postponed.postpone(&mut input.events);
+    }
+
     /// Unlike `ui`, this runs while the window is minimized.
     fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
         self.guard_closing(context);
@@ -77,6 +90,6 @@ impl eframe::App for Viewer {
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.show(ui);
-        self.attempt(|viewer| viewer.clipboard.follow(ui.ctx()));
+        self.attempt(|viewer| viewer.clipboard.store_copied(ui.ctx()));
     }
 }

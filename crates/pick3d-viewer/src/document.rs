@@ -28,6 +28,7 @@ pub(crate) struct Document {
     source: Source,
     omissions: Omissions,
     snapshot: OnceLock<Arc<Snapshot>>,
+    scene_version: u64,
     /// Round the scene as it was loaded.
     pub(crate) bounding_sphere: BoundingSphere,
     /// The least corner of the box round it.
@@ -50,6 +51,7 @@ impl Document {
             source,
             omissions: Omissions::default(),
             snapshot: OnceLock::new(),
+            scene_version: 0,
             bounding_sphere,
             lowest: DVec3::ZERO,
         };
@@ -94,7 +96,7 @@ impl Document {
     }
 
     pub(crate) fn edit<T>(&mut self, edit: impl FnOnce(&mut Scene) -> Result<T, pick3d::Error>) -> Result<T> {
-        self.snapshot.take();
+        self.note_change();
         match &mut self.source {
             Source::Demo(demo) => {
                 let outcome = edit(&mut demo.scene)?;
@@ -107,6 +109,16 @@ impl Document {
                 Ok(outcome)
             }
         }
+    }
+
+    fn note_change(&mut self) {
+        self.snapshot.take();
+        self.scene_version += 1;
+    }
+
+    /// Grows whenever anything in the scene changes.
+    pub(crate) fn scene_version(&self) -> u64 {
+        self.scene_version
     }
 
     /// Sets what is hidden and what is deleted, and gives what was.
@@ -143,17 +155,17 @@ impl Document {
 
     /// It neither finds what is hidden or deleted, nor is blocked by it.
     pub(crate) fn query<'a>(&'a self, view: &'a View) -> Query<'a> {
-        self.omissions.filtered(self.scene().query(view))
+        self.omissions.filters.apply(self.scene().query(view))
     }
 
     /// As [`Self::query`], with no camera.
     pub(crate) fn query_world(&self) -> Query<'_, ()> {
-        self.omissions.filtered(self.scene().query_world())
+        self.omissions.filters.apply(self.scene().query_world())
     }
 
     /// It is the same one until the scene changes.
     pub(crate) fn snapshot(&self) -> Arc<Snapshot> {
-        let take = || Snapshot { scene: self.scene().clone(), filter: self.omissions.filter.clone() };
+        let take = || Snapshot { scene: self.scene().clone(), filters: self.omissions.filters.clone() };
         self.snapshot.get_or_init(|| take().into()).clone()
     }
 
@@ -227,7 +239,7 @@ impl Document {
     }
 
     pub(crate) fn animate(&mut self, animation: Option<usize>, seconds: f64) -> Result {
-        self.snapshot.take();
+        self.note_change();
         match &mut self.source {
             Source::Demo(demo) => demo.arm.wave(&mut demo.scene, animation.map_or(0.0, |_| seconds))?,
             Source::File(_, model) => model.animate(animation, seconds)?,

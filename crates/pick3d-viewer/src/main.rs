@@ -15,6 +15,7 @@ mod file_dialog;
 mod files;
 mod heat;
 mod icons;
+mod key_order;
 mod labels;
 mod loading;
 mod measure;
@@ -88,7 +89,7 @@ fn run(file: Option<PathBuf>) -> eframe::Result {
     };
     eframe::run_native(
         "pick3d viewer",
-        eframe::NativeOptions { viewport, ..Default::default() },
+        eframe::NativeOptions { viewport, clipboard_shortcuts: false, ..Default::default() },
         Box::new(start),
     )
 }

@@ -9,8 +9,23 @@ use pick3d::{Mode, ObjectRef, Operation, Query, Scene, Selection, Target};
 use crate::result::Result;
 use crate::subset::{Subset, primitives_of, retained};
 
-pub(crate) type ElementFilter = Arc<dyn Fn(ObjectRef<'_>, u32) -> bool + Send + Sync>;
-type ObjectFilter = Box<dyn Fn(ObjectRef<'_>) -> bool + Send + Sync>;
+type ElementFilter = Arc<dyn Fn(ObjectRef<'_>, u32) -> bool + Send + Sync>;
+type ObjectFilter = Arc<dyn Fn(ObjectRef<'_>) -> bool + Send + Sync>;
+
+/// What makes a query leave out the omitted primitives. Each is there only while it is needed, since it slows queries.
+#[derive(Clone, Default)]
+pub(crate) struct Filters {
+    /// Rejects the objects that have no primitive left. Their caps would pass the other filter.
+    pub(crate) objects: Option<ObjectFilter>,
+    pub(crate) elements: Option<ElementFilter>,
+}
+
+impl Filters {
+    pub(crate) fn apply<'a, V>(&'a self, query: Query<'a, V>) -> Query<'a, V> {
+        let query = self.objects.iter().fold(query, |query, filter| query.filter(&**filter));
+        self.elements.iter().fold(query, |query, filter| query.filter_elements(&**filter))
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct Omissions {
@@ -18,10 +33,7 @@ pub(crate) struct Omissions {
     pub(crate) deleted: Subset,
     pub(crate) revision: u64,
     both: Subset,
-    /// Rejects the objects that have no primitive left, if there are any. Their caps would pass the other filter.
-    object_filter: Option<ObjectFilter>,
-    /// There is none while no primitive is omitted, since a filter slows queries.
-    pub(crate) filter: Option<ElementFilter>,
+    pub(crate) filters: Filters,
     edges: OnceLock<Selection>,
     vertices: OnceLock<Selection>,
 }
@@ -46,29 +58,28 @@ impl Omissions {
                 bits[id.index()] = words;
             }
         }
-        let filter = (!bits.is_empty()).then(|| -> ElementFilter {
+        let elements = (!bits.is_empty()).then(|| -> ElementFilter {
             Arc::new(move |object, element| {
                 let word = bits.get(object.id().index()).and_then(|words| words.get(element as usize / 64));
                 word.is_none_or(|word| word >> (element % 64) & 1 == 0)
             })
         });
-        let object_filter = (!emptied.is_empty())
-            .then(|| -> ObjectFilter { Box::new(move |object| !emptied.contains(&object.id())) });
+        let objects = (!emptied.is_empty())
+            .then(|| -> ObjectFilter { Arc::new(move |object| !emptied.contains(&object.id())) });
         let revision = REVISIONS.fetch_add(1, Relaxed);
-        Ok(Self { hidden, deleted, revision, both, object_filter, filter, ..Self::default() })
+        Ok(Self {
+            hidden,
+            deleted,
+            revision,
+            both,
+            filters: Filters { objects, elements },
+            ..Self::default()
+        })
     }
 
     /// What is hidden or deleted.
     pub(crate) fn both(&self) -> &Subset {
         &self.both
-    }
-
-    pub(crate) fn filtered<'a, V>(&'a self, query: Query<'a, V>) -> Query<'a, V> {
-        let query = self.object_filter.iter().fold(query, |query, filter| query.filter(&**filter));
-        match &self.filter {
-            Some(filter) => query.filter_elements(&**filter),
-            None => query,
-        }
     }
 
     /// The omitted things of one kind. An edge or a vertex goes with the last face or segment that has it.
@@ -92,7 +103,7 @@ impl Omissions {
 
     /// Whether any of the object itself is left to see.
     pub(crate) fn shows(&self, object: ObjectRef<'_>) -> bool {
-        !object.is_hidden() && self.object_filter.as_ref().is_none_or(|filter| filter(object))
+        !object.is_hidden() && self.filters.objects.as_ref().is_none_or(|filter| filter(object))
     }
 
     /// Without what is omitted.

@@ -2,18 +2,17 @@
 
 use pick3d::{Query, Scene, View};
 
-use crate::omissions::ElementFilter;
+use crate::omissions::Filters;
 
 pub(crate) struct Snapshot {
     /// A clone shares its meshes, and all that queries have found out about them.
     pub(crate) scene: Scene,
-    pub(crate) filter: Option<ElementFilter>,
+    pub(crate) filters: Filters,
 }
 
 impl Snapshot {
     /// It leaves out what was hidden or deleted.
     pub(crate) fn query<'a>(&'a self, view: &'a View) -> Query<'a> {
-        let query = self.scene.query(view);
-        self.filter.as_deref().map_or(query, |filter| query.filter_elements(filter))
+        self.filters.apply(self.scene.query(view))
     }
 }

@@ -12,6 +12,7 @@ use crate::clipboard::Clipboard;
 use crate::document::Document;
 use crate::editor::Editor;
 use crate::files::Files;
+use crate::key_order::PostponedEvents;
 use crate::loading::Loading;
 use crate::outliner::Outliner;
 use crate::render::{GeometryCache, Renderer};
@@ -36,6 +37,7 @@ pub(crate) struct Viewer {
     pub(crate) error_time: Option<f64>,
     pub(crate) window_title: String,
     pub(crate) clipboard: Clipboard,
+    pub(crate) postponed: PostponedEvents,
 }
 
 impl Viewer {
@@ -56,6 +58,7 @@ impl Viewer {
             error_time: None,
             window_title: String::new(),
             clipboard: Clipboard::default(),
+            postponed: PostponedEvents::default(),
         })
     }
 

@@ -125,6 +125,7 @@ mod tests {
     use pick3d::{Lens, Mesh, Object, Scene};
 
     use super::*;
+    use crate::omissions::Filters;
 
     #[test]
     fn a_slow_question_does_not_hold_up_the_frame() {
@@ -134,9 +135,10 @@ mod tests {
         let triangle = scene.add_geometry(Mesh::unindexed(&corners).unwrap());
         let object = scene.add(Object::new(triangle)).unwrap();
         let lens = Lens::perspective(1.0, 0.1, 10.0);
+        // The query stalls at the triangle for as long as the gate is shut.
+        let filters = Filters { objects: None, elements: Some(Arc::new(|_, _| GATE.read().is_ok())) };
         let question = Question {
-            // The query stalls at the triangle for as long as the gate is shut.
-            snapshot: Snapshot { scene, filter: Some(Arc::new(|_, _| GATE.read().is_ok())) }.into(),
+            snapshot: Snapshot { scene, filters }.into(),
             view: View::look_at([0.0, 0.0, 3.0], [0.0; 3], [0.0, 1.0, 0.0], lens, [400.0; 2]).unwrap(),
             cursor: [200.0; 2],
             settings: Settings::default(),

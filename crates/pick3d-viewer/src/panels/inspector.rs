@@ -23,7 +23,7 @@ pub(super) fn show(ui: &mut Ui, document: &Document, viewport: &Viewport) {
         return list_sizes(ui, document, entity);
     }
     let Some(hover_info) = &viewport.hover_info else {
-        ui.weak("Move the cursor over the scene.");
+        ui.weak("Move the cursor over the model.");
         return;
     };
     match hover_info.described() {

@@ -5,7 +5,6 @@ mod display;
 mod inspector;
 mod last_drag;
 mod measurements;
-
 mod questions;
 mod toolbar;
 mod windows;

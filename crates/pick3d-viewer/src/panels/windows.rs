@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use eframe::egui::{Align2, Area, Frame, Grid, Id, Key, ProgressBar, Ui, Window, vec2};
+use eframe::egui::{Align2, Area, Frame, Grid, Id, Key, ProgressBar, ScrollArea, Ui, Window, vec2};
 
 use crate::commands::{MENUS, TOOLBAR, keys};
 use crate::labels::heading;
@@ -83,24 +83,26 @@ fn banner(viewer: &mut Viewer, ui: &Ui) {
 
 fn shortcuts(is_open: &mut bool, ui: &Ui) {
     *is_open &= !ui.input(|input| input.key_pressed(Key::Escape));
+    let screen = ui.ctx().content_rect();
     let window = Window::new("Shortcuts").open(is_open).collapsible(false).resizable(false);
-    window.pivot(Align2::CENTER_CENTER).default_pos(ui.ctx().content_rect().center()).show(ui.ctx(), |ui| {
+    let window = window.default_size(screen.size().min(vec2(900.0, 700.0)) - vec2(20.0, 60.0));
+    let [file, edit, selection, view, _] = MENUS;
+    let columns = |ui: &mut Ui| {
+        for (number, groups) in [&[selection][..], &TOOLBAR, &[file, edit, view]].into_iter().enumerate() {
+            ui.vertical(|ui| {
+                if number == 0 {
+                    table(ui, "Mouse", MOUSE.map(|(action, keys)| (action, keys.into())).into());
+                }
+                for (title, entries) in groups {
+                    table(ui, title, entries.iter().map(|entry| (entry.1, keys(ui, entry))).collect());
+                }
+            });
+            ui.add_space(16.0);
+        }
+    };
+    window.pivot(Align2::CENTER_CENTER).default_pos(screen.center()).show(ui.ctx(), |ui| {
         ui.spacing_mut().interact_size.y = 14.0;
-        ui.horizontal_top(|ui| {
-            for (number, groups) in
-                [&MENUS[3..4], &TOOLBAR, &MENUS[..2], &MENUS[2..3]].into_iter().enumerate()
-            {
-                ui.vertical(|ui| {
-                    if number == 0 {
-                        table(ui, "Mouse", MOUSE.map(|(action, keys)| (action, keys.into())).into());
-                    }
-                    for (title, entries) in groups {
-                        table(ui, title, entries.iter().map(|entry| (entry.1, keys(ui, entry))).collect());
-                    }
-                });
-                ui.add_space(16.0);
-            }
-        });
+        ScrollArea::vertical().show(ui, |ui| ui.horizontal_top(columns));
     });
 }
 

@@ -18,6 +18,7 @@ pub(super) struct Cap {
 
 #[derive(Default)]
 pub(super) struct Caps {
+    scene_version: Option<u64>,
     cuts: Vec<CrossSection>,
     pub(super) uploaded: Vec<Cap>,
 }
@@ -25,6 +26,9 @@ pub(super) struct Caps {
 impl Caps {
     /// Uploads them again only if the cut has changed.
     pub(super) fn refresh(&mut self, document: &Document, uploader: &mut Uploader) {
+        if self.scene_version.replace(document.scene_version()) == Some(document.scene_version()) {
+            return;
+        }
         let scene = document.scene();
         let Some(plane) = scene.sections().first().filter(|_| scene.has_caps()) else {
             *self = Self::default();

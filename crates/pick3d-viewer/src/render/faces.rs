@@ -7,7 +7,6 @@ use glam::{DAffine2, Vec2, Vec3};
 use pick3d::{AlphaMask, Mesh, ObjectRef};
 use pick3d_io::{Material, Texture};
 
-use super::normals::corner_normals;
 use super::vertices::MeshVertex;
 use crate::document::Document;
 
@@ -26,14 +25,13 @@ pub(super) fn face_groups<'a>(
     object: ObjectRef<'a>,
     mesh: &Mesh,
     positions: &[Vec3],
+    make_normals: impl FnOnce() -> Vec<Vec3>,
 ) -> Vec<FaceGroup<'a>> {
     let appearance = document.model().and_then(|model| model.appearance(object.id()));
     let materials = document.model().map_or(&[][..], |model| model.materials());
     // A file's normals are those of the rest pose.
     let with_normals = appearance.filter(|_| object.pose().is_none());
-    let made_normals = LazyCell::new(|| {
-        corner_normals(positions, &mesh.triangles().map(|triangle| triangle.vertices).collect::<Vec<_>>())
-    });
+    let made_normals = LazyCell::new(make_normals);
     let mut groups = BTreeMap::new();
     for (index, triangle) in mesh.triangles().enumerate() {
         let (face, corners) = (triangle.face, triangle.vertices.map(|vertex| positions[vertex as usize]));

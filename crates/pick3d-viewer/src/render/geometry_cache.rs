@@ -8,6 +8,7 @@ use pick3d::{Geometry, GeometryId, ObjectId, ObjectRef, Pose, Target};
 use super::batches::{Batch, Uploader};
 use super::clouds::{self, Coloring};
 use super::faces::face_groups;
+use super::normals::Smoothing;
 use super::vertices::NormalizedVertices;
 use crate::document::Document;
 
@@ -53,14 +54,16 @@ pub(crate) struct GeometryCache {
     pub(super) uploader: Uploader,
     /// Objects at rest share their geometry's entry.
     entries: HashMap<(GeometryId, Option<ObjectId>, Layer), UploadedLayer>,
+    /// Of the meshes that have been posed, from their rest pose.
+    smoothings: HashMap<GeometryId, Smoothing>,
     colorings: BTreeSet<Coloring>,
     height_ramps: Option<[DVec4; 3]>,
 }
 
 impl GeometryCache {
     pub(crate) fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
-        let (entries, colorings, height_ramps) = Default::default();
-        Self { uploader: Uploader::new(device, queue), entries, colorings, height_ramps }
+        let (entries, smoothings, colorings, height_ramps) = Default::default();
+        Self { uploader: Uploader::new(device, queue), entries, smoothings, colorings, height_ramps }
     }
 
     /// Uploads what the first frame needs of an object.
@@ -116,7 +119,15 @@ impl GeometryCache {
         let mut colorings = Vec::new();
         let batches = match (layer, geometry) {
             (Layer::Faces, Geometry::Mesh(mesh)) => {
-                let groups = face_groups(document, object, mesh, &vertices.positions);
+                let rest = object.pose().and(object.picked_geometry_id());
+                let normals = || match rest.map(|id| (id, document.scene().geometry(id))) {
+                    Some((id, Ok(rest @ Geometry::Mesh(mesh)))) => {
+                        let find = || Smoothing::new(mesh, &NormalizedVertices::of(rest).positions);
+                        self.smoothings.entry(id).or_insert_with(find).normals(&vertices.positions)
+                    }
+                    _ => Smoothing::new(mesh, &vertices.positions).normals(&vertices.positions),
+                };
+                let groups = face_groups(document, object, mesh, &vertices.positions, normals);
                 groups.iter().flat_map(|group| self.uploader.faces(group, model)).collect()
             }
             (Layer::Faces, _) => Vec::new(),

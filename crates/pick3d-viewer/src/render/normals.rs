@@ -5,6 +5,7 @@
 //! facets of a fillet, both take the flat face's normal, which is also the fillet's true one there.
 
 use glam::Vec3;
+use pick3d::Mesh;
 
 /// Normals that are less than this many radians apart are those of one plane.
 const COPLANAR: f32 = 0.002;
@@ -18,13 +19,46 @@ const FACET_BEND: f32 = 0.16;
 /// A corner keeps its triangle's normal if the mean is further from it than this cosine allows, as at a cone's tip.
 const LEAST_COSINE: f32 = 0.7;
 
-/// The normals of the three corners of each triangle, for positions in a ball of radius 1.
-pub(super) fn corner_normals(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<Vec3> {
+/// Which corners of a mesh share a normal. That is slow to find, and serves for every pose.
+pub(super) struct Smoothing {
+    triangles: Vec<[u32; 3]>,
+    /// Of each corner: the corner that stands for all that share its normal, and its weight among them.
+    shares: Vec<(u32, f32)>,
+}
+
+impl Smoothing {
+    /// For positions in a ball of radius 1.
+    pub(super) fn new(mesh: &Mesh, positions: &[Vec3]) -> Self {
+        let triangles: Vec<_> = mesh.triangles().map(|triangle| triangle.vertices).collect();
+        Self { shares: shares(positions, &triangles), triangles }
+    }
+
+    /// Of the three corners of each triangle.
+    pub(super) fn normals(&self, positions: &[Vec3]) -> Vec<Vec3> {
+        let flat = flat_normals(positions, &self.triangles);
+        let mut sums = vec![Vec3::ZERO; self.shares.len()];
+        for (corner, &(fan, weight)) in self.shares.iter().enumerate() {
+            sums[fan as usize] += flat[corner / 3] * weight;
+        }
+        let normal = |(corner, &(fan, _)): (usize, &(u32, f32))| {
+            let smooth = sums[fan as usize].as_dvec3().normalize_or_zero().as_vec3();
+            if smooth.dot(flat[corner / 3]) > LEAST_COSINE { smooth } else { flat[corner / 3] }
+        };
+        self.shares.iter().enumerate().map(normal).collect()
+    }
+}
+
+fn flat_normals(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<Vec3> {
+    let corners = triangles.iter().map(|triangle| triangle.map(|vertex| positions[vertex as usize]));
+    corners.map(|[a, b, c]| (b - a).cross(c - b).normalize_or_zero()).collect()
+}
+
+fn shares(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<(u32, f32)> {
     let vertices = triangles.as_flattened();
     let at = |corner: usize| positions[vertices[corner] as usize];
     let side = |corner: usize| at(next(corner)) - at(corner);
     let area = |triangle: usize| side(3 * triangle).cross(side(3 * triangle + 1)) / 2.0;
-    let flat: Vec<_> = (0..triangles.len()).map(|triangle| area(triangle).normalize_or_zero()).collect();
+    let flat = flat_normals(positions, triangles);
     let mut edges = shared_edges(vertices);
     edges.retain(|corners| corners.iter().all(|&corner| flat[corner as usize / 3] != Vec3::ZERO));
     let edges = || edges.iter().map(|corners| corners.map(|corner| corner as usize));
@@ -55,17 +89,12 @@ pub(super) fn corner_normals(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<
             fans.join(next(a), b);
         }
     }
-    let mut sums = vec![Vec3::ZERO; vertices.len()];
-    for corner in 0..vertices.len() {
+    let share = |corner: usize| {
         let [out, back] = [side(corner), -side(next(next(corner)))].map(Vec3::normalize_or_zero);
         let weight = out.dot(back).clamp(-1.0, 1.0).acos() * sizes[patches.find(corner / 3)].width().powi(2);
-        sums[fans.find(corner)] += flat[corner / 3] * weight;
-    }
-    let normal = |corner| {
-        let smooth = sums[fans.find(corner)].as_dvec3().normalize_or_zero().as_vec3();
-        if smooth.dot(flat[corner / 3]) > LEAST_COSINE { smooth } else { flat[corner / 3] }
+        (fans.find(corner) as u32, weight)
     };
-    (0..vertices.len()).map(normal).collect()
+    (0..vertices.len()).map(share).collect()
 }
 
 /// The following corner of the same triangle.
@@ -121,5 +150,20 @@ impl DisjointSets {
     fn join(&mut self, a: usize, b: usize) {
         let (a, b) = (self.find(a), self.find(b));
         self.0[a.max(b)] = a.min(b) as u32;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_is_smooth_at_rest_stays_smooth_as_it_bends() {
+        let sheet = |lift| [[0.0, -0.5, 0.0], [0.0, 0.5, 0.0], [-0.5, 0.0, lift], [0.5, 0.0, lift]];
+        let mesh = Mesh::new(&sheet(0.0), &[[0_u32, 1, 2], [1, 0, 3]]).unwrap();
+        let [rest, bent] = [0.0, 0.35].map(|lift| sheet(lift).map(Vec3::from));
+        let normals = Smoothing::new(&mesh, &rest).normals(&bent);
+        assert!(normals[0].abs_diff_eq(Vec3::Z, 1e-6) && normals[2].x > 0.5, "{normals:?}");
+        assert!(Smoothing::new(&mesh, &bent).normals(&bent)[0].x > 0.5, "made bent, it has a crease");
     }
 }

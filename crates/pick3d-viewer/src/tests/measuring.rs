@@ -54,7 +54,7 @@ impl User {
     }
 
     /// The title and the first size of what is at a point.
-    fn size_at(&mut self, point: DVec3) -> Option<String> {
+    pub(super) fn size_at(&mut self, point: DVec3) -> Option<String> {
         self.move_to(self.pixel(point) + vec2(1.0, 1.0));
         self.finish_measuring();
         let (document, measuring) = (&self.viewer().editor.document, &self.viewer().viewport.measuring);

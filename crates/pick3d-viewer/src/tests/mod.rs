@@ -5,6 +5,7 @@ mod editing;
 mod files;
 mod inspecting;
 mod jobs;
+mod keys;
 mod measuring;
 mod saving;
 mod selecting;

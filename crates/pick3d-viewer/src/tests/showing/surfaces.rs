@@ -145,6 +145,8 @@ fn a_solid_whose_faces_are_all_hidden_leaves_no_cap() {
         user.move_to(user.pixel(dvec3(1.5, 0.0, 0.0)));
         assert_eq!(user.hovered().unwrap(), "tile");
     }
+    user.press("Measure");
+    assert_eq!(user.size_at(dvec3(-1.5, 0.3, 0.0)), None);
 }
 
 #[test]
