@@ -34,7 +34,7 @@ pub(crate) enum Question {
     /// Whether to save before leaving.
     Unsaved,
     Path(PathQuestion),
-    /// Whether to write over a file: no dialog has asked that, or it is the source and these warnings tell what it loses.
+    /// Whether to write over a file. It is asked if no dialog has asked it, or if the source would lose something.
     Overwrite(Output, PathBuf, Vec<String>),
     /// What the file that was just written could not hold.
     Warnings(PathBuf, Vec<String>),

@@ -11,7 +11,7 @@ use crate::theme::CYAN;
 use crate::viewport::Viewport;
 
 const MAX_CANDIDATES: usize = 12;
-const MAX_CHARACTERS: usize = 28;
+const MAX_CHARACTERS: usize = 30;
 
 pub(super) fn show(ui: &mut Ui, document: &Document, viewport: &Viewport) {
     ui.add_space(6.0);

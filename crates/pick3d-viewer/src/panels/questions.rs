@@ -38,7 +38,7 @@ fn ask(viewer: &mut Viewer, ui: &mut Ui, mut question: Question) -> Option<Quest
             if losses.is_empty() {
                 ui.label(format!("{} already exists.", path.display()));
             } else {
-                ui.label("It is the file that you opened, and the new one would not have all that it has:");
+                ui.label("This is the file that you opened. Writing over it gives these warnings:");
                 list_warnings(ui, losses);
             }
             &["Choose another name", "Replace", "Cancel"]
@@ -55,7 +55,10 @@ fn ask(viewer: &mut Viewer, ui: &mut Ui, mut question: Question) -> Option<Quest
         ("Cancel", _) => viewer.files.cancel(),
         ("Save", Question::Unsaved) => viewer.save(),
         ("Replace", Question::Overwrite(output, path, _)) => viewer.write(output, path),
-        (_, Question::Overwrite(output, path, _)) => viewer.ask_from(Some(output), path, None),
+        (_, Question::Overwrite(output, path, losses)) if losses.is_empty() => {
+            viewer.ask_from(Some(output), path, None)
+        }
+        (_, Question::Overwrite(output, ..)) => viewer.ask_for_path(Some(output)),
         (_, Question::Unsaved | Question::Warnings(..)) => viewer.resume_leaving(),
         (_, Question::Path(mut question)) => {
             match &question.input {

@@ -85,7 +85,7 @@ fn shortcuts(is_open: &mut bool, ui: &Ui) {
     *is_open &= !ui.input(|input| input.key_pressed(Key::Escape));
     let screen = ui.ctx().content_rect();
     let window = Window::new("Shortcuts").open(is_open).collapsible(false).resizable(false);
-    let window = window.default_size(screen.size().min(vec2(900.0, 700.0)) - vec2(20.0, 60.0));
+    let window = window.default_size([770.0, screen.height().min(700.0) - 60.0]);
     let [file, edit, selection, view, _] = MENUS;
     let columns = |ui: &mut Ui| {
         for (number, groups) in [&[selection][..], &TOOLBAR, &[file, edit, view]].into_iter().enumerate() {
@@ -102,7 +102,7 @@ fn shortcuts(is_open: &mut bool, ui: &Ui) {
     };
     window.pivot(Align2::CENTER_CENTER).default_pos(screen.center()).show(ui.ctx(), |ui| {
         ui.spacing_mut().interact_size.y = 14.0;
-        ScrollArea::vertical().show(ui, |ui| ui.horizontal_top(columns));
+        ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| ui.horizontal_top(columns));
     });
 }
 

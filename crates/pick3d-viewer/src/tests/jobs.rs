@@ -195,6 +195,11 @@ fn what_the_source_would_lose_is_told_before_it_is_replaced() {
     std::fs::write(&source, &original).unwrap();
     let mut user = User::new();
     user.open(&source);
+    let requests = user.answer_dialogs([&source]);
+    user.key(Modifiers::COMMAND, Key::S);
+    user.press("Choose another name");
+    user.0.run_steps(2);
+    assert_eq!(requests.borrow()[1].name.as_deref(), Some("tagged-edited.ply"));
     for (answer, is_kept) in [("Cancel", true), ("Replace", false)] {
         user.answer_dialogs([&source]);
         user.key(Modifiers::COMMAND, Key::S);
