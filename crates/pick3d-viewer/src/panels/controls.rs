@@ -68,7 +68,12 @@ fn section(ui: &mut Ui, editor: &mut Editor, camera: &Camera) -> Result {
             .text("offset")
             .custom_formatter(|offset, _| precision.value(Value::Size(offset)))
             .custom_parser(parse_number);
-        if ui.add(slider).changed() {
+        let add = |ui: &mut Ui| {
+            // A survey's coordinates need the room.
+            ui.spacing_mut().slider_width -= if middle.abs() >= 1e4 { 40.0 } else { 0.0 };
+            ui.add(slider)
+        };
+        if ui.scope(add).inner.changed() {
             section.offset = Some(offset);
         }
     }

@@ -197,3 +197,15 @@ fn points_are_measured_between_vertices() {
     let points = [dvec3(-30.0, -20.0, 0.0), CORNER];
     assert_eq!(user.measure(points), "Point to point: distance 60.828, X 60   Y 0   Z 10");
 }
+
+#[test]
+fn a_section_at_a_surveys_coordinate_fits_in_the_panel() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("survey.xyz");
+    std::fs::write(&path, "5400000.123 0 0\n5400040.123 9 9\n").unwrap();
+    let mut user = User::facing(&path);
+    user.press("Cut");
+    user.0.run_steps(2);
+    let right = user.0.get_all_by_label("offset").map(|node| node.rect().right()).fold(0.0, f32::max);
+    assert!(right < user.0.ctx.content_rect().right() - 4.0, "{right}");
+}
