@@ -126,3 +126,24 @@ def test_a_panic_in_the_pool_is_an_exception():
             print(total(), error)
     """
     assert run(script).startswith("4000.0 a bug in pick3d: ")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems do not limit the address space")
+def test_too_large_a_batch_is_a_memory_error():
+    script = """
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_AS, (16 << 30, 16 << 30))
+        view, points = pick3d.View.look_at([0, 0, 5], [0, 0, 0]), np.broadcast_to([1.0, 1, 1], (10**9, 3))
+        for ask, arguments in [
+            *((ask, [points, points]) for ask in (scene.cast, scene.cast_all)),
+            *((ask, [view, points[:, :2]]) for ask in (scene.snap, scene.click, scene.pick_all)),
+            *((ask, [points]) for ask in (scene.add_points, view.project)),
+            (view.rays, [points[:, :2]]),
+        ]:
+            try:
+                ask(*arguments)
+            except MemoryError:
+                print(end=".")
+    """
+    assert run(script) == "." * 8

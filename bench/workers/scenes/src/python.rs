@@ -9,7 +9,7 @@ use crate::script::{Script, best_seconds, rays, widened};
 
 const MANY: usize = 1_000_000;
 const FEW: usize = 10_000;
-const PASSES: usize = 5;
+const PASSES: usize = 3;
 
 pub fn run(case: &str, model: &Model) -> Result<()> {
     let points =
@@ -32,7 +32,9 @@ pub fn run(case: &str, model: &Model) -> Result<()> {
         for (row, query, numbers) in rows {
             let distances = [scripts[0].ask(query, &numbers)?, scripts[1].ask(query, &numbers)?];
             let count = numbers.len() / if query == "nearest" { 3 } else { 6 };
-            check(&distances, count, model.bounds().1.length())?;
+            // Of two triangles whose squared distances differ by under 1e-8, trimesh may take the farther.
+            let tolerance = if (peer, query) == ("trimesh", "nearest") { 1e-3 } else { 1e-4 };
+            check(&distances, count, tolerance * model.bounds().1.length())?;
             let best = best_seconds(&mut scripts, "time", PASSES)?;
             report(
                 &format!("{case}-{peer}"),
@@ -44,13 +46,11 @@ pub fn run(case: &str, model: &Model) -> Result<()> {
     Ok(())
 }
 
-fn check([ours, theirs]: &[Vec<f64>; 2], count: usize, radius: f64) -> Result<()> {
+fn check([ours, theirs]: &[Vec<f64>; 2], count: usize, tolerance: f64) -> Result<()> {
     // Embree rounds in f32, so a ray that grazes a surface or its rim may go either way.
-    const TOLERANCE: f64 = 1e-4;
     const STRAYS: f64 = 0.001;
     ensure!(ours.len() == count && theirs.len() == count, "some questions have no answer");
-    let agreed =
-        ours.iter().zip(theirs).filter(|&(a, b)| a == b || (a - b).abs() <= TOLERANCE * radius).count();
+    let agreed = ours.iter().zip(theirs).filter(|&(a, b)| a == b || (a - b).abs() <= tolerance).count();
     let strays = count - agreed;
     ensure!(strays as f64 <= STRAYS * count as f64, "{strays} of {count} distances differ");
     Ok(())

@@ -93,6 +93,17 @@ def batch(value: ArrayLike, width: int, what: str) -> tuple[Rows, Shape]:
     return rows(array), array.shape[:-1]
 
 
+def reserve(shape: Shape, row_bytes: int) -> None:
+    """Raises MemoryError if the extension could not allocate about this much, where that would abort."""
+    np.empty((*shape, row_bytes), np.uint8)
+
+
+def limit(max_distance: float) -> float:
+    if np.ndim(max_distance):
+        raise TypeError("max_distance must be one number for the whole batch")
+    return max_distance
+
+
 def positions(value: ArrayLike, what: str) -> Rows:
     # A broadcast array that is too large for memory fails here, where that is an exception.
     return rows(np.ascontiguousarray(vectors(value, 3, what)))
@@ -105,7 +116,7 @@ def rays(origins: ArrayLike, directions: ArrayLike, length: float) -> tuple[tupl
             starts, ways = np.broadcast_arrays(starts, ways)
         except ValueError:
             raise ValueError(f"origins {starts.shape} and directions {ways.shape} do not broadcast") from None
-    return (rows(starts), rows(ways), length), starts.shape[:-1]
+    return (rows(starts), rows(ways), limit(length)), starts.shape[:-1]
 
 
 def integers(value: ArrayLike, what: str) -> NDArray[np.int64]:

@@ -27,7 +27,7 @@ def add_trimesh(scene: Scene, source: Any) -> None:
 
 
 def _add_trimesh_geometry(scene: Scene, geometry: Any, options: ObjectOptions) -> Object:
-    if hasattr(geometry, "faces"):
+    if hasattr(geometry, "faces") and hasattr(geometry, "vertices"):
         return scene.add_mesh(geometry.vertices, geometry.faces, **options)
     if hasattr(geometry, "entities"):
         # Arcs and splines have no vertices along them until they are made discrete.

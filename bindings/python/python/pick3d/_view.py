@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _pick3d
-from ._arrays import Floats, batch, integers, matrix, numbers, rows, vector, vectors
+from ._arrays import Floats, batch, integers, matrix, numbers, reserve, rows, vector, vectors
 
 if TYPE_CHECKING:
     from ._scene import Scene
@@ -138,6 +138,8 @@ class View:
     @classmethod
     def from_trimesh(cls, scene: Any) -> View:
         """The camera of a `trimesh.Scene`, with its resolution and its near and far planes."""
+        if not hasattr(scene, "camera_transform"):
+            raise TypeError(f"expected a trimesh Scene, not {type(scene).__name__}")
         camera = scene.camera
         (width, height), (across, down) = camera.resolution, np.tan(np.radians(camera.fov) / 2)
         intrinsics = [
@@ -159,6 +161,8 @@ class View:
         It has the camera's clipping range. VTK counts pixels from the bottom: its y is `height - y` here.
         """
         camera = source.camera if hasattr(source, "window_size") else source
+        if not hasattr(camera, "GetProjectionTransformMatrix"):
+            raise TypeError(f"expected a PyVista Plotter or Camera, not {type(source).__name__}")
         if size is None:
             if camera is source:
                 raise ValueError("a camera without its plotter needs a size")
@@ -196,12 +200,14 @@ class View:
     def rays(self, cursors: ArrayLike) -> tuple[Floats, Floats]:
         """The origin, on the near plane, and the unit direction of the ray under each of (..., 2) cursors."""
         given, shape = batch(cursors, 2, "cursors")
+        reserve(shape, 96)
         found = self._native.rays(given).reshape(*shape, 6)
         return found[..., :3], found[..., 3:]
 
     def project(self, points: ArrayLike) -> tuple[Floats, Floats]:
         """Where each of (..., 3) points appears, and its depth along the view axis. NaN behind the eye."""
         given, shape = batch(points, 3, "points")
+        reserve(shape, 48)
         found = self._native.project(given).reshape(*shape, 3)
         return found[..., :2], found[..., 2][()]
 

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _pick3d
-from ._arrays import Indices, batch, vector
-from ._hits import RAY_FIELDS, Field, Hits, Snaps, allocate, chosen
+from ._arrays import Indices, batch, reserve, vector
+from ._hits import LISTED_HIT_BYTES, RAY_FIELDS, SNAP_BYTES, Field, Hits, Snaps, allocate, chosen
 from ._options import Filters, SceneBase
 from ._selection import IdBuffer, Selection, Target
 from ._shapes import Rectangle, Region, region_fields
@@ -66,7 +66,12 @@ class ViewQueries(SceneBase):
         **filters: Unpack[Filters],
     ) -> tuple[Indices, Hits]:
         """Every surface under each cursor, as `cast_all` lists them."""
-        camera, (given, _), names = _camera(view), batch(cursors, 2, "cursors"), chosen(fields, RAY_FIELDS)
+        camera, (given, shape), names = (
+            _camera(view),
+            batch(cursors, 2, "cursors"),
+            chosen(fields, RAY_FIELDS),
+        )
+        reserve(shape, LISTED_HIT_BYTES)
         cursor, columns = _pick3d.pick_all(self._native, self._settings(filters), camera, given, names)
         return cursor, Hits._filled(cursor.shape, columns)
 
@@ -100,6 +105,7 @@ class ViewQueries(SceneBase):
             point_size=point_size,
         )
         names: list[str] = [kinds] if isinstance(kinds, str) else list(kinds)
+        reserve(shape, SNAP_BYTES)
         return Snaps._filled(shape, _pick3d.snap(self._native, settings, camera, given, radius, names))
 
     def click(
@@ -114,6 +120,7 @@ class ViewQueries(SceneBase):
         """The surface under each cursor, or else the nearest point, line or marker within `radius` pixels."""
         camera, (given, shape) = _camera(view), batch(cursors, 2, "cursors")
         settings = self._settings(filters, point_size=point_size)
+        reserve(shape, SNAP_BYTES)
         return Snaps._filled(shape, _pick3d.snap(self._native, settings, camera, given, radius, None))
 
     def select(

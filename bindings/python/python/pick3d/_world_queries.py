@@ -10,8 +10,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _pick3d
-from ._arrays import Floats, Indices, Mask, batch, rays, unsigned
-from ._hits import ALL_FIELDS, POINT_FIELDS, RAY_FIELDS, Field, Hits, Separation, allocate, chosen
+from ._arrays import Floats, Indices, Mask, batch, limit, rays, reserve, unsigned
+from ._hits import (
+    ALL_FIELDS,
+    LISTED_HIT_BYTES,
+    POINT_FIELDS,
+    RAY_FIELDS,
+    Field,
+    Hits,
+    Separation,
+    allocate,
+    chosen,
+)
 from ._object import Object
 from ._options import Filters, ObjectLike, SceneBase
 from ._selection import Selection, Surface, Target
@@ -62,7 +72,8 @@ class WorldQueries(SceneBase):
 
         With `rays, hits = scene.cast_all(...)`, `rays[i]` is the flat index of the ray that made `hits[i]`.
         """
-        given, _ = rays(origins, directions, max_distance)
+        given, shape = rays(origins, directions, max_distance)
+        reserve(shape, LISTED_HIT_BYTES)
         ray, columns = _pick3d.cast_all(
             self._native, self._settings(filters), given, chosen(fields, RAY_FIELDS)
         )
@@ -78,6 +89,7 @@ class WorldQueries(SceneBase):
     ) -> Mask:
         """Whether each ray hits anything, which is the quickest test of a line of sight."""
         given, shape = rays(origins, directions, max_distance)
+        reserve(shape, 3)
         return _pick3d.cast_any(self._native, self._settings(filters), given).reshape(shape)[()]
 
     def sweep(
@@ -116,7 +128,9 @@ class WorldQueries(SceneBase):
         """
         given, shape = batch(points, 3, "points")
         columns = allocate(shape, fields, ALL_FIELDS)
-        _pick3d.nearest(self._native, self._settings(filters), given, max_distance, bool(signed), columns)
+        _pick3d.nearest(
+            self._native, self._settings(filters), given, limit(max_distance), bool(signed), columns
+        )
         return Hits._filled(shape, columns)
 
     def signed_distance(
@@ -143,7 +157,9 @@ class WorldQueries(SceneBase):
         given, shape = batch(points, 3, "points")
         shape += (unsigned(count, "count", 31),)
         columns = allocate(shape, fields, POINT_FIELDS)
-        _pick3d.nearest_points(self._native, self._settings(filters), given, count, max_distance, columns)
+        _pick3d.nearest_points(
+            self._native, self._settings(filters), given, count, limit(max_distance), columns
+        )
         return Hits._filled(shape, columns)
 
     def contains(self, points: ArrayLike, **filters: Unpack[Filters]) -> Mask:
@@ -165,7 +181,7 @@ class WorldQueries(SceneBase):
         Surfaces that touch or cross are 0 apart.
         """
         ids = self._id(first), self._id(second)
-        gap = _pick3d.distance(self._native, self._settings(filters), ids, max_distance)
+        gap = _pick3d.distance(self._native, self._settings(filters), ids, limit(max_distance))
         if gap is None:
             return None
         distance, (start, end), points = gap
