@@ -7,9 +7,10 @@ use glam::{DMat4, DVec3};
 
 use crate::base::visits::visits_of;
 use crate::camera::{Lens, View};
-use crate::geometry::{Marker, Mesh, MeshEdit};
-use crate::intersect::Sphere;
+use crate::geometry::{Geometry, Marker, Mesh, MeshEdit};
+use crate::intersect::{Capsule, Cylinder, Sphere};
 use crate::scene::{Object, Scene};
+use crate::screen::Region;
 use crate::selection::Target;
 use crate::snap::Snap;
 
@@ -111,6 +112,39 @@ fn costliest_snap(name: &str, size: f64, kind: Snap) -> usize {
 fn the_centre_of_a_fan_is_seen_without_testing_its_spokes() {
     let visits = costliest_snap("fan", 0.3, Snap::FACE_CENTER);
     assert!(visits <= 900, "{visits}");
+}
+
+/// Round shapes of some size, each of which passes the origin and ends behind a camera near it.
+fn vast_shapes(size: f64) -> [Geometry; 4] {
+    let (near, far) = ([0.0, 1.0, 0.0], [1.0, size, 0.0]);
+    [
+        Capsule::new(near, far, 1.0).unwrap().into(),
+        Cylinder::new(near, far, 1.0).unwrap().into(),
+        Cylinder::new([-size, 0.0, -size], [size, 0.0, size], 0.5).unwrap().into(),
+        Sphere::new([0.0, -size, 0.0], size).unwrap().into(),
+    ]
+}
+
+#[test]
+fn a_partly_hidden_round_shape_is_cheap_however_large_it_is() {
+    let corners = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+    let solid = Mesh::new(&corners, &[[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]]).unwrap();
+    let region = Region::rectangle([41.0, 27.0], [43.0, 29.0]).unwrap();
+    for lens in [Lens::perspective(1.0, 0.1, f64::INFINITY), Lens::orthographic(4.0, 0.1, 1e3)] {
+        let view = View::look_at([1.0, 1.0, 4.0], [0.0; 3], [0.0, 1.0, 0.0], lens, [80.0, 60.0]).unwrap();
+        for size in [1e1, 1e3, 1e6, 1e9, 1e12, 1e15] {
+            for shape in vast_shapes(size) {
+                let (mut scene, name) = (Scene::new(), format!("{shape:?}"));
+                for geometry in [scene.add_geometry(solid.clone()), scene.add_geometry(shape)] {
+                    scene.add(Object::new(geometry)).unwrap();
+                }
+                let query = scene.query(&view);
+                let snap = visits_of(|| _ = query.snap_all([40.0, 30.0], 8.0, Snap::FACE).unwrap());
+                let select = visits_of(|| _ = query.visible_only().select(&region, Target::Object).unwrap());
+                assert!(snap.max(select) < MOST_VISITS[0], "{snap} and {select} visits for {name}");
+            }
+        }
+    }
 }
 
 #[test]

@@ -145,10 +145,21 @@ impl<'c> CurvedShape<'c> {
         normal.dot(support(normal) - support(-normal)) / screen.pixel_size()(most)
     }
 
-    /// A triangle in the plane through a point, which holds every point of the plane that is near the shape.
-    fn plane_triangle(&self, SurfacePoint { point, normal }: SurfacePoint) -> Option<ScreenTriangle> {
-        let reach =
+    /// A triangle in the plane through a point, which holds every point of the plane that is near the shape. For a
+    /// shape far larger than the view, rounding would leave that no area, so it holds what is seen round the sample.
+    fn plane_triangle(
+        &self,
+        SurfacePoint { point, normal }: SurfacePoint,
+        sample: DVec2,
+    ) -> Option<ScreenTriangle> {
+        const MOST_PIXELS: f64 = 1e6;
+        let whole =
             8.0 * length(self.instance.bounded.bounds?.transformed(&self.instance.transform).half_size());
+        let (start, dir) = self.screen.view.sight_line(sample);
+        let depth = normal.dot(point - start) / normal.dot(dir);
+        let seen = MOST_PIXELS * self.screen.pixel_size()(depth).abs();
+        let (point, reach) =
+            if seen < whole { (self.screen.point(sample, depth), seen) } else { (point, whole) };
         let (u, v) = normal.any_orthonormal_pair();
         ScreenTriangle::new(
             self.screen,
@@ -346,8 +357,12 @@ impl VisibilityTester<'_> {
         }
         // The front is behind its tangent plane. The back curves towards the eye, so its plane is moved inward, as far
         // as it stays hidden, and then counts only where it is inside.
-        let steps = if side == Side::Front { 0..1 } else { 1..12 };
-        let insets = steps.map(|step| if step == 0 { 0.0 } else { instance.size() / 4_f64.powi(step) });
+        const STEPS: i32 = 11;
+        let steps = if side == Side::Front { 0..=0 } else { 1..=STEPS };
+        // However large the shape is, the last step must be too small to see.
+        let unseen = CHORD_ERROR * curved.screen.pixel_size()(curved.screen.depth(at.point));
+        let deepest = instance.size().min(unseen * 4_f64.powi(STEPS));
+        let insets = steps.map(|step| if step == 0 { 0.0 } else { deepest / 4_f64.powi(step) });
         let close = insets
             .map(|inset| (SurfacePoint { point: at.point - at.normal * inset, ..at }, side == Side::Back));
         // Near the outline a tangent plane is steep, and is hidden only in a strip. One that faces the eye takes more.
@@ -357,7 +372,7 @@ impl VisibilityTester<'_> {
             (SurfacePoint { point: instance.support(curved.shape, normal), normal }, false)
         });
         for (plane, is_inside) in facing.chain(close) {
-            let Some(triangle) = curved.plane_triangle(plane) else { continue };
+            let Some(triangle) = curved.plane_triangle(plane, position) else { continue };
             if triangle.edges.iter().any(|edge| edge.dot(position.extend(1.0)) < 0.0) {
                 continue;
             }
