@@ -379,7 +379,6 @@ impl<'a> SnapCollector<'a> {
         self.found.push(found);
     }
 
-    /// A point that is known in the object's space goes straight to the world, so a vertex comes back unrounded.
     fn snapped(
         &self,
         instance: &Instance<'_>,
@@ -387,18 +386,9 @@ impl<'a> SnapCollector<'a> {
         from_eye: DVec3,
         local: Option<DVec3>,
     ) -> Snapped {
-        let (view, position) = (self.screen.view, self.screen.position(from_eye));
-        let to_world = self.context.geometry_to_world(instance.slot());
         Snapped {
-            object: instance.record.id,
-            tag: instance.record.tag,
-            feature,
-            section: instance.record.section(),
-            point: local.map_or(view.eye + from_eye, |point| to_world.transform_point3(point)).into(),
-            position: position.into(),
-            pixels: position.distance(self.cursor),
-            distance: self.screen.distance(from_eye),
             source: SnapSource { feature_angle: self.feature_angle, ..SnapSource::default() },
+            ..Snapped::at(self.context, &self.screen, self.cursor, instance, feature, from_eye, local)
         }
     }
 }

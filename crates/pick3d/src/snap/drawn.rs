@@ -161,17 +161,9 @@ impl SnapSearch<'_> {
         source: SnapSource,
     ) -> Snapped {
         let from_eye = instance.transform.transform_point3(local);
-        let position = screen.position(from_eye);
         Snapped {
-            object: instance.record.id,
-            tag: instance.record.tag,
-            feature,
-            section: None,
-            point: self.context.geometry_to_world(instance.slot()).transform_point3(local).into(),
-            position: position.into(),
-            pixels: position.distance(self.cursor),
-            distance: screen.distance(from_eye),
             source,
+            ..Snapped::at(&self.context, screen, self.cursor, instance, feature, from_eye, Some(local))
         }
     }
 }

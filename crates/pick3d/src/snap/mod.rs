@@ -28,7 +28,8 @@ use glam::{DVec2, DVec3};
 use crate::base::{hash_point, mix};
 use crate::geometry::Geometry;
 use crate::scene::ObjectId;
-use crate::traverse::Hit;
+use crate::screen::Screen;
+use crate::traverse::{Hit, Instance, QueryContext};
 
 pub use curve::{Circle, Curve};
 pub(crate) use search::SnapSearch;
@@ -246,6 +247,30 @@ impl Feature {
 }
 
 impl Snapped {
+    /// A point that is known in the object's space goes straight to the world, so a vertex comes back unrounded.
+    fn at(
+        context: &QueryContext<'_>,
+        screen: &Screen<'_>,
+        cursor: DVec2,
+        instance: &Instance<'_>,
+        feature: Feature,
+        from_eye: DVec3,
+        local: Option<DVec3>,
+    ) -> Self {
+        let (position, to_world) = (screen.position(from_eye), context.geometry_to_world(instance.slot()));
+        Self {
+            object: instance.record.id,
+            tag: instance.record.tag,
+            feature,
+            section: instance.record.section(),
+            point: local.map_or(screen.view.eye + from_eye, |point| to_world.transform_point3(point)).into(),
+            position: position.into(),
+            pixels: position.distance(cursor),
+            distance: screen.distance(from_eye),
+            source: SnapSource::default(),
+        }
+    }
+
     pub(crate) fn of_hit(hit: &Hit, cursor: DVec2) -> Self {
         let Hit { object, tag, distance, point, normal, face, section, .. } = *hit;
         Self {
