@@ -5,13 +5,18 @@ fail() {
     exit 1
 }
 
+# Runs an installer when no other is running, as .ci/run has two checks going at once.
+alone() {
+    if [ -n "${INSTALL_LOCK:-}" ]; then flock "$INSTALL_LOCK" "$@"; else "$@"; fi
+}
+
 # Puts conda-forge's packages first on PATH, in a folder of this name.
 borrow() {
     prefix=$builds/$1
     shift
     if [ ! -f "$prefix/installed" ]; then
         command -v micromamba >/dev/null || return 1
-        micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@" || return 1
+        alone micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@" || return 1
         touch "$prefix/installed"
     fi
     PATH=$prefix/bin:$PATH
@@ -21,15 +26,15 @@ borrow() {
 apt_install() {
     command -v apt-get >/dev/null || return 1
     as_root=$([ "$(id -u)" = 0 ] || echo sudo)
-    $as_root apt-get update --quiet=2 &&
-        $as_root env DEBIAN_FRONTEND=noninteractive apt-get install --yes --quiet=2 --no-install-recommends "$@" >/dev/null
+    alone $as_root apt-get update --quiet=2 &&
+        alone $as_root env DEBIAN_FRONTEND=noninteractive apt-get install --yes --quiet=2 --no-install-recommends "$@" >/dev/null
 }
 
 wasm_target=wasm32-unknown-unknown
 
 need_wasm_target() {
     [ -d "$(rustc --print target-libdir --target $wasm_target 2>/dev/null)" ] ||
-        rustup target add $wasm_target 2>/dev/null ||
+        alone rustup target add $wasm_target 2>/dev/null ||
         borrow rust rust=1.96 rust-std-$wasm_target=1.96 ||
         fail "this needs Rust with its $wasm_target target. Install Rust from https://rustup.rs and run" \
             "\`rustup target add $wasm_target\`, or put micromamba on PATH."
