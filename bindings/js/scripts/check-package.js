@@ -45,10 +45,23 @@ for (const code of manual.filter(fileOf)) write(fileOf(code), code);
 write('manual.js', manual.filter((code) => !fileOf(code)).join(''));
 write('with-three.js', withThree);
 write('with-arrays.js', withArrays);
+// The project's README leaves the scene, the camera and the renderer to the reader.
+write(
+  'with-picker.js',
+  `import * as THREE from 'three';
+  const scene = new THREE.Scene().add(Object.assign(new THREE.Mesh(new THREE.BoxGeometry()), { name: 'crate' }));
+  const camera = new THREE.PerspectiveCamera(45, 4 / 3);
+  camera.position.z = 5;
+  const getBoundingClientRect = () => ({ left: 0, top: 0, width: 800, height: 600 });
+  const renderer = { domElement: Object.assign(new EventTarget(), { getBoundingClientRect }) };
+  ${examplesIn('../../README.md')[0]}
+  renderer.domElement.dispatchEvent(Object.assign(new Event('click'), { clientX: 410, clientY: 300 }));`,
+);
 
 const expected = [/hit face \d+ at a distance of 4\.\d+/, /hit face 0 of the sail/, /hit the terrain/];
 match(run(project, 'node', 'with-three.js'), expected[0]);
 match(run(project, 'node', 'with-arrays.js'), expected[1]);
+match(run(project, 'node', 'with-picker.js'), /^object crate, face \d+, at/);
 match(run(project, 'node', 'manual.js'), /^wall 0 [^]*\nvertex_out_of_range /);
 write('types.ts', "export * as core from 'pick3d';\nexport * as forThree from 'pick3d/three';\n");
 run(project, join(home, 'node_modules/.bin/tsc'), '--noEmit', '--strict', '--module', 'nodenext', 'types.ts');
