@@ -1,4 +1,4 @@
-//! The container of a baked file, and its records. It knows no scene. `docs/baked-format.md` describes the bytes.
+//! The container of a baked file, and its records. It knows no scene. `docs/baking.md` describes the bytes.
 //!
 //! Each module says what it stores, in a `baked.rs` of its own. Small values go in records, which are checked in full
 //! on opening. Large arrays are borrowed unread, so whatever reads one must bear any contents.

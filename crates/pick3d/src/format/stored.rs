@@ -7,7 +7,7 @@ use super::record::{Reader, Writer};
 use crate::base::{Buffer, Error};
 use crate::math::Bounds;
 
-/// A value in a record. Any change to one is a change to the format, which `docs/baked-format.md` describes.
+/// A value in a record. Any change to one is a change to the format, which `docs/baking.md` describes.
 pub(crate) trait Stored: Sized {
     fn write(&self, out: &mut Writer);
 

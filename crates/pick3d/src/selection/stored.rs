@@ -1,4 +1,4 @@
-//! The stored form of a selection, which `docs/selection-sets.md` defines.
+//! The stored form of a selection, which `docs/selection.md` defines.
 //!
 //! These types are the format: any change but a new target needs a new version. None depends on how a selection is held
 //! in memory, and none needs a self-describing format.
