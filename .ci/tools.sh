@@ -30,6 +30,18 @@ apt_install() {
         alone $as_root env DEBIAN_FRONTEND=noninteractive apt-get install --yes --quiet=2 --no-install-recommends "$@" >/dev/null
 }
 
+# Makes cargo build in this folder with no optimisation, which is quickest. The checks of packages share one folder.
+build_unoptimised() {
+    export CARGO_TARGET_DIR="$1" CARGO_PROFILE_DEV_OPT_LEVEL=0 CARGO_PROFILE_DEV_DEBUG=false CARGO_INCREMENTAL=0
+}
+
+# Commits a checkout to a new repository, so that what is not yet committed can be installed from git.
+snapshot() {
+    git init --quiet --bare "$2"
+    git -C "$1" --git-dir "$2" --work-tree . add --all
+    git -C "$1" --git-dir "$2" --work-tree . -c user.name=ci -c user.email= commit --quiet --no-verify --message snapshot
+}
+
 wasm_target=wasm32-unknown-unknown
 
 need_wasm_target() {
