@@ -70,19 +70,29 @@ impl Bvh {
             let distances: i32x8<S> = distances.bitcast();
             let wanted = wanted & !distances.simd_gt(limit);
             let lanes = wanted.to_bitmask() as u32;
-            let mut chosen = if lanes == 0 {
-                None
-            } else if let Some(prefetch_leaf) = prefetch_leaf.as_ref().filter(|_| lanes & (lanes - 1) == 0) {
-                let lane = lanes.trailing_zeros() as usize % WIDTH;
-                if let Child::Leaf(prim_indices) = node.child(lane) {
-                    prefetch_leaf(Leaf { prim_indices, payload: node.payload(lane) });
+            let (low, high) = (lanes.trailing_zeros() as usize % WIDTH, (lanes | 1).ilog2() as usize % WIDTH);
+            let mut chosen = match &prefetch_leaf {
+                _ if lanes == 0 => None,
+                Some(prefetch_leaf) if lanes & (lanes - 1) == 0 => {
+                    if node.is_leaf(low) {
+                        prefetch_leaf(node.leaf(low));
+                    }
+                    Some((node, low))
                 }
-                Some((node, lane))
-            } else {
-                if let Some(prefetch_leaf) = &prefetch_leaf {
-                    node.fetch_children(&self.nodes, lanes, prefetch_leaf);
+                Some(prefetch_leaf) if lanes.count_ones() == 2 => {
+                    node.fetch_child(&self.nodes, low, prefetch_leaf);
+                    node.fetch_child(&self.nodes, high, prefetch_leaf);
+                    let key = |lane: usize| distances[lane] & (DONE & !LANE_BITS) | lane as i32;
+                    let (keys, farther) = (i32x8::splat(distances.simd, DONE), key(low).max(key(high)));
+                    waiting.push_if(true, PendingChildren { keys, nearest: farther, parent: node });
+                    Some((node, (key(low).min(key(high)) & LANE_BITS) as usize))
                 }
-                PendingChildren::of(node, distances, wanted).take_nearest(limit, &mut waiting)
+                _ => {
+                    if let Some(prefetch_leaf) = &prefetch_leaf {
+                        node.fetch_children(&self.nodes, lanes, prefetch_leaf);
+                    }
+                    PendingChildren::of(node, distances, wanted).take_nearest(limit, &mut waiting)
+                }
             };
             let index = loop {
                 let (parent, lane) = loop {
@@ -121,6 +131,8 @@ impl Bvh {
 struct PendingChildren<'a, S: Simd> {
     /// Each one's distance, with its lane in the lowest bits, so that one minimum finds the nearest.
     keys: i32x8<S>,
+    /// The least key, found while nothing waits for it. A last child needs no other.
+    nearest: i32,
     parent: &'a Node,
 }
 
@@ -129,19 +141,22 @@ impl<'a, S: Simd> PendingChildren<'a, S> {
     fn of(parent: &'a Node, distances: i32x8<S>, wanted: mask32x8<S>) -> Self {
         let lanes = i32x8::load_array(distances.simd, [0, 1, 2, 3, 4, 5, 6, 7]);
         let keys = distances & (DONE & !LANE_BITS) | lanes;
-        Self { keys: wanted.select(keys, i32x8::splat(keys.simd, DONE)), parent }
+        let keys = wanted.select(keys, i32x8::splat(keys.simd, DONE));
+        Self { keys, nearest: keys.reduce_min(), parent }
     }
 
     /// The nearest, if it is within the limit. The others that are go on the stack.
     #[inline(always)]
     fn take_nearest(self, limit: i32, waiting: &mut TraversalStack<'_, Self>) -> Option<(&'a Node, usize)> {
-        let Self { keys, parent } = self;
-        let nearest = keys.reduce_min();
+        let Self { keys, nearest, parent } = self;
         if nearest > limit {
             return None;
         }
         let keys = keys.simd_eq(nearest).select(i32x8::splat(keys.simd, DONE), keys);
-        waiting.push_if(keys.simd_gt(limit).to_bitmask() != 0xff, Self { keys, parent });
+        waiting.push_if(
+            keys.simd_gt(limit).to_bitmask() != 0xff,
+            Self { keys, nearest: keys.reduce_min(), parent },
+        );
         Some((parent, (nearest & LANE_BITS) as usize))
     }
 }

@@ -40,8 +40,8 @@ pub(crate) enum BoundsInflation {
 #[derive(Clone, Copy)]
 pub(crate) struct TraversalRay<S: Simd> {
     /// Where the ray is taken to start.
-    pub(crate) origin: f32x4<S>,
-    pub(crate) dir: f32x4<S>,
+    pub(crate) origin: f64x4<S>,
+    pub(crate) dir: f64x4<S>,
     /// How far the origin can be from the true ray through f64 rounding alone.
     pub(crate) slack: f32,
     /// The distance at which the ray is taken to start.
@@ -83,6 +83,7 @@ impl<S: Simd> RayNodeTest<S> {
             if radius > 0.0 { slack + radius * frame.scale * (1.0 + f64::from(STRETCH)) } else { slack };
         let slack = if slack < 2.0 * OUT_OF_SIGHT { slack } else { 2.0 * OUT_OF_SIGHT } as f32;
 
+        let traversal_ray = TraversalRay { origin, dir, slack, skipped, steps_per_distance };
         let (origin, dir) = (narrow(origin), narrow(dir));
         let inverse = f32x4::splat(simd, 1.0) / dir.abs().max(SLOWEST).copysign(dir);
         let (offset, margin) = (origin * inverse, (origin.abs() * STRETCH + slack) * inverse.abs());
@@ -90,7 +91,7 @@ impl<S: Simd> RayNodeTest<S> {
             backward: inverse.simd_lt(0.0).to_bitmask() as usize,
             inverse: spread(inverse),
             offsets: [spread(offset + margin), spread(offset - margin)],
-            traversal_ray: TraversalRay { origin, dir, slack, skipped, steps_per_distance },
+            traversal_ray,
         }
     }
 

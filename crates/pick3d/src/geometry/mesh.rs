@@ -207,11 +207,11 @@ impl Mesh {
         &self,
         ray: &Ray,
         cutoff: f64,
-        report: &mut dyn FnMut(u32, Triangle, &LocalHit) -> f64,
+        mut report: impl FnMut(u32, Triangle, &LocalHit) -> f64,
     ) -> TraversalStats {
         match &self.0 {
             Storage::Full(data) => data.triangles.intersect(ray, cutoff, report),
-            Storage::Packed(packed) => packed.intersect(ray, report),
+            Storage::Packed(packed) => packed.intersect(ray, &mut report),
         }
     }
 

@@ -7,7 +7,7 @@ use super::blas::Blas;
 use super::mesh::Triangle;
 use super::meshlets::Meshlet;
 use super::prefilter::RayPrefilter;
-use crate::base::{out_of_line, set_bits, with_simd};
+use crate::base::{out_of_line, with_simd};
 use crate::bvh::{Leaf, RayNodeTest, TraversalRay, TraversalStats};
 use crate::intersect::{LocalHit, Ray, ShearedRay};
 
@@ -19,16 +19,16 @@ impl Blas<3> {
         &self,
         ray: &Ray,
         cutoff: f64,
-        report: &mut dyn FnMut(u32, Triangle, &LocalHit) -> f64,
+        mut report: impl FnMut(u32, Triangle, &LocalHit) -> f64,
     ) -> TraversalStats {
         with_simd!(simd => self.intersect_leaves(
             simd,
             ray,
             cutoff,
             #[inline(always)]
-            |prim_index, meshlet, index, shear| {
+            |prim_index, meshlet, index| {
                 let (vertices, rows) = meshlet.triangle(simd, index, &self.positions);
-                let local_hit = shear.intersect_soa(&rows)?;
+                let local_hit = ShearedRay::of(ray).intersect_soa(&rows)?;
                 let face = *self.prim_ids.get(prim_index as usize)?;
                 Some(report(prim_index, Triangle { face, vertices }, &local_hit))
             },
@@ -43,7 +43,7 @@ impl Blas<3> {
         cutoff: f64,
         report: &mut dyn FnMut(u32, [DVec3; 3]) -> f64,
     ) -> TraversalStats {
-        with_simd!(simd => self.intersect_leaves(simd, ray, cutoff, |prim_index, meshlet, index, _| {
+        with_simd!(simd => self.intersect_leaves(simd, ray, cutoff, |prim_index, meshlet, index| {
             let ([a, b, c], point) = (meshlet.local_indices_of(index), |local_index| meshlet.point(local_index, &self.positions));
             Some(report(prim_index, [point(a), point(b), point(c)]))
         }))
@@ -56,18 +56,14 @@ impl Blas<3> {
         simd: S,
         ray: &Ray,
         cutoff: f64,
-        survivor: impl FnMut(u32, &Meshlet, usize, &ShearedRay) -> Option<f64>,
+        survivor: impl FnMut(u32, &Meshlet, usize) -> Option<f64>,
     ) -> TraversalStats {
         let ray_test = RayNodeTest::new(simd, &self.tree.frame, ray);
-        let limit = ray_test.traversal_ray.cutoff(cutoff);
-        let mut intersector = LeafIntersector {
-            blas: self,
-            ray,
-            traversal_ray: ray_test.traversal_ray,
-            limit,
-            tests: None,
-            survivor,
-        };
+        let traversal_ray = &ray_test.traversal_ray;
+        let (prefilter, limit) =
+            (RayPrefilter::new(traversal_ray, ShearedRay::axes_of(ray)), traversal_ray.cutoff(cutoff));
+        let mut intersector =
+            LeafIntersector { blas: self, traversal_ray: *traversal_ray, prefilter, limit, survivor };
         self.tree.nearest(
             limit,
             #[inline(always)]
@@ -87,41 +83,24 @@ impl Blas<3> {
     }
 }
 
-/// What a ray needs only once it reaches a leaf.
+/// What a ray needs in a leaf.
 struct LeafIntersector<'a, S: Simd, F> {
     blas: &'a Blas<3>,
-    ray: &'a Ray,
     traversal_ray: TraversalRay<S>,
+    prefilter: RayPrefilter,
     limit: f32,
-    /// Made while the first meshlet is on its way from memory.
-    tests: Option<(ShearedRay<'a>, RayPrefilter)>,
     survivor: F,
 }
 
-impl<S: Simd, F: FnMut(u32, &Meshlet, usize, &ShearedRay) -> Option<f64>> LeafIntersector<'_, S, F> {
+impl<S: Simd, F: FnMut(u32, &Meshlet, usize) -> Option<f64>> LeafIntersector<'_, S, F> {
     #[inline(always)]
     fn visit(&mut self, simd: S, leaf: Leaf) -> f32 {
         let Some(meshlet) = self.blas.meshlets.get(&leaf) else { return self.limit };
-        let (shear, prefilter) = match &self.tests {
-            Some(tests) => tests,
-            None => {
-                let shear = ShearedRay::of(self.ray);
-                let prefilter = RayPrefilter::new(&self.traversal_ray, shear.axes);
-                self.tests.insert((shear, prefilter))
-            }
-        };
-        let mut left = prefilter.survivors(simd, &meshlet);
-        if left.count_ones() > 3 {
-            left = set_bits(left.into()).fold(left, |left, index| {
-                left ^ u32::from(prefilter.passes_beside(&meshlet, index as usize)) << index
-            });
-        }
+        let mut left = self.prefilter.survivors(simd, &meshlet);
         while left != 0 && self.limit >= 0.0 {
             let index = left.trailing_zeros();
             left &= left - 1;
-            if let Some(cutoff) =
-                (self.survivor)(leaf.prim_indices.start + index, &meshlet, index as usize, shear)
-            {
+            if let Some(cutoff) = (self.survivor)(leaf.prim_indices.start + index, &meshlet, index as usize) {
                 self.limit = self.traversal_ray.cutoff(cutoff);
             }
         }

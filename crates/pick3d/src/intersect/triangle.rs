@@ -75,7 +75,7 @@ pub(crate) struct LocalHit {
 
 impl LocalHit {
     /// A sliver's normal can round to zero; the ray's own direction then stands in, on the right side.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn unit_normal(&self, normal: DVec3, ray: &Ray) -> DVec3 {
         unit(normal)
             .unwrap_or_else(|| if self.side == Side::Front { -ray.velocity() } else { ray.velocity() })

@@ -4,10 +4,32 @@ use std::ops::ControlFlow;
 
 use super::context::QueryContext;
 use super::hit::{Hit, PotentialHit};
+use super::ray::Collector;
 use super::ties::{sort_and_merge, tie_limit};
 use crate::bvh::{STOP, TraversalStats};
 use crate::intersect::Ray;
 use crate::scene::Role;
+
+/// It fills in each nearer hit at once, while the numbers are in registers. Few rays have a second.
+struct ClosestHit<'r> {
+    ray: &'r Ray,
+    hit: &'r mut Option<Hit>,
+    distance: f64,
+    is_tied: bool,
+}
+
+impl Collector<'_> for ClosestHit<'_> {
+    const IS_INLINED: bool = true;
+
+    #[inline(always)]
+    fn add_hit(&mut self, potential: &PotentialHit<'_>) -> f64 {
+        self.is_tied = self.distance <= tie_limit(self.ray, potential.distance());
+        if potential.distance() < self.distance {
+            (self.distance, *self.hit) = (potential.distance(), Some(potential.hit(self.ray)));
+        }
+        tie_limit(self.ray, self.distance)
+    }
+}
 
 impl<'a> QueryContext<'a> {
     /// The farthest that a hit can be along a ray, and not be behind an object in one of these roles.
@@ -22,29 +44,29 @@ impl<'a> QueryContext<'a> {
     }
 
     pub(crate) fn first_hit(&self, ray: &Ray, stats: &mut TraversalStats) -> Option<Hit> {
-        let mut nearest: Option<PotentialHit<'a>> = None;
-        let mut tied = false;
-        *stats += self.trace(ray, &mut |potential: &PotentialHit<'a>| {
-            let (distance, least) =
-                (potential.distance(), nearest.as_ref().map_or(f64::INFINITY, PotentialHit::distance));
-            tied = least <= tie_limit(ray, distance);
-            if distance < least {
-                nearest = Some(*potential);
-            }
-            tie_limit(ray, distance.min(least))
-        });
-        // Only now is it known which potential hits tie with the nearest. That is rare, so they are found again, not kept.
-        if let Some(best) = nearest.as_mut().filter(|_| tied) {
-            let (distance, limit) = (best.distance(), tie_limit(ray, best.distance()));
-            *stats += self.trace(ray, &mut |potential: &PotentialHit<'a>| {
-                if potential.distance() <= limit && potential.rank(self.scene) < best.rank(self.scene) {
-                    *best = *potential;
-                }
-                limit
-            });
-            best.local_hit.distance = distance;
+        let mut hit = None;
+        let mut closest = ClosestHit { ray, hit: &mut hit, distance: f64::INFINITY, is_tied: false };
+        *stats += self.trace(ray, &mut closest);
+        if closest.is_tied {
+            hit = self.first_tied(ray, closest.distance, stats);
         }
-        Some(nearest.as_ref()?.hit(ray))
+        hit
+    }
+
+    /// Only at the end is it known which potential hits tie with the nearest. That is rare, so they are found again.
+    #[cold]
+    fn first_tied(&self, ray: &Ray, distance: f64, stats: &mut TraversalStats) -> Option<Hit> {
+        let (limit, mut best) = (tie_limit(ray, distance), None::<PotentialHit<'a>>);
+        *stats += self.trace(ray, &mut |potential: &PotentialHit<'a>| {
+            if potential.distance() <= limit
+                && best.is_none_or(|best| potential.rank(self.scene) < best.rank(self.scene))
+            {
+                best = Some(*potential);
+            }
+            limit
+        });
+        best.as_mut()?.local_hit.distance = distance;
+        Some(best?.hit(ray))
     }
 
     /// One hit for each crossing of a surface, from near to far.

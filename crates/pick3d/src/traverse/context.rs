@@ -108,7 +108,7 @@ impl<'a> QueryContext<'a> {
             && self.sees(original)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn sees(&self, record: &InstanceRecord) -> bool {
         let slot = record.id.0.slot;
         // An object in no layer is seen by a query of all the first 32, as by default.

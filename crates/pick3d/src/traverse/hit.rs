@@ -97,7 +97,7 @@ impl PotentialHit<'_> {
         self.local_hit.location != HitLocation::Interior
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn hit(&self, ray: &Ray) -> Hit {
         let Self { record, triangle, groups, local_hit } = self;
         let normal = local_hit.unit_normal(record.world_to_object.normal_to_world(local_hit.normal), ray);

@@ -6,13 +6,16 @@ use super::hit_filter::Outcome;
 use super::options::{Accuracy, Cull};
 use crate::base::with_simd;
 use crate::bvh::{BoundsInflation, RayNodeTest, TraversalStats};
-use crate::geometry::Geometry;
+use crate::geometry::{Geometry, Mesh, Triangle};
 use crate::intersect::{Crossing, HitLocation, LocalHit, Ray, Side};
 use crate::scene::{InstanceRecord, Motion, ObjectTree, Role, Tlas};
 
 pub(crate) trait Collector<'a> {
     /// Whether it must hear only of objects whose bounds the ray passes.
     const WANTS_OUTCOMES: bool = false;
+
+    /// Whether it gets its own copy of a mesh's traversal, in which a hit never passes through memory.
+    const IS_INLINED: bool = false;
 
     /// Returns the distance beyond which nothing more is wanted, or `STOP`.
     fn add_hit(&mut self, potential: &PotentialHit<'a>) -> f64;
@@ -58,6 +61,12 @@ impl<'a> QueryContext<'a> {
         });
         nodes
     }
+}
+
+/// Out of line, so that a potential hit needs no place in memory unless something may filter it.
+#[inline(never)]
+fn rejection(context: &QueryContext<'_>, potential: PotentialHit<'_>, ray: &Ray) -> Option<Outcome> {
+    context.rejection(potential.record, &potential.hit(ray))
 }
 
 /// Visits the objects whose bounds the ray passes, and returns how many nodes that took.
@@ -142,16 +151,20 @@ impl<'a, C: Collector<'a>> RayTraversal<'_, 'a, C> {
         self.collector.note(record, Outcome::Missed);
         match &bounded.geometry {
             Geometry::Mesh(mesh) => {
-                let stats = mesh.intersect(local, self.cutoff, &mut |prim_index, triangle, &local_hit| {
-                    if self.context.hides_prim(record, prim_index) {
-                        self.collector.note(record, Outcome::Filtered);
-                    } else {
-                        let groups = mesh.group_table().map(|groups| (groups, triangle.face));
-                        let triangle = mesh.has(&triangle).then_some(triangle);
-                        self.offer(&PotentialHit { record, triangle, groups, local_hit });
-                    }
-                    self.cutoff
-                });
+                let cutoff = self.cutoff;
+                let stats = if C::IS_INLINED {
+                    mesh.intersect(
+                        local,
+                        cutoff,
+                        #[inline(always)]
+                        |prim_index, triangle, hit| self.triangle(record, mesh, prim_index, triangle, hit),
+                    )
+                } else {
+                    let report: &mut dyn FnMut(_, _, &_) -> _ = &mut |prim_index, triangle, hit| {
+                        self.triangle(record, mesh, prim_index, triangle, hit)
+                    };
+                    mesh.intersect(local, cutoff, report)
+                };
                 self.stats += stats;
             }
             Geometry::Shape(shape) => {
@@ -168,14 +181,34 @@ impl<'a, C: Collector<'a>> RayTraversal<'_, 'a, C> {
         }
     }
 
+    /// Returns the cut-off.
+    #[inline(always)]
+    fn triangle(
+        &mut self,
+        record: &'a InstanceRecord,
+        mesh: &'a Mesh,
+        prim_index: u32,
+        triangle: Triangle,
+        &local_hit: &LocalHit,
+    ) -> f64 {
+        if self.context.hides_prim(record, prim_index) {
+            self.collector.note(record, Outcome::Filtered);
+        } else {
+            let groups = mesh.group_table().map(|groups| (groups, triangle.face));
+            let triangle = mesh.has(&triangle).then_some(triangle);
+            self.offer(&PotentialHit { record, triangle, groups, local_hit });
+        }
+        self.cutoff
+    }
+
     /// Everything that can make a surface let a ray through is decided here.
-    #[inline]
+    #[inline(always)]
     fn offer(&mut self, potential: &PotentialHit<'a>) {
         if self.context.cull_of(potential.record) == Cull::Back && potential.local_hit.side == Side::Back {
             self.collector.note(potential.record, Outcome::Culled);
         } else if self.context.may_filter_hits(potential.record)
             && potential.distance() <= self.cutoff
-            && let Some(rejection) = self.context.rejection(potential.record, &potential.hit(self.ray))
+            && let Some(rejection) = rejection(self.context, *potential, self.ray)
         {
             self.collector.note(potential.record, rejection);
         } else {
@@ -183,7 +216,7 @@ impl<'a, C: Collector<'a>> RayTraversal<'_, 'a, C> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn collect(&mut self, potential: &PotentialHit<'a>) {
         if potential.distance() <= self.cutoff {
             let wanted = self.collector.add_hit(potential);
