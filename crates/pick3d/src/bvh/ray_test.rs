@@ -3,7 +3,7 @@
 //! Rounding in the slab test is covered by stretching each interval (Ize 2013), and rounding of the origin by
 //! moving it forward for the near planes and back for the far ones.
 
-use fearless_simd::{f32x4, f32x8, f64x4, i32x8, mask32x8, prelude::*};
+use fearless_simd::{f32x4, f32x8, f64x4, i32x4, i32x8, mask32x8, prelude::*};
 use glam::DVec3;
 
 use super::frame::BvhFrame;
@@ -23,9 +23,11 @@ pub(crate) struct RayNodeTest<S: Simd> {
     /// A bit for each axis along which the ray meets a box's maximum first.
     backward: usize,
     inverse: [f32x8<S>; 3],
-    /// The origin times the inverse, for the planes that the ray meets first and for the others.
+    /// Minus the origin times the inverse, for the planes that the ray meets first and for the others.
     offsets: [[f32x8<S>; 3]; 2],
-    pub(crate) traversal_ray: TraversalRay<S>,
+    /// Where the ray is taken to start, in the frame.
+    pub(crate) origin: f64x4<S>,
+    pub(crate) traversal_ray: TraversalRay,
 }
 
 /// The bounding volumes that may stick out of an object's box in the tree.
@@ -36,12 +38,9 @@ pub(crate) enum BoundsInflation {
     Spheres(f32),
 }
 
-/// A ray in a tree's frame.
+/// How a ray's distances are measured in a tree's frame.
 #[derive(Clone, Copy)]
-pub(crate) struct TraversalRay<S: Simd> {
-    /// Where the ray is taken to start.
-    pub(crate) origin: f64x4<S>,
-    pub(crate) dir: f64x4<S>,
+pub(crate) struct TraversalRay {
     /// How far the origin can be from the true ray through f64 rounding alone.
     pub(crate) slack: f32,
     /// The distance at which the ray is taken to start.
@@ -49,7 +48,7 @@ pub(crate) struct TraversalRay<S: Simd> {
     steps_per_distance: f64,
 }
 
-impl<S: Simd> TraversalRay<S> {
+impl TraversalRay {
     /// A distance along the ray as a cut-off for [`Bvh::nearest`](super::Bvh::nearest).
     #[inline(always)]
     pub(crate) fn cutoff(&self, distance: f64) -> f32 {
@@ -83,15 +82,15 @@ impl<S: Simd> RayNodeTest<S> {
             if radius > 0.0 { slack + radius * frame.scale * (1.0 + f64::from(STRETCH)) } else { slack };
         let slack = if slack < 2.0 * OUT_OF_SIGHT { slack } else { 2.0 * OUT_OF_SIGHT } as f32;
 
-        let traversal_ray = TraversalRay { origin, dir, slack, skipped, steps_per_distance };
-        let (origin, dir) = (narrow(origin), narrow(dir));
+        let (start, dir) = (narrow(origin), narrow(dir));
         let inverse = f32x4::splat(simd, 1.0) / dir.abs().max(SLOWEST).copysign(dir);
-        let (offset, margin) = (origin * inverse, (origin.abs() * STRETCH + slack) * inverse.abs());
+        let margin = start.abs().mul_add(STRETCH, slack).copysign(dir);
         Self {
-            backward: inverse.simd_lt(0.0).to_bitmask() as usize,
+            backward: dir.bitcast::<i32x4<S>>().simd_lt(0).to_bitmask() as usize,
             inverse: spread(inverse),
-            offsets: [spread(offset + margin), spread(offset - margin)],
-            traversal_ray,
+            offsets: [spread((-start - margin) * inverse), spread((margin - start) * inverse)],
+            origin,
+            traversal_ray: TraversalRay { slack, skipped, steps_per_distance },
         }
     }
 
@@ -121,7 +120,7 @@ impl<S: Simd> RayNodeTest<S> {
     fn reach(&self, planes: &[[f32; 8]; 6], axis: usize, end: usize) -> i32x8<S> {
         let inverse = self.inverse[axis];
         let row = &planes[axis + 3 * ((self.backward >> axis ^ end) & 1)];
-        f32x8::load_array_ref(inverse.simd, row).mul_sub(inverse, self.offsets[end][axis]).bitcast()
+        f32x8::load_array_ref(inverse.simd, row).mul_add(inverse, self.offsets[end][axis]).bitcast()
     }
 }
 

@@ -4,17 +4,17 @@
 //! and those of any other subtend less. Any measure of angle will do in which opposite directions are half a turn apart,
 //! so it is the diamond angle, which needs only a division.
 
-use fearless_simd::{f32x8, f64x4, i8x32, i32x8, prelude::*, u8x32};
+use fearless_simd::{f32x8, i8x32, i32x8, prelude::*, u8x32};
+use glam::DVec4;
 
 use super::meshlets::{GROUP, LANES, Meshlet, VertexBlock};
-use crate::bvh::TraversalRay;
-use crate::intersect::Axis;
+use crate::bvh::RayNodeTest;
+use crate::intersect::{Ray, ShearedRay};
 
 const QUARTER_TURN: f32 = 64.0;
 
-pub(super) struct RayPrefilter {
-    /// The ray moves fastest along the last.
-    axes: [Axis; 3],
+pub(super) struct RayPrefilter<'a> {
+    pub(super) shear: ShearedRay<'a>,
     /// Two planes that meet in the ray, each parallel to an axis.
     slopes: [f32; 2],
     offsets: [f32; 2],
@@ -22,18 +22,19 @@ pub(super) struct RayPrefilter {
     nearest: f32,
 }
 
-impl RayPrefilter {
+impl<'a> RayPrefilter<'a> {
     #[inline(always)]
-    pub(super) fn new<S: Simd>(ray: &TraversalRay<S>, axes: [Axis; 3]) -> Self {
-        let [first, second, fastest] = [axes[0] as usize, axes[1] as usize, axes[2] as usize];
-        let slopes = ray.dir / -ray.dir[fastest];
-        let narrow = |vector: f64x4<S>| [vector[first] as f32, vector[second] as f32];
+    pub(super) fn new<S: Simd>(ray: &'a Ray, ray_test: &RayNodeTest<S>) -> Self {
+        let (shear, origin) = (ShearedRay::of(ray), DVec4::from(ray_test.origin.to_array()).truncate());
+        let (origin, dir) = (shear.permuted(&origin), shear.permuted(&ray.dir));
+        let slopes = dir.truncate() / -dir.z;
+        let offsets = origin.truncate() + slopes * origin.z;
         // No coordinate reaches 2 and no slope passes 1, so a distance from a plane is off by less than this.
-        let error = 5.0 * f32::EPSILON + 3.0 * ray.slack;
+        let error = 5.0 * f32::EPSILON + 3.0 * ray_test.traversal_ray.slack;
         Self {
-            axes,
-            slopes: narrow(slopes),
-            offsets: narrow(ray.origin + slopes * ray.origin[fastest]),
+            shear,
+            slopes: slopes.as_vec2().into(),
+            offsets: offsets.as_vec2().into(),
             nearest: (2.0 * QUARTER_TURN + 1.0) * error,
         }
     }
@@ -91,8 +92,8 @@ impl RayPrefilter {
 
     #[inline(always)]
     fn distance<S: Simd>(&self, simd: S, VertexBlock(rows): &VertexBlock, plane: usize) -> f32x8<S> {
-        let along = f32x8::load_array_ref(simd, &rows[self.axes[2] as usize]);
-        let across = f32x8::load_array_ref(simd, &rows[self.axes[plane] as usize]);
+        let along = f32x8::load_array_ref(simd, &rows[self.shear.axes[2] as usize]);
+        let across = f32x8::load_array_ref(simd, &rows[self.shear.axes[plane] as usize]);
         along.mul_add(self.slopes[plane], across - self.offsets[plane])
     }
 }

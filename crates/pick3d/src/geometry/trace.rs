@@ -26,9 +26,9 @@ impl Blas<3> {
             ray,
             cutoff,
             #[inline(always)]
-            |prim_index, meshlet, index| {
+            |prim_index, meshlet, index, shear| {
                 let (vertices, rows) = meshlet.triangle(simd, index, &self.positions);
-                let local_hit = ShearedRay::of(ray).intersect_soa(&rows)?;
+                let local_hit = shear.intersect_soa(&rows)?;
                 let face = *self.prim_ids.get(prim_index as usize)?;
                 Some(report(prim_index, Triangle { face, vertices }, &local_hit))
             },
@@ -43,7 +43,7 @@ impl Blas<3> {
         cutoff: f64,
         report: &mut dyn FnMut(u32, [DVec3; 3]) -> f64,
     ) -> TraversalStats {
-        with_simd!(simd => self.intersect_leaves(simd, ray, cutoff, |prim_index, meshlet, index| {
+        with_simd!(simd => self.intersect_leaves(simd, ray, cutoff, |prim_index, meshlet, index, _| {
             let ([a, b, c], point) = (meshlet.local_indices_of(index), |local_index| meshlet.point(local_index, &self.positions));
             Some(report(prim_index, [point(a), point(b), point(c)]))
         }))
@@ -56,14 +56,12 @@ impl Blas<3> {
         simd: S,
         ray: &Ray,
         cutoff: f64,
-        survivor: impl FnMut(u32, &Meshlet, usize) -> Option<f64>,
+        survivor: impl FnMut(u32, &Meshlet, usize, &ShearedRay) -> Option<f64>,
     ) -> TraversalStats {
         let ray_test = RayNodeTest::new(simd, &self.tree.frame, ray);
-        let traversal_ray = &ray_test.traversal_ray;
-        let (prefilter, limit) =
-            (RayPrefilter::new(traversal_ray, ShearedRay::axes_of(ray)), traversal_ray.cutoff(cutoff));
-        let mut intersector =
-            LeafIntersector { blas: self, traversal_ray: *traversal_ray, prefilter, limit, survivor };
+        let (traversal_ray, prefilter) = (ray_test.traversal_ray, RayPrefilter::new(ray, &ray_test));
+        let limit = traversal_ray.cutoff(cutoff);
+        let mut intersector = LeafIntersector { blas: self, traversal_ray, prefilter, limit, survivor };
         self.tree.nearest(
             limit,
             #[inline(always)]
@@ -84,23 +82,28 @@ impl Blas<3> {
 }
 
 /// What a ray needs in a leaf.
-struct LeafIntersector<'a, S: Simd, F> {
+struct LeafIntersector<'a, F> {
     blas: &'a Blas<3>,
-    traversal_ray: TraversalRay<S>,
-    prefilter: RayPrefilter,
+    traversal_ray: TraversalRay,
+    prefilter: RayPrefilter<'a>,
     limit: f32,
     survivor: F,
 }
 
-impl<S: Simd, F: FnMut(u32, &Meshlet, usize) -> Option<f64>> LeafIntersector<'_, S, F> {
+impl<F: FnMut(u32, &Meshlet, usize, &ShearedRay) -> Option<f64>> LeafIntersector<'_, F> {
     #[inline(always)]
-    fn visit(&mut self, simd: S, leaf: Leaf) -> f32 {
+    fn visit<S: Simd>(&mut self, simd: S, leaf: Leaf) -> f32 {
         let Some(meshlet) = self.blas.meshlets.get(&leaf) else { return self.limit };
         let mut left = self.prefilter.survivors(simd, &meshlet);
         while left != 0 && self.limit >= 0.0 {
             let index = left.trailing_zeros();
             left &= left - 1;
-            if let Some(cutoff) = (self.survivor)(leaf.prim_indices.start + index, &meshlet, index as usize) {
+            if let Some(cutoff) = (self.survivor)(
+                leaf.prim_indices.start + index,
+                &meshlet,
+                index as usize,
+                &self.prefilter.shear,
+            ) {
                 self.limit = self.traversal_ray.cutoff(cutoff);
             }
         }

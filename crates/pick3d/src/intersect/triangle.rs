@@ -114,14 +114,18 @@ fn previous<S: Simd>(values: f64x4<S>) -> f64x4<S> {
     row(values.simd, [values[2], values[0], values[1]])
 }
 
+/// The greatest corner's value in every lane.
+#[inline(always)]
+fn greatest<S: Simd>(values: f64x4<S>) -> f64x4<S> {
+    values.max(next(values)).max(previous(values))
+}
+
 /// A ray, prepared for many triangles.
+#[derive(Clone, Copy)]
 pub(crate) struct ShearedRay<'a> {
     ray: &'a Ray,
     /// The axes in cyclic order, with the one along which the ray moves fastest last.
     pub(crate) axes: [Axis; 3],
-    /// The ray's origin and direction in that order.
-    origin: DVec3,
-    dir: DVec3,
 }
 
 /// An index that needs no bounds check.
@@ -135,29 +139,39 @@ pub(crate) enum Axis {
 
 impl<'a> ShearedRay<'a> {
     #[inline(always)]
-    pub(crate) fn axes_of(ray: &Ray) -> [Axis; 3] {
+    pub(crate) fn of(ray: &'a Ray) -> Self {
         use Axis::{X, Y, Z};
         static ORDERS: [[Axis; 3]; 4] = [[Y, Z, X], [Z, X, Y], [X, Y, Z], [X, Y, Z]];
         let size = ray.dir.abs();
-        ORDERS[usize::from(size.y > size.x) + 2 * usize::from((size.z > size.x) & (size.z > size.y))]
+        let axes =
+            ORDERS[usize::from(size.y > size.x) + 2 * usize::from((size.z > size.x) & (size.z > size.y))];
+        Self { ray, axes }
     }
 
+    /// A vector with its parts in the order of the axes.
     #[inline(always)]
-    pub(crate) fn of(ray: &'a Ray) -> Self {
-        let axes = Self::axes_of(ray);
-        Self { ray, axes, origin: permuted(&ray.origin, axes), dir: permuted(&ray.dir, axes) }
+    pub(crate) fn permuted(&self, vector: &DVec3) -> DVec3 {
+        let (parts, [first, second, fastest]): (&[f64; 3], _) = (vector.as_ref(), self.axes);
+        DVec3::new(parts[first as usize], parts[second as usize], parts[fastest as usize])
+    }
+
+    /// The ray's origin and direction in that order.
+    #[inline(always)]
+    fn origin_and_dir(&self) -> (DVec3, DVec3) {
+        (self.permuted(&self.ray.origin), self.permuted(&self.ray.dir))
     }
 
     /// For each of eight points, a bit for each side on which it surely lies of four planes that meet in the ray. A
     /// triangle whose corners share a bit is missed.
     #[inline(always)]
     pub(crate) fn sides<S: Simd>(&self, rows: [f64x8<S>; 3]) -> [u8; 8] {
-        let x = rows[self.axes[0] as usize] - self.origin.x;
-        let y = rows[self.axes[1] as usize] - self.origin.y;
-        let z = rows[self.axes[2] as usize] - self.origin.z;
-        let (flat_x, flat_y) = (x * self.dir.z - z * self.dir.x, y * self.dir.z - z * self.dir.y);
+        let (origin, dir) = self.origin_and_dir();
+        let x = rows[self.axes[0] as usize] - origin.x;
+        let y = rows[self.axes[1] as usize] - origin.y;
+        let z = rows[self.axes[2] as usize] - origin.z;
+        let (flat_x, flat_y) = (x * dir.z - z * dir.x, y * dir.z - z * dir.y);
         // Each flat coordinate is off by at most 3 of these roundings, and their sum adds 2.
-        let error = x.abs().max(y.abs()).max(z.abs()) * (10.0 * f64::EPSILON * self.dir.z.abs());
+        let error = x.abs().max(y.abs()).max(z.abs()) * (10.0 * f64::EPSILON * dir.z.abs());
         let mut by_plane = 0;
         for distance in [flat_x, flat_y, flat_x + flat_y, flat_x - flat_y] {
             by_plane = by_plane << 16
@@ -176,20 +190,22 @@ impl<'a> ShearedRay<'a> {
     pub(crate) fn intersect_soa<S: Simd>(&self, rows: &TriangleSoa<S>) -> Option<LocalHit> {
         // With weights this certain, the distance is certain far beyond the f32 cut-off of a walk.
         const WEIGHT_CERTAINTY: f64 = (1 << 26) as f64;
-        let x = rows.0[self.axes[0] as usize] - self.origin.x;
-        let y = rows.0[self.axes[1] as usize] - self.origin.y;
-        let z = rows.0[self.axes[2] as usize] - self.origin.z;
-        let flat_x = x * self.dir.z - z * self.dir.x;
-        let flat_y = y * self.dir.z - z * self.dir.y;
+        let (origin, dir) = self.origin_and_dir();
+        let x = rows.0[self.axes[0] as usize] - origin.x;
+        let y = rows.0[self.axes[1] as usize] - origin.y;
+        let z = rows.0[self.axes[2] as usize] - origin.z;
+        let flat_x = x * dir.z - z * dir.x;
+        let flat_y = y * dir.z - z * dir.y;
         let mut edges = next(flat_x) * previous(flat_y) - next(flat_y) * previous(flat_x);
 
-        let reach = x.abs().max(y.abs()).max(z.abs()).reduce_max();
-        let spread = flat_x.abs().max(flat_y.abs()).reduce_max();
+        let reach = greatest(x.abs().max(y.abs()).max(z.abs()));
+        let spread = greatest(flat_x.abs().max(flat_y.abs()));
         // A flat coordinate is off by at most 3 `rounding`. An edge function multiplies four of those by `spread`,
         // and its own products add 4 more.
-        let rounding = f64::EPSILON * reach * self.dir.z.abs();
-        let mut error = 20.0 * rounding * (spread + rounding);
-        let (below, above) = (edges.simd_lt(-error).to_bitmask(), edges.simd_gt(error).to_bitmask());
+        let rounding = reach * (f64::EPSILON * dir.z.abs());
+        let errors = rounding * 20.0 * (spread + rounding);
+        let (below, above) = ((-edges).simd_gt(errors).to_bitmask(), edges.simd_gt(errors).to_bitmask());
+        let (reach, mut error) = (reach[0], errors[0]);
         if below != 0 && above != 0 {
             return None;
         }
@@ -210,11 +226,11 @@ impl<'a> ShearedRay<'a> {
         let depth_error =
             4.0 * (error / area.abs() * (rises[0].abs() + rises[1].abs()) + f64::EPSILON * reach);
         let corners = rows.corners();
-        let pace = self.ray.t_scale / self.dir.z;
+        let pace = self.ray.t_scale / dir.z;
         Some(LocalHit {
             distance: self.ray.clamp_distance(depth * pace, depth_error * pace.abs())?,
             normal: (corners[1] - corners[0]).cross(corners[2] - corners[0]),
-            side: if (area < 0.0) == (self.dir.z > 0.0) { Side::Front } else { Side::Back },
+            side: if (area < 0.0) == (dir.z > 0.0) { Side::Front } else { Side::Back },
             weights: weights.into(),
             location,
         })
@@ -223,8 +239,9 @@ impl<'a> ShearedRay<'a> {
     /// A point from the ray's origin, and its position in the plane across the ray.
     #[inline(always)]
     fn flatten(&self, point: &DVec3) -> (DVec3, DVec2) {
-        let offset = permuted(point, self.axes) - self.origin;
-        (offset, offset.truncate() * self.dir.z - self.dir.truncate() * offset.z)
+        let (origin, dir) = self.origin_and_dir();
+        let offset = self.permuted(point) - origin;
+        (offset, offset.truncate() * dir.z - dir.truncate() * offset.z)
     }
 
     #[cold]
@@ -246,7 +263,7 @@ impl<'a> ShearedRay<'a> {
             };
             HitLocation::Border { owns: on_ray.all(nudge_enters) }
         };
-        Some((edges * self.dir.z, location))
+        Some((edges * self.permuted(&dir).z, location))
     }
 
     /// From the edge or corner alone, so that every triangle that shares it gets the very same number.
@@ -260,10 +277,4 @@ impl<'a> ShearedRay<'a> {
         let [before, after] = [flat_start, flat_end].map(|flat| flat.abs().element_sum());
         if before == 0.0 { start.z } else { start.z + before / (before + after) * (end.z - start.z) }
     }
-}
-
-#[inline(always)]
-fn permuted(vector: &DVec3, axes: [Axis; 3]) -> DVec3 {
-    let parts: &[f64; 3] = vector.as_ref();
-    DVec3::new(parts[axes[0] as usize], parts[axes[1] as usize], parts[axes[2] as usize])
 }

@@ -43,14 +43,20 @@ impl<'a> QueryContext<'a> {
         open
     }
 
+    /// Inlined, so that the hit is written where the caller wants it.
+    #[inline]
     pub(crate) fn first_hit(&self, ray: &Ray, stats: &mut TraversalStats) -> Option<Hit> {
         let mut hit = None;
-        let mut closest = ClosestHit { ray, hit: &mut hit, distance: f64::INFINITY, is_tied: false };
+        self.write_first_hit(ray, &mut hit, stats);
+        hit
+    }
+
+    fn write_first_hit(&self, ray: &Ray, hit: &mut Option<Hit>, stats: &mut TraversalStats) {
+        let mut closest = ClosestHit { ray, hit, distance: f64::INFINITY, is_tied: false };
         *stats += self.trace(ray, &mut closest);
         if closest.is_tied {
-            hit = self.first_tied(ray, closest.distance, stats);
+            *closest.hit = self.first_tied(ray, closest.distance, stats);
         }
-        hit
     }
 
     /// Only at the end is it known which potential hits tie with the nearest. That is rare, so they are found again.
