@@ -40,6 +40,7 @@ pub(crate) struct Instance<'a> {
 
 impl<'a> QueryContext<'a> {
     /// `None` if the query does not see the object, or it has no geometry.
+    #[inline]
     pub(crate) fn instance(&self, slot: u32, origin: DVec3) -> Option<Instance<'a>> {
         let record = self.record(slot);
         let bounded = self.sees(record).then(|| self.tlas.bounded_of(self.scene, slot, record))??;
@@ -50,6 +51,7 @@ impl<'a> QueryContext<'a> {
         transform.translation -= origin;
         let has_elements =
             bounded.geometry.face_count() > 0 || !bounded.geometry.is_surface() && record.section().is_none();
+        let may_be_cut = record.has_hit_filter() || !self.scene.sections().is_empty();
         Some(Instance {
             slot,
             precision: bounded.geometry.precision_within(&transform.matrix3, reach),
@@ -61,7 +63,11 @@ impl<'a> QueryContext<'a> {
             record,
             bounded,
             transform,
-            sections: self.sections(record, origin, error_bound).collect(),
+            sections: if may_be_cut {
+                self.sections(record, origin, error_bound).collect()
+            } else {
+                Vec::new()
+            },
             has_cutouts: self.accept.is_some()
                 || record.has_hit_filter() && self.scene.cutout(slot).is_some(),
             error_bound,
