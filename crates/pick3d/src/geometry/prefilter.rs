@@ -11,6 +11,7 @@ use super::meshlets::{GROUP, LANES, Meshlet, VertexBlock};
 use crate::bvh::RayNodeTest;
 use crate::intersect::{Ray, ShearedRay};
 
+/// In steps, of which a byte holds a whole turn.
 const QUARTER_TURN: f32 = 64.0;
 
 pub(super) struct RayPrefilter<'a> {
@@ -102,4 +103,43 @@ impl<'a> RayPrefilter<'a> {
 #[inline(always)]
 fn subtended<S: Simd>(from: u8x32<S>, to: u8x32<S>) -> u8x32<S> {
     (to - from).bitcast::<i8x32<S>>().abs().bitcast()
+}
+
+#[cfg(test)]
+mod tests {
+    use pick3d_testkit::{Random, meshes};
+
+    use super::*;
+    use crate::geometry::Mesh;
+
+    #[test]
+    fn a_ray_at_any_distance_from_a_corner_or_a_side_loses_no_triangle() {
+        let mut random = Random::new(3);
+        let (ball, soup) = (meshes::bumpy_ball(4, 1), meshes::soup(90, 0.3, &mut random));
+        let meshes =
+            [Mesh::new(&ball.positions_f32(), &ball.indices), Mesh::new(&soup.positions, &soup.indices)];
+        for mesh in meshes.map(Result::unwrap) {
+            let (blas, mut survivors, mut hits) = (mesh.blas(), 0, 0);
+            let all = 0..blas.indices.len() as u32;
+            for step in 0..3000 {
+                let [a, b, _] = blas.points(random.below(all.len()) as u32);
+                let on_border = if step % 2 == 0 { a } else { a.lerp(b, random.between(0.0, 1.0)) };
+                let target = on_border + random.point(1.0) * 10_f64.powf(random.between(-9.0, -1.0));
+                let origin = random.direction() * 10_f64.powf(random.between(0.5, 6.0));
+                let (ray, mut kept) = (Ray::along(origin, target - origin), Vec::new());
+                blas.trace(&ray, f64::INFINITY, &mut |prim_index, _| {
+                    kept.push(prim_index);
+                    f64::INFINITY
+                });
+                for hit in
+                    all.clone().filter(|&at| ShearedRay::of(&ray).intersect(&blas.points(at)).is_some())
+                {
+                    assert!(kept.contains(&hit), "{ray:?} loses {hit}");
+                    hits += 1;
+                }
+                survivors += kept.len();
+            }
+            assert!(hits > 1000 && survivors < 4 * hits, "{survivors} survive, and {hits} are hit");
+        }
+    }
 }
