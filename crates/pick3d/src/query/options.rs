@@ -155,8 +155,8 @@ impl<'a> Query<'a> {
         self.options.set_small_size(pixels).map(|()| self)
     }
 
-    /// Tells `report` what fraction of a selection or a [batch](Self::pick_into) is done, from any thread but one at a time. If it
-    /// breaks, the selection soon ends with [`Error::Cancelled`].
+    /// Tells `report` what fraction of a selection, a [batch](Self::pick_into) or the search for a [surface](Self::surface)
+    /// is done, from any thread but one at a time. If it breaks, the query soon ends with [`Error::Cancelled`].
     pub fn progress(mut self, report: &'a (dyn Fn(f64) -> ControlFlow<()> + Sync)) -> Self {
         self.context.progress = Some(report);
         self
@@ -164,7 +164,7 @@ impl<'a> Query<'a> {
 }
 
 impl<'a> Query<'a, ()> {
-    /// The same as for a query with a view: `report` hears how much of a selection or a batch is done, and can cancel it.
+    /// The same as for a query with a view: `report` hears how much of a long query is done, and can cancel it.
     pub fn progress(mut self, report: &'a (dyn Fn(f64) -> ControlFlow<()> + Sync)) -> Self {
         self.context.progress = Some(report);
         self

@@ -16,6 +16,9 @@ impl<V> Query<'_, V> {
     /// The first call on a smooth part of a mesh divides all of that part, up to its creases, and the mesh remembers
     /// the result until its vertices move. Later calls cost a little for each face returned.
     ///
+    /// That first call reports [progress](Self::progress), and ends with [`Error::Cancelled`] if it is told to stop; the
+    /// next one then starts again. Other calls for the same mesh's surfaces wait for it, so make none from the report.
+    ///
     /// The surface is whole, whatever sections and cut-outs hide of it. Faces in hidden groups, and those that the
     /// query's element filter refuses, are left out.
     ///
@@ -75,11 +78,16 @@ impl<V> Query<'_, V> {
         let exists = object.picked_geometry().is_some_and(|geometry| (face as usize) < geometry.face_count());
         Error::unless(exists, "the face", "is not one of the object's")?;
         let mesh = tlas.bounded(scene, slot).and_then(|bounded| bounded.geometry.as_mesh());
-        Ok(mesh.and_then(|mesh| {
-            mesh.surface_in_world(face, &tlas.geometry_to_world(scene, slot), |prim_index| {
-                !context.hides_prim(tlas.record(scene, slot), prim_index)
-                    && context.element_filter.is_none_or(|keeps| keeps(object, mesh.face_at(prim_index)))
-            })
-        }))
+        let Some(mesh) = mesh else { return Ok(None) };
+        let keeps = |prim_index| {
+            !context.hides_prim(tlas.record(scene, slot), prim_index)
+                && context.element_filter.is_none_or(|keeps| keeps(object, mesh.face_at(prim_index)))
+        };
+        if let Some(report) = context.progress
+            && mesh.prims_of_face(face).first().is_some_and(|&prim_index| keeps(prim_index))
+        {
+            mesh.prepare_surface(face, report)?;
+        }
+        Ok(mesh.surface_in_world(face, &tlas.geometry_to_world(scene, slot), keeps))
     }
 }

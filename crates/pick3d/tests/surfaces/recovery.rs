@@ -140,6 +140,22 @@ fn what_fits_nothing_is_one_free_surface() {
 }
 
 #[test]
+fn a_slightly_rough_cylinder_is_found_beside_a_scan() {
+    let mut random = Random::new(6);
+    let point = |at: u32| {
+        let (x, y) = (f64::from(at % 81) - 60.0 + random.between(0.0, 0.2), f64::from(at / 81));
+        let height = if x < 0.0 { random.between(0.05, 0.2) } else { 30.0 - (900.0 - x * x).sqrt() };
+        [x, y, height + random.between(0.0, 4e-4)]
+    };
+    let points: Vec<_> = (0..81 * 81).map(point).collect();
+    let cells = (0..80 * 81).filter(|at| at % 81 < 80);
+    let faces: Vec<_> = cells.flat_map(|at| [[at, at + 1, at + 82], [at, at + 82, at + 81]]).collect();
+    let (scene, object) = scene_of(Mesh::new(&points, &faces).unwrap());
+    let surface = surface_of(&scene, object, 150);
+    assert_eq!((surface.kind, surface.faces.len()), (SurfaceKind::Cylinder, 2 * 20 * 80));
+}
+
+#[test]
 fn the_answer_does_not_depend_on_what_was_asked_or_on_the_order_of_faces() {
     // Noise about as large as the coarsest tolerance leaves many close calls.
     let mut random = Random::new(4);

@@ -1,5 +1,8 @@
 //! Surfaces among edits, poses, groups, sections, threads and baked files.
 
+use std::ops::ControlFlow;
+use std::sync::Mutex;
+
 use glam::DVec3;
 use pick3d::intersect::Plane;
 use pick3d::{Baked, Error, ObjectRef, Pose, Ray, Rig, SurfaceKind};
@@ -132,4 +135,31 @@ fn a_face_or_an_object_that_does_not_exist_is_an_error() {
     ));
     scene.remove(object).unwrap();
     assert_eq!(scene.query_world().surface_of(object, 0), Err(Error::UnknownObject));
+}
+
+#[test]
+fn a_search_that_is_cancelled_at_any_report_leaves_the_same_answers() {
+    let part = Part::flange(16, 4);
+    let face = part.faces_of(4)[0];
+    let (scene, object) = scene_of(part.mesh_f32());
+    let expected = surface_of(&scene, object, face);
+    let unheard = |_| panic!("a known surface needs no report");
+    assert_eq!(scene.query_world().progress(&unheard).surface_of(object, face).unwrap().unwrap(), expected);
+    for allowed in 0.. {
+        let ((scene, object), fractions) = (scene_of(part.mesh_f32()), Mutex::new(Vec::new()));
+        let report = |fraction| {
+            let mut fractions = fractions.lock().unwrap();
+            fractions.push(fraction);
+            if fractions.len() > allowed { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let answer = scene.query_world().progress(&report).surface_of(object, face);
+        assert_eq!(surface_of(&scene, object, face), expected);
+        let fractions = fractions.into_inner().unwrap();
+        if fractions.len() <= allowed {
+            assert_eq!(answer.unwrap().unwrap(), expected);
+            assert!(allowed > 5 && fractions.is_sorted() && fractions.ends_with(&[1.0]));
+            break;
+        }
+        assert!(matches!(answer, Err(Error::Cancelled)));
+    }
 }

@@ -4,21 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec3;
 
-use super::facets::{Facet, Facets};
+use super::facets::Facet;
 use super::grow::{Fitter, Patch};
 use super::patches::Patches;
 use super::primitive::Primitive;
 use crate::base::Csr;
 
-/// The faces of a smooth component, and the facets that they are in.
-pub(super) struct Faces<'a> {
-    /// Its facets are single faces.
-    pub(super) fitter: Fitter<'a>,
-    pub(super) facets: &'a Facets,
-    pub(super) facet_of_face: &'a [u32],
-}
-
-impl Faces<'_> {
+impl Fitter<'_> {
     /// Whether each facet is flat only by chance, and all of its faces belong to the patches round it. The top row of a
     /// torus can be so, and so can the last face of a fillet with the first of the next.
     pub(super) fn chance_facets(&mut self, patches: &Patches) -> Vec<bool> {
@@ -29,13 +21,11 @@ impl Faces<'_> {
         let is_suspect = |facet: u32| facets.get(facet).triangles > 1 && !patches.has(facet);
         let faces_of = Csr::new(
             facets.len(),
-            self.facet_of_face.iter().copied().zip(0_u32..).filter(|&(facet, _)| is_suspect(facet)),
+            facets.of_face.iter().copied().zip(0_u32..).filter(|&(facet, _)| is_suspect(facet)),
         );
         let (mut is_chance, mut deepest_sags) = (vec![false; facets.len()], BTreeMap::<u32, f64>::new());
-        let mut pending: Vec<(u32, BTreeSet<u32>)> = (0..facets.len() as u32)
-            .filter(|&facet| is_suspect(facet))
-            .map(|facet| (facet, BTreeSet::new()))
-            .collect();
+        let mut pending: Vec<(u32, BTreeSet<u32>)> =
+            facets.largest_first(is_suspect).into_iter().map(|facet| (facet, BTreeSet::new())).collect();
         let mut visits = vec![0; facets.len()];
         while let Some((facet, mut around)) = pending.pop() {
             if is_chance[facet as usize] || visits[facet as usize] == MOST_VISITS {
@@ -49,10 +39,9 @@ impl Faces<'_> {
                 };
                 let sag = |facet: &Facet| primitive.distance(facet.centroid).abs();
                 let deepest = || members.iter().map(|&member| sag(facets.get(member))).fold(0.0, f64::max);
-                self.fitter.deviation(face, primitive) <= 1.0
+                self.deviation(face, primitive) <= 1.0
                     && self.parts_from(face, primitive, |_| facets.get(facet).normal)
-                    && sag(self.fitter.facets.get(face))
-                        <= 1.5 * *deepest_sags.entry(number).or_insert_with(deepest)
+                    && sag(facets.get(face)) <= 1.5 * *deepest_sags.entry(number).or_insert_with(deepest)
             };
             if around.len() <= MOST_PATCHES
                 && faces_of.of(facet).iter().all(|&face| around.iter().any(|&number| is_on(face, number)))
@@ -73,7 +62,7 @@ impl Faces<'_> {
     fn parts_from(&self, face: u32, primitive: &Primitive, own_normal: impl Fn(DVec3) -> DVec3) -> bool {
         /// In radians. Tessellations take larger steps.
         const LEAST_ANGLE: f64 = 0.003;
-        self.fitter.points_of(face).any(|point| {
+        self.points_of(face).any(|point| {
             own_normal(point).cross(primitive.distance_and_normal(point).1).length() > LEAST_ANGLE
         })
     }
@@ -81,39 +70,38 @@ impl Faces<'_> {
     /// The patch that each face is best given to, if any. Where surfaces are tangent and faces are small, the first
     /// faces of one are within the tolerance of the other too, but they are nearer their own.
     pub(super) fn settled(&mut self, patches: &Patches) -> Vec<Option<u32>> {
-        let faces = self.fitter.facets;
+        let facets = self.facets;
         let mut owners: Vec<Option<u32>> =
-            self.facet_of_face.iter().map(|&facet| patches.number_at(facet)).collect();
+            facets.of_face.iter().map(|&facet| patches.number_at(facet)).collect();
         let is_on_border = |&face: &u32| {
-            faces
-                .neighbours(face)
-                .any(|next| owners[next as usize].is_some() && owners[next as usize] != owners[face as usize])
+            let mut around = facets.faces_beside(face).map(|next| owners[next as usize]);
+            around.any(|owner| owner.is_some() && owner != owners[face as usize])
         };
-        let mut pending: Vec<u32> = (0..faces.len() as u32).filter(is_on_border).collect();
+        let mut pending: Vec<u32> = (0..owners.len() as u32).filter(is_on_border).collect();
         // Each move at least halves a face's distance, so this ends.
         while let Some(face) = pending.pop() {
-            let points = self.fitter.points_of(face);
+            let points = self.points_of(face);
             let own =
                 owners[face as usize].and_then(|number| patches.get(number)).map(|patch| patch.primitive);
-            let plane = self.facets.get(self.facet_of_face[face as usize]);
+            let plane = facets.get(facets.of_face[face as usize]);
             let distance =
                 own.map_or_else(|| plane.deviation(points.clone()), |own| own.deviation(points.clone()));
             let own_normal = |point: DVec3| own.map_or(plane.normal, |own| own.distance_and_normal(point).1);
-            if distance <= self.fitter.rounding / 3.0 {
+            if distance <= self.rounding / 3.0 {
                 continue;
             }
-            let rivals = faces
-                .neighbours(face)
+            let rivals = facets
+                .faces_beside(face)
                 .filter_map(|next| Some((owners[next as usize]?, patches.get(owners[next as usize]?)?)));
             let rivals =
                 rivals.map(|(number, patch)| (patch.primitive.deviation(points.clone()), number, patch));
             if let Some((nearer, number, patch)) = rivals.min_by(|a, b| a.0.total_cmp(&b.0))
                 && nearer < distance / 2.0
                 && self.parts_from(face, &patch.primitive, own_normal)
-                && self.fitter.deviation(face, &patch.primitive) <= 1.0
+                && self.deviation(face, &patch.primitive) <= 1.0
             {
                 owners[face as usize] = Some(number);
-                pending.extend(faces.neighbours(face).filter(|&next| faces.get(next).triangles <= 2));
+                pending.extend(facets.faces_beside(face).filter(|&next| facets.get(next).triangles <= 2));
             }
         }
         owners

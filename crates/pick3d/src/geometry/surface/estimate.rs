@@ -30,8 +30,13 @@ pub(super) struct NormalLine {
 impl Sample {
     /// The primitive of a kind that has all its points within a tolerance, if one is found.
     pub(super) fn fit(&self, kind: Kind, rounding: f64, tolerance: f64) -> Option<Fit> {
+        self.best_fit(kind, rounding, tolerance).filter(|fit| fit.greatest <= tolerance)
+    }
+
+    /// The same, or else the nearest that was reached.
+    pub(super) fn best_fit(&self, kind: Kind, rounding: f64, tolerance: f64) -> Option<Fit> {
         (self.points.len() >= kind.least_vertices())
-            .then(|| self.refit(self.estimate(kind), rounding, tolerance))?
+            .then(|| self.estimate(kind).refined(&self.points, rounding / 16.0, tolerance))
     }
 
     /// The same, from a guess.

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::facets::{Facet, NEAR_MISS};
+use super::facets::NEAR_MISS;
 use super::grow::{Fitter, Patch};
 use super::primitive::{Cylindrical, Kind, Primitive};
 
@@ -89,9 +89,7 @@ impl Fitter<'_> {
     /// Whether facets leave their mean plane by well more than noise could. A rough plane is on a huge cylinder.
     pub(super) fn is_curved(&self, facets: &[u32]) -> bool {
         const LEAST_RISE: f64 = 4.0;
-        let mut whole = Facet::default();
-        facets.iter().map(|&facet| self.facets.get(facet)).for_each(|facet| whole.add(facet, facet.area));
-        let plane = whole.averaged();
+        let plane = self.facets.mean(facets);
         plane.normal == DVec3::ZERO
             || facets
                 .iter()

@@ -32,6 +32,8 @@ pub(super) struct Fitter<'a> {
     pub(super) tolerance: f64,
     /// How many facets have been tested and points fitted.
     pub(super) work: usize,
+    /// How near a sample that is too large to fit by chance has come to lying on a primitive.
+    pub(super) closest: f64,
     pub(super) seen_facets: Marks,
     pub(super) seen_vertices: Marks,
     /// Those that the patch being grown has reached.
@@ -47,6 +49,7 @@ impl<'a> Fitter<'a> {
             rounding,
             tolerance,
             work: 0,
+            closest: f64::INFINITY,
             reached: Marks::new(facets.len()),
             seen_facets,
             seen_vertices,
@@ -102,8 +105,13 @@ impl<'a> Fitter<'a> {
 
     /// The primitive of a kind that a sample lies on, if there is one.
     pub(super) fn fit(&mut self, sample: &Sample, kind: Kind) -> Option<Fit> {
+        const NO_CHANCE: usize = 12;
         self.work += 4 * sample.points.len();
-        sample.fit(kind, self.rounding, self.tolerance)
+        let fit = sample.best_fit(kind, self.rounding, self.tolerance)?;
+        if sample.points.len() >= NO_CHANCE {
+            self.closest = self.closest.min(fit.greatest);
+        }
+        (fit.greatest <= self.tolerance).then_some(fit)
     }
 
     fn refit(&mut self, primitive: Primitive, sample: &Sample) -> Option<Fit> {

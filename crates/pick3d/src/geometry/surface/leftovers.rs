@@ -4,11 +4,13 @@
 
 use glam::DVec3;
 
+use super::check;
 use super::evidence::Clarity;
 use super::facets::{Facets, Link};
 use super::grow::Patch;
 use super::patches::Patches;
 use super::seed::MUCH_LARGER;
+use crate::base::{Error, Progress};
 
 /// So few facets between creases and other surfaces are each a plane, as in a shallow roof.
 const MOST_PLANES_TOGETHER: usize = 6;
@@ -22,10 +24,15 @@ pub(super) struct Leftovers<'a> {
 impl Leftovers<'_> {
     /// The connected sets of facets that are free, once the patches that are accidents have been removed. All other
     /// facets in no patch are planes.
-    pub(super) fn free_surfaces(&self, patches: &mut Patches) -> Vec<Vec<u32>> {
+    pub(super) fn free_surfaces(
+        &self,
+        patches: &mut Patches,
+        progress: &Progress<'_>,
+    ) -> Result<Vec<Vec<u32>>, Error> {
         const MOST_ROUNDS: usize = 4;
         let mut free = self.clusters(patches);
         for _ in 0..MOST_ROUNDS {
+            check(progress)?;
             let accidents = self.accidents(patches, &free);
             if accidents.is_empty() {
                 break;
@@ -33,7 +40,7 @@ impl Leftovers<'_> {
             accidents.into_iter().for_each(|number| _ = patches.remove(number));
             free = self.clusters(patches);
         }
-        free
+        Ok(free)
     }
 
     fn clusters(&self, patches: &Patches) -> Vec<Vec<u32>> {
@@ -42,15 +49,14 @@ impl Leftovers<'_> {
             all.clone().map(|facet| patches.has(facet) || self.stands_out(patches, facet)).collect();
         let mut is_new = |facet: u32| !std::mem::replace(&mut is_done[facet as usize], true);
         let mut clusters = Vec::new();
-        for first in all {
+        // A cluster's order decides which of its facets are fitted, so it starts from its largest polygon.
+        let polygons = self.facets.largest_first(|facet| self.facets.get(facet).triangles > 1);
+        for first in polygons.into_iter().chain(all.filter(|&facet| !self.facets.links_of(facet).is_empty()))
+        {
             if !is_new(first) {
                 continue;
             }
-            let (mut members, mut done) = (vec![first], 0);
-            while let Some(&member) = members.get(done) {
-                members.extend(self.facets.neighbours(member).filter(|&next| is_new(next)));
-                done += 1;
-            }
+            let members = self.facets.flood(first, usize::MAX, &mut is_new);
             if members.len() > MOST_PLANES_TOGETHER && !self.is_polyhedral(&members) {
                 clusters.push(members);
             }
@@ -84,7 +90,8 @@ impl Leftovers<'_> {
     fn stands_out(&self, patches: &Patches, at: u32) -> bool {
         let (facets, facet) = (self.facets, self.facets.get(at));
         let exceeds = |ratio: f64| {
-            let vote = |link: &Link| link.length.copysign(facet.area - ratio * facets.get(link.to).area);
+            let vote =
+                |link: &Link| f64::from(link.length).copysign(facet.area - ratio * facets.get(link.to).area);
             facets.links_of(at).iter().filter(|link| !patches.has(link.to)).map(vote).sum::<f64>() > 0.0
         };
 
@@ -106,7 +113,8 @@ impl Leftovers<'_> {
             let links = patch.facets.iter().flat_map(|&facet| self.facets.links_of(facet));
             let border = links.filter(|link| patches.number_at(link.to) != Some(number));
             // A cross-section of a blend has many short sides on the next, and two long ones on what is blended.
-            let weight = |link: &Link| if patch.clarity == Clarity::Doubtful { 1.0 } else { link.length };
+            let weight =
+                |link: &Link| if patch.clarity == Clarity::Doubtful { 1.0 } else { link.length.into() };
             let vote = |link: &Link| if is_suspect[link.to as usize] { weight(link) } else { -weight(link) };
             patch.clarity != Clarity::Clear && border.map(vote).sum::<f64>() > 0.0
         };

@@ -16,6 +16,8 @@ pub(super) struct MeshSurface {
     pub(super) form: Form,
     /// Ascending.
     pub(super) faces: Vec<u32>,
+    /// Those that may have a side on its outline, ascending.
+    outer_faces: Vec<u32>,
     outline: OnceLock<Vec<Vec<DVec3>>>,
     /// Its dimensions under the last transform, since a cursor stays on one surface for many frames.
     measured: Mutex<Option<Box<(DAffine3, Surface)>>>,
@@ -29,9 +31,10 @@ pub(super) enum Form {
 }
 
 impl MeshSurface {
-    pub(super) fn new(form: Form, mut faces: Vec<u32>) -> Self {
+    pub(super) fn new(form: Form, mut faces: Vec<u32>, mut outer_faces: Vec<u32>) -> Self {
+        outer_faces.sort_unstable();
         faces.sort_unstable();
-        Self { form, faces, outline: OnceLock::new(), measured: Mutex::default() }
+        Self { form, faces, outer_faces, outline: OnceLock::new(), measured: Mutex::default() }
     }
 
     fn measured(&self, mesh: &Mesh, to_world: &DAffine3) -> Surface {
@@ -63,11 +66,11 @@ impl Mesh {
             loops.iter().map(moved).collect()
         };
         let mut surface = if faces.len() == whole.faces.len() {
-            let outline = in_world(whole.outline.get_or_init(|| outline(self, &faces)));
+            let outline = in_world(whole.outline.get_or_init(|| outline(self, &faces, &whole.outer_faces)));
             Surface { outline, ..whole.measured(self, to_world) }
         } else {
             Surface {
-                outline: in_world(&outline(self, &faces)),
+                outline: in_world(&outline(self, &faces, &faces)),
                 ..self.measured(&faces, whole.form, to_world)
             }
         };
@@ -92,8 +95,8 @@ impl Mesh {
         };
         let (mut area, mut moment, mut front, mut outward) = (0.0, DVec3::ZERO, DVec3::ZERO, 0.0);
         let mut heights = [f64::INFINITY, f64::NEG_INFINITY];
-        for corners in triangles {
-            let corners @ [a, b, c] = corners.map(|corner| linear * (corner - base));
+        triangles.for_each(|[a, b, c]| {
+            let corners @ [a, b, c] = [linear * (a - base), linear * (b - base), linear * (c - base)];
             let (normal, middle) = ((b - a).cross(c - a) / 2.0, (a + b + c) / 3.0);
             let size = length(normal);
             (area, moment, front) = (area + size, moment + middle * size, front + normal);
@@ -103,7 +106,7 @@ impl Mesh {
                     heights = [heights[0].min(height), heights[1].max(height)];
                 }
             }
-        }
+        });
         // A mirror reverses the winding, and keeps the front.
         let handedness = linear.determinant().signum();
         let base = to_world.transform_point3(base);

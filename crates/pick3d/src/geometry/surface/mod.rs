@@ -25,6 +25,8 @@ mod whole;
 
 pub(crate) use cache::SurfaceCache;
 
+use crate::base::{Error, Progress};
+
 /// What a [`Surface`] is part of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -81,4 +83,10 @@ pub struct Surface {
     /// Whether the front of a curved surface faces its axis, its centre or the middle of its tube. A hole and an inside
     /// fillet are concave, and a boss and a rounded edge are not.
     pub is_concave: Option<bool>,
+}
+
+/// Asks whether to go on dividing a component.
+fn check(progress: &Progress<'_>) -> Result<(), Error> {
+    progress.advance(0);
+    if progress.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
 }

@@ -8,10 +8,12 @@ use crate::geometry::mesh::Mesh;
 use crate::math::length;
 
 /// Each loop starts at its least point, and the longest comes first, whatever the order of the faces and vertices.
-pub(super) fn outline(mesh: &Mesh, faces: &[u32]) -> Vec<Vec<DVec3>> {
+///
+/// Only the sides of `outer_faces` are looked at.
+pub(super) fn outline(mesh: &Mesh, faces: &[u32], outer_faces: &[u32]) -> Vec<Vec<DVec3>> {
     let positions = mesh.welded_positions();
     let mut loops = Vec::new();
-    for vertices in chains(&border(mesh, faces)) {
+    for vertices in chains(&border(mesh, faces, outer_faces)) {
         let mut points: Vec<DVec3> = vertices.into_iter().map(|vertex| positions.get(vertex)).collect();
         let order =
             |a: &DVec3, b: &DVec3| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)).then(a.z.total_cmp(&b.z));
@@ -28,12 +30,12 @@ pub(super) fn outline(mesh: &Mesh, faces: &[u32]) -> Vec<Vec<DVec3>> {
 }
 
 /// The sides that do not have one of the faces on both hands, from welded vertex to welded vertex.
-fn border(mesh: &Mesh, faces: &[u32]) -> Vec<[u32; 2]> {
+fn border(mesh: &Mesh, faces: &[u32], outer_faces: &[u32]) -> Vec<[u32; 2]> {
     let winged = mesh.winged_edges();
     let mut members = BitSet::default();
     faces.iter().for_each(|&face| _ = members.insert(face));
     let mut sides = Vec::new();
-    for &prim_index in faces.iter().flat_map(|&face| mesh.prims_of_face(face)) {
+    for &prim_index in outer_faces.iter().flat_map(|&face| mesh.prims_of_face(face)) {
         for_each_edge(mesh, prim_index, |edge, side| {
             let edge = &winged.by_edge[edge as usize];
             let is_inside = edge.wing_count == 2 && edge.wings.iter().all(|wing| members.contains(wing.face));

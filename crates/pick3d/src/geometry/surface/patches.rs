@@ -1,12 +1,19 @@
 //! Covers a smooth component with as few curved patches as can be found, at one tolerance.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, VecDeque};
 
+use super::check;
+use super::facets::NEAR_MISS;
 use super::grow::{Fitter, Patch, spread};
 use super::primitive::{Kind, Profile};
 use super::seed::MUCH_LARGER;
+use crate::base::{Error, Progress};
 
 const NO_PATCH: u32 = u32::MAX;
+
+/// Once a failed seed stands for more facets than this, the search is only a sample.
+const MANY: usize = 100;
 
 /// Patches that do not overlap.
 #[derive(Default)]
@@ -14,13 +21,38 @@ pub(super) struct Patches {
     /// `None` for those that have given way.
     list: Vec<Option<Patch>>,
     by_facet: Vec<u32>,
+    /// The [closest](Fitter::closest) fit of all searches so far. `None` until the first has ended.
+    closest: Option<f64>,
+}
+
+/// Facets from the largest down. They are sorted only as far as needed, since on a scan most never get a turn.
+struct Seeds {
+    ranked: Vec<(u64, u32)>,
+    /// So many at its end are in order.
+    sorted: usize,
+    /// So many more are sorted next time.
+    batch: usize,
+}
+
+impl Seeds {
+    fn new(ranked: Vec<(u64, u32)>) -> Self {
+        Self { ranked, sorted: 0, batch: 256 }
+    }
+
+    fn next(&mut self, is_tried: &[bool]) -> Option<u32> {
+        if self.sorted == 0 {
+            self.ranked.retain(|&(_, facet)| !is_tried[facet as usize]);
+            let rest = self.ranked.len().checked_sub(1)?.saturating_sub(self.batch);
+            self.ranked.select_nth_unstable_by_key(rest, |&(rank, _)| Reverse(rank));
+            self.ranked[rest..].sort_unstable_by_key(|&(rank, _)| Reverse(rank));
+            (self.sorted, self.batch) = (self.ranked.len() - rest, self.batch.saturating_mul(4));
+        }
+        self.sorted -= 1;
+        self.ranked.pop().map(|(_, facet)| facet)
+    }
 }
 
 impl Patches {
-    pub(super) fn new(facet_count: usize) -> Self {
-        Self { list: Vec::new(), by_facet: vec![NO_PATCH; facet_count] }
-    }
-
     pub(super) fn iter(&self) -> impl Iterator<Item = (u32, &Patch)> {
         (0..).zip(&self.list).filter_map(|(number, patch)| Some((number, patch.as_ref()?)))
     }
@@ -44,12 +76,9 @@ impl Patches {
         self.list.len()
     }
 
-    /// Follows a change in the numbers of the facets, after some that are in no patch were merged or split.
-    pub(super) fn renumber(&mut self, new_number: impl Fn(u32) -> u32, facet_count: usize) {
-        for mut patch in std::mem::replace(self, Self::new(facet_count)).list.into_iter().flatten() {
-            patch.facets.iter_mut().for_each(|facet| *facet = new_number(*facet));
-            self.insert(patch);
-        }
+    /// Makes room for new facets.
+    pub(super) fn resize(&mut self, facet_count: usize) {
+        self.by_facet.resize(facet_count, NO_PATCH);
     }
 
     /// Fits each primitive as exactly as its vertices allow.
@@ -70,11 +99,12 @@ impl Patches {
     }
 
     /// Widens the patches that a finer tolerance found, and then looks for more, from the largest facet down.
-    pub(super) fn extend(&mut self, fitter: &mut Fitter<'_>) {
+    pub(super) fn extend(&mut self, fitter: &mut Fitter<'_>, progress: &Progress<'_>) -> Result<(), Error> {
         let facets = fitter.facets;
         // Real parts need a small part of this. It keeps the time linear for any input.
         let budget = 1_000_000 + 20 * facets.len();
         for number in 0..self.list.len() {
+            check(progress)?;
             if fitter.work < budget
                 && let Some(patch) = self.widened(fitter, number)
             {
@@ -83,10 +113,11 @@ impl Patches {
         }
         let mut is_tried = vec![false; facets.len()];
         let mut retries = vec![0_u8; facets.len()];
-        let (mut seeds, mut again) =
-            (facets.largest_first(|facet| !self.has(facet)).into_iter(), VecDeque::new());
+        let (mut seeds, mut again) = (Seeds::new(facets.ranked(|facet| !self.has(facet))), VecDeque::new());
         let mut failures = 0;
-        while let Some(seed) = again.pop_front().or_else(|| seeds.next()).filter(|_| fitter.work < budget) {
+        while let Some(seed) =
+            again.pop_front().or_else(|| seeds.next(&is_tried)).filter(|_| fitter.work < budget)
+        {
             if self.has(seed) || std::mem::replace(&mut is_tried[seed as usize], true) {
                 continue;
             }
@@ -95,6 +126,7 @@ impl Patches {
             if !facets.neighbours(seed).any(is_alike) {
                 continue;
             }
+            check(progress)?;
             let mut faded = Vec::new();
             let patch = fitter.best_patch(seed, |facet| self.has(facet), &mut faded);
             if let Some(affected) = patch.and_then(|patch| self.claim(fitter, patch)) {
@@ -113,32 +145,32 @@ impl Patches {
             } else {
                 // Seeds thin out while they fail, so a scan tries only a few hundred.
                 failures += 1;
-                faded.extend(self.nearest(fitter, seed, failures + failures * failures / 8));
-                faded.into_iter().for_each(|facet| is_tried[facet as usize] = true);
+                let count = failures + failures * failures / 8;
+                // An earlier sample of the whole came nowhere near this tolerance, so another would not.
+                let is_far = |closest: f64| closest.min(fitter.closest) > NEAR_MISS * fitter.tolerance;
+                if count > MANY && self.closest.is_some_and(is_far) {
+                    break;
+                }
+                let nearest = self.nearest(fitter, seed, count);
+                faded.into_iter().chain(nearest).for_each(|facet| is_tried[facet as usize] = true);
             }
         }
+        self.closest = Some(fitter.closest.min(self.closest.unwrap_or(f64::INFINITY)));
+        Ok(())
     }
 
     /// So many facets round a seed that are in no patch. While they are few, much smaller ones are left their own turn.
     fn nearest(&self, fitter: &mut Fitter<'_>, seed: u32, count: usize) -> Vec<u32> {
-        const MANY: usize = 100;
-        let (mut found, mut done, facets) = (vec![seed], 0, fitter.facets);
-        fitter.seen_facets.clear();
-        fitter.seen_facets.insert(seed);
-        while done < found.len() && found.len() < count {
-            let is_alike = |&next: &u32| {
-                !self.has(next)
-                    && (count > MANY || MUCH_LARGER * facets.get(next).area > facets.get(seed).area)
-            };
-            found.extend(
-                facets
-                    .neighbours(found[done])
-                    .filter(is_alike)
-                    .filter(|&next| fitter.seen_facets.insert(next)),
-            );
-            fitter.work += facets.links_of(found[done]).len();
-            done += 1;
-        }
+        let Fitter { facets, seen_facets, .. } = fitter;
+        seen_facets.clear();
+        seen_facets.insert(seed);
+        let mut work = 0;
+        let found = facets.flood(seed, count, |next| {
+            work += 1;
+            let is_alike = count > MANY || MUCH_LARGER * facets.get(next).area > facets.get(seed).area;
+            seen_facets.insert(next) & !self.has(next) & is_alike
+        });
+        fitter.work += work;
         found
     }
 
@@ -216,5 +248,25 @@ impl Patches {
         affected.extend(patch.facets.iter().flat_map(|&facet| fitter.facets.neighbours(facet)));
         self.insert(patch);
         Some(affected)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use pick3d_testkit::Random;
+
+    use crate::base::visits::visits_of;
+    use crate::geometry::Mesh;
+
+    #[test]
+    fn a_scan_is_not_searched_again_at_each_tolerance() {
+        let mut random = Random::new(1);
+        let point = |at: u32| [f64::from(at % 61), f64::from(at / 61), random.between(0.0, 0.2)];
+        let points: Vec<_> = (0..61 * 61).map(point).collect();
+        let cells = (0..60 * 61).filter(|at| at % 61 < 60);
+        let faces: Vec<_> = cells.flat_map(|at| [[at, at + 1, at + 62], [at, at + 62, at + 61]]).collect();
+        let mesh = Mesh::new(&points, &faces).unwrap();
+        let visits = visits_of(|| assert!(mesh.surface(3000).unwrap().faces.len() > 7000));
+        assert!(visits < 160_000, "{visits}");
     }
 }

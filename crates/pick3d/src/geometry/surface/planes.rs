@@ -1,9 +1,12 @@
 //! Finds the groups of facets that lie in one plane.
 
+use std::iter::once;
+
 use glam::DVec3;
 
+use super::check;
 use super::facets::{Facet, Facets, MOST_REFITS, NEAR_MISS};
-use crate::base::count_visits;
+use crate::base::{Error, Progress, count_visits};
 
 pub(super) struct PlaneGrowth<'a> {
     pub(super) facets: &'a Facets,
@@ -14,21 +17,32 @@ pub(super) struct PlaneGrowth<'a> {
 }
 
 impl PlaneGrowth<'_> {
-    /// The group of each facet, and how many there are. A facet that is not `free` stays by itself.
-    pub(super) fn groups(&self, is_free: impl Fn(u32) -> bool) -> (Vec<u32>, usize) {
+    /// The number that each facet is to have, which is a new one if it joins others, and a bound on those numbers. A
+    /// facet that is not `free` stays by itself.
+    pub(super) fn groups(
+        &self,
+        is_free: impl Fn(u32) -> bool,
+        progress: &Progress<'_>,
+    ) -> Result<(Vec<u32>, usize), Error> {
         const NONE: u32 = u32::MAX;
         let facets = self.facets;
-        let (mut groups, mut count) = (vec![NONE; facets.len()], 0);
+        let (mut groups, mut count) = (vec![NONE; facets.len()], facets.len() as u32);
         let mut seen_from = vec![NONE; facets.len()];
         let (mut members, mut border) = (Vec::new(), Vec::<(u32, f64)>::new());
         // On a curved surface few facets have a neighbour in their plane, and the others need no place in the order.
         let can_grow = |seed: u32| {
-            is_free(seed)
-                && facets
-                    .neighbours(seed)
-                    .any(|next| is_free(next) && self.deviation(next, facets.get(seed)) <= 1.0)
+            let plane = facets.get(seed);
+            // Some vertex is as far off as the centroid is, which is quicker to find.
+            let is_near =
+                |next: &Facet| plane.deviation(once(next.centroid)) <= self.tolerance || next.area == 0.0;
+            let joins =
+                |next: u32| is_near(facets.get(next)) && is_free(next) && self.deviation(next, plane) <= 1.0;
+            is_free(seed) && facets.links_of(seed).iter().any(|link| joins(link.to))
         };
-        for seed in facets.largest_first(can_grow) {
+        for (step, seed) in facets.largest_first(can_grow).into_iter().enumerate() {
+            if step % 1024 == 0 {
+                check(progress)?;
+            }
             if groups[seed as usize] != NONE {
                 continue;
             }
@@ -69,20 +83,28 @@ impl PlaneGrowth<'_> {
             }
             let near_misses = border.iter().filter(|&&(_, deviation)| deviation <= NEAR_MISS).count();
             let is_refused = self.needs_clear_border && near_misses > 1 && 4 * near_misses > border.len();
-            for &member in &members {
-                groups[member as usize] = count;
-                count += u32::from(is_refused);
-            }
-            count += u32::from(!is_refused);
+            let is_group = members.len() > 1 && !is_refused;
+            members
+                .iter()
+                .for_each(|&member| groups[member as usize] = if is_group { count } else { member });
+            count += u32::from(is_group);
         }
-        for group in groups.iter_mut().filter(|group| **group == NONE) {
-            (*group, count) = (count, count + 1);
+        // Groups are numbered as their facets are, so that neighbours stay near each other in memory.
+        let (mut numbers, mut count) = (vec![None; count as usize - facets.len()], facets.len() as u32);
+        for (facet, group) in (0..).zip(&mut groups) {
+            let number = numbers.get_mut((*group as usize).wrapping_sub(facets.len()));
+            *group = number.map_or(facet, |number| {
+                *number.get_or_insert_with(|| {
+                    count += 1;
+                    count - 1
+                })
+            });
         }
-        (groups, count as usize)
+        Ok((groups, count as usize))
     }
 
     /// In tolerances. It stops counting past a near miss.
-    #[inline]
+    #[inline(always)]
     fn deviation(&self, facet: u32, plane: &Facet) -> f64 {
         count_visits(1);
         let mut most = 0.0_f64;

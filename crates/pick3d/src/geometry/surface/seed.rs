@@ -147,8 +147,7 @@ impl Fitter<'_> {
             && (vertices < wanted || rise < LEAST_RISE * self.tolerance)
         {
             let longest = || {
-                (0..frontier.len())
-                    .max_by(|&a, &b| (frontier[a].length as f32 / frontier[b].length as f32).total_cmp(&1.0))
+                (0..frontier.len()).max_by(|&a, &b| (frontier[a].length / frontier[b].length).total_cmp(&1.0))
             };
             let facet = frontier.remove(if walk == Walk::LongSides { longest().unwrap_or(0) } else { 0 }).to;
             chosen.push(facet);

@@ -5,7 +5,7 @@
 
 use glam::DVec3;
 
-use super::borders::Faces;
+use super::check;
 use super::facets::{Facet, Facets};
 use super::grow::Fitter;
 use super::leftovers::Leftovers;
@@ -13,129 +13,116 @@ use super::mesh_surface::{Form, MeshSurface};
 use super::patches::Patches;
 use super::planes::PlaneGrowth;
 use super::smooth::SmoothComponent;
-use crate::base::Csr;
+use crate::base::{Csr, Error, Progress};
 
 /// The tolerances that are tried in turn, relative to a component's radius, if its rounding is less. Modellers find
 /// the curves where faces meet only approximately, and most files have passed through `f32` or text on their way.
 const TOLERANCES: [f64; 3] = [4e-7, 2e-5, 2e-4];
 
+/// What progress is counted in: finding the component, each tolerance, and listing the surfaces.
+pub(super) const STAGES: usize = TOLERANCES.len() + 2;
+
 struct Segmentation<'a> {
     component: &'a SmoothComponent,
-    /// One facet for each face.
-    faces: &'a Facets,
     facets: Facets,
-    facet_of_face: Vec<u32>,
     patches: Patches,
     /// The finest tolerance.
     rounding: f64,
     tolerance: f64,
+    progress: &'a Progress<'a>,
 }
 
 impl SmoothComponent {
-    /// `faces` has one facet for each face.
-    pub(super) fn surfaces(&self, faces: &Facets) -> Vec<MeshSurface> {
-        let radius = self.radius(faces);
-        let [finest, coarser @ ..] = TOLERANCES.map(|relative| self.rounding.max(relative * radius));
-        let mut segmentation = Segmentation::new(self, faces, finest);
-        segmentation.find_patches();
+    pub(super) fn surfaces(
+        &self,
+        facets: Facets,
+        progress: &Progress<'_>,
+    ) -> Result<Vec<MeshSurface>, Error> {
+        progress.advance(1);
+        let faces = facets.faces();
+        let whole = sum(faces.iter());
+        // About its centroid, so that it is the same however the mesh is turned.
+        let radius =
+            self.points.iter().map(|point| point.distance_squared(whole.centroid)).fold(0.0, f64::max).sqrt();
+        let face_size = (whole.area / faces.len() as f64).sqrt();
+        let [rounding, coarser @ ..] = TOLERANCES.map(|relative| self.rounding.max(relative * radius));
+        let mut segmentation = Segmentation {
+            component: self,
+            facets,
+            patches: Patches::default(),
+            rounding,
+            tolerance: rounding,
+            progress,
+        };
+        segmentation.merge_planes()?;
+        segmentation.find_patches()?;
         // Beside faces that are not much larger than a tolerance, any curve is a plane.
         const LEAST_FACE_SIZE: f64 = 64.0;
-        let face_size = (faces.list.iter().map(|face| face.area).sum::<f64>() / faces.len() as f64).sqrt();
         for tolerance in coarser.into_iter().filter(|tolerance| LEAST_FACE_SIZE * tolerance <= face_size) {
-            if tolerance >= 2.0 * segmentation.tolerance && segmentation.facets.len() > 1 {
+            if tolerance >= 2.0 * segmentation.tolerance && !segmentation.facets.is_one_facet() {
                 segmentation.tolerance = tolerance;
-                segmentation.merge_planes();
-                segmentation.find_patches();
+                segmentation.merge_planes()?;
+                segmentation.find_patches()?;
             }
         }
         segmentation.surfaces()
     }
-
-    /// About its centroid, so that it is the same however the mesh is turned.
-    fn radius(&self, faces: &Facets) -> f64 {
-        let mut whole = Facet::default();
-        faces.list.iter().filter(|face| face.area > 0.0).for_each(|face| whole.add(face, 0.0));
-        let centroid = whole.averaged().centroid;
-        self.points.iter().map(|point| point.distance_squared(centroid)).fold(0.0, f64::max).sqrt()
-    }
 }
 
-impl<'a> Segmentation<'a> {
-    fn new(component: &'a SmoothComponent, faces: &'a Facets, tolerance: f64) -> Self {
-        let points = &component.points;
-        let (facet_of_face, count) =
-            PlaneGrowth { facets: faces, points, tolerance, needs_clear_border: false }.groups(|_| true);
-        let facets = faces.merged(&facet_of_face, count, points.len());
-        Self {
-            component,
-            faces,
-            facets,
-            facet_of_face,
-            patches: Patches::new(count),
-            rounding: tolerance,
-            tolerance,
-        }
-    }
+/// The area of some faces, and its centroid.
+fn sum<'a>(faces: impl Iterator<Item = &'a Facet>) -> Facet {
+    let (area, moment) = faces.fold((0.0, DVec3::ZERO), |(area, moment), face| {
+        (area + face.area, moment + face.centroid * face.area)
+    });
+    Facet { area, centroid: moment, ..Facet::default() }.averaged()
+}
 
-    fn fitter<'b>(&self, facets: &'b Facets) -> Fitter<'b>
-    where
-        'a: 'b,
-    {
-        Fitter::new(facets, &self.component.points, self.rounding, self.tolerance)
-    }
-
-    fn by_face(&self) -> Faces<'_> {
-        Faces { fitter: self.fitter(self.faces), facets: &self.facets, facet_of_face: &self.facet_of_face }
-    }
-
-    /// Joins the facets in no patch that are now in one plane.
-    fn merge_planes(&mut self) {
+impl Segmentation<'_> {
+    /// Joins the facets in no patch that are in one plane.
+    fn merge_planes(&mut self) -> Result<(), Error> {
         let (points, tolerance) = (&self.component.points, self.tolerance);
-        let planes = PlaneGrowth { facets: &self.facets, points, tolerance, needs_clear_border: true };
-        let (groups, count) = planes.groups(|facet| !self.patches.has(facet));
-        if count < self.facets.len() {
-            self.facets = self.facets.merged(&groups, count, points.len());
-            self.facet_of_face.iter_mut().for_each(|facet| *facet = groups[*facet as usize]);
-            self.patches.renumber(|facet| groups[facet as usize], count);
-        }
+        let planes = PlaneGrowth {
+            facets: &self.facets,
+            points,
+            tolerance,
+            needs_clear_border: tolerance > self.rounding,
+        };
+        self.patches.resize(self.facets.len());
+        let (groups, count) = planes.groups(|facet| !self.patches.has(facet), self.progress)?;
+        self.facets.regroup(count, |_, facet| groups[facet as usize]);
+        self.patches.resize(count);
+        Ok(())
     }
 
-    fn find_patches(&mut self) {
-        if self.facets.len() > 1 {
-            self.extend_patches();
+    fn find_patches(&mut self) -> Result<(), Error> {
+        if !self.facets.is_one_facet() {
+            self.extend_patches()?;
             if self.patches.iter().next().is_some() && self.split_chance_facets() {
-                self.extend_patches();
+                self.extend_patches()?;
             }
         }
+        self.progress.advance(1);
+        check(self.progress)
     }
 
-    fn extend_patches(&mut self) {
-        let mut fitter = self.fitter(&self.facets);
-        self.patches.extend(&mut fitter);
+    fn extend_patches(&mut self) -> Result<(), Error> {
+        let mut fitter = Fitter::new(&self.facets, &self.component.points, self.rounding, self.tolerance);
+        self.patches.extend(&mut fitter, self.progress)
     }
 
     /// Makes a facet of each of their faces. Returns whether there were any.
     fn split_chance_facets(&mut self) -> bool {
-        let is_chance = self.by_face().chance_facets(&self.patches);
-        let (mut count, mut has_number) = (self.facets.len(), vec![false; is_chance.len()]);
-        for facet in &mut self.facet_of_face {
-            if is_chance[*facet as usize] && std::mem::replace(&mut has_number[*facet as usize], true) {
-                (*facet, count) = (count as u32, count + 1);
-            }
-        }
-        let is_split = count > self.facets.len();
-        if is_split {
-            self.facets = self.faces.merged(&self.facet_of_face, count, self.component.points.len());
-            self.patches.renumber(|facet| facet, count);
-        }
-        is_split
+        let mut fitter = Fitter::new(&self.facets, &self.component.points, self.rounding, self.tolerance);
+        let is_chance = fitter.chance_facets(&self.patches);
+        self.facets
+            .regroup(is_chance.len(), |face, facet| if is_chance[facet as usize] { face } else { facet })
     }
 
-    fn surfaces(mut self) -> Vec<MeshSurface> {
-        let SmoothComponent { faces: numbers, points, centre, scale, .. } = self.component;
+    fn surfaces(mut self) -> Result<Vec<MeshSurface>, Error> {
+        let SmoothComponent { faces: numbers, is_on_rim, points, centre, scale, .. } = self.component;
         let mut free = Leftovers { facets: &self.facets, points, rounding: self.rounding }
-            .free_surfaces(&mut self.patches);
-        let mut fitter = self.fitter(&self.facets);
+            .free_surfaces(&mut self.patches, self.progress)?;
+        let mut fitter = Fitter::new(&self.facets, points, self.rounding, self.tolerance);
         self.patches.polish(&mut fitter);
         free.retain(|facets| fitter.whole_patch(facets).map(|patch| self.patches.insert(patch)).is_none());
         // Surfaces are numbered as the patches are, then the free ones, and then the facets.
@@ -144,28 +131,32 @@ impl<'a> Segmentation<'a> {
         for (surface, members) in (self.patches.count()..).zip(&free) {
             members.iter().for_each(|&facet| surface_of_facet[facet as usize] = surface);
         }
-        let owners = self.by_face().settled(&self.patches).into_iter().zip(&self.facet_of_face);
+        let owners = fitter.settled(&self.patches).into_iter().zip(&self.facets.of_face);
         let owners = owners
             .map(|(patch, &facet)| patch.map_or(surface_of_facet[facet as usize] as u32, |number| number));
-        let owners: Vec<(u32, u32)> = owners.zip(0..).collect();
-        let by_surface = Csr::new(first_plane + self.facets.len(), owners.into_iter());
+        let owners: Vec<u32> = owners.collect();
+        check(self.progress)?;
+        let by_surface = Csr::new(first_plane + self.facets.len(), owners.iter().copied().zip(0..));
         let surfaces = by_surface.iter().filter(|(_, faces)| !faces.is_empty()).map(|(surface, faces)| {
             let form = match self.patches.get(surface) {
                 Some(patch) => Form::Curved(patch.primitive.placed(*scale, *centre)),
                 None if (surface as usize) < first_plane => Form::Free,
-                None => self
-                    .centroid(faces)
-                    .map_or(Form::Free, |centroid| Form::Plane { centroid: centroid * scale + centre }),
+                None => match sum(faces.iter().map(|&face| self.facets.get(face))) {
+                    Facet { area: 0.0, .. } => Form::Free,
+                    Facet { centroid, .. } => Form::Plane { centroid: centroid * scale + centre },
+                },
             };
-            MeshSurface::new(form, faces.iter().map(|&face| numbers[face as usize]).collect())
+            let is_outer = |&&face: &&u32| {
+                is_on_rim[face as usize]
+                    || self.facets.faces_beside(face).any(|next| owners[next as usize] != surface)
+            };
+            let number = |&face: &u32| numbers[face as usize];
+            MeshSurface::new(
+                form,
+                faces.iter().map(number).collect(),
+                faces.iter().filter(is_outer).map(number).collect(),
+            )
         });
-        surfaces.collect()
-    }
-
-    /// `None` if the faces have no area.
-    fn centroid(&self, faces: &[u32]) -> Option<DVec3> {
-        let mut whole = Facet::default();
-        faces.iter().for_each(|&face| whole.add(self.faces.get(face), 0.0));
-        (whole.area > 0.0).then(|| whole.averaged().centroid)
+        Ok(surfaces.collect())
     }
 }

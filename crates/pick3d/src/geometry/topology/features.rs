@@ -111,6 +111,7 @@ impl Mesh {
         sorted(welded.map(|vertex| self.vertex_of_welded(vertex)))
     }
 
+    #[inline]
     pub(crate) fn winged_edges(&self) -> &WingedEdges {
         self.topology().tables().winged_edges.get_or_init(|| WingedEdges::of(self))
     }

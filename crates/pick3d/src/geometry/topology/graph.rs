@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::edges::NO_EDGE;
 use super::precision::VertexPrecision;
-use crate::base::Csr;
+use crate::base::{Csr, prefetch};
 use crate::geometry::positions::Positions;
 use crate::math::for_each_straight_part;
 
@@ -38,6 +38,12 @@ impl EdgeGraph {
     pub(crate) fn number(&self, [a, b]: [u32; 2]) -> u32 {
         let neighbours = self.neighbours.of(a);
         neighbours.binary_search_by_key(&b, |it| it[0]).map_or(NO_EDGE, |at| neighbours[at][1])
+    }
+
+    /// Starts to fetch the edges at a vertex.
+    #[inline]
+    pub(crate) fn fetch(&self, vertex: u32) {
+        prefetch(self.neighbours.of(vertex).as_ptr());
     }
 
     /// The far end and the number of each edge at a vertex.

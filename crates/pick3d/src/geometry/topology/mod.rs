@@ -121,10 +121,12 @@ impl Mesh {
     }
 
     /// The triangles of a face, or none if there is no such face.
+    #[inline]
     pub(crate) fn prims_of_face(&self, face: u32) -> &[u32] {
         self.prims_by_face().of(face)
     }
 
+    #[inline]
     pub(super) fn prims_by_face(&self) -> &Csr<u32> {
         self.topology().tables().prims_by_face.get_or_init(|| {
             Csr::new(
@@ -135,6 +137,7 @@ impl Mesh {
     }
 
     /// For each vertex, the lowest-numbered one at its position, in any part.
+    #[inline]
     pub(crate) fn welded(&self) -> &[u32] {
         &self.weld().lowest
     }
@@ -149,13 +152,13 @@ impl Mesh {
     /// Each is the lowest-numbered vertex at its position, except where separate parts share a vertex. All but one then
     /// get a copy of it, numbered beyond the last vertex. So read their places from [`Self::welded_positions`], and
     /// report them through [`Self::vertex_of_welded`].
-    #[inline]
+    #[inline(always)]
     pub(crate) fn welded_corners(&self, prim_index: u32) -> [u32; 3] {
         if let Some(parts) = self.welded_parts() {
             return parts.corners[prim_index as usize];
         }
-        let welded = self.welded();
-        self.blas().indices_at(prim_index).map(|vertex| welded[vertex as usize])
+        let (welded, [a, b, c]) = (self.welded(), self.blas().indices_at(prim_index));
+        [welded[a as usize], welded[b as usize], welded[c as usize]]
     }
 
     /// Every welded vertex is less than this.
@@ -187,6 +190,6 @@ impl Mesh {
 
 /// The ends of each side of a triangle.
 #[inline]
-fn sides_of([a, b, c]: [u32; 3]) -> [[u32; 2]; 3] {
+pub(crate) fn sides_of([a, b, c]: [u32; 3]) -> [[u32; 2]; 3] {
     [[a, b], [b, c], [c, a]]
 }

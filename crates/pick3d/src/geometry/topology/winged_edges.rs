@@ -2,12 +2,11 @@
 
 use glam::DVec3;
 
-use super::edges::{Edges, NO_EDGE};
+use super::edges::NO_EDGE;
 use super::graph::EdgeGraph;
 use super::mend::PrimChange;
 use super::precision::VertexPrecision;
-use super::sides_of;
-use crate::base::BitSet;
+use crate::base::{BitSet, Csr, vec_in_huge_pages};
 use crate::geometry::mesh::Mesh;
 
 /// A triangle with an area, seen from one of its sides.
@@ -33,7 +32,7 @@ pub(crate) struct WingedEdge {
 
 impl WingedEdge {
     /// Takes in a side of a finite triangle.
-    #[inline]
+    #[inline(always)]
     fn add_side(&mut self, mesh: &Mesh, prim_index: u32, side: usize, is_sliver: bool) {
         self.is_side |= mesh.sides(prim_index) >> side & 1 == 1;
         self.has_sliver |= is_sliver;
@@ -61,6 +60,7 @@ pub(crate) struct WingedEdges {
     pub(crate) slivers: BitSet,
 }
 
+#[inline]
 fn are_finite(points: [DVec3; 3]) -> bool {
     points.iter().all(|point| point.is_finite())
 }
@@ -86,23 +86,48 @@ impl Mesh {
 
 impl WingedEdges {
     pub(crate) fn of(mesh: &Mesh) -> Self {
-        let corners: Vec<_> = mesh.prim_indices().map(|prim_index| mesh.welded_corners(prim_index)).collect();
-        let all = Edges::new(mesh.welded_count(), corners.iter().copied().flat_map(sides_of));
-        // In a loop of their own, these look-ups miss the cache side by side.
-        let edges: Vec<_> = corners.into_iter().map(|it| sides_of(it).map(|side| all.number(side))).collect();
-        let (mut by_edge, mut slivers) = (vec![WingedEdge::default(); all.ends.len()], BitSet::default());
         let precision = VertexPrecision::of(&mesh.topology().original);
-        for (prim_index, edges) in mesh.prim_indices().zip(edges) {
+        let (mut slivers, mut not_finite) = (BitSet::default(), BitSet::default());
+        let mut triangles = Vec::with_capacity(mesh.prim_count());
+        for prim_index in mesh.prim_indices() {
             let points = mesh.original_points(prim_index);
-            if are_finite(points) {
-                let is_sliver = precision.is_sliver(points);
-                slivers.extend(is_sliver.then_some(prim_index));
-                for (side, edge) in edges.into_iter().enumerate().filter(|&(_, edge)| edge != NO_EDGE) {
-                    by_edge[edge as usize].add_side(mesh, prim_index, side, is_sliver);
+            if !are_finite(points) {
+                not_finite.insert(prim_index);
+            } else if precision.is_sliver(points) {
+                slivers.insert(prim_index);
+            }
+            triangles.push((prim_index, mesh.welded_corners(prim_index)));
+        }
+        // Two counting sorts bring the sides of each edge together, with no comparisons and no look-ups.
+        let sides = triangles.iter().flat_map(|&(prim_index, [a, b, c])| {
+            let side = |from: u32, to: u32, side: u8| (from.max(to), (from.min(to), prim_index, side));
+            [side(a, b, 0), side(b, c, 1), side(c, a, 2)]
+        });
+        let by_higher = Csr::new(mesh.welded_count(), sides);
+        let sides = by_higher.iter().flat_map(|(higher, sides)| {
+            sides.iter().map(move |&(lower, prim_index, side)| (lower, (higher, prim_index, side)))
+        });
+        let by_lower = Csr::new(mesh.welded_count(), sides);
+        // A closed mesh has three edges to two triangles.
+        let expected = triangles.len() * 25 / 16;
+        drop((by_higher, triangles));
+        let (mut ends, mut by_edge) = (vec_in_huge_pages(expected), vec_in_huge_pages(expected));
+        for (lower, sides) in by_lower.iter() {
+            for along in sides.chunk_by(|a, b| a.0 == b.0).filter(|along| along[0].0 != lower) {
+                let mut winged = WingedEdge::default();
+                for &(_, prim_index, side) in along {
+                    if !not_finite.contains(prim_index) {
+                        winged.add_side(mesh, prim_index, side.into(), slivers.contains(prim_index));
+                    }
                 }
+                ends.push([lower, along[0].0]);
+                by_edge.push(winged);
             }
         }
-        let graph = EdgeGraph::new(mesh.welded_count(), all.ends);
+        drop(by_lower);
+        ends.shrink_to_fit();
+        by_edge.shrink_to_fit();
+        let graph = EdgeGraph::new(mesh.welded_count(), ends);
         let mut winged_edges = Self { graph, by_edge, slivers: slivers.clone() };
         winged_edges.bridge(mesh, slivers.iter());
         winged_edges
@@ -165,12 +190,5 @@ impl WingedEdges {
         added.into_iter().zip(added_wings).for_each(|(edge, winged)| self.by_edge[edge as usize] = winged);
         self.bridge(mesh, slivers.into_iter());
         edges
-    }
-
-    /// The edges along those sides of a triangle that have a length.
-    #[inline]
-    pub(crate) fn edges_of(&self, mesh: &Mesh, prim_index: u32) -> impl Iterator<Item = u32> + use<> {
-        let edges = mesh.welded_sides(prim_index).map(|side| self.graph.number(side));
-        edges.into_iter().filter(|&edge| edge != NO_EDGE)
     }
 }
