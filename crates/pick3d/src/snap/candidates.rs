@@ -22,7 +22,7 @@ struct SnapCandidate {
     /// None of it is nearer to the cursor.
     pixels: f64,
     prim_index: u32,
-    /// Lower first, so that both faces of an edge measure the very same distance. A vertex is both.
+    /// Lower first, so that both faces of an edge measure the very same distance. A vertex or a face is both.
     ends: [u32; 2],
     run: EdgeRun,
 }
@@ -170,7 +170,8 @@ impl CandidateSource<'_> {
     ) {
         let (primitives, vertices) = (self.primitives, self.primitives.vertices(prim_index..prim_index + 1));
         if kind == Snap::FACE {
-            visit(self, 0, [0; 2], EdgeRun::OfSide(0));
+            let face = primitives.prim_ids(prim_index..prim_index + 1).first().copied();
+            visit(self, 0, [face.unwrap_or(0); 2], EdgeRun::OfSide(0));
         } else if kind == Snap::VERTEX {
             for (corner, &vertex) in vertices.iter().enumerate() {
                 visit(self, corner, [vertex; 2], EdgeRun::Known([vertex; 2]));
