@@ -9,7 +9,7 @@ use glam::{DVec2, DVec3, UVec2};
 
 use super::VisibilityTester;
 use super::occluders::OcclusionRay;
-use crate::base::{Csr, count_visits};
+use crate::base::{Csr, count_visits, set_bits};
 use crate::screen::ScreenRect;
 use crate::traverse::{CHORD_ERROR, ConeTraversal, break_if};
 
@@ -81,17 +81,23 @@ impl DiscGrid {
         let own = self.index(self.cell(position));
         let by_cell = self.by_cell.as_ref().filter(|_| self.backs_around[own as usize] < depth)?;
         let in_cell = |index: u32| {
-            let discs = if self.backs[index as usize] < depth { by_cell.of(index) } else { &[] };
+            let discs = by_cell.of(index);
             count_visits(discs.len() / 8);
             discs.iter().copied().find(|disc| {
                 (disc.back < depth) & (disc.centre.distance_squared(position) <= radius * radius)
             })
         };
         let (first, last) = (self.cell(position - radius), self.cell(position + radius));
-        in_cell(own).or_else(|| {
-            (first.y..last.y + 1)
-                .find_map(|y| (first.x..last.x + 1).find_map(|x| in_cell(self.index(UVec2::new(x, y)))))
-        })
+        let in_row = |y: u32| {
+            let start = self.index(first.with_y(y));
+            let backs = self.backs[start as usize..=self.index(last.with_y(y)) as usize].iter();
+            let in_front = backs.rev().fold(0, |bits, &back| bits << 1 | u64::from(back < depth));
+            set_bits(in_front).map(|at| start + at).filter(|&index| index != own).find_map(in_cell)
+        };
+        (self.backs[own as usize] < depth)
+            .then(|| in_cell(own))
+            .flatten()
+            .or_else(|| (first.y..last.y + 1).find_map(in_row))
     }
 }
 

@@ -138,15 +138,21 @@ impl VisibilityTester<'_> {
             }) else {
                 return Some(fraction);
             };
-            let limits = self.shadow.iter().map(|line| segment.ends.map(|end| line.dot(end)));
+            let mut limits =
+                self.shadow.iter().map(|line| [line.dot(segment.ends[0]), line.dot(segment.ends[1])]);
             let hidden =
-                limits.chain([[behind.x, behind.y]]).try_fold([0.0, 1.0], kept_span).unwrap_or([fraction; 2]);
+                kept_span([0.0, 1.0], [behind.x, behind.y]).and_then(|span| limits.try_fold(span, kept_span));
+            let hidden = hidden.unwrap_or([fraction; 2]);
             let rests =
                 [[from, hidden[0].min(fraction) - LEAST_SPAN], [hidden[1].max(fraction) + LEAST_SPAN, to]];
             let has_length = |&[from, to]: &[f64; 2]| {
                 from < to && segment.position(from).distance(segment.position(to)) > self.screen.epsilon
             };
-            self.spans.extend(rests.into_iter().filter(has_length));
+            for rest in rests {
+                if has_length(&rest) {
+                    self.spans.push(rest);
+                }
+            }
         }
     }
 }
