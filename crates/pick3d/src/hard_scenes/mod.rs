@@ -2,8 +2,10 @@
 
 mod generate;
 
+use std::f64::consts::TAU;
+
 use generate::{HARD_SCENES, HardScene, Trial};
-use glam::{DMat4, DVec3};
+use glam::{DMat4, DVec2, DVec3};
 
 use crate::base::visits::visits_of;
 use crate::camera::{Lens, View};
@@ -112,6 +114,51 @@ fn costliest_snap(name: &str, size: f64, kind: Snap) -> usize {
 fn the_centre_of_a_fan_is_seen_without_testing_its_spokes() {
     let visits = costliest_snap("fan", 0.3, Snap::FACE_CENTER);
     assert!(visits <= 900, "{visits}");
+}
+
+#[test]
+fn a_flat_mesh_is_not_searched_for_what_hides_its_own_vertex() {
+    let visits = costliest_snap("fan", 0.3, Snap::VERTEX);
+    assert!(visits <= 2000, "{visits}");
+}
+
+#[test]
+fn a_ray_passes_over_coincident_faces_by_their_plane() {
+    let visits = costliest_snap("coincident_quads", 1.0, Snap::MIDPOINT);
+    assert!(visits <= 12_000, "{visits}");
+}
+
+#[test]
+fn the_faces_that_tie_at_a_far_apex_share_a_few_rays() {
+    const SIDES: u32 = 30_000;
+    let rim = (0..SIDES).map(|side| DVec2::from_angle(TAU * f64::from(side) / f64::from(SIDES)).extend(0.0));
+    let positions = Vec::from_iter(rim.chain([DVec3::Z * 0.3]).map(|it| it.as_vec3()));
+    let faces = Vec::from_iter((0..SIDES).map(|side| [SIDES, side, (side + 1) % SIDES]));
+    let mut scene = Scene::new();
+    let cone = scene.add_geometry(Mesh::new(&positions, &faces).unwrap());
+    scene.add(Object::new(cone)).unwrap();
+    let lens = Lens::perspective(45_f64.to_radians(), 0.1, f64::INFINITY);
+    let view = View::look_at([0.0, 0.0, 300.0], [0.0; 3], [0.0, 1.0, 0.0], lens, [1920.0, 1080.0]).unwrap();
+    let snap = |at| visits_of(|| _ = scene.query(&view).snap(at, 8.0, Snap::FACE).unwrap());
+    let visits = [[965.3, 537.6], [965.4, 537.2], [962.8, 533.5]].map(snap);
+    assert!(visits.iter().all(|&visits| visits <= 2 * MOST_VISITS[0]), "{visits:?}");
+}
+
+#[test]
+fn a_face_behind_a_dense_cloud_measures_each_fragment_once() {
+    let mut hard = generator("dense_points")(0.3);
+    let wall = Mesh::new(&[[-9.0, -9.0, -2.0], [9.0, -9.0, -2.0], [0.0, 9.0, -2.0]], &[[0, 1, 2]]).unwrap();
+    let wall = hard.scene.add_geometry(wall);
+    hard.scene.add(Object::new(wall)).unwrap();
+    let faces = format!("{:?}", Snap::FACE);
+    let visits = costliest(hard.snaps().into_iter().filter(|trial| trial.0.starts_with(&faces)).collect());
+    assert!(visits.0 <= 10 * MOST_VISITS[0], "{visits:?}");
+}
+
+#[test]
+fn the_outlines_of_many_pipes_leave_room_for_one_to_cover_a_cell() {
+    let visits = costliest(generator("rack")(1.0).selections());
+    assert!(visits.0 <= 1_500_000, "{visits:?}");
 }
 
 /// Round shapes of some size, each of which passes the origin and ends behind a camera near it.

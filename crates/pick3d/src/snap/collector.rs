@@ -92,8 +92,10 @@ impl<'a> SnapCollector<'a> {
     /// How many candidates should wait before the next are tested. Small batches bring the radius in early, and large
     /// ones test the least that a nearer candidate beats.
     pub(super) fn next_batch(&self, last: usize) -> usize {
+        // Where much is hidden, small batches find the occluders that end the search.
+        let most = if self.tester.knows_occluders() { 64 } else { 64 + last };
         // The dearer a ray is, the longer it pays to wait for a better candidate.
-        (2 * last).min(64).max(self.tester.last_work.saturating_sub(100) * 4)
+        (2 * last).min(most).max(self.tester.last_work.saturating_sub(100) * 4)
     }
 
     /// Whether a likely candidate would bring the radius in.

@@ -1,7 +1,8 @@
 //! The visible area of a triangle.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::mem::{swap, take};
-use std::ops::Range;
 use std::rc::Rc;
 
 use glam::{DVec2, DVec3};
@@ -10,7 +11,7 @@ use super::grid_primitive::GridPrimitive;
 use super::occluders::{OcclusionRay, SamplePoint};
 use super::tile::Tile;
 use super::{Occludee, VisibilityTester};
-use crate::base::with_simd;
+use crate::base::{count_visits, with_simd};
 use crate::geometry::CONTACT_FACTOR;
 use crate::math::{clip, extremes, nearest_point, plane_distance, rectangle_lines, split, unit};
 use crate::screen::{Region, ScreenRect, ScreenTriangle, widened};
@@ -20,7 +21,10 @@ use crate::traverse::break_if;
 #[derive(Default)]
 pub(super) struct Fragments {
     corners: Vec<DVec2>,
+    /// Where those that are not in the queue start. They are the last of the corners.
     starts: Vec<usize>,
+    /// The nearest first: the bits of each one's squared distance, and the range of its corners.
+    queue: BinaryHeap<Reverse<(u64, usize, usize)>>,
     /// The one that was taken last.
     pub(super) current: Vec<DVec2>,
     spare: Vec<DVec2>,
@@ -157,9 +161,8 @@ impl<'a> VisibilityTester<'a> {
         lines: [DVec3; 3],
         normal: DVec3,
     ) -> Option<GridOccludee<'a>> {
-        let (tile, screen, Occludee { instance, corners, .. }) =
-            (self.tile.clone()?, &self.screen, *occludee);
-        let error = CONTACT_FACTOR * (instance.precision_at(corners).element_sum() + instance.error_bound);
+        let (tile, screen, corners) = (self.tile.clone()?, &self.screen, occludee.corners);
+        let error = CONTACT_FACTOR * tile.error_of(occludee);
         let nearest = corners.iter().map(|&corner| screen.depth(corner)).fold(f64::INFINITY, f64::min);
         let towards_eye = if screen.view.perspective { corners[0] } else { screen.view.forward };
         let shift = unit(normal).unwrap_or_default() * error.copysign(normal.dot(towards_eye));
@@ -186,37 +189,34 @@ impl Fragments {
     pub(super) fn reset(&mut self, polygon: &[DVec2], epsilon: f64) {
         self.corners.clear();
         self.starts.clear();
+        self.queue.clear();
         if has_area(polygon, epsilon) {
             self.starts.push(0);
             self.corners.extend_from_slice(polygon);
         }
     }
 
-    fn range(&self, index: usize) -> Range<usize> {
-        self.starts[index]..self.starts.get(index + 1).copied().unwrap_or(self.corners.len())
-    }
-
     /// Makes one fragment the current one, and returns the sample of it to test.
     pub(super) fn pop(&mut self, order: SampleOrder) -> Option<DVec2> {
-        let (index, sample) = match order {
-            SampleOrder::Any => {
-                let last = self.starts.len().checked_sub(1)?;
-                (last, centre(&self.corners[self.range(last)]))
-            }
-            SampleOrder::Nearest(cursor, radius) => {
-                let samples = (0..self.starts.len())
-                    .map(|index| (index, nearest_point(&self.corners[self.range(index)], cursor)));
-                let nearest = samples
-                    .min_by(|a, b| a.1.distance_squared(cursor).total_cmp(&b.1.distance_squared(cursor)));
-                nearest.filter(|(_, sample)| sample.distance(cursor) <= radius)?
-            }
-        };
-        let range = self.range(index);
-        self.starts.remove(index);
-        self.starts[index..].iter_mut().for_each(|start| *start -= range.len());
         self.current.clear();
-        self.current.extend(self.corners.drain(range));
-        Some(sample)
+        let SampleOrder::Nearest(cursor, radius) = order else {
+            let start = self.starts.pop()?;
+            self.current.extend_from_slice(&self.corners[start..]);
+            self.corners.truncate(start);
+            return Some(centre(&self.current));
+        };
+        let mut end = self.corners.len();
+        while let Some(start) = self.starts.pop() {
+            count_visits(1);
+            let sample = nearest_point(&self.corners[start..end], cursor);
+            if sample.distance(cursor) <= radius {
+                self.queue.push(Reverse((sample.distance_squared(cursor).to_bits(), start, end)));
+            }
+            end = start;
+        }
+        let Reverse((_, start, end)) = self.queue.pop()?;
+        self.current.extend_from_slice(&self.corners[start..end]);
+        Some(nearest_point(&self.current, cursor))
     }
 
     /// The middle of the current fragment's part in a finite rectangle, if it has one.

@@ -1,15 +1,21 @@
 //! Triangles, segments and rectangles, set up to be tested against blocks of an occlusion grid's cells.
 
-use std::ops::Range;
+use std::hint::select_unpredictable;
 
 use fearless_simd::{f32x8, mask32x8, prelude::*};
-use glam::{DVec2, DVec3, IVec2, Vec2, Vec3, Vec4};
+use glam::{DVec2, DVec3, Mat3A, UVec2, Vec2, Vec3, Vec3A, Vec4};
 
 use crate::base::{greatest, least, mix, set_bits};
 use crate::screen::widened;
 
 /// Cells are tested in blocks of this width and height, a cell in each SIMD lane.
-pub(super) const BLOCK: IVec2 = IVec2::new(4, 2);
+pub(super) const BLOCK: UVec2 = UVec2::new(4, 2);
+
+/// Blocks are tested in square bins this many cells wide, a block in each SIMD lane.
+pub(super) const BIN: u32 = 8;
+
+/// From the middle of a block to the centres of its outermost cells.
+const BLOCK_REACH: Vec2 = Vec2::new(1.5, 0.5);
 
 /// From a cell's centre to its side, and more than f32's rounding beyond.
 pub(super) const HALF_CELL: f32 = 0.5 + 1.0 / 256.0;
@@ -43,17 +49,31 @@ pub(super) struct GridOccluder {
     rows: [Vec4; 3],
     /// The most that its depth changes across a cell.
     slope: f32,
+    /// None of it is nearer.
+    nearest: f32,
 }
 
 impl GridOccluder {
     #[inline(always)]
     pub(super) fn of(
-        &GridPrimitive { lines: [a, b, c], depth: [x, y, z], depth_spread, .. }: &GridPrimitive,
+        &GridPrimitive { lines: [a, b, c], depth: [x, y, z], depth_spread, depth_range }: &GridPrimitive,
+        slope: f64,
         margin: Margin,
     ) -> Self {
-        let slope = x.abs() + y.abs();
-        let depth = [-x, -y, -z + (depth_spread - 0.5 * slope) + margin.depth as f32];
-        Self { rows: [0, 1, 2].map(|at| Vec4::new(a[at], b[at], c[at], depth[at])), slope }
+        let depth = [-x, -y, -z + (depth_spread - 0.5 * (x.abs() + y.abs())) + margin.depth as f32];
+        Self {
+            rows: [0, 1, 2].map(|at| Vec4::new(a[at], b[at], c[at], depth[at])),
+            slope: slope as f32,
+            nearest: depth_range[0] - margin.depth as f32,
+        }
+    }
+
+    /// Its least depth in each cell.
+    #[inline(always)]
+    pub(super) fn near<S: Simd>(&self, centres: [f32x8<S>; 2]) -> f32x8<S> {
+        let [x, y, constant] = self.rows;
+        let near = evaluate([-x.w, -y.w, -constant.w - 0.5 * (x.w.abs() + y.w.abs())], centres);
+        greatest(near, f32x8::splat(near.simd, self.nearest))
     }
 
     /// Whether it may be before a sample at this position and depth, which may be off by so many cells.
@@ -75,13 +95,13 @@ pub(super) struct GridVertex {
 }
 
 impl GridPrimitive {
-    /// `depth` is a plane over the cells, and no part is outside `depth_range`.
+    /// `depth` is a plane over the cells. No part is farther from it than `margin`, or outside `depth_range`.
     #[inline(always)]
     pub(super) fn new(lines: [DVec3; 3], depth: DVec3, [near, far]: [f64; 2], margin: f64) -> Self {
         let scaled = |line: DVec3| (line * (line.x.abs() + line.y.abs()).recip()).as_vec3().to_array();
         let rounding = 8.0 * f64::from(f32::EPSILON);
         let spread =
-            (depth.x.abs() + depth.y.abs()) * (f64::from(HALF_CELL) + margin) + rounding * depth.z.abs();
+            (depth.x.abs() + depth.y.abs()) * f64::from(HALF_CELL) + margin + rounding * depth.z.abs();
         let is_sound = spread < 1e30;
         Self {
             lines: [scaled(lines[0]), scaled(lines[1]), scaled(lines[2])],
@@ -89,6 +109,33 @@ impl GridPrimitive {
             depth_spread: if is_sound { spread as f32 } else { f32::INFINITY },
             depth_range: [(near - near.abs() * rounding) as f32, (far + far.abs() * rounding) as f32],
         }
+    }
+
+    /// Of a triangle whose corners turn anticlockwise, and whose sides are these lines. Also the most that its depth
+    /// changes across a cell.
+    #[inline(always)]
+    pub(super) fn of_triangle([a, b, c]: [&GridVertex; 3], lines: [DVec3; 3], margin: Margin) -> (Self, f64) {
+        let [u, v] = [(b.cell - a.cell, b.depth - a.depth), (c.cell - a.cell, c.depth - a.depth)];
+        let gradient = (u.0.perp() * v.1 - v.0.perp() * u.1) * u.0.perp_dot(v.0).recip();
+        // A sliver fills little of a cell, so the depth along its longest side bounds it better than its steep plane.
+        let longer = |a: (DVec2, f64), b: (DVec2, f64)| {
+            select_unpredictable(a.0.length_squared() > b.0.length_squared(), a, b)
+        };
+        let (side, rise) = longer(longer(u, v), (v.0 - u.0, v.1 - u.1));
+        let along = side * (rise / side.length_squared());
+        // Two corners are on that side, so they share a height above it.
+        let (first, second) = (u.1 - along.dot(u.0), v.1 - along.dot(v.0));
+        let height = select_unpredictable(first.abs() > second.abs(), first, second);
+        let slope = gradient.abs().element_sum();
+        let (gradient, height) = select_unpredictable(
+            along.abs().element_sum() + height.abs() < slope,
+            (along, height),
+            (gradient, 0.0),
+        );
+        let plane = gradient.extend(a.depth + height / 2.0 - gradient.dot(a.cell));
+        let range = [a.depth.min(b.depth).min(c.depth), a.depth.max(b.depth).max(c.depth) + margin.depth];
+        let thickness = height.abs() / 2.0 + slope * (margin.cells + f64::from(HALF_CELL) - 0.5);
+        (Self::new(lines, plane, range, thickness), slope)
     }
 
     #[inline(always)]
@@ -101,22 +148,40 @@ impl GridPrimitive {
         ]
     }
 
-    /// The blocks of a row that it may reach, among these. Only a wide range is worth narrowing.
+    /// The cells that it may reach at a depth no greater than `far`.
     #[inline(always)]
-    pub(super) fn columns(&self, row: i32, first: i32, last: i32) -> Range<i32> {
-        if last - first < 3 {
-            return first..last + 1;
+    pub(super) fn reaches<S: Simd>(&self, centres: [f32x8<S>; 2], far: f32x8<S>) -> mask32x8<S> {
+        let [a, b, c] = self.lines;
+        !(evaluate(a, centres).simd_lt(-HALF_CELL)
+            | evaluate(b, centres).simd_lt(-HALF_CELL)
+            | evaluate(c, centres).simd_lt(-HALF_CELL)
+            | far.simd_lt(self.depths(centres)[0]))
+    }
+
+    /// The least and the greatest x that it may reach within `reach` of a y.
+    #[inline(always)]
+    pub(super) fn span(&self, y: f32, reach: f32) -> [f32; 2] {
+        let [x_factors, y_factors, constants] =
+            Mat3A::from_cols_array_2d(&self.lines).transpose().to_cols_array_2d().map(Vec3A::from);
+        let crossings = (y_factors * y + y_factors.abs() * reach + (constants + HALF_CELL)) / -x_factors;
+        [
+            Vec3A::select(x_factors.cmpgt(Vec3A::ZERO), crossings, Vec3A::NEG_INFINITY).max_element(),
+            Vec3A::select(x_factors.cmplt(Vec3A::ZERO), crossings, Vec3A::INFINITY).min_element(),
+        ]
+    }
+
+    /// Grown and brought nearer, so that it is at the middle of a block what this is at best in any of its cells.
+    #[inline(always)]
+    pub(super) fn for_blocks(&self, margin: f32) -> Self {
+        let reach =
+            |[x, y, _]: [f32; 3]| (x.abs() * BLOCK_REACH.x + y.abs() * BLOCK_REACH.y) * (1.0 + 8.0 * ROUNDED);
+        let grown = |line @ [x, y, constant]: [f32; 3]| [x, y, constant + reach(line)];
+        Self {
+            lines: [grown(self.lines[0]), grown(self.lines[1]), grown(self.lines[2])],
+            depth: self.depth,
+            depth_spread: self.depth_spread + reach(self.depth) + margin,
+            depth_range: [self.depth_range[0] - margin, self.depth_range[1]],
         }
-        let (mut from, mut to, y) = (first as f32, last as f32, (row * BLOCK.y + 1) as f32);
-        for [a, b, c] in self.lines {
-            let column = (-(b * y + c + b.abs() + 2.0 * ROUNDED + HALF_CELL - 0.5) / a) / BLOCK.x as f32;
-            if a > 0.0 && column > from {
-                from = column;
-            } else if a < 0.0 && column < to {
-                to = column;
-            }
-        }
-        from as i32..if to < 0.0 { 0 } else { to as i32 + 1 }
     }
 }
 
@@ -125,24 +190,34 @@ pub(super) fn evaluate<S: Simd>([a, b, c]: [f32; 3], [x, y]: [f32x8<S>; 2]) -> f
     x * a + (y * b + c)
 }
 
+/// The centres of the cells of the block with this corner.
 #[inline(always)]
-pub(super) fn centres<S: Simd>(simd: S, column: i32, row: i32) -> [f32x8<S>; 2] {
+pub(super) fn centres<S: Simd>(simd: S, corner: Vec2) -> [f32x8<S>; 2] {
     [
-        f32x8::load_array(simd, [0.5, 1.5, 2.5, 3.5, 0.5, 1.5, 2.5, 3.5]) + (column * BLOCK.x) as f32,
-        f32x8::load_array(simd, [0.5, 0.5, 0.5, 0.5, 1.5, 1.5, 1.5, 1.5]) + (row * BLOCK.y) as f32,
+        f32x8::load_array(simd, [0.5, 1.5, 2.5, 3.5, 0.5, 1.5, 2.5, 3.5]) + corner.x,
+        f32x8::load_array(simd, [0.5, 0.5, 0.5, 0.5, 1.5, 1.5, 1.5, 1.5]) + corner.y,
+    ]
+}
+
+/// The middles of the blocks of the bin with this corner.
+#[inline(always)]
+pub(super) fn middles<S: Simd>(simd: S, corner: Vec2) -> [f32x8<S>; 2] {
+    [
+        f32x8::load_array(simd, [2.0, 6.0, 2.0, 6.0, 2.0, 6.0, 2.0, 6.0]) + corner.x,
+        f32x8::load_array(simd, [1.0, 1.0, 3.0, 3.0, 5.0, 5.0, 7.0, 7.0]) + corner.y,
     ]
 }
 
 #[inline(always)]
-pub(super) fn centre_of(block: IVec2, lane: u32) -> DVec2 {
-    (block * BLOCK + IVec2::new(lane as i32 % BLOCK.x, lane as i32 / BLOCK.x)).as_dvec2() + 0.5
+pub(super) fn centre_of(corner: Vec2, lane: u32) -> DVec2 {
+    corner.as_dvec2() + UVec2::new(lane % BLOCK.x, lane / BLOCK.x).as_dvec2() + 0.5
 }
 
 /// Those of some lanes whose centres f64 puts outside. Slivers that f32 cannot tell apart would seem to overlap.
 #[cold]
-pub(super) fn outside_lanes(edges: &[GridEdge; 3], block: IVec2, lanes: u64) -> u64 {
+pub(super) fn outside_lanes(edges: &[GridEdge; 3], corner: Vec2, lanes: u64) -> u64 {
     let is_outside = |&lane: &u32| {
-        let centre = centre_of(block, lane).extend(1.0);
+        let centre = centre_of(corner, lane).extend(1.0);
         edges.iter().any(|edge| widened(edge.line, 1e-8).dot(centre) < 0.0)
     };
     set_bits(lanes).filter(is_outside).fold(0, |outside, lane| outside | 1 << lane)
@@ -156,6 +231,12 @@ impl CellRect {
     #[inline(always)]
     pub(super) fn of([min, max]: [DVec2; 2]) -> Self {
         Self([min.as_vec2() - HALF_CELL, max.as_vec2() + HALF_CELL])
+    }
+
+    /// Grown to hold the middle of each block in which it holds a centre.
+    #[inline(always)]
+    pub(super) fn for_blocks(&self) -> Self {
+        Self([self.0[0] - BLOCK_REACH, self.0[1] + BLOCK_REACH])
     }
 
     #[inline(always)]

@@ -28,6 +28,7 @@ impl TileVertex {
 pub(super) struct GridSpace {
     pub(super) origin: DVec2,
     pub(super) cells_per_pixel: DVec2,
+    pub(super) cell_size: DVec2,
     pub(super) is_perspective: bool,
     /// A depth in the tile, and the cells that a world unit covers there. They keep depths within f32's reach.
     pub(super) depth: f64,
@@ -43,6 +44,7 @@ impl GridSpace {
         Self {
             origin,
             cells_per_pixel: cells / extent,
+            cell_size: extent / cells,
             is_perspective,
             depth: 1.0,
             cells_per_unit: 1.0,
@@ -71,13 +73,13 @@ impl GridSpace {
 
     #[inline(always)]
     pub(super) fn position(&self, cell: DVec2) -> DVec2 {
-        cell / self.cells_per_pixel + self.origin
+        cell * self.cell_size + self.origin
     }
 
     /// An equation over the screen, as one over the cells.
     #[inline(always)]
     pub(super) fn line(&self, line: DVec3) -> DVec3 {
-        (line.truncate() / self.cells_per_pixel).extend(line.dot(self.origin.extend(1.0)))
+        (line.truncate() * self.cell_size).extend(line.dot(self.origin.extend(1.0)))
     }
 
     /// The grid's measure of a depth, which is linear across the screen.

@@ -13,6 +13,7 @@ mod focus;
 mod grid_layer;
 mod grid_primitive;
 mod grid_space;
+mod occluder_plane;
 mod occluders;
 mod occlusion_grid;
 mod rasterizer;

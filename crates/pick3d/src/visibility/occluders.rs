@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use glam::{DVec2, DVec3};
 
+use super::occluder_plane::{FEW_COPLANAR, OccluderPlane};
 use super::tile::Tile;
 use super::{Occludee, VisibilityTester};
 use crate::base::count_visits;
@@ -114,9 +115,14 @@ impl<'a> VisibilityTester<'a> {
             return self.find_in_tile(tile, ray, shadow);
         }
         for (index, occluder) in self.recent.iter().enumerate() {
-            if let Some(behind) =
-                self.behind(ray, &occluder.instance, occluder.prim_index, &occluder.triangle, shadow)
-            {
+            let behind = match &occluder.triangle {
+                Some(triangle) => self
+                    .behind_triangle(ray, &occluder.instance, occluder.prim_index, triangle, shadow)
+                    .break_value()
+                    .flatten(),
+                None => self.behind_curved(ray, &occluder.instance, shadow),
+            };
+            if let Some(behind) = behind {
                 self.recent[..=index].rotate_right(1);
                 return Some(behind);
             }
@@ -127,31 +133,13 @@ impl<'a> VisibilityTester<'a> {
         Some(behind)
     }
 
-    #[inline]
-    fn behind(
-        &self,
-        ray: &OcclusionRay<'_>,
-        instance: &Instance<'_>,
-        prim_index: Option<u32>,
-        triangle: &Option<ScreenTriangle>,
-        shadow: &mut Vec<DVec3>,
-    ) -> Option<DVec3> {
-        match triangle {
-            Some(triangle) => {
-                self.behind_triangle(ray, instance, prim_index, triangle, shadow).break_value()?
-            }
-            None => self.behind_curved(ray, instance, shadow),
-        }
-    }
-
     fn find_in_tile(
         &self,
         tile: &Tile<'a>,
         ray: &OcclusionRay<'_>,
         shadow: &mut Vec<DVec3>,
     ) -> Option<DVec3> {
-        let Occludee { instance, corners, .. } = *ray.occludee;
-        let error = instance.precision_at(corners).element_sum() + instance.error_bound;
+        let error = tile.error_of(ray.occludee);
         let behind = tile.find_triangle(
             (ray.position, self.screen.depth(ray.point())),
             error,
@@ -182,19 +170,30 @@ impl<'a> VisibilityTester<'a> {
         let cutoff = (screen.depth(ray.point()) - screen.depth(start)).max(0.0) * dir.length();
         let (mut found, mut previous, mut work) = (None, None, 0);
         let mut hides = |instance: &Rc<Instance<'a>>| {
-            let mut test = |prim_index, triangle: &Option<ScreenTriangle>| {
-                let Some(behind) = self.behind(ray, instance, prim_index, triangle, shadow) else {
-                    return false;
-                };
-                found = Some((Occluder::new(screen, instance, prim_index, *triangle), behind));
-                true
-            };
+            let (mut coplanar, mut plane) = (0, None::<OccluderPlane>);
             let mut test_triangle = |prim_index, corners| {
-                let triangle =
-                    if ray.is_part_of(&corners) { None } else { ScreenTriangle::new(screen, corners) };
-                triangle.is_some() && test(prim_index, &triangle)
+                if plane.as_ref().is_some_and(|it| it.holds(&corners)) || ray.is_part_of(&corners) {
+                    return false;
+                }
+                count_visits(1);
+                let Some(triangle) = ScreenTriangle::new(screen, corners) else { return false };
+                match self.behind_triangle(ray, instance, prim_index, &triangle, shadow) {
+                    ControlFlow::Break(Some(behind)) => {
+                        found = Some((Occluder::new(screen, instance, prim_index, Some(triangle)), behind));
+                    }
+                    ControlFlow::Break(None) => {
+                        coplanar += 1;
+                        if coplanar == FEW_COPLANAR {
+                            plane = Some(OccluderPlane::of(instance, corners));
+                        }
+                    }
+                    ControlFlow::Continue(()) => {}
+                }
+                found.is_some()
             };
             match &instance.bounded.geometry {
+                // The ray would end on it, and test every triangle that meets there.
+                Geometry::Mesh(_) if ray.ends_on_flat(instance) => {}
                 Geometry::Mesh(mesh) => {
                     let stats = mesh.blas().trace(
                         &instance.local_ray(eye, start, dir),
@@ -208,7 +207,10 @@ impl<'a> VisibilityTester<'a> {
                     );
                     work += 16 + stats.nodes + stats.elements / 8;
                 }
-                Geometry::Shape(shape) if shape.is_curved() => _ = test(None, &None),
+                Geometry::Shape(shape) if shape.is_curved() => {
+                    let behind = self.behind_curved(ray, instance, shadow);
+                    found = behind.map(|behind| (Occluder::new(screen, instance, None, None), behind));
+                }
                 Geometry::Shape(shape) => {
                     _ = instance.coarse_triangles(screen, shape).into_iter().any(|it| test_triangle(None, it))
                 }
@@ -274,7 +276,9 @@ impl<'a> VisibilityTester<'a> {
             return ControlFlow::Continue(());
         }
         shadow.clear();
-        shadow.extend(triangle.edges.map(|edge| widened(edge, 2.0 * epsilon)));
+        for edge in triangle.edges {
+            shadow.push(widened(edge, 2.0 * epsilon));
+        }
         for plane in screen.cuts(&occluder.sections) {
             let distances = DVec3::from_array(triangle.corners.map(|corner| plane_distance(plane, corner)));
             if distances.min_element() < 0.0 {
@@ -301,6 +305,13 @@ impl OcclusionRay<'_> {
             (SamplePoint::Weighted(weights), &[a, b]) => a.lerp(b, weights.y),
             (SamplePoint::Weighted(_), corners) => corners[0],
         }
+    }
+
+    /// Whether the occludee is part of this mesh, and that is flat along an axis of its own. It then hides none of itself.
+    fn ends_on_flat(&self, mesh: &Instance<'_>) -> bool {
+        self.occludee.prim_index.is_some()
+            && self.occludee.instance.slot() == mesh.slot()
+            && mesh.bounded.bounds.is_some_and(|it| it.min.cmpeq(it.max).any())
     }
 
     /// Whether a triangle has all the occludee's corners among its own.

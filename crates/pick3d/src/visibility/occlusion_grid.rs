@@ -6,26 +6,30 @@
 //!
 //! Positions are in cells. A depth is any measure that is linear across the screen and grows away from the eye.
 
+use std::borrow::Borrow;
+
 use fearless_simd::{f32x4, f32x8, i32x4, i32x8, mask32x8, prelude::*};
-use glam::{DVec2, IVec2, Vec2, Vec3};
+use glam::{DVec2, UVec2, Vec2, Vec3};
 
 use super::grid_layer::{Lanes, Layer, LayerLanes};
 use super::grid_primitive::{
-    BLOCK, CellRect, GridEdge, GridOccluder, GridPrimitive, GridVertex, HALF_CELL, Margin, ROUNDED,
-    centre_of, centres, evaluate, outside_lanes,
+    BIN, BLOCK, CellRect, GridEdge, GridOccluder, GridPrimitive, GridVertex, HALF_CELL, Margin, ROUNDED,
+    centre_of, centres, evaluate, middles, outside_lanes,
 };
-use crate::base::least;
+use crate::base::{least, set_bits};
 
 pub(super) struct OcclusionGrid {
-    /// In blocks.
-    size: IVec2,
+    /// In bins.
+    size: UVec2,
     /// For each cell, a depth beyond which everything is hidden.
     far: Vec<Lanes<f32>>,
+    /// For each block, its greatest `far`. The blocks of a bin are together.
+    farthest: Vec<f32>,
     fronts: Vec<Front>,
     /// For each block and winding, where its pair of layers is in `layers`, or zero.
     layer_indices: Vec<[u32; 2]>,
     layers: Vec<[Layer; 2]>,
-    /// How many blocks have been drawn to.
+    /// How many blocks have been drawn to, and rows of bins searched for them.
     pub(super) work: usize,
 }
 
@@ -39,23 +43,21 @@ struct Front {
 }
 
 impl OcclusionGrid {
-    /// With at least this many cells. Everything counts as hidden in a block for which `matters` is false.
-    pub(super) fn new(cells: IVec2, matters: impl Fn([DVec2; 2]) -> bool) -> Self {
-        let size = (cells + BLOCK - 1) / BLOCK;
-        let far =
-            (0..size.y).flat_map(|row| (0..size.x).map(move |column| IVec2::new(column, row))).map(|block| {
-                [if matters([block, block + 1].map(|at| (at * BLOCK).as_dvec2())) {
-                    f32::INFINITY
-                } else {
-                    f32::NEG_INFINITY
-                }; 8]
-            });
-        let count = size.element_product() as usize;
+    /// With [whole bins](Self::whole_bins) of cells. Everything counts as hidden in a block for which `matters` is false.
+    pub(super) fn new(cells: UVec2, matters: impl Fn([DVec2; 2]) -> bool) -> Self {
+        let size = cells / BIN;
+        let count = 8 * size.element_product() as usize;
+        let far = |block: u32| {
+            let corner = corner_of(size, block).as_dvec2();
+            if matters([corner, corner + BLOCK.as_dvec2()]) { f32::INFINITY } else { f32::NEG_INFINITY }
+        };
+        let farthest: Vec<f32> = (0..count as u32).map(far).collect();
         let mut layers = Vec::with_capacity(2 * count + 1);
         layers.push([Layer::EMPTY; 2]);
         Self {
             size,
-            far: far.collect(),
+            far: farthest.iter().map(|&far| [far; 8]).collect(),
+            farthest,
             fronts: vec![Front { cover: [f32::INFINITY; 8], other: [f32::INFINITY; 8] }; count],
             layer_indices: vec![[0; 2]; count],
             layers,
@@ -63,9 +65,9 @@ impl OcclusionGrid {
         }
     }
 
-    /// The least multiple of a block that is no smaller.
-    pub(super) fn whole_blocks(cells: DVec2) -> IVec2 {
-        (cells / BLOCK.as_dvec2()).ceil().as_ivec2().max(IVec2::ONE) * BLOCK
+    /// The least multiple of a bin that is no smaller.
+    pub(super) fn whole_bins(cells: DVec2) -> UVec2 {
+        (cells / f64::from(BIN)).ceil().as_uvec2().max(UVec2::ONE) * BIN
     }
 
     pub(super) fn block_count(&self) -> usize {
@@ -74,41 +76,94 @@ impl OcclusionGrid {
 
     #[inline(always)]
     pub(super) fn holds(&self, position: DVec2) -> bool {
-        (position.cmpge(DVec2::ZERO) & position.cmple((self.size * BLOCK).as_dvec2())).all()
+        (position.cmpge(DVec2::ZERO) & position.cmple((self.size * BIN).as_dvec2())).all()
     }
 
     /// The block and the lane of the nearest cell.
     #[inline(always)]
     pub(super) fn locate(&self, position: DVec2) -> (usize, usize) {
-        let cell = position.as_uvec2().min((self.size * BLOCK - 1).as_uvec2());
-        ((cell.y / 2 * self.size.x as u32 + cell.x / 4) as usize, (cell.y % 2 * 4 + cell.x % 4) as usize)
+        let cell = position.as_uvec2().min(self.size * BIN - 1);
+        let (bin, block, lane) = (cell / BIN, cell % BIN / BLOCK, cell % BLOCK);
+        let block = (bin.y * self.size.x + bin.x) * 8 + block.y * (BIN / BLOCK.x) + block.x;
+        (block as usize, (lane.y * BLOCK.x + lane.x) as usize)
     }
 
-    /// The first block and the last. The first may be the greater.
+    /// Shows `visit` each block that a rectangle at this depth may show in, with its corner, until it finds something.
+    /// An `outline`, made [for blocks](GridPrimitive::for_blocks), must show there too.
     #[inline(always)]
-    fn blocks_in<S: Simd>(&self, simd: S, CellRect([min, max]): CellRect) -> [IVec2; 2] {
+    fn find_in_blocks<S: Simd, G: Borrow<Self>, R>(
+        mut grid: G,
+        simd: S,
+        rectangle @ CellRect([min, max]): CellRect,
+        outline: Option<&GridPrimitive>,
+        depth: f32,
+        mut visit: impl FnMut(&mut G, usize, Vec2) -> Option<R>,
+    ) -> Option<R> {
+        let (size, side) = (grid.borrow().size, BIN as f32);
         let lanes = |first: Vec2, last: Vec2| f32x4::load_array(simd, [first.x, first.y, last.x, last.y]);
-        let (limit, per_cell) = (self.size.as_vec2(), BLOCK.as_vec2().recip());
-        let blocks =
-            (lanes(min + 0.499, max - 0.499) * lanes(per_cell, per_cell)).max(-1.0).min(lanes(limit, limit));
-        let [left, top, right, bottom] = ((blocks + 1.0).to_int::<i32x4<S>>() - 1).to_array();
-        [IVec2::new(left, top).max(IVec2::ZERO), IVec2::new(right, bottom).min(self.size - 1)]
+        let last = (size - 1).as_vec2();
+        let bins = (lanes(min + 0.499, max - 0.499) * side.recip()).max(0.0).min(lanes(last, last));
+        let ([left, top, right, bottom], rectangle) =
+            (bins.to_int::<i32x4<S>>().to_array(), rectangle.for_blocks());
+        for row in top..bottom + 1 {
+            let (mut first, mut right) = (left, right);
+            if let Some(primitive) = outline.filter(|_| right - left > 3) {
+                let [from, to] = primitive.span((row as f32 + 0.5) * side, side / 2.0);
+                (first, right) = (left.max((from / side) as i32), right.min((to / side) as i32));
+            }
+            while first <= right {
+                let (start, end) = (8 * (row * size.x as i32 + first) as usize, (first + 8).min(right + 1));
+                let (bins, _) = grid.borrow().farthest[start..][..8 * (end - first) as usize].as_chunks();
+                let corner = Vec2::new(first as f32, row as f32) * side;
+                // A branch for each bin would mostly be mispredicted.
+                let (mut middles, mut open) = (middles(simd, corner), 0);
+                for (bin, farthest) in bins.iter().enumerate() {
+                    let farthest = f32x8::load_array_ref(simd, farthest);
+                    let lanes = rectangle.holds(middles) & !farthest.simd_lt(depth);
+                    let lanes = match outline {
+                        Some(outline) => lanes & outline.reaches(middles, farthest),
+                        None => lanes,
+                    };
+                    open |= lanes.to_bitmask() << (8 * bin);
+                    middles[0] += side;
+                }
+                for block in set_bits(open) {
+                    if let Some(found) =
+                        visit(&mut grid, start + block as usize, corner + offset_in_row(block))
+                    {
+                        return Some(found);
+                    }
+                }
+                first = end;
+            }
+        }
+        None
     }
 
     /// Whether everything in a rectangle is hidden, from this depth on.
     #[inline(always)]
     pub(super) fn hides<S: Simd>(&self, simd: S, rectangle: [DVec2; 2], depth: f64) -> bool {
         let (rectangle, depth) = (CellRect::of(rectangle), depth as f32);
-        let [first, last] = self.blocks_in(simd, rectangle);
-        for row in first.y..last.y + 1 {
-            for column in first.x..last.x + 1 {
-                let far = f32x8::load_array_ref(simd, &self.far[(row * self.size.x + column) as usize]);
-                if (rectangle.holds(centres(simd, column, row)) & !far.simd_lt(depth)).any_true() {
-                    return false;
-                }
-            }
-        }
-        true
+        Self::find_in_blocks(
+            self,
+            simd,
+            rectangle,
+            None,
+            depth,
+            #[inline(always)]
+            |_, block, corner| {
+                let far = f32x8::load_array_ref(simd, &self.far[block]);
+                (rectangle.holds(centres(simd, corner)) & !far.simd_lt(depth)).any_true().then_some(())
+            },
+        )
+        .is_none()
+    }
+
+    /// A bit for each cell of a block in which a triangle that was added may still be in front.
+    #[inline(always)]
+    pub(super) fn open_lanes<S: Simd>(&self, simd: S, block: u32, triangle: &GridOccluder) -> u32 {
+        let near = triangle.near(centres(simd, corner_of(self.size, block)));
+        (!f32x8::load_array_ref(simd, &self.far[block as usize]).simd_lt(near)).to_bitmask() as u32
     }
 
     #[inline(always)]
@@ -140,30 +195,31 @@ impl OcclusionGrid {
         primitive: &GridPrimitive,
         rectangle: [DVec2; 2],
     ) -> Option<DVec2> {
-        let rectangle = CellRect::of(rectangle);
-        let [first, last] = self.blocks_in(simd, rectangle);
-        for row in first.y..last.y + 1 {
-            for column in primitive.columns(row, first.x, last.x) {
-                let centres = centres(simd, column, row);
-                let far = f32x8::load_array_ref(simd, &self.far[(row * self.size.x + column) as usize]);
-                let mut open = rectangle.holds(centres) & !far.simd_lt(primitive.depths(centres)[0]);
-                for line in primitive.lines {
-                    open &= !evaluate(line, centres).simd_lt(-HALF_CELL);
-                }
-                if open.any_true() {
-                    return Some(centre_of(IVec2::new(column, row), open.to_bitmask().trailing_zeros()));
-                }
-            }
-        }
-        None
+        let (rectangle, coarse) = (CellRect::of(rectangle), primitive.for_blocks(0.0));
+        Self::find_in_blocks(
+            self,
+            simd,
+            rectangle,
+            Some(&coarse),
+            f32::NEG_INFINITY,
+            #[inline(always)]
+            |_, block, corner| {
+                let (centres, far) = (centres(simd, corner), f32x8::load_array_ref(simd, &self.far[block]));
+                let open = (rectangle.holds(centres) & primitive.reaches(centres, far)).to_bitmask();
+                (open != 0).then(|| centre_of(corner, open.trailing_zeros()))
+            },
+        )
     }
 
     /// Hides the whole of one cell from a depth on.
     #[inline(always)]
-    pub(super) fn cover_cell(&mut self, position: DVec2, depth: f64) {
+    pub(super) fn cover_cell<S: Simd>(&mut self, simd: S, position: DVec2, depth: f64) {
         if self.holds(position) {
             let (block, lane) = self.locate(position);
-            self.far[block][lane] = self.far[block][lane].min((depth as f32).next_up());
+            let mut far = f32x8::load_array_ref(simd, &self.far[block]);
+            far = mask32x8::from_bitmask(simd, 1 << lane)
+                .select(least(far, f32x8::splat(simd, (depth as f32).next_up())), far);
+            (self.far[block], self.farthest[block]) = (far.to_array(), far.reduce_max());
         }
     }
 
@@ -180,30 +236,30 @@ impl OcclusionGrid {
         mut reached: impl FnMut(usize, u32),
     ) -> GridOccluder {
         let edges = [GridEdge::new(a, b), GridEdge::new(b, c), GridEdge::new(c, a)];
-        let (u, v) = (b.cell - a.cell, c.cell - a.cell);
-        let gradient =
-            (u.perp() * (c.depth - a.depth) - v.perp() * (b.depth - a.depth)) * u.perp_dot(v).recip();
-        let depth_range =
-            [a.depth.min(b.depth).min(c.depth), a.depth.max(b.depth).max(c.depth) + margin.depth];
-        let plane = gradient.extend(a.depth - gradient.dot(a.cell));
-        let primitive = GridPrimitive::new(
-            [edges[0].line, edges[1].line, edges[2].line],
-            plane,
-            depth_range,
-            margin.cells,
-        );
+        let (primitive, slope) =
+            GridPrimitive::of_triangle([a, b, c], [edges[0].line, edges[1].line, edges[2].line], margin);
         let bounds = CellRect::of([a.cell.min(b.cell).min(c.cell), a.cell.max(b.cell).max(c.cell)]);
         let inner = CellRect([bounds.0[0] + (HALF_CELL - ROUNDED), bounds.0[1] - (HALF_CELL - ROUNDED)]);
-        let [first, last] = self.blocks_in(simd, bounds);
-        for row in first.y..last.y + 1 {
-            for column in primitive.columns(row, first.x, last.x) {
-                self.work += 1;
-                let (block, centres) = ((row * self.size.x + column) as usize, centres(simd, column, row));
+        // The small triangles of one surface come in no order, and leave gaps in depth until all are there.
+        let evicts = (bounds.0[1] - bounds.0[0]).max_element() > 6.0;
+        let coarse = primitive.for_blocks(margin.depth as f32);
+        let height = (bounds.0[1].y - bounds.0[0].y).min((self.size.y * BIN) as f32);
+        self.work += 1 + height as usize / BIN as usize;
+        Self::find_in_blocks(
+            self,
+            simd,
+            bounds,
+            Some(&coarse),
+            f32::NEG_INFINITY,
+            #[inline(always)]
+            |grid, block, corner| -> Option<()> {
+                grid.work += 1;
+                let centres = centres(simd, corner);
                 let [near, far] = primitive.depths(centres);
                 let is_open =
-                    !f32x8::load_array_ref(simd, &self.far[block]).simd_lt(near - margin.depth as f32);
+                    !f32x8::load_array_ref(simd, &grid.far[block]).simd_lt(near - margin.depth as f32);
                 if !is_open.any_true() {
-                    continue;
+                    return None;
                 }
                 let zero = i32x8::splat(simd, 0);
                 let (mut inward, mut has_edge, mut hash) =
@@ -218,14 +274,12 @@ impl OcclusionGrid {
                 let mut has_centre = inner.holds(centres) & inward.simd_ge(-ROUNDED);
                 let in_doubt = has_centre & inward.simd_lt(ROUNDED);
                 if in_doubt.any_true() {
-                    has_centre &= !mask32x8::from_bitmask(
-                        simd,
-                        outside_lanes(&edges, IVec2::new(column, row), in_doubt.to_bitmask()),
-                    );
+                    has_centre &=
+                        !mask32x8::from_bitmask(simd, outside_lanes(&edges, corner, in_doubt.to_bitmask()));
                 }
                 let is_reached = (has_centre | has_edge) & is_open;
                 if !is_reached.any_true() {
-                    continue;
+                    return None;
                 }
                 reached(block, is_reached.to_bitmask() as u32);
                 let part = LayerLanes {
@@ -236,25 +290,27 @@ impl OcclusionGrid {
                 };
                 if is_solid {
                     let gap = margin.depth_per_cell as f32;
-                    self.accumulate(
+                    grid.accumulate(
                         block,
                         winding,
                         part,
                         [is_reached & has_edge, is_reached & !has_edge],
                         gap,
+                        evicts,
                     );
                 } else {
-                    let other = &mut self.fronts[block].other;
+                    let other = &mut grid.fronts[block].other;
                     let held = f32x8::load_array_ref(simd, other);
                     *other = is_reached.select(least(held, near), held).to_array();
                 }
-            }
-        }
-        GridOccluder::of(&primitive, margin)
+                None
+            },
+        );
+        GridOccluder::of(&primitive, slope, margin)
     }
 
-    /// Adds a triangle to the first layer if it is within `gap` of that in depth, and else to the second. So one surface
-    /// that ends in a cell does not keep another from covering it.
+    /// Adds a triangle to the first layer if it is within `gap` of that in depth, and else to the second. If it `evicts`,
+    /// it replaces a second layer at another depth. So surfaces that end in a cell do not keep another from covering it.
     #[inline(always)]
     fn accumulate<S: Simd>(
         &mut self,
@@ -263,6 +319,7 @@ impl OcclusionGrid {
         part: LayerLanes<S>,
         [is_partial, is_whole]: [mask32x8<S>; 2],
         gap: f32,
+        evicts: bool,
     ) {
         let simd = part.near.simd;
         let (mut closed, mut is_closed) = (part.only(is_whole), is_whole);
@@ -273,10 +330,15 @@ impl OcclusionGrid {
                 self.layers.push([Layer::EMPTY; 2]);
             }
             let pair = &mut self.layers[*index as usize];
-            let (first, second) = (LayerLanes::load(simd, &pair[0]), LayerLanes::load(simd, &pair[1]));
-            let is_first =
-                first.is_near(&part, gap) | first.near.simd_gt(first.far) & !second.is_near(&part, gap);
+            let (first, mut second) = (LayerLanes::load(simd, &pair[0]), LayerLanes::load(simd, &pair[1]));
+            let (near_first, near_second) = (first.is_near(&part, gap), second.is_near(&part, gap));
+            let is_first = near_first | first.near.simd_gt(first.far) & !near_second;
             let (to_first, to_second) = (is_partial & is_first, is_partial & !is_first);
+            if evicts {
+                let (is_evicted, other) = (to_second & !near_second, &mut self.fronts[block].other);
+                *other = least(f32x8::load_array_ref(simd, other), second.only(is_evicted).near).to_array();
+                second = second.only(!is_evicted);
+            }
             let (mut first, mut second) =
                 (first.plus(&part.only(to_first)), second.plus(&part.only(to_second)));
             let (first_closes, second_closes) =
@@ -298,21 +360,36 @@ impl OcclusionGrid {
             let loser = wins.select(held_cover, closed.near);
             let loser = closed.count.simd_gt(1).select(least(loser, closed.near), loser);
             *other = least(f32x8::load_array_ref(simd, other), loser).to_array();
-            (*far, *cover) = (
-                wins.select(closed.far, held_far).to_array(),
-                wins.select(closed.near, held_cover).to_array(),
-            );
+            let nearer = wins.select(closed.far, held_far);
+            (*far, *cover) = (nearer.to_array(), wins.select(closed.near, held_cover).to_array());
+            self.farthest[block] = nearer.reduce_max();
         }
     }
 
     /// Call once all is added, and before [`shows_point`](Self::shows_point).
-    pub(super) fn finish(&mut self) {
+    #[inline(always)]
+    pub(super) fn finish<S: Simd>(&mut self, simd: S) {
         for (front, indices) in self.fronts.iter_mut().zip(&self.layer_indices) {
-            for layer in indices.iter().flat_map(|&index| &self.layers[index as usize]) {
-                front.other = std::array::from_fn(|lane| {
-                    if layer.near[lane] < front.other[lane] { layer.near[lane] } else { front.other[lane] }
-                });
+            let mut other = f32x8::load_array_ref(simd, &front.other);
+            for &index in indices {
+                for layer in &self.layers[index as usize] {
+                    other = least(other, f32x8::load_array_ref(simd, &layer.near));
+                }
             }
+            front.other = other.to_array();
         }
     }
+}
+
+/// From the corner of a bin to that of a block which is in it, or farther along its row.
+#[inline(always)]
+fn offset_in_row(block: u32) -> Vec2 {
+    let across = BIN / BLOCK.x;
+    (UVec2::new(block / 8 * across + block % across, block % 8 / across) * BLOCK).as_vec2()
+}
+
+/// Of a block, in a grid of so many bins.
+#[inline(always)]
+fn corner_of(size: UVec2, block: u32) -> Vec2 {
+    offset_in_row(block % (8 * size.x)) + Vec2::new(0.0, (block / (8 * size.x) * BIN) as f32)
 }

@@ -17,6 +17,8 @@ pub(super) struct TileTriangle {
     pub(super) vertices: [u32; 3],
     pub(super) instance: u32,
     pub(super) prim_index: Option<u32>,
+    /// Its place among the tile's leaves, if it is the whole of a primitive.
+    pub(super) leaf: Option<u32>,
 }
 
 pub(super) struct Rasterizer<'d> {
@@ -67,6 +69,7 @@ impl Rasterizer<'_> {
     #[cold]
     pub(super) fn clipped(&mut self, corners: [DVec3; 3]) {
         let ([min, max], sections) = (self.screen.window, &self.instance.sections);
+        self.triangle.leaf = None;
         let guard_band = self.screen.grown(max - min);
         let kept = clipped(&corners, guard_band.limits(sections));
         let kept: Vec<_> = kept.into_iter().map(|point| unclipped(self.space, self.screen, point)).collect();

@@ -138,7 +138,7 @@ impl<'a> VisibleSelector<'a> {
         let mut tester = VisibilityTester::new(self.context, screen, self.options, self.progress);
         let is_left_out = &|slot| self.objects.get(&slot).is_none_or(|it| it.original.is_some());
         let budget = 20_000 + 100 * plan.load;
-        let mut cells = (2 * plan.load).clamp(64, MAX_CELLS);
+        let mut cells = (64 * plan.load.isqrt()).min(MAX_CELLS);
         if plan.clusters.iter().any(|cluster| cluster.has_discs) {
             // A disc covers only the cell of its centre, so cells are as large as that allows.
             let across = (screen.window[1] - screen.window[0]) * (2.9 / self.options.point_size);
@@ -230,7 +230,8 @@ impl TileSearch<'_, '_> {
             else {
                 continue;
             };
-            if self.is_hidden(simd, &[a, b, c][..size], leaf) {
+            // The tile has dropped the hidden ones among the triangles that it drew.
+            if !(size == 3 && instance.occludes()) && self.is_hidden(simd, &[a, b, c][..size], leaf) {
                 continue;
             }
             let cells = [a.on_grid.cell, b.on_grid.cell, c.on_grid.cell];
@@ -293,7 +294,7 @@ impl TileSearch<'_, '_> {
         sum.is_finite() && self.tile.grid.hides(simd, [min, max], depth - leaf.depth_margin)
     }
 
-    /// `on_occluder` is `None` if the grid cannot vouch for the element's middle.
+    /// `on_occluder` is `None` if the grid cannot vouch for points of the element.
     #[inline(always)]
     fn is_visible(
         &mut self,
@@ -302,31 +303,45 @@ impl TileSearch<'_, '_> {
         vertices: &[&TileVertex],
         on_occluder: Option<bool>,
     ) -> bool {
-        let (Tile { space, grid, curved, discs, .. }, screen) = (self.tile, &self.tester.screen);
+        let (Tile { space, curved, discs, .. }, screen) = (self.tile, &self.tester.screen);
         let (mut middle, mut corners) = (DVec3::ZERO, [DVec3::ZERO; 3]);
+        let on_grid = |vertex: &TileVertex| vertex.on_grid.cell.extend(vertex.on_grid.depth);
         for (vertex, corner) in vertices.iter().zip(&mut corners) {
-            (middle, *corner) = (middle + vertex.on_grid.cell.extend(vertex.on_grid.depth), vertex.point);
+            (middle, *corner) = (middle + on_grid(vertex), vertex.point);
         }
         let middle = middle / vertices.len() as f64;
-        let (position, [min, max]) = (space.position(middle.truncate()), screen.window);
-        if let Some(on_occluder) = on_occluder
-            && (position.cmpgt(min) & position.cmplt(max)).all()
-            && grid.shows_point(middle.truncate(), middle.z, on_occluder)
-            && curved.is_empty()
-            && self.region.is_none_or(|it| {
-                it.overlap(position - screen.epsilon, position + screen.epsilon) == Overlap::Inside
-            })
-        {
-            if discs.is_empty() {
+        if let Some(on_occluder) = on_occluder.filter(|_| curved.is_empty()) {
+            if let [TileVertex { point, .. }] = vertices
+                && self.shows(middle, on_occluder)
+            {
+                let (position, radius) = (space.position(middle.truncate()), self.tester.point_size / 2.0);
+                return discs.is_empty() || discs.find(position, screen.depth(*point), radius).is_none();
+            }
+            let shows_near_corner =
+                |&vertex: &&TileVertex| self.shows(middle.lerp(on_grid(vertex), 0.75), on_occluder);
+            if discs.is_empty()
+                && (self.shows(middle, on_occluder)
+                    || vertices.len() == 3 && vertices.iter().any(shows_near_corner))
+            {
                 return true;
-            } else if let [TileVertex { point, .. }] = vertices {
-                return discs.find(position, screen.depth(*point), self.tester.point_size / 2.0).is_none();
             }
         }
         self.tester.is_visible_in(
             self.region,
             &Occludee { instance, prim_index: Some(prim_index), corners: &corners[..vertices.len()] },
         )
+    }
+
+    /// Whether a point, as a cell and a depth of the grid, is in the region and behind no triangle.
+    #[inline(always)]
+    fn shows(&self, point: DVec3, on_occluder: bool) -> bool {
+        let Screen { window: [min, max], epsilon, .. } = self.tester.screen;
+        let position = self.tile.space.position(point.truncate());
+        (position.cmpgt(min) & position.cmplt(max)).all()
+            && self.tile.grid.shows_point(point.truncate(), point.z, on_occluder)
+            && self
+                .region
+                .is_none_or(|it| it.overlap(position - epsilon, position + epsilon) == Overlap::Inside)
     }
 
     fn is_shape_visible(&mut self, instance: &Instance<'_>, shape: &Shape) -> bool {

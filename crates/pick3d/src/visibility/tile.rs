@@ -7,16 +7,16 @@ use std::rc::Rc;
 use fearless_simd::prelude::*;
 use glam::{DVec2, DVec3};
 
-use super::VisibilityTester;
 use super::discs::DiscGrid;
 use super::grid_primitive::GridOccluder;
 use super::grid_space::{GridSpace, TileVertex, vertex};
+use super::occluder_plane::{FEW_COPLANAR, OccluderPlane};
 use super::occlusion_grid::OcclusionGrid;
 use super::rasterizer::{Rasterizer, TileTriangle};
 use super::tiling::MAX_CELLS;
+use super::{Occludee, VisibilityTester};
 use crate::base::{Csr, count_visits, set_bits, with_simd};
 use crate::bvh::Leaf;
-use crate::math::rescaled;
 use crate::scene::Role;
 use crate::screen::{Screen, ScreenBounds, ScreenRect};
 use crate::traverse::{Instance, MeshletCuller, ScreenTraversal, break_if};
@@ -73,7 +73,7 @@ impl<'a> Tile<'a> {
     ) -> Option<Self> {
         let extent = (screen.window[1] - screen.window[0]).max(DVec2::splat(screen.epsilon));
         let cells = request.cells as f64;
-        let cells = OcclusionGrid::whole_blocks(
+        let cells = OcclusionGrid::whole_bins(
             (extent * (cells / extent.element_product()).sqrt()).min(DVec2::splat(128.0)),
         );
         let space = GridSpace::new(screen, extent, cells.as_dvec2());
@@ -123,10 +123,41 @@ impl<'a> Tile<'a> {
         let mut tile = tile.into_inner();
         count_visits(tile.work());
         (!is_given_up).then(|| {
-            tile.grid.finish();
+            with_simd!(simd => tile.finish(simd));
             tile.discs.sort(screen.window, radius);
             tile
         })
+    }
+
+    /// Drops what was drawn before the triangles that hide it.
+    #[inline(always)]
+    fn finish<S: Simd>(&mut self, simd: S) {
+        self.grid.finish(simd);
+        let (mut is_open, mut kept) = (vec![false; self.triangles.len()], 0);
+        for at in 0..self.reached.len() {
+            let (block, entry) = self.reached[at];
+            let id = entry as usize >> 8;
+            let lanes = entry & self.grid.open_lanes(simd, block, &self.triangles[id].on_grid);
+            self.reached[kept] = (block, entry & !0xff | lanes);
+            kept += usize::from(lanes != 0);
+            is_open[id] |= lanes != 0;
+        }
+        self.reached.truncate(kept);
+        for (triangle, _) in self.triangles.iter().zip(is_open).filter(|&(_, is_open)| !is_open) {
+            if let Some((leaf, prim_index)) = triangle.leaf.zip(triangle.prim_index) {
+                let TileLeaf { leaf, prims, .. } = &mut self.leaves[leaf as usize];
+                *prims &= !(1 << (prim_index - leaf.prim_indices.start));
+            }
+        }
+    }
+
+    /// How far rounding may have moved an occludee.
+    #[inline]
+    pub(super) fn error_of(&self, &Occludee { instance, corners, .. }: &Occludee<'_>) -> f64 {
+        // One vast face makes all of its mesh seem coarse. Otherwise the mesh's bound is as good, and is at hand.
+        let is_fine = instance.precision.element_sum() * self.space.cells_per_unit < 0.01;
+        let precision = if is_fine { instance.precision } else { instance.precision_at(corners) };
+        precision.element_sum() + instance.error_bound
     }
 
     pub(super) fn work(&self) -> usize {
@@ -169,6 +200,7 @@ impl<'a> Tile<'a> {
                 vertices: [first, first + 1, first + 2],
                 instance: self.instances.len() as u32 - 1,
                 prim_index: None,
+                leaf: None,
             };
             let (listed, error) = (self.reached.len(), instance.error_bound);
             with_simd!(simd => self.add_triangle(simd, screen, instance, triangle, error, tester.context.accept.is_none()));
@@ -200,18 +232,21 @@ impl<'a> Tile<'a> {
             kept &= culler.triangles_within(
                 simd,
                 meshlet,
-                (max - min) / 2.0 + 0.02 / space.cells_per_pixel + screen.epsilon,
+                (max - min) / 2.0 + 0.02 * space.cell_size + screen.epsilon,
             );
         }
         if kept == 0 {
             return;
         }
         self.work += 4 + 3 * kept.count_ones() as usize;
-        let mut vertex_at = |local: DVec3| {
-            // A vertex that is not finite is in no triangle that is drawn, and must not spoil the margin of the others.
-            reach = if local.is_finite() { reach.max(local.abs()) } else { reach };
-            vertex(&space, screen, instance, instance.transform.transform_point3(local))
-        };
+        let mut vertex_at = std::convert::identity(
+            #[inline(always)]
+            |local: DVec3| {
+                // A vertex that is not finite is in no triangle that is drawn, and must not spoil the margin of the others.
+                reach = if local.is_finite() { reach.max(local.abs()) } else { reach };
+                vertex(&space, screen, instance, instance.transform.transform_point3(local))
+            },
+        );
         match &meshlet {
             Some(meshlet) if kept == meshlet.all() => {
                 for at in 0..meshlet.vertex_count(simd) {
@@ -228,10 +263,17 @@ impl<'a> Tile<'a> {
                     }
                 }
             }
-            None => primitives
-                .vertices(leaf.prim_indices.clone())
-                .iter()
-                .for_each(|&at| self.vertices.push(vertex_at(primitives.positions().get(at)))),
+            None => {
+                // Read in a loop of their own, scattered points are all on their way from memory at once.
+                let points = primitives
+                    .vertices(leaf.prim_indices.clone())
+                    .iter()
+                    .map(|&at| primitives.positions().get(at));
+                self.vertices.extend(points.map(|point| TileVertex { point, ..TileVertex::UNUSED }));
+                for vertex in &mut self.vertices[first..] {
+                    *vertex = vertex_at(vertex.point);
+                }
+            }
         }
         let error = instance.precision_within(reach).element_sum() + instance.error_bound;
         let nearest = self.vertices[first..]
@@ -260,13 +302,14 @@ impl<'a> Tile<'a> {
                     vertices,
                     instance: number,
                     prim_index: Some(prim_index),
+                    leaf: Some(self.leaves.len() as u32 - 1),
                 };
                 let is_hidden = self.add_triangle(simd, screen, instance, triangle, error, is_solid);
                 kept ^= u32::from(is_hidden) << index;
             }
             self.leaves.last_mut().into_iter().for_each(|leaf| leaf.prims = kept);
         } else if tester.point_size > 0.0 && instance.bounded.geometry.has_discs() {
-            let covers_cell = space.cells_per_pixel.recip().length() < tester.point_size / 2.0;
+            let covers_cell = space.cell_size.length() < tester.point_size / 2.0;
             for index in set_bits(kept.into()) {
                 let Some(&TileVertex { point, on_grid }) = self.vertices.get(first + index as usize) else {
                     continue;
@@ -275,7 +318,7 @@ impl<'a> Tile<'a> {
                     let disc = tester.disc(space.position(on_grid.cell), screen.depth(point));
                     self.discs.push(disc);
                     if covers_cell {
-                        self.grid.cover_cell(on_grid.cell, space.depth(disc.back));
+                        self.grid.cover_cell(simd, on_grid.cell, space.depth(disc.back));
                     }
                 }
             }
@@ -314,8 +357,6 @@ impl<'a> Tile<'a> {
         error: f64,
         mut test: impl FnMut(&Rc<Instance<'a>>, Option<u32>, [DVec3; 3]) -> ControlFlow<Option<R>>,
     ) -> Option<R> {
-        // Beyond this many in the plane of an occludee, it pays to find the runs of them.
-        const FEW_COPLANAR: usize = 12;
         let cell = self.space.cell(position);
         let (block, lane) = self.grid.locate(cell);
         let by_block =
@@ -350,13 +391,8 @@ impl<'a> Tile<'a> {
         let corners = |triangle: &TileTriangle| triangle.vertices.map(|at| self.vertices[at as usize].point);
         let mut ends = Vec::with_capacity(self.triangles.len());
         while let Some((first, rest)) = self.triangles[ends.len()..].split_first() {
-            let ([a, b, c], instance) = (corners(first), &self.instances[first.instance as usize]);
-            let normal = rescaled((b - a).cross(c - a));
-            let tolerance = 2.0 * normal.abs().dot(instance.precision_at(&[a, b, c]) + instance.error_bound);
-            let is_in_plane = |other: &&TileTriangle| {
-                corners(other).iter().all(|corner| normal.dot(corner - a).abs() <= tolerance)
-            };
-            let end = ends.len() + 1 + rest.iter().take_while(is_in_plane).count();
+            let plane = OccluderPlane::of(&self.instances[first.instance as usize], corners(first));
+            let end = ends.len() + 1 + rest.iter().take_while(|other| plane.holds(&corners(other))).count();
             ends.resize(end, end as u32);
         }
         ends
