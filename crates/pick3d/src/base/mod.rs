@@ -11,6 +11,7 @@ mod memory;
 mod progress;
 mod revision;
 pub(crate) mod simd;
+mod sort;
 mod strided;
 mod threads;
 mod union_find;
@@ -31,6 +32,7 @@ pub(crate) use memory::{collect_in_huge_pages, prefetch, prefetch_bytes, prefetc
 pub(crate) use progress::{Progress, ProgressFn};
 pub(crate) use revision::Revision;
 pub(crate) use simd::{greatest, least, out_of_line, transpose, with_simd};
+pub(crate) use sort::sort_indirectly;
 pub(crate) use strided::strided_elements;
 pub use strided::{Component, Strided};
 pub(crate) use threads::Threads;

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::paged_set::PagedSet;
 use super::shown::ShownGeometry;
 use super::{Selection, Target};
-use crate::base::Error;
+use crate::base::{Error, sort_indirectly};
 use crate::geometry::{HalfEdge, TrianglePairs, sorted};
 use crate::scene::Scene;
 
@@ -172,7 +172,7 @@ impl<'a> Walker<'a> {
             // A border, a line or the foot of a fin goes on along the only other edge that has as many faces.
             let is_corner = matches!(&edges[..], [(_, a), _] if a.len() == 1 && self.corner_count(a[0]) <= 4);
             edges.retain(|(_, polygons)| polygons.len() != 2 && !is_corner);
-            edges.sort_by_key(|(_, polygons)| polygons.len());
+            sort_indirectly(&mut edges, |a, b| a.1.len().cmp(&b.1.len()));
             let alike = edges.chunk_by(|a, b| a.1.len() == b.1.len());
             return alike.filter(|alike| alike.len() == 2).map(|it| [it[0].0.end, it[1].0.end]).collect();
         }

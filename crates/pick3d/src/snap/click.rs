@@ -7,6 +7,7 @@ use super::order::{by_nearness, merged};
 use super::ranking::Precedence;
 use super::search::SnapSearch;
 use super::{Snap, Snapped};
+use crate::base::sort_indirectly;
 use crate::bvh::TraversalStats;
 use crate::geometry::Geometry;
 use crate::scene::Role;
@@ -49,7 +50,7 @@ impl SnapSearch<'_> {
         if self.highest_precedence().is_some() {
             let mut ranked = self.ranked(candidates);
             ranked.extend(nearby.into_iter().map(|found| (self.precedence_of(&found), found)));
-            ranked.sort_by_key(|&(precedence, _)| Reverse(precedence));
+            sort_indirectly(&mut ranked, |a, b| b.0.cmp(&a.0));
             candidates = self.click().into_iter().chain(ranked.into_iter().map(|(_, found)| found)).collect();
         } else {
             candidates.extend(nearby);

@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3};
 use super::order::{by_depth, by_nearness};
 use super::search::SnapSearch;
 use super::{Feature, SnapSource, Snapped};
-use crate::base::{Progress, count_visits};
+use crate::base::{Progress, count_visits, sort_indirectly};
 use crate::geometry::{Geometry, RunCache};
 use crate::screen::Screen;
 use crate::traverse::{Billboard, ConeTraversal, Instance};
@@ -37,7 +37,7 @@ impl SnapSearch<'_> {
         let markers = near(&index.markers).filter_map(|it| self.marker_under_cursor(screen, &it));
         let others = near(&index.lines_and_points).filter_map(|it| self.front_element(screen, &it));
         let mut found: Vec<Snapped> = markers.chain(others).collect();
-        found.sort_by(|a, b| by_nearness(a, b).then_with(|| by_depth(a, b)));
+        sort_indirectly(&mut found, |a, b| by_nearness(a, b).then_with(|| by_depth(a, b)));
         found
     }
 
@@ -60,7 +60,7 @@ impl SnapSearch<'_> {
                 }
             }
         }
-        found.sort_by(|(a, ..), (b, ..)| by_nearness(a, b).then_with(|| by_depth(a, b)));
+        sort_indirectly(&mut found, |(a, ..), (b, ..)| by_nearness(a, b).then_with(|| by_depth(a, b)));
         let shown = found.into_iter().filter(move |(found, billboard, at)| {
             self.shows(screen, billboard, *at) && !self.is_drawn_over(found, *at)
         });

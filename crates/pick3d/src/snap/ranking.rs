@@ -11,6 +11,7 @@ use glam::{BVec3, DVec2, DVec3};
 use super::order::{by_nearness, merged};
 use super::search::{GeometryFilter, SnapSearch};
 use super::{Feature, Snap, Snapped};
+use crate::base::sort_indirectly;
 use crate::bvh::TraversalStats;
 use crate::intersect::Ray;
 use crate::math::Bounds;
@@ -94,7 +95,7 @@ impl SnapSearch<'_> {
         };
         let mut found =
             Vec::from_iter(grid.filter(|offset| offset.length() <= STEPS.into()).filter_map(sample));
-        found.sort_by(by_nearness);
+        sort_indirectly(&mut found, by_nearness);
         found
     }
 

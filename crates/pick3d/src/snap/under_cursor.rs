@@ -5,6 +5,7 @@ use glam::{DVec2, DVec3};
 use super::instance_curves::instance_of;
 use super::search::SnapSearch;
 use super::{Feature, Snapped};
+use crate::base::sort_indirectly;
 use crate::bvh::TraversalStats;
 use crate::geometry::Geometry;
 use crate::math::{ROUNDING, length};
@@ -53,7 +54,7 @@ impl SnapSearch<'_> {
         });
         let mut all: Vec<DepthSample> = lifted.collect();
         all.extend(surfaces);
-        all.sort_by(|a, b| b.is_on_top.cmp(&a.is_on_top).then(a.depth.total_cmp(&b.depth)));
+        sort_indirectly(&mut all, |a, b| b.is_on_top.cmp(&a.is_on_top).then(a.depth.total_cmp(&b.depth)));
         all.into_iter().map(|sample| sample.found).collect()
     }
 

@@ -6,6 +6,7 @@ use super::context::QueryContext;
 use super::hit::{Hit, PotentialHit};
 use super::hit_filter::Outcome;
 use super::ray::Collector;
+use crate::base::sort_indirectly;
 use crate::bvh::TraversalStats;
 use crate::intersect::Ray;
 use crate::scene::{InstanceRecord, ObjectId, Role};
@@ -58,7 +59,7 @@ impl QueryContext<'_> {
         }
         let mut candidates: Vec<Candidate> = collector.0.into_values().collect();
         let distance = |candidate: &Candidate| candidate.distance.unwrap_or(f64::INFINITY);
-        candidates.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+        sort_indirectly(&mut candidates, |a, b| distance(a).total_cmp(&distance(b)));
         Explanation { hit, candidates, nodes_visited: stats.nodes, triangles_tested: stats.elements }
     }
 }

@@ -9,7 +9,7 @@ use super::area::{Fragments, SampleOrder};
 use super::cutouts::pixel_outline;
 use super::occluders::{OcclusionRay, SamplePoint};
 use super::{Occludee, VisibilityTester};
-use crate::base::count_visits;
+use crate::base::{count_visits, sort_indirectly};
 use crate::intersect::{Shape, Side};
 use crate::math::{
     convex_hull_lines, extremes, farthest, kept_span, length, nearest_to_origin, plane_distance,
@@ -191,7 +191,7 @@ impl VisibilityTester<'_> {
         let chord = |instance| CurvedShape::of(instance, &self.screen)?.chord(position);
         let mut crossed: Vec<_> =
             shapes.filter_map(|it| chord(it).map(|[(entry, _), (exit, _)]| (entry - exit, it))).collect();
-        crossed.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort_indirectly(&mut crossed, |a, b| a.0.total_cmp(&b.0));
         crossed.into_iter().map(|(_, instance)| instance)
     }
 

@@ -3,6 +3,7 @@
 use glam::{DAffine3, DVec2};
 
 use super::{Surface, SurfaceKind};
+use crate::base::sort_indirectly;
 use crate::geometry::Slice;
 
 impl Slice {
@@ -16,7 +17,7 @@ impl Slice {
         }
         let length = |points: &[DVec2]| points.windows(2).map(|side| side[0].distance(side[1])).sum::<f64>();
         let mut loops: Vec<_> = self.outline.iter().map(|points| (length(points), points)).collect();
-        loops.sort_by(|a, b| b.0.total_cmp(&a.0));
+        sort_indirectly(&mut loops, |a, b| b.0.total_cmp(&a.0));
         let outline =
             loops.into_iter().map(|(_, points)| points.iter().map(|&point| place(point).into()).collect());
         (area > 0.0).then(|| Surface {

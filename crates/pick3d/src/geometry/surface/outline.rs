@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::smooth::for_each_edge;
-use crate::base::BitSet;
+use crate::base::{BitSet, sort_indirectly};
 use crate::geometry::mesh::Mesh;
 use crate::math::length;
 
@@ -25,7 +25,7 @@ pub(super) fn outline(mesh: &Mesh, faces: &[u32], outer_faces: &[u32]) -> Vec<Ve
     let by_start = |a: &[DVec3], b: &[DVec3]| {
         a[0].to_array().partial_cmp(&b[0].to_array()).unwrap_or(std::cmp::Ordering::Equal)
     };
-    loops.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| by_start(&a.1, &b.1)));
+    sort_indirectly(&mut loops, |a, b| b.0.total_cmp(&a.0).then_with(|| by_start(&a.1, &b.1)));
     loops.into_iter().map(|(_, points)| points).collect()
 }
 

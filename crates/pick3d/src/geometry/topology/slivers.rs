@@ -9,7 +9,7 @@ use super::edges::sorted;
 use super::mend::distinct;
 use super::precision::longest_side;
 use super::winged_edges::{WingedEdge, WingedEdges};
-use crate::base::UnionFind;
+use crate::base::{UnionFind, sort_indirectly};
 use crate::geometry::mesh::Mesh;
 use crate::math::unit;
 
@@ -90,7 +90,7 @@ impl WingedEdges {
                 events.extend([(a.min(b), Event::Start, edge), (a.max(b), Event::End, edge)]);
             }
         }
-        events.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        sort_indirectly(&mut events, |a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         let (mut passing, mut shared) = (BTreeSet::new(), Vec::new());
         for (_, event, edge) in events {
             match event {
