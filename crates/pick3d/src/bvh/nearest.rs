@@ -131,7 +131,7 @@ impl Bvh {
 struct PendingChildren<'a, S: Simd> {
     /// Each one's distance, with its lane in the lowest bits, so that one minimum finds the nearest.
     keys: i32x8<S>,
-    /// The least key, found while nothing waits for it. A last child needs no other.
+    /// The least key, found before it is needed so that a pop is quick. For one child alone, `keys` may be all `DONE`.
     nearest: i32,
     parent: &'a Node,
 }

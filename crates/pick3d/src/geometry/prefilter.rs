@@ -11,7 +11,7 @@ use super::meshlets::{GROUP, LANES, Meshlet, VertexBlock};
 use crate::bvh::RayNodeTest;
 use crate::intersect::{Ray, ShearedRay};
 
-/// In steps, of which a byte holds a whole turn.
+/// Angles are counted in steps, 256 to a turn.
 const QUARTER_TURN: f32 = 64.0;
 
 pub(super) struct RayPrefilter<'a> {
@@ -20,7 +20,7 @@ pub(super) struct RayPrefilter<'a> {
     slopes: [f32; 2],
     offsets: [f32; 2],
     /// Farther from the ray than this, rounding moves an angle by less than half a step.
-    nearest: f32,
+    min_radius: f32,
 }
 
 impl<'a> RayPrefilter<'a> {
@@ -36,7 +36,7 @@ impl<'a> RayPrefilter<'a> {
             shear,
             slopes: slopes.as_vec2().into(),
             offsets: offsets.as_vec2().into(),
-            nearest: (2.0 * QUARTER_TURN + 1.0) * error,
+            min_radius: (2.0 * QUARTER_TURN + 1.0) * error,
         }
     }
 
@@ -60,7 +60,7 @@ impl<'a> RayPrefilter<'a> {
         }
         let [a, b, c] = angles;
         let turn = subtended(a, b).saturating_add(subtended(b, c)).saturating_add(subtended(c, a));
-        // Short of a whole turn, it is twice the widest angle, which is off by at most a step.
+        // A sum below a whole turn is twice its largest term, which is off by at most a step.
         let survivors = turn.simd_ge(u8::MAX - 1).to_bitmask() as u32 & all;
         if near == 0 {
             return survivors;
@@ -88,7 +88,7 @@ impl<'a> RayPrefilter<'a> {
         let radius = u.abs() + v.abs();
         let angle: i32x8<S> = (u / radius).mul_add(-QUARTER_TURN, QUARTER_TURN).to_int();
         // Flipping the bits of an angle that was rounded down gives its negative, rounded down.
-        (angle ^ v.bitcast::<i32x8<S>>() >> 31, radius.simd_le(self.nearest).to_bitmask())
+        (angle ^ v.bitcast::<i32x8<S>>() >> 31, radius.simd_le(self.min_radius).to_bitmask())
     }
 
     #[inline(always)]

@@ -10,7 +10,7 @@ use crate::bvh::{STOP, TraversalStats};
 use crate::intersect::Ray;
 use crate::scene::Role;
 
-/// It fills in each nearer hit at once, while the numbers are in registers. Few rays have a second.
+/// Keeps the nearest hit. It fills each in at once, while the numbers are in registers, since few are replaced.
 struct ClosestHit<'r> {
     ray: &'r Ray,
     hit: &'r mut Option<Hit>,

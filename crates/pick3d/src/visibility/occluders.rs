@@ -192,7 +192,7 @@ impl<'a> VisibilityTester<'a> {
                 found.is_some()
             };
             match &instance.bounded.geometry {
-                // The ray would end on it, and test every triangle that meets there.
+                // Searching a flat mesh for what hides its own vertex would test every triangle that meets there.
                 Geometry::Mesh(_) if ray.ends_on_flat(instance) => {}
                 Geometry::Mesh(mesh) => {
                     let stats = mesh.blas().trace(

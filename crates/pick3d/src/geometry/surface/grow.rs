@@ -32,7 +32,7 @@ pub(super) struct Fitter<'a> {
     pub(super) tolerance: f64,
     /// How many facets have been tested and points fitted.
     pub(super) work: usize,
-    /// How near a sample that is too large to fit by chance has come to lying on a primitive.
+    /// The least error of any fit so far, among samples with too many points to fit by chance.
     pub(super) closest: f64,
     pub(super) seen_facets: Marks,
     pub(super) seen_vertices: Marks,
