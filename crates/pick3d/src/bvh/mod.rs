@@ -43,6 +43,12 @@ pub(crate) struct Bvh {
 }
 
 impl Bvh {
+    /// `None` only in a damaged file.
+    #[inline(always)]
+    pub(crate) fn root(&self) -> Option<&Node> {
+        self.nodes.first()
+    }
+
     pub(crate) fn node_count(&self) -> usize {
         self.nodes.len()
     }

@@ -7,7 +7,7 @@ use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
 use super::Bvh;
 use super::node::{Child, Leaf, Node, WIDTH};
 use super::stack::TraversalStack;
-use crate::base::{count_visits, prefetch};
+use crate::base::count_visits;
 
 /// The cut-off that ends a walk.
 pub(crate) const STOP: f64 = f64::NEG_INFINITY;
@@ -26,6 +26,8 @@ impl AddAssign for TraversalStats {
     }
 }
 
+/// A tree this small stays in the cache with its leaves, so fetching ahead would only cost branches.
+const CACHED_NODES: usize = 256;
 const LANE_BITS: i32 = WIDTH as i32 - 1;
 const DONE: i32 = i32::MAX;
 
@@ -55,73 +57,99 @@ impl Bvh {
         node_test: impl Fn(&Node) -> (f32x8<S>, mask32x8<S>),
         prefetch_leaf: Option<impl Fn(Leaf)>,
         is_open: impl Fn(&Node, usize) -> bool,
+        leaf: impl FnMut(Leaf) -> f32,
+    ) -> TraversalStats {
+        self.walk(
+            cutoff,
+            #[inline(always)]
+            |node, limit| {
+                let (distances, wanted) = node_test(node);
+                (distances.bitcast(), wanted & distances.bitcast::<i32x8<S>>().simd_le(limit))
+            },
+            prefetch_leaf,
+            is_open,
+            leaf,
+        )
+    }
+
+    /// The same for a ray. `node_test` gives the bits of the distances at which it enters and leaves each box.
+    #[inline(always)]
+    pub(crate) fn nearest_along<S: Simd>(
+        &self,
+        cutoff: f32,
+        node_test: impl Fn(&Node) -> [i32x8<S>; 2],
+        prefetch_leaf: impl Fn(Leaf),
+        leaf: impl FnMut(Leaf) -> f32,
+    ) -> TraversalStats {
+        self.walk(
+            cutoff,
+            #[inline(always)]
+            |node, limit| {
+                let [near, far] = node_test(node);
+                (near, near.simd_le(far.min(limit)))
+            },
+            Some(prefetch_leaf),
+            |_, _| true,
+            leaf,
+        )
+    }
+
+    /// Its `node_test` also gets the cut-off, and wants no box beyond it.
+    #[inline(always)]
+    fn walk<S: Simd>(
+        &self,
+        cutoff: f32,
+        node_test: impl Fn(&Node, i32) -> (i32x8<S>, mask32x8<S>),
+        prefetch_leaf: Option<impl Fn(Leaf)>,
+        is_open: impl Fn(&Node, usize) -> bool,
         mut leaf: impl FnMut(Leaf) -> f32,
     ) -> TraversalStats {
         // Positive floats order as integers do.
         let mut limit = cutoff.to_bits() as i32 | LANE_BITS;
         let mut stats = TraversalStats::default();
-        let Some(mut node) = self.nodes.first() else { return stats };
+        let Some(mut node) = self.root() else { return stats };
+        let fetching = prefetch_leaf.as_ref().filter(|_| self.nodes.len() > CACHED_NODES);
         let mut storage = TraversalStack::storage();
         let mut waiting = TraversalStack::new(&mut storage);
         loop {
             stats.nodes += 1;
             count_visits(1);
-            let (distances, wanted) = node_test(node);
-            let distances: i32x8<S> = distances.bitcast();
-            let wanted = wanted & !distances.simd_gt(limit);
+            let (distances, wanted) = node_test(node, limit);
             let lanes = wanted.to_bitmask() as u32;
-            let (low, high) = (lanes.trailing_zeros() as usize % WIDTH, (lanes | 1).ilog2() as usize % WIDTH);
-            let mut chosen = match &prefetch_leaf {
-                _ if lanes == 0 => None,
-                Some(prefetch_leaf) if lanes & (lanes - 1) == 0 => {
-                    if node.is_leaf(low) {
-                        prefetch_leaf(node.leaf(low));
-                    }
-                    Some((node, low))
-                }
-                Some(prefetch_leaf) if lanes.count_ones() == 2 => {
-                    node.fetch_child(&self.nodes, low, prefetch_leaf);
-                    node.fetch_child(&self.nodes, high, prefetch_leaf);
-                    let key = |lane: usize| distances[lane] & (DONE & !LANE_BITS) | lane as i32;
-                    let (keys, farther) = (i32x8::splat(distances.simd, DONE), key(low).max(key(high)));
-                    waiting.push_if(true, PendingChildren { keys, nearest: farther, parent: node });
-                    Some((node, (key(low).min(key(high)) & LANE_BITS) as usize))
-                }
-                _ => {
-                    if let Some(prefetch_leaf) = &prefetch_leaf {
-                        node.fetch_children(&self.nodes, lanes, prefetch_leaf);
-                    }
-                    PendingChildren::of(node, distances, wanted).take_nearest(limit, &mut waiting)
-                }
-            };
+            if let Some(prefetch_leaf) = fetching {
+                node.fetch_children(&self.nodes, lanes, prefetch_leaf);
+            }
+            let (mut parent, mut lane) = (node, lanes.trailing_zeros() as usize % WIDTH);
+            if lanes == 0 {
+                let Some(next) = PendingChildren::pop(limit, &mut waiting) else { return stats };
+                (parent, lane) = next;
+            } else if prefetch_leaf.is_none() || lanes.count_ones() > 2 {
+                lane = PendingChildren::of(node, distances, wanted).take_nearest(limit, &mut waiting);
+            } else if lanes.count_ones() == 2 {
+                let key = |lane: usize| distances[lane] & (DONE & !LANE_BITS) | lane as i32;
+                let (low, high) = (key(lane), key(lanes.ilog2() as usize % WIDTH));
+                let keys = i32x8::splat(distances.simd, DONE);
+                waiting.push_if(true, PendingChildren { keys, nearest: low.max(high), parent });
+                lane = (low.min(high) & LANE_BITS) as usize;
+            }
             let index = loop {
-                let (parent, lane) = loop {
-                    if let Some(child) = chosen.take() {
-                        break child;
-                    }
-                    let Some(siblings) = waiting.pop() else { return stats };
-                    chosen = siblings.take_nearest(limit, &mut waiting);
-                };
-                if !is_open(parent, lane) {
-                    continue;
+                if is_open(parent, lane) {
+                    let prim_indices = match parent.child(lane) {
+                        Child::Node(index) => break index,
+                        Child::Leaf(prim_indices) => prim_indices,
+                    };
+                    stats.elements += prim_indices.len();
+                    count_visits(1);
+                    limit = leaf(Leaf { prim_indices, payload: parent.payload(lane) }).to_bits() as i32
+                        | LANE_BITS;
                 }
-                let prim_indices = match parent.child(lane) {
-                    Child::Node(index) => break index,
-                    Child::Leaf(prim_indices) => prim_indices,
-                };
-                stats.elements += prim_indices.len();
-                count_visits(1);
-                limit =
-                    leaf(Leaf { prim_indices, payload: parent.payload(lane) }).to_bits() as i32 | LANE_BITS;
-                if limit < 0 {
-                    return stats;
-                }
+                let Some(next) = PendingChildren::pop(limit, &mut waiting) else { return stats };
+                (parent, lane) = next;
             };
             // Only the links of a damaged file lead nowhere, or to more nodes than there are.
             let next = self.nodes.get(index as usize).filter(|_| stats.nodes < self.nodes.len());
             let Some(next) = next else { return stats };
             node = next;
-            prefetch(&node.ends);
         }
     }
 }
@@ -145,18 +173,23 @@ impl<'a, S: Simd> PendingChildren<'a, S> {
         Self { keys, nearest: keys.reduce_min(), parent }
     }
 
-    /// The nearest, if it is within the limit. The others that are go on the stack.
+    /// The next child that is within the limit.
     #[inline(always)]
-    fn take_nearest(self, limit: i32, waiting: &mut TraversalStack<'_, Self>) -> Option<(&'a Node, usize)> {
-        let Self { keys, nearest, parent } = self;
-        if nearest > limit {
-            return None;
+    fn pop(limit: i32, waiting: &mut TraversalStack<'_, Self>) -> Option<(&'a Node, usize)> {
+        loop {
+            let siblings = waiting.pop()?;
+            if siblings.nearest <= limit {
+                return Some((siblings.parent, siblings.take_nearest(limit, waiting)));
+            }
         }
+    }
+
+    /// The lane of the nearest. The others go on the stack, if any is within the limit.
+    #[inline(always)]
+    fn take_nearest(self, limit: i32, waiting: &mut TraversalStack<'_, Self>) -> usize {
+        let Self { keys, nearest, parent } = self;
         let keys = keys.simd_eq(nearest).select(i32x8::splat(keys.simd, DONE), keys);
-        waiting.push_if(
-            keys.simd_gt(limit).to_bitmask() != 0xff,
-            Self { keys, nearest: keys.reduce_min(), parent },
-        );
-        Some((parent, (nearest & LANE_BITS) as usize))
+        waiting.push_if(keys.simd_le(limit).any_true(), Self { keys, nearest: keys.reduce_min(), parent });
+        (nearest & LANE_BITS) as usize
     }
 }

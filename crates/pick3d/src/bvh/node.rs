@@ -175,17 +175,11 @@ impl Node {
     #[inline(always)]
     pub(super) fn fetch_children(&self, nodes: &[Self], lanes: u32, fetch_leaf: &impl Fn(Leaf)) {
         for lane in set_bits(lanes.into()) {
-            self.fetch_child(nodes, lane as usize, fetch_leaf);
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn fetch_child(&self, nodes: &[Self], lane: usize, fetch_leaf: &impl Fn(Leaf)) {
-        match self.child(lane % WIDTH) {
-            Child::Leaf(prim_indices) => {
-                fetch_leaf(Leaf { prim_indices, payload: self.payload(lane % WIDTH) })
+            let lane = lane as usize % WIDTH;
+            match self.child(lane) {
+                Child::Leaf(_) => fetch_leaf(self.leaf(lane)),
+                Child::Node(index) => prefetch_whole(nodes.as_ptr().wrapping_add(index as usize)),
             }
-            Child::Node(index) => prefetch_whole(nodes.as_ptr().wrapping_add(index as usize)),
         }
     }
 

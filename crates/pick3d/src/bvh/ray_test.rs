@@ -3,11 +3,11 @@
 //! Rounding in the slab test is covered by stretching each interval (Ize 2013), and rounding of the origin by
 //! moving it forward for the near planes and back for the far ones.
 
-use fearless_simd::{f32x4, f32x8, f64x4, i32x4, i32x8, mask32x8, prelude::*};
+use fearless_simd::{f32x4, f32x8, f64x4, i32x4, i32x8, prelude::*};
 use glam::DVec3;
 
 use super::frame::BvhFrame;
-use super::node::Node;
+use super::node::{Node, WIDTH};
 use crate::intersect::Ray;
 
 /// An origin farther than this from the frame is moved up the ray, or f32 would round it past small boxes.
@@ -19,11 +19,36 @@ const SLOWEST: f32 = 1e-24;
 /// Divided by `SLOWEST`, this is still an f32.
 const OUT_OF_SIGHT: f64 = 1e12;
 
+/// Where a row of a node's planes starts, as an index that needs no bounds check.
+#[derive(Clone, Copy)]
+#[repr(usize)]
+enum Row {
+    MinX = 0,
+    MinY = WIDTH,
+    MinZ = 2 * WIDTH,
+    MaxX = 3 * WIDTH,
+    MaxY = 4 * WIDTH,
+    MaxZ = 5 * WIDTH,
+}
+
+/// For each octant of directions and each axis, the row that a ray meets first, and the other.
+static ROWS: [[[Row; 2]; 4]; 8] = {
+    use Row::{MaxX, MaxY, MaxZ, MinX, MinY, MinZ};
+    let (mut rows, mut at) = ([[[MinX, MaxX], [MinY, MaxY], [MinZ, MaxZ], [MinX; 2]]; 8], 0);
+    while at < 8 * 3 {
+        if (at / 3) >> (at % 3) & 1 == 1 {
+            rows[at / 3][at % 3].reverse();
+        }
+        at += 1;
+    }
+    rows
+};
+
 pub(crate) struct RayNodeTest<S: Simd> {
-    /// A bit for each axis along which the ray meets a box's maximum first.
-    backward: usize,
-    inverse: [f32x8<S>; 3],
-    /// Minus the origin times the inverse, for the planes that the ray meets first and for the others.
+    rows: &'static [[Row; 2]; 4],
+    /// For the planes that the ray meets first and, stretched, for the others.
+    inverses: [[f32x8<S>; 3]; 2],
+    /// Minus the origin times each.
     offsets: [[f32x8<S>; 3]; 2],
     /// Where the ray is taken to start, in the frame.
     pub(crate) origin: f64x4<S>,
@@ -49,10 +74,11 @@ pub(crate) struct TraversalRay {
 }
 
 impl TraversalRay {
-    /// A distance along the ray as a cut-off for [`Bvh::nearest`](super::Bvh::nearest).
+    /// A distance along the ray as a cut-off for [`Bvh::nearest_along`](super::Bvh::nearest_along).
     #[inline(always)]
     pub(crate) fn cutoff(&self, distance: f64) -> f32 {
-        ((distance - self.skipped) * self.steps_per_distance) as f32 * (1.0 + 2.0 * STRETCH) + self.slack
+        let stretched = self.steps_per_distance * f64::from(1.0 + 2.0 * STRETCH);
+        ((distance - self.skipped) * stretched + f64::from(self.slack)) as f32
     }
 }
 
@@ -65,8 +91,11 @@ impl<S: Simd> RayNodeTest<S> {
     /// Also enters the boxes that the ray comes within `radius` of.
     #[inline(always)]
     pub(crate) fn thick(simd: S, frame: &BvhFrame, ray: &Ray, radius: f64) -> Self {
-        let mut origin = (widen(simd, ray.origin) - widen(simd, frame.anchor)) * frame.scale;
-        let dir = widen(simd, ray.dir);
+        // With what follows in memory in its fourth lane, each vector is one load.
+        let scale = widen(simd, DVec3::splat(frame.scale), 0.0);
+        let mut origin =
+            (widen(simd, ray.origin, ray.dir.x) - widen(simd, frame.anchor, frame.scale)) * scale;
+        let dir = widen(simd, ray.dir, ray.t_scale);
         let steps_per_distance = frame.scale / ray.t_scale;
         let (mut magnitude, mut skipped) = (FARTHEST_ORIGIN, 0.0);
         if origin.abs().simd_gt(FARTHEST_ORIGIN).any_true() {
@@ -84,43 +113,49 @@ impl<S: Simd> RayNodeTest<S> {
 
         let (start, dir) = (narrow(origin), narrow(dir));
         let inverse = f32x4::splat(simd, 1.0) / dir.abs().max(SLOWEST).copysign(dir);
+        let stretched = inverse * (1.0 + 2.0 * STRETCH);
         let margin = start.abs().mul_add(STRETCH, slack).copysign(dir);
         Self {
-            backward: dir.bitcast::<i32x4<S>>().simd_lt(0).to_bitmask() as usize,
-            inverse: spread(inverse),
-            offsets: [spread((-start - margin) * inverse), spread((margin - start) * inverse)],
+            rows: &ROWS[dir.bitcast::<i32x4<S>>().simd_lt(0).to_bitmask() as usize % 8],
+            inverses: [spread(inverse), spread(stretched)],
+            offsets: [spread((-start - margin) * inverse), spread((margin - start) * stretched)],
             origin,
             traversal_ray: TraversalRay { slack, skipped, steps_per_distance },
         }
     }
 
-    /// Where the ray enters each of a node's boxes, and whether it does.
+    /// The bits of the distances at which the ray enters and leaves each of a node's boxes.
     #[inline(always)]
-    pub(crate) fn enter(&self, node: &Node) -> (f32x8<S>, mask32x8<S>) {
+    pub(crate) fn enter(&self, node: &Node) -> [i32x8<S>; 2] {
         self.enter_planes(&node.planes)
     }
 
     /// The same, with each box grown to hold the bounding volumes of the objects in it.
     #[inline(always)]
-    pub(crate) fn enter_inflated(&self, node: &Node, inflation: BoundsInflation) -> (f32x8<S>, mask32x8<S>) {
+    pub(crate) fn enter_inflated(&self, node: &Node, inflation: BoundsInflation) -> [i32x8<S>; 2] {
         self.enter_planes(&grown(node, inflation))
     }
 
+    /// Whether it enters any of a node's boxes.
     #[inline(always)]
-    fn enter_planes(&self, planes: &[[f32; 8]; 6]) -> (f32x8<S>, mask32x8<S>) {
+    pub(crate) fn enters_any(&self, node: &Node) -> bool {
+        let [near, far] = self.enter(node);
+        near.simd_le(far).any_true()
+    }
+
+    #[inline(always)]
+    fn enter_planes(&self, planes: &[[f32; 8]; 6]) -> [i32x8<S>; 2] {
         // As integers, positive floats keep their order and negative ones stay negative, and that is quicker.
-        const STRETCH_STEPS: i32 = (2.0 * STRETCH / f32::EPSILON) as i32;
         let near =
             self.reach(planes, 0, 0).max(0).max(self.reach(planes, 1, 0).max(self.reach(planes, 2, 0)));
-        let far = self.reach(planes, 0, 1).min(self.reach(planes, 1, 1)).min(self.reach(planes, 2, 1));
-        (near.bitcast(), (near - STRETCH_STEPS).simd_lt(far))
+        [near, self.reach(planes, 0, 1).min(self.reach(planes, 1, 1)).min(self.reach(planes, 2, 1))]
     }
 
     #[inline(always)]
     fn reach(&self, planes: &[[f32; 8]; 6], axis: usize, end: usize) -> i32x8<S> {
-        let inverse = self.inverse[axis];
-        let row = &planes[axis + 3 * ((self.backward >> axis ^ end) & 1)];
-        f32x8::load_array_ref(inverse.simd, row).mul_add(inverse, self.offsets[end][axis]).bitcast()
+        let inverse = self.inverses[end][axis];
+        let row = &planes.as_flattened()[self.rows[axis][end] as usize..][..WIDTH];
+        f32x8::from_slice(inverse.simd, row).mul_add(inverse, self.offsets[end][axis]).bitcast()
     }
 }
 
@@ -146,8 +181,8 @@ fn grown(node: &Node, inflation: BoundsInflation) -> [[f32; 8]; 6] {
 }
 
 #[inline(always)]
-fn widen<S: Simd>(simd: S, vector: DVec3) -> f64x4<S> {
-    f64x4::load_array(simd, [vector.x, vector.y, vector.z, 0.0])
+fn widen<S: Simd>(simd: S, vector: DVec3, last: f64) -> f64x4<S> {
+    f64x4::load_array(simd, vector.extend(last).into())
 }
 
 #[inline(always)]

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use fearless_simd::Simd;
 use glam::DVec3;
 
 use super::blas::{Blas, VACANT, checked_elements};
@@ -13,7 +14,7 @@ use super::surface::SurfaceCache;
 use super::topology::{ALL_SIDES, PositionTables, Topology};
 use crate::base::{
     Buffer, Csr, Error, Index, Scalar, Strided, Threads, check_count, count_visits, strided_elements,
-    vertex_index,
+    vertex_index, with_simd,
 };
 use crate::bvh::TraversalStats;
 use crate::intersect::{LocalHit, Ray};
@@ -202,17 +203,28 @@ impl Mesh {
     }
 
     /// Reports each triangle that the ray crosses, as [`Blas::intersect`] does.
-    #[inline]
-    pub(crate) fn intersect(
+    #[inline(always)]
+    pub(crate) fn intersect<S: Simd>(
         &self,
+        simd: S,
         ray: &Ray,
         cutoff: f64,
         mut report: impl FnMut(u32, Triangle, &LocalHit) -> f64,
     ) -> TraversalStats {
         match &self.0 {
-            Storage::Full(data) => data.triangles.intersect(ray, cutoff, report),
+            Storage::Full(data) => data.triangles.intersect(simd, ray, cutoff, report),
             Storage::Packed(packed) => packed.intersect(ray, &mut report),
         }
+    }
+
+    /// The same, compiled once for all callers.
+    pub(crate) fn intersect_dyn(
+        &self,
+        ray: &Ray,
+        cutoff: f64,
+        report: &mut dyn FnMut(u32, Triangle, &LocalHit) -> f64,
+    ) -> TraversalStats {
+        with_simd!(simd => self.intersect(simd, ray, cutoff, report))
     }
 
     /// The exact bounds of the triangles that can be hit.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{f32x4, f32x8, f64x4, mask8x32, prelude::*, u8x16, u8x32, u64x4};
+use fearless_simd::{f32x8, mask8x32, prelude::*, u8x16, u8x32, u64x4};
 use glam::DVec3;
 
 use super::blas::Blas;
@@ -11,7 +11,6 @@ use super::positions::{Coordinate, Positions, with_coordinates};
 use crate::base::{Buffer, Threads, prefetch_bytes, transpose, vec_in_huge_pages, with_simd};
 use crate::bvh::{Bvh, BvhFrame, Leaf, PAYLOAD_BITS, PrimRef};
 use crate::format::{ArrayItem, stored_fields};
-use crate::intersect::TriangleSoa;
 
 /// The most triangles in a meshlet.
 pub(super) const MESHLET_SIZE: usize = 32;
@@ -187,7 +186,11 @@ impl Meshlets {
 
     #[inline(always)]
     fn first_block(&self, Leaf { prim_indices, payload }: &Leaf) -> Option<usize> {
-        Some(self.bases.get((prim_indices.start >> PAYLOAD_BITS) as usize)?.wrapping_add(*payload) as usize)
+        // The first base is zero, and a branch is quicker than reading it.
+        Some(match prim_indices.start >> PAYLOAD_BITS {
+            0 => *payload,
+            nth => self.bases.get(nth as usize)?.wrapping_add(*payload),
+        } as usize)
     }
 
     /// Starts to fetch a leaf's meshlet.
@@ -205,12 +208,17 @@ impl Meshlets {
         let first_block = self.first_block(leaf)?;
         Some(Meshlet {
             count: (leaf.prim_indices.end.wrapping_sub(leaf.prim_indices.start) as usize).min(MESHLET_SIZE),
-            local_indices: self.local_indices.get(first_corner(leaf)..)?.first_chunk()?,
-            blocks: self.blocks.get(first_block..)?.first_chunk()?,
-            vertices: self.vertices.get(first_block..)?.first_chunk()?,
+            local_indices: chunk_at(&self.local_indices, first_corner(leaf))?,
+            blocks: chunk_at(&self.blocks, first_block)?,
+            vertices: chunk_at(&self.vertices, first_block)?,
             unscale: self.unscale,
         })
     }
+}
+
+#[inline(always)]
+fn chunk_at<T, const N: usize>(items: &[T], first: usize) -> Option<&[T; N]> {
+    items.get(first..first.wrapping_add(N))?.first_chunk()
 }
 
 #[inline(always)]
@@ -296,32 +304,11 @@ impl Meshlet<'_> {
         }
     }
 
-    /// One triangle's vertices, and exactly where they are.
+    /// One coordinate of the vertex in a local index, in the tree's frame.
     #[inline(always)]
-    pub(super) fn triangle<S: Simd>(
-        &self,
-        simd: S,
-        index: usize,
-        positions: &Positions,
-    ) -> ([u32; 3], TriangleSoa<S>) {
-        let [a, b, c] = self.local_indices_of(index);
-        let vertices = [self.vertex(a), self.vertex(b), self.vertex(c)];
-        let rows = match self.unscale {
-            Some(unscale) => TriangleSoa([
-                self.row(simd, [a, b, c], 0) * unscale,
-                self.row(simd, [a, b, c], 1) * unscale,
-                self.row(simd, [a, b, c], 2) * unscale,
-            ]),
-            None => TriangleSoa::of(simd, &positions.three(vertices)),
-        };
-        (vertices, rows)
-    }
-
-    #[inline(always)]
-    fn row<S: Simd>(&self, simd: S, [a, b, c]: [usize; 3], axis: usize) -> f64x4<S> {
-        let copy = |local_index: usize| self.blocks[local_index / LANES].0[axis][local_index % LANES];
-        let (low, high) = simd.widen_f32x4(f32x4::load_array(simd, [copy(a), copy(b), copy(c), copy(a)]));
-        low.combine(high)
+    pub(super) fn coordinate(&self, local_index: usize, axis: usize) -> f64 {
+        let row = &self.all_rows().as_flattened().as_flattened()[axis * LANES..];
+        row[local_index + 2 * (local_index & !(LANES - 1))].into()
     }
 }
 

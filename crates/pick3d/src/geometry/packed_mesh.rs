@@ -6,7 +6,7 @@
 use std::sync::{Arc, OnceLock};
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{f64x8, prelude::*};
+use fearless_simd::{f64x8, prelude::*, u8x32, u8x64, u32x8};
 use glam::DVec3;
 
 use super::groups::Groups;
@@ -16,7 +16,7 @@ use super::positions::{Coordinate, Positions, with_coordinates};
 use super::topology::ALL_SIDES;
 use crate::base::{count_visits, set_bits, with_simd};
 use crate::bvh::TraversalStats;
-use crate::intersect::{LocalHit, Ray, ShearedRay, TriangleSoa};
+use crate::intersect::{LocalHit, Ray, ShearedRay};
 
 /// Enough for 21 triangles that share no vertices.
 const MAX_VERTICES: usize = 64;
@@ -24,7 +24,7 @@ const MAX_VERTICES: usize = 64;
 /// Its triangles would fit one leaf, so their prim indices are their places in the caller's order.
 #[derive(Clone, Debug)]
 pub(super) struct PackedMesh {
-    /// The [`Block`]s, and then the [`PackedTriangle`]s.
+    /// The [`Block`]s, and then the [`PackedTriangle`]s, with spare ones up to a multiple of [`LANES`].
     words: Box<[u64]>,
     vertex_count: u8,
     triangle_count: u8,
@@ -79,7 +79,7 @@ impl PackedMesh {
         let (block_count, is_double) =
             (positions.len().div_ceil(LANES), matches!(positions, Positions::F64(_)));
         let block_words = block_count * if is_double { 3 * LANES } else { 3 * LANES / 2 };
-        let mut words = vec![0_u64; block_words + corners.len().div_ceil(2)];
+        let mut words = vec![0_u64; block_words + corners.len().next_multiple_of(LANES) / 2];
         let (blocks, triangles) = words.split_at_mut(block_words);
         with_coordinates!(positions, coordinates => pack(coordinates, bytemuck::cast_slice_mut(blocks)));
         for (at, (packed, corners)) in bytemuck::cast_slice_mut(triangles).iter_mut().zip(corners).enumerate()
@@ -184,7 +184,7 @@ impl PackedMesh {
         report: &mut dyn FnMut(u32, Triangle, &LocalHit) -> f64,
     ) -> TraversalStats {
         count_visits(2);
-        with_simd!(simd => with_arrays!(self, (blocks, triangles) => intersect(simd, blocks, triangles, ray, report)));
+        with_simd!(simd => with_arrays!(self, (blocks, triangles) => intersect(simd, blocks, triangles, self.triangle_count(), ray, report)));
         TraversalStats { nodes: 1, elements: self.triangle_count() }
     }
 
@@ -192,7 +192,7 @@ impl PackedMesh {
     fn arrays<C: Coordinate>(&self) -> (&[Block<C>], &[PackedTriangle]) {
         let block_words = self.vertex_count().div_ceil(LANES) * size_of::<Block<C>>() / size_of::<u64>();
         let (blocks, triangles) = self.words.split_at(block_words);
-        (bytemuck::cast_slice(blocks), &bytemuck::cast_slice(triangles)[..self.triangle_count()])
+        (bytemuck::cast_slice(blocks), bytemuck::cast_slice(triangles))
     }
 }
 
@@ -219,6 +219,7 @@ fn intersect<S: Simd, C: Coordinate>(
     simd: S,
     blocks: &[Block<C>],
     triangles: &[PackedTriangle],
+    count: usize,
     ray: &Ray,
     report: &mut dyn FnMut(u32, Triangle, &LocalHit) -> f64,
 ) {
@@ -226,15 +227,25 @@ fn intersect<S: Simd, C: Coordinate>(
     for (sides, [x, y, z]) in sides.iter_mut().zip(blocks) {
         *sides = shear.sides([widened(simd, x), widened(simd, y), widened(simd, z)]);
     }
-    let (sides_of, mut left) = (|vertex: u8| sides.as_flattened()[usize::from(vertex) % MAX_VERTICES], 0);
-    for &PackedTriangle { vertices: [a, b, c], .. } in triangles.iter().rev() {
-        left = 2 * left + u64::from(sides_of(a) & sides_of(b) & sides_of(c) == 0);
+    let (first_sides, second_sides) = u8x64::load_array(simd, bytemuck::cast(sides)).split();
+    let mut left = 0;
+    for (triangles, first) in triangles.as_chunks::<LANES>().0.iter().zip((0..).step_by(LANES)) {
+        let vertices = u8x32::load_array(simd, bytemuck::cast(*triangles));
+        let sides = vertices
+            .simd_lt(32)
+            .select(first_sides.swizzle_dyn(vertices), second_sides.swizzle_dyn(vertices - 32));
+        let sides: u32x8<S> = sides.bitcast();
+        left |= (sides & sides >> 8 & sides >> 16 & 0xff).simd_eq(0).to_bitmask() << first;
     }
-    for prim_index in set_bits(left) {
+    for prim_index in set_bits(left & ((1 << count) - 1)) {
         let triangle = triangles[prim_index as usize].unpacked();
         let [a, b, c] = triangle.vertices;
-        let rows = TriangleSoa::of(simd, &[point(blocks, a), point(blocks, b), point(blocks, c)]);
-        if let Some(local_hit) = shear.intersect_soa(&rows)
+        let local_hit = shear.try_intersect(ray.length, |corner, axis| {
+            let vertex = triangle.vertices[corner] as usize;
+            blocks[vertex / LANES][axis][vertex % LANES].into()
+        });
+        if let Some(local_hit) = local_hit
+            .unwrap_or_else(|_| shear.intersect(&[point(blocks, a), point(blocks, b), point(blocks, c)]))
             && report(prim_index, triangle, &local_hit) < 0.0
         {
             return;

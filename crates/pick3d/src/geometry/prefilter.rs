@@ -4,8 +4,8 @@
 //! and those of any other subtend less. Any measure of angle will do in which opposite directions are half a turn apart,
 //! so it is the diamond angle, which needs only a division.
 
-use fearless_simd::{f32x8, i8x32, i32x8, prelude::*, u8x32};
-use glam::DVec4;
+use fearless_simd::{f32x8, f32x16, i8x32, i32x16, prelude::*, u8x32};
+use glam::DVec3;
 
 use super::meshlets::{GROUP, LANES, Meshlet, VertexBlock};
 use crate::bvh::RayNodeTest;
@@ -19,15 +19,15 @@ pub(super) struct RayPrefilter<'a> {
     /// Two planes that meet in the ray, each parallel to an axis.
     slopes: [f32; 2],
     offsets: [f32; 2],
-    /// Farther from the ray than this, rounding moves an angle by less than half a step.
+    /// Farther from the ray than this, rounding moves an angle by less than a quarter of a step.
     min_radius: f32,
 }
 
 impl<'a> RayPrefilter<'a> {
     #[inline(always)]
     pub(super) fn new<S: Simd>(ray: &'a Ray, ray_test: &RayNodeTest<S>) -> Self {
-        let (shear, origin) = (ShearedRay::of(ray), DVec4::from(ray_test.origin.to_array()).truncate());
-        let (origin, dir) = (shear.permuted(&origin), shear.permuted(&ray.dir));
+        let (shear, origin) = (ShearedRay::of(ray), ray_test.origin.to_array());
+        let (origin, dir) = (DVec3::from_array(shear.axes.map(|axis| origin[axis as usize])), shear.dir);
         let slopes = dir.truncate() / -dir.z;
         let offsets = origin.truncate() + slopes * origin.z;
         // No coordinate reaches 2 and no slope passes 1, so a distance from a plane is off by less than this.
@@ -36,7 +36,7 @@ impl<'a> RayPrefilter<'a> {
             shear,
             slopes: slopes.as_vec2().into(),
             offsets: offsets.as_vec2().into(),
-            min_radius: (2.0 * QUARTER_TURN + 1.0) * error,
+            min_radius: (4.0 * QUARTER_TURN + 4.0) * error,
         }
     }
 
@@ -46,21 +46,21 @@ impl<'a> RayPrefilter<'a> {
         const GROUP_VERTICES: u8 = (GROUP * LANES) as u8;
         let (all, [a, b, c]) = (meshlet.all(), meshlet.corners(simd));
         let (groups, highest) = (meshlet.blocks.as_chunks().0, a.max(b).max(c));
-        let (table, mut near) = self.angles(simd, &groups[0]);
-        let mut angles = [table.swizzle_dyn(a), table.swizzle_dyn(b), table.swizzle_dyn(c)];
+        let (mut angles, mut near) = self.angles(simd, &groups[0], [a, b, c]);
         for (group, first) in groups[1..].iter().zip([GROUP_VERTICES, 2 * GROUP_VERTICES]) {
             if highest.simd_ge(first).to_bitmask() as u32 & all == 0 {
                 break;
             }
-            let (table, more) = self.angles(simd, group);
+            let (later, more) = self.angles(simd, group, [a - first, b - first, c - first]);
             near |= more << first;
-            for (angles, corners) in angles.iter_mut().zip([a, b, c]) {
-                *angles = corners.simd_ge(first).select(table.swizzle_dyn(corners - first), *angles);
+            for ((angles, later), corners) in angles.iter_mut().zip(later).zip([a, b, c]) {
+                *angles = corners.simd_ge(first).select(later, *angles);
             }
         }
         let [a, b, c] = angles;
         let turn = subtended(a, b).saturating_add(subtended(b, c)).saturating_add(subtended(c, a));
-        // A sum below a whole turn is twice its largest term, which is off by at most a step.
+        // A sum below a whole turn is twice its largest term. That is off by at most a step, since an angle is off by less
+        // than one: a half to be an integer, and a quarter each from its position and the approximate reciprocal.
         let survivors = turn.simd_ge(u8::MAX - 1).to_bitmask() as u32 & all;
         if near == 0 {
             return survivors;
@@ -69,34 +69,59 @@ impl<'a> RayPrefilter<'a> {
         survivors | a | b | c
     }
 
-    /// The angle of each vertex, and a bit for each that is too near the ray to have one.
+    /// The angles of some of a group's vertices, and a bit for each vertex that is too near the ray to have one.
     #[inline(always)]
-    fn angles<S: Simd>(&self, simd: S, [a, b, c, d]: &[VertexBlock; GROUP]) -> (u8x32<S>, u128) {
-        let [a, b, c, d] =
-            [self.polar(simd, a), self.polar(simd, b), self.polar(simd, c), self.polar(simd, d)];
-        let angles = simd.saturating_narrow_i16x16(
-            simd.saturating_narrow_i32x8(a.0, b.0),
-            simd.saturating_narrow_i32x8(c.0, d.0),
-        );
-        let near = a.1 | b.1 << LANES | c.1 << (2 * LANES) | d.1 << (3 * LANES);
-        (angles.bitcast(), near.into())
+    fn angles<S: Simd>(
+        &self,
+        simd: S,
+        group: &[VertexBlock; GROUP],
+        [a, b, c]: [u8x32<S>; 3],
+    ) -> ([u8x32<S>; 3], u128) {
+        let (first, first_near) = self.polar(simd, [&group[0], &group[1]]);
+        let (second, second_near) = self.polar(simd, [&group[2], &group[3]]);
+        let table = [first, second];
+        (
+            [low_bytes(table, a), low_bytes(table, b), low_bytes(table, c)],
+            (first_near | second_near << (2 * LANES)).into(),
+        )
     }
 
+    /// Numbers whose lowest bytes are the angles of two blocks' vertices, and the same bits.
     #[inline(always)]
-    fn polar<S: Simd>(&self, simd: S, block: &VertexBlock) -> (i32x8<S>, u64) {
-        let (u, v) = (self.distance(simd, block, 0), self.distance(simd, block, 1));
+    fn polar<S: Simd>(&self, simd: S, blocks: [&VertexBlock; 2]) -> (i32x16<S>, u64) {
+        let along = self.row(simd, blocks, 2);
+        let u = along.mul_add(self.slopes[0], self.row(simd, blocks, 0) - self.offsets[0]);
+        let v = along.mul_add(self.slopes[1], self.row(simd, blocks, 1) - self.offsets[1]);
         let radius = u.abs() + v.abs();
-        let angle: i32x8<S> = (u / radius).mul_add(-QUARTER_TURN, QUARTER_TURN).to_int();
-        // Flipping the bits of an angle that was rounded down gives its negative, rounded down.
-        (angle ^ v.bitcast::<i32x8<S>>() >> 31, radius.simd_le(self.min_radius).to_bitmask())
+        // Adding it leaves the nearest integer in an f32's lowest bits, sooner than a conversion would.
+        const TO_INTEGER: f32 = (3 << 22) as f32;
+        let quarter = f32x16::splat(simd, QUARTER_TURN).copysign(v);
+        let angle = (-u * quarter).mul_add(radius.approximate_recip(), quarter + TO_INTEGER);
+        (angle.bitcast(), radius.simd_le(self.min_radius).to_bitmask())
     }
 
+    /// The coordinates along one of the ray's axes.
     #[inline(always)]
-    fn distance<S: Simd>(&self, simd: S, VertexBlock(rows): &VertexBlock, plane: usize) -> f32x8<S> {
-        let along = f32x8::load_array_ref(simd, &rows[self.shear.axes[2] as usize]);
-        let across = f32x8::load_array_ref(simd, &rows[self.shear.axes[plane] as usize]);
-        along.mul_add(self.slopes[plane], across - self.offsets[plane])
+    fn row<S: Simd>(&self, simd: S, [first, second]: [&VertexBlock; 2], nth: usize) -> f32x16<S> {
+        let axis = self.shear.axes[nth] as usize;
+        f32x8::load_array_ref(simd, &first.0[axis]).combine(f32x8::load_array_ref(simd, &second.0[axis]))
     }
+}
+
+/// The lowest byte of the number at each index.
+#[inline(always)]
+fn low_bytes<S: Simd>([first, second]: [i32x16<S>; 2], indices: u8x32<S>) -> u8x32<S> {
+    let simd = indices.simd;
+    // With vectors this wide it is one instruction.
+    if size_of::<S::u8s>() == size_of::<i32x16<S>>() {
+        let starts = (indices + indices) + (indices + indices);
+        return simd
+            .concat_swizzle_dyn_u8x64(first.bitcast(), second.bitcast(), starts.combine(starts))
+            .split()
+            .0;
+    }
+    let (first, second) = simd.narrow_i32x16(first, second).split();
+    simd.narrow_i16x16(first, second).bitcast::<u8x32<S>>().swizzle_dyn(indices)
 }
 
 /// The smaller angle between two.

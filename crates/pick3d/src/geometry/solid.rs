@@ -76,7 +76,7 @@ impl Mesh {
     fn contains(&self, point: DVec3, is_hidden: &dyn Fn(u32) -> bool) -> bool {
         // By part: the winding number, and whether the point is on the surface.
         let mut windings = BTreeMap::<u32, (i32, bool)>::new();
-        self.blas().intersect(&Ray::along(point, DVec3::X), f64::INFINITY, |_, triangle, hit| {
+        self.intersect_dyn(&Ray::along(point, DVec3::X), f64::INFINITY, &mut |_, triangle, hit| {
             if !self.group_of(triangle.face).is_some_and(is_hidden) {
                 let (winding, is_on) = windings.entry(self.part_of(triangle.face)).or_default();
                 if hit.location != (HitLocation::Border { owns: false }) {

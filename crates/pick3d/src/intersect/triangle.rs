@@ -4,11 +4,11 @@
 //! Benthin and Wald 2013). An edge function too small to trust is computed again exactly, so the answer is that of
 //! real arithmetic on the given numbers.
 
-use fearless_simd::{f64x4, f64x8, prelude::*};
+use fearless_simd::{f64x8, prelude::*};
 use glam::{DVec2, DVec3};
 
 use super::ray::{Ray, Side};
-use crate::base::{Scalar, transposed_bits, vec3, with_simd};
+use crate::base::{Scalar, transposed_bits, vec3};
 use crate::math::{triple_product, unit};
 
 /// Where a ray meets a triangle.
@@ -82,51 +82,51 @@ impl LocalHit {
     }
 }
 
-/// The x, y and z of a triangle's corners. The fourth lane of each repeats the first.
-pub(crate) struct TriangleSoa<S: Simd>(pub(crate) [f64x4<S>; 3]);
-
-impl<S: Simd> TriangleSoa<S> {
-    #[inline(always)]
-    pub(crate) fn of(simd: S, [a, b, c]: &[DVec3; 3]) -> Self {
-        Self([row(simd, [a.x, b.x, c.x]), row(simd, [a.y, b.y, c.y]), row(simd, [a.z, b.z, c.z])])
-    }
-
-    #[inline(always)]
-    fn corners(&self) -> [DVec3; 3] {
-        let [x, y, z] = self.0;
-        [DVec3::new(x[0], y[0], z[0]), DVec3::new(x[1], y[1], z[1]), DVec3::new(x[2], y[2], z[2])]
-    }
-}
-
-#[inline(always)]
-fn row<S: Simd>(simd: S, [a, b, c]: [f64; 3]) -> f64x4<S> {
-    f64x4::load_array(simd, [a, b, c, a])
-}
-
-/// The next corner's value in each lane.
-#[inline(always)]
-fn next<S: Simd>(values: f64x4<S>) -> f64x4<S> {
-    row(values.simd, [values[1], values[2], values[0]])
-}
-
-#[inline(always)]
-fn previous<S: Simd>(values: f64x4<S>) -> f64x4<S> {
-    row(values.simd, [values[2], values[0], values[1]])
-}
-
-/// The greatest corner's value in every lane.
-#[inline(always)]
-fn greatest<S: Simd>(values: f64x4<S>) -> f64x4<S> {
-    values.max(next(values)).max(previous(values))
-}
-
 /// A ray, prepared for many triangles.
 #[derive(Clone, Copy)]
 pub(crate) struct ShearedRay<'a> {
     ray: &'a Ray,
     /// The axes in cyclic order, with the one along which the ray moves fastest last.
-    pub(crate) axes: [Axis; 3],
+    pub(crate) axes: &'static [Axis; 3],
+    /// In the order of the axes.
+    origin: DVec3,
+    pub(crate) dir: DVec3,
+    /// The distance for each unit of depth, which is measured along the last axis.
+    pace: f64,
 }
+
+/// A triangle as a ray sees it.
+#[derive(Clone, Copy)]
+struct Projected {
+    /// The edge function across from each corner.
+    edges: DVec3,
+    /// How far those are from differing in sign.
+    margin: f64,
+    /// How far each may be off.
+    error: f64,
+    depths: DVec3,
+    /// No corner is farther than this from the ray's origin along any axis, times the direction's greatest part.
+    reach: f64,
+}
+
+/// With weights this certain, the distance is certain far beyond the f32 cut-off of a walk.
+const WEIGHT_CERTAINTY: f64 = (1 << 26) as f64;
+
+impl Projected {
+    #[inline(always)]
+    fn is_missed(&self) -> bool {
+        self.margin < -self.error
+    }
+
+    /// Whether the ray's line surely passes inside.
+    #[inline(always)]
+    fn is_certain(&self) -> bool {
+        self.margin > self.error && self.edges.element_sum().abs() > self.error * WEIGHT_CERTAINTY
+    }
+}
+
+/// Rounding could have decided, because the ray passes very near a triangle's border or ends very near its plane.
+pub(crate) struct Uncertain;
 
 /// An index that needs no bounds check.
 #[derive(Clone, Copy)]
@@ -137,6 +137,12 @@ pub(crate) enum Axis {
     Z,
 }
 
+#[inline(always)]
+fn permuted(vector: &DVec3, &[first, second, fastest]: &[Axis; 3]) -> DVec3 {
+    let parts: &[f64; 3] = vector.as_ref();
+    DVec3::new(parts[first as usize], parts[second as usize], parts[fastest as usize])
+}
+
 impl<'a> ShearedRay<'a> {
     #[inline(always)]
     pub(crate) fn of(ray: &'a Ray) -> Self {
@@ -144,28 +150,22 @@ impl<'a> ShearedRay<'a> {
         static ORDERS: [[Axis; 3]; 4] = [[Y, Z, X], [Z, X, Y], [X, Y, Z], [X, Y, Z]];
         let size = ray.dir.abs();
         let axes =
-            ORDERS[usize::from(size.y > size.x) + 2 * usize::from((size.z > size.x) & (size.z > size.y))];
-        Self { ray, axes }
+            &ORDERS[usize::from(size.y > size.x) + 2 * usize::from((size.z > size.x) & (size.z > size.y))];
+        let dir = permuted(&ray.dir, axes);
+        Self { ray, axes, origin: permuted(&ray.origin, axes), dir, pace: ray.t_scale / dir.z }
     }
 
-    /// A vector with its parts in the order of the axes.
+    /// For corners that are multiplied by a power of two, whose inverse is `unscale`.
     #[inline(always)]
-    pub(crate) fn permuted(&self, vector: &DVec3) -> DVec3 {
-        let (parts, [first, second, fastest]): (&[f64; 3], _) = (vector.as_ref(), self.axes);
-        DVec3::new(parts[first as usize], parts[second as usize], parts[fastest as usize])
-    }
-
-    /// The ray's origin and direction in that order.
-    #[inline(always)]
-    fn origin_and_dir(&self) -> (DVec3, DVec3) {
-        (self.permuted(&self.ray.origin), self.permuted(&self.ray.dir))
+    pub(crate) fn scaled(self, scale: f64, unscale: f64) -> Self {
+        Self { origin: self.origin * scale, pace: self.pace * unscale, ..self }
     }
 
     /// For each of eight points, a bit for each side on which it surely lies of four planes that meet in the ray. A
     /// triangle whose corners share a bit is missed.
     #[inline(always)]
     pub(crate) fn sides<S: Simd>(&self, rows: [f64x8<S>; 3]) -> [u8; 8] {
-        let (origin, dir) = self.origin_and_dir();
+        let Self { origin, dir, .. } = *self;
         let x = rows[self.axes[0] as usize] - origin.x;
         let y = rows[self.axes[1] as usize] - origin.y;
         let z = rows[self.axes[2] as usize] - origin.z;
@@ -181,67 +181,90 @@ impl<'a> ShearedRay<'a> {
         transposed_bits(by_plane).to_le_bytes()
     }
 
-    #[inline]
-    pub(crate) fn intersect(&self, corners: &[DVec3; 3]) -> Option<LocalHit> {
-        with_simd!(simd => self.intersect_soa(&TriangleSoa::of(simd, corners)))
-    }
-
-    #[inline(always)]
-    pub(crate) fn intersect_soa<S: Simd>(&self, rows: &TriangleSoa<S>) -> Option<LocalHit> {
-        // With weights this certain, the distance is certain far beyond the f32 cut-off of a walk.
-        const WEIGHT_CERTAINTY: f64 = (1 << 26) as f64;
-        let (origin, dir) = self.origin_and_dir();
-        let x = rows.0[self.axes[0] as usize] - origin.x;
-        let y = rows.0[self.axes[1] as usize] - origin.y;
-        let z = rows.0[self.axes[2] as usize] - origin.z;
-        let flat_x = x * dir.z - z * dir.x;
-        let flat_y = y * dir.z - z * dir.y;
-        let mut edges = next(flat_x) * previous(flat_y) - next(flat_y) * previous(flat_x);
-
-        let reach = greatest(x.abs().max(y.abs()).max(z.abs()));
-        let spread = greatest(flat_x.abs().max(flat_y.abs()));
-        // A flat coordinate is off by at most 3 `rounding`. An edge function multiplies four of those by `spread`,
-        // and its own products add 4 more.
-        let rounding = reach * (f64::EPSILON * dir.z.abs());
-        let errors = rounding * 20.0 * (spread + rounding);
-        let (below, above) = ((-edges).simd_gt(errors).to_bitmask(), edges.simd_gt(errors).to_bitmask());
-        let (reach, mut error) = (reach[0], errors[0]);
-        if below != 0 && above != 0 {
+    pub(crate) fn intersect(&self, corners @ &[a, b, c]: &[DVec3; 3]) -> Option<LocalHit> {
+        let projected = self.project(&|corner, axis| corners[corner][axis]);
+        if projected.is_missed() {
             return None;
         }
-        let (mut location, mut area) = (HitLocation::Interior, edges[0] + edges[1] + edges[2]);
-        if !(below | above == 0b1111 && area.abs() > error * WEIGHT_CERTAINTY) {
-            let exact;
-            (exact, location) = self.decide_exactly(&rows.corners())?;
-            (edges, area) = (row(x.simd, exact.into()), exact.element_sum());
-            error = f64::EPSILON * area.abs();
+        let Projected { mut edges, mut error, depths, reach, .. } = projected;
+        let mut location = HitLocation::Interior;
+        if !projected.is_certain() {
+            (edges, location) = self.decide_exactly(corners)?;
+            error = f64::EPSILON * edges.element_sum().abs();
         }
-
-        let weights = (edges / area).abs();
-        let (weights, rises) = (DVec3::new(weights[0], weights[1], weights[2]), [z[1] - z[0], z[2] - z[0]]);
-        let depth = match location {
-            HitLocation::Interior => z[0] + weights.y * rises[0] + weights.z * rises[1],
-            HitLocation::Border { .. } => self.depth_on_border(&rows.corners(), weights),
-        };
+        let mut hit = self.interpolate(edges, depths);
+        if location != HitLocation::Interior {
+            hit.distance = self.depth_on_border(corners, hit.weights.into()) * self.pace;
+        }
+        let rise = (depths - depths.x).abs().element_sum();
         let depth_error =
-            4.0 * (error / area.abs() * (rises[0].abs() + rises[1].abs()) + f64::EPSILON * reach);
-        let corners = rows.corners();
-        let pace = self.ray.t_scale / dir.z;
-        Some(LocalHit {
-            distance: self.ray.clamp_distance(depth * pace, depth_error * pace.abs())?,
-            normal: (corners[1] - corners[0]).cross(corners[2] - corners[0]),
-            side: if (area < 0.0) == (dir.z > 0.0) { Side::Front } else { Side::Back },
-            weights: weights.into(),
-            location,
-        })
+            4.0 * (error / edges.element_sum().abs() * rise + f64::EPSILON * reach / self.dir.z.abs());
+        let distance = self.ray.clamp_distance(hit.distance, depth_error * self.pace.abs())?;
+        Some(LocalHit { distance, location, normal: (b - a).cross(c - a), ..hit })
     }
 
-    /// A point from the ray's origin, and its position in the plane across the ray.
+    /// What [`intersect`](Self::intersect) gives, where that is quickly known. It leaves out a hit beyond the cut-off,
+    /// which must be within the ray's length. It takes the coordinate of each corner along each axis.
     #[inline(always)]
-    fn flatten(&self, point: &DVec3) -> (DVec3, DVec2) {
-        let (origin, dir) = self.origin_and_dir();
-        let offset = self.permuted(point) - origin;
-        (offset, offset.truncate() * dir.z - dir.truncate() * offset.z)
+    pub(crate) fn try_intersect(
+        &self,
+        cutoff: f64,
+        coordinate: impl Fn(usize, usize) -> f64,
+    ) -> Result<Option<LocalHit>, Uncertain> {
+        let projected = self.project(&coordinate);
+        if !projected.is_certain() {
+            return if projected.is_missed() { Ok(None) } else { Err(Uncertain) };
+        }
+        let hit = self.interpolate(projected.edges, projected.depths);
+        if !(hit.distance > 0.0 && hit.distance < cutoff) {
+            // It is more than the depth's error, since no two depths differ by more than twice the reach.
+            let tolerance = projected.reach * (32.0 / WEIGHT_CERTAINTY * self.pace.abs());
+            let is_outside = hit.distance > cutoff + tolerance || hit.distance < -tolerance;
+            return if is_outside { Ok(None) } else { Err(Uncertain) };
+        }
+        let corner = |nth| DVec3::new(coordinate(nth, 0), coordinate(nth, 1), coordinate(nth, 2));
+        Ok(Some(LocalHit { normal: (corner(1) - corner(0)).cross(corner(2) - corner(0)), ..hit }))
+    }
+
+    #[inline(always)]
+    fn project(&self, coordinate: &impl Fn(usize, usize) -> f64) -> Projected {
+        let &[x, y, z] = self.axes;
+        let corner = |nth| {
+            DVec3::new(coordinate(nth, x as usize), coordinate(nth, y as usize), coordinate(nth, z as usize))
+        };
+        let [(a_depth, a), (b_depth, b), (c_depth, c)] =
+            [self.flatten(corner(0)), self.flatten(corner(1)), self.flatten(corner(2))];
+        let edges = DVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
+        let depths = DVec3::new(a_depth, b_depth, c_depth);
+        let spread = a.abs().max(b.abs()).max(c.abs()).max_element();
+        let reach = depths.abs().max_element() * self.dir.z.abs() + spread;
+        // A flat coordinate is off by at most 3 epsilons of the reach. An edge function multiplies four of those by
+        // `spread`, and its own products add 4 more.
+        let error = (reach * (20.0 * f64::EPSILON)) * (spread + reach * f64::EPSILON);
+        let margin = DVec2::new(edges.min_element(), -edges.max_element()).max_element();
+        Projected { edges, margin, error, depths, reach }
+    }
+
+    /// Where the ray's line crosses the inside of a triangle. The normal is left zero.
+    #[inline(always)]
+    fn interpolate(&self, edges: DVec3, depths: DVec3) -> LocalHit {
+        let area = edges.element_sum();
+        let weights = (edges / area).abs();
+        let depth = depths.x + weights.y * (depths.y - depths.x) + weights.z * (depths.z - depths.x);
+        LocalHit {
+            distance: depth * self.pace,
+            normal: DVec3::ZERO,
+            side: if (area < 0.0) == (self.dir.z > 0.0) { Side::Front } else { Side::Back },
+            weights: weights.into(),
+            location: HitLocation::Interior,
+        }
+    }
+
+    /// The depth of a point that is in the order of the axes, and its position in the plane across the ray.
+    #[inline(always)]
+    fn flatten(&self, point: DVec3) -> (f64, DVec2) {
+        let offset = point - self.origin;
+        (offset.z, offset.truncate() * self.dir.z - self.dir.truncate() * offset.z)
     }
 
     #[cold]
@@ -263,7 +286,7 @@ impl<'a> ShearedRay<'a> {
             };
             HitLocation::Border { owns: on_ray.all(nudge_enters) }
         };
-        Some((edges * self.permuted(&dir).z, location))
+        Some((edges * self.dir.z, location))
     }
 
     /// From the edge or corner alone, so that every triangle that shares it gets the very same number.
@@ -273,8 +296,8 @@ impl<'a> ShearedRay<'a> {
         let first = involved.next().unwrap_or(corners[0]);
         let second = involved.next().unwrap_or(first);
         let ends = if first.to_array() < second.to_array() { [first, second] } else { [second, first] };
-        let [(start, flat_start), (end, flat_end)] = ends.map(|end| self.flatten(&end));
+        let [(start, flat_start), (end, flat_end)] = ends.map(|end| self.flatten(permuted(&end, self.axes)));
         let [before, after] = [flat_start, flat_end].map(|flat| flat.abs().element_sum());
-        if before == 0.0 { start.z } else { start.z + before / (before + after) * (end.z - start.z) }
+        if before == 0.0 { start } else { start + before / (before + after) * (end - start) }
     }
 }

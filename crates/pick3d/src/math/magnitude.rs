@@ -38,6 +38,12 @@ pub(crate) fn length(vector: DVec3) -> f64 {
 /// The unit vector along one of any length, or `None` if it has no direction.
 #[inline]
 pub(crate) fn unit(vector: DVec3) -> Option<DVec3> {
+    let squared = vector.length_squared();
+    if (1e-200..1e200).contains(&squared) { Some(vector / squared.sqrt()) } else { unit_of_extreme(vector) }
+}
+
+#[cold]
+fn unit_of_extreme(vector: DVec3) -> Option<DVec3> {
     let scaled = rescaled(vector);
     let length = scaled.length();
     (length > 0.0 && length.is_finite()).then(|| scaled / length)

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::Query;
 use crate::base::{Error, Progress, ProgressFn, Strided, Threads};
-use crate::bvh::TraversalStats;
 use crate::intersect::Ray;
 use crate::proximity::ProximityHit;
 use crate::traverse::Hit;
@@ -199,9 +198,7 @@ impl<'a, V> Query<'a, V> {
     pub fn cast_batch(&self, rays: &[Ray]) -> Vec<Option<Hit>> {
         let (context, mut hits) = (&self.context, vec![None; rays.len()]);
         // With sound rays and nobody to cancel it, it cannot fail.
-        _ = fill(&mut hits[..], rays.len(), None, |row| {
-            Ok(context.first_hit(&rays[row], &mut TraversalStats::default()))
-        });
+        _ = fill(&mut hits[..], rays.len(), None, |row| Ok(context.first_hit(&rays[row])));
         hits
     }
 
@@ -216,9 +213,7 @@ impl<'a, V> Query<'a, V> {
         columns: HitColumns<'_>,
     ) -> Result<(), Error> {
         let (context, ray) = (&self.context, rays_in(origins, directions, length)?);
-        fill(columns, origins.count, context.progress, |row| {
-            Ok(context.first_hit(&ray(row)?, &mut TraversalStats::default()))
-        })
+        fill(columns, origins.count, context.progress, |row| Ok(context.first_hit(&ray(row)?)))
     }
 }
 

@@ -4,7 +4,6 @@ use std::ops::ControlFlow;
 
 use super::Query;
 use crate::base::{Error, Scalar, finite_vec2};
-use crate::bvh::TraversalStats;
 use crate::intersect::Ray;
 use crate::traverse::{Explanation, Hit};
 
@@ -13,7 +12,7 @@ impl<'a, V> Query<'a, V> {
     #[inline]
     #[doc(alias("raycast", "intersect", "closest hit"))]
     pub fn cast(&self, ray: &Ray) -> Option<Hit> {
-        self.context.first_hit(ray, &mut TraversalStats::default())
+        self.context.first_hit(ray)
     }
 
     /// One hit for each crossing of a surface, from near to far. Ties go by priority, by object, and then by face.
@@ -47,9 +46,7 @@ impl Query<'_> {
     /// What is under the cursor. It allocates nothing.
     #[doc(alias("hover", "mouse picking", "hit test"))]
     pub fn pick<S: Scalar>(&self, cursor: impl Into<[S; 2]>) -> Result<Option<Hit>, Error> {
-        Ok(self
-            .ray_under(cursor)?
-            .and_then(|ray| self.context.first_on_screen(&ray, &mut TraversalStats::default())))
+        Ok(self.ray_under(cursor)?.and_then(|ray| self.context.first_on_screen(&ray)))
     }
 
     /// Everything under the cursor, as [`cast_all`](Self::cast_all) lists it.

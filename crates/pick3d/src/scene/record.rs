@@ -106,6 +106,13 @@ impl InstanceRecord {
         self.flags & Self::HIDES_GROUPS != 0
     }
 
+    /// Whether it has its shared geometry as that is, with nothing cut away or hidden.
+    #[inline]
+    pub(super) fn is_plain(&self) -> bool {
+        matches!(self.source, GeometrySource::Shared)
+            && self.flags & (Self::HIT_FILTER | Self::HIDES_GROUPS) == 0
+    }
+
     #[inline]
     pub(crate) fn is_hidden(&self) -> bool {
         self.flags & Self::HIDDEN != 0

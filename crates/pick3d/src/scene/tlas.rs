@@ -16,7 +16,7 @@ use super::object_tree::ObjectTree;
 use super::record::{GeometrySource, InstanceRecord, Role};
 use crate::base::{BitSet, collect_in_huge_pages, prefetch_whole};
 use crate::bvh::Bvh;
-use crate::geometry::Geometry;
+use crate::geometry::{Geometry, Mesh};
 use crate::math::{Bounds, WorldToObject};
 
 #[derive(Clone, Debug)]
@@ -260,6 +260,17 @@ impl Tlas {
             Some(placement) => &placement.record,
             None => self.records.get(slot as usize).unwrap_or_else(|| &self.cut(slot).record),
         }
+    }
+
+    /// The record and the mesh of an object in the main tree, if it has a shared one with nothing cut away or hidden.
+    #[inline(always)]
+    pub(crate) fn plain_mesh<'a>(
+        &'a self,
+        scene: &'a Scene,
+        slot: u32,
+    ) -> Option<(&'a InstanceRecord, &'a Mesh)> {
+        let record = self.records.get(slot as usize).filter(|record| record.is_plain())?;
+        Some((record, scene.geometry_entries[record.geometry_entry].bounded.geometry.as_mesh()?))
     }
 
     /// The geometry that queries meet.

@@ -8,7 +8,6 @@ use super::ranking::Precedence;
 use super::search::SnapSearch;
 use super::{Snap, Snapped};
 use crate::base::sort_indirectly;
-use crate::bvh::TraversalStats;
 use crate::geometry::Geometry;
 use crate::scene::Role;
 use crate::traverse::Hit;
@@ -19,7 +18,7 @@ const PRECEDENCE_IN_RANGE: Precedence = 1;
 impl SnapSearch<'_> {
     pub(crate) fn click(&self) -> Option<Snapped> {
         let ray = self.view.ray_in_viewport(self.cursor);
-        self.click_on(ray.and_then(|ray| self.context.first_on_screen(&ray, &mut TraversalStats::default())))
+        self.click_on(ray.and_then(|ray| self.context.first_on_screen(&ray)))
     }
 
     /// The same, given the first surface under the cursor.

@@ -12,7 +12,6 @@ use super::order::{by_nearness, merged};
 use super::search::{GeometryFilter, SnapSearch};
 use super::{Feature, Snap, Snapped};
 use crate::base::sort_indirectly;
-use crate::bvh::TraversalStats;
 use crate::intersect::Ray;
 use crate::math::Bounds;
 use crate::scene::{ObjectId, ObjectRef};
@@ -89,7 +88,7 @@ impl SnapSearch<'_> {
         let sample = |offset: DVec2| {
             let position = self.cursor + offset * step;
             let ray = self.view.ray_in_viewport(position)?;
-            let hit = self.context.first_on_screen(&ray, &mut TraversalStats::default())?;
+            let hit = self.context.first_on_screen(&ray)?;
             self.admits(hit.object)
                 .then(|| Snapped { pixels: offset.length() * step, ..Snapped::of_hit(&hit, position) })
         };

@@ -14,7 +14,6 @@ use super::on_curves::CurveWalk;
 use super::ranking::Precedence;
 use super::{DEFAULT_FEATURE_ANGLE, Snap, Snapped};
 use crate::base::{Error, Progress};
-use crate::bvh::TraversalStats;
 use crate::camera::View;
 use crate::geometry::Geometry;
 use crate::scene::Role;
@@ -91,7 +90,7 @@ impl<'a> SnapSearch<'a> {
         } else if all {
             context.all_hits(&ray)
         } else {
-            Vec::from_iter(context.first_hit(&ray, &mut TraversalStats::default()))
+            Vec::from_iter(context.first_hit(&ray))
         };
         if self.options.visible_only != Some(false)
             && hits.len() > usize::from(self.least_precedence.is_none())

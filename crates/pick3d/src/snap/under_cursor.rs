@@ -6,7 +6,6 @@ use super::instance_curves::instance_of;
 use super::search::SnapSearch;
 use super::{Feature, Snapped};
 use crate::base::sort_indirectly;
-use crate::bvh::TraversalStats;
 use crate::geometry::Geometry;
 use crate::math::{ROUNDING, length};
 use crate::scene::Role;
@@ -60,9 +59,8 @@ impl SnapSearch<'_> {
 
     pub(super) fn first_surfaces(&self, roles: Role) -> FirstSurfaces<'_> {
         let (context, ray) = (self.context.among(roles), self.view.ray_in_viewport(self.cursor));
-        let first = |context: Option<QueryContext<'_>>| {
-            Some(self.sample_of_hit(&context?.first_hit(ray.as_ref()?, &mut TraversalStats::default())?))
-        };
+        let first =
+            |context: Option<QueryContext<'_>>| Some(self.sample_of_hit(&context?.first_hit(ray.as_ref()?)?));
         FirstSurfaces(self, [context.on_top(), Some(context)].map(first))
     }
 
@@ -72,7 +70,7 @@ impl SnapSearch<'_> {
         let on_top = self.context.among(Role::OCCLUDING).on_top().filter(|_| may_hide);
         on_top.is_some_and(|context| {
             let ray = self.view.ray_in_viewport(position);
-            ray.and_then(|ray| context.first_hit(&ray, &mut TraversalStats::default())).is_some()
+            ray.and_then(|ray| context.first_hit(&ray)).is_some()
         })
     }
 

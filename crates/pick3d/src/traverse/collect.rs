@@ -1,35 +1,13 @@
-//! The first hit of a ray, and all its hits.
+//! All the hits of a ray, and whether it has any.
 
 use std::ops::ControlFlow;
 
 use super::context::QueryContext;
 use super::hit::{Hit, PotentialHit};
-use super::ray::Collector;
 use super::ties::{sort_and_merge, tie_limit};
-use crate::bvh::{STOP, TraversalStats};
+use crate::bvh::STOP;
 use crate::intersect::Ray;
 use crate::scene::Role;
-
-/// Keeps the nearest hit. It fills each in at once, while the numbers are in registers, since few are replaced.
-struct ClosestHit<'r> {
-    ray: &'r Ray,
-    hit: &'r mut Option<Hit>,
-    distance: f64,
-    is_tied: bool,
-}
-
-impl Collector<'_> for ClosestHit<'_> {
-    const IS_INLINED: bool = true;
-
-    #[inline(always)]
-    fn add_hit(&mut self, potential: &PotentialHit<'_>) -> f64 {
-        self.is_tied = self.distance <= tie_limit(self.ray, potential.distance());
-        if potential.distance() < self.distance {
-            (self.distance, *self.hit) = (potential.distance(), Some(potential.hit(self.ray)));
-        }
-        tie_limit(self.ray, self.distance)
-    }
-}
 
 impl<'a> QueryContext<'a> {
     /// The farthest that a hit can be along a ray, and not be behind an object in one of these roles.
@@ -41,38 +19,6 @@ impl<'a> QueryContext<'a> {
             open
         });
         open
-    }
-
-    /// Inlined, so that the hit is written where the caller wants it.
-    #[inline]
-    pub(crate) fn first_hit(&self, ray: &Ray, stats: &mut TraversalStats) -> Option<Hit> {
-        let mut hit = None;
-        self.write_first_hit(ray, &mut hit, stats);
-        hit
-    }
-
-    fn write_first_hit(&self, ray: &Ray, hit: &mut Option<Hit>, stats: &mut TraversalStats) {
-        let mut closest = ClosestHit { ray, hit, distance: f64::INFINITY, is_tied: false };
-        *stats += self.trace(ray, &mut closest);
-        if closest.is_tied {
-            *closest.hit = self.first_tied(ray, closest.distance, stats);
-        }
-    }
-
-    /// Only at the end is it known which potential hits tie with the nearest. That is rare, so they are found again.
-    #[cold]
-    fn first_tied(&self, ray: &Ray, distance: f64, stats: &mut TraversalStats) -> Option<Hit> {
-        let (limit, mut best) = (tie_limit(ray, distance), None::<PotentialHit<'a>>);
-        *stats += self.trace(ray, &mut |potential: &PotentialHit<'a>| {
-            if potential.distance() <= limit
-                && best.is_none_or(|best| potential.rank(self.scene) < best.rank(self.scene))
-            {
-                best = Some(*potential);
-            }
-            limit
-        });
-        best.as_mut()?.local_hit.distance = distance;
-        Some(best?.hit(ray))
     }
 
     /// One hit for each crossing of a surface, from near to far.

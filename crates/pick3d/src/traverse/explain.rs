@@ -40,12 +40,13 @@ pub struct Candidate {
 impl QueryContext<'_> {
     pub(crate) fn explain(&self, ray: &Ray) -> Explanation {
         let mut stats = TraversalStats::default();
-        self.explain_hit(ray, self.first_hit(ray, &mut stats), stats)
+        self.explain_hit(ray, self.first_hit_counting(ray, &mut stats), stats)
     }
 
     pub(crate) fn explain_on_screen(&self, ray: &Ray) -> Explanation {
         let mut stats = TraversalStats::default();
-        let mut explanation = self.explain_hit(ray, self.first_on_screen(ray, &mut stats), stats);
+        let hit = self.passes(ray).find_map(|pass| pass.first_hit_counting(ray, &mut stats));
+        let mut explanation = self.explain_hit(ray, hit, stats);
         let is_on_top = |it: &Candidate| self.record(it.object.0.slot).role.is_among(Role::ON_TOP);
         explanation.candidates.sort_by_key(|it| !(it.distance.is_some() && is_on_top(it)));
         explanation
@@ -78,7 +79,9 @@ impl ExplainCollector {
 }
 
 impl Collector<'_> for ExplainCollector {
-    const WANTS_OUTCOMES: bool = true;
+    fn wants_outcomes(&self) -> bool {
+        true
+    }
 
     fn add_hit(&mut self, potential: &PotentialHit<'_>) -> f64 {
         let candidate = self.candidate(potential.record);

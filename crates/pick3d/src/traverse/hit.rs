@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::base::Scalar;
-use crate::geometry::{Groups, Triangle};
+use crate::geometry::{Mesh, Triangle};
 use crate::intersect::{HitLocation, LocalHit, Ray, Side};
 use crate::scene::{InstanceRecord, ObjectId, Scene};
 
@@ -69,9 +69,7 @@ impl Hit {
 #[derive(Clone, Copy)]
 pub(crate) struct PotentialHit<'a> {
     pub(crate) record: &'a InstanceRecord,
-    pub(crate) triangle: Option<Triangle>,
-    /// Those of the triangle's mesh, and its prim id.
-    pub(crate) groups: Option<(&'a Groups, u32)>,
+    pub(crate) triangle: Option<(&'a Mesh, Triangle)>,
     /// In the space of the object's geometry.
     pub(crate) local_hit: LocalHit,
 }
@@ -88,7 +86,7 @@ impl PotentialHit<'_> {
             Reverse(scene.priority(self.record.id.0.slot)),
             self.record.id,
             self.record.section(),
-            self.triangle.map(|triangle| (triangle.face, triangle.vertices)),
+            self.triangle.map(|(_, triangle)| (triangle.face, triangle.vertices)),
             self.local_hit.side == Side::Back,
         )
     }
@@ -99,8 +97,14 @@ impl PotentialHit<'_> {
 
     #[inline(always)]
     pub(crate) fn hit(&self, ray: &Ray) -> Hit {
-        let Self { record, triangle, groups, local_hit } = self;
-        let normal = local_hit.unit_normal(record.world_to_object.normal_to_world(local_hit.normal), ray);
+        let Self { record, triangle, local_hit } = self;
+        let group = triangle.and_then(|(mesh, triangle)| Some(mesh.group_table()?.of_face(triangle.face)));
+        let triangle = triangle.and_then(|(mesh, triangle)| mesh.has(&triangle).then_some(triangle));
+        let mut normal = local_hit.normal;
+        if record.is_transformed() {
+            normal = record.world_to_object.normal_to_world(normal);
+        }
+        let normal = local_hit.unit_normal(normal, ray);
         Hit {
             object: record.id,
             tag: record.tag,
@@ -112,7 +116,7 @@ impl PotentialHit<'_> {
             face: triangle.map(|triangle| triangle.face),
             vertices: triangle.map(|triangle| triangle.vertices),
             barycentric: triangle.map(|_| local_hit.weights),
-            group: groups.map(|(groups, face)| groups.of_face(face)),
+            group,
             section: record.section(),
         }
     }

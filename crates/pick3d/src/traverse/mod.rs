@@ -1,6 +1,7 @@
 //! Going through a scene: along a ray, into an overlapping shape, or in order across the screen.
 
 mod bounding_volume;
+mod closest_hit;
 mod collect;
 mod cone;
 mod context;

@@ -2,7 +2,6 @@
 
 use super::context::QueryContext;
 use super::hit::Hit;
-use crate::bvh::TraversalStats;
 use crate::intersect::Ray;
 use crate::scene::Role;
 
@@ -23,17 +22,13 @@ impl QueryContext<'_> {
     }
 
     #[inline]
-    pub(crate) fn first_on_screen(&self, ray: &Ray, stats: &mut TraversalStats) -> Option<Hit> {
-        if self.scene.click_index.has_on_top {
-            self.first_in_passes(ray, stats)
-        } else {
-            self.first_hit(ray, stats)
-        }
+    pub(crate) fn first_on_screen(&self, ray: &Ray) -> Option<Hit> {
+        if self.scene.click_index.has_on_top { self.first_in_passes(ray) } else { self.first_hit(ray) }
     }
 
     #[inline(never)]
-    fn first_in_passes(&self, ray: &Ray, stats: &mut TraversalStats) -> Option<Hit> {
-        self.passes(ray).find_map(|pass| pass.first_hit(ray, stats))
+    fn first_in_passes(&self, ray: &Ray) -> Option<Hit> {
+        self.passes(ray).find_map(|pass| pass.first_hit(ray))
     }
 
     pub(crate) fn all_on_screen(&self, ray: &Ray) -> Vec<Hit> {

@@ -1,4 +1,4 @@
-//! The one path of a ray through a scene. Ray queries differ only in what they collect on the way.
+//! The path of a ray through any scene. Ray queries differ only in what they collect on the way.
 
 use super::context::QueryContext;
 use super::hit::PotentialHit;
@@ -12,10 +12,9 @@ use crate::scene::{InstanceRecord, Motion, ObjectTree, Role, Tlas};
 
 pub(crate) trait Collector<'a> {
     /// Whether it must hear only of objects whose bounds the ray passes.
-    const WANTS_OUTCOMES: bool = false;
-
-    /// Whether it gets its own copy of a mesh's traversal, in which a hit never passes through memory.
-    const IS_INLINED: bool = false;
+    fn wants_outcomes(&self) -> bool {
+        false
+    }
 
     /// Returns the distance beyond which nothing more is wanted, or `STOP`.
     fn add_hit(&mut self, potential: &PotentialHit<'a>) -> f64;
@@ -33,17 +32,24 @@ impl<'a, F: FnMut(&PotentialHit<'a>) -> f64> Collector<'a> for F {
 
 impl<'a> QueryContext<'a> {
     /// Offers the collector every potential hit within its cut-off, in no particular order, and perhaps some beyond.
-    #[inline]
-    pub(crate) fn trace<C: Collector<'a>>(&self, ray: &Ray, collector: &mut C) -> TraversalStats {
+    pub(crate) fn trace(&self, ray: &Ray, collector: &mut dyn Collector<'a>) -> TraversalStats {
         let cutoff =
             if self.stops_at_locked { self.unoccluded_distance(ray, Role::LOCKED) } else { ray.length };
+        let tests_bounds = collector.wants_outcomes();
         let mut traversal =
             RayTraversal { context: self, ray, collector, cutoff, stats: TraversalStats::default() };
-        let nodes = self.objects_along(ray, cutoff, C::WANTS_OUTCOMES, |slot| {
+        let nodes = self.objects_along(ray, cutoff, tests_bounds, |slot| {
             traversal.object(slot);
             traversal.cutoff
         });
         TraversalStats { nodes: traversal.stats.nodes + nodes, ..traversal.stats }
+    }
+
+    /// The same for one object.
+    pub(super) fn trace_object(&self, slot: u32, ray: &Ray, cutoff: f64, collector: &mut dyn Collector<'a>) {
+        let mut traversal =
+            RayTraversal { context: self, ray, collector, cutoff, stats: TraversalStats::default() };
+        traversal.object(slot);
     }
 
     /// Visits the objects that the ray may pass, as [`enter`](Self::enter) does. Returns how many nodes that took.
@@ -61,12 +67,6 @@ impl<'a> QueryContext<'a> {
         });
         nodes
     }
-}
-
-/// Out of line, so that a potential hit needs no place in memory unless something may filter it.
-#[inline(never)]
-fn rejection(context: &QueryContext<'_>, potential: PotentialHit<'_>, ray: &Ray) -> Option<Outcome> {
-    context.rejection(potential.record, &potential.hit(ray))
 }
 
 /// Visits the objects whose bounds the ray passes, and returns how many nodes that took.
@@ -96,7 +96,7 @@ fn walk(
     };
     with_simd!(simd => {
         let ray_test = RayNodeTest::thick(simd, &tree.bvh.frame, ray, error);
-        let stats = tree.bvh.nearest(
+        let stats = tree.bvh.nearest_along(
             ray_test.traversal_ray.cutoff(cutoff),
             #[inline(always)]
             |node| match inflation {
@@ -105,7 +105,6 @@ fn walk(
             },
             #[inline(always)]
             |leaf| tlas.fetch(leaf.prim_indices.start),
-            |_, _| true,
             #[inline(always)]
             |leaf| ray_test.traversal_ray.cutoff(visit(leaf.prim_indices.start)),
         );
@@ -113,16 +112,15 @@ fn walk(
     })
 }
 
-struct RayTraversal<'t, 'a, C> {
+struct RayTraversal<'t, 'a> {
     context: &'t QueryContext<'a>,
     ray: &'t Ray,
-    collector: &'t mut C,
+    collector: &'t mut dyn Collector<'a>,
     cutoff: f64,
     stats: TraversalStats,
 }
 
-impl<'a, C: Collector<'a>> RayTraversal<'_, 'a, C> {
-    #[inline]
+impl<'a> RayTraversal<'_, 'a> {
     fn object(&mut self, slot: u32) {
         let QueryContext { scene, tlas, accuracy, .. } = *self.context;
         let record = tlas.record(scene, slot);
@@ -139,42 +137,21 @@ impl<'a, C: Collector<'a>> RayTraversal<'_, 'a, C> {
         };
         if accuracy != Accuracy::Exact && bounded.bounds.is_some() && bounded.geometry.is_surface() {
             if let Some(crossing) = self.context.intersect_bounds(record, bounded, self.ray) {
-                self.collect(&PotentialHit {
-                    record,
-                    triangle: None,
-                    groups: None,
-                    local_hit: crossing.into(),
-                });
+                self.collect(&PotentialHit { record, triangle: None, local_hit: crossing.into() });
             }
             return;
         }
         self.collector.note(record, Outcome::Missed);
         match &bounded.geometry {
             Geometry::Mesh(mesh) => {
-                let cutoff = self.cutoff;
-                let stats = if C::IS_INLINED {
-                    mesh.intersect(
-                        local,
-                        cutoff,
-                        #[inline(always)]
-                        |prim_index, triangle, hit| self.triangle(record, mesh, prim_index, triangle, hit),
-                    )
-                } else {
-                    let report: &mut dyn FnMut(_, _, &_) -> _ = &mut |prim_index, triangle, hit| {
-                        self.triangle(record, mesh, prim_index, triangle, hit)
-                    };
-                    mesh.intersect(local, cutoff, report)
-                };
+                let stats = mesh.intersect_dyn(local, self.cutoff, &mut |prim_index, triangle, hit| {
+                    self.triangle(record, mesh, prim_index, triangle, hit)
+                });
                 self.stats += stats;
             }
             Geometry::Shape(shape) => {
                 for crossing in shape.crossings(local).into_iter().flatten() {
-                    self.offer(&PotentialHit {
-                        record,
-                        triangle: None,
-                        groups: None,
-                        local_hit: crossing.into(),
-                    });
+                    self.offer(&PotentialHit { record, triangle: None, local_hit: crossing.into() });
                 }
             }
             Geometry::PointCloud(_) | Geometry::Polylines(_) | Geometry::Marker(_) => {}
@@ -194,21 +171,18 @@ impl<'a, C: Collector<'a>> RayTraversal<'_, 'a, C> {
         if self.context.hides_prim(record, prim_index) {
             self.collector.note(record, Outcome::Filtered);
         } else {
-            let groups = mesh.group_table().map(|groups| (groups, triangle.face));
-            let triangle = mesh.has(&triangle).then_some(triangle);
-            self.offer(&PotentialHit { record, triangle, groups, local_hit });
+            self.offer(&PotentialHit { record, triangle: Some((mesh, triangle)), local_hit });
         }
         self.cutoff
     }
 
     /// Everything that can make a surface let a ray through is decided here.
-    #[inline(always)]
     fn offer(&mut self, potential: &PotentialHit<'a>) {
         if self.context.cull_of(potential.record) == Cull::Back && potential.local_hit.side == Side::Back {
             self.collector.note(potential.record, Outcome::Culled);
         } else if self.context.may_filter_hits(potential.record)
             && potential.distance() <= self.cutoff
-            && let Some(rejection) = rejection(self.context, *potential, self.ray)
+            && let Some(rejection) = self.context.rejection(potential.record, &potential.hit(self.ray))
         {
             self.collector.note(potential.record, rejection);
         } else {

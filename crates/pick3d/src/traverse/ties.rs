@@ -10,7 +10,7 @@ use crate::scene::Scene;
 /// a few times on its way into an object's space. A distance rounds some ten times, and more on a slanted face.
 #[inline]
 pub(crate) fn tie_limit(ray: &Ray, distance: f64) -> f64 {
-    distance + f64::EPSILON * (16.0 * ray.origin.abs().max_element() + 256.0 * distance)
+    distance * (1.0 + 256.0 * f64::EPSILON) + 16.0 * f64::EPSILON * ray.origin.abs().max_element()
 }
 
 /// Sorts from near to far, gives ties one distance, and leaves one potential hit for each crossing.
