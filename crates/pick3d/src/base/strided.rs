@@ -111,7 +111,7 @@ impl<'a> Strided<'a> {
     }
 
     /// An item of an array that has passed [`check`](Self::check).
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get<const N: usize>(&self, index: usize) -> [f64; N] {
         let bytes = &self.bytes[index * self.stride..];
         #[allow(clippy::unnecessary_cast)]

@@ -33,6 +33,7 @@ pub struct Ray {
 
 impl Ray {
     /// An endless ray. The direction may have any length but zero.
+    #[inline(always)]
     pub fn new<S: Scalar>(origin: impl Into<[S; 3]>, direction: impl Into<[S; 3]>) -> Result<Self, Error> {
         let origin = finite_vec3(origin, "the ray's origin")?;
         let dir = finite_vec3(direction, "the ray's direction")?;

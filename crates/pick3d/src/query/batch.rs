@@ -91,9 +91,16 @@ macro_rules! hit_columns {
 
             #[inline]
             fn write(&mut self, row: usize, hit: Option<$kind>) {
-                $(if let Some(column) = &mut self.$column {
-                    column[row] = hit.and_then(|$hit| $value.into()).unwrap_or($missing);
-                })*
+                // One branch for all columns, since whether a ray hits cannot be predicted.
+                if let Some($hit) = &hit {
+                    $(if let Some(column) = &mut self.$column {
+                        column[row] = Option::from($value).unwrap_or($missing);
+                    })*
+                } else {
+                    $(if let Some(column) = &mut self.$column {
+                        column[row] = $missing;
+                    })*
+                }
             }
         }
     };

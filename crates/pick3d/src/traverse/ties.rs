@@ -16,6 +16,9 @@ pub(crate) fn tie_limit(ray: &Ray, distance: f64) -> f64 {
 /// Sorts from near to far, gives ties one distance, and leaves one potential hit for each crossing.
 pub(crate) fn sort_and_merge(potentials: &mut Vec<PotentialHit<'_>>, ray: &Ray, scene: &Scene) {
     potentials.sort_unstable_by(|a, b| a.distance().total_cmp(&b.distance()));
+    if potentials.is_sorted_by(|a, b| b.distance() > tie_limit(ray, a.distance())) {
+        return;
+    }
     let mut distance = f64::NEG_INFINITY;
     let mut limit = distance;
     for potential in potentials.iter_mut() {
