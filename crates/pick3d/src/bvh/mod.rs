@@ -28,7 +28,7 @@ pub(crate) use frame::BvhFrame;
 pub(crate) use mend::{LeafLinks, divide_into_leaves};
 pub(crate) use nearest::{STOP, TraversalStats};
 pub(crate) use node::{Child, Leaf, Node, PAYLOAD_BITS, PrimRef, WIDTH};
-pub(crate) use ray_test::{BoundsInflation, RayNodeTest, TraversalRay};
+pub(crate) use ray_test::{BoundsInflation, RayNodeTest};
 pub(crate) use refit::OverlapCost;
 pub(crate) use update::ParentLinks;
 
