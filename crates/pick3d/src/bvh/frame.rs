@@ -28,10 +28,11 @@ impl BvhFrame {
     pub(crate) fn anchor_among(count: usize, point: impl Fn(usize) -> DVec3) -> DVec3 {
         const SAMPLES: usize = 32;
         let sample = (0..count).step_by(count.div_ceil(SAMPLES).max(1)).map(point);
-        let mut sample: Vec<DVec3> = sample.filter(|point| point.is_finite()).collect();
+        let sample: Vec<DVec3> = sample.filter(|point| point.is_finite()).collect();
         DVec3::from_array([0, 1, 2].map(|axis| {
-            sample.sort_unstable_by(|a, b| a[axis].total_cmp(&b[axis]));
-            sample.get(sample.len() / 2).map_or(0.0, |median| median[axis])
+            let mut values: Vec<f64> = sample.iter().map(|point| point[axis]).collect();
+            values.sort_unstable_by(f64::total_cmp);
+            values.get(values.len() / 2).copied().unwrap_or(0.0)
         }))
     }
 

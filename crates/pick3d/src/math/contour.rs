@@ -6,6 +6,7 @@ mod link;
 use glam::{DVec2, DVec3};
 
 use super::convex::crossing;
+use crate::base::sort_indirectly;
 
 pub(crate) use fill::fill;
 pub(crate) use link::polylines;
@@ -59,7 +60,7 @@ pub(crate) fn clip(contour: &[Segment], line: DVec3, is_closed: bool) -> Vec<Seg
     }
     if is_closed {
         let along = |point: DVec2| line.truncate().perp_dot(point);
-        crossings.sort_by(|a, b| along(a.0).total_cmp(&along(b.0)).then(by_position(a.0, b.0)));
+        sort_indirectly(&mut crossings, |a, b| along(a.0).total_cmp(&along(b.0)).then(by_position(a.0, b.0)));
         let mut winding = 0;
         for pair in crossings.windows(2) {
             let ends = [pair[0].0, pair[1].0];

@@ -1,7 +1,7 @@
 //! A query's settings as a value that borrows nothing.
 
 use super::Query;
-use crate::base::{Error, Scalar};
+use crate::base::{Error, Scalar, sort_indirectly};
 use crate::scene::ObjectId;
 use crate::selection::Mode;
 use crate::traverse::{Accuracy, Cull, ObjectSets, QueryContext, QueryOptions};
@@ -123,7 +123,7 @@ impl QuerySettings {
 
 fn sorted(objects: impl IntoIterator<Item = ObjectId>) -> Vec<ObjectId> {
     let mut objects: Vec<ObjectId> = objects.into_iter().collect();
-    objects.sort_unstable();
+    sort_indirectly(&mut objects, Ord::cmp);
     objects
 }
 

@@ -119,10 +119,10 @@ impl Selection {
     ) -> Self {
         let sets = sets.filter(|(_, set)| target == Target::Object || !set.is_empty());
         let stamp = |id| Stamp::of(target, numbering_of(scene, id).unwrap_or_default());
-        Self {
-            objects: sets.map(|(id, set)| (id, Elements { set, stamp: stamp(id) })).collect(),
-            ..Self::new(target)
-        }
+        // `collect` would compile a sort for each caller.
+        let mut selection = Self::new(target);
+        selection.objects.extend(sets.map(|(id, set)| (id, Elements { set, stamp: stamp(id) })));
+        selection
     }
 
     /// Makes new elements of the selected ones of each object that is in the scene, has geometry and is not stale.

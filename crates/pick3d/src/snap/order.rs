@@ -3,15 +3,16 @@
 use std::cmp::Ordering;
 
 use super::Snapped;
+use crate::base::sort_indirectly;
 
 /// Those that are within `tie` pixels of being as near to the cursor go by depth.
 pub(super) fn sort_best_first(mut found: &mut [Snapped], tie: f64) {
-    found.sort_by(|a, b| a.pixels.total_cmp(&b.pixels));
+    sort_indirectly(found, |a, b| a.pixels.total_cmp(&b.pixels));
     while let Some(first) = found.first() {
         let limit = first.pixels + tie;
         let tied = found.partition_point(|snapped| snapped.pixels <= limit).max(1);
         let (head, rest) = found.split_at_mut(tied);
-        head.sort_by(by_depth);
+        sort_indirectly(head, by_depth);
         found = rest;
     }
 }

@@ -1,6 +1,7 @@
 //! Potential hits at one distance: their order, and which of them are one crossing.
 
 use super::hit::PotentialHit;
+use crate::base::sort_indirectly;
 use crate::intersect::{HitLocation, Ray};
 use crate::scene::Scene;
 
@@ -28,7 +29,7 @@ pub(crate) fn sort_and_merge(potentials: &mut Vec<PotentialHit<'_>>, ray: &Ray, 
         }
         potential.local_hit.distance = distance;
     }
-    potentials.sort_by(|a, b| {
+    sort_indirectly(potentials, |a, b| {
         a.distance().total_cmp(&b.distance()).then_with(|| a.rank(scene).cmp(&b.rank(scene)))
     });
     let ties = potentials.chunk_by(|a, b| a.distance() == b.distance() && a.record.id == b.record.id);

@@ -133,7 +133,7 @@ impl Fitter<'_> {
         }
         let pairs = (0..found.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
         let mut steps: Vec<f64> = pairs.map(|(a, b)| found[a].0.distance(found[b].0)).collect();
-        steps.sort_by(f64::total_cmp);
+        steps.sort_unstable_by(f64::total_cmp);
         let slack = found.iter().map(|&(_, slack)| slack).fold(0.0, f64::max);
         // Three leave nothing to spare, so they get no more allowance than rounding needs.
         let slack = if found.len() == 3 { slack * self.rounding / self.tolerance } else { slack };

@@ -8,7 +8,7 @@ use super::facets::NEAR_MISS;
 use super::grow::{Fitter, Patch, spread};
 use super::primitive::{Kind, Profile};
 use super::seed::MUCH_LARGER;
-use crate::base::{Error, Progress};
+use crate::base::{Error, Progress, sort_indirectly};
 
 const NO_PATCH: u32 = u32::MAX;
 
@@ -239,7 +239,7 @@ impl Patches {
             if standing.len() == known {
                 break overlaps.into_keys();
             }
-            standing.sort_unstable();
+            sort_indirectly(&mut standing, Ord::cmp);
             let is_open = |facet: u32| standing.binary_search(&self.by_facet[facet as usize]).is_err();
             let smaller = fitter.grow(patch.facets[0], patch.primitive, is_open)?;
             patch = fitter.confirmed(smaller, is_open)?;

@@ -61,7 +61,7 @@ impl WingedEdges {
             .flat_map(|(sliver, nth)| mesh.tied_edges(sliver).map(move |ends| (ends, nth)))
             .collect();
         let mut lines = UnionFind::new(ties.last().map_or(0, |&(_, nth)| nth as usize + 1));
-        ties.sort_unstable();
+        sort_indirectly(&mut ties, Ord::cmp);
         ties.windows(2)
             .filter(|pair| pair[0].0 == pair[1].0)
             .for_each(|pair| lines.union(pair[0].1, pair[1].1));

@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use crate::base::sort_indirectly;
 use crate::math::unit;
 
 /// The end of an edge: twice the edge's number, plus 1 for its second vertex.
@@ -54,7 +55,7 @@ fn links(edges: &[[u32; 2]], point: impl Fn(u32) -> DVec3) -> Vec<End> {
             let turns = directions[..at].iter().map(|&(b, back)| (-out.dot(back), [a, b]));
             pairs.extend(turns.filter(|&(cosine, _)| cosine > SHARPEST_TURN));
         }
-        pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
+        sort_indirectly(&mut pairs, |a, b| b.0.total_cmp(&a.0));
         for (_, [a, b]) in pairs.drain(..) {
             if links[a as usize] == UNLINKED && links[b as usize] == UNLINKED {
                 (links[a as usize], links[b as usize]) = (b, a);
