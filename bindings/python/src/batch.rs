@@ -9,10 +9,17 @@ use crate::run::Interrupt;
 /// Enough that handing a job to another core costs little beside it.
 const ROWS_PER_JOB: usize = 256;
 
-/// The answers of a batch, in the order of its rows.
-pub(crate) struct Answers<T>(Vec<Vec<T>>);
+/// What each job of a batch has gathered, in the order of the rows.
+pub(crate) struct Answers<J>(Vec<J>);
 
-impl<T> Answers<T> {
+impl<J> Answers<J> {
+    /// One list from each job, end to end.
+    pub(crate) fn joined<U: Copy>(&self, list: impl Fn(&J) -> &[U]) -> Array<U> {
+        Array(Vec::from_iter(self.0.iter().map(list)).concat())
+    }
+}
+
+impl<T> Answers<Vec<T>> {
     /// `N` numbers from each answer.
     pub(crate) fn column<U: Copy, const N: usize>(&self, numbers: impl Fn(&T) -> [U; N]) -> Array<U> {
         let mut column = Vec::with_capacity(self.0.iter().map(Vec::len).sum());
@@ -21,20 +28,20 @@ impl<T> Answers<T> {
     }
 }
 
-/// Calls `answer` with each row's number and its vector from each of the inputs, which are equally long. It may push
-/// any number of answers.
-pub(crate) fn answer_rows<T: Send, const INPUTS: usize, const N: usize>(
+/// Calls `answer` with each row's number and its vector from each of the inputs, which are equally long. It may add
+/// any number of answers to those of its job.
+pub(crate) fn answer_rows<J: Default + Send, const INPUTS: usize, const N: usize>(
     inputs: [RowReader<'_>; INPUTS],
     interrupt: &Interrupt,
-    answer: impl Fn(usize, [[f64; N]; INPUTS], &mut Vec<T>) -> std::result::Result<(), pick3d::Error> + Sync,
-) -> Result<Answers<T>> {
+    answer: impl Fn(usize, [[f64; N]; INPUTS], &mut J) -> std::result::Result<(), pick3d::Error> + Sync,
+) -> Result<Answers<J>> {
     let count = inputs[0].count;
     let job = |job: usize| {
         let first = job * ROWS_PER_JOB;
         let length = ROWS_PER_JOB.min(count - first);
         let vectors = inputs.iter().map(|input| input.strided(first, length).to_vec::<N>());
         let vectors = vectors.collect::<std::result::Result<Vec<_>, _>>()?;
-        let mut answers = Vec::new();
+        let mut answers = J::default();
         for offset in (0..length).take_while(|_| !interrupt.is_set()) {
             let row = first + offset;
             answer(row, std::array::from_fn(|input| vectors[input][offset]), &mut answers)

@@ -33,22 +33,22 @@ fn cast_all<'py>(
     rays: Rays,
     fields: Vec<String>,
 ) -> Result<Listed<'py>> {
-    let (inputs, length) = ([rays.0.reader()?, rays.1.reader()?], rays.2);
+    let (inputs, length, wanted) = ([rays.0.reader()?, rays.1.reader()?], rays.2, Wanted::of(&fields));
     let hits = scene.query_world(py, Work::of_rows(rays.0.count()), settings, |query, interrupt| {
         answer_rows(inputs, interrupt, |row, [origin, direction], hits| {
             let ray = Ray::new(origin, direction)?.with_length(length)?;
-            hits.extend(query.cast_all(&ray).into_iter().map(|hit| (row, hit)));
+            wanted.add(hits, row, &query.cast_all(&ray));
             Ok(())
         })
     })?;
-    listed(py, &hits, &fields)
+    wanted.listed(py, &hits)
 }
 
 #[pyfunction]
 fn cast_any(py: Python<'_>, scene: &SceneCell, settings: &Settings, rays: Rays) -> Result<Array<bool>> {
     let (inputs, length) = ([rays.0.reader()?, rays.1.reader()?], rays.2);
     scene.query_world(py, Work::of_rows(rays.0.count()), settings, |query, interrupt| {
-        let answers = answer_rows(inputs, interrupt, |_, [origin, direction], answers| {
+        let answers = answer_rows(inputs, interrupt, |_, [origin, direction], answers: &mut Vec<_>| {
             Ray::new(origin, direction)?.with_length(length).map(|ray| answers.push(query.cast_any(&ray)))
         });
         Ok(answers?.column(|&is_hit| [is_hit]))
@@ -77,40 +77,66 @@ fn pick_all<'py>(
     cursors: Rows,
     fields: Vec<String>,
 ) -> Result<Listed<'py>> {
-    let cursors = cursors.reader()?;
+    let (cursors, wanted) = (cursors.reader()?, Wanted::of(&fields));
     let hits =
         scene.query(py, Work::of_rows(cursors.count), (&camera.0, settings), |query, _, interrupt| {
             answer_rows([cursors], interrupt, |row, [cursor], hits| {
-                query.pick_all(cursor).map(|all| hits.extend(all.into_iter().map(|hit| (row, hit))))
+                query.pick_all(cursor).map(|all| wanted.add(hits, row, &all))
             })
         })?;
-    listed(py, &hits, &fields)
+    wanted.listed(py, &hits)
 }
 
 /// Each hit's row, and flat columns by their names.
 type Listed<'py> = (Array<i64>, Bound<'py, PyDict>);
 
-/// What a hit lacks is marked as in [`pick3d::HitColumns`].
-fn listed<'py>(py: Python<'py>, hits: &Answers<(usize, Hit)>, fields: &[String]) -> Result<Listed<'py>> {
-    let columns = PyDict::new(py);
-    macro_rules! columns {
-        ($hit:ident => $($name:literal: $numbers:expr,)*) => {
-            $(if fields.iter().any(|field| field == $name) {
-                columns.set_item($name, py.detach(|| hits.column(|(_, $hit)| $numbers)))?;
-            })*
-        };
-    }
-    columns! { hit =>
-        "object": [hit.object.to_bits()],
-        "tag": [hit.tag],
-        "distance": [hit.distance],
-        "point": hit.point,
-        "normal": hit.normal,
-        "face": [hit.face.unwrap_or(u32::MAX)],
-        "vertices": hit.vertices.unwrap_or([u32::MAX; 3]),
-        "barycentric": hit.barycentric.unwrap_or([f64::NAN; 3]),
-        "group": [hit.group.unwrap_or(u32::MAX)],
-        "section": [hit.section.unwrap_or(u32::MAX)],
-    }
-    Ok((py.detach(|| hits.column(|&(row, _)| [row as i64])), columns))
+macro_rules! hit_lists {
+    ($hit:ident => $($field:ident: $number:ty = $numbers:expr,)*) => {
+        /// Hits, as flat columns of only the fields that are wanted. What a hit lacks is marked as in [`pick3d::HitColumns`].
+        #[derive(Default)]
+        struct HitLists {
+            rows: Vec<i64>,
+            $($field: Vec<$number>,)*
+        }
+
+        struct Wanted {
+            $($field: bool,)*
+        }
+
+        impl Wanted {
+            fn of(fields: &[String]) -> Self {
+                Self { $($field: fields.iter().any(|field| field == stringify!($field)),)* }
+            }
+
+            fn add(&self, lists: &mut HitLists, row: usize, hits: &[Hit]) {
+                for $hit in hits {
+                    lists.rows.push(row as i64);
+                    $(if self.$field {
+                        lists.$field.extend($numbers);
+                    })*
+                }
+            }
+
+            fn listed<'py>(&self, py: Python<'py>, hits: &Answers<HitLists>) -> Result<Listed<'py>> {
+                let columns = PyDict::new(py);
+                $(if self.$field {
+                    columns.set_item(stringify!($field), py.detach(|| hits.joined(|lists| &lists.$field)))?;
+                })*
+                Ok((py.detach(|| hits.joined(|lists| &lists.rows)), columns))
+            }
+        }
+    };
+}
+
+hit_lists! { hit =>
+    object: u64 = [hit.object.to_bits()],
+    tag: u64 = [hit.tag],
+    distance: f64 = [hit.distance],
+    point: f64 = hit.point,
+    normal: f64 = hit.normal,
+    face: u32 = [hit.face.unwrap_or(u32::MAX)],
+    vertices: u32 = hit.vertices.unwrap_or([u32::MAX; 3]),
+    barycentric: f64 = hit.barycentric.unwrap_or([f64::NAN; 3]),
+    group: u32 = [hit.group.unwrap_or(u32::MAX)],
+    section: u32 = [hit.section.unwrap_or(u32::MAX)],
 }

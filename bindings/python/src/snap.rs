@@ -107,7 +107,7 @@ fn snap(
 ) -> Result<SnapColumns> {
     let (cursors, kinds) = (cursors.reader()?, kinds.as_deref().map(union).transpose()?);
     scene.query(py, Work::of_rows(cursors.count), (&camera.0, settings), |query, content, interrupt| {
-        let rows = answer_rows([cursors], interrupt, |_, [cursor], rows| {
+        let rows = answer_rows([cursors], interrupt, |_, [cursor], rows: &mut Vec<_>| {
             let snapped = match kinds {
                 Some(kinds) => query.snap(cursor, radius, kinds)?,
                 None => query.click(cursor, radius)?,

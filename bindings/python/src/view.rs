@@ -84,7 +84,9 @@ fn map_rows<const IN: usize, const OUT: usize>(
     let rows = rows.reader()?;
     released(py, || {
         Work::of_rows(rows.count).run(|interrupt| {
-            let mapped = answer_rows([rows], interrupt, |_, [row], out| map(row).map(|row| out.push(row)))?;
+            let mapped = answer_rows([rows], interrupt, |_, [row], out: &mut Vec<_>| {
+                map(row).map(|row| out.push(row))
+            })?;
             Ok(mapped.column(|&row| row))
         })
     })
