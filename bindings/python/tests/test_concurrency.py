@@ -147,3 +147,27 @@ def test_too_large_a_batch_is_a_memory_error():
                 print(end=".")
     """
     assert run(script) == "." * 8
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems do not limit the address space")
+def test_too_large_a_geometry_is_a_memory_error():
+    script = """
+        import resource
+
+        points, faces = np.zeros((8_000_000, 3), np.float32), np.zeros((8_000_000, 3), np.int64)
+        total()
+        with open("/proc/self/statm") as sizes:
+            limit = int(sizes.read().split()[0]) * resource.getpagesize() + (300 << 20)
+        resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
+        for add, arguments in [
+            (scene.add_points, [points]),
+            (scene.add_mesh, [points[:3], faces]),
+            (scene.add_lines, [points[:3], faces.reshape(-1, 2)]),
+        ]:
+            try:
+                add(*arguments)
+            except MemoryError:
+                print(end=".")
+        print(total())
+    """
+    assert run(script).strip() == "...4000.0"

@@ -20,6 +20,8 @@ Rows: TypeAlias = tuple[NDArray[np.uint8], str, int, int]
 Faces: TypeAlias = ArrayLike | Iterable[ArrayLike]
 
 MOST_ROWS = 2**31 - 1
+# About the most that the extension holds for each while it builds a geometry.
+_VERTEX_BYTES, _CORNER_BYTES = 128, 64
 # What rounding may leave in an affine matrix. Below this, the core decides.
 _LAST_ROW_ERROR = 1e-6
 
@@ -106,7 +108,14 @@ def limit(max_distance: float) -> float:
 
 def positions(value: ArrayLike, what: str) -> Rows:
     # A broadcast array that is too large for memory fails here, where that is an exception.
-    return rows(np.ascontiguousarray(vectors(value, 3, what)))
+    array = np.ascontiguousarray(vectors(value, 3, what))
+    reserve(array.shape[:-1], _VERTEX_BYTES)
+    return rows(array)
+
+
+def reserve_elements(vertices: Rows, corners: int) -> None:
+    """Raises MemoryError if faces or lines with this many corners in all could not be built."""
+    reserve((), _VERTEX_BYTES * vertices[2] + _CORNER_BYTES * corners)
 
 
 def rays(origins: ArrayLike, directions: ArrayLike, length: float) -> tuple[tuple[Rows, Rows, float], Shape]:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _convert, _pick3d
-from ._arrays import Faces, Floats, affine, indices, integers, numbers, polygons, positions, rows, unsigned
+from ._arrays import Faces, Floats, affine, indices, integers, numbers, polygons, positions, reserve_elements, rows, unsigned
 from ._object import Object, ObjectOptions, native_option
 from ._options import ObjectLike
 from ._shapes import Plane, Volume, shape_fields
@@ -73,6 +73,7 @@ class Scene(WorldQueries, ViewQueries):
         if separate_parts and groups is None:
             raise ValueError("separate_parts needs groups")
         given, (corners, sizes) = positions(vertices, "vertices"), polygons(faces)
+        reserve_elements(given, corners.size)
         labels = None if groups is None else indices(groups, "groups")
         mesh = _pick3d.mesh(
             given, corners, sizes if (sizes != 3).any() else None, labels, bool(separate_parts)
@@ -89,6 +90,7 @@ class Scene(WorldQueries, ViewQueries):
         )
         if ends.size and ends.shape[-1:] != (2,):
             raise ValueError(f"segments must have the shape (..., 2), not {ends.shape}")
+        reserve_elements(given, ends.size)
         return self._add(_pick3d.lines(given, rows(integers(ends, "segments").reshape(-1, 1))), options)
 
     def add_points(self, points: ArrayLike, **options: Unpack[ObjectOptions]) -> Object:
