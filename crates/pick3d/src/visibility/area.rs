@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::hint::select_unpredictable;
 use std::mem::{swap, take};
 use std::rc::Rc;
 
@@ -13,7 +14,7 @@ use super::tile::Tile;
 use super::{Occludee, VisibilityTester};
 use crate::base::{count_visits, with_simd};
 use crate::geometry::CONTACT_FACTOR;
-use crate::math::{clip, extremes, nearest_point, plane_distance, rectangle_lines, split, unit};
+use crate::math::{clip, extremes, nearest_point, plane_distance, split, unit};
 use crate::screen::{Region, ScreenRect, ScreenTriangle, widened};
 use crate::traverse::break_if;
 
@@ -28,7 +29,6 @@ pub(super) struct Fragments {
     /// The one that was taken last.
     pub(super) current: Vec<DVec2>,
     spare: Vec<DVec2>,
-    part: Vec<DVec2>,
 }
 
 /// Which sample of the fragments to test next.
@@ -117,8 +117,8 @@ impl VisibilityTester<'_> {
         while let Some(mut position) = fragments.pop(order) {
             match on_grid.as_ref().map(|on_grid| on_grid.open_cell(&fragments.current, position)) {
                 Some(None) => continue,
-                Some(Some(cell)) if matches!(order, SampleOrder::Any) => {
-                    position = fragments.centre_within(cell, epsilon).unwrap_or(position)
+                Some(Some([min, max])) if matches!(order, SampleOrder::Any) && min.is_finite() => {
+                    position = towards(&fragments.current, position, min.midpoint(max));
                 }
                 _ => {}
             }
@@ -128,7 +128,11 @@ impl VisibilityTester<'_> {
                 sample: SamplePoint::On(triangle),
                 fragment: &fragments.current,
             };
-            if !(self.trace_triangle(&ray, triangle) && fragments.subtract(&self.shadow, position, epsilon)) {
+            let is_hidden = self.trace_triangle(&ray, triangle);
+            if is_hidden {
+                self.expand_shadow(&ray, triangle.edges);
+            }
+            if !(is_hidden && fragments.subtract(&self.shadow, position, epsilon)) {
                 found = Some(position);
                 break;
             }
@@ -219,20 +223,6 @@ impl Fragments {
         Some(nearest_point(&self.current, cursor))
     }
 
-    /// The middle of the current fragment's part in a finite rectangle, if it has one.
-    fn centre_within(&mut self, [min, max]: ScreenRect, epsilon: f64) -> Option<DVec2> {
-        min.is_finite().then_some(())?;
-        let Self { current, spare, part, .. } = self;
-        part.clone_from(current);
-        for line in rectangle_lines([min, max]) {
-            if part.iter().any(|corner| line.dot(corner.extend(1.0)) < 0.0) {
-                clip(part, line, spare);
-                swap(part, spare);
-            }
-        }
-        has_area(part, epsilon).then(|| centre(part))
-    }
-
     /// Keeps what a shadow leaves of the current fragment. Fails if it leaves the sample, which only overflow can cause.
     pub(super) fn subtract(&mut self, shadow: &[DVec3], sample: DVec2, epsilon: f64) -> bool {
         let Self { corners, starts, current, spare, .. } = self;
@@ -251,6 +241,14 @@ impl Fragments {
         }
         shadow.iter().all(|line| line.dot(sample.extend(1.0)) >= 0.0)
     }
+}
+
+/// A position in a polygon that is about as near to a target as any, on the way from its centre to a corner.
+fn towards(polygon: &[DVec2], centre: DVec2, target: DVec2) -> DVec2 {
+    let wanted = target - centre;
+    let better = |a: DVec2, b: DVec2| select_unpredictable(a.dot(wanted) > b.dot(wanted), a, b);
+    let step = polygon.iter().map(|corner| corner - centre).fold(DVec2::ZERO, better);
+    centre + step * (step.dot(wanted) / step.length_squared()).min(0.98)
 }
 
 fn centre(polygon: &[DVec2]) -> DVec2 {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use glam::DVec2;
 
-use super::tile::{Tile, TileRequest};
+use super::tile::{Tile, TileBuffers, TileRequest};
 use super::{Occludee, VisibilityTester};
 use crate::base::{Error, Progress};
 use crate::camera::View;
@@ -58,7 +58,7 @@ fn shows(
     let (matters, is_left_out) = (&|_| true, &|_| false);
     let request =
         TileRequest { cells: 1024, matters, roles: Role::OCCLUDING, is_left_out, budget: usize::MAX };
-    tester.tile = Tile::new(&tester, &screen, &request).map(Rc::new);
+    tester.tile = Tile::new(&tester, &screen, &request, TileBuffers::default()).map(Rc::new);
     let [a, b, c, d] = billboard.outline().map(|corner| screen.point(corner, depth));
     [[a, b, c], [a, c, d]]
         .iter()

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use glam::DVec2;
 
 use super::VisibilityTester;
-use super::tile::{Tile, TileRequest};
+use super::tile::{Tile, TileBuffers, TileRequest};
 use super::tiling::MAX_CELLS;
 use crate::scene::Role;
 use crate::screen::ScreenRect;
@@ -74,7 +74,10 @@ impl VisibilityTester<'_> {
             budget,
         };
         let may_fit = WORK_PER_TRIANGLE * triangles < budget as f64;
-        self.tile = may_fit.then(|| Tile::new(self, &screen, &request)).flatten().map(Rc::new);
+        self.tile = may_fit
+            .then(|| Tile::new(self, &screen, &request, TileBuffers::default()))
+            .flatten()
+            .map(Rc::new);
         self.is_crowded = self.tile.is_none();
         self.focus = self.is_crowded.then_some(Focus { work_for_tile: budget, ..focus });
     }

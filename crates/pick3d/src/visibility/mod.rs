@@ -9,6 +9,7 @@ mod billboards;
 mod curved;
 mod cutouts;
 mod discs;
+mod expansion;
 mod focus;
 mod grid_layer;
 mod grid_primitive;
@@ -63,6 +64,8 @@ pub(crate) struct VisibilityTester<'a> {
     tile: Option<Rc<Tile<'a>>>,
     /// The outline of the last occluder found, as lines that are positive inside.
     shadow: Vec<DVec3>,
+    /// That occluder, if it is one of the tile's triangles.
+    last_triangle: Option<u32>,
     /// Kept to reuse its memory.
     fragments: Option<Box<Fragments>>,
     /// The ranges of fractions of a segment that are not yet known to be hidden.
@@ -105,6 +108,7 @@ impl<'a> VisibilityTester<'a> {
             sees_through: options.visible_only == Some(false),
             tile: None,
             shadow: Vec::new(),
+            last_triangle: None,
             fragments: None,
             clipping: Fragments::default(),
             spans: Vec::new(),

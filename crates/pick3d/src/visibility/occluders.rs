@@ -96,6 +96,7 @@ impl<'a> VisibilityTester<'a> {
             return None;
         }
         let mut shadow = take(&mut self.shadow);
+        self.last_triangle = None;
         let behind = match self.find_own_cutout(ray, &mut shadow) {
             None if !self.sees_through => {
                 self.find_surface(ray, &mut shadow).or_else(|| self.find_disc(ray, &mut shadow))
@@ -112,7 +113,9 @@ impl<'a> VisibilityTester<'a> {
     fn find_surface(&mut self, ray: &OcclusionRay<'_>, shadow: &mut Vec<DVec3>) -> Option<DVec3> {
         const MOST_RECENT: usize = 16;
         if let Some(tile) = &self.tile {
-            return self.find_in_tile(tile, ray, shadow);
+            let behind;
+            (self.last_triangle, behind) = self.find_in_tile(tile, ray, shadow)?;
+            return Some(behind);
         }
         for (index, occluder) in self.recent.iter().enumerate() {
             let behind = match &occluder.triangle {
@@ -138,7 +141,7 @@ impl<'a> VisibilityTester<'a> {
         tile: &Tile<'a>,
         ray: &OcclusionRay<'_>,
         shadow: &mut Vec<DVec3>,
-    ) -> Option<DVec3> {
+    ) -> Option<(Option<u32>, DVec3)> {
         let error = tile.error_of(ray.occludee);
         let behind = tile.find_triangle(
             (ray.position, self.screen.depth(ray.point())),
@@ -153,10 +156,11 @@ impl<'a> VisibilityTester<'a> {
                 self.behind_triangle(ray, instance, prim_index, &triangle, shadow)
             },
         );
-        behind.or_else(|| {
+        behind.map(|(id, behind)| (Some(id), behind)).or_else(|| {
             let is_near = |[min, max]: ScreenRect| (ray.position.cmpge(min) & ray.position.cmple(max)).all();
             let near = tile.curved.iter().filter(|(rectangle, _)| is_near(*rectangle)).map(|(_, it)| &**it);
-            self.thickest_first(near, ray.position).find_map(|it| self.behind_curved(ray, it, shadow))
+            self.thickest_first(near, ray.position)
+                .find_map(|it| Some((None, self.behind_curved(ray, it, shadow)?)))
         })
     }
 
@@ -269,7 +273,7 @@ impl<'a> VisibilityTester<'a> {
         if is_own || !triangle.edges.into_iter().all(covers) || occluder.culls_triangle(triangle) {
             return ControlFlow::Continue(());
         }
-        let behind = ray.behind_plane(screen, occluder, triangle);
+        let behind = ray.behind_plane(screen, occluder, triangle.corners.each_ref(), triangle.faces_eye);
         if behind.max_element() <= 0.0 {
             return ControlFlow::Break(None);
         } else if !ray.is_behind(behind) {
@@ -341,38 +345,54 @@ impl OcclusionRay<'_> {
     }
 
     /// A corner within the two geometries' precision of the plane counts as on it, so coincident faces hide nothing.
-    #[inline]
-    fn behind_plane(&self, screen: &Screen<'_>, occluder: &Instance<'_>, triangle: &ScreenTriangle) -> DVec3 {
-        let (Occludee { instance, corners, .. }, [a, b, c]) = (*self.occludee, triangle.corners);
+    pub(super) fn behind_plane(
+        &self,
+        screen: &Screen<'_>,
+        occluder: &Instance<'_>,
+        [&a, &b, &c]: [&DVec3; 3],
+        faces_eye: bool,
+    ) -> DVec3 {
+        let Occludee { instance, corners, .. } = *self.occludee;
         // A plane's patch reaches far beyond its instance's error bound.
         let rounding = occluder.error_bound
             + instance.error_bound
             + ROUNDING * a.abs().max(corners[0].abs()).max_element();
+        let size = |vector: DVec3| vector.abs().element_sum();
+        let normal = (b - a).cross(c - a) * if faces_eye { -1.0 } else { 1.0 };
+        let girth = size(b - a) + size(c - a);
+        let distances = self.at_corners(|corner| normal.dot(corner - a));
+        // Moving the plane's corners shifts it, and tilts it by an angle that the distance multiplies.
+        let errors = (self.at_corners(|corner| size(corner - a)) * girth + size(normal)) * rounding;
+        let mut coarsest = occluder.precision + instance.precision;
+        if ((distances + errors).min_element() >= 0.0)
+            & ((distances - errors).max_element() > normal.abs().dot(coarsest))
+        {
+            return DVec3::ONE;
+        }
         let gap = self.at_corners(|corner| screen.depth(corner)).min_element()
             - screen.depth(a).max(screen.depth(b)).max(screen.depth(c))
             - 2.0 * rounding;
-        let mut coarsest = occluder.precision + instance.precision;
         // One vast face makes all of its mesh seem coarse.
         if gap > 0.0 && gap <= CONTACT_FACTOR * coarsest.element_sum() {
-            coarsest = occluder.precision_at(&triangle.corners) + instance.precision_at(corners);
+            coarsest = occluder.precision_at(&[a, b, c]) + instance.precision_at(corners);
         }
         if gap > CONTACT_FACTOR * coarsest.element_sum() {
             return DVec3::ONE;
         }
-        let size = |vector: DVec3| vector.abs().element_sum();
-        let normal = if triangle.faces_eye { -triangle.normal() } else { triangle.normal() };
-        let girth = size(b - a) + size(c - a);
-        let own = LazyCell::new(|| occluder.precision_at(&triangle.corners));
-        self.at_corners(|corner| {
-            let distance = normal.dot(corner - a);
-            // Moving the plane's corners shifts it, and tilts it by an angle that the distance multiplies.
-            let excess = distance.abs() - rounding * (size(normal) + girth * size(corner - a));
+
+        let own = LazyCell::new(|| occluder.precision_at(&[a, b, c]));
+        let (mut behind, excess) = (distances, distances.abs() - errors);
+        for at in 0..3 {
             let is_within = |precision: DVec3| {
-                excess <= normal.abs().dot(precision) && gap <= CONTACT_FACTOR * precision.element_sum()
+                excess[at] <= normal.abs().dot(precision) && gap <= CONTACT_FACTOR * precision.element_sum()
             };
-            let is_on = is_within(coarsest)
-                && (is_within(DVec3::ZERO) || is_within(*own + instance.precision_at(&[corner])));
-            if is_on { 0.0 } else { distance }
-        })
+            let corner = *corners.get(at).unwrap_or(&corners[0]);
+            if is_within(coarsest)
+                && (is_within(DVec3::ZERO) || is_within(*own + instance.precision_at(&[corner])))
+            {
+                behind[at] = 0.0;
+            }
+        }
+        behind
     }
 }

@@ -28,7 +28,7 @@ pub(super) struct OcclusionGrid {
     fronts: Vec<Front>,
     /// For each block and winding, where its pair of layers is in `layers`, or zero.
     layer_indices: Vec<[u32; 2]>,
-    layers: Vec<[Layer; 2]>,
+    pub(super) layers: Vec<[Layer; 2]>,
     /// How many blocks have been drawn to, and rows of bins searched for them.
     pub(super) work: usize,
 }
@@ -44,7 +44,11 @@ struct Front {
 
 impl OcclusionGrid {
     /// With [whole bins](Self::whole_bins) of cells. Everything counts as hidden in a block for which `matters` is false.
-    pub(super) fn new(cells: UVec2, matters: impl Fn([DVec2; 2]) -> bool) -> Self {
+    pub(super) fn new(
+        cells: UVec2,
+        matters: impl Fn([DVec2; 2]) -> bool,
+        mut layers: Vec<[Layer; 2]>,
+    ) -> Self {
         let size = cells / BIN;
         let count = 8 * size.element_product() as usize;
         let far = |block: u32| {
@@ -52,7 +56,8 @@ impl OcclusionGrid {
             if matters([corner, corner + BLOCK.as_dvec2()]) { f32::INFINITY } else { f32::NEG_INFINITY }
         };
         let farthest: Vec<f32> = (0..count as u32).map(far).collect();
-        let mut layers = Vec::with_capacity(2 * count + 1);
+        layers.clear();
+        layers.reserve(2 * count + 1);
         layers.push([Layer::EMPTY; 2]);
         Self {
             size,
@@ -258,9 +263,6 @@ impl OcclusionGrid {
                 let [near, far] = primitive.depths(centres);
                 let is_open =
                     !f32x8::load_array_ref(simd, &grid.far[block]).simd_lt(near - margin.depth as f32);
-                if !is_open.any_true() {
-                    return None;
-                }
                 let zero = i32x8::splat(simd, 0);
                 let (mut inward, mut has_edge, mut hash) =
                     (f32x8::splat(simd, 1.0), zero.simd_gt(0), [zero; 2]);

@@ -19,6 +19,7 @@ pub(super) struct TileTriangle {
     pub(super) prim_index: Option<u32>,
     /// Its place among the tile's leaves, if it is the whole of a primitive.
     pub(super) leaf: Option<u32>,
+    pub(super) is_clockwise: bool,
 }
 
 pub(super) struct Rasterizer<'d> {
@@ -35,8 +36,13 @@ pub(super) struct Rasterizer<'d> {
 
 impl Rasterizer<'_> {
     /// Returns whether it is already hidden, with its sides and corners.
+    #[inline(never)]
+    pub(super) fn triangle(&mut self, corners: [&GridVertex; 3]) -> bool {
+        with_simd!(simd => self.draw(simd, corners))
+    }
+
     #[inline(always)]
-    pub(super) fn triangle<S: Simd>(&mut self, simd: S, [a, b, c]: [&GridVertex; 3]) -> bool {
+    fn draw<S: Simd>(&mut self, simd: S, [a, b, c]: [&GridVertex; 3]) -> bool {
         let (bounds, nearest) = (extremes(&[a.cell, b.cell, c.cell]), a.depth.min(b.depth).min(c.depth));
         let margin = self.space.margin(self.error, nearest);
         if self.grid.hides(simd, bounds, nearest - margin.depth) {
@@ -60,7 +66,7 @@ impl Rasterizer<'_> {
             },
         );
         if self.reached.len() > listed {
-            self.triangles.push(TileTriangle { on_grid, ..self.triangle });
+            self.triangles.push(TileTriangle { on_grid, is_clockwise: area < 0.0, ..self.triangle });
         }
         self.reached.len() == listed
     }
@@ -75,7 +81,7 @@ impl Rasterizer<'_> {
         let kept: Vec<_> = kept.into_iter().map(|point| unclipped(self.space, self.screen, point)).collect();
         if kept.iter().all(|corner| corner.cell.is_finite()) {
             for side in kept.windows(2).skip(1) {
-                with_simd!(simd => self.triangle(simd, [&kept[0], &side[0], &side[1]]));
+                self.triangle([&kept[0], &side[0], &side[1]]);
             }
         }
     }

@@ -130,14 +130,9 @@ impl VisibilityTester<'_> {
                 _ => {}
             }
             let sample = SamplePoint::Weighted(DVec3::new(1.0 - fraction, fraction, 0.0));
-            let Some(behind) = self.trace(&OcclusionRay {
-                occludee,
-                position: segment.position(fraction),
-                sample,
-                fragment,
-            }) else {
-                return Some(fraction);
-            };
+            let ray = OcclusionRay { occludee, position: segment.position(fraction), sample, fragment };
+            let Some(behind) = self.trace(&ray) else { return Some(fraction) };
+            self.expand_shadow(&ray, [line, -line, line]);
             let mut limits =
                 self.shadow.iter().map(|line| [line.dot(segment.ends[0]), line.dot(segment.ends[1])]);
             let hidden =

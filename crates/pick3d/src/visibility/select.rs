@@ -1,17 +1,18 @@
 //! What is visible in a region of the screen, found a tile at a time.
 
 use std::collections::BTreeMap;
+use std::mem::take;
 use std::rc::Rc;
-use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, OnceLock};
 
 use fearless_simd::prelude::*;
 use glam::{DVec2, DVec3};
 
 use super::area::SampleOrder;
 use super::grid_space::{TileVertex, area_in_cells};
-use super::tile::{Tile, TileLeaf, TileRequest};
+use super::tile::{Tile, TileBuffers, TileLeaf, TileRequest};
 use super::tiling::{MAX_CELLS, TilePlan, add_clusters};
 use super::{Occludee, VisibilityTester};
 use crate::base::{BitSet, Error, Progress, Threads, count_visits, set_bits, with_simd};
@@ -61,8 +62,11 @@ pub(crate) fn select_visible(
     progress.expect(plans.len());
     let selector =
         VisibleSelector { context, options, screen, region, target, objects: &objects, progress: &progress };
+    let spare = Mutex::new(Vec::new());
     Threads::All.map(plans, |plan| {
-        selector.select_in(&plan);
+        let mut buffers = spare.lock().ok().and_then(|mut spare| spare.pop()).unwrap_or_default();
+        selector.select_in(&plan, &mut buffers);
+        _ = spare.lock().map(|mut spare| spare.push(buffers));
         progress.advance(1);
     });
     for (&slot, object) in &objects {
@@ -130,7 +134,7 @@ impl<'a> VisibleSelector<'a> {
             .filter(|it| it.is_wanted && !(self.target == Target::Object && it.contains(0)))
     }
 
-    fn select_in(&self, plan: &TilePlan) {
+    fn select_in(&self, plan: &TilePlan, buffers: &mut TileBuffers) {
         let is_sought = plan.clusters.iter().any(|cluster| self.sought(cluster.slot).is_some());
         let Some(screen) = self.screen.narrowed(plan.rectangle).filter(|_| is_sought) else { return };
         let region =
@@ -152,7 +156,7 @@ impl<'a> VisibleSelector<'a> {
             budget,
         };
         let tile = loop {
-            match Tile::new(&tester, &screen, &request) {
+            match Tile::new(&tester, &screen, &request, take(buffers)) {
                 _ if self.progress.is_cancelled() => return,
                 Some(tile) => break Rc::new(tile),
                 // Many layers of large triangles: a coarser grid serves them as well.
@@ -160,7 +164,8 @@ impl<'a> VisibleSelector<'a> {
             }
         };
         tester.tile = Some(tile.clone());
-        let mut search = TileSearch { tile: &tile, tester, region, target: self.target, tested: [0; _] };
+        let mut search =
+            TileSearch { tile: &tile, tester, region, target: self.target, hidden: [u64::MAX; _] };
         for leaves in tile.leaves.chunk_by(|a, b| a.instance == b.instance) {
             let instance = &tile.instances[leaves[0].instance as usize];
             let Some((found, primitives)) = self.sought(instance.slot()).zip(instance.primitives()) else {
@@ -182,6 +187,8 @@ impl<'a> VisibleSelector<'a> {
                 found.insert(0, 1);
             }
         }
+        drop(search);
+        *buffers = Rc::into_inner(tile).map(Tile::into_buffers).unwrap_or_default();
     }
 }
 
@@ -192,8 +199,8 @@ struct TileSearch<'s, 'a> {
     /// `None` if it holds the whole tile.
     region: Option<&'s Region>,
     target: Target,
-    /// A bit for each pair of a leaf's vertices.
-    tested: [u128; 128],
+    /// A direct-mapped cache of the hashes of vertices and edges that have been found hidden.
+    hidden: [u64; 1024],
 }
 
 impl TileSearch<'_, '_> {
@@ -211,8 +218,6 @@ impl TileSearch<'_, '_> {
         let (vertices, size) = (&tile.vertices[leaf.vertices.clone()], primitives.corner_count());
         let meshlet = primitives.as_mesh().and_then(|mesh| mesh.blas().meshlet(&leaf.leaf));
         let groups = instance.bounded.geometry.group_table().filter(|_| self.target == Target::Group);
-        // Each vertex and edge is tested once, unless a cut-out of one face may spare it in the next.
-        self.tested[..vertices.len().min(128)].fill(0);
         for index in set_bits(leaf.prims.into()) {
             count_visits(1);
             let (prim_index, first) = (prims.start + index, index as usize * size);
@@ -258,20 +263,21 @@ impl TileSearch<'_, '_> {
                     Target::Edge => &[corners[at], corners[next]],
                     _ => &corners[..size],
                 };
-                if element.len() < 3 {
-                    let (known, bit) = (
-                        &mut self.tested[local[at].min(local[next]) % 128],
-                        1 << (local[at].max(local[next]) % 128),
-                    );
-                    if std::mem::replace(known, *known | bit) & bit != 0 && !instance.has_cutouts
-                        || size > element.len() && self.is_hidden(simd, element, leaf)
-                    {
-                        continue;
-                    }
+                // Faces share vertices and edges, but a cut-out of one face may spare them in the next.
+                let is_shared = size > element.len() && !instance.has_cutouts;
+                let hash = corners[at].on_grid.hash.wrapping_add(corners[next].on_grid.hash)
+                    ^ u64::from(instance.slot());
+                let entry = (hash >> 32) as usize % self.hidden.len();
+                if is_shared && self.hidden[entry] == hash {
+                    continue;
                 }
                 let is_plain = !instance.has_cutouts && (on_occluder || element.len() < 3);
-                if self.is_visible(instance, prim_index, element, is_plain.then_some(on_occluder)) {
+                if !(size > element.len() && self.is_hidden(simd, element, leaf))
+                    && self.is_visible(instance, prim_index, element, is_plain.then_some(on_occluder))
+                {
                     found.insert(id, count);
+                } else if is_shared {
+                    self.hidden[entry] = hash;
                 }
             }
         }

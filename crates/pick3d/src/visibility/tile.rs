@@ -8,6 +8,8 @@ use fearless_simd::prelude::*;
 use glam::{DVec2, DVec3};
 
 use super::discs::DiscGrid;
+use super::expansion::SideTable;
+use super::grid_layer::Layer;
 use super::grid_primitive::GridOccluder;
 use super::grid_space::{GridSpace, TileVertex, vertex};
 use super::occluder_plane::{FEW_COPLANAR, OccluderPlane};
@@ -42,7 +44,8 @@ pub(super) struct Tile<'a> {
     /// The curved shapes that occlude.
     pub(super) curved: Vec<(ScreenRect, Rc<Instance<'a>>)>,
     pub(super) discs: DiscGrid,
-    triangles: Vec<TileTriangle>,
+    pub(super) triangles: Vec<TileTriangle>,
+    pub(super) sides: OnceCell<SideTable>,
     /// A block, and a triangle that may be in front there, above a bit for each of the block's cells that it reaches.
     reached: Vec<(u32, u32)>,
     by_block: OnceCell<Csr<u32>>,
@@ -50,6 +53,15 @@ pub(super) struct Tile<'a> {
     coplanar_ends: OnceCell<Vec<u32>>,
     /// Besides the grid's.
     work: usize,
+}
+
+/// The largest arrays of a tile. Freed after each one, their pages would go back to the system and be faulted in again.
+#[derive(Default)]
+pub(super) struct TileBuffers {
+    layers: Vec<[Layer; 2]>,
+    vertices: Vec<TileVertex>,
+    triangles: Vec<TileTriangle>,
+    reached: Vec<(u32, u32)>,
 }
 
 /// What a tile is to hold, and what it may cost.
@@ -70,6 +82,7 @@ impl<'a> Tile<'a> {
         tester: &VisibilityTester<'a>,
         screen: &Screen<'a>,
         request: &TileRequest<'_>,
+        buffers: TileBuffers,
     ) -> Option<Self> {
         let extent = (screen.window[1] - screen.window[0]).max(DVec2::splat(screen.epsilon));
         let cells = request.cells as f64;
@@ -83,15 +96,16 @@ impl<'a> Tile<'a> {
         let room = (request.budget / 64).min(MAX_CELLS);
         let tile = RefCell::new(Self {
             space,
-            grid: OcclusionGrid::new(cells, matters),
+            grid: OcclusionGrid::new(cells, matters, buffers.layers),
             instances: Vec::new(),
             leaves: Vec::with_capacity(room / 4),
-            vertices: Vec::with_capacity(room),
+            vertices: emptied(buffers.vertices, room),
             curved: Vec::new(),
             discs: DiscGrid::default(),
-            triangles: Vec::with_capacity(request.cells / 4),
-            reached: Vec::with_capacity(2 * request.cells),
+            triangles: emptied(buffers.triangles, request.cells / 4),
+            reached: emptied(buffers.reached, 2 * request.cells),
             by_block: OnceCell::new(),
+            sides: OnceCell::new(),
             coplanar_ends: OnceCell::new(),
             work: 0,
         });
@@ -127,6 +141,11 @@ impl<'a> Tile<'a> {
             tile.discs.sort(screen.window, radius);
             tile
         })
+    }
+
+    pub(super) fn into_buffers(self) -> TileBuffers {
+        let Self { grid, vertices, triangles, reached, .. } = self;
+        TileBuffers { layers: grid.layers, vertices, triangles, reached }
     }
 
     /// Drops what was drawn before the triangles that hide it.
@@ -201,9 +220,10 @@ impl<'a> Tile<'a> {
                 instance: self.instances.len() as u32 - 1,
                 prim_index: None,
                 leaf: None,
+                is_clockwise: false,
             };
             let (listed, error) = (self.reached.len(), instance.error_bound);
-            with_simd!(simd => self.add_triangle(simd, screen, instance, triangle, error, tester.context.accept.is_none()));
+            self.add_triangle(screen, instance, triangle, error, tester.context.accept.is_none());
             if shape.is_curved() {
                 self.reached.truncate(listed);
             }
@@ -303,8 +323,9 @@ impl<'a> Tile<'a> {
                     instance: number,
                     prim_index: Some(prim_index),
                     leaf: Some(self.leaves.len() as u32 - 1),
+                    is_clockwise: false,
                 };
-                let is_hidden = self.add_triangle(simd, screen, instance, triangle, error, is_solid);
+                let is_hidden = self.add_triangle(screen, instance, triangle, error, is_solid);
                 kept ^= u32::from(is_hidden) << index;
             }
             self.leaves.last_mut().into_iter().for_each(|leaf| leaf.prims = kept);
@@ -327,9 +348,8 @@ impl<'a> Tile<'a> {
 
     /// Returns whether it is already hidden, with its sides and corners.
     #[inline(always)]
-    fn add_triangle<S: Simd>(
+    fn add_triangle(
         &mut self,
-        simd: S,
         screen: &Screen<'_>,
         instance: &Instance<'_>,
         triangle: TileTriangle,
@@ -342,7 +362,7 @@ impl<'a> Tile<'a> {
         let mut draw =
             Rasterizer { grid, reached, triangles, space, screen, instance, triangle, error, is_solid };
         if (a.on_grid.cell + b.on_grid.cell + c.on_grid.cell).is_finite() {
-            draw.triangle(simd, [&a.on_grid, &b.on_grid, &c.on_grid])
+            draw.triangle([&a.on_grid, &b.on_grid, &c.on_grid])
         } else {
             draw.clipped([a.point, b.point, c.point]);
             false
@@ -356,7 +376,7 @@ impl<'a> Tile<'a> {
         (position, depth): (DVec2, f64),
         error: f64,
         mut test: impl FnMut(&Rc<Instance<'a>>, Option<u32>, [DVec3; 3]) -> ControlFlow<Option<R>>,
-    ) -> Option<R> {
+    ) -> Option<(u32, R)> {
         let cell = self.space.cell(position);
         let (block, lane) = self.grid.locate(cell);
         let by_block =
@@ -374,7 +394,7 @@ impl<'a> Tile<'a> {
             let TileTriangle { vertices, instance, prim_index, .. } = self.triangles[entry as usize >> 8];
             let [a, b, c] = vertices.map(|at| &self.vertices[at as usize]);
             match test(&self.instances[instance as usize], prim_index, [a.point, b.point, c.point]) {
-                ControlFlow::Break(Some(found)) => return Some(found),
+                ControlFlow::Break(Some(found)) => return Some((entry >> 8, found)),
                 ControlFlow::Break(None) if coplanar < FEW_COPLANAR => coplanar += 1,
                 ControlFlow::Break(None) => {
                     let end =
@@ -387,6 +407,24 @@ impl<'a> Tile<'a> {
         None
     }
 
+    #[inline(always)]
+    pub(super) fn instance_of(&self, id: u32) -> &Instance<'a> {
+        &self.instances[self.triangles[id as usize].instance as usize]
+    }
+
+    /// Whether a triangle has no cuts and no holes.
+    #[inline(always)]
+    pub(super) fn is_solid(&self, id: u32) -> bool {
+        self.triangles[id as usize].leaf.is_some() && !self.instance_of(id).has_cutouts
+    }
+
+    #[inline(always)]
+    pub(super) fn anticlockwise(&self, id: u32) -> [&TileVertex; 3] {
+        let TileTriangle { vertices, is_clockwise, .. } = &self.triangles[id as usize];
+        let (flip, vertex) = (usize::from(*is_clockwise), |at: usize| &self.vertices[vertices[at] as usize]);
+        [vertex(0), vertex(1 + flip), vertex(2 - flip)]
+    }
+
     fn find_coplanar_runs(&self) -> Vec<u32> {
         let corners = |triangle: &TileTriangle| triangle.vertices.map(|at| self.vertices[at as usize].point);
         let mut ends = Vec::with_capacity(self.triangles.len());
@@ -397,4 +435,10 @@ impl<'a> Tile<'a> {
         }
         ends
     }
+}
+
+fn emptied<T>(mut buffer: Vec<T>, capacity: usize) -> Vec<T> {
+    buffer.clear();
+    buffer.reserve(capacity);
+    buffer
 }
