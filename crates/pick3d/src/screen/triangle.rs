@@ -45,15 +45,19 @@ impl ScreenTriangle {
     /// The weight of each corner in the point that appears at a position.
     #[inline]
     pub(crate) fn weights(&self, position: DVec2) -> DVec3 {
-        let at = position.extend(1.0);
-        let weights = DVec3::new(self.edges[0].dot(at), self.edges[1].dot(at), self.edges[2].dot(at));
+        let weights = self.edges_at(position);
         weights / weights.element_sum()
     }
 
     /// The same for a position that only rounding can have put outside.
     pub(crate) fn weights_inside(&self, position: DVec2) -> DVec3 {
-        let weights = self.weights(position).max(DVec3::ZERO);
+        let weights = self.edges_at(position).max(DVec3::ZERO);
         weights / weights.element_sum()
+    }
+
+    #[inline]
+    fn edges_at(&self, position: DVec2) -> DVec3 {
+        DVec3::from_array(self.edges.map(|edge| edge.dot(position.extend(1.0))))
     }
 
     pub(crate) fn point(&self, weights: DVec3) -> DVec3 {

@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::hint::select_unpredictable;
 use std::mem::{swap, take};
-use std::rc::Rc;
 
 use glam::{DVec2, DVec3};
 
@@ -15,7 +14,7 @@ use super::{Occludee, VisibilityTester};
 use crate::base::{count_visits, with_simd};
 use crate::geometry::CONTACT_FACTOR;
 use crate::math::{clip, extremes, nearest_point, plane_distance, split, unit};
-use crate::screen::{Region, ScreenRect, ScreenTriangle, widened};
+use crate::screen::{Region, ScreenTriangle, widened};
 use crate::traverse::break_if;
 
 /// Convex polygons that are not yet known to be hidden, and room to cut them.
@@ -110,24 +109,17 @@ impl VisibilityTester<'_> {
         polygon: &[DVec2],
         order: SampleOrder,
     ) -> Option<DVec2> {
-        let on_grid = self.on_grid(occludee, triangle.edges, triangle.normal());
         let (epsilon, mut fragments) = (self.screen.epsilon, self.fragments.take().unwrap_or_default());
         fragments.reset(polygon, epsilon);
-        let mut found = None;
-        while let Some(mut position) = fragments.pop(order) {
-            match on_grid.as_ref().map(|on_grid| on_grid.open_cell(&fragments.current, position)) {
-                Some(None) => continue,
-                Some(Some([min, max])) if matches!(order, SampleOrder::Any) && min.is_finite() => {
-                    position = towards(&fragments.current, position, min.midpoint(max));
-                }
-                _ => {}
+        let (mut found, mut on_grid) = (None, None);
+        while let Some(position) = fragments.pop(order) {
+            let (sample, fragment) = (SamplePoint::On(triangle), &fragments.current);
+            let mut ray = OcclusionRay { occludee, position, sample, fragment };
+            let Some(open) = self.open_position(&ray, &triangle.edges, &mut on_grid) else { continue };
+            if open != position && matches!(order, SampleOrder::Any) {
+                ray.position = towards(fragment, position, open);
             }
-            let ray = OcclusionRay {
-                occludee,
-                position,
-                sample: SamplePoint::On(triangle),
-                fragment: &fragments.current,
-            };
+            let position = ray.position;
             let is_hidden = self.trace_triangle(&ray, triangle);
             if is_hidden {
                 self.expand_shadow(&ray, triangle.edges);
@@ -151,41 +143,31 @@ impl VisibilityTester<'_> {
     }
 }
 
-/// An occludee on a tile's grid.
-pub(super) struct GridOccludee<'a> {
-    tile: Rc<Tile<'a>>,
-    primitive: GridPrimitive,
-}
-
-impl<'a> VisibilityTester<'a> {
-    /// `None` if there is no tile. The occludee is within these lines, and in the plane with this normal.
-    pub(super) fn on_grid(
+impl VisibilityTester<'_> {
+    /// Where a ray's fragment is not known to be hidden: at its sample if it can, or else in the cell with this centre.
+    /// The occludee is within these lines, and `on_grid` keeps it once it has been set up.
+    pub(super) fn open_position(
         &self,
-        occludee: &Occludee<'_>,
-        lines: [DVec3; 3],
-        normal: DVec3,
-    ) -> Option<GridOccludee<'a>> {
-        let (tile, screen, corners) = (self.tile.clone()?, &self.screen, occludee.corners);
-        let error = CONTACT_FACTOR * tile.error_of(occludee);
-        let nearest = corners.iter().map(|&corner| screen.depth(corner)).fold(f64::INFINITY, f64::min);
-        let towards_eye = if screen.view.perspective { corners[0] } else { screen.view.forward };
-        let shift = unit(normal).unwrap_or_default() * error.copysign(normal.dot(towards_eye));
-        let plane = tile.space.depth_plane(screen, normal, corners[0] - shift);
-        let depths = [tile.space.depth(nearest - error), f64::INFINITY];
-        let primitive = GridPrimitive::new(lines.map(|line| tile.space.line(line)), plane, depths, 0.0);
-        Some(GridOccludee { tile, primitive })
-    }
-}
-
-impl GridOccludee<'_> {
-    /// A cell in which this convex part of the occludee is not known to be hidden: that of `position` if it is one.
-    pub(super) fn open_cell(&self, part: &[DVec2], position: DVec2) -> Option<ScreenRect> {
-        let Tile { space, grid, .. } = &*self.tile;
-        if !grid.hides_at(&self.primitive, space.cell(position)) {
-            return Some([DVec2::NEG_INFINITY, DVec2::INFINITY]);
+        ray: &OcclusionRay<'_>,
+        lines: &[DVec3; 3],
+        on_grid: &mut Option<GridPrimitive>,
+    ) -> Option<DVec2> {
+        let Some(tile @ Tile { space, grid, .. }) = self.tile.as_deref() else { return Some(ray.position) };
+        if !grid.hides_point(space.cell(ray.position), space.depth(self.screen.depth(ray.point()))) {
+            return Some(ray.position);
         }
-        let cell = with_simd!(simd => grid.open_cell(simd, &self.primitive, extremes(part).map(|corner| space.cell(corner))))?;
-        Some([space.position(cell - 0.5), space.position(cell + 0.5)])
+        let primitive = on_grid.get_or_insert_with(|| {
+            let (screen, corners) = (&self.screen, ray.occludee.corners);
+            let (error, normal) =
+                (CONTACT_FACTOR * tile.error_of(ray.occludee), screen.facing_normal(corners));
+            let nearest = ray.at_corners(|corner| screen.depth(corner)).min_element();
+            let plane =
+                space.depth_plane(screen, normal, corners[0] + unit(normal).unwrap_or_default() * error);
+            let depths = [space.depth(nearest - error), f64::INFINITY];
+            GridPrimitive::new(lines.map(|line| space.line(line)), plane, depths, 0.0)
+        });
+        let rectangle = extremes(ray.fragment).map(|corner| space.cell(corner));
+        with_simd!(simd => grid.open_cell(simd, primitive, rectangle)).map(|cell| space.position(cell))
     }
 }
 

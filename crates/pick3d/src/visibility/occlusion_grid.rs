@@ -9,7 +9,7 @@
 use std::borrow::Borrow;
 
 use fearless_simd::{f32x4, f32x8, i32x4, i32x8, mask32x8, prelude::*};
-use glam::{DVec2, UVec2, Vec2, Vec3};
+use glam::{DVec2, UVec2, Vec2};
 
 use super::grid_layer::{Lanes, Layer, LayerLanes};
 use super::grid_primitive::{
@@ -175,13 +175,6 @@ impl OcclusionGrid {
     pub(super) fn hides_point(&self, position: DVec2, depth: f64) -> bool {
         let (block, lane) = self.locate(position);
         self.far[block][lane] < depth as f32
-    }
-
-    /// Whether a primitive is hidden throughout the cell of a position.
-    #[inline]
-    pub(super) fn hides_at(&self, primitive: &GridPrimitive, position: DVec2) -> bool {
-        let depth = Vec3::from(primitive.depth).dot((position.as_uvec2().as_vec2() + 0.5).extend(1.0));
-        self.hides_point(position, (depth - primitive.depth_spread).max(primitive.depth_range[0]).into())
     }
 
     /// Whether no triangle hides a point. One that is `on_occluder` lies on a triangle that was added as solid.

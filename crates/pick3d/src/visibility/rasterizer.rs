@@ -36,13 +36,8 @@ pub(super) struct Rasterizer<'d> {
 
 impl Rasterizer<'_> {
     /// Returns whether it is already hidden, with its sides and corners.
-    #[inline(never)]
-    pub(super) fn triangle(&mut self, corners: [&GridVertex; 3]) -> bool {
-        with_simd!(simd => self.draw(simd, corners))
-    }
-
     #[inline(always)]
-    fn draw<S: Simd>(&mut self, simd: S, [a, b, c]: [&GridVertex; 3]) -> bool {
+    pub(super) fn triangle<S: Simd>(&mut self, simd: S, [a, b, c]: [&GridVertex; 3]) -> bool {
         let (bounds, nearest) = (extremes(&[a.cell, b.cell, c.cell]), a.depth.min(b.depth).min(c.depth));
         let margin = self.space.margin(self.error, nearest);
         if self.grid.hides(simd, bounds, nearest - margin.depth) {
@@ -81,7 +76,7 @@ impl Rasterizer<'_> {
         let kept: Vec<_> = kept.into_iter().map(|point| unclipped(self.space, self.screen, point)).collect();
         if kept.iter().all(|corner| corner.cell.is_finite()) {
             for side in kept.windows(2).skip(1) {
-                self.triangle([&kept[0], &side[0], &side[1]]);
+                with_simd!(simd => self.triangle(simd, [&kept[0], &side[0], &side[1]]));
             }
         }
     }

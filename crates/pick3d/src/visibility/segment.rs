@@ -19,6 +19,8 @@ pub(crate) struct ProjectedSegment {
     ends: [DVec3; 2],
     /// The fractions between which it is shown.
     pub(crate) shown: [f64; 2],
+    /// The positions of those.
+    outline: [DVec2; 2],
     /// If it is seen end-on, the end that is nearer the eye.
     tip: Option<usize>,
 }
@@ -27,8 +29,14 @@ impl ProjectedSegment {
     pub(crate) fn new(screen: &Screen<'_>, occludee: &Occludee<'_>) -> Option<Self> {
         let ends: [DVec3; 2] = occludee.corners.try_into().ok()?;
         let shown = screen.shown_span(ends, &occludee.instance.sections)?;
-        let segment = Self { ends: ends.map(|end| screen.homogeneous(end)), shown, tip: None };
-        let is_end_on = segment.position(shown[0]).distance(segment.position(shown[1])) <= screen.epsilon;
+        let mut segment = Self {
+            ends: ends.map(|end| screen.homogeneous(end)),
+            shown,
+            outline: [DVec2::ZERO; 2],
+            tip: None,
+        };
+        segment.outline = shown.map(|fraction| segment.position(fraction));
+        let is_end_on = segment.outline[0].distance(segment.outline[1]) <= screen.epsilon;
         let tip = is_end_on.then(|| usize::from(screen.depth(ends[1]) < screen.depth(ends[0])));
         Some(Self { tip, ..segment })
     }
@@ -62,7 +70,7 @@ impl ProjectedSegment {
 impl VisibilityTester<'_> {
     pub(super) fn has_visible_length_in(&mut self, region: Option<&Region>, occludee: &Occludee<'_>) -> bool {
         let Some(segment) = ProjectedSegment::new(&self.screen, occludee) else { return false };
-        let [a, b] = segment.shown.map(|fraction| segment.position(fraction));
+        let [a, b] = segment.outline;
         let mut spans = take(&mut self.spans);
         spans.clear();
         let mut add = |from: f64, to: f64| {
@@ -100,10 +108,9 @@ impl VisibilityTester<'_> {
         segment: &ProjectedSegment,
         order: SampleOrder,
     ) -> Option<f64> {
-        let [a, b] = segment.shown.map(|fraction| segment.position(fraction));
+        let [a, b] = segment.outline;
         let line = (b - a).perp().extend(-(b - a).perp_dot(a));
-        let normal = self.screen.facing_normal(occludee.corners);
-        let on_grid = self.on_grid(occludee, [line, -line, line], normal);
+        let (lines, mut on_grid) = ([line, -line, line], None);
         loop {
             let (index, mut fraction) = match order {
                 SampleOrder::Any => (
@@ -120,19 +127,21 @@ impl VisibilityTester<'_> {
             };
             let span @ [from, to] = self.spans.swap_remove(index);
             let fragment = &span.map(|fraction| segment.position(fraction));
-            match on_grid.as_ref().map(|on_grid| on_grid.open_cell(fragment, segment.position(fraction))) {
-                Some(None) => continue,
-                Some(Some([min, max])) if matches!(order, SampleOrder::Any) && min.is_finite() => {
-                    // An end may be all that shows, and has no length.
-                    let nearest = segment.nearest(span, min.midpoint(max));
-                    fraction = if from < nearest && nearest < to { nearest } else { fraction };
+            let ray_at = |fraction: f64| {
+                let sample = SamplePoint::Weighted(DVec3::new(1.0 - fraction, fraction, 0.0));
+                OcclusionRay { occludee, position: segment.position(fraction), sample, fragment }
+            };
+            let mut ray = ray_at(fraction);
+            let Some(open) = self.open_position(&ray, &lines, &mut on_grid) else { continue };
+            if open != ray.position && matches!(order, SampleOrder::Any) {
+                // An end may be all that shows, and has no length.
+                let nearest = segment.nearest(span, open);
+                if from < nearest && nearest < to {
+                    (fraction, ray) = (nearest, ray_at(nearest));
                 }
-                _ => {}
             }
-            let sample = SamplePoint::Weighted(DVec3::new(1.0 - fraction, fraction, 0.0));
-            let ray = OcclusionRay { occludee, position: segment.position(fraction), sample, fragment };
             let Some(behind) = self.trace(&ray) else { return Some(fraction) };
-            self.expand_shadow(&ray, [line, -line, line]);
+            self.expand_shadow(&ray, lines);
             let mut limits =
                 self.shadow.iter().map(|line| [line.dot(segment.ends[0]), line.dot(segment.ends[1])]);
             let hidden =

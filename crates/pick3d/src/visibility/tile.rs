@@ -222,8 +222,10 @@ impl<'a> Tile<'a> {
                 leaf: None,
                 is_clockwise: false,
             };
-            let (listed, error) = (self.reached.len(), instance.error_bound);
-            self.add_triangle(screen, instance, triangle, error, tester.context.accept.is_none());
+            let (listed, is_solid) = (self.reached.len(), tester.context.accept.is_none());
+            let (Self { grid, reached, space, triangles, .. }, error) = (&mut *self, instance.error_bound);
+            Rasterizer { grid, reached, triangles, space, screen, instance, triangle, error, is_solid }
+                .clipped(corners);
             if shape.is_curved() {
                 self.reached.truncate(listed);
             }
@@ -325,7 +327,7 @@ impl<'a> Tile<'a> {
                     leaf: Some(self.leaves.len() as u32 - 1),
                     is_clockwise: false,
                 };
-                let is_hidden = self.add_triangle(screen, instance, triangle, error, is_solid);
+                let is_hidden = self.add_triangle(simd, screen, instance, triangle, error, is_solid);
                 kept ^= u32::from(is_hidden) << index;
             }
             self.leaves.last_mut().into_iter().for_each(|leaf| leaf.prims = kept);
@@ -348,8 +350,9 @@ impl<'a> Tile<'a> {
 
     /// Returns whether it is already hidden, with its sides and corners.
     #[inline(always)]
-    fn add_triangle(
+    fn add_triangle<S: Simd>(
         &mut self,
+        simd: S,
         screen: &Screen<'_>,
         instance: &Instance<'_>,
         triangle: TileTriangle,
@@ -362,7 +365,7 @@ impl<'a> Tile<'a> {
         let mut draw =
             Rasterizer { grid, reached, triangles, space, screen, instance, triangle, error, is_solid };
         if (a.on_grid.cell + b.on_grid.cell + c.on_grid.cell).is_finite() {
-            draw.triangle([&a.on_grid, &b.on_grid, &c.on_grid])
+            draw.triangle(simd, [&a.on_grid, &b.on_grid, &c.on_grid])
         } else {
             draw.clipped([a.point, b.point, c.point]);
             false

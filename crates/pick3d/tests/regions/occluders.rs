@@ -1,8 +1,8 @@
 //! What hides and what does not, at margins that the random scenes leave open.
 
-use glam::{DMat4, DVec2};
+use glam::{DMat4, DVec2, DVec3};
 use pick3d::intersect::{Capsule, Cylinder, Plane, Shape, Sphere};
-use pick3d::{Lens, Mode, Object, Region, Scene, Target, View};
+use pick3d::{Lens, Mesh, Mode, Object, Region, Scene, Target, View};
 use pick3d_testkit::{Random, meshes};
 
 use crate::fixtures::*;
@@ -28,7 +28,7 @@ fn a_curved_outline_hides_to_a_hundredth_of_a_pixel() {
             [out.perp() * 30.0, out.perp() * -30.0, tip]
                 .map(|corner| at(&view, (corner + 500.0).into(), 600.0))
         });
-        let spikes = put(&mut scene, pick3d::Mesh::unindexed(&spikes.collect::<Vec<_>>()).unwrap());
+        let spikes = put(&mut scene, Mesh::unindexed(&spikes.collect::<Vec<_>>()).unwrap());
         let query = scene.query(&view).visible_only();
         let showing = Vec::from_iter((0..40).step_by(2));
         assert_eq!(elements(query, &everywhere(), Target::Face, spikes), showing, "{shape:?}");
@@ -105,5 +105,28 @@ fn what_is_visible_does_not_depend_on_the_resolution() {
             scene.query(&view).visible_only().select(&Region::lasso(&lasso).unwrap(), target).unwrap()
         });
         assert!(usual.len() > 50 && coarse == usual && fine == usual, "{target:?}");
+    }
+}
+
+#[test]
+fn a_dent_or_a_crack_in_a_surface_shows_what_is_just_behind_it() {
+    let (view, grid) = (pixel_view(), meshes::grid(8));
+    for (dent, crack, shown) in [(0.0, 0.0, 0), (0.009, 0.0, 0), (0.011, 0.0, 1), (0.0, 1e-6, 1)] {
+        let corners = (0..grid.indices.len()).flat_map(|face| {
+            let centre = grid.corners(face).iter().sum::<DVec3>() / 3.0;
+            grid.corners(face).map(|corner| {
+                let (corner, depth) =
+                    if corner == DVec3::ZERO { (centre * crack, 5.0 + dent) } else { (corner, 5.0) };
+                at(&view, (corner.truncate() * 4.0 + 500.0).into(), depth)
+            })
+        });
+        let mut scene = scene_of(Mesh::unindexed(&Vec::from_iter(corners)).unwrap(), DMat4::IDENTITY);
+        let [a, b, c] = [[497.0, 499.0], [503.0, 498.0], [499.4, 500.6]].map(|it| at(&view, it, 5.01));
+        let face = put(&mut scene, Mesh::unindexed(&[a, b, c]).unwrap());
+        let (from, to) = (at(&view, [496.1, 498.7], 5.01), at(&view, [500.6, 500.21], 5.01));
+        let edge = put(&mut scene, line(from, to));
+        let query = scene.query(&view).visible_only();
+        assert_eq!(elements(query, &everywhere(), Target::Face, face).len(), shown, "{dent} {crack}");
+        assert_eq!(elements(query, &everywhere(), Target::Edge, edge).len(), shown, "{dent} {crack}");
     }
 }
