@@ -45,15 +45,20 @@ impl<S: Simd> LayerLanes<S> {
         }
     }
 
+    /// At an index, which is given a new place if it is zero.
     #[inline(always)]
-    pub(super) fn store(&self) -> Layer {
+    pub(super) fn store(&self, layers: &mut Vec<Layer>, index: &mut u32) {
+        if *index == 0 {
+            *index = layers.len() as u32;
+            layers.push(Layer::EMPTY);
+        }
         let Self { hash: [low, high], near, far, count } = *self;
-        Layer {
+        layers[*index as usize] = Layer {
             open_edges: [low.to_array(), high.to_array()],
             near: near.to_array(),
             far: far.to_array(),
             count: count.to_array(),
-        }
+        };
     }
 
     /// Empty in the other lanes.

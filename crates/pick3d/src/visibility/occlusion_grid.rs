@@ -25,10 +25,12 @@ pub(super) struct OcclusionGrid {
     far: Vec<Lanes<f32>>,
     /// For each block, its greatest `far`. The blocks of a bin are together.
     farthest: Vec<f32>,
+    /// Of each block.
+    corners: Vec<Vec2>,
     fronts: Vec<Front>,
-    /// For each block and winding, where its pair of layers is in `layers`, or zero.
-    layer_indices: Vec<[u32; 2]>,
-    pub(super) layers: Vec<[Layer; 2]>,
+    /// For each block and winding, where its two layers are in `layers`. Zero is a layer that stays empty.
+    layer_indices: Vec<[[u32; 2]; 2]>,
+    pub(super) layers: Vec<Layer>,
     /// How many blocks have been drawn to, and rows of bins searched for them.
     pub(super) work: usize,
 }
@@ -44,27 +46,25 @@ struct Front {
 
 impl OcclusionGrid {
     /// With [whole bins](Self::whole_bins) of cells. Everything counts as hidden in a block for which `matters` is false.
-    pub(super) fn new(
-        cells: UVec2,
-        matters: impl Fn([DVec2; 2]) -> bool,
-        mut layers: Vec<[Layer; 2]>,
-    ) -> Self {
+    pub(super) fn new(cells: UVec2, matters: impl Fn([DVec2; 2]) -> bool, mut layers: Vec<Layer>) -> Self {
         let size = cells / BIN;
         let count = 8 * size.element_product() as usize;
-        let far = |block: u32| {
-            let corner = corner_of(size, block).as_dvec2();
+        let corners: Vec<Vec2> = (0..count as u32).map(|block| corner_of(size, block)).collect();
+        let far = |corner: &Vec2| {
+            let corner = corner.as_dvec2();
             if matters([corner, corner + BLOCK.as_dvec2()]) { f32::INFINITY } else { f32::NEG_INFINITY }
         };
-        let farthest: Vec<f32> = (0..count as u32).map(far).collect();
+        let farthest: Vec<f32> = corners.iter().map(far).collect();
         layers.clear();
-        layers.reserve(2 * count + 1);
-        layers.push([Layer::EMPTY; 2]);
+        layers.reserve(4 * count + 1);
+        layers.push(Layer::EMPTY);
         Self {
             size,
             far: farthest.iter().map(|&far| [far; 8]).collect(),
             farthest,
+            corners,
             fronts: vec![Front { cover: [f32::INFINITY; 8], other: [f32::INFINITY; 8] }; count],
-            layer_indices: vec![[0; 2]; count],
+            layer_indices: vec![[[0; 2]; 2]; count],
             layers,
             work: 0,
         }
@@ -133,9 +133,8 @@ impl OcclusionGrid {
                     middles[0] += side;
                 }
                 for block in set_bits(open) {
-                    if let Some(found) =
-                        visit(&mut grid, start + block as usize, corner + offset_in_row(block))
-                    {
+                    let corner = grid.borrow().corners[start + block as usize];
+                    if let Some(found) = visit(&mut grid, start + block as usize, corner) {
                         return Some(found);
                     }
                 }
@@ -148,6 +147,10 @@ impl OcclusionGrid {
     /// Whether everything in a rectangle is hidden, from this depth on.
     #[inline(always)]
     pub(super) fn hides<S: Simd>(&self, simd: S, rectangle: [DVec2; 2], depth: f64) -> bool {
+        let middle = rectangle[0].midpoint(rectangle[1]);
+        if self.holds(middle) & !self.hides_point(middle, depth) {
+            return false;
+        }
         let (rectangle, depth) = (CellRect::of(rectangle), depth as f32);
         Self::find_in_blocks(
             self,
@@ -167,7 +170,7 @@ impl OcclusionGrid {
     /// A bit for each cell of a block in which a triangle that was added may still be in front.
     #[inline(always)]
     pub(super) fn open_lanes<S: Simd>(&self, simd: S, block: u32, triangle: &GridOccluder) -> u32 {
-        let near = triangle.near(centres(simd, corner_of(self.size, block)));
+        let near = triangle.near(centres(simd, self.corners[block as usize]));
         (!f32x8::load_array_ref(simd, &self.far[block as usize]).simd_lt(near)).to_bitmask() as u32
     }
 
@@ -319,33 +322,34 @@ impl OcclusionGrid {
         let simd = part.near.simd;
         let (mut closed, mut is_closed) = (part.only(is_whole), is_whole);
         if is_partial.any_true() {
-            let index = &mut self.layer_indices[block][winding];
-            if *index == 0 {
-                *index = self.layers.len() as u32;
-                self.layers.push([Layer::EMPTY; 2]);
+            let [first_at, second_at] = &mut self.layer_indices[block][winding];
+            let mut first = LayerLanes::load(simd, &self.layers[*first_at as usize]);
+            let (near_first, is_empty) = (first.is_near(&part, gap), first.near.simd_gt(first.far));
+            let first_closes;
+            if (*second_at == 0) & !(is_partial & !(near_first | is_empty)).any_true() {
+                first = first.plus(&part.only(is_partial));
+                first_closes = is_partial & first.is_closed();
+            } else {
+                let mut second = LayerLanes::load(simd, &self.layers[*second_at as usize]);
+                let near_second = second.is_near(&part, gap);
+                let is_first = near_first | is_empty & !near_second;
+                let (to_first, to_second) = (is_partial & is_first, is_partial & !is_first);
+                if evicts {
+                    let (is_evicted, other) = (to_second & !near_second, &mut self.fronts[block].other);
+                    *other =
+                        least(f32x8::load_array_ref(simd, other), second.only(is_evicted).near).to_array();
+                    second = second.only(!is_evicted);
+                }
+                (first, second) = (first.plus(&part.only(to_first)), second.plus(&part.only(to_second)));
+                let alone = [to_first & first.is_closed(), to_second & second.is_closed()];
+                let together = is_partial & first.plus(&second).is_closed() & !(alone[0] | alone[1]);
+                let second_closes = alone[1] | together;
+                first_closes = alone[0] | together;
+                (closed, is_closed) = (closed.plus(&second.only(second_closes)), is_closed | second_closes);
+                second.only(!second_closes).store(&mut self.layers, second_at);
             }
-            let pair = &mut self.layers[*index as usize];
-            let (first, mut second) = (LayerLanes::load(simd, &pair[0]), LayerLanes::load(simd, &pair[1]));
-            let (near_first, near_second) = (first.is_near(&part, gap), second.is_near(&part, gap));
-            let is_first = near_first | first.near.simd_gt(first.far) & !near_second;
-            let (to_first, to_second) = (is_partial & is_first, is_partial & !is_first);
-            if evicts {
-                let (is_evicted, other) = (to_second & !near_second, &mut self.fronts[block].other);
-                *other = least(f32x8::load_array_ref(simd, other), second.only(is_evicted).near).to_array();
-                second = second.only(!is_evicted);
-            }
-            let (mut first, mut second) =
-                (first.plus(&part.only(to_first)), second.plus(&part.only(to_second)));
-            let (first_closes, second_closes) =
-                (to_first & first.is_closed(), to_second & second.is_closed());
-            let both_close = is_partial & first.plus(&second).is_closed() & !(first_closes | second_closes);
-            let (first_closes, second_closes) = (first_closes | both_close, second_closes | both_close);
-            if (first_closes | second_closes).any_true() {
-                closed = closed.plus(&first.only(first_closes)).plus(&second.only(second_closes));
-                (first, second) = (first.only(!first_closes), second.only(!second_closes));
-                is_closed |= first_closes | second_closes;
-            }
-            *pair = [first.store(), second.store()];
+            (closed, is_closed) = (closed.plus(&first.only(first_closes)), is_closed | first_closes);
+            first.only(!first_closes).store(&mut self.layers, first_at);
         }
         if is_closed.any_true() {
             let (far, Front { cover, other }) = (&mut self.far[block], &mut self.fronts[block]);
@@ -366,25 +370,17 @@ impl OcclusionGrid {
     pub(super) fn finish<S: Simd>(&mut self, simd: S) {
         for (front, indices) in self.fronts.iter_mut().zip(&self.layer_indices) {
             let mut other = f32x8::load_array_ref(simd, &front.other);
-            for &index in indices {
-                for layer in &self.layers[index as usize] {
-                    other = least(other, f32x8::load_array_ref(simd, &layer.near));
-                }
+            for &index in indices.as_flattened() {
+                other = least(other, f32x8::load_array_ref(simd, &self.layers[index as usize].near));
             }
             front.other = other.to_array();
         }
     }
 }
 
-/// From the corner of a bin to that of a block which is in it, or farther along its row.
-#[inline(always)]
-fn offset_in_row(block: u32) -> Vec2 {
-    let across = BIN / BLOCK.x;
-    (UVec2::new(block / 8 * across + block % across, block % 8 / across) * BLOCK).as_vec2()
-}
-
 /// Of a block, in a grid of so many bins.
-#[inline(always)]
 fn corner_of(size: UVec2, block: u32) -> Vec2 {
-    offset_in_row(block % (8 * size.x)) + Vec2::new(0.0, (block / (8 * size.x) * BIN) as f32)
+    let (bin, across) = (block / 8, BIN / BLOCK.x);
+    (UVec2::new(bin % size.x, bin / size.x) * BIN + UVec2::new(block % across, block % 8 / across) * BLOCK)
+        .as_vec2()
 }

@@ -327,7 +327,7 @@ impl TileSearch<'_, '_> {
                 |&vertex: &&TileVertex| self.shows(middle.lerp(on_grid(vertex), 0.75), on_occluder);
             if discs.is_empty()
                 && (self.shows(middle, on_occluder)
-                    || vertices.len() == 3 && vertices.iter().any(shows_near_corner))
+                    || vertices.len() > 1 && vertices.iter().any(shows_near_corner))
             {
                 return true;
             }

@@ -58,7 +58,7 @@ pub(super) struct Tile<'a> {
 /// The largest arrays of a tile. Freed after each one, their pages would go back to the system and be faulted in again.
 #[derive(Default)]
 pub(super) struct TileBuffers {
-    layers: Vec<[Layer; 2]>,
+    layers: Vec<Layer>,
     vertices: Vec<TileVertex>,
     triangles: Vec<TileTriangle>,
     reached: Vec<(u32, u32)>,
