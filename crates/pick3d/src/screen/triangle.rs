@@ -64,13 +64,6 @@ impl ScreenTriangle {
         let [a, b, c] = self.corners;
         a + (b - a) * weights.y + (c - a) * weights.z
     }
-
-    /// At any length, on the side from which the corners run anticlockwise.
-    #[inline]
-    pub(crate) fn normal(&self) -> DVec3 {
-        let [a, b, c] = self.corners;
-        (b - a).cross(c - a)
-    }
 }
 
 /// From the ends in a fixed order, so that the faces on either side of an edge get the very same line.

@@ -141,10 +141,8 @@ impl VisibilityTester<'_> {
         }
         true
     }
-}
 
-impl VisibilityTester<'_> {
-    /// Where a ray's fragment is not known to be hidden: at its sample if it can, or else in the cell with this centre.
+    /// The ray's position, or if the grid hides that, the centre of a cell in which its fragment may show.
     /// The occludee is within these lines, and `on_grid` keeps it once it has been set up.
     pub(super) fn open_position(
         &self,

@@ -3,15 +3,11 @@
 //! A straight path from the sample leaves a triangle by a side. If the triangle across that side hides the occludee
 //! too, the path is still in shadow. So only the sides that have no such neighbour bound the shadow.
 
-use std::mem::replace;
-
 use fearless_simd::{f64x4, prelude::*};
 use glam::{DVec2, DVec3};
 
 use super::VisibilityTester;
-use super::grid_space::TileVertex;
 use super::occluders::OcclusionRay;
-use super::tile::Tile;
 use crate::base::{count_visits, with_simd};
 use crate::math::extremes;
 use crate::screen::widened;
@@ -33,7 +29,6 @@ impl VisibilityTester<'_> {
         }
         self.shadow.drain(..3);
         let paths = Paths::new(ray, lines, screen.epsilon);
-        let table = tile.sides.get_or_init(|| SideTable::of(tile));
         let (mut reached, mut count, mut corners) = ([first; MOST_TRIANGLES], 1, tile.anticlockwise(first));
         let (mut queue, mut next, mut end) = ([[corners[0]; 2]; 3 * MOST_TRIANGLES], 0, 0);
         with_simd!(simd => loop {
@@ -47,7 +42,7 @@ impl VisibilityTester<'_> {
             loop {
                 let Some(&[from, to]) = queue[..end].get(next) else { return };
                 next += 1;
-                if let Some(id) = table.triangle_with(to, from) {
+                if let Some(id) = tile.triangle_with(to, from) {
                     if reached.iter().fold(false, |found, &it| found | (it == id)) {
                         continue;
                     }
@@ -111,43 +106,4 @@ impl<'r> Paths<'r> {
         }
         (exits & least.simd_lt(0.0)).to_bitmask() as usize
     }
-}
-
-/// A chained hash table of the anticlockwise sides of a tile's solid triangles.
-pub(super) struct SideTable {
-    heads: Vec<u32>,
-    /// Three for each triangle: the side's hash, and the next side in its chain.
-    links: Vec<(u64, u32)>,
-}
-
-impl SideTable {
-    fn of(tile: &Tile<'_>) -> Self {
-        let count = tile.triangles.len();
-        let (mut heads, mut links) =
-            (vec![u32::MAX; (4 * count).next_power_of_two()], vec![(0, 0); 3 * count]);
-        for id in (0..count as u32).filter(|&id| tile.is_solid(id)) {
-            let (corners, mask) = (tile.anticlockwise(id), heads.len() - 1);
-            for side in 0..3 {
-                let (hash, at) = (hash_side(corners[side], corners[(side + 1) % 3]), 3 * id + side as u32);
-                links[at as usize] = (hash, replace(&mut heads[hash as usize & mask], at));
-            }
-        }
-        Self { heads, links }
-    }
-
-    #[inline(always)]
-    fn triangle_with(&self, from: &TileVertex, to: &TileVertex) -> Option<u32> {
-        let hash = hash_side(from, to);
-        let mut at = self.heads[hash as usize & (self.heads.len() - 1)];
-        loop {
-            match *self.links.get(at as usize)? {
-                (found, _) if found == hash => return Some(at / 3),
-                (_, next) => at = next,
-            }
-        }
-    }
-}
-
-fn hash_side(from: &TileVertex, to: &TileVertex) -> u64 {
-    from.on_grid.hash ^ to.on_grid.hash.rotate_left(1)
 }

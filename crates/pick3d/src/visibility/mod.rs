@@ -21,6 +21,7 @@ mod rasterizer;
 mod segment;
 mod select;
 mod tile;
+mod tile_lookup;
 mod tiling;
 
 use std::rc::Rc;

@@ -364,6 +364,7 @@ impl OcclusionRay<'_> {
         // Moving the plane's corners shifts it, and tilts it by an angle that the distance multiplies.
         let errors = (self.at_corners(|corner| size(corner - a)) * girth + size(normal)) * rounding;
         let mut coarsest = occluder.precision + instance.precision;
+        // Mostly no corner is in front and one is well behind, so which are on the plane does not matter.
         if ((distances + errors).min_element() >= 0.0)
             & ((distances - errors).max_element() > normal.abs().dot(coarsest))
         {

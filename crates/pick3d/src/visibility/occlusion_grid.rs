@@ -326,6 +326,7 @@ impl OcclusionGrid {
             let mut first = LayerLanes::load(simd, &self.layers[*first_at as usize]);
             let (near_first, is_empty) = (first.is_near(&part, gap), first.near.simd_gt(first.far));
             let first_closes;
+            // Most blocks never need a second layer.
             if (*second_at == 0) & !(is_partial & !(near_first | is_empty)).any_true() {
                 first = first.plus(&part.only(is_partial));
                 first_closes = is_partial & first.is_closed();

@@ -1,6 +1,6 @@
 //! All that may hide something in one rectangle of the screen, gathered once for many tests.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::ops::{ControlFlow, Range};
 use std::rc::Rc;
 
@@ -8,16 +8,15 @@ use fearless_simd::prelude::*;
 use glam::{DVec2, DVec3};
 
 use super::discs::DiscGrid;
-use super::expansion::SideTable;
 use super::grid_layer::Layer;
 use super::grid_primitive::GridOccluder;
 use super::grid_space::{GridSpace, TileVertex, vertex};
-use super::occluder_plane::{FEW_COPLANAR, OccluderPlane};
 use super::occlusion_grid::OcclusionGrid;
 use super::rasterizer::{Rasterizer, TileTriangle};
+use super::tile_lookup::TileIndexes;
 use super::tiling::MAX_CELLS;
 use super::{Occludee, VisibilityTester};
-use crate::base::{Csr, count_visits, set_bits, with_simd};
+use crate::base::{count_visits, set_bits, with_simd};
 use crate::bvh::Leaf;
 use crate::scene::Role;
 use crate::screen::{Screen, ScreenBounds, ScreenRect};
@@ -45,12 +44,9 @@ pub(super) struct Tile<'a> {
     pub(super) curved: Vec<(ScreenRect, Rc<Instance<'a>>)>,
     pub(super) discs: DiscGrid,
     pub(super) triangles: Vec<TileTriangle>,
-    pub(super) sides: OnceCell<SideTable>,
     /// A block, and a triangle that may be in front there, above a bit for each of the block's cells that it reaches.
-    reached: Vec<(u32, u32)>,
-    by_block: OnceCell<Csr<u32>>,
-    /// For each triangle, the end of the run of triangles that lie in its plane.
-    coplanar_ends: OnceCell<Vec<u32>>,
+    pub(super) reached: Vec<(u32, u32)>,
+    pub(super) indexes: TileIndexes,
     /// Besides the grid's.
     work: usize,
 }
@@ -104,9 +100,7 @@ impl<'a> Tile<'a> {
             discs: DiscGrid::default(),
             triangles: emptied(buffers.triangles, request.cells / 4),
             reached: emptied(buffers.reached, 2 * request.cells),
-            by_block: OnceCell::new(),
-            sides: OnceCell::new(),
-            coplanar_ends: OnceCell::new(),
+            indexes: TileIndexes::default(),
             work: 0,
         });
         let (radius, context) = (tester.point_size / 2.0, tester.context.among(request.roles));
@@ -370,73 +364,6 @@ impl<'a> Tile<'a> {
             draw.clipped([a.point, b.point, c.point]);
             false
         }
-    }
-
-    /// Shows `test` the triangles that may be in front of a point that is off by up to `error`, until it finds something.
-    /// `test` breaks with `None` to pass over the triangles that follow in the same plane.
-    pub(super) fn find_triangle<R>(
-        &self,
-        (position, depth): (DVec2, f64),
-        error: f64,
-        mut test: impl FnMut(&Rc<Instance<'a>>, Option<u32>, [DVec3; 3]) -> ControlFlow<Option<R>>,
-    ) -> Option<(u32, R)> {
-        let cell = self.space.cell(position);
-        let (block, lane) = self.grid.locate(cell);
-        let by_block =
-            self.by_block.get_or_init(|| Csr::new(self.grid.block_count(), self.reached.iter().copied()));
-        let (mut rest, mut coplanar) = (by_block.of(block as u32), 0);
-        let (depth, margin) = (self.space.depth(depth), self.space.margin(error, self.space.depth(depth)));
-        let (sample, cells) = (cell.extend(depth + margin.depth).as_vec3(), margin.cells as f32);
-        let may_cover = |&entry: &u32| {
-            (entry >> lane & 1 == 1) & self.triangles[entry as usize >> 8].on_grid.may_hide(sample, cells)
-        };
-        while let Some(at) = rest.iter().position(may_cover) {
-            count_visits(1 + at / 8);
-            let entry = rest[at];
-            rest = &rest[at + 1..];
-            let TileTriangle { vertices, instance, prim_index, .. } = self.triangles[entry as usize >> 8];
-            let [a, b, c] = vertices.map(|at| &self.vertices[at as usize]);
-            match test(&self.instances[instance as usize], prim_index, [a.point, b.point, c.point]) {
-                ControlFlow::Break(Some(found)) => return Some((entry >> 8, found)),
-                ControlFlow::Break(None) if coplanar < FEW_COPLANAR => coplanar += 1,
-                ControlFlow::Break(None) => {
-                    let end =
-                        self.coplanar_ends.get_or_init(|| self.find_coplanar_runs())[entry as usize >> 8];
-                    rest = &rest[rest.partition_point(|&entry| entry >> 8 < end)..];
-                }
-                ControlFlow::Continue(()) => {}
-            }
-        }
-        None
-    }
-
-    #[inline(always)]
-    pub(super) fn instance_of(&self, id: u32) -> &Instance<'a> {
-        &self.instances[self.triangles[id as usize].instance as usize]
-    }
-
-    /// Whether a triangle has no cuts and no holes.
-    #[inline(always)]
-    pub(super) fn is_solid(&self, id: u32) -> bool {
-        self.triangles[id as usize].leaf.is_some() && !self.instance_of(id).has_cutouts
-    }
-
-    #[inline(always)]
-    pub(super) fn anticlockwise(&self, id: u32) -> [&TileVertex; 3] {
-        let TileTriangle { vertices, is_clockwise, .. } = &self.triangles[id as usize];
-        let (flip, vertex) = (usize::from(*is_clockwise), |at: usize| &self.vertices[vertices[at] as usize]);
-        [vertex(0), vertex(1 + flip), vertex(2 - flip)]
-    }
-
-    fn find_coplanar_runs(&self) -> Vec<u32> {
-        let corners = |triangle: &TileTriangle| triangle.vertices.map(|at| self.vertices[at as usize].point);
-        let mut ends = Vec::with_capacity(self.triangles.len());
-        while let Some((first, rest)) = self.triangles[ends.len()..].split_first() {
-            let plane = OccluderPlane::of(&self.instances[first.instance as usize], corners(first));
-            let end = ends.len() + 1 + rest.iter().take_while(|other| plane.holds(&corners(other))).count();
-            ends.resize(end, end as u32);
-        }
-        ends
     }
 }
 
