@@ -20,7 +20,7 @@ Rows: TypeAlias = tuple[NDArray[np.uint8], str, int, int]
 Faces: TypeAlias = ArrayLike | Iterable[ArrayLike]
 
 MOST_ROWS = 2**31 - 1
-# About the most that the extension holds for each while it builds a geometry.
+# About the most that the extension holds for each vertex and each corner while it builds a geometry.
 _VERTEX_BYTES, _CORNER_BYTES = 128, 64
 # What rounding may leave in an affine matrix. Below this, the core decides.
 _LAST_ROW_ERROR = 1e-6

@@ -43,7 +43,7 @@ pub(crate) struct Bvh {
 }
 
 impl Bvh {
-    /// `None` only in a damaged file.
+    /// There always is one. Asking costs less than a check that can panic.
     #[inline(always)]
     pub(crate) fn root(&self) -> Option<&Node> {
         self.nodes.first()

@@ -31,7 +31,8 @@ enum Row {
     MaxZ = 5 * WIDTH,
 }
 
-/// For each octant of directions and each axis, the row that a ray meets first, and the other.
+/// For each octant of directions and each axis, the row that a ray meets first, and the other. A spare axis makes
+/// an octant fill a cache line.
 static ROWS: [[[Row; 2]; 4]; 8] = {
     use Row::{MaxX, MaxY, MaxZ, MinX, MinY, MinZ};
     let (mut rows, mut at) = ([[[MinX, MaxX], [MinY, MaxY], [MinZ, MaxZ], [MinX; 2]]; 8], 0);
@@ -91,7 +92,7 @@ impl<S: Simd> RayNodeTest<S> {
     /// Also enters the boxes that the ray comes within `radius` of.
     #[inline(always)]
     pub(crate) fn thick(simd: S, frame: &BvhFrame, ray: &Ray, radius: f64) -> Self {
-        // With what follows in memory in its fourth lane, each vector is one load.
+        // With what follows in memory in its fourth lane, each vector is one load. The scale's zero cancels it.
         let scale = widen(simd, DVec3::splat(frame.scale), 0.0);
         let mut origin =
             (widen(simd, ray.origin, ray.dir.x) - widen(simd, frame.anchor, frame.scale)) * scale;

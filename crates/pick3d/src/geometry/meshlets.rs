@@ -308,6 +308,7 @@ impl Meshlet<'_> {
     #[inline(always)]
     pub(super) fn coordinate(&self, local_index: usize, axis: usize) -> f64 {
         let row = &self.all_rows().as_flattened().as_flattened()[axis * LANES..];
+        // Each earlier block has two more rows.
         row[local_index + 2 * (local_index & !(LANES - 1))].into()
     }
 }

@@ -109,7 +109,7 @@ impl PackedMesh {
                 (Positions::new(&Vec::from_iter(vertices.map(|vertex| coordinates(blocks, vertex)))), triangles)
             });
             let (faces, corners): (_, Vec<_>) = self.triangles().map(|it| (it.face, it.vertices)).unzip();
-            let sides = triangles.iter().map(|it| it.face_and_sides & ALL_SIDES).collect();
+            let sides = triangles.iter().take(corners.len()).map(|it| it.face_and_sides & ALL_SIDES).collect();
             let mut data = MeshData::build(positions, &corners, Some(&Polygons { faces, sides }), self.groups.clone());
             data.triangles.precision = self.precision;
             Arc::new(data)
@@ -188,6 +188,7 @@ impl PackedMesh {
         TraversalStats { nodes: 1, elements: self.triangle_count() }
     }
 
+    /// With the spare triangles.
     #[inline(always)]
     fn arrays<C: Coordinate>(&self) -> (&[Block<C>], &[PackedTriangle]) {
         let block_words = self.vertex_count().div_ceil(LANES) * size_of::<Block<C>>() / size_of::<u64>();
@@ -234,7 +235,8 @@ fn intersect<S: Simd, C: Coordinate>(
         let sides = vertices
             .simd_lt(32)
             .select(first_sides.swizzle_dyn(vertices), second_sides.swizzle_dyn(vertices - 32));
-        let sides: u32x8<S> = sides.bitcast();
+        // Each number has the sides of a triangle's corners in its lowest three bytes.
+        let sides = sides.bitcast::<u32x8<S>>() >> if cfg!(target_endian = "big") { 8 } else { 0 };
         left |= (sides & sides >> 8 & sides >> 16 & 0xff).simd_eq(0).to_bitmask() << first;
     }
     for prim_index in set_bits(left & ((1 << count) - 1)) {

@@ -86,7 +86,7 @@ impl<'a> RayPrefilter<'a> {
         )
     }
 
-    /// Numbers whose lowest bytes are the angles of two blocks' vertices, and the same bits.
+    /// Numbers whose lowest bytes are the angles of two blocks' vertices, and a bit for each that is too near the ray.
     #[inline(always)]
     fn polar<S: Simd>(&self, simd: S, blocks: [&VertexBlock; 2]) -> (i32x16<S>, u64) {
         let along = self.row(simd, blocks, 2);
@@ -135,10 +135,15 @@ mod tests {
     use pick3d_testkit::{Random, meshes};
 
     use super::*;
+    use crate::base::simd::at_every_level;
     use crate::geometry::Mesh;
 
     #[test]
     fn a_ray_at_any_distance_from_a_corner_or_a_side_loses_no_triangle() {
+        at_every_level(check_rays_near_borders);
+    }
+
+    fn check_rays_near_borders() {
         let mut random = Random::new(3);
         let (ball, soup) = (meshes::bumpy_ball(4, 1), meshes::soup(90, 0.3, &mut random));
         let meshes =

@@ -14,7 +14,7 @@ use crate::intersect::{LocalHit, Ray, ShearedRay, Uncertain};
 
 impl Blas<3> {
     /// Reports each triangle that the ray crosses, with its prim index. `report` returns the distance beyond which no
-    /// more are wanted, though some may still come.
+    /// more are wanted, though some may still come. No cut-off may be beyond the ray's end.
     #[inline(always)]
     pub(crate) fn intersect<S: Simd>(
         &self,
@@ -56,7 +56,7 @@ impl Blas<3> {
         )
     }
 
-    /// Apart, so that the usual hit never passes through memory.
+    /// Tests a triangle that `try_intersect` could not decide. It is out of line, so that the usual hit never passes through memory.
     #[cold]
     #[inline(never)]
     fn intersect_exactly(

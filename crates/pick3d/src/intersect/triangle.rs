@@ -272,7 +272,9 @@ impl<'a> ShearedRay<'a> {
         let Ray { origin, dir, .. } = *self.ray;
         let ends = [0, 1, 2].map(|edge| (corners[(edge + 1) % 3], corners[(edge + 2) % 3]));
         let edges = DVec3::from_array(ends.map(|(from, to)| triple_product(dir, from, to, origin)));
-        if !edges.is_finite() || (edges.min_element() < 0.0) == (edges.max_element() > 0.0) {
+        // An infinity along the ray need not reach the edge functions.
+        let is_finite = edges.is_finite() && corners.iter().all(|corner| corner.is_finite());
+        if !is_finite || (edges.min_element() < 0.0) == (edges.max_element() > 0.0) {
             return None;
         }
         let mut on_ray = (0..3).filter(|&edge| edges[edge] == 0.0).peekable();

@@ -16,8 +16,10 @@ fn simd_levels_agree() {
         let mut scene = Scene::new();
         let single = scene.add_geometry(Mesh::new(&ball.positions_f32(), &ball.indices).unwrap());
         let double = scene.add_geometry(Mesh::new(&soup.positions, &soup.indices).unwrap());
+        let few = meshes::soup(20, 0.5, &mut random);
+        let packed = scene.add_geometry(Mesh::new(&few.positions, &few.indices).unwrap());
         scene.add(Object::new(single)).unwrap();
-        for geometry in [single, double].repeat(20) {
+        for geometry in [single, double, packed].repeat(20) {
             scene.add(Object::new(geometry).transform(random.transform(4.0).to_cols_array_2d())).unwrap();
         }
         let vertices = ball.positions_f32().into_iter().map(|vertex| DVec3::from(vertex.map(f64::from)));
@@ -27,9 +29,14 @@ fn simd_levels_agree() {
         let query = scene.query_world();
         let mut baked = Vec::new();
         scene.bake(&mut baked).unwrap();
-        (rays.iter().map(|ray| (query.cast_all(ray), query.explain_cast(ray))).collect::<Vec<_>>(), baked)
+        (
+            rays.iter()
+                .map(|ray| (query.cast_all(ray), query.cast(ray), query.explain_cast(ray)))
+                .collect::<Vec<_>>(),
+            baked,
+        )
     });
-    assert!(answers.len() >= 2 && answers[0].1.0.iter().filter(|(hits, _)| !hits.is_empty()).count() > 400);
+    assert!(answers.len() >= 2 && answers[0].1.0.iter().filter(|(hits, ..)| !hits.is_empty()).count() > 400);
     for (level, answer) in &answers {
         assert!(*answer == answers[0].1, "{level:?} differs");
     }

@@ -106,7 +106,7 @@ impl InstanceRecord {
         self.flags & Self::HIDES_GROUPS != 0
     }
 
-    /// Whether it has its shared geometry as that is, with nothing cut away or hidden.
+    /// Whether its geometry is the shared one, unposed, with nothing cut away or hidden.
     #[inline]
     pub(super) fn is_plain(&self) -> bool {
         matches!(self.source, GeometrySource::Shared)

@@ -45,6 +45,7 @@ impl<'a> Collector<'a> for ClosestHit<'a> {
 }
 
 impl<'a> QueryContext<'a> {
+    /// The nearest hit, and of several that tie, the first in rank.
     pub(crate) fn first_hit(&self, ray: &Ray) -> Option<Hit> {
         if !self.is_plain() {
             return self.first_hit_counting(ray, &mut TraversalStats::default());
@@ -83,6 +84,7 @@ impl<'a> QueryContext<'a> {
     /// Whether all objects are in the main tree, and only their roles, layers and own settings can let a ray by.
     #[inline]
     fn is_plain(&self) -> bool {
+        // Every field is named, so that a new setting cannot be overlooked.
         let Self {
             scene,
             tlas,
@@ -94,7 +96,10 @@ impl<'a> QueryContext<'a> {
             stops_at_locked,
             cuts,
             accuracy,
-            ..
+            layers: _,
+            roles: _,
+            cull: _,
+            progress: _,
         } = self;
         (sets.is_none() & root.is_none() & filter.is_none() & accept.is_none() & element_filter.is_none())
             & (!stops_at_locked & (*cuts == Cuts::None) & (*accuracy == Accuracy::Exact))
@@ -103,10 +108,11 @@ impl<'a> QueryContext<'a> {
 
     #[inline(always)]
     fn visit<S: Simd>(&self, simd: S, slot: u32, closest: &mut ClosestHit<'a>) {
-        let is_seen =
+        // The full path decides about the others, such as an object in no layer.
+        let is_surely_seen =
             |record: &InstanceRecord| record.role.is_among(self.roles) && record.layers & self.layers != 0;
         let Some((record, mesh)) =
-            self.tlas.plain_mesh(self.scene, slot).filter(|(record, _)| is_seen(record))
+            self.tlas.plain_mesh(self.scene, slot).filter(|(record, _)| is_surely_seen(record))
         else {
             return self.trace_object(slot, closest.ray, closest.cutoff, closest);
         };

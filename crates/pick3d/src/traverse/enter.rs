@@ -1,4 +1,4 @@
-//! The one way into a scene, for rays, overlaps and screen traversals.
+//! The way into a scene for rays, overlaps and screen traversals. Only [the first hit](super::closest_hit) has a shortcut.
 
 use super::context::{Cuts, QueryContext};
 use super::options::Accuracy;

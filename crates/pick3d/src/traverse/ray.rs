@@ -176,7 +176,7 @@ impl<'a> RayTraversal<'_, 'a> {
         self.cutoff
     }
 
-    /// Everything that can make a surface let a ray through is decided here.
+    /// Collects a hit, unless culling or the hit filter lets the ray through.
     fn offer(&mut self, potential: &PotentialHit<'a>) {
         if self.context.cull_of(potential.record) == Cull::Back && potential.local_hit.side == Side::Back {
             self.collector.note(potential.record, Outcome::Culled);

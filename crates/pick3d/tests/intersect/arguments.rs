@@ -25,3 +25,15 @@ fn a_bad_argument_is_named_with_its_fault() {
         assert_eq!(error.map(|error| error.to_string()).as_deref(), Some(message));
     }
 }
+
+#[test]
+fn a_triangle_with_a_corner_that_is_not_finite_is_never_hit() {
+    for bad in [f64::INFINITY, f64::NEG_INFINITY, f64::NAN] {
+        for (origin, direction) in
+            [[0.0, 0.0, 5.0], [0.25, 0.25, 5.0]].map(|it| [(it, 1.0), (it, -1.0)]).concat()
+        {
+            let ray = Ray::new(origin, [0.0, 0.0, direction]).unwrap();
+            assert_eq!(ray_triangle(&ray, [[0.0, 0.0, 0.0], [1.0, 0.0, bad], [0.0, 1.0, 0.0]]), None);
+        }
+    }
+}
