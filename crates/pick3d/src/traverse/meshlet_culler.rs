@@ -46,6 +46,13 @@ impl MeshletCuller {
         }
         // A slanted sliver is seldom beyond one side, but mostly has the rectangle beyond one of its own.
         let [a, b, c] = meshlet.corners_among(simd, inside);
+        let undecided = triangles & !(a | b | c);
+        if undecided.count_ones() > 8 {
+            // Slivers that share a leaf mostly lie side by side, so one's normal separates the rest too.
+            let normal = self.corners(meshlet.local_indices_of(undecided.ilog2() as usize)).normal();
+            let margin = (normal.abs().dot(reach.as_vec2()), error);
+            triangles &= !self.triangles_beyond(simd, meshlet, normal, margin);
+        }
         count_visits((triangles & !(a | b | c)).count_ones() as usize / 4);
         for index in set_bits((triangles & !(a | b | c)).into()) {
             let is_apart =
@@ -53,6 +60,26 @@ impl MeshletCuller {
             triangles &= !(u32::from(is_apart) << index);
         }
         triangles
+    }
+
+    /// A bit for each triangle of the last meshlet that is surely farther than `reach` along a normal, or against it.
+    #[inline(always)]
+    fn triangles_beyond<S: Simd>(
+        &self,
+        simd: S,
+        meshlet: &Meshlet<'_>,
+        normal: Vec2,
+        (reach, error): (f32, f32),
+    ) -> u32 {
+        let (mut above, mut below) = (0, 0);
+        for block in (0..meshlet.vertex_count(simd).div_ceil(WIDTH)).rev() {
+            let row = |row: usize| f32x8::load_array_ref(simd, &self.vertices[row][block]);
+            let (height, limit) = (row(0) * normal.x + row(1) * normal.y, row(2) * reach + 2.0 * error);
+            above = above << WIDTH | u128::from(height.simd_gt(limit).to_bitmask());
+            below = below << WIDTH | u128::from(height.simd_lt(-limit).to_bitmask());
+        }
+        let ([a, b, c], [d, e, f]) = (meshlet.corners_among(simd, above), meshlet.corners_among(simd, below));
+        a & b & c | d & e & f
     }
 
     /// The vertices that may be inside, those that are surely beyond each side, and the error that was allowed for.
@@ -146,6 +173,16 @@ impl HomogeneousCorners {
             let rise = i32::from(y[(side + 1) % 3] > 0.0) - i32::from(y[side] > 0.0);
             rise * i32::from((areas[side] > 0.0) == (rise > 0))
         })
+    }
+
+    /// Of the longest side, with parts whose sizes sum to 1. NaN if it has no length.
+    #[inline(always)]
+    fn normal(self) -> Vec2 {
+        let [x, y, w] = self.0;
+        let (x, y) = (y * w.yzx() - w * y.yzx(), w * x.yzx() - x * w.yzx());
+        let sizes = x.abs() + y.abs();
+        let side = sizes.max_position();
+        Vec2::new(x[side], y[side]) / sizes[side]
     }
 
     /// Whether the rectangle is surely left of one side and right of another, and so outside the triangle.
