@@ -57,6 +57,19 @@ impl VisibilityTester<'_> {
         each.sum::<f64>() / self.recent.len().max(1) as f64
     }
 
+    /// Behind slivers, a row of points or a segment takes about a ray for each that shows, while a tile also draws the
+    /// hidden ones. So it comes late where few show, and early where many do.
+    #[inline]
+    pub(super) fn wants_tile(&self, focus: &Focus, is_area: bool) -> bool {
+        let is_sliver = || self.recent.first().is_some_and(|it| it.size.x > 128.0 * it.size.y.max(1.0));
+        let weighted_work = || match !self.is_crowded && !is_area && is_sliver() {
+            false => self.work,
+            true if self.triangles_within(focus.radius) < 64.0 => self.work / 8,
+            true => 8 * self.work,
+        };
+        !self.sees_through && 8 * self.work > focus.work_for_tile && weighted_work() > focus.work_for_tile
+    }
+
     /// A tile may cost a few times what the samples have so far, so that neither way loses much to the other.
     #[cold]
     pub(super) fn try_tile(&mut self, focus @ Focus { centre, radius, .. }: Focus) {

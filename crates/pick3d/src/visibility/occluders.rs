@@ -85,7 +85,7 @@ impl<'a> VisibilityTester<'a> {
     /// occludee is behind the occluder's plane, in any unit.
     pub(super) fn trace(&mut self, ray: &OcclusionRay<'_>) -> Option<DVec3> {
         count_visits(1);
-        if let Some(focus) = self.focus.filter(|focus| self.work > focus.work_for_tile && !self.sees_through)
+        if let Some(focus) = self.focus.filter(|focus| self.wants_tile(focus, ray.occludee.corners.len() > 2))
         {
             self.try_tile(focus);
         }
