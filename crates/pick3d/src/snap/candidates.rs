@@ -73,6 +73,9 @@ impl SnapSearch<'_> {
             last_measured: None,
             pending: &mut pending.0,
             batch: 1,
+            merges_duplicates: !collector.borrow().keeps_all
+                && instance.cull == Cull::None
+                && !(instance.has_cutouts || instance.filters_prims()),
         };
         let mut culler = None;
         // The leaf is of the index's tree, if one is given.
@@ -157,6 +160,8 @@ struct CandidateSource<'s> {
     pending: &'s mut Vec<SnapCandidate>,
     /// How many candidates may be pending.
     batch: usize,
+    /// Whether only the best is wanted, and no face can take it away.
+    merges_duplicates: bool,
 }
 
 impl CandidateSource<'_> {
@@ -196,6 +201,28 @@ impl CandidateSource<'_> {
         let mut candidate = SnapCandidate { pixels: 0.0, prim_index, ends, run };
         self.measure(collector, &mut candidate);
         if candidate.pixels <= collector.radius {
+            self.push(candidate);
+        }
+    }
+
+    /// Of candidates in the very same place, only the one that wins the tie is kept. They mostly come in a row.
+    #[inline]
+    fn push(&mut self, candidate: SnapCandidate) {
+        // In a smaller one they cost little, and the sooner it fills, the sooner the radius comes in.
+        const LARGE_BATCH: usize = 256;
+        let position = |vertex| self.primitives.positions().get(vertex);
+        let coincide =
+            |a: [u32; 2], b: [u32; 2]| position(a[0]) == position(b[0]) && position(a[1]) == position(b[1]);
+        if self.batch > LARGE_BATCH
+            && self.merges_duplicates
+            && let Some(last) = self.pending.last_mut()
+            && (last.pixels - candidate.pixels).abs() < 0.01
+            && let (EdgeRun::Known(last_run), EdgeRun::Known(run)) = (last.run, candidate.run)
+            && coincide(last.ends, candidate.ends)
+            && (last.ends == last_run && candidate.ends == run || coincide(last_run, run))
+        {
+            *last = if run < last_run { candidate } else { *last };
+        } else {
             self.pending.push(candidate);
         }
     }
@@ -212,7 +239,7 @@ impl CandidateSource<'_> {
 
         let add = |source: &mut Self, distance: f32, prim_index, ends, run| {
             if f64::from(distance) <= radius {
-                source.pending.push(SnapCandidate { pixels: distance.into(), prim_index, ends, run });
+                source.push(SnapCandidate { pixels: distance.into(), prim_index, ends, run });
             }
         };
         // Where faces are culled, filtered or cut out, a vertex must be tried in each of its faces.
@@ -269,23 +296,25 @@ impl CandidateSource<'_> {
     fn measure(&mut self, collector: &SnapCollector<'_>, candidate: &mut SnapCandidate) {
         count_visits(1);
         let Self { instance, primitives, .. } = *self;
-        let local = |ends: [u32; 2]| ends.map(|vertex| primitives.positions().get(vertex));
+        let position = |vertex| primitives.positions().get(vertex);
         let from_eye = |point| instance.transform.transform_point3(point);
         let pixels = match (collector.kind, candidate.run) {
             (Snap::FACE, _) => instance
                 .prim_corners(primitives, candidate.prim_index)
                 .map_or(f64::NAN, |corners| collector.triangle_distance(instance, &corners)),
-            (Snap::VERTEX, _) => {
-                collector.point_distance(from_eye(primitives.positions().get(candidate.ends[0])))
-            }
-            (Snap::MIDPOINT, EdgeRun::Known(run)) => {
-                collector.point_distance(from_eye(collector.middle(instance, local(run))))
-            }
-            _ => {
-                let ends = local(candidate.ends);
-                let measured = self.last_measured.filter(|(last, _)| *last == ends);
-                let pixels = measured
-                    .map_or_else(|| collector.distance(instance, &ends.map(from_eye)), |(_, pixels)| pixels);
+            (Snap::VERTEX, _) => collector.point_distance(from_eye(position(candidate.ends[0]))),
+            (kind, run) => {
+                let run =
+                    if let (Snap::MIDPOINT, EdgeRun::Known(run)) = (kind, run) { Some(run) } else { None };
+                let [a, b] = run.unwrap_or(candidate.ends);
+                let ends @ [a, b] = [position(a), position(b)];
+                let pixels = match self.last_measured {
+                    Some((last, pixels)) if last == ends => pixels,
+                    _ if run.is_some() => {
+                        collector.point_distance(from_eye(collector.middle(instance, ends)))
+                    }
+                    _ => collector.distance(instance, &[from_eye(a), from_eye(b)]),
+                };
                 self.last_measured = Some((ends, pixels));
                 pixels
             }
@@ -296,7 +325,7 @@ impl CandidateSource<'_> {
     /// Offers the pending candidates, the nearest first.
     fn resolve(&mut self, collector: &mut SnapCollector<'_>) {
         // These mostly hold the best, and then the others need no sorting.
-        const NEAREST: usize = 512;
+        const NEAREST: usize = 64;
         let mut pending = take(self.pending);
         if pending.len() > NEAREST {
             self.offer_in_order(collector, pending.select_nth_unstable_by(NEAREST, by_pixels).0);

@@ -35,7 +35,7 @@ pub(super) struct SnapCollector<'a> {
     pub(super) wants_only_cuts: bool,
     /// The work that is left for finding occluders ahead of any candidate.
     probe_budget: usize,
-    keeps_all: bool,
+    pub(super) keeps_all: bool,
     /// Whether each that it keeps brings the radius in, for the rest of its object.
     pub(super) is_per_object: bool,
     /// The work after which it gives up, if there is too much for a tile.

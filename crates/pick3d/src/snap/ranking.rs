@@ -174,13 +174,18 @@ impl SnapSearch<'_> {
         });
         let positions = corners.map(|corner| corner.truncate() / corner.z);
         // A convex polygon is narrowest across one of its sides, and here those are edges of the box.
-        let edges = (0..8).flat_map(|from| [1, 2, 4].map(|axis| positions[from | axis] - positions[from]));
-        let is_narrow = |along: DVec2| {
-            let offsets = positions.map(|position| along.perp_dot(position));
-            offsets.into_iter().fold(f64::MIN, f64::max) - offsets.into_iter().fold(f64::MAX, f64::min)
-                <= size
+        let is_narrow = |from: usize, axis: usize| {
+            let along = positions[from | axis] - positions[from];
+            let offset = |corner: usize| along.perp_dot(positions[corner] - positions[from]);
+            let width = size * along.length();
+            // Most boxes are large, which the opposite corner shows.
+            from & axis == 0 && offset(from ^ 7).abs() <= width && along != DVec2::ZERO && {
+                let offsets = (0..8).map(offset);
+                offsets.clone().fold(0.0, f64::max) - offsets.fold(0.0, f64::min) <= width
+            }
         };
-        corners.iter().all(|corner| corner.z > 0.0) && edges.filter_map(DVec2::try_normalize).any(is_narrow)
+        corners.iter().all(|corner| corner.z > 0.0)
+            && (0..8).any(|from| [1, 2, 4].into_iter().any(|axis| is_narrow(from, axis)))
     }
 }
 
