@@ -63,6 +63,15 @@ pub(crate) fn transpose<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 3] {
     [x.bitcast(), y.bitcast(), z.bitcast()]
 }
 
+/// The reverse of [`transpose`]. The fourth lane of each point holds anything.
+#[inline(always)]
+pub(crate) fn interleave<S: Simd>([x, y, z]: [f32x8<S>; 3]) -> [f32x8<S>; 4] {
+    let ((first_xy, second_xy), (first_z, second_z)) = (zip_halves(x, y), zip_halves(z, z));
+    let (a, b) = zip_halves::<S, f64x4<S>>(first_xy.bitcast(), first_z.bitcast());
+    let (c, d) = zip_halves::<S, f64x4<S>>(second_xy.bitcast(), second_z.bitcast());
+    [a.bitcast(), b.bitcast(), c.bitcast(), d.bitcast()]
+}
+
 /// Interleaves within each half, since crossing between halves is slow.
 #[inline(always)]
 fn zip_halves<S: Simd, V: SimdSplit<S, Split: SimdCombine<S, Combined = V>>>(a: V, b: V) -> (V, V) {

@@ -1,5 +1,6 @@
 //! The closest points of simplices: points, segments and triangles, each given by its corners.
 
+use fearless_simd::{f64x4, prelude::*};
 use glam::DVec3;
 
 use super::magnitude::{rescale_factor, rescaled, unit};
@@ -80,35 +81,52 @@ pub(crate) fn closest_point(simplex: &[DVec3], point: DVec3) -> DVec3 {
     sides(simplex).map(|side| closest_on_segment(side, point)).reduce(nearer).unwrap_or(DVec3::NAN)
 }
 
+/// The x, y and z of a triangle's corners, and then of the first again.
+pub(crate) type CornerLanes<S> = [f64x4<S>; 3];
+
+#[inline(always)]
+pub(crate) fn corner_lanes<S: Simd>(simd: S, [a, b, c]: [DVec3; 3]) -> CornerLanes<S> {
+    [
+        f64x4::load_array(simd, [a.x, b.x, c.x, a.x]),
+        f64x4::load_array(simd, [a.y, b.y, c.y, a.y]),
+        f64x4::load_array(simd, [a.z, b.z, c.z, a.z]),
+    ]
+}
+
 /// The same for a triangle and the origin, several times as fast, by its Voronoi regions (Ericson 2005).
 #[inline(always)]
-pub(crate) fn closest_to_origin([a, b, c]: [DVec3; 3]) -> DVec3 {
+pub(crate) fn closest_to_origin<S: Simd>(starts @ [x, y, z]: CornerLanes<S>) -> DVec3 {
     // Below this squared ratio of width to length, the normal has lost too many digits.
     const SLIVER: f64 = 1e-8;
-    let (ab, bc, ca) = (b - a, c - b, a - c);
+    let ends = [x.rotate_elements_left::<1>(), y.rotate_elements_left::<1>(), z.rotate_elements_left::<1>()];
+    let sides @ [u, v, w] = [ends[0] - x, ends[1] - y, ends[2] - z];
+    let corner = |at: usize| DVec3::new(x[at % 4], y[at % 4], z[at % 4]);
     // Whether the origin's foot on each side is after its start, and before its end.
-    let after = [a.dot(ab) < 0.0, b.dot(bc) < 0.0, c.dot(ca) < 0.0];
-    let before = [b.dot(ab) > 0.0, c.dot(bc) > 0.0, a.dot(ca) > 0.0];
-    let corners = [a, b, c, a];
-    let bits = |[a, b, c]: [bool; 3]| u32::from(a) | u32::from(b) << 1 | u32::from(c) << 2;
-    let at_corners = bits([!after[0] & !before[2], !after[1] & !before[0], !after[2] & !before[1]]);
+    let after = dot(starts, sides).simd_lt(0.0).to_bitmask() & 7;
+    let before = dot(ends, sides).simd_gt(0.0).to_bitmask() & 7;
+    let at_corners = !(after | before << 1 | before >> 2) & 7;
     if at_corners != 0 {
-        return corners[at_corners.trailing_zeros() as usize % 4];
+        return corner(at_corners.trailing_zeros() as usize);
     }
-    let normal = ab.cross(bc);
-    let (squared, size) = (normal.length_squared(), ab.length_squared() + bc.length_squared());
+    let (normal, lengths) =
+        (DVec3::new(u[0], v[0], w[0]).cross(DVec3::new(u[1], v[1], w[1])), dot(sides, sides));
+    let (squared, size) = (normal.length_squared(), lengths[0] + lengths[1]);
     if !(squared > SLIVER * size * size && (1e-200..1e200).contains(&squared)) {
-        return closest_point(&[a, b, c], DVec3::ZERO);
+        return closest_point(&[corner(0), corner(1), corner(2)], DVec3::ZERO);
     }
-    let outside =
-        [a.cross(ab).dot(normal) < 0.0, b.cross(bc).dot(normal) < 0.0, c.cross(ca).dot(normal) < 0.0];
-    let at_sides = bits(after) & bits(before) & bits(outside);
+    let areas = (y * w - v * z) * normal.x + (z * u - w * x) * normal.y + (x * v - u * y) * normal.z;
+    let at_sides = after & before & areas.simd_lt(0.0).to_bitmask();
     if at_sides != 0 {
-        let side = at_sides.trailing_zeros() as usize % 3;
-        return foot_on_line([corners[side], corners[side + 1]], DVec3::ZERO);
+        let side = at_sides.trailing_zeros() as usize;
+        return foot_on_line([corner(side), corner(side + 1)], DVec3::ZERO);
     }
     let normal = normal / squared.sqrt();
-    normal * normal.dot(a)
+    normal * normal.dot(corner(0))
+}
+
+#[inline(always)]
+fn dot<S: Simd>(a: CornerLanes<S>, b: CornerLanes<S>) -> f64x4<S> {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
 /// A point of each. They are one point where the two cross.

@@ -2,6 +2,7 @@
 
 mod collector;
 mod element;
+mod gather;
 mod hit;
 mod obb_tree;
 mod pair;

@@ -2,7 +2,8 @@
 
 use glam::DVec3;
 
-use crate::math::{MovingBall, closest_point, closest_to_origin};
+use crate::base::with_simd;
+use crate::math::{MovingBall, closest_point, closest_to_origin, corner_lanes};
 
 /// All else is measured from its origin.
 #[derive(Clone, Copy)]
@@ -29,7 +30,7 @@ impl Probe {
         let point = match (&self.ball, simplex) {
             (Some(ball), _) => return ball.first_contact(simplex),
             (None, &[point]) => point,
-            (None, &[a, b, c]) => closest_to_origin([a, b, c]),
+            (None, &[a, b, c]) => with_simd!(simd => closest_to_origin(corner_lanes(simd, [a, b, c]))),
             (None, _) => closest_point(simplex, DVec3::ZERO),
         };
         Some((point.length(), point))

@@ -1,11 +1,12 @@
 //! The one path of a probe through a scene. Its queries differ only in what they collect on the way.
 
-use glam::DVec3;
+use fearless_simd::prelude::*;
+use glam::{DAffine3, DVec3};
 
 use super::collector::{Collector, Reached};
 use super::element::{Element, is_sound};
 use super::hit::{ProximityHit, Site, Spot};
-use super::prefilter::{ProbePrefilter, ProbeVertices};
+use super::prefilter::ProbePrefilter;
 use super::probe::Probe;
 use super::refine::reach;
 use super::walk::walk;
@@ -13,7 +14,7 @@ use crate::base::{count_visits, with_simd};
 use crate::bvh::{Leaf, PlacedFrame, STOP};
 use crate::geometry::{Mesh, PrimCorners, Primitives};
 use crate::intersect::{Ray, Shape, Side};
-use crate::math::{MovingBall, closest_to_origin};
+use crate::math::{MovingBall, closest_to_origin, corner_lanes};
 use crate::scene::Role;
 use crate::traverse::{Cull, Cuts, Instance, QueryContext};
 
@@ -83,12 +84,13 @@ impl QueryContext<'_> {
     /// Offers the collector all that is within its cut-off. Returns the last instance that brought that down.
     #[inline]
     fn search(&self, probe: &Probe, limit: f64, collector: &mut Collector) -> Option<Instance<'_>> {
-        let (mut cutoff, mut last, mut vertices) = (limit, None, ProbeVertices::EMPTY);
+        let (mut cutoff, mut last) = (limit, None);
         self.objects_near(probe, limit, |slot| {
             let found = self.instance(slot, probe.origin);
             if let Some(instance) = found.as_ref().filter(|it| collector.takes(&it.bounded.geometry)) {
-                let mut search = InstanceSearch { context: self, probe, instance, cutoff, collector };
-                search.run(&mut vertices);
+                let mut search =
+                    InstanceSearch { context: self, probe, instance, cutoff, face: u32::MAX, collector };
+                search.run();
                 if search.cutoff < cutoff {
                     (cutoff, last) = (search.cutoff, found);
                 }
@@ -113,11 +115,13 @@ struct InstanceSearch<'a> {
     probe: &'a Probe,
     instance: &'a Instance<'a>,
     cutoff: f64,
+    /// The last plain one that was kept. No higher one wins a tie.
+    face: u32,
     collector: &'a mut Collector,
 }
 
 impl InstanceSearch<'_> {
-    fn run(&mut self, vertices: &mut ProbeVertices) {
+    fn run(&mut self) {
         let Self { instance, probe, .. } = *self;
         let Some(primitives) = instance.primitives() else {
             return instance.bounded.geometry.as_shape().into_iter().for_each(|shape| self.shape(shape));
@@ -131,20 +135,13 @@ impl InstanceSearch<'_> {
                 mesh,
                 leaf,
                 prefilter.get_or_insert_with(|| ProbePrefilter::new(&placed, probe)),
-                vertices,
             ),
             None => self.points_or_lines(primitives, leaf),
         });
     }
 
     #[inline]
-    fn triangles(
-        &mut self,
-        mesh: &Mesh,
-        leaf: &Leaf,
-        prefilter: &ProbePrefilter,
-        vertices: &mut ProbeVertices,
-    ) -> f64 {
+    fn triangles(&mut self, mesh: &Mesh, leaf: &Leaf, prefilter: &ProbePrefilter) -> f64 {
         let (Self { instance, probe, .. }, blas) = (&*self, mesh.blas());
         let kept = instance.kept_prims(leaf.prim_indices.clone());
         let Some(meshlet) = blas.meshlet(leaf).filter(|_| kept != 0) else { return self.cutoff };
@@ -152,27 +149,30 @@ impl InstanceSearch<'_> {
             && instance.sections.is_empty()
             && !instance.has_cutouts
             && instance.cull == Cull::None;
-        with_simd!(simd => prefilter.visit(simd, &meshlet, kept, vertices, self.cutoff, #[inline(always)] |at| {
+        with_simd!(simd => prefilter.visit(simd, &meshlet, kept, self.cutoff, #[inline(always)] |at| {
             let ([a, b, c], positions) = (meshlet.local_indices_of(at), &blas.positions);
             let local = [meshlet.point(a, positions), meshlet.point(b, positions), meshlet.point(c, positions)];
             let index = leaf.prim_indices.start.wrapping_add(at as u32);
-            if is_plain { self.plain_triangle(index, local) } else { self.primitive(index, PrimCorners::new(local)) }
+            if is_plain { self.plain_triangle(simd, index, blas.prim_ids.get(index as usize).copied().unwrap_or(0), local) } else { self.primitive(index, PrimCorners::new(local)) }
         }));
         self.cutoff
     }
 
     /// What [`primitive`](Self::primitive) does for a point, and a triangle that nothing can filter.
     #[inline(always)]
-    fn plain_triangle(&mut self, index: u32, local @ [a, b, c]: [DVec3; 3]) -> f64 {
+    fn plain_triangle<S: Simd>(&mut self, simd: S, index: u32, face: u32, local: [DVec3; 3]) -> f64 {
         count_visits(1);
-        let to_world = &self.instance.transform;
-        let point = closest_to_origin([
-            to_world.transform_point3(a),
-            to_world.transform_point3(b),
-            to_world.transform_point3(c),
-        ]);
+        let (DAffine3 { matrix3, translation }, [x, y, z]) =
+            (&self.instance.transform, corner_lanes(simd, local));
+        let mut corners = [x; 3];
+        for (axis, row) in corners.iter_mut().enumerate() {
+            let factors = matrix3.row(axis);
+            *row = x * factors.x + y * factors.y + z * factors.z + translation[axis];
+        }
+        let point = closest_to_origin(corners);
         let distance = point.length();
-        if distance <= self.cutoff && is_sound(&local) {
+        if ((distance < self.cutoff) | (distance == self.cutoff) & (face <= self.face)) && is_sound(&local) {
+            self.face = face;
             self.keep(distance, Spot { point, site: Site::Primitive(index) });
         }
         self.cutoff

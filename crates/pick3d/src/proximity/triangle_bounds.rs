@@ -1,28 +1,35 @@
-//! Lower bounds on the distances of eight triangles at once, in f32.
+//! Lower bounds on the distances of several triangles at once, in f32.
 //!
 //! Each is the distance of a plane that has a triangle behind it. Rounding can only choose a worse plane.
 
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::prelude::*;
 
 /// Bounds the error of a transformed vertex and then of its distance from a plane, relative to the terms' lengths.
 pub(super) const ERROR: f32 = 8.0 * f32::EPSILON;
 
-pub(super) type Vector<S> = [f32x8<S>; 3];
-
 /// How far a ball surely travels before it touches each triangle, by conservative advancement (Mirtich 1996).
 #[inline(always)]
-pub(super) fn advance<S: Simd>(
-    corners: [Vector<S>; 3],
+pub(super) fn advance<S: Simd, V: SimdFloat<S, Element = f32>>(
+    corners: [[V; 3]; 3],
+    is_kept: V::Mask,
     [radius, spread]: [f32; 2],
     limit: f32,
     slack: f32,
-) -> f32x8<S> {
+) -> V {
     const STEPS: usize = 3;
     let [a, b, c] = corners;
-    let never = f32x8::splat(a[0].simd, f32::INFINITY);
+    let never = V::splat(a[0].token(), f32::INFINITY);
     let mut travel =
         ((a[2].min(b[2]).min(c[2]) - (radius + slack)) * ((1.0 - ERROR) / (1.0 + spread))).max(0.0);
+    let reach = limit * spread * (1.0 + ERROR) + radius + slack;
+    let beside = |axis: usize| a[axis].min(b[axis]).min(c[axis]).max(-a[axis].max(b[axis]).max(c[axis]));
+    travel = beside(0).max(beside(1)).simd_gt(reach).select(never, travel);
+    let mut is_open = is_kept;
     for _ in 0..STEPS {
+        is_open &= !travel.simd_gt(limit);
+        if !is_open.any_true() {
+            break;
+        }
         let mut moved = corners;
         for corner in &mut moved {
             corner[2] -= travel;
@@ -32,19 +39,17 @@ pub(super) fn advance<S: Simd>(
         let rate = towards[2] + (spread + ERROR);
         let farther = rate.simd_gt(0.0).select(travel + gap / rate, never);
         travel = gap.simd_gt(0.0).select(farther, travel);
-        if !(gap.simd_gt(0.0) & travel.simd_le(limit)).any_true() {
-            break;
-        }
+        is_open &= gap.simd_gt(0.0);
     }
     travel
 }
 
 /// The unit vector towards about the closest point of each triangle, and how far along it the triangle starts.
 #[inline(always)]
-pub(super) fn plane_towards<S: Simd>([a, b, c]: [Vector<S>; 3]) -> (Vector<S>, f32x8<S>) {
+pub(super) fn plane_towards<S: Simd, V: SimdFloat<S, Element = f32>>([a, b, c]: [[V; 3]; 3]) -> ([V; 3], V) {
     let (u, v) = (difference(b, a), difference(c, a));
     let (uu, uv, vv, au, av) = (dot(u, u), dot(u, v), dot(v, v), dot(a, u), dot(a, v));
-    let (zero, one) = (f32x8::splat(uu.simd, 0.0), f32x8::splat(uu.simd, 1.0));
+    let (zero, one) = (V::splat(uu.token(), 0.0), V::splat(uu.token(), 1.0));
     // On each side, the closest point's share of the way, and how much its squared distance is above the first corner's.
     let ((on_ab, ab), (on_ac, ac)) = (least_between(uu, au), least_between(vv, av));
     let (on_bc, bc) = least_between((uu - uv) + (vv - uv), (av - au) + (uv - uu));
@@ -60,34 +65,33 @@ pub(super) fn plane_towards<S: Simd>([a, b, c]: [Vector<S>; 3]) -> (Vector<S>, f
     }
     // Whatever underflow leaves of a direction that is too short, it must not come out longer than 1.
     let squared = dot(closest, closest);
-    let towards =
-        scaled(closest, squared.simd_gt(f32::MIN_POSITIVE / f32::EPSILON).select(one / squared.sqrt(), zero));
-    (towards, dot(towards, a).min(dot(towards, b)).min(dot(towards, c)))
+    let scale = squared.simd_gt(f32::MIN_POSITIVE / f32::EPSILON).select(one / squared.sqrt(), zero);
+    (scaled(closest, scale), dot(closest, a).min(dot(closest, b)).min(dot(closest, c)) * scale)
 }
 
 /// The `x` from 0 to 1 at which `square * x² + 2 * linear * x` is least, and that value.
 #[inline(always)]
-fn least_between<S: Simd>(square: f32x8<S>, linear: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
+fn least_between<S: Simd, V: SimdFloat<S, Element = f32>>(square: V, linear: V) -> (V, V) {
     let x = (-linear / (square + f32::MIN_POSITIVE)).max(0.0).min(1.0);
     (x, x * square.mul_add(x, linear + linear))
 }
 
 #[inline(always)]
-pub(super) fn dot<S: Simd>(a: Vector<S>, b: Vector<S>) -> f32x8<S> {
+fn dot<S: Simd, V: SimdFloat<S, Element = f32>>(a: [V; 3], b: [V; 3]) -> V {
     a[0].mul_add(b[0], a[1].mul_add(b[1], a[2] * b[2]))
 }
 
 #[inline(always)]
-fn cross<S: Simd>(a: Vector<S>, b: Vector<S>) -> Vector<S> {
+fn cross<S: Simd, V: SimdFloat<S, Element = f32>>(a: [V; 3], b: [V; 3]) -> [V; 3] {
     [a[1].mul_sub(b[2], a[2] * b[1]), a[2].mul_sub(b[0], a[0] * b[2]), a[0].mul_sub(b[1], a[1] * b[0])]
 }
 
 #[inline(always)]
-fn difference<S: Simd>(a: Vector<S>, b: Vector<S>) -> Vector<S> {
+fn difference<S: Simd, V: SimdFloat<S, Element = f32>>(a: [V; 3], b: [V; 3]) -> [V; 3] {
     [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
 }
 
 #[inline(always)]
-fn scaled<S: Simd>(a: Vector<S>, factor: f32x8<S>) -> Vector<S> {
+fn scaled<S: Simd, V: SimdFloat<S, Element = f32>>(a: [V; 3], factor: V) -> [V; 3] {
     [a[0] * factor, a[1] * factor, a[2] * factor]
 }
