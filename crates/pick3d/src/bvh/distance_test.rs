@@ -8,7 +8,7 @@ use glam::{DAffine3, DMat3, DVec3, DVec4};
 use super::cone_test::{Cone, ConeNodeTest};
 use super::frame::BvhFrame;
 use super::node::{Node, WIDTH};
-use crate::math::{MovingBall, WorldToObject, length, plane_distance, rescale_factor};
+use crate::math::{MovingBall, WorldToObject, inverse_power_of_two, length, plane_distance, rescale_factor};
 
 /// Covers the roundings of a sum of three weighted squares in f32.
 const STRETCH: f64 = 8.0 * f32::EPSILON as f64;
@@ -22,6 +22,8 @@ pub(crate) struct PlacedFrame<'a> {
     pub(crate) to_world: DAffine3,
     /// No box reaches farther than this from the frame's anchor, in the world.
     pub(crate) reach: f64,
+    /// The power of two that brings the frame's longest axis near 1.
+    pub(crate) unit: f64,
     /// How far f64 rounding can move a point.
     pub(crate) slack: f64,
 }
@@ -35,16 +37,11 @@ impl<'a> PlacedFrame<'a> {
         origin: DVec3,
         error_bound: f64,
     ) -> Self {
-        let matrix3 = transform.matrix3 * frame.scale.recip();
+        let matrix3 = transform.matrix3 * inverse_power_of_two(frame.scale);
         let to_world = DAffine3 { matrix3, translation: transform.transform_point3(frame.anchor) };
-        let reach = (matrix3.abs() * DVec3::splat(BvhFrame::REACH)).element_sum();
-        Self { frame, world_to_object, origin, to_world, reach, slack: 8.0 * error_bound }
-    }
-
-    /// The power of two that brings the frame's longest axis near 1.
-    #[inline]
-    pub(crate) fn unit(&self) -> f64 {
-        rescale_factor(self.to_world.matrix3.abs() * DVec3::ONE)
+        let extent = matrix3.abs() * DVec3::ONE;
+        let (reach, unit) = (extent.element_sum() * BvhFrame::REACH, rescale_factor(extent));
+        Self { frame, world_to_object, origin, to_world, reach, unit, slack: 8.0 * error_bound }
     }
 
     /// Whether one of a node's boxes is wholly behind a plane over the world less the origin.
@@ -86,7 +83,7 @@ impl<S: Simd> PointNodeTest<S> {
         // The cosine between two axes. A rotation that was stored in f32, or in a few digits, stays below it.
         const SKEW: f64 = 1e-5;
         const FARTHEST: f64 = 1e3;
-        let unit = placed.unit();
+        let unit = placed.unit;
         let DMat3 { x_axis: x, y_axis: y, z_axis: z } = placed.to_world.matrix3 * unit;
         let weights = DVec3::new(x.length_squared(), y.length_squared(), z.length_squared());
         let products = DVec3::new(x.dot(y), y.dot(z), z.dot(x));
@@ -153,7 +150,7 @@ impl<S: Simd> AffineNodeTest<S> {
 
     #[inline(always)]
     fn from(simd: S, placed: &PlacedFrame<'_>, start: DVec3) -> Self {
-        let (unit, offset) = (placed.unit(), placed.to_world.translation - start);
+        let (unit, offset) = (placed.unit, placed.to_world.translation - start);
         Self {
             simd,
             to_world: DAffine3 { matrix3: placed.to_world.matrix3 * unit, translation: offset * unit },

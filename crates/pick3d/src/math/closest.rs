@@ -176,6 +176,7 @@ fn closest_to_line([from, to]: [DVec3; 2], [start, end]: [DVec3; 2]) -> DVec3 {
 }
 
 /// For each corner of a triangle, the gradient of its barycentric weight. They are not finite if it has no area.
+#[inline(always)]
 pub(crate) fn weight_gradients([a, b, c]: [DVec3; 3]) -> [DVec3; 3] {
     let scale = rescale_factor((b - a).abs().max((c - a).abs()));
     let (u, v) = ((b - a) * scale, (c - a) * scale);
@@ -185,9 +186,11 @@ pub(crate) fn weight_gradients([a, b, c]: [DVec3; 3]) -> [DVec3; 3] {
 }
 
 /// The barycentric weights of a point of a triangle.
+#[inline]
 pub(crate) fn weights_of(corners: [DVec3; 3], point: DVec3) -> DVec3 {
-    let [_, v, w] = weight_gradients(corners).map(|gradient| gradient.dot(point - corners[0]));
-    let weights =
-        DVec3::from_array([1.0 - v - w, v, w].map(|weight| if weight > 0.0 { weight } else { 0.0 }));
+    let ([_, second, third], offset) = (weight_gradients(corners), point - corners[0]);
+    let (v, w) = (second.dot(offset), third.dot(offset));
+    let positive = |weight: f64| if weight > 0.0 { weight } else { 0.0 };
+    let weights = DVec3::new(positive(1.0 - v - w), positive(v), positive(w));
     Some(weights / weights.element_sum()).filter(|weights| weights.is_finite()).unwrap_or(DVec3::X)
 }

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::geometry::Primitives;
+use crate::geometry::{Primitives, Triangle};
 use crate::intersect::Side;
 use crate::math::weights_of;
 use crate::scene::ObjectId;
@@ -78,7 +78,19 @@ impl Spot {
     }
 
     pub(super) fn hit(&self, instance: &Instance<'_>, origin: DVec3, distance: f64) -> ProximityHit {
-        let hit = ProximityHit {
+        *self.describe(instance, origin, distance, None, &mut None)
+    }
+
+    /// The same in place. A triangle's corners in the geometry's space, if they are at hand, save two cache misses.
+    pub(super) fn describe<'h>(
+        &self,
+        instance: &Instance<'_>,
+        origin: DVec3,
+        distance: f64,
+        corners: Option<&[DVec3; 3]>,
+        hit: &'h mut Option<ProximityHit>,
+    ) -> &'h ProximityHit {
+        let hit = hit.insert(ProximityHit {
             object: instance.record.id,
             tag: instance.record.tag,
             distance,
@@ -91,32 +103,31 @@ impl Spot {
             section: instance.record.section(),
             edge: None,
             vertex: None,
-        };
-        let (index, primitives) = match (self.site, instance.primitives()) {
+        });
+        match (self.site, instance.primitives()) {
             // Adding zero turns -0 into 0.
-            (Site::Shape { normal }, _) => {
-                return ProximityHit { normal: Some((normal + 0.0).into()), ..hit };
+            (Site::Shape { normal }, _) => hit.normal = Some((normal + 0.0).into()),
+            (Site::Primitive(index), Some(primitives @ Primitives::Triangles(mesh))) => {
+                let [a, b, c] = corners.copied().unwrap_or_else(|| mesh.blas().points(index));
+                let to_world = |local| instance.transform.transform_point3(local);
+                let corners = [to_world(a), to_world(b), to_world(c)];
+                hit.normal = Some(instance.front_normal(corners).into());
+                if let Some(Triangle { face, vertices }) = primitives.triangle(index) {
+                    (hit.face, hit.vertices) = (Some(face), Some(vertices));
+                    hit.barycentric = Some(weights_of(corners, self.point).into());
+                }
+                hit.group = mesh.group_table().map(|groups| groups.of_face(self.rank(instance)[0]));
             }
-            (Site::Primitive(index), Some(primitives)) => (index, primitives),
-            (Site::Primitive(_), None) => return hit,
-        };
-        let vertices = primitives.vertices(index..index.saturating_add(1));
-        match primitives {
-            Primitives::Points(_) => ProximityHit { vertex: vertices.first().copied(), ..hit },
-            Primitives::Lines(_) => ProximityHit { edge: vertices.try_into().ok(), ..hit },
-            Primitives::Triangles(mesh) => {
-                let corners = mesh.blas().points(index).map(|at| instance.transform.transform_point3(at));
-                let triangle = primitives.triangle(index);
-                ProximityHit {
-                    normal: Some(instance.front_normal(corners).into()),
-                    face: triangle.map(|triangle| triangle.face),
-                    vertices: triangle.map(|triangle| triangle.vertices),
-                    barycentric: triangle.map(|_| weights_of(corners, self.point).into()),
-                    group: mesh.group_table().map(|groups| groups.of_face(self.rank(instance)[0])),
-                    ..hit
+            (Site::Primitive(index), Some(primitives)) => {
+                match *primitives.vertices(index..index.saturating_add(1)) {
+                    [vertex] => hit.vertex = Some(vertex),
+                    [a, b] => hit.edge = Some([a, b]),
+                    _ => {}
                 }
             }
+            (Site::Primitive(_), None) => {}
         }
+        hit
     }
 }
 

@@ -2,12 +2,13 @@
 
 mod collector;
 mod element;
-mod gather;
 mod hit;
+mod leaf;
 mod obb_tree;
 mod pair;
 mod prefilter;
 mod probe;
+mod probe_vertices;
 mod refine;
 mod search;
 #[cfg(test)]

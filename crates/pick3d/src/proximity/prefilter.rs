@@ -1,10 +1,10 @@
 //! A whole meshlet against a probe at once, in f32, so that only the triangles that may be nearest get the exact test.
 
-use fearless_simd::{f32x16, mask32x8, prelude::*};
-use glam::{Affine3A, DMat3, DVec3, Vec3A};
+use fearless_simd::{f32x16, prelude::*};
+use glam::{Affine3A, DMat3, DVec3};
 
-use super::gather::{InterleavedVertices, load, permute};
 use super::probe::Probe;
+use super::probe_vertices::{InterleavedVertices, ProbeVertices};
 use super::triangle_bounds::{ERROR, advance, plane_towards};
 use crate::base::set_bits;
 use crate::bvh::{BvhFrame, PlacedFrame};
@@ -19,6 +19,10 @@ pub(super) struct ProbePrefilter {
     transform: Affine3A,
     /// The error of a bound.
     slack: f32,
+    /// No vertex is farther from the origin.
+    size: f32,
+    /// From farther than this, a leaf is mostly closest at a vertex, or all behind one plane.
+    far: f32,
     /// The radius and the spread, of a ball.
     ball: Option<[f32; 2]>,
     /// How far a ball has travelled where it is taken to start.
@@ -27,9 +31,11 @@ pub(super) struct ProbePrefilter {
 }
 
 impl ProbePrefilter {
-    #[inline]
-    pub(super) fn new(placed: &PlacedFrame<'_>, probe: &Probe) -> Self {
-        let (unit, mut skipped) = (placed.unit(), 0.0);
+    #[inline(always)]
+    pub(super) fn new(placed: &PlacedFrame<'_>, probe: &Probe, triangles: u32) -> Self {
+        // A few times the width of a leaf, in a mesh of one triangle.
+        const FAR: f32 = 15.0;
+        let (unit, mut skipped) = (placed.unit, 0.0);
         let (mut matrix, mut offset) = (placed.to_world.matrix3 * unit, placed.to_world.translation);
         if let Some(ball) = &probe.ball {
             skipped = ball.free_travel(offset, placed.reach);
@@ -42,6 +48,8 @@ impl ProbePrefilter {
         Self {
             transform: Affine3A { matrix3: matrix.as_mat3().into(), translation: offset.as_vec3a() },
             slack: ERROR * size as f32 + (placed.slack * unit) as f32,
+            size: size as f32,
+            far: FAR / (triangles as f32).sqrt(),
             ball: probe.ball.map(|ball| [radius as f32, ball.spread as f32]),
             skipped,
             unit,
@@ -51,6 +59,30 @@ impl ProbePrefilter {
     #[inline(always)]
     fn limit(&self, cutoff: f64) -> f32 {
         (((cutoff - self.skipped) * self.unit) as f32 * (1.0 + f32::EPSILON)).min(f32::MAX)
+    }
+
+    /// For a far point, about the nearest vertex, and a bit for each that may be before the plane which faces that one,
+    /// at its own distance or at the cut-off.
+    ///
+    /// A triangle with no such corner is farther than either. One whose only such corner is the nearest is closest there.
+    #[inline(always)]
+    pub(super) fn front_vertices<S: Simd>(
+        &self,
+        simd: S,
+        meshlet: &Meshlet<'_>,
+        cutoff: f64,
+    ) -> Option<(usize, u128)> {
+        let limit = self.limit(cutoff);
+        let distance =
+            if limit < f32::MAX { limit } else { self.transform.translation.abs().max_element() - 1.0 };
+        (self.ball.is_none() && distance > self.far).then_some(())?;
+        let vertices = ProbeVertices::new(simd, meshlet, &self.transform);
+        let (nearest, normal) = vertices.nearest();
+        let squared = normal.length_squared();
+        // The slack moves both ends of a side, and tilts the plane over all of the frame.
+        let at_vertex = squared + 4.0 * self.slack * self.size;
+        let at_cutoff = (limit + self.slack) * (squared + f32::MIN_POSITIVE).sqrt();
+        Some((nearest, vertices.before(normal, if at_cutoff < squared { at_cutoff } else { at_vertex })))
     }
 
     /// Gives `exact` the index of each kept triangle that may be within the cut-off, the nearest first. It returns the new
@@ -64,10 +96,8 @@ impl ProbePrefilter {
         mut cutoff: f64,
         mut exact: impl FnMut(usize) -> f64,
     ) {
-        let (limit, count, mut left) = (self.limit(cutoff), meshlet.vertex_count(simd), kept & meshlet.all());
-        if self.ball.is_none() && limit < f32::MAX && self.is_beyond(simd, meshlet, count, limit) {
-            return;
-        }
+        let (limit, mut left, vertices) =
+            (self.limit(cutoff), kept, ProbeVertices::new(simd, meshlet, &self.transform));
         let mut bounds = [f32::INFINITY; TRIANGLES];
         let least = if S::f32s::LEN == f32x16::<S>::LEN {
             self.bound(
@@ -76,19 +106,20 @@ impl ProbePrefilter {
                 limit,
                 &mut bounds,
                 #[inline(always)]
-                |first| permute(simd, meshlet, &self.transform, count, first),
+                |first| vertices.permute(first),
             )
         } else {
-            let ([a, b, c], mut vertices) = (meshlet.corners(simd), InterleavedVertices::EMPTY);
-            let local_indices = [a.to_array(), b.to_array(), c.to_array()];
-            vertices.fill(simd, meshlet, &self.transform, count);
+            let [a, b, c] = meshlet.corners(simd);
+            let (local_indices, mut points) =
+                ([a.to_array(), b.to_array(), c.to_array()], InterleavedVertices::EMPTY);
+            points.fill(&vertices);
             self.bound(
                 simd,
                 left,
                 limit,
                 &mut bounds,
                 #[inline(always)]
-                |first| vertices.gather(simd, &local_indices, first),
+                |first| points.gather(simd, &local_indices, first),
             )
         };
         let within = std::convert::identity(
@@ -143,21 +174,5 @@ impl ProbePrefilter {
             least = least.min(own);
         }
         least.reduce_min()
-    }
-
-    /// Whether all of a meshlet is beyond the plane that faces its first vertex, at the limit from a point.
-    #[inline(always)]
-    fn is_beyond<S: Simd>(&self, simd: S, meshlet: &Meshlet<'_>, count: usize, limit: f32) -> bool {
-        let [x, y, z] = &meshlet.all_rows()[0];
-        let facing = self.transform.transform_point3a(Vec3A::new(x[0], y[0], z[0]));
-        let normal = self.transform.matrix3.transpose() * facing;
-        let length = (facing.length_squared() + f32::MIN_POSITIVE).sqrt();
-        let reach = (limit + self.slack) * length - facing.dot(self.transform.translation);
-        let mut is_beyond = mask32x8::splat(simd, true);
-        for block in meshlet.rows(count) {
-            let [x, y, z] = load(simd, block);
-            is_beyond &= x.mul_add(normal.x, y.mul_add(normal.y, z * normal.z)).simd_gt(reach);
-        }
-        is_beyond.all_true()
     }
 }

@@ -1,24 +1,25 @@
 //! The one path of a probe through a scene. Its queries differ only in what they collect on the way.
 
-use fearless_simd::prelude::*;
-use glam::{DAffine3, DVec3};
+use glam::DVec3;
 
 use super::collector::{Collector, Reached};
 use super::element::{Element, is_sound};
 use super::hit::{ProximityHit, Site, Spot};
+use super::leaf::PlainTriangle;
 use super::prefilter::ProbePrefilter;
 use super::probe::Probe;
 use super::refine::reach;
 use super::walk::walk;
 use crate::base::{count_visits, with_simd};
 use crate::bvh::{Leaf, PlacedFrame, STOP};
-use crate::geometry::{Mesh, PrimCorners, Primitives};
+use crate::geometry::{PrimCorners, Primitives};
 use crate::intersect::{Ray, Shape, Side};
-use crate::math::{MovingBall, closest_to_origin, corner_lanes};
+use crate::math::MovingBall;
 use crate::scene::Role;
 use crate::traverse::{Cull, Cuts, Instance, QueryContext};
 
 impl QueryContext<'_> {
+    #[inline]
     pub(crate) fn nearest(&self, point: DVec3, limit: f64) -> Option<ProximityHit> {
         self.first_reached(&Probe::point(point), limit)
     }
@@ -44,7 +45,7 @@ impl QueryContext<'_> {
         let (probe, mut collector) =
             (Probe::point(point), Collector::Points { found: Vec::new(), count, cutoff: limit });
         if count > 0 {
-            self.search(&probe, limit, &mut collector);
+            self.search(&probe, limit, &mut collector, &mut None);
         }
         let Collector::Points { mut found, .. } = collector else { return Vec::new() };
         found.sort_unstable_by(Reached::order);
@@ -65,39 +66,44 @@ impl QueryContext<'_> {
         Some(ProximityHit { distance: 0.0, ..nearest.unwrap_or(hit) })
     }
 
+    #[inline]
     fn first_reached(&self, probe: &Probe, limit: f64) -> Option<ProximityHit> {
         let mut collector = Collector::First { first: None, stops_at_zero: probe.ball.is_some() };
-        let last = self.search(probe, limit, &mut collector);
-        let Collector::First { first: Some(first), .. } = &collector else { return None };
-        match &last {
-            Some(last) if last.slot() == first.rank.1 => {
-                Some(first.spot.hit(last, probe.origin, first.distance))
-            }
-            _ => self.describe(probe, first),
-        }
+        let mut hit = None;
+        self.search(probe, limit, &mut collector, &mut hit);
+        hit
     }
 
     fn describe(&self, probe: &Probe, reached: &Reached) -> Option<ProximityHit> {
         Some(reached.spot.hit(&self.instance(reached.rank.1, probe.origin)?, probe.origin, reached.distance))
     }
 
-    /// Offers the collector all that is within its cut-off. Returns the last instance that brought that down.
-    #[inline]
-    fn search(&self, probe: &Probe, limit: f64, collector: &mut Collector) -> Option<Instance<'_>> {
-        let (mut cutoff, mut last) = (limit, None);
-        self.objects_near(probe, limit, |slot| {
-            let found = self.instance(slot, probe.origin);
-            if let Some(instance) = found.as_ref().filter(|it| collector.takes(&it.bounded.geometry)) {
+    /// Offers the collector all that is within its cut-off. Its first is described in `hit` while the instance is at hand.
+    fn search(
+        &self,
+        probe: &Probe,
+        mut cutoff: f64,
+        collector: &mut Collector,
+        hit: &mut Option<ProximityHit>,
+    ) {
+        self.objects_near(probe, cutoff, |slot| {
+            if let Some(instance) = &self.instance(slot, probe.origin)
+                && collector.takes(&instance.bounded.geometry)
+            {
                 let mut search =
-                    InstanceSearch { context: self, probe, instance, cutoff, face: u32::MAX, collector };
+                    InstanceSearch { context: self, probe, instance, cutoff, plain: None, collector };
                 search.run();
-                if search.cutoff < cutoff {
-                    (cutoff, last) = (search.cutoff, found);
+                cutoff = search.cutoff;
+                if let Collector::First { first: Some(first), .. } = search.collector
+                    && let Reached { distance, rank: (_, own_slot, [_, index]), spot } = first
+                    && *own_slot == slot
+                {
+                    let corners = search.plain.as_ref().filter(|it| it.index == *index).map(|it| &it.corners);
+                    spot.describe(instance, probe.origin, *distance, corners, hit);
                 }
             }
             cutoff
         });
-        last
     }
 
     /// Whether the caller's test of hits lets a query stop at a spot.
@@ -110,13 +116,12 @@ impl QueryContext<'_> {
     }
 }
 
-struct InstanceSearch<'a> {
+pub(super) struct InstanceSearch<'a> {
     context: &'a QueryContext<'a>,
-    probe: &'a Probe,
-    instance: &'a Instance<'a>,
-    cutoff: f64,
-    /// The last plain one that was kept. No higher one wins a tie.
-    face: u32,
+    pub(super) probe: &'a Probe,
+    pub(super) instance: &'a Instance<'a>,
+    pub(super) cutoff: f64,
+    pub(super) plain: Option<PlainTriangle>,
     collector: &'a mut Collector,
 }
 
@@ -130,64 +135,30 @@ impl InstanceSearch<'_> {
         let to_world = (&instance.transform, &instance.record.world_to_object);
         let placed = PlacedFrame::new(&tree.frame, to_world, probe.origin, instance.error_bound);
         let mut prefilter = None;
-        walk(tree, &placed, &instance.sections, probe, self.cutoff, &mut |leaf| match primitives.as_mesh() {
-            Some(mesh) => self.triangles(
-                mesh,
-                leaf,
-                prefilter.get_or_insert_with(|| ProbePrefilter::new(&placed, probe)),
-            ),
-            None => self.points_or_lines(primitives, leaf),
+        walk(tree, &placed, &instance.sections, probe, self.cutoff, &mut |leaf| {
+            match primitives.as_mesh() {
+                Some(mesh) => with_simd!(simd => {
+                    let prefilter = match &prefilter {
+                        Some(known) => known,
+                        None => prefilter.insert(ProbePrefilter::new(&placed, probe, primitives.len())),
+                    };
+                    self.triangles(simd, mesh.blas(), prefilter, leaf)
+                }),
+                None => self.points_or_lines(primitives, leaf),
+            }
+            self.cutoff
         });
     }
 
-    #[inline]
-    fn triangles(&mut self, mesh: &Mesh, leaf: &Leaf, prefilter: &ProbePrefilter) -> f64 {
-        let (Self { instance, probe, .. }, blas) = (&*self, mesh.blas());
-        let kept = instance.kept_prims(leaf.prim_indices.clone());
-        let Some(meshlet) = blas.meshlet(leaf).filter(|_| kept != 0) else { return self.cutoff };
-        let is_plain = probe.ball.is_none()
-            && instance.sections.is_empty()
-            && !instance.has_cutouts
-            && instance.cull == Cull::None;
-        with_simd!(simd => prefilter.visit(simd, &meshlet, kept, self.cutoff, #[inline(always)] |at| {
-            let ([a, b, c], positions) = (meshlet.local_indices_of(at), &blas.positions);
-            let local = [meshlet.point(a, positions), meshlet.point(b, positions), meshlet.point(c, positions)];
-            let index = leaf.prim_indices.start.wrapping_add(at as u32);
-            if is_plain { self.plain_triangle(simd, index, blas.prim_ids.get(index as usize).copied().unwrap_or(0), local) } else { self.primitive(index, PrimCorners::new(local)) }
-        }));
-        self.cutoff
-    }
-
-    /// What [`primitive`](Self::primitive) does for a point, and a triangle that nothing can filter.
-    #[inline(always)]
-    fn plain_triangle<S: Simd>(&mut self, simd: S, index: u32, face: u32, local: [DVec3; 3]) -> f64 {
-        count_visits(1);
-        let (DAffine3 { matrix3, translation }, [x, y, z]) =
-            (&self.instance.transform, corner_lanes(simd, local));
-        let mut corners = [x; 3];
-        for (axis, row) in corners.iter_mut().enumerate() {
-            let factors = matrix3.row(axis);
-            *row = x * factors.x + y * factors.y + z * factors.z + translation[axis];
-        }
-        let point = closest_to_origin(corners);
-        let distance = point.length();
-        if ((distance < self.cutoff) | (distance == self.cutoff) & (face <= self.face)) && is_sound(&local) {
-            self.face = face;
-            self.keep(distance, Spot { point, site: Site::Primitive(index) });
-        }
-        self.cutoff
-    }
-
-    fn points_or_lines(&mut self, primitives: Primitives<'_>, leaf: &Leaf) -> f64 {
+    fn points_or_lines(&mut self, primitives: Primitives<'_>, leaf: &Leaf) {
         for index in leaf.prim_indices.clone().filter(|&index| self.instance.keeps(index)) {
             self.primitive(index, primitives.prim_corners(index));
         }
-        self.cutoff
     }
 
-    /// The corners are in the geometry's space. Returns the cut-off.
+    /// The corners are in the geometry's space.
     #[inline(never)]
-    fn primitive(&mut self, index: u32, local: PrimCorners) -> f64 {
+    pub(super) fn primitive(&mut self, index: u32, local: PrimCorners) {
         count_visits(1);
         let Self { context, probe, instance, .. } = *self;
         let corners = local.transformed(&instance.transform);
@@ -200,7 +171,6 @@ impl InstanceSearch<'_> {
         {
             self.offer(reached);
         }
-        self.cutoff
     }
 
     fn shape(&mut self, shape: &Shape) {
@@ -234,7 +204,7 @@ impl InstanceSearch<'_> {
     }
 
     #[inline(always)]
-    fn keep(&mut self, distance: f64, spot: Spot) {
+    pub(super) fn keep(&mut self, distance: f64, spot: Spot) {
         if distance.is_finite() {
             let rank = (self.instance.record.id, self.instance.slot(), spot.rank(self.instance));
             self.cutoff = self.collector.add(Reached { distance, rank, spot });

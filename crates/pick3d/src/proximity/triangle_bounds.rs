@@ -77,7 +77,7 @@ fn least_between<S: Simd, V: SimdFloat<S, Element = f32>>(square: V, linear: V) 
 }
 
 #[inline(always)]
-fn dot<S: Simd, V: SimdFloat<S, Element = f32>>(a: [V; 3], b: [V; 3]) -> V {
+pub(super) fn dot<S: Simd, V: SimdFloat<S, Element = f32>>(a: [V; 3], b: [V; 3]) -> V {
     a[0].mul_add(b[0], a[1].mul_add(b[1], a[2] * b[2]))
 }
 
