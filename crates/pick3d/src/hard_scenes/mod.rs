@@ -129,6 +129,12 @@ fn a_ray_passes_over_coincident_faces_by_their_plane() {
 }
 
 #[test]
+fn the_few_pipes_that_show_hide_the_rest_without_a_tile() {
+    let visits = costliest_snap("rack", 1.0, Snap::MIDPOINT);
+    assert!(visits <= 15_000, "{visits}");
+}
+
+#[test]
 fn the_faces_that_tie_at_a_far_apex_share_a_few_rays() {
     const SIDES: u32 = 30_000;
     let rim = (0..SIDES).map(|side| DVec2::from_angle(TAU * f64::from(side) / f64::from(SIDES)).extend(0.0));

@@ -1,4 +1,4 @@
-//! What nearness costs on hard scenes, counted in visits, and that every SIMD level gives the same answers.
+//! What nearness costs on hard scenes, counted in visits, and that every SIMD level gives the exact answers.
 
 use std::f64::consts::TAU;
 
@@ -6,6 +6,8 @@ use glam::{DMat4, DVec3};
 use pick3d_testkit::Random;
 use pick3d_testkit::meshes::{self, Triangles};
 
+use super::element::is_sound;
+use super::probe::Probe;
 use crate::base::simd::at_every_level;
 use crate::base::visits::visits_of;
 use crate::geometry::{Geometry, Mesh};
@@ -99,6 +101,41 @@ fn a_probe_visits_little_of_a_large_mesh_however_it_is_placed() {
                 // Of 76,800 triangles. From very far away, f32 rejects none of a leaf.
                 let most = if distance > 1e6 { 6000 } else { 1500 };
                 assert!(visits.iter().all(|&visits| visits < most), "{visits:?} from {origin}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_nearest_face_is_the_lowest_of_those_that_testing_each_finds_nearest() {
+    let random = &mut Random::new(4);
+    let (cube, ball) = (meshes::cube(5), meshes::bumpy_ball(5, 1));
+    // Unwelded, each face after one with no area on two of its corners, and a copy at the end.
+    let positions = (0..ball.indices.len()).flat_map(|face| ball.corners(face).map(Into::into)).collect();
+    let faces = (0..ball.indices.len() as u32).map(|face| [0, 1, 2].map(|corner| 3 * face + corner));
+    let indices = faces.clone().flat_map(|[a, b, c]| [[a, a, b], [a, b, c]]).chain(faces).collect();
+    for triangles in [cube, ball, Triangles { positions, indices }, meshes::soup(200, 0.3, random)] {
+        for transform in [DMat4::IDENTITY, random.transform(1.0)] {
+            let geometry = Mesh::new(&triangles.positions, &triangles.indices).unwrap().into();
+            let scene = scene_of([geometry], transform);
+            let points = Vec::from_iter((0..150).map(|step| {
+                let point = random.direction() * 10_f64.powf(random.between(-0.5, 3.0));
+                transform.transform_point3(if step % 3 == 0 { point.round() } else { point })
+            }));
+            let by_each = |&origin: &DVec3| {
+                let to_world = QueryContext::new(&scene).instance(0, origin).unwrap().transform;
+                let faces = (0..triangles.indices.len()).filter(|&face| is_sound(&triangles.corners(face)));
+                let distance = |face| {
+                    let corners = triangles.corners(face).map(|corner| to_world.transform_point3(corner));
+                    (Probe::point(origin).reach(&corners).unwrap().0, Some(face as u32))
+                };
+                faces.map(distance).min_by(|a, b| a.0.total_cmp(&b.0))
+            };
+            let expected = Vec::from_iter(points.iter().map(by_each));
+            let nearest =
+                |&at| QueryContext::new(&scene).nearest(at, ANY).map(|hit| (hit.distance, hit.face));
+            for (level, found) in at_every_level(|| Vec::from_iter(points.iter().map(nearest))) {
+                assert_eq!(found, expected, "{level:?}");
             }
         }
     }
