@@ -116,7 +116,7 @@ impl<S: Simd> DistanceNodeTest<S> for PointNodeTest<S> {
     #[inline(always)]
     fn cutoff(&self, distance: f64) -> f32 {
         let reach = distance * self.scale + self.slack;
-        ((reach * reach) as f32 + f32::MIN_POSITIVE).copysign(reach as f32)
+        if reach < 0.0 { -1.0 } else { (reach * reach) as f32 + f32::MIN_POSITIVE }
     }
 }
 

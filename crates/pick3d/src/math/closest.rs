@@ -81,8 +81,8 @@ pub(crate) fn closest_point(simplex: &[DVec3], point: DVec3) -> DVec3 {
     sides(simplex).map(|side| closest_on_segment(side, point)).reduce(nearer).unwrap_or(DVec3::NAN)
 }
 
-/// The x, y and z of a triangle's corners, and then of the first again.
-pub(crate) type CornerLanes<S> = [f64x4<S>; 3];
+/// The x, y and z of a triangle's corners. The fourth lane of each repeats the first.
+type CornerLanes<S> = [f64x4<S>; 3];
 
 #[inline(always)]
 pub(crate) fn corner_lanes<S: Simd>(simd: S, [a, b, c]: [DVec3; 3]) -> CornerLanes<S> {

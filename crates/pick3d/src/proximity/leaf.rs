@@ -1,5 +1,7 @@
 //! A probe in one leaf of a mesh.
 
+use std::hint::black_box;
+
 use fearless_simd::prelude::*;
 use glam::{DAffine3, DVec3};
 
@@ -9,7 +11,7 @@ use super::prefilter::ProbePrefilter;
 use super::search::InstanceSearch;
 use crate::base::{count_visits, prefetch_bytes, set_bits};
 use crate::bvh::Leaf;
-use crate::geometry::{Blas, Meshlet, PrimCorners};
+use crate::geometry::{Blas, MAX_MESHLET_VERTICES, Meshlet, PrimCorners};
 use crate::math::{closest_to_origin, corner_lanes};
 use crate::traverse::Cull;
 
@@ -116,7 +118,7 @@ impl InstanceSearch<'_> {
             let corners = corners();
             is_sound(&corners).then_some(())?;
             self.plain = Some(PlainTriangle { face, index, corners });
-            self.keep(distance, Spot { point, site: Site::Primitive(index) });
+            self.keep(distance, Spot { point, site: Site::Primitive(index) }, [face, index]);
         }
         Some(())
     }
@@ -148,10 +150,13 @@ impl LeafTriangles<'_> {
         self.meshlet.point(local_index, &self.blas.positions)
     }
 
-    /// Inlined, its loads would be merged into slow gathers.
-    #[inline(never)]
+    #[inline(always)]
     fn corners(&self, at: usize) -> [DVec3; 3] {
-        let [a, b, c] = self.meshlet.local_indices_of(at);
-        [self.point(a), self.point(b), self.point(c)]
+        let mut corners = [DVec3::ZERO; 3];
+        for (corner, local_index) in corners.iter_mut().zip(self.meshlet.local_indices_of(at)) {
+            // Otherwise the compiler merges the loads into gathers, which are slower.
+            *corner = self.point(black_box(local_index) % MAX_MESHLET_VERTICES);
+        }
+        corners
     }
 }

@@ -33,8 +33,8 @@ pub(super) struct ProbePrefilter {
 impl ProbePrefilter {
     #[inline(always)]
     pub(super) fn new(placed: &PlacedFrame<'_>, probe: &Probe, triangles: u32) -> Self {
-        // A few times the width of a leaf, in a mesh of one triangle.
-        const FAR: f32 = 15.0;
+        // A leaf's width goes as one over the root of the number of triangles. This is about a leaf's width.
+        const FAR: f32 = 18.0;
         let (unit, mut skipped) = (placed.unit, 0.0);
         let (mut matrix, mut offset) = (placed.to_world.matrix3 * unit, placed.to_world.translation);
         if let Some(ball) = &probe.ball {
@@ -73,6 +73,7 @@ impl ProbePrefilter {
         cutoff: f64,
     ) -> Option<(usize, u128)> {
         let limit = self.limit(cutoff);
+        // Until something is found, the distance from the frame stands in.
         let distance =
             if limit < f32::MAX { limit } else { self.transform.translation.abs().max_element() - 1.0 };
         (self.ball.is_none() && distance > self.far).then_some(())?;
@@ -85,8 +86,8 @@ impl ProbePrefilter {
         Some((nearest, vertices.before(normal, if at_cutoff < squared { at_cutoff } else { at_vertex })))
     }
 
-    /// Gives `exact` the index of each kept triangle that may be within the cut-off, the nearest first. It returns the new
-    /// cut-off.
+    /// Gives `exact` the index of each kept triangle that may be within the cut-off, the nearest first. `exact` returns
+    /// the new cut-off.
     #[inline(always)]
     pub(super) fn visit<S: Simd>(
         &self,
@@ -122,19 +123,9 @@ impl ProbePrefilter {
                 |first| points.gather(simd, &local_indices, first),
             )
         };
-        let within = std::convert::identity(
-            #[inline(always)]
-            |limit: f32| {
-                let mut within = 0;
-                for row in bounds.chunks_exact(S::f32s::LEN).rev() {
-                    within = within << S::f32s::LEN
-                        | S::f32s::from_slice(simd, row).simd_le(limit).to_bitmask() as u32;
-                }
-                within
-            },
-        );
-        // Those that f32 cannot tell from the nearest mostly leave nothing else, and their tests need not wait for each other.
-        let mut batch = within(limit.min(least + 4.0 * self.slack));
+        // Those that f32 cannot tell from the nearest mostly leave nothing else. A point tests them all, unchecked,
+        // so that no test waits for the last.
+        let mut batch = within(simd, &bounds, limit.min(least + 4.0 * self.slack));
         while batch != 0 {
             left &= !batch;
             for index in set_bits(batch.into()) {
@@ -142,7 +133,7 @@ impl ProbePrefilter {
                     cutoff = exact(index as usize);
                 }
             }
-            batch = left & within(self.limit(cutoff));
+            batch = left & within(simd, &bounds, self.limit(cutoff));
         }
     }
 
@@ -175,4 +166,14 @@ impl ProbePrefilter {
         }
         least.reduce_min()
     }
+}
+
+/// A bit for each bound that is no more than the limit.
+#[inline(always)]
+fn within<S: Simd>(simd: S, bounds: &[f32; TRIANGLES], limit: f32) -> u32 {
+    let mut within = 0;
+    for row in bounds.chunks_exact(S::f32s::LEN).rev() {
+        within = within << S::f32s::LEN | S::f32s::from_slice(simd, row).simd_le(limit).to_bitmask() as u32;
+    }
+    within
 }

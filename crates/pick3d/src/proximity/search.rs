@@ -199,14 +199,15 @@ impl InstanceSearch<'_> {
         let Self { context, probe, instance, .. } = *self;
         let side = |normal| if probe.is_behind(spot.point, normal) { Side::Back } else { Side::Front };
         if context.accepts(|| spot.hit(instance, probe.origin, distance), side) {
-            self.keep(distance, spot);
+            self.keep(distance, spot, spot.rank(instance));
         }
     }
 
+    /// `rank` is the spot's own.
     #[inline(always)]
-    pub(super) fn keep(&mut self, distance: f64, spot: Spot) {
+    pub(super) fn keep(&mut self, distance: f64, spot: Spot, rank: [u32; 2]) {
         if distance.is_finite() {
-            let rank = (self.instance.record.id, self.instance.slot(), spot.rank(self.instance));
+            let rank = (self.instance.record.id, self.instance.slot(), rank);
             self.cutoff = self.collector.add(Reached { distance, rank, spot });
         }
     }

@@ -21,9 +21,12 @@ pub(super) fn advance<S: Simd, V: SimdFloat<S, Element = f32>>(
     let never = V::splat(a[0].token(), f32::INFINITY);
     let mut travel =
         ((a[2].min(b[2]).min(c[2]) - (radius + slack)) * ((1.0 - ERROR) / (1.0 + spread))).max(0.0);
+    // Most pass to one side of the widest that the ball gets.
     let reach = limit * spread * (1.0 + ERROR) + radius + slack;
-    let beside = |axis: usize| a[axis].min(b[axis]).min(c[axis]).max(-a[axis].max(b[axis]).max(c[axis]));
-    travel = beside(0).max(beside(1)).simd_gt(reach).select(never, travel);
+    for axis in 0..2 {
+        let beside = a[axis].min(b[axis]).min(c[axis]).max(-a[axis].max(b[axis]).max(c[axis]));
+        travel = beside.simd_gt(reach).select(never, travel);
+    }
     let mut is_open = is_kept;
     for _ in 0..STEPS {
         is_open &= !travel.simd_gt(limit);

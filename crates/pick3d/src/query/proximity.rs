@@ -28,6 +28,7 @@ impl<V> Query<'_, V> {
     /// # Ok::<(), pick3d::Error>(())
     /// ```
     #[doc(alias("closest point", "project point", "point query", "proximity"))]
+    #[inline]
     pub fn nearest<S: Scalar>(
         &self,
         point: impl Into<[S; 3]>,
