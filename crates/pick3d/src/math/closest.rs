@@ -94,7 +94,7 @@ pub(crate) fn corner_lanes<S: Simd>(simd: S, [a, b, c]: [DVec3; 3]) -> CornerLan
 }
 
 /// The same for a triangle and the origin, several times as fast, by its Voronoi regions (Ericson 2005).
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(crate) fn closest_to_origin<S: Simd>(starts @ [x, y, z]: CornerLanes<S>) -> DVec3 {
     // Below this squared ratio of width to length, the normal has lost too many digits.
     const SLIVER: f64 = 1e-8;
@@ -176,7 +176,7 @@ fn closest_to_line([from, to]: [DVec3; 2], [start, end]: [DVec3; 2]) -> DVec3 {
 }
 
 /// For each corner of a triangle, the gradient of its barycentric weight. They are not finite if it has no area.
-#[inline(always)]
+#[inline]
 pub(crate) fn weight_gradients([a, b, c]: [DVec3; 3]) -> [DVec3; 3] {
     let scale = rescale_factor((b - a).abs().max((c - a).abs()));
     let (u, v) = ((b - a) * scale, (c - a) * scale);

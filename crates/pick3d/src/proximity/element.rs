@@ -276,7 +276,7 @@ fn outside_block(
 }
 
 /// Whether a primitive can be met at all: it is finite, and has area if it is a triangle.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(super) fn is_sound(corners: &[DVec3]) -> bool {
     match *corners {
         [a, b, c] => (f64::MIN_POSITIVE..=f64::MAX).contains(&(b - a).cross(c - a).abs().element_sum()),

@@ -1,4 +1,6 @@
 //! A probe in one leaf of a mesh.
+//!
+//! WebAssembly has one SIMD level, so there a function with several callers need not be inlined, which saves room.
 
 use std::hint::black_box;
 
@@ -82,7 +84,7 @@ impl InstanceSearch<'_> {
         let rank = |at: u32| u64::from(triangles.face(at as usize)) << 32 | u64::from(at);
         let lowest = set_bits(((a | b | c) & triangles.kept).into()).map(rank).min()? as u32 as usize;
         let point = self.instance.transform.transform_point3(local);
-        self.offer_plain(triangles, lowest, point, || triangles.corners(lowest))
+        self.offer_plain(triangles, lowest, point, None)
     }
 
     /// What [`primitive`](Self::primitive) does for a plain triangle.
@@ -95,17 +97,17 @@ impl InstanceSearch<'_> {
             let factors = matrix3.row(axis);
             *row = x * factors.x + y * factors.y + z * factors.z + translation[axis];
         }
-        self.offer_plain(triangles, at, closest_to_origin(corners), || local);
+        self.offer_plain(triangles, at, closest_to_origin(corners), Some(&local));
     }
 
     /// `None` if the triangle would win, but is not sound.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn offer_plain(
         &mut self,
         triangles: &LeafTriangles<'_>,
         at: usize,
         point: DVec3,
-        corners: impl FnOnce() -> [DVec3; 3],
+        known_corners: Option<&[DVec3; 3]>,
     ) -> Option<()> {
         let (distance, face, index) = (point.length(), triangles.face(at), triangles.index(at));
         let wins_tie = self.plain.as_ref().is_none_or(|best| face <= best.face);
@@ -115,7 +117,10 @@ impl InstanceSearch<'_> {
                 triangles.blas.indices.as_ptr().wrapping_add(index as usize),
                 size_of::<[u32; 3]>(),
             );
-            let corners = corners();
+            let corners = match known_corners {
+                Some(&corners) => corners,
+                None => triangles.corners(at),
+            };
             is_sound(&corners).then_some(())?;
             self.plain = Some(PlainTriangle { face, index, corners });
             self.keep(distance, Spot { point, site: Site::Primitive(index) }, [face, index]);
@@ -145,12 +150,12 @@ impl LeafTriangles<'_> {
         self.blas.prim_ids.get(self.index(at) as usize).copied().unwrap_or(0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn point(&self, local_index: usize) -> DVec3 {
         self.meshlet.point(local_index, &self.blas.positions)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn corners(&self, at: usize) -> [DVec3; 3] {
         let mut corners = [DVec3::ZERO; 3];
         for (corner, local_index) in corners.iter_mut().zip(self.meshlet.local_indices_of(at)) {

@@ -169,7 +169,7 @@ impl ProbePrefilter {
 }
 
 /// A bit for each bound that is no more than the limit.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn within<S: Simd>(simd: S, bounds: &[f32; TRIANGLES], limit: f32) -> u32 {
     let mut within = 0;
     for row in bounds.chunks_exact(S::f32s::LEN).rev() {

@@ -204,7 +204,7 @@ impl InstanceSearch<'_> {
     }
 
     /// `rank` is the spot's own.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn keep(&mut self, distance: f64, spot: Spot, rank: [u32; 2]) {
         if distance.is_finite() {
             let rank = (self.instance.record.id, self.instance.slot(), rank);

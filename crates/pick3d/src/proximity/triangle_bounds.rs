@@ -48,7 +48,7 @@ pub(super) fn advance<S: Simd, V: SimdFloat<S, Element = f32>>(
 }
 
 /// The unit vector towards about the closest point of each triangle, and how far along it the triangle starts.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(super) fn plane_towards<S: Simd, V: SimdFloat<S, Element = f32>>([a, b, c]: [[V; 3]; 3]) -> ([V; 3], V) {
     let (u, v) = (difference(b, a), difference(c, a));
     let (uu, uv, vv, au, av) = (dot(u, u), dot(u, v), dot(v, v), dot(a, u), dot(a, v));
