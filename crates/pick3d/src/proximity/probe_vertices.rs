@@ -10,6 +10,7 @@ use crate::base::{interleave, transpose};
 use crate::geometry::{MAX_MESHLET_VERTICES, Meshlet};
 
 const LANES: usize = 16;
+const EACH_BYTE: u32 = 0x0101_0101;
 
 /// They are transformed whenever they are read, which costs less than keeping them.
 pub(super) struct ProbeVertices<'a, S: Simd> {
@@ -61,26 +62,38 @@ impl<'a, S: Simd> ProbeVertices<'a, S> {
     /// Sixteen triangles from `first` on, by AVX-512's choice among two blocks.
     #[inline(always)]
     pub(super) fn permute(&self, first: usize) -> [[f32x16<S>; 3]; 3] {
-        const EACH_BYTE: u32 = 0x0101_0101;
         let simd = self.simd;
         let triangles = u8x64::from_fn(simd, |byte| byte as u8 / 4) + first as u8;
-        let mut corners = [[f32x16::splat(simd, 0.0); 3]; 3];
-        for block in [0, 2, 4] {
-            if block > 0 && block * LANES >= self.count {
-                break;
-            }
-            let (low, high) = (
-                transformed(self.transform, self.block(block)),
-                transformed(self.transform, self.block(block + 1)),
-            );
-            for (corner, row) in corners.iter_mut().zip(self.meshlet.corners(simd)) {
-                let indices: u32x16<S> = row.combine(row).swizzle_dyn(triangles).bitcast();
-                let bytes: u8x64<S> = ((indices & (31 * EACH_BYTE)) << 2 | 0x0302_0100).bitcast();
-                let is_reached = indices.simd_ge((block * LANES) as u32 * EACH_BYTE);
+        let [a, b, c] = self.meshlet.corners(simd);
+        let indices: [u8x64<S>; 3] = [
+            a.combine(a).swizzle_dyn(triangles),
+            b.combine(b).swizzle_dyn(triangles),
+            c.combine(c).swizzle_dyn(triangles),
+        ];
+        let mut corners = self.among_two_blocks(0, indices);
+        for block in (2..self.count.div_ceil(LANES)).step_by(2) {
+            let later = self.among_two_blocks(block, indices);
+            for corner in 0..3 {
+                let is_reached =
+                    indices[corner].bitcast::<u32x16<S>>().simd_ge((block * LANES) as u32 * EACH_BYTE);
                 for axis in 0..3 {
-                    corner[axis] =
-                        is_reached.select(low[axis].concat_swizzle_dyn(high[axis], bytes), corner[axis]);
+                    corners[corner][axis] = is_reached.select(later[corner][axis], corners[corner][axis]);
                 }
+            }
+        }
+        corners
+    }
+
+    /// Each lane of the indices has a local index in every byte.
+    #[inline(always)]
+    fn among_two_blocks(&self, block: usize, indices: [u8x64<S>; 3]) -> [[f32x16<S>; 3]; 3] {
+        let low = transformed(self.transform, self.block(block));
+        let (high, mut corners) = (transformed(self.transform, self.block(block + 1)), [low; 3]);
+        for (corner, indices) in corners.iter_mut().zip(indices) {
+            let bytes: u8x64<S> =
+                ((indices.bitcast::<u32x16<S>>() & (31 * EACH_BYTE)) << 2 | 0x0302_0100).bitcast();
+            for axis in 0..3 {
+                corner[axis] = low[axis].concat_swizzle_dyn(high[axis], bytes);
             }
         }
         corners
