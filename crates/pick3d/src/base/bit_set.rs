@@ -135,11 +135,6 @@ impl<W: Iterator<Item = (u32, u64)> + Clone> SetBits<W> {
     pub(crate) fn of(words: W) -> Self {
         Self { words, first: 0, left: 0 }
     }
-
-    #[inline(never)]
-    fn next_word(words: &mut W) -> Option<(u32, u64)> {
-        words.find(|&(_, word)| word != 0).map(|(index, word)| (64 * index, word))
-    }
 }
 
 impl<W: Iterator<Item = (u32, u64)> + Clone> Iterator for SetBits<W> {
@@ -148,7 +143,8 @@ impl<W: Iterator<Item = (u32, u64)> + Clone> Iterator for SetBits<W> {
     #[inline(always)]
     fn next(&mut self) -> Option<u32> {
         if self.left == 0 {
-            (self.first, self.left) = Self::next_word(&mut self.words)?;
+            let (index, word) = self.words.find(|&(_, word)| word != 0)?;
+            (self.first, self.left) = (64 * index, word);
         }
         let number = self.first + self.left.trailing_zeros();
         self.left &= self.left - 1;

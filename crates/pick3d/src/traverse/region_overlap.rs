@@ -27,7 +27,7 @@ impl<'a> RegionFrustum<'a> {
         Some(Self { screen: Screen::of(view).narrowed(region.bounds()?.map(DVec2::from))?, region })
     }
 
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn overlap(&self, screen_bounds: &ScreenBounds) -> Overlap {
         let ([min, max], window) = (screen_bounds.window, self.screen.window);
         let overlap = self.region.overlap(min, max);
@@ -50,9 +50,13 @@ impl OverlapShape for RegionFrustum<'_> {
         let projector = NodeProjector::new(&self.screen, frame, transform, sections);
         move |node| {
             let node_bounds = projector.project(node);
-            std::array::from_fn(|lane| {
-                node_bounds.get(lane).map_or(Overlap::Outside, |shown| self.overlap(&shown))
-            })
+            let mut overlaps = [Overlap::Outside; WIDTH];
+            for (lane, overlap) in overlaps.iter_mut().enumerate() {
+                if let Some(shown) = node_bounds.get(lane) {
+                    *overlap = self.overlap(&shown);
+                }
+            }
+            overlaps
         }
     }
 
