@@ -12,7 +12,7 @@ import { chromium } from 'playwright-core';
 import { build, createServer, preview } from 'vite';
 
 // A little more than it is, so that growth is noticed. The aim of 350,000 is not met.
-const MOST_GZIPPED_BYTES = 975_000;
+const MOST_GZIPPED_BYTES = 955_000;
 const host = '127.0.0.1';
 const home = join(import.meta.dirname, '..');
 const project = realpathSync(mkdtempSync(join(tmpdir(), 'pick3d-')));

@@ -10,7 +10,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _convert, _pick3d
-from ._arrays import Faces, Floats, affine, indices, integers, numbers, polygons, positions, reserve_elements, rows, unsigned
+from ._arrays import (
+    Faces,
+    Floats,
+    affine,
+    indices,
+    integers,
+    numbers,
+    polygons,
+    positions,
+    reserve_elements,
+    rows,
+    unsigned,
+)
 from ._object import Object, ObjectOptions, native_option
 from ._options import ObjectLike
 from ._shapes import Plane, Volume, shape_fields

@@ -38,7 +38,8 @@ static ROWS: [[[Row; 2]; 4]; 8] = {
     let (mut rows, mut at) = ([[[MinX, MaxX], [MinY, MaxY], [MinZ, MaxZ], [MinX; 2]]; 8], 0);
     while at < 8 * 3 {
         if (at / 3) >> (at % 3) & 1 == 1 {
-            rows[at / 3][at % 3].reverse();
+            let [min, max] = rows[at / 3][at % 3];
+            rows[at / 3][at % 3] = [max, min];
         }
         at += 1;
     }
