@@ -43,7 +43,7 @@ pub(crate) struct Bvh {
 }
 
 impl Bvh {
-    /// There always is one. Asking costs less than a check that can panic.
+    /// Every tree has a root. It is an `Option` so that a walk needs no code to panic.
     #[inline(always)]
     pub(crate) fn root(&self) -> Option<&Node> {
         self.nodes.first()

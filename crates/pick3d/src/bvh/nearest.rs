@@ -94,7 +94,7 @@ impl Bvh {
         )
     }
 
-    /// Its `node_test` also gets the cut-off, and wants no box beyond it.
+    /// The walk behind all three. Here `node_test` also gets the cut-off's bits, and must leave out the boxes beyond it.
     #[inline(always)]
     fn walk<S: Simd>(
         &self,

@@ -50,7 +50,7 @@ pub(crate) struct RayNodeTest<S: Simd> {
     rows: &'static [[Row; 2]; 4],
     /// For the planes that the ray meets first and, stretched, for the others.
     inverses: [[f32x8<S>; 3]; 2],
-    /// Minus the origin times each.
+    /// Minus the origin, times each of the inverses.
     offsets: [[f32x8<S>; 3]; 2],
     /// Where the ray is taken to start, in the frame.
     pub(crate) origin: f64x4<S>,
@@ -93,7 +93,8 @@ impl<S: Simd> RayNodeTest<S> {
     /// Also enters the boxes that the ray comes within `radius` of.
     #[inline(always)]
     pub(crate) fn thick(simd: S, frame: &BvhFrame, ray: &Ray, radius: f64) -> Self {
-        // With what follows in memory in its fourth lane, each vector is one load. The scale's zero cancels it.
+        // Each vector's fourth lane takes the field that follows it, so that it is one load. That lane is not used,
+        // and the scale's zero keeps it out of the test for a far origin.
         let scale = widen(simd, DVec3::splat(frame.scale), 0.0);
         let mut origin =
             (widen(simd, ray.origin, ray.dir.x) - widen(simd, frame.anchor, frame.scale)) * scale;

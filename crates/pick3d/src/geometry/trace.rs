@@ -56,7 +56,8 @@ impl Blas<3> {
         )
     }
 
-    /// Tests a triangle that `try_intersect` could not decide. It is out of line, so that the usual hit never passes through memory.
+    /// Tests a triangle that `try_intersect` could not decide. It is out of line, so that the usual hit never
+    /// passes through memory.
     #[cold]
     #[inline(never)]
     fn intersect_exactly(

@@ -19,7 +19,7 @@ pub(crate) struct ProjectedSegment {
     ends: [DVec3; 2],
     /// The fractions between which it is shown.
     pub(crate) shown: [f64; 2],
-    /// The positions of those.
+    /// Where the two ends of the shown part are on the screen.
     outline: [DVec2; 2],
     /// If it is seen end-on, the end that is nearer the eye.
     tip: Option<usize>,
