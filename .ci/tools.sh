@@ -5,7 +5,7 @@ fail() {
     exit 1
 }
 
-# Runs an installer when no other is running, as .ci/run has two checks going at once.
+# Runs an installer when no other is running, as .ci/run has several checks going at once.
 alone() {
     if [ -n "${INSTALL_LOCK:-}" ]; then flock "$INSTALL_LOCK" "$@"; else "$@"; fi
 }
