@@ -182,6 +182,10 @@ pick3d_status pick3d_scene_clone(pick3d_scene scene, pick3d_scene *clone);
 /* Builds now the tables that the first snaps and regions would. This only reads the scene. */
 pick3d_status pick3d_scene_prepare(pick3d_scene scene);
 
+/* Builds now a tree that speeds up rays and nearest points until the next edit. Otherwise a long run of them pauses
+ * once to build it. This only reads the scene. */
+pick3d_status pick3d_scene_optimize(pick3d_scene scene);
+
 /* Lists every object, hidden ones too. */
 pick3d_status pick3d_scene_objects(pick3d_scene scene, pick3d_object *objects, size_t capacity, size_t *count);
 

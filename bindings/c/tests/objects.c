@@ -76,6 +76,7 @@ static void children_move_and_go_with_their_parent(void) {
     OK(pick3d_scene_set_transforms(scene, &cube, 1, pick3d_doubles(MOVED(0, 1, 0), 1)));
     FAILS(pick3d_scene_set_transforms(scene, listed, 2, pick3d_doubles(MOVED(0, 0, 0), 1)), INVALID, "for 2 objects");
     OK(pick3d_scene_prepare(scene));
+    OK(pick3d_scene_optimize(scene));
     CHECK(under(3, 1).tag == 7);
     OK(pick3d_object_bounds(scene, child, lower, upper));
     NEAR3(lower, 2.5, 0.5, -0.5);

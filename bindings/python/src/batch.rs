@@ -1,5 +1,7 @@
 //! A loop on all cores, for the queries that the core has no batch of.
 
+use numpy::{Element, PyArray1, PyArrayMethods};
+use pyo3::prelude::*;
 use rayon::prelude::*;
 
 use crate::arrays::{Array, RowReader};
@@ -13,9 +15,24 @@ const ROWS_PER_JOB: usize = 256;
 pub(crate) struct Answers<J>(Vec<J>);
 
 impl<J> Answers<J> {
-    /// One list from each job, end to end.
-    pub(crate) fn joined<U: Copy>(&self, list: impl Fn(&J) -> &[U]) -> Array<U> {
-        Array(Vec::from_iter(self.0.iter().map(list)).concat())
+    /// One list from each job, end to end. numpy allocates it, in huge pages or with a `MemoryError`.
+    pub(crate) fn joined<'py, U: Element + Copy>(
+        &self,
+        py: Python<'py>,
+        list: impl Fn(&J) -> &[U],
+    ) -> PyResult<Bound<'py, PyArray1<U>>> {
+        let lists = Vec::from_iter(self.0.iter().map(list));
+        let length: usize = lists.iter().map(|list| list.len()).sum();
+        let array: Bound<'_, PyArray1<U>> =
+            py.import("numpy")?.call_method1("empty", (length, U::get_dtype(py)))?.cast_into()?;
+        let mut borrowed = array.readwrite();
+        let mut rest = borrowed.as_slice_mut()?;
+        py.detach(|| {
+            for list in lists {
+                rest.split_off_mut(..list.len()).unwrap_or_default().copy_from_slice(list);
+            }
+        });
+        Ok(array)
     }
 }
 

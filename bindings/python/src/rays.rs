@@ -1,5 +1,6 @@
 //! Rays, in the world and under cursors.
 
+use numpy::PyArray1;
 use pick3d::{Hit, Ray};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -88,7 +89,7 @@ fn pick_all<'py>(
 }
 
 /// Each hit's row, and flat columns by their names.
-type Listed<'py> = (Array<i64>, Bound<'py, PyDict>);
+type Listed<'py> = (Bound<'py, PyArray1<i64>>, Bound<'py, PyDict>);
 
 macro_rules! hit_lists {
     ($hit:ident => $($field:ident: $number:ty = $numbers:expr,)*) => {
@@ -120,9 +121,9 @@ macro_rules! hit_lists {
             fn listed<'py>(&self, py: Python<'py>, hits: &Answers<HitLists>) -> Result<Listed<'py>> {
                 let columns = PyDict::new(py);
                 $(if self.$field {
-                    columns.set_item(stringify!($field), py.detach(|| hits.joined(|lists| &lists.$field)))?;
+                    columns.set_item(stringify!($field), hits.joined(py, |lists| &lists.$field)?)?;
                 })*
-                Ok((py.detach(|| hits.joined(|lists| &lists.rows)), columns))
+                Ok((hits.joined(py, |lists| &lists.rows)?, columns))
             }
         }
     };

@@ -39,6 +39,8 @@ mod volume;
 
 mod geometry;
 
+mod sbvh;
+
 mod scene;
 
 mod selection;

@@ -18,6 +18,13 @@ pub(crate) fn scene_clone(scene: Scene, clone: Out<Scene>) -> Outcome {
     scene.read(|scene| clone.set(Scene::new(scene.clone())))
 }
 
+pub(crate) fn scene_optimize(scene: Scene) -> Outcome {
+    scene.read(|scene| {
+        scene.optimize();
+        Ok(())
+    })
+}
+
 pub(crate) fn scene_prepare(scene: Scene) -> Outcome {
     scene.read(|scene| {
         scene.prepare();

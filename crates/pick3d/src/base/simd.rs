@@ -6,12 +6,45 @@ use fearless_simd::{Level, f32x8, f64x4, prelude::*};
 ///
 /// Whatever it calls with the token must be `#[inline(always)]`, closures included, or it is compiled for the
 /// baseline and runs several times slower.
+///
+/// `fearless_simd::dispatch!` would add a copy of each kernel for SSE4.2, which few machines stop at, and on ARM a
+/// portable one for every crate that is built with this one's tests. Each copy takes minutes to optimise.
 macro_rules! with_simd {
     ($simd:pat => $body:expr) => {
-        fearless_simd::dispatch!($crate::base::simd::level(), $simd => $body)
+        match $crate::base::simd::level() {
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            fearless_simd::Level::Avx512(token) => $crate::base::with_simd!(@at token, $simd => $body),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            fearless_simd::Level::Avx2(token) => $crate::base::with_simd!(@at token, $simd => $body),
+            #[cfg(all(test, not(target_arch = "x86_64")))]
+            fearless_simd::Level::Fallback(token) => $crate::base::with_simd!(@at token, $simd => $body),
+            _ => $crate::base::with_simd!(@at $crate::base::simd::baseline(), $simd => $body),
+        }
     };
+    (@at $token:expr, $simd:pat => $body:expr) => {{
+        let token = $token;
+        let $simd = token;
+        fearless_simd::Simd::vectorize(token, #[inline(always)] || $body)
+    }};
 }
 pub(crate) use with_simd;
+
+/// The level that every machine of the target has.
+#[inline(always)]
+pub(crate) fn baseline() -> impl Simd {
+    #[cfg(all(target_feature = "sse2", target_feature = "fxsr"))]
+    return Level::baseline().as_sse2().expect("the target has it");
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+    return Level::baseline().as_neon().expect("the target has it");
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    return Level::baseline().as_wasm_simd128().expect("the target has it");
+    #[cfg(not(any(
+        all(target_feature = "sse2", target_feature = "fxsr"),
+        all(target_arch = "aarch64", target_feature = "neon"),
+        all(target_arch = "wasm32", target_feature = "simd128"),
+    )))]
+    fearless_simd::Fallback::new()
+}
 
 /// Runs `work` in a function of its own, so that a loop that seldom calls it neither prepares for it nor gives it
 /// registers.
@@ -85,18 +118,18 @@ fn zip_halves<S: Simd, V: SimdSplit<S, Split: SimdCombine<S, Combined = V>>>(a: 
 #[cfg(test)]
 static FORCED: std::sync::RwLock<Option<Level>> = std::sync::RwLock::new(None);
 
-/// The result of `run` at every level that this machine has, the portable one included.
+/// The result of `run` at every level that this machine has. The portable one is the slowest to compile, so the tests have it
+/// only where there is a single other level.
 #[cfg(test)]
 pub(crate) fn at_every_level<T>(run: impl Fn() -> T) -> Vec<(Level, T)> {
     static ONE_AT_A_TIME: std::sync::Mutex<()> = std::sync::Mutex::new(());
     let _turn = ONE_AT_A_TIME.lock();
     let best = Level::new();
     let levels = [
+        #[cfg(not(target_arch = "x86_64"))]
         Some(Level::fallback()),
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         best.as_sse2().map(Level::Sse2),
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        best.as_sse4_2().map(Level::Sse4_2),
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         best.as_avx2().map(Level::Avx2),
         Some(best),

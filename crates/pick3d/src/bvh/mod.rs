@@ -6,11 +6,13 @@ mod classify;
 mod cone_test;
 mod distance_test;
 mod frame;
+mod front_to_back;
 mod mend;
 mod nearest;
 mod node;
 mod ray_test;
 mod refit;
+mod slab_test;
 mod split;
 mod stack;
 mod update;
@@ -25,15 +27,19 @@ use crate::math::Bounds;
 pub(crate) use cone_test::{Cone, ConeNodeTest};
 pub(crate) use distance_test::{AffineNodeTest, BallNodeTest, DistanceNodeTest, PlacedFrame, PointNodeTest};
 pub(crate) use frame::BvhFrame;
+pub(crate) use front_to_back::{Opened, front_to_back};
 pub(crate) use mend::{LeafLinks, divide_into_leaves};
 pub(crate) use nearest::{STOP, TraversalStats};
 pub(crate) use node::{Child, Leaf, Node, PAYLOAD_BITS, PrimRef, WIDTH};
 pub(crate) use ray_test::{BoundsInflation, RayNodeTest};
 pub(crate) use refit::OverlapCost;
+pub(crate) use slab_test::{SlabTest, inverse, narrow, widen};
+pub(crate) use split::by_area;
+pub(crate) use stack::TraversalStack;
 pub(crate) use update::ParentLinks;
 
 /// No path from the root has more nodes than this, so a walk needs only a small, fixed stack.
-const MAX_DEPTH: usize = 20;
+pub(crate) const MAX_DEPTH: usize = 20;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Bvh {

@@ -5,9 +5,8 @@ use std::ops::AddAssign;
 use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
 
 use super::Bvh;
-use super::node::{Child, Leaf, Node, WIDTH};
-use super::stack::TraversalStack;
-use crate::base::count_visits;
+use super::front_to_back::{Opened, front_to_back};
+use super::node::{Child, Leaf, Node};
 
 /// The cut-off that ends a walk.
 pub(crate) const STOP: f64 = f64::NEG_INFINITY;
@@ -28,8 +27,6 @@ impl AddAssign for TraversalStats {
 
 /// A tree this small stays in the cache with its leaves, so fetching ahead would only cost branches.
 const CACHED_NODES: usize = 256;
-const LANE_BITS: i32 = WIDTH as i32 - 1;
-const DONE: i32 = i32::MAX;
 
 impl Bvh {
     /// Visits leaves, nearer ones first, until none is left within the cut-off.
@@ -49,7 +46,8 @@ impl Bvh {
         self.nearest_fetching(cutoff, node_test, Some(prefetch_leaf), is_open, leaf)
     }
 
-    /// With no `prefetch_leaf`, no node is fetched early either. That suits a test which wants many that never come.
+    /// With no `prefetch_leaf`, no node is fetched early either. That suits a test which passes many children that are
+    /// never opened.
     #[inline(always)]
     pub(crate) fn nearest_fetching<S: Simd>(
         &self,
@@ -104,92 +102,37 @@ impl Bvh {
         is_open: impl Fn(&Node, usize) -> bool,
         mut leaf: impl FnMut(Leaf) -> f32,
     ) -> TraversalStats {
-        // Positive floats order as integers do.
-        let mut limit = cutoff.to_bits() as i32 | LANE_BITS;
-        let mut stats = TraversalStats::default();
-        let Some(mut node) = self.root() else { return stats };
+        let Some(root) = self.root() else { return TraversalStats::default() };
+        let mut stats = TraversalStats { nodes: 1, elements: 0 };
         let fetching = prefetch_leaf.as_ref().filter(|_| self.nodes.len() > CACHED_NODES);
-        let mut storage = TraversalStack::storage();
-        let mut waiting = TraversalStack::new(&mut storage);
-        loop {
-            stats.nodes += 1;
-            count_visits(1);
-            let (distances, wanted) = node_test(node, limit);
-            let lanes = wanted.to_bitmask() as u32;
-            if let Some(prefetch_leaf) = fetching {
-                node.fetch_children(&self.nodes, lanes, prefetch_leaf);
-            }
-            let (mut parent, mut lane) = (node, lanes.trailing_zeros() as usize % WIDTH);
-            if lanes == 0 {
-                let Some(next) = PendingChildren::pop(limit, &mut waiting) else { return stats };
-                (parent, lane) = next;
-            } else if prefetch_leaf.is_none() || lanes.count_ones() > 2 {
-                lane = PendingChildren::of(node, distances, wanted).take_nearest(limit, &mut waiting);
-            } else if lanes.count_ones() == 2 {
-                let key = |lane: usize| distances[lane] & (DONE & !LANE_BITS) | lane as i32;
-                let (low, high) = (key(lane), key(lanes.ilog2() as usize % WIDTH));
-                let keys = i32x8::splat(distances.simd, DONE);
-                waiting.push_if(true, PendingChildren { keys, nearest: low.max(high), parent });
-                lane = (low.min(high) & LANE_BITS) as usize;
-            }
-            let index = loop {
-                if is_open(parent, lane) {
-                    let prim_indices = match parent.child(lane) {
-                        Child::Node(index) => break index,
-                        Child::Leaf(prim_indices) => prim_indices,
-                    };
-                    stats.elements += prim_indices.len();
-                    count_visits(1);
-                    limit = leaf(Leaf { prim_indices, payload: parent.payload(lane) }).to_bits() as i32
-                        | LANE_BITS;
+        front_to_back(
+            root,
+            cutoff,
+            prefetch_leaf.is_some(),
+            None,
+            #[inline(always)]
+            |node, limit| {
+                let (distances, wanted) = node_test(node, limit);
+                if let Some(prefetch_leaf) = fetching {
+                    node.fetch_children(&self.nodes, wanted.to_bitmask() as u32, prefetch_leaf);
                 }
-                let Some(next) = PendingChildren::pop(limit, &mut waiting) else { return stats };
-                (parent, lane) = next;
-            };
-            // Only the links of a damaged file lead nowhere, or to more nodes than there are.
-            let next = self.nodes.get(index as usize).filter(|_| stats.nodes < self.nodes.len());
-            let Some(next) = next else { return stats };
-            node = next;
-        }
-    }
-}
-
-/// The children of a node that are still to be visited. They wait on the stack as one entry, with no sorting.
-#[derive(Clone, Copy)]
-struct PendingChildren<'a, S: Simd> {
-    /// Each one's distance, with its lane in the lowest bits, so that one minimum finds the nearest.
-    keys: i32x8<S>,
-    /// The least key, found before it is needed so that a pop is quick. For one child alone, `keys` may be all `DONE`.
-    nearest: i32,
-    parent: &'a Node,
-}
-
-impl<'a, S: Simd> PendingChildren<'a, S> {
-    #[inline(always)]
-    fn of(parent: &'a Node, distances: i32x8<S>, wanted: mask32x8<S>) -> Self {
-        let lanes = i32x8::load_array(distances.simd, [0, 1, 2, 3, 4, 5, 6, 7]);
-        let keys = distances & (DONE & !LANE_BITS) | lanes;
-        let keys = wanted.select(keys, i32x8::splat(keys.simd, DONE));
-        Self { keys, nearest: keys.reduce_min(), parent }
-    }
-
-    /// The next child that is within the limit.
-    #[inline(always)]
-    fn pop(limit: i32, waiting: &mut TraversalStack<'_, Self>) -> Option<(&'a Node, usize)> {
-        loop {
-            let siblings = waiting.pop()?;
-            if siblings.nearest <= limit {
-                return Some((siblings.parent, siblings.take_nearest(limit, waiting)));
-            }
-        }
-    }
-
-    /// The lane of the nearest. The others go on the stack, if any is within the limit.
-    #[inline(always)]
-    fn take_nearest(self, limit: i32, waiting: &mut TraversalStack<'_, Self>) -> usize {
-        let Self { keys, nearest, parent } = self;
-        let keys = keys.simd_eq(nearest).select(i32x8::splat(keys.simd, DONE), keys);
-        waiting.push_if(keys.simd_le(limit).any_true(), Self { keys, nearest: keys.reduce_min(), parent });
-        (nearest & LANE_BITS) as usize
+                (distances, wanted)
+            },
+            #[inline(always)]
+            |node, lane| match node.child(lane) {
+                _ if !is_open(node, lane) => Opened::Skipped,
+                Child::Node(index) => {
+                    stats.nodes += 1;
+                    // Only the links of a damaged file lead nowhere, or to more nodes than there are.
+                    let child = self.nodes.get(index as usize).filter(|_| stats.nodes <= self.nodes.len());
+                    child.map_or(Opened::Leaf(STOP as f32), Opened::Node)
+                }
+                Child::Leaf(prim_indices) => {
+                    stats.elements += prim_indices.len();
+                    Opened::Leaf(leaf(Leaf { prim_indices, payload: node.payload(lane) }))
+                }
+            },
+        );
+        stats
     }
 }

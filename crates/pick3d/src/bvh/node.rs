@@ -60,13 +60,24 @@ impl PrimRef {
         Self([least(0), least(1), least(2), 0.0, least(4), least(5), least(6), 0.0])
     }
 
+    #[inline(always)]
+    pub(crate) fn intersection(self, other: Self) -> Self {
+        let most = |lane: usize| if self.0[lane] > other.0[lane] { self.0[lane] } else { other.0[lane] };
+        Self([most(0), most(1), most(2), 0.0, most(4), most(5), most(6), 0.0])
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_empty(&self) -> bool {
+        (0..3).any(|axis| self.0[axis] > -self.0[axis + 4])
+    }
+
     pub(super) fn shares_a_side_with(&self, other: &Self) -> bool {
         [0, 1, 2, 4, 5, 6].into_iter().any(|side| self.0[side] == other.0[side])
     }
 
     /// Half the surface area, to which the chance that a ray enters is proportional.
     #[inline(always)]
-    pub(super) fn area(&self) -> f32 {
+    pub(crate) fn area(&self) -> f32 {
         let size = |axis: usize| (-self.0[axis + 4] - self.0[axis]).max(0.0);
         size(0) * size(1) + size(2) * (size(0) + size(1))
     }

@@ -3,55 +3,23 @@
 //! Rounding in the slab test is covered by stretching each interval (Ize 2013), and rounding of the origin by
 //! moving it forward for the near planes and back for the far ones.
 
-use fearless_simd::{f32x4, f32x8, f64x4, i32x4, i32x8, prelude::*};
+use fearless_simd::{f32x8, f64x4, i32x8, prelude::*};
 use glam::DVec3;
 
 use super::frame::BvhFrame;
-use super::node::{Node, WIDTH};
+use super::node::Node;
+use super::slab_test::{SlabTest, narrow, widen};
 use crate::intersect::Ray;
 
 /// An origin farther than this from the frame is moved up the ray, or f32 would round it past small boxes.
 const FARTHEST_ORIGIN: f64 = 8.0 * BvhFrame::REACH;
 /// The direction, its inverse, the product and the difference each round by half an epsilon, on both ends.
 const STRETCH: f32 = 4.0 * f32::EPSILON;
-/// Stands in for a zero in the direction, where 0 × infinity would lose a ray in the plane of a box's face.
-const SLOWEST: f32 = 1e-24;
-/// Divided by `SLOWEST`, this is still an f32.
+/// Divided by the least part that the slab test gives a direction, this is still an f32.
 const OUT_OF_SIGHT: f64 = 1e12;
 
-/// Where a row of a node's planes starts, as an index that needs no bounds check.
-#[derive(Clone, Copy)]
-#[repr(usize)]
-enum Row {
-    MinX = 0,
-    MinY = WIDTH,
-    MinZ = 2 * WIDTH,
-    MaxX = 3 * WIDTH,
-    MaxY = 4 * WIDTH,
-    MaxZ = 5 * WIDTH,
-}
-
-/// For each octant of directions and each axis, the row that a ray meets first, and the other. A spare axis makes
-/// an octant fill a cache line.
-static ROWS: [[[Row; 2]; 4]; 8] = {
-    use Row::{MaxX, MaxY, MaxZ, MinX, MinY, MinZ};
-    let (mut rows, mut at) = ([[[MinX, MaxX], [MinY, MaxY], [MinZ, MaxZ], [MinX; 2]]; 8], 0);
-    while at < 8 * 3 {
-        if (at / 3) >> (at % 3) & 1 == 1 {
-            let [min, max] = rows[at / 3][at % 3];
-            rows[at / 3][at % 3] = [max, min];
-        }
-        at += 1;
-    }
-    rows
-};
-
 pub(crate) struct RayNodeTest<S: Simd> {
-    rows: &'static [[Row; 2]; 4],
-    /// For the planes that the ray meets first and, stretched, for the others.
-    inverses: [[f32x8<S>; 3]; 2],
-    /// Minus the origin, times each of the inverses.
-    offsets: [[f32x8<S>; 3]; 2],
+    slabs: SlabTest<f32x8<S>>,
     /// Where the ray is taken to start, in the frame.
     pub(crate) origin: f64x4<S>,
     pub(crate) traversal_ray: TraversalRay,
@@ -93,8 +61,7 @@ impl<S: Simd> RayNodeTest<S> {
     /// Also enters the boxes that the ray comes within `radius` of.
     #[inline(always)]
     pub(crate) fn thick(simd: S, frame: &BvhFrame, ray: &Ray, radius: f64) -> Self {
-        // Each vector's fourth lane takes the field that follows it, so that it is one load. That lane is not used,
-        // and the scale's zero keeps it out of the test for a far origin.
+        // The scale's zero keeps the unused fourth lane out of the test for a far origin.
         let scale = widen(simd, DVec3::splat(frame.scale), 0.0);
         let mut origin =
             (widen(simd, ray.origin, ray.dir.x) - widen(simd, frame.anchor, frame.scale)) * scale;
@@ -114,14 +81,13 @@ impl<S: Simd> RayNodeTest<S> {
             if radius > 0.0 { slack + radius * frame.scale * (1.0 + f64::from(STRETCH)) } else { slack };
         let slack = if slack < 2.0 * OUT_OF_SIGHT { slack } else { 2.0 * OUT_OF_SIGHT } as f32;
 
-        let (start, dir) = (narrow(origin), narrow(dir));
-        let inverse = f32x4::splat(simd, 1.0) / dir.abs().max(SLOWEST).copysign(dir);
-        let stretched = inverse * (1.0 + 2.0 * STRETCH);
-        let margin = start.abs().mul_add(STRETCH, slack).copysign(dir);
+        let start = narrow(origin);
         Self {
-            rows: &ROWS[dir.bitcast::<i32x4<S>>().simd_lt(0).to_bitmask() as usize % 8],
-            inverses: [spread(inverse), spread(stretched)],
-            offsets: [spread((-start - margin) * inverse), spread((margin - start) * stretched)],
+            slabs: SlabTest::new(
+                [start, narrow(dir)],
+                start.abs().mul_add(STRETCH, slack),
+                1.0 + 2.0 * STRETCH,
+            ),
             origin,
             traversal_ray: TraversalRay { slack, skipped, steps_per_distance },
         }
@@ -130,13 +96,13 @@ impl<S: Simd> RayNodeTest<S> {
     /// The bits of the distances at which the ray enters and leaves each of a node's boxes.
     #[inline(always)]
     pub(crate) fn enter(&self, node: &Node) -> [i32x8<S>; 2] {
-        self.enter_planes(&node.planes)
+        self.slabs.enter(&node.planes)
     }
 
     /// The same, with each box grown to hold the bounding volumes of the objects in it.
     #[inline(always)]
     pub(crate) fn enter_inflated(&self, node: &Node, inflation: BoundsInflation) -> [i32x8<S>; 2] {
-        self.enter_planes(&grown(node, inflation))
+        self.slabs.enter(&grown(node, inflation))
     }
 
     /// Whether it enters any of a node's boxes.
@@ -144,21 +110,6 @@ impl<S: Simd> RayNodeTest<S> {
     pub(crate) fn enters_any(&self, node: &Node) -> bool {
         let [near, far] = self.enter(node);
         near.simd_le(far).any_true()
-    }
-
-    #[inline(always)]
-    fn enter_planes(&self, planes: &[[f32; 8]; 6]) -> [i32x8<S>; 2] {
-        // As integers, positive floats keep their order and negative ones stay negative, and that is quicker.
-        let near =
-            self.reach(planes, 0, 0).max(0).max(self.reach(planes, 1, 0).max(self.reach(planes, 2, 0)));
-        [near, self.reach(planes, 0, 1).min(self.reach(planes, 1, 1)).min(self.reach(planes, 2, 1))]
-    }
-
-    #[inline(always)]
-    fn reach(&self, planes: &[[f32; 8]; 6], axis: usize, end: usize) -> i32x8<S> {
-        let inverse = self.inverses[end][axis];
-        let row = &planes.as_flattened()[self.rows[axis][end] as usize..][..WIDTH];
-        f32x8::from_slice(inverse.simd, row).mul_add(inverse, self.offsets[end][axis]).bitcast()
     }
 }
 
@@ -184,22 +135,6 @@ fn grown(node: &Node, inflation: BoundsInflation) -> [[f32; 8]; 6] {
 }
 
 #[inline(always)]
-fn widen<S: Simd>(simd: S, vector: DVec3, last: f64) -> f64x4<S> {
-    f64x4::load_array(simd, vector.extend(last).into())
-}
-
-#[inline(always)]
-fn narrow<S: Simd>(vector: f64x4<S>) -> f32x4<S> {
-    vector.simd.narrow_f64x4(vector, vector).split().0
-}
-
-#[inline(always)]
 fn sum<S: Simd>(vector: f64x4<S>) -> f64 {
     vector[0] + vector[1] + vector[2]
-}
-
-#[inline(always)]
-fn spread<S: Simd>(vector: f32x4<S>) -> [f32x8<S>; 3] {
-    let simd = vector.simd;
-    [f32x8::splat(simd, vector[0]), f32x8::splat(simd, vector[1]), f32x8::splat(simd, vector[2])]
 }

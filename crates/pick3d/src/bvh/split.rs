@@ -17,15 +17,15 @@ const BINS: usize = 8;
 pub(super) const HURRIES: bool = cfg!(target_family = "wasm");
 
 /// Where the boxes were divided, and about how large each side is.
-pub(super) struct Split {
-    pub(super) first_count: usize,
+pub(crate) struct Split {
+    pub(crate) first_count: usize,
     pub(super) areas: [f32; 2],
 }
 
 /// Reorders two or more boxes into two sides, neither empty. A leaf tests up to `leaf_size` at the price of one.
 /// The plane is chosen from at least `samples` boxes.
 #[inline(always)]
-pub(super) fn by_area<S: Simd>(simd: S, items: &mut [PrimRef], leaf_size: usize, samples: usize) -> Split {
+pub(crate) fn by_area<S: Simd>(simd: S, items: &mut [PrimRef], leaf_size: usize, samples: usize) -> Split {
     let stride = items.len() / (samples + items.len() / 64).min(1024);
     let stride = stride.max(1) | 1;
     let binner = Binner::over(simd, items, stride);

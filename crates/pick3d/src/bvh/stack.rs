@@ -7,7 +7,7 @@ use super::MAX_DEPTH;
 const CAPACITY: usize = MAX_DEPTH.next_power_of_two();
 
 /// Costs nothing to make and has no branch in a push. Deeper than any sound tree goes, it overwrites old entries.
-pub(super) struct TraversalStack<'a, T> {
+pub(crate) struct TraversalStack<'a, T> {
     entries: &'a mut [MaybeUninit<T>; CAPACITY],
     len: usize,
 }
@@ -15,24 +15,29 @@ pub(super) struct TraversalStack<'a, T> {
 impl<'a, T: Copy> TraversalStack<'a, T> {
     /// The entries stand apart so that the length can stay in a register.
     #[inline(always)]
-    pub(super) fn storage() -> [MaybeUninit<T>; CAPACITY] {
+    pub(crate) fn storage() -> [MaybeUninit<T>; CAPACITY] {
         [const { MaybeUninit::uninit() }; CAPACITY]
     }
 
     #[inline(always)]
-    pub(super) fn new(entries: &'a mut [MaybeUninit<T>; CAPACITY]) -> Self {
+    pub(crate) fn new(entries: &'a mut [MaybeUninit<T>; CAPACITY]) -> Self {
         Self { entries, len: 0 }
     }
 
     #[inline(always)]
-    pub(super) fn push_if(&mut self, wanted: bool, entry: T) {
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub(crate) fn push_if(&mut self, wanted: bool, entry: T) {
         self.entries[self.len % CAPACITY].write(entry);
         self.len += usize::from(wanted);
     }
 
     #[inline(always)]
     #[allow(unsafe_code)]
-    pub(super) fn pop(&mut self) -> Option<T> {
+    pub(crate) fn pop(&mut self) -> Option<T> {
         self.len = self.len.checked_sub(1)?;
         // SAFETY: the length grows only past an entry that was just written.
         Some(unsafe { self.entries[self.len % CAPACITY].assume_init() })

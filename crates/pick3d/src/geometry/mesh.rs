@@ -196,6 +196,15 @@ impl Mesh {
         (0..faces.len() as u32).filter(move |&prim_index| is_dense || faces[prim_index as usize] != VACANT)
     }
 
+    /// Each triangle with its prim index. It unpacks nothing.
+    pub(crate) fn prim_triangles(&self) -> impl Iterator<Item = (u32, Triangle)> {
+        let packed = self.packed().into_iter().flat_map(|packed| (0..).zip(packed.triangles()));
+        let full = self.packed().is_none().then(|| self.prim_indices()).into_iter().flatten();
+        packed.chain(
+            full.map(|at| (at, Triangle { face: self.face_at(at), vertices: self.blas().indices_at(at) })),
+        )
+    }
+
     /// Whether there is a triangle at a prim index.
     pub(crate) fn has_prim(&self, prim_index: u32) -> bool {
         let is_dense = self.prim_count() == self.triangle_count();

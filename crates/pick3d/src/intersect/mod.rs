@@ -45,5 +45,5 @@ pub(crate) use ray::{Ray, Side};
 pub use rectangle::Rectangle;
 pub use shape::Shape;
 pub use sphere::Sphere;
-pub(crate) use triangle::{HitLocation, LocalHit, ShearedRay, Uncertain};
+pub(crate) use triangle::{Axis, HitLocation, LocalHit, ShearedRay, Uncertain};
 pub use triangle::{TriangleCrossing, ray_triangle};

@@ -53,7 +53,8 @@ impl Ray {
     /// The same ray, ending at this distance. Infinity makes it endless.
     pub fn with_length(self, length: f64) -> Result<Self, Error> {
         Error::unless(length >= 0.0, "the ray's length", "must be zero or more")?;
-        Ok(Self { length, ..self })
+        // Adding zero turns -0 into 0, whose bits the walks compare as an integer.
+        Ok(Self { length: length + 0.0, ..self })
     }
 
     /// Where the ray starts.

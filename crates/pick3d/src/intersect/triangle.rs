@@ -137,6 +137,16 @@ pub(crate) enum Axis {
     Z,
 }
 
+impl Axis {
+    /// The axes in cyclic order, ending with the one of this number. 3 stands for z too.
+    #[inline(always)]
+    pub(crate) fn ending_in(last: usize) -> &'static [Self; 3] {
+        use Axis::{X, Y, Z};
+        static ORDERS: [[Axis; 3]; 4] = [[Y, Z, X], [Z, X, Y], [X, Y, Z], [X, Y, Z]];
+        &ORDERS[last % 4]
+    }
+}
+
 #[inline(always)]
 fn permuted(vector: &DVec3, &[first, second, fastest]: &[Axis; 3]) -> DVec3 {
     let parts: &[f64; 3] = vector.as_ref();
@@ -146,11 +156,10 @@ fn permuted(vector: &DVec3, &[first, second, fastest]: &[Axis; 3]) -> DVec3 {
 impl<'a> ShearedRay<'a> {
     #[inline(always)]
     pub(crate) fn of(ray: &'a Ray) -> Self {
-        use Axis::{X, Y, Z};
-        static ORDERS: [[Axis; 3]; 4] = [[Y, Z, X], [Z, X, Y], [X, Y, Z], [X, Y, Z]];
         let size = ray.dir.abs();
-        let axes =
-            &ORDERS[usize::from(size.y > size.x) + 2 * usize::from((size.z > size.x) & (size.z > size.y))];
+        let axes = Axis::ending_in(
+            usize::from(size.y > size.x) + 2 * usize::from((size.z > size.x) & (size.z > size.y)),
+        );
         let dir = permuted(&ray.dir, axes);
         Self { ray, axes, origin: permuted(&ray.origin, axes), dir, pace: ray.t_scale / dir.z }
     }

@@ -1,7 +1,7 @@
 //! The closest points of simplices: points, segments and triangles, each given by its corners.
 
 use fearless_simd::{f64x4, prelude::*};
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 
 use super::magnitude::{rescale_factor, rescaled, unit};
 
@@ -122,6 +122,17 @@ pub(crate) fn closest_to_origin<S: Simd>(starts @ [x, y, z]: CornerLanes<S>) -> 
     }
     let normal = normal / squared.sqrt();
     normal * normal.dot(corner(0))
+}
+
+/// [`closest_to_origin`] of a triangle under a transform.
+#[inline(always)]
+pub(crate) fn closest_when_placed<S: Simd>(simd: S, transform: &DAffine3, corners: [DVec3; 3]) -> DVec3 {
+    let mut rows @ [x, y, z] = corner_lanes(simd, corners);
+    for (axis, row) in rows.iter_mut().enumerate() {
+        let factors = transform.matrix3.row(axis);
+        *row = x * factors.x + y * factors.y + z * factors.z + transform.translation[axis];
+    }
+    closest_to_origin(rows)
 }
 
 #[inline(always)]

@@ -17,7 +17,8 @@ mod triangulate;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use closest::{
-    closest_point, closest_points, closest_to_origin, corner_lanes, weight_gradients, weights_of,
+    closest_point, closest_points, closest_to_origin, closest_when_placed, corner_lanes, weight_gradients,
+    weights_of,
 };
 pub(crate) use convex::{
     clip, convex_hull, convex_hull_lines, extremes, nearest_point, rectangle_lines, split,

@@ -5,7 +5,7 @@ use glam::DVec3;
 use crate::geometry::{Primitives, Triangle};
 use crate::intersect::Side;
 use crate::math::weights_of;
-use crate::scene::ObjectId;
+use crate::scene::{InstanceRecord, ObjectId};
 use crate::traverse::{Hit, Instance};
 
 /// A point of a surface, a line or a cloud: the nearest to something, or the first that a moving ball touches.
@@ -90,20 +90,7 @@ impl Spot {
         corners: Option<&[DVec3; 3]>,
         hit: &'h mut Option<ProximityHit>,
     ) -> &'h ProximityHit {
-        let hit = hit.insert(ProximityHit {
-            object: instance.record.id,
-            tag: instance.record.tag,
-            distance,
-            point: (origin + self.point).into(),
-            normal: None,
-            face: None,
-            vertices: None,
-            barycentric: None,
-            group: None,
-            section: instance.record.section(),
-            edge: None,
-            vertex: None,
-        });
+        let hit = hit.insert(ProximityHit::at(instance.record, origin + self.point, distance));
         match (self.site, instance.primitives()) {
             // Adding zero turns -0 into 0.
             (Site::Shape { normal }, _) => hit.normal = Some((normal + 0.0).into()),
@@ -132,6 +119,25 @@ impl Spot {
 }
 
 impl ProximityHit {
+    /// With no normal and no element.
+    #[inline(always)]
+    pub(super) fn at(record: &InstanceRecord, point: DVec3, distance: f64) -> Self {
+        Self {
+            object: record.id,
+            tag: record.tag,
+            distance,
+            point: point.into(),
+            normal: None,
+            face: None,
+            vertices: None,
+            barycentric: None,
+            group: None,
+            section: record.section(),
+            edge: None,
+            vertex: None,
+        }
+    }
+
     /// For the caller's test of hits. `None` unless it is on a surface.
     pub(super) fn as_ray_hit(&self, side: impl FnOnce(DVec3) -> Side) -> Option<Hit> {
         let Self {

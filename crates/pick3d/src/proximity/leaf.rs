@@ -5,7 +5,7 @@
 use std::hint::black_box;
 
 use fearless_simd::prelude::*;
-use glam::{DAffine3, DVec3};
+use glam::DVec3;
 
 use super::element::is_sound;
 use super::hit::{Site, Spot};
@@ -14,7 +14,7 @@ use super::search::InstanceSearch;
 use crate::base::{count_visits, prefetch_bytes, set_bits};
 use crate::bvh::Leaf;
 use crate::geometry::{Blas, MAX_MESHLET_VERTICES, Meshlet, PrimCorners};
-use crate::math::{closest_to_origin, corner_lanes};
+use crate::math::closest_when_placed;
 use crate::traverse::Cull;
 
 /// The best so far of an instance's *plain* triangles: those that a point probes, and that nothing cuts or culls.
@@ -91,13 +91,13 @@ impl InstanceSearch<'_> {
     #[inline(always)]
     fn plain_triangle<S: Simd>(&mut self, simd: S, triangles: &LeafTriangles<'_>, at: usize) {
         count_visits(1);
-        let (DAffine3 { matrix3, translation }, local) = (&self.instance.transform, triangles.corners(at));
-        let mut corners @ [x, y, z] = corner_lanes(simd, local);
-        for (axis, row) in corners.iter_mut().enumerate() {
-            let factors = matrix3.row(axis);
-            *row = x * factors.x + y * factors.y + z * factors.z + translation[axis];
-        }
-        self.offer_plain(triangles, at, closest_to_origin(corners), Some(&local));
+        let local = triangles.corners(at);
+        self.offer_plain(
+            triangles,
+            at,
+            closest_when_placed(simd, &self.instance.transform, local),
+            Some(&local),
+        );
     }
 
     /// `None` if the triangle would win, but is not sound.

@@ -1,5 +1,6 @@
 //! Nearness: the nearest point, the first contact of a moving ball, and the distance between objects.
 
+mod by_sbvh;
 mod collector;
 mod element;
 mod hit;

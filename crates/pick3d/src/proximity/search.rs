@@ -21,7 +21,10 @@ use crate::traverse::{Cull, Cuts, Instance, QueryContext};
 impl QueryContext<'_> {
     #[inline]
     pub(crate) fn nearest(&self, point: DVec3, limit: f64) -> Option<ProximityHit> {
-        self.first_reached(&Probe::point(point), limit)
+        match self.sbvh() {
+            Some(sbvh) => self.nearest_by_sbvh(sbvh, point, limit),
+            None => self.first_reached(&Probe::point(point), limit),
+        }
     }
 
     pub(crate) fn contains(&self, point: DVec3) -> bool {
@@ -67,7 +70,7 @@ impl QueryContext<'_> {
     }
 
     #[inline]
-    fn first_reached(&self, probe: &Probe, limit: f64) -> Option<ProximityHit> {
+    pub(super) fn first_reached(&self, probe: &Probe, limit: f64) -> Option<ProximityHit> {
         let mut collector = Collector::First { first: None, stops_at_zero: probe.ball.is_some() };
         let mut hit = None;
         self.search(probe, limit, &mut collector, &mut hit);

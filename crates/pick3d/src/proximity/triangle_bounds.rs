@@ -47,28 +47,53 @@ pub(super) fn advance<S: Simd, V: SimdFloat<S, Element = f32>>(
     travel
 }
 
+/// About the closest point of each triangle to the origin.
+pub(super) struct Closest<V> {
+    /// At any length. Over a triangle it is the normal, which is more exact than the point.
+    pub(super) towards: [V; 3],
+    /// However rounding has chosen it, it is on the triangle.
+    pub(super) point: [V; 3],
+}
+
+impl<V> Closest<V> {
+    #[inline(always)]
+    pub(super) fn of<S: Simd>([a, b, c]: [[V; 3]; 3]) -> Self
+    where
+        V: SimdFloat<S, Element = f32>,
+    {
+        let (u, v) = (difference(b, a), difference(c, a));
+        let (uu, uv, vv, au, av) = (dot(u, u), dot(u, v), dot(v, v), dot(a, u), dot(a, v));
+        let (zero, one) = (V::splat(uu.token(), 0.0), V::splat(uu.token(), 1.0));
+        // On each side, the closest point's share of the way, and how much its squared distance is above the first corner's.
+        let ((on_ab, ab), (on_ac, ac)) = (least_between(uu, au), least_between(vv, av));
+        let (on_bc, bc) = least_between((uu - uv) + (vv - uv), (av - au) + (uv - uu));
+        let (is_ac, is_bc) = (ac.simd_lt(ab), (bc + au.mul_add(2.0, uu)).simd_lt(ab.min(ac)));
+        let s = is_bc.select(one - on_bc, is_ac.select(zero, on_ab));
+        let t = is_bc.select(on_bc, is_ac.select(on_ac, zero));
+        // The weights of the origin's foot, times the normal's squared length.
+        let (second, third, normal) = (uv.mul_sub(av, vv * au), uv.mul_sub(au, uu * av), cross(u, v));
+        let whole = dot(normal, normal);
+        let is_over = second.min(third).min(whole - second - third).simd_gt(f32::MIN_POSITIVE);
+        let (mut towards, mut point, share) = (scaled(normal, one.copysign(dot(normal, a))), a, one / whole);
+        let (over_s, over_t) = (second * share, third * share);
+        for axis in 0..3 {
+            let on_side = u[axis].mul_add(s, v[axis].mul_add(t, a[axis]));
+            towards[axis] = is_over.select(towards[axis], on_side);
+            point[axis] = is_over.select(u[axis].mul_add(over_s, v[axis].mul_add(over_t, a[axis])), on_side);
+        }
+        Self { towards, point }
+    }
+}
+
 /// The unit vector towards about the closest point of each triangle, and how far along it the triangle starts.
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(super) fn plane_towards<S: Simd, V: SimdFloat<S, Element = f32>>([a, b, c]: [[V; 3]; 3]) -> ([V; 3], V) {
-    let (u, v) = (difference(b, a), difference(c, a));
-    let (uu, uv, vv, au, av) = (dot(u, u), dot(u, v), dot(v, v), dot(a, u), dot(a, v));
-    let (zero, one) = (V::splat(uu.token(), 0.0), V::splat(uu.token(), 1.0));
-    // On each side, the closest point's share of the way, and how much its squared distance is above the first corner's.
-    let ((on_ab, ab), (on_ac, ac)) = (least_between(uu, au), least_between(vv, av));
-    let (on_bc, bc) = least_between((uu - uv) + (vv - uv), (av - au) + (uv - uu));
-    let (is_ac, is_bc) = (ac.simd_lt(ab), (bc + au.mul_add(2.0, uu)).simd_lt(ab.min(ac)));
-    let s = is_bc.select(one - on_bc, is_ac.select(zero, on_ab));
-    let t = is_bc.select(on_bc, is_ac.select(on_ac, zero));
-    // The weights of the origin's foot, times the normal's squared length.
-    let (second, third, normal) = (uv.mul_sub(av, vv * au), uv.mul_sub(au, uu * av), cross(u, v));
-    let is_over = second.min(third).min(dot(normal, normal) - second - third).simd_gt(0.0);
-    let mut closest = scaled(normal, one.copysign(dot(normal, a)));
-    for axis in 0..3 {
-        closest[axis] = is_over.select(closest[axis], u[axis].mul_add(s, v[axis].mul_add(t, a[axis])));
-    }
+    let closest = Closest::of([a, b, c]).towards;
     // Whatever underflow leaves of a direction that is too short, it must not come out longer than 1.
     let squared = dot(closest, closest);
-    let scale = squared.simd_gt(f32::MIN_POSITIVE / f32::EPSILON).select(one / squared.sqrt(), zero);
+    let scale = squared
+        .simd_gt(f32::MIN_POSITIVE / f32::EPSILON)
+        .select(squared.sqrt().recip(), V::splat(squared.token(), 0.0));
     (scaled(closest, scale), dot(closest, a).min(dot(closest, b)).min(dot(closest, c)) * scale)
 }
 

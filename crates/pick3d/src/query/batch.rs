@@ -6,6 +6,7 @@ use super::Query;
 use crate::base::{Error, Progress, ProgressFn, Strided, Threads};
 use crate::intersect::Ray;
 use crate::proximity::ProximityHit;
+use crate::sbvh::STREAM_SIZE;
 use crate::traverse::Hit;
 
 /// The caller's arrays, for a batch to fill. Each that is given must have a row for each query of the batch.
@@ -89,7 +90,7 @@ macro_rules! hit_columns {
                 Self { $($column: self.$column.as_mut().map(|column| Columns::split_off(column, count))),* }
             }
 
-            #[inline]
+            #[inline(always)]
             fn write(&mut self, row: usize, hit: Option<$kind>) {
                 // One branch for all columns, since whether a ray hits cannot be predicted.
                 if let Some($hit) = &hit {
@@ -151,27 +152,34 @@ pub(super) fn rays_in(
 ) -> Result<impl Fn(usize) -> Result<Ray, Error> + Sync, Error> {
     origins.check::<3>("the origins").and(directions.check::<3>("the directions"))?;
     Error::unless(origins.count == directions.count, "the directions", "must be as many as the origins")?;
-    Ok(move |row| Ray::new(origins.get::<3>(row), directions.get::<3>(row))?.with_length(length))
+    Ok(
+        #[inline(always)]
+        move |row| Ray::new(origins.get::<3>(row), directions.get::<3>(row))?.with_length(length),
+    )
 }
 
-/// Writes the answer for each row, on all cores. Of several errors it gives the first row's, and says which that is.
-pub(super) fn fill<T, C: Columns<T>>(
+/// Writes the answer to each row's question, on all cores. Of several errors it gives the first row's, and says which that is.
+pub(super) fn fill<Q, T, C: Columns<T>>(
     columns: C,
     count: usize,
     report: Option<ProgressFn<'_>>,
-    answer: impl Fn(usize) -> Result<T, Error> + Sync,
+    question: impl Fn(usize) -> Result<Q, Error> + Sync,
+    answer: impl Fn(&Q) -> Result<T, Error> + Sync,
 ) -> Result<(), Error> {
     // Enough that handing a job to another core costs little beside it.
     const ROWS_PER_JOB: usize = 256;
-    fill_by(ROWS_PER_JOB, columns, count, report, answer)
+    fill_by(ROWS_PER_JOB, columns, count, report, question, |_, _, _| {}, answer)
 }
 
-pub(super) fn fill_by<T, C: Columns<T>>(
+/// The same, where `together` first gets all of a job's questions, and marks those that it has answered.
+pub(super) fn fill_by<Q, T, C: Columns<T>>(
     rows_per_job: usize,
     mut columns: C,
     count: usize,
     report: Option<ProgressFn<'_>>,
-    answer: impl Fn(usize) -> Result<T, Error> + Sync,
+    question: impl Fn(usize) -> Result<Q, Error> + Sync,
+    together: impl Fn(&[Q], &mut [bool], &mut C) + Sync,
+    answer: impl Fn(&Q) -> Result<T, Error> + Sync,
 ) -> Result<(), Error> {
     Error::unless(columns.has_rows(count), "a column", "must have one row for each query of the batch")?;
     let progress = Progress::new(report);
@@ -179,8 +187,17 @@ pub(super) fn fill_by<T, C: Columns<T>>(
     let ranges = (0..count).step_by(rows_per_job).map(|first| first..count.min(first + rows_per_job));
     let jobs = ranges.map(|rows| (columns.split_off(rows.len()), rows)).collect();
     let results = Threads::All.map(jobs, |(mut columns, rows): (C, Range<usize>)| {
+        // Read in a loop of their own, the questions overlap. Otherwise each answer would wait for its own.
+        let mut questions = Vec::with_capacity(rows.len());
         for row in rows.clone().take_while(|_| !progress.is_cancelled()) {
-            columns.write(row - rows.start, answer(row).map_err(|error| error.at(row))?);
+            questions.push(question(row).map_err(|error| error.at(row))?);
+        }
+        let mut is_answered = vec![false; questions.len()];
+        together(&questions, &mut is_answered, &mut columns);
+        for nth in
+            (0..questions.len()).filter(|&nth| !is_answered[nth]).take_while(|_| !progress.is_cancelled())
+        {
+            columns.write(nth, answer(&questions[nth]).map_err(|error| error.at(rows.start + nth))?);
         }
         progress.advance(rows.len());
         Ok(())
@@ -190,6 +207,8 @@ pub(super) fn fill_by<T, C: Columns<T>>(
 
 impl<'a, V> Query<'a, V> {
     /// What [`cast`](Self::cast) gives for each ray, in their order. With the `rayon` feature it uses all cores.
+    ///
+    /// A large batch first [optimizes](crate::Scene::optimize) the scene.
     ///
     /// ```
     /// # use pick3d::*;
@@ -203,9 +222,9 @@ impl<'a, V> Query<'a, V> {
     /// # Ok::<(), pick3d::Error>(())
     /// ```
     pub fn cast_batch(&self, rays: &[Ray]) -> Vec<Option<Hit>> {
-        let (context, mut hits) = (&self.context, vec![None; rays.len()]);
+        let mut hits = vec![None; rays.len()];
         // With sound rays and nobody to cancel it, it cannot fail.
-        _ = fill(&mut hits[..], rays.len(), None, |row| Ok(context.first_hit(&rays[row])));
+        _ = self.fill_first_hits(&mut hits[..], rays.len(), None, |row| Ok(rays[row]));
         hits
     }
 
@@ -219,8 +238,32 @@ impl<'a, V> Query<'a, V> {
         length: f64,
         columns: HitColumns<'_>,
     ) -> Result<(), Error> {
-        let (context, ray) = (&self.context, rays_in(origins, directions, length)?);
-        fill(columns, origins.count, context.progress, |row| Ok(context.first_hit(&ray(row)?)))
+        self.fill_first_hits(
+            columns,
+            origins.count,
+            self.context.progress,
+            rays_in(origins, directions, length)?,
+        )
+    }
+
+    fn fill_first_hits<C: Columns<Option<Hit>>>(
+        &self,
+        columns: C,
+        count: usize,
+        report: Option<ProgressFn<'_>>,
+        ray: impl Fn(usize) -> Result<Ray, Error> + Sync,
+    ) -> Result<(), Error> {
+        let context = &self.context;
+        context.count_rays(count);
+        let as_stream = |rays: &[Ray], is_answered: &mut [bool], columns: &mut C| {
+            context.first_hits_by_sbvh(
+                rays,
+                is_answered,
+                #[inline(always)]
+                |nth, hit| columns.write(nth, hit),
+            );
+        };
+        fill_by(STREAM_SIZE, columns, count, report, ray, as_stream, |ray| Ok(context.first_hit(ray)))
     }
 }
 
@@ -228,6 +271,10 @@ impl Query<'_> {
     /// What [`pick`](Self::pick) gives for each cursor, as [`cast_into`](Self::cast_into) does for rays.
     pub fn pick_into(&self, cursors: Strided<'_>, columns: HitColumns<'_>) -> Result<(), Error> {
         cursors.check::<2>("the cursors")?;
-        fill(columns, cursors.count, self.context.progress, |row| self.pick(cursors.get::<2>(row)))
+        self.context.count_rays(cursors.count);
+        let ray = |row| self.ray_under(cursors.get::<2>(row));
+        fill(columns, cursors.count, self.context.progress, ray, |ray| {
+            Ok(ray.and_then(|ray| self.context.first_on_screen(&ray)))
+        })
     }
 }

@@ -8,16 +8,21 @@ use crate::intersect::Ray;
 use crate::traverse::{Explanation, Hit};
 
 impl<'a, V> Query<'a, V> {
-    /// The first hit along a ray. It allocates nothing.
+    /// The first hit along a ray. It allocates nothing, except once in a long run of rays, to
+    /// [optimize](crate::Scene::optimize) the scene.
     #[inline]
     #[doc(alias("raycast", "intersect", "closest hit"))]
     pub fn cast(&self, ray: &Ray) -> Option<Hit> {
+        self.context.count_rays(1);
         self.context.first_hit(ray)
     }
 
     /// One hit for each crossing of a surface, from near to far. Ties go by priority, by object, and then by face.
+    ///
+    /// A long run of these pauses once to [optimize](crate::Scene::optimize) the scene.
     #[doc(alias("raycast all"))]
     pub fn cast_all(&self, ray: &Ray) -> Vec<Hit> {
+        self.context.count_rays(1);
         self.context.all_hits(ray)
     }
 
@@ -76,7 +81,7 @@ impl Query<'_> {
             .map_or_else(Explanation::default, |ray| self.context.explain_on_screen(&ray)))
     }
 
-    fn ray_under<S: Scalar>(&self, cursor: impl Into<[S; 2]>) -> Result<Option<Ray>, Error> {
+    pub(super) fn ray_under<S: Scalar>(&self, cursor: impl Into<[S; 2]>) -> Result<Option<Ray>, Error> {
         Ok(self.view.ray_in_viewport(finite_vec2(cursor, "the cursor")?))
     }
 }

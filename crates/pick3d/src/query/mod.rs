@@ -57,4 +57,15 @@ impl Scene {
     pub fn query_world(&self) -> Query<'_, ()> {
         Query { context: QueryContext::new(self), view: (), options: QueryOptions::DEFAULT }
     }
+
+    /// Builds now the scene's SBVH: one tree over all its triangles, which speeds up rays and nearest points until
+    /// the next edit. The answers stay the same. Other threads may query the scene meanwhile.
+    ///
+    /// Without this call, a long run of [rays](Query::cast) or [points](Query::nearest) pauses once to build it: after
+    /// two rays for each triangle, and at least 65,536. That takes a microsecond or two for each triangle, and cannot
+    /// be cancelled. Only a scene of up to 262,144 triangles, all in plain meshes, gets one.
+    #[doc(alias("commit", "build quality", "sbvh"))]
+    pub fn optimize(&self) {
+        QueryContext::new(self).build_sbvh();
+    }
 }

@@ -16,6 +16,8 @@ use crate::scene::ObjectId;
 impl<V> Query<'_, V> {
     /// The point of the scene that is nearest to this one. A solid counts as its surface, also from inside.
     ///
+    /// A long run of these pauses once to [optimize](crate::Scene::optimize) the scene.
+    ///
     /// ```
     /// # use pick3d::*;
     /// # let mut scene = Scene::new();
@@ -34,6 +36,7 @@ impl<V> Query<'_, V> {
         point: impl Into<[S; 3]>,
         limit: f64,
     ) -> Result<Option<ProximityHit>, Error> {
+        self.context.count_points(1, limit);
         Ok(self.context.nearest(finite_vec3(point, "the point")?, checked_limit(limit)?))
     }
 
@@ -113,6 +116,7 @@ impl<V> Query<'_, V> {
         point: impl Into<[S; 3]>,
         limit: f64,
     ) -> Result<Option<ProximityHit>, Error> {
+        self.context.count_points(1, limit);
         Ok(self.context.signed_distance(finite_vec3(point, "the point")?, checked_limit(limit)?))
     }
 
@@ -172,7 +176,8 @@ impl<V> Query<'_, V> {
         columns: HitColumns<'_>,
     ) -> Result<(), Error> {
         let (context, point, limit) = (&self.context, points_in(points)?, checked_limit(limit)?);
-        fill(columns, points.count, context.progress, |row| Ok(context.nearest(point(row)?, limit)))
+        context.count_points(points.count, limit);
+        fill(columns, points.count, context.progress, point, |&point| Ok(context.nearest(point, limit)))
     }
 
     /// What [`nearest_points`](Self::nearest_points) gives for each point. The columns have `count` rows for each in
@@ -186,8 +191,8 @@ impl<V> Query<'_, V> {
     ) -> Result<(), Error> {
         let (context, point, limit) = (&self.context, points_in(points)?, checked_limit(limit)?);
         check_count(count, "the points for each query")?;
-        fill(Lists(columns, count), points.count, context.progress, |row| {
-            Ok(context.nearest_points(point(row)?, count, limit))
+        fill(Lists(columns, count), points.count, context.progress, point, |&point| {
+            Ok(context.nearest_points(point, count, limit))
         })
     }
 
@@ -200,16 +205,22 @@ impl<V> Query<'_, V> {
         let (context, options, limit) = (self.context, self.options, checked_limit(limit)?);
         let (query, mut gaps) = (Query { context, view: (), options }, vec![None; pairs.len()]);
         // One pair is work enough for a core.
-        fill_by(1, &mut gaps[..], pairs.len(), context.progress, |row| {
-            query.distance(pairs[row][0], pairs[row][1], limit)
-        })?;
+        fill_by(
+            1,
+            &mut gaps[..],
+            pairs.len(),
+            context.progress,
+            |row| Ok(pairs[row]),
+            |_, _, _| {},
+            |&[from, to]| query.distance(from, to, limit),
+        )?;
         Ok(gaps)
     }
 
     /// What [`contains`](Self::contains) gives for each point.
     pub fn contains_into(&self, points: Strided<'_>, is_inside: &mut [bool]) -> Result<(), Error> {
         let (context, point) = (&self.context, points_in(points)?);
-        fill(is_inside, points.count, context.progress, |row| Ok(context.contains(point(row)?)))
+        fill(is_inside, points.count, context.progress, point, |&point| Ok(context.contains(point)))
     }
 
     /// What [`signed_distance`](Self::signed_distance) gives for each point.
@@ -220,7 +231,10 @@ impl<V> Query<'_, V> {
         columns: HitColumns<'_>,
     ) -> Result<(), Error> {
         let (context, point, limit) = (&self.context, points_in(points)?, checked_limit(limit)?);
-        fill(columns, points.count, context.progress, |row| Ok(context.signed_distance(point(row)?, limit)))
+        context.count_points(points.count, limit);
+        fill(columns, points.count, context.progress, point, |&point| {
+            Ok(context.signed_distance(point, limit))
+        })
     }
 
     /// What [`sweep_cone`](Self::sweep_cone) gives for each ray of this length. A half angle of 0 makes it a
@@ -236,7 +250,7 @@ impl<V> Query<'_, V> {
     ) -> Result<(), Error> {
         let (context, ray) = (&self.context, rays_in(origins, directions, length)?);
         let [radius, spread] = checked_cone(radius, half_angle)?;
-        fill(columns, origins.count, context.progress, |row| Ok(context.sweep(&ray(row)?, radius, spread)))
+        fill(columns, origins.count, context.progress, ray, |ray| Ok(context.sweep(ray, radius, spread)))
     }
 }
 

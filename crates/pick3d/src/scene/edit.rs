@@ -100,7 +100,7 @@ impl Scene {
     #[doc(alias("clipping plane", "clip plane", "section box"))]
     pub fn set_sections(&mut self, planes: &[Plane]) {
         self.sections = planes.to_vec();
-        self.revision = Revision::next();
+        self.note_edit();
         self.tlas.get_mut().map(|tlas| tlas.cuts.take());
     }
 
@@ -125,7 +125,12 @@ impl Scene {
     /// ```
     pub fn set_caps(&mut self, has_caps: bool) {
         self.has_caps = has_caps;
+        self.note_edit();
+    }
+
+    fn note_edit(&mut self) {
         self.revision = Revision::next();
+        self.sbvh.clear();
     }
 
     /// Enters an object with its parent and its geometry.
@@ -169,7 +174,7 @@ impl Scene {
 
     /// If that fails, the next query builds it anew.
     fn mend_tlas(&mut self, mend: impl FnOnce(&mut Tlas, &Self) -> Option<()>) {
-        self.revision = Revision::next();
+        self.note_edit();
         if let Some(mut tlas) = self.tlas.take()
             && mend(&mut tlas, self).is_some()
         {
@@ -178,7 +183,7 @@ impl Scene {
     }
 
     pub(super) fn geometry_changed(&mut self, geometry: GeometryId) {
-        self.revision = Revision::next();
+        self.note_edit();
         if self.tlas.get().is_some() {
             let users: Vec<u32> = self.geometry_entries[geometry.0.slot].users.iter().copied().collect();
             users.into_iter().for_each(|slot| self.object_changed(slot));

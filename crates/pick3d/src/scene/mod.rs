@@ -15,6 +15,8 @@ mod object_mut;
 mod object_ref;
 mod object_tree;
 mod record;
+mod sbvh_cache;
+mod scene_sbvh;
 mod slot_set;
 mod slots;
 mod tlas;
@@ -24,6 +26,7 @@ use std::sync::OnceLock;
 
 use self::click_settings::ClickIndex;
 use self::hierarchy::Subtrees;
+use self::sbvh_cache::SbvhCache;
 use self::slot_set::SlotSet;
 use self::slots::Slots;
 use crate::base::{Error, Revision};
@@ -40,6 +43,7 @@ pub use object_mut::ObjectMut;
 pub use object_ref::ObjectRef;
 pub(crate) use object_tree::{Motion, ObjectTree};
 pub(crate) use record::{InstanceRecord, Role};
+pub(crate) use scene_sbvh::SceneSbvh;
 #[cfg(feature = "serde")]
 pub(crate) use slots::Key;
 pub(crate) use tlas::Tlas;
@@ -67,6 +71,7 @@ pub struct Scene {
     sections: Vec<Plane>,
     has_caps: bool,
     tlas: OnceLock<Box<Tlas>>,
+    pub(crate) sbvh: SbvhCache,
     subtrees: OnceLock<Subtrees>,
     revision: Revision,
     pub(crate) click_index: ClickIndex,

@@ -113,6 +113,10 @@ impl InstanceRecord {
             && self.flags & (Self::HIT_FILTER | Self::HIDES_GROUPS) == 0
     }
 
+    pub(super) fn has_geometry(&self) -> bool {
+        !matches!(self.source, GeometrySource::Nothing)
+    }
+
     #[inline]
     pub(crate) fn is_hidden(&self) -> bool {
         self.flags & Self::HIDDEN != 0

@@ -262,6 +262,12 @@ impl Tlas {
         }
     }
 
+    /// That of an object in the main tree.
+    #[inline(always)]
+    pub(crate) fn main_tree_record(&self, slot: u32) -> &InstanceRecord {
+        &self.records[slot as usize]
+    }
+
     /// The record and the mesh of an object in the main tree, if it has a shared one with nothing cut away or hidden.
     #[inline(always)]
     pub(crate) fn plain_mesh<'a>(

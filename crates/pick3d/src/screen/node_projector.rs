@@ -3,12 +3,12 @@
 use std::cell::{OnceCell, RefCell};
 use std::ops::ControlFlow;
 
-use fearless_simd::{Level, f32x8, f64x8, mask32x8, prelude::*};
+use fearless_simd::{f32x8, f64x8, mask32x8, prelude::*};
 use glam::{DAffine3, DVec2, DVec4};
 
 use super::projected_vertices::ProjectorF32;
 use super::projection::{Screen, ScreenBounds, ScreenRect};
-use crate::base::with_simd;
+use crate::base::{baseline, with_simd};
 use crate::bvh::{Bvh, BvhFrame, Leaf, Node, WIDTH};
 use crate::math::{ROUNDING, plane_distance};
 
@@ -117,21 +117,26 @@ impl NodeProjector {
     ) {
         let path: RefCell<Vec<(*const Node, NodeScreenBounds)>> = RefCell::new(Vec::with_capacity(8));
         // `project` chooses its own instructions, and the rest is too little to be worth a copy for each level.
-        fearless_simd::dispatch!(Level::baseline(), simd => {
-            let keys = |node: &Node| {
-                let bounds = self.project(node);
-                let keys = f32x8::load_array(simd, bounds.depths[0].map(|depth| key(depth).max(0.0)));
-                let shown = mask32x8::from_bitmask(simd, bounds.shown);
-                path.borrow_mut().push((node, bounds));
-                (keys, shown)
-            };
-            let is_open = |parent: &Node, lane: usize| {
-                let mut path = path.borrow_mut();
-                while path.pop_if(|(node, _)| !std::ptr::eq(*node, parent)).is_some() {}
-                path.last().and_then(|(_, bounds)| bounds.get(lane)).is_some_and(|bounds| is_open(&bounds))
-            };
-            tree.nearest(f32::INFINITY, keys, |leaf| prefetch(&leaf), is_open, |it| if leaf(it).is_break() { -1.0 } else { f32::INFINITY })
-        });
+        let simd = baseline();
+        let keys = |node: &Node| {
+            let bounds = self.project(node);
+            let keys = f32x8::load_array(simd, bounds.depths[0].map(|depth| key(depth).max(0.0)));
+            let shown = mask32x8::from_bitmask(simd, bounds.shown);
+            path.borrow_mut().push((node, bounds));
+            (keys, shown)
+        };
+        let is_open = |parent: &Node, lane: usize| {
+            let mut path = path.borrow_mut();
+            while path.pop_if(|(node, _)| !std::ptr::eq(*node, parent)).is_some() {}
+            path.last().and_then(|(_, bounds)| bounds.get(lane)).is_some_and(|bounds| is_open(&bounds))
+        };
+        tree.nearest(
+            f32::INFINITY,
+            keys,
+            |leaf| prefetch(&leaf),
+            is_open,
+            |it| if leaf(it).is_break() { -1.0 } else { f32::INFINITY },
+        );
     }
 
     #[inline(always)]

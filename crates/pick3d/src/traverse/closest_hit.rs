@@ -47,6 +47,14 @@ impl<'a> Collector<'a> for ClosestHit<'a> {
 impl<'a> QueryContext<'a> {
     /// The nearest hit, and of several that tie, the first in rank.
     pub(crate) fn first_hit(&self, ray: &Ray) -> Option<Hit> {
+        match self.sbvh() {
+            Some(sbvh) => self.first_hit_by_sbvh(sbvh, ray),
+            None => self.first_hit_by_object(ray),
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn first_hit_by_object(&self, ray: &Ray) -> Option<Hit> {
         if !self.is_plain() {
             return self.first_hit_counting(ray, &mut TraversalStats::default());
         }
@@ -83,7 +91,7 @@ impl<'a> QueryContext<'a> {
 
     /// Whether all objects are in the main tree, and only their roles, layers and own settings can let a ray by.
     #[inline]
-    fn is_plain(&self) -> bool {
+    pub(super) fn is_plain(&self) -> bool {
         // Every field is named, so that a new setting cannot be overlooked.
         let Self {
             scene,

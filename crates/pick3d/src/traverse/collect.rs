@@ -23,10 +23,13 @@ impl<'a> QueryContext<'a> {
 
     /// One hit for each crossing of a surface, from near to far.
     pub(crate) fn all_hits(&self, ray: &Ray) -> Vec<Hit> {
-        let mut potentials = Vec::new();
-        self.trace(ray, &mut |potential: &PotentialHit<'a>| {
-            potentials.push(*potential);
-            f64::INFINITY
+        let mut potentials = self.potential_hits_by_sbvh(ray).unwrap_or_else(|| {
+            let mut potentials = Vec::new();
+            self.trace(ray, &mut |potential: &PotentialHit<'a>| {
+                potentials.push(*potential);
+                f64::INFINITY
+            });
+            potentials
         });
         sort_and_merge(&mut potentials, ray, self.scene);
         potentials.iter().map(|potential| potential.hit(ray)).collect()

@@ -100,6 +100,19 @@ impl PotentialHit<'_> {
         let Self { record, triangle, local_hit } = self;
         let group = triangle.and_then(|(mesh, triangle)| Some(mesh.group_table()?.of_face(triangle.face)));
         let triangle = triangle.and_then(|(mesh, triangle)| mesh.has(&triangle).then_some(triangle));
+        Hit::of(record, ray, local_hit, triangle, group)
+    }
+}
+
+impl Hit {
+    #[inline(always)]
+    pub(super) fn of(
+        record: &InstanceRecord,
+        ray: &Ray,
+        local_hit: &LocalHit,
+        triangle: Option<Triangle>,
+        group: Option<u32>,
+    ) -> Self {
         let mut normal = local_hit.normal;
         if record.is_transformed() {
             normal = record.world_to_object.normal_to_world(normal);

@@ -278,13 +278,19 @@ impl<'a> Instance<'a> {
     }
 
     /// A unit vector.
-    pub(crate) fn front_normal(&self, [a, b, c]: [DVec3; 3]) -> DVec3 {
-        // Adding zero turns -0 into 0.
-        unit((b - a).cross(c - a)).unwrap_or_default() * if self.is_mirrored { -1.0 } else { 1.0 } + 0.0
+    pub(crate) fn front_normal(&self, corners: [DVec3; 3]) -> DVec3 {
+        front_normal(corners, self.is_mirrored)
     }
 
     /// Whether it is certain that the planes keep all of a shape.
     pub(crate) fn is_kept_by(&self, planes: &[DVec4], shape: &Shape) -> bool {
         planes.iter().all(|&plane| plane_distance(plane, self.support(shape, -plane.truncate())) >= 0.0)
     }
+}
+
+/// A unit vector, for a triangle whose transform may have mirrored it.
+#[inline]
+pub(crate) fn front_normal([a, b, c]: [DVec3; 3], is_mirrored: bool) -> DVec3 {
+    // Adding zero turns -0 into 0.
+    unit((b - a).cross(c - a)).unwrap_or_default() * if is_mirrored { -1.0 } else { 1.0 } + 0.0
 }

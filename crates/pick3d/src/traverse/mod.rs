@@ -1,6 +1,7 @@
 //! Going through a scene: along a ray, into an overlapping shape, or in order across the screen.
 
 mod bounding_volume;
+mod by_sbvh;
 mod closest_hit;
 mod collect;
 mod cone;
@@ -20,6 +21,7 @@ mod patches;
 mod projected_meshlet;
 mod ray;
 mod region_overlap;
+mod sbvh_trial;
 mod screen;
 mod ties;
 mod volume_overlap;
@@ -30,7 +32,7 @@ pub(crate) use drawn::Billboard;
 pub use explain::{Candidate, Explanation};
 pub use hit::Hit;
 pub use hit_filter::Outcome;
-pub(crate) use instance::Instance;
+pub(crate) use instance::{Instance, front_normal};
 pub(crate) use meshlet_culler::MeshletCuller;
 pub(crate) use options::QueryOptions;
 pub use options::{Accuracy, Cull};

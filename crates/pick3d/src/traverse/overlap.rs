@@ -295,13 +295,25 @@ impl<Z: OverlapShape> OverlapQuery<'_, Z> {
             self.shape.node_test(&tree.frame, &instance.transform, &instance.sections),
             self.shape.leaf_test(instance, by_touch),
         );
+        // Neighbours that are inside are joined, since each visit costs as much as some tens of elements.
+        let mut joined = 0..0;
+        let mut join = |run: Range<u32>, is_inside: bool| {
+            if !is_inside {
+                return visit(run, false);
+            } else if run.start == joined.end && joined.len() < RUN as usize / 16 && !run.is_empty() {
+                joined.end = run.end;
+                return ControlFlow::Continue(());
+            }
+            let done = std::mem::replace(&mut joined, run);
+            if done.is_empty() { ControlFlow::Continue(()) } else { visit(done, true) }
+        };
         tree.classify_leaves(&mut node_test, &|leaf| primitives.fetch(leaf), &mut |leaf, is_inside| {
             let Some(overlap) = (!is_inside).then(|| test_leaf(&leaf)).flatten() else {
                 // A run that is inside may be the whole mesh.
                 let (start, end) = (leaf.prim_indices.start, leaf.prim_indices.end);
                 return (start..end).step_by(RUN as usize).try_for_each(|start| {
                     self.reach(start)?;
-                    visit(start..end.min(start.saturating_add(RUN)), is_inside)
+                    join(start..end.min(start.saturating_add(RUN)), is_inside)
                 });
             };
             self.reach(leaf.prim_indices.start)?;
@@ -311,12 +323,13 @@ impl<Z: OverlapShape> OverlapQuery<'_, Z> {
                 while bits != 0 {
                     let start = bits.trailing_zeros();
                     let end = start + (bits >> start).trailing_ones();
-                    visit(leaf.prim_indices.start + start..leaf.prim_indices.start + end, is_inside)?;
+                    join(leaf.prim_indices.start + start..leaf.prim_indices.start + end, is_inside)?;
                     bits &= u64::MAX << end;
                 }
             }
             ControlFlow::Continue(())
-        })
+        })?;
+        join(0..0, true)
     }
 
     #[inline]

@@ -16,7 +16,7 @@ use super::rasterizer::{Rasterizer, TileTriangle};
 use super::tile_lookup::TileIndexes;
 use super::tiling::MAX_CELLS;
 use super::{Occludee, VisibilityTester};
-use crate::base::{count_visits, set_bits, with_simd};
+use crate::base::{count_visits, set_bits, vec_in_huge_pages, with_simd};
 use crate::bvh::Leaf;
 use crate::scene::Role;
 use crate::screen::{Screen, ScreenBounds, ScreenRect};
@@ -90,16 +90,18 @@ impl<'a> Tile<'a> {
             (request.matters)([space.position(min - 0.01), space.position(max + 0.01)])
         };
         let room = (request.budget / 64).min(MAX_CELLS);
+        // A tile that long primitives kept from being halved holds many times the usual.
+        let excess = request.budget.saturating_sub(1 << 20).min(1 << 24);
         let tile = RefCell::new(Self {
             space,
             grid: OcclusionGrid::new(cells, matters, buffers.layers),
             instances: Vec::new(),
             leaves: Vec::with_capacity(room / 4),
-            vertices: emptied(buffers.vertices, room),
+            vertices: emptied(buffers.vertices, room + excess / 64),
             curved: Vec::new(),
             discs: DiscGrid::default(),
-            triangles: emptied(buffers.triangles, request.cells / 4),
-            reached: emptied(buffers.reached, 2 * request.cells),
+            triangles: emptied(buffers.triangles, request.cells / 4 + excess / 64),
+            reached: emptied(buffers.reached, 2 * request.cells + excess / 3),
             indexes: TileIndexes::default(),
             work: 0,
         });
@@ -369,6 +371,5 @@ impl<'a> Tile<'a> {
 
 fn emptied<T>(mut buffer: Vec<T>, capacity: usize) -> Vec<T> {
     buffer.clear();
-    buffer.reserve(capacity);
-    buffer
+    if buffer.capacity() < capacity { vec_in_huge_pages(capacity) } else { buffer }
 }
