@@ -107,6 +107,16 @@ def test_every_crossing_in_order_over_many_jobs(scene):
     assert repr(hits[0]) == repr(first)
 
 
+def test_a_large_batch_gives_the_answers_of_its_parts(scene):
+    origins = np.random.default_rng(1).uniform([-2, -2, 3], [2, 2, 7], (300, 300, 3))
+    part = scene.cast(origins[-1], DOWN)
+    hits = scene.cast(origins, DOWN)
+    assert hits.point.flags.c_contiguous
+    assert hits.point.flags.writeable
+    assert_array_equal(hits.point[-1], part.point)
+    assert_array_equal(hits.face[-1], part.face)
+
+
 def test_only_the_fields_asked_for(scene):
     hits = scene.cast([[0, 0, 5]], DOWN, fields=["face"])
     assert hits.found.tolist() == [True]

@@ -22,6 +22,9 @@ Faces: TypeAlias = ArrayLike | Iterable[ArrayLike]
 MOST_ROWS = 2**31 - 1
 # About the most that the extension holds for each vertex and each corner while it builds a geometry.
 _VERTEX_BYTES, _CORNER_BYTES = 128, 64
+_HUGE_PAGE = 2**21
+# In a larger array, the pages at its ends count for nothing.
+_MOST_ALIGNED = 2**28
 # What rounding may leave in an affine matrix. Below this, the core decides.
 _LAST_ROW_ERROR = 1e-6
 
@@ -93,6 +96,19 @@ def batch(value: ArrayLike, width: int, what: str) -> tuple[Rows, Shape]:
     """The rows, and the leading shape that their answers take."""
     array = vectors(value, width, what)
     return rows(array), array.shape[:-1]
+
+
+def empty(shape: Shape, kind: type[np.generic]) -> NDArray[Any]:
+    """`np.empty`, but a large array starts at a huge page and ends within one.
+
+    Filling the small pages at its ends would otherwise take a tenth of a batch of rays. It reserves two
+    huge pages more than it needs, and touches at most one of them.
+    """
+    size = math.prod(shape) * np.dtype(kind).itemsize
+    if not _HUGE_PAGE <= size <= _MOST_ALIGNED:
+        return np.empty(shape, kind)
+    room = np.empty(size + 2 * _HUGE_PAGE, np.uint8)
+    return room[-room.ctypes.data % _HUGE_PAGE :][:size].view(kind).reshape(shape)
 
 
 def reserve(shape: Shape, row_bytes: int) -> None:

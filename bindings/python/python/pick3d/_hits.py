@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arrays import Floats, Indices, Mask, Shape
+from ._arrays import Floats, Indices, Mask, Shape, empty
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -74,8 +74,7 @@ def allocate(shape: Shape, fields: Iterable[Field] | None, known: tuple[str, ...
     """Arrays for the extension to fill, and None for the fields that are not wanted."""
     wanted = chosen(fields, known)
     return {
-        name: np.empty(shape + own, kind) if name in wanted else None
-        for name, (kind, own) in _LAYOUTS.items()
+        name: empty(shape + own, kind) if name in wanted else None for name, (kind, own) in _LAYOUTS.items()
     }
 
 
