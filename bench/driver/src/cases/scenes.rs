@@ -25,6 +25,7 @@ const fn edit(name: &'static str) -> Metric {
 
 const METRICS: &[Metric] = &[
     Metric { name: "scene-ray", unit: "ns", target: Some(Target::new("embree", 1.2).goal(0.8)) },
+    Metric { name: "scene-ray-fresh", unit: "ns", target: None },
     beside_one_ray("scene-snap", 300.0, Some(100.0)),
     beside_one_ray("scene-snap-edge", 1_500.0, Some(400.0)),
     beside_one_ray("scene-snap-feature", 2_500.0, Some(600.0)),
@@ -49,6 +50,7 @@ const METRICS: &[Metric] = &[
     },
     Metric { name: "move-outward", unit: "ms", target: Some(Target::new("embree", 1.0).work("any frame")) },
     Metric { name: "nearest", unit: "ns", target: Some(Target::new("parry3d", 0.5)) },
+    Metric { name: "nearest-fresh", unit: "ns", target: None },
     Metric { name: "sweep", unit: "ns", target: Some(Target::new("parry3d", 0.5)) },
     Metric { name: "js-ray", unit: "ns", target: Some(Target::new("three-mesh-bvh", 0.5)) },
     Metric { name: "js-build", unit: "ms", target: Some(Target::new("three-mesh-bvh", 0.3)) },
@@ -143,7 +145,8 @@ fn parse(line: &str) -> Result<Comparison> {
     let (name, other_peer, scene) = match measure {
         "scene-ray-high-quality" => ("scene-ray", Some("embree-high"), scene.to_owned()),
         "scene-visible-edges" => ("scene-visible", None, format!("{scene}, edges")),
-        "edit-first" => (measure, Some("embree"), scene.to_owned()),
+        "edit-first" | "scene-ray-fresh" => (measure, Some("embree"), scene.to_owned()),
+        "nearest-fresh" => (measure, Some("parry3d"), scene.to_owned()),
         _ => (measure, None, scene.to_owned()),
     };
     // A case with a target for each of two peers has the peer after its name.

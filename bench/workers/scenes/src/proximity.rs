@@ -1,5 +1,6 @@
 //! Nearest points and moving balls on a whole scene, beside parry3d, which runs in a process of its own.
 
+use std::hint::black_box;
 use std::io::BufReader;
 use std::process::{ChildStdin, ChildStdout, Command, Stdio};
 
@@ -37,7 +38,18 @@ pub fn run(case: &str, model: &Model, peer: &str) -> Result<()> {
     if case == "nearest" {
         for (kind, points) in query_points(model, QUERIES) {
             let scaled: Vec<f32> = points.as_flattened().iter().map(|x| x * scale).collect();
-            contest.time(kind, &scaled, |row| query.nearest(points[row], f64::INFINITY))?;
+            let theirs = contest.time(kind, &scaled, |row| query.nearest(points[row], f64::INFINITY))?;
+            // A copy has no tree over the whole scene, and gets too few points to build one.
+            let half = |points: &[[f32; 3]]| {
+                let scene = scene.clone();
+                let query = scene.query_world();
+                seconds(|| {
+                    points.iter().for_each(|&point| _ = black_box(query.nearest(point, f64::INFINITY)))
+                })
+            };
+            let fresh =
+                (0..PASSES).map(|_| points.chunks(QUERIES / 2).map(half).sum()).fold(f64::INFINITY, f64::min);
+            report("nearest-fresh", &format!("{}, {kind}", model.name), [fresh / QUERIES as f64, theirs]);
         }
     } else {
         let (views, cursors) = (model.views()?, cursors(1080.0, QUERIES / 4));
@@ -94,12 +106,13 @@ struct Contest<'a> {
 }
 
 impl Contest<'_> {
+    /// Returns the seconds of parry3d's query.
     fn time(
         &mut self,
         kind: &str,
         queries: &[f32],
         ask: impl Fn(usize) -> Result<Option<ProximityHit>, pick3d::Error>,
-    ) -> Result<()> {
+    ) -> Result<f64> {
         // parry3d rounds in f32, and finds a ball's contact by iteration, so a few grazing balls go either way.
         const TOLERANCE: f64 = 1e-3;
         const STRAYS: f64 = 0.005;
@@ -123,6 +136,6 @@ impl Contest<'_> {
             &format!("{}, {kind}", self.model.name),
             best.map(|seconds| seconds / QUERIES as f64),
         );
-        Ok(())
+        Ok(best[1] / QUERIES as f64)
     }
 }

@@ -34,6 +34,7 @@ pub fn run(case: &str, model: &Model) -> Result<()> {
                 &model.name,
                 contest.time(&rays, &model.embree(embree::QUALITY_HIGH)),
             );
+            report("scene-ray-fresh", &model.name, contest.time_fresh(&rays));
             return Ok(());
         }
         "scene-visible" => return contest.lassos(model),
@@ -106,6 +107,20 @@ impl Contest {
         let pass = |_| {
             let ours = seconds(|| ours.iter().for_each(|ray| _ = black_box(query.cast(ray))));
             DVec2::new(ours, seconds(|| theirs.iter().for_each(|ray| _ = black_box(embree.cast(ray)))))
+        };
+        ((0..PASSES).map(pass).fold(DVec2::INFINITY, DVec2::min) / RAYS as f64).into()
+    }
+
+    /// The same with no tree over the whole scene: a copy has none, and gets too few rays to build one.
+    fn time_fresh(&self, (ours, theirs): &(Vec<Ray>, Vec<embree::Ray>)) -> [f64; 2] {
+        let half = |rays: &[Ray]| {
+            let scene = self.scene.clone();
+            let query = scene.query_world();
+            seconds(|| rays.iter().for_each(|ray| _ = black_box(query.cast(ray))))
+        };
+        let pass = |_| {
+            let ours = ours.chunks(RAYS / 2).map(half).sum();
+            DVec2::new(ours, seconds(|| theirs.iter().for_each(|ray| _ = black_box(self.embree.cast(ray)))))
         };
         ((0..PASSES).map(pass).fold(DVec2::INFINITY, DVec2::min) / RAYS as f64).into()
     }
