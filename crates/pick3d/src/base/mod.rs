@@ -31,7 +31,9 @@ pub use error_code::ErrorCode;
 pub(crate) use memory::{collect_in_huge_pages, prefetch, prefetch_bytes, prefetch_whole, vec_in_huge_pages};
 pub(crate) use progress::{Progress, ProgressFn};
 pub(crate) use revision::Revision;
-pub(crate) use simd::{baseline, greatest, interleave, least, out_of_line, transpose, with_simd};
+pub(crate) use simd::{
+    baseline, bitmask, greatest, interleave, least, opaque, out_of_line, transpose, with_simd,
+};
 pub(crate) use sort::sort_indirectly;
 pub(crate) use strided::strided_elements;
 pub use strided::{Component, Strided};

@@ -1,6 +1,6 @@
 //! The choice of instruction set, and the shuffles that several kernels share.
 
-use fearless_simd::{Level, f32x8, f64x4, prelude::*};
+use fearless_simd::{Level, f32x8, f64x4, i32x8, mask32x8, prelude::*};
 
 /// Evaluates an expression compiled for the widest SIMD level that this machine has.
 ///
@@ -60,6 +60,36 @@ pub(crate) fn level() -> Level {
         return forced;
     }
     Level::new()
+}
+
+/// A bit for each lane. With AVX2, sixteen lanes are two registers, and taking the bits of each is quicker than packing
+/// them into one first.
+#[inline(always)]
+pub(crate) fn bitmask<S: Simd, M: SimdMask<S, Element = i32>>(mask: M) -> u32 {
+    if (M::LEN, S::f32s::LEN) != (16, 8) {
+        return mask.to_bitmask() as u32;
+    }
+    let (lanes, mut bits) = (mask.to_vector(), 0);
+    for first in [0, 8] {
+        let half = i32x8::from_slice(mask.token(), &lanes.as_slice()[first..][..8]);
+        bits |= opaque(mask32x8::from_vector(half).to_bitmask() as u32) << first;
+    }
+    bits
+}
+
+/// The bits of one register's mask, hidden from the compiler, which on x86 would pack it with the next register's.
+#[inline(always)]
+pub(crate) fn opaque(bits: u32) -> u32 {
+    #[cfg(target_arch = "x86_64")]
+    #[allow(unsafe_code)]
+    // SAFETY: there is no instruction.
+    unsafe {
+        let mut bits = bits;
+        std::arch::asm!("/* {:e} */", inout(reg) bits, options(pure, nomem, nostack, preserves_flags));
+        bits
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    bits
 }
 
 /// `a.min(b)`. WebAssembly's own minimum takes eight x86 instructions to get NaN and -0 right, and its `pmin` one.

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::stack::TraversalStack;
-use crate::base::count_visits;
+use crate::base::{bitmask, count_visits};
 
 const DONE: i32 = i32::MAX;
 
@@ -25,7 +25,7 @@ pub(crate) fn front_to_back<'a, S: Simd, V: SimdInt<S, Element = i32>, N>(
     root: &'a N,
     cutoff: f32,
     expects_few: bool,
-    mut at_root: Option<(V, V::Mask)>,
+    at_root: Option<(V, V::Mask)>,
     node_test: impl Fn(&'a N, i32) -> (V, V::Mask),
     mut open: impl FnMut(&'a N, usize) -> Opened<'a, N>,
 ) {
@@ -34,25 +34,27 @@ pub(crate) fn front_to_back<'a, S: Simd, V: SimdInt<S, Element = i32>, N>(
     let (mut node, mut limit) = (root, cutoff.to_bits() as i32 | lane_bits);
     let mut storage = TraversalStack::storage();
     let mut waiting = TraversalStack::new(&mut storage);
+    let mut at_root = at_root.map(
+        #[inline(always)]
+        |known| keyed(known),
+    );
     loop {
         count_visits(1);
-        let (distances, wanted) = match at_root.take() {
+        let (keys, lanes) = match at_root.take() {
             Some(known) => known,
-            None => node_test(node, limit),
+            None => keyed(node_test(node, limit)),
         };
-        let lanes = wanted.to_bitmask() as u32;
         let (mut parent, mut lane) = (node, lanes.trailing_zeros() as usize % V::LEN);
         if lanes == 0 {
             let Some(next) = PendingChildren::pop(limit, &mut waiting) else { return };
             (parent, lane) = next;
         } else if !expects_few || lanes.count_ones() > 2 {
             let others;
-            (lane, others) = PendingChildren::of(node, distances, wanted).take_nearest();
+            (lane, others) = PendingChildren { keys, nearest: keys.reduce_min(), parent }.take_nearest();
             waiting.push_if(lanes.count_ones() > 1, others);
         } else if lanes.count_ones() == 2 {
-            let key = |lane: usize| distances[lane] & (DONE & !lane_bits) | lane as i32;
-            let (low, high) = (key(lane), key(lanes.ilog2() as usize % V::LEN));
-            let keys = V::splat(distances.token(), DONE);
+            let (low, high) = (keys[lane], keys[lanes.ilog2() as usize % V::LEN]);
+            let keys = V::splat(keys.token(), DONE);
             waiting.push_if(true, PendingChildren { keys, nearest: low.max(high), parent });
             lane = (low.min(high) & lane_bits) as usize;
         }
@@ -71,6 +73,14 @@ pub(crate) fn front_to_back<'a, S: Simd, V: SimdInt<S, Element = i32>, N>(
     }
 }
 
+/// The [keys](PendingChildren::keys) of a node's children, and a bit for each that is wanted.
+#[inline(always)]
+fn keyed<S: Simd, V: SimdInt<S, Element = i32>>((distances, wanted): (V, V::Mask)) -> (V, u32) {
+    let simd = distances.token();
+    let keys = distances & (DONE & -(V::LEN as i32)) | V::from_fn(simd, |lane| lane as i32);
+    (wanted.select(keys, V::splat(simd, DONE)), bitmask(wanted))
+}
+
 /// The children of a node that are still to be visited. They wait on the stack as one entry, with no sorting.
 #[derive(Clone, Copy)]
 struct PendingChildren<V, P> {
@@ -82,17 +92,6 @@ struct PendingChildren<V, P> {
 }
 
 impl<V, P: Copy> PendingChildren<V, P> {
-    #[inline(always)]
-    fn of<S: Simd>(parent: P, distances: V, wanted: V::Mask) -> Self
-    where
-        V: SimdInt<S, Element = i32>,
-    {
-        let simd = distances.token();
-        let keys = distances & (DONE & -(V::LEN as i32)) | V::from_fn(simd, |lane| lane as i32);
-        let keys = wanted.select(keys, V::splat(simd, DONE));
-        Self { keys, nearest: keys.reduce_min(), parent }
-    }
-
     /// The next child that is within the limit.
     #[inline(always)]
     fn pop<S: Simd>(limit: i32, waiting: &mut TraversalStack<'_, Self>) -> Option<(P, usize)>

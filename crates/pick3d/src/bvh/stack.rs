@@ -24,9 +24,12 @@ impl<'a, T: Copy> TraversalStack<'a, T> {
         Self { entries, len: 0 }
     }
 
+    /// `None` if it is full.
     #[inline(always)]
-    pub(crate) fn len(&self) -> usize {
-        self.len
+    pub(crate) fn try_push(&mut self, entry: T) -> Option<()> {
+        self.entries.get_mut(self.len)?.write(entry);
+        self.len += 1;
+        Some(())
     }
 
     #[inline(always)]

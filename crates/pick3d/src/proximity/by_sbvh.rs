@@ -7,7 +7,7 @@ use super::element::is_sound;
 use super::hit::ProximityHit;
 use super::probe::Probe;
 use super::triangle_bounds::{Closest, ERROR, dot};
-use crate::base::with_simd;
+use crate::base::{bitmask, with_simd};
 use crate::bvh::BvhFrame;
 use crate::intersect::Uncertain;
 use crate::math::{closest_when_placed, weights_of};
@@ -71,9 +71,8 @@ impl<S: Simd> NearestCandidate<'_, S> {
     fn search(&mut self) -> Result<(), Uncertain> {
         let tree = &self.sbvh.tree;
         let test = PointTest::new(self.simd, &tree.frame, self.origin).ok_or(Uncertain)?;
-        tree.candidates(
+        tree.candidates_near(
             test.cutoff(((self.distance * tree.frame.scale) as f32).min(2.0 * FARTHEST_ORIGIN)),
-            None,
             #[inline(always)]
             |planes, limit| test.boxes(planes, limit),
             #[inline(always)]
@@ -168,12 +167,8 @@ impl<S: Simd> PointTest<S> {
         let has_direction = squared.simd_gt(f32::MIN_POSITIVE / f32::EPSILON);
         let lower = has_direction.select((start * (start / squared)).bitcast(), i32x16::splat(simd, 0));
         let is_used = !a[0].is_nan();
-        let lanes = Some((is_used & lower.simd_le(limit)).to_bitmask() as u32).filter(|&lanes| lanes != 0)?;
+        let lanes = Some(bitmask(is_used & lower.simd_le(limit))).filter(|&lanes| lanes != 0)?;
         let upper = is_used.select(dot(point, point), f32x16::splat(simd, f32::MAX)).reduce_min();
-        Some(LeafBounds {
-            lanes,
-            lower,
-            upper: i32x16::splat(simd, self.cutoff(upper.sqrt()).to_bits() as i32),
-        })
+        Some(LeafBounds { lanes, lower, upper: self.cutoff(upper.sqrt()).to_bits() as i32 })
     }
 }

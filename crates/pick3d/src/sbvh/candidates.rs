@@ -1,25 +1,23 @@
-//! The walk, which gathers the triangles that it cannot rule out.
+//! The walk, and the candidates that it gathers: the triangles that it cannot rule out.
 
 use fearless_simd::{i32x16, mask32x16, prelude::*};
 
 use super::{Corners, LEAF, Leaf, Node, ObjectTriangle, Planes, Sbvh, WIDTH};
-use crate::base::{prefetch_whole, set_bits};
-use crate::bvh::{MAX_DEPTH, Opened, STOP, TraversalStack, front_to_back};
+use crate::base::{bitmask, prefetch_whole, set_bits};
+use crate::bvh::{Opened, STOP, TraversalStack, front_to_back};
 use crate::intersect::Uncertain;
 
-/// A walk gives up when more leaves than this have candidates. They and one more fit a stack.
-const MOST_LEAVES: usize = MAX_DEPTH.next_power_of_two() - 1;
 /// A tree this small stays in the cache, so fetching ahead would only cost time.
 const CACHED_LINES: usize = 1 << 13;
 
-/// What a query makes of a leaf's triangles. Distances are the bits of f32s.
+/// What a point makes of a leaf's triangles. Distances are the bits of f32s.
 pub(crate) struct LeafBounds<S: Simd> {
     /// A bit for each that may be the answer.
     pub(crate) lanes: u32,
     /// How far each of those is at least.
     pub(crate) lower: i32x16<S>,
-    /// For each of those, how far the answer is at most because of it, or `i32::MAX`.
-    pub(crate) upper: i32x16<S>,
+    /// How far the answer is at most because of them.
+    pub(crate) upper: i32,
 }
 
 /// A triangle in a leaf.
@@ -58,24 +56,58 @@ pub(crate) trait ExactTest<'a> {
 }
 
 impl Sbvh {
-    /// Offers each triangle that may be the nearest, unless there are too many. The tests get the cut-off's bits. A ray
-    /// has tested the root already.
+    /// Offers each triangle that may be the nearest to a point, unless they are in too many leaves. The tests get the
+    /// cut-off's bits.
     ///
     /// Candidates wait until the walk has ended, since its last cut-off drops most of them.
     #[inline(always)]
-    pub(crate) fn candidates<'a, S: Simd, E: ExactTest<'a>>(
+    pub(crate) fn candidates_near<'a, S: Simd>(
         &'a self,
         cutoff: f32,
-        ray_at_root: Option<(i32x16<S>, mask32x16<S>)>,
         node_test: impl Fn(&Planes, i32) -> (i32x16<S>, mask32x16<S>),
         leaf_test: impl Fn(&Corners, i32) -> Option<LeafBounds<S>>,
-        exact: &mut E,
+        exact: &mut impl ExactTest<'a>,
     ) -> Result<(), Uncertain> {
         let (mut storage, mut limit) = (TraversalStack::storage(), cutoff.to_bits() as i32);
         let mut waiting = TraversalStack::new(&mut storage);
+        self.walk(
+            cutoff,
+            None,
+            exact,
+            node_test,
+            #[inline(always)]
+            |leaf, exact| {
+                prefetch_whole(&leaf.triangles);
+                if let Some(LeafBounds { lanes, lower, upper }) = leaf_test(&leaf.corners, limit) {
+                    exact.prefetch(&leaf.triangles[lanes.trailing_zeros() as usize % WIDTH]);
+                    waiting.try_push((leaf, lanes, lower))?;
+                    limit = limit.min(upper);
+                }
+                Some(limit)
+            },
+        )?;
+        while let Some((leaf, lanes, lower)) = waiting.pop() {
+            for lane in set_bits((lanes & bitmask(lower.simd_le(limit))).into()) {
+                exact.offer(Candidate { leaf, lane: lane as usize })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Shows `visit` each leaf within the cut-off, the nearest first. It answers with the new cut-off's bits, or `None`
+    /// to give up. A ray has tested the root already.
+    #[inline(always)]
+    pub(super) fn walk<'a, S: Simd, E: ExactTest<'a>>(
+        &'a self,
+        cutoff: f32,
+        ray_at_root: Option<(i32x16<S>, mask32x16<S>)>,
+        exact: &mut E,
+        node_test: impl Fn(&Planes, i32) -> (i32x16<S>, mask32x16<S>),
+        mut visit: impl FnMut(&'a Leaf, &E) -> Option<i32>,
+    ) -> Result<(), Uncertain> {
         // A ray goes on to most children that it wants, and a point to few.
         let is_ray = ray_at_root.is_some();
-        let prefetches = is_ray && self.is_large();
+        let (prefetches, mut outcome) = (is_ray && self.is_large(), Ok(()));
         front_to_back(
             self.at::<Node>(0).ok_or(Uncertain)?,
             cutoff,
@@ -85,7 +117,7 @@ impl Sbvh {
             |node, limit| {
                 let (distances, wanted) = node_test(&node.planes, limit);
                 if prefetches {
-                    for lane in set_bits(wanted.to_bitmask()) {
+                    for lane in set_bits(bitmask(wanted).into()) {
                         self.prefetch(node.links[lane as usize % WIDTH]);
                     }
                 }
@@ -99,31 +131,14 @@ impl Sbvh {
                     return self.at(link).map_or(Opened::Skipped, Opened::Node);
                 }
                 let Some(leaf) = self.at::<Leaf>(link & !LEAF) else { return Opened::Skipped };
-                prefetch_whole(&leaf.triangles);
-                let Some(LeafBounds { lanes, lower, upper }) = leaf_test(&leaf.corners, limit) else {
-                    return Opened::Skipped;
+                let Some(limit) = visit(leaf, exact) else {
+                    outcome = Err(Uncertain);
+                    return Opened::Leaf(STOP as f32);
                 };
-                exact.prefetch(&leaf.triangles[lanes.trailing_zeros() as usize % WIDTH]);
-                waiting.push_if(true, (leaf, lanes, lower));
-                if !E::WANTS_ALL {
-                    limit = limit.min(upper.reduce_min());
-                }
-                Opened::Leaf(if waiting.len() > MOST_LEAVES {
-                    STOP as f32
-                } else {
-                    f32::from_bits(limit as u32)
-                })
+                Opened::Leaf(f32::from_bits(limit as u32))
             },
         );
-        if waiting.len() > MOST_LEAVES {
-            return Err(Uncertain);
-        }
-        while let Some((leaf, lanes, lower)) = waiting.pop() {
-            for lane in set_bits(u64::from(lanes) & lower.simd_le(limit).to_bitmask()) {
-                exact.offer(Candidate { leaf, lane: lane as usize })?;
-            }
-        }
-        Ok(())
+        outcome
     }
 
     #[inline(always)]

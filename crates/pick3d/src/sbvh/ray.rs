@@ -3,12 +3,16 @@
 //! Distances are counted in lengths of the ray's direction, in the frame. No coordinate there reaches 2.
 //! [`stream_rays`](super::stream_rays) sets up the same tests for many rays, and must change with this.
 
+use std::hint::select_unpredictable;
+
+use bytemuck::Zeroable;
 use fearless_simd::{f32x16, i32x16, mask32x16, prelude::*};
 use glam::DVec3;
 
-use super::candidates::{ExactTest, LeafBounds};
-use super::{Corners, FARTHEST_ORIGIN, Node, Planes, Sbvh, VERTEX_ERROR};
-use crate::bvh::{SlabTest, inverse, narrow, widen};
+use super::candidates::{Candidate, ExactTest};
+use super::{Corners, FARTHEST_ORIGIN, Node, Planes, Sbvh, VERTEX_ERROR, WIDTH};
+use crate::base::{bitmask, opaque, prefetch, set_bits};
+use crate::bvh::{SlabTest, TraversalStack, inverse, narrow, widen};
 use crate::intersect::{Axis, Ray, ShearedRay, Uncertain};
 
 const EPSILON: f32 = f32::EPSILON;
@@ -23,13 +27,14 @@ pub(super) const BOX_MARGIN: f32 = 7.0 * EPSILON + VERTEX_ERROR;
 pub(super) const DEPTH_ERROR: f32 = 24.0 * EPSILON + VERTEX_ERROR;
 
 impl Sbvh {
-    /// Offers each triangle that the ray may hit first, or that may tie with the first, or all if they are wanted.
+    /// Offers each triangle that the ray may hit first, or that may tie with the first, or all if they are wanted. It
+    /// gives up when there are more than a stack holds.
     #[inline(always)]
-    pub(crate) fn candidates_along<'a, S: Simd>(
+    pub(crate) fn candidates_along<'a, S: Simd, E: ExactTest<'a>>(
         &'a self,
         simd: S,
         ray: &Ray,
-        exact: &mut impl ExactTest<'a>,
+        exact: &mut E,
     ) -> Result<(), Uncertain> {
         let scale = self.frame.scale;
         let start = (widen(simd, ray.origin, ray.dir.x) - widen(simd, self.frame.anchor, scale)) * scale;
@@ -41,22 +46,41 @@ impl Sbvh {
         let cutoff = (ray.length * scale) as f32 * (inverse(dir)[3] * (1.0 + PER_SIZE));
         let at_root = enter(&slabs, &self.at::<Node>(0).ok_or(Uncertain)?.planes, cutoff.to_bits() as i32);
         // Many rays miss, and need no test of leaves.
-        if !at_root.1.any_true() {
+        if bitmask(at_root.1) == 0 {
             return Ok(());
         }
         let leaf_test = LeafTest::new(ray, start.to_array());
-        self.candidates(
+        let (mut storage, mut limit) = (TraversalStack::storage(), cutoff.to_bits() as i32);
+        let mut waiting = TraversalStack::new(&mut storage);
+        self.walk(
             cutoff,
             Some(at_root),
+            exact,
             #[inline(always)]
             |planes, limit| enter(&slabs, planes, limit),
             #[inline(always)]
-            |corners, _| {
-                let projected = leaf_test.project(simd, corners);
-                if projected.may_hit.any_true() { Some(projected.bounds()) } else { None }
+            |leaf, exact| {
+                let mut projected = ProjectedLeaf::zeroed();
+                for lane in set_bits(leaf_test.project(simd, &leaf.corners, &mut projected).into()) {
+                    let candidate = Candidate { leaf, lane: lane as usize };
+                    prefetch(candidate.triangle());
+                    exact.prefetch(candidate.triangle());
+                    let DistanceBounds { is_behind, lower, upper } = leaf_test.bounds(&projected, candidate);
+                    if !is_behind {
+                        waiting.try_push((candidate, lower))?;
+                        limit = if E::WANTS_ALL { limit } else { limit.min(upper) };
+                    }
+                }
+                Some(limit)
             },
-            exact,
-        )
+        )?;
+        // The last cut-off drops most of them.
+        while let Some((candidate, lower)) = waiting.pop() {
+            if lower <= limit {
+                exact.offer(candidate)?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -99,81 +123,102 @@ impl LeafTest {
         }
     }
 
+    /// Fills `projected`, and gives a bit for each triangle that the ray's line may pass through.
     #[inline(always)]
-    pub(super) fn project<S: Simd>(&self, simd: S, corners: &Corners) -> ProjectedLeaf<'_, S> {
-        let z = self.rows(simd, corners, 2);
-        let (x, y) = (self.across(corners, 0, z), self.across(corners, 1, z));
-        let [a, b, c] = [
-            x[1].mul_sub(y[2], x[2] * y[1]),
-            x[2].mul_sub(y[0], x[0] * y[2]),
-            x[0].mul_sub(y[1], x[1] * y[0]),
-        ];
-        let spread =
-            x[0].abs().max(y[0].abs()).max(x[1].abs().max(y[1].abs())).max(x[2].abs().max(y[2].abs()));
-        // An edge function multiplies four errors by the spread, and rounds by 4 epsilons of its square.
-        let error =
-            spread.mul_add(spread.mul_add(4.5 * EPSILON, 4.0 * FLAT_ERROR), 2.0 * FLAT_ERROR * FLAT_ERROR);
-        let margin = a.min(b).min(c).max(-a.max(b).max(c));
-        ProjectedLeaf {
-            test: self,
-            depths: z,
-            edges: [a, b, c],
-            margin,
-            error,
-            may_hit: margin.simd_ge(-error),
+    pub(super) fn project<S: Simd>(&self, simd: S, corners: &Corners, projected: &mut ProjectedLeaf) -> u32 {
+        let mut lanes = 0;
+        // One register's lanes at a time, since AVX2 has too few registers for all at once.
+        for part in 0..WIDTH / S::f32s::LEN {
+            let first = part * S::f32s::LEN;
+            let z = self.rows(simd, corners, 2, first);
+            let (x, y) = (self.across(simd, corners, 0, first, z), self.across(simd, corners, 1, first, z));
+            let edges @ [a, b, c] = [
+                x[1].mul_sub(y[2], x[2] * y[1]),
+                x[2].mul_sub(y[0], x[0] * y[2]),
+                x[0].mul_sub(y[1], x[1] * y[0]),
+            ];
+            let spread =
+                x[0].abs().max(y[0].abs()).max(x[1].abs().max(y[1].abs())).max(x[2].abs().max(y[2].abs()));
+            // An edge function multiplies four errors by the spread, and rounds by 4 epsilons of its square.
+            let error = spread
+                .mul_add(spread.mul_add(4.5 * EPSILON, 4.0 * FLAT_ERROR), 2.0 * FLAT_ERROR * FLAT_ERROR);
+            let margin = a.min(b).min(c).max(-a.max(b).max(c));
+            lanes |= opaque(margin.simd_ge(-error).to_bitmask() as u32) << first;
+            let own = first..first + S::f32s::LEN;
+            for (edge, row) in edges.into_iter().zip(&mut projected.edges) {
+                edge.store_slice(&mut row[own.clone()]);
+            }
+            margin.store_slice(&mut projected.margins[own.clone()]);
+            error.store_slice(&mut projected.errors[own]);
         }
+        lanes
     }
 
-    /// Each corner's coordinates along one of the ray's axes.
+    /// Each corner's coordinates along one of the ray's axes, from the lane `first` on.
     #[inline(always)]
-    fn rows<S: Simd>(&self, simd: S, corners: &Corners, nth: usize) -> [f32x16<S>; 3] {
-        let [a, b, c] = &corners[self.axes[nth] as usize];
-        [f32x16::load_array_ref(simd, a), f32x16::load_array_ref(simd, b), f32x16::load_array_ref(simd, c)]
+    fn rows<S: Simd>(&self, simd: S, corners: &Corners, nth: usize, first: usize) -> [S::f32s; 3] {
+        let mut rows = [S::f32s::splat(simd, 0.0); 3];
+        for (row, all) in rows.iter_mut().zip(&corners[self.axes[nth] as usize]) {
+            *row = S::f32s::from_slice(simd, &all[first..][..S::f32s::LEN]);
+        }
+        rows
     }
 
     /// The same, measured from the ray.
     #[inline(always)]
-    fn across<S: Simd>(&self, corners: &Corners, nth: usize, depths: [f32x16<S>; 3]) -> [f32x16<S>; 3] {
-        let mut rows = self.rows(depths[0].simd, corners, nth);
+    fn across<S: Simd>(
+        &self,
+        simd: S,
+        corners: &Corners,
+        nth: usize,
+        first: usize,
+        depths: [S::f32s; 3],
+    ) -> [S::f32s; 3] {
+        let mut rows = self.rows(simd, corners, nth, first);
         for (row, depth) in rows.iter_mut().zip(depths) {
             *row = depth.mul_add(self.slopes[nth], *row) - self.intercepts[nth];
         }
         rows
     }
+
+    /// One triangle at a time, since a leaf seldom has two that the ray may hit.
+    #[inline(always)]
+    pub(super) fn bounds(&self, projected: &ProjectedLeaf, candidate: Candidate<'_>) -> DistanceBounds {
+        let (lane, ProjectedLeaf { edges: [a, b, c], margins, errors }) = (candidate.lane % WIDTH, projected);
+        let (a, b, c, error) = (a[lane], b[lane], c[lane], errors[lane]);
+        let z = &candidate.leaf.corners[self.axes[2] as usize];
+        let spans = [(z[1][lane] - z[0][lane]) * self.pace, (z[2][lane] - z[0][lane]) * self.pace];
+        let per_area = (a + b + c).recip();
+        let distance = (b * spans[0] + c * spans[1]) * per_area + (z[0][lane] - self.depth) * self.pace;
+        // A weight is off by its own edge function's error, and by those of all three in the area.
+        let tolerance = (spans[0].abs() + spans[1].abs()) * 5.0 * error * per_area.abs() + self.depth_error;
+        // With no area these are NaN, which rules nothing out.
+        let (lower, upper) = (distance - tolerance, distance + tolerance);
+        let is_hit = (margins[lane] > error) & (lower > 0.0);
+        DistanceBounds {
+            is_behind: upper < 0.0,
+            lower: if lower > 0.0 { lower } else { 0.0 }.to_bits() as i32,
+            upper: select_unpredictable(is_hit, upper.to_bits() as i32, i32::MAX),
+        }
+    }
 }
 
 /// A leaf's triangles as a ray sees them.
-pub(super) struct ProjectedLeaf<'a, S: Simd> {
-    test: &'a LeafTest,
-    depths: [f32x16<S>; 3],
+#[derive(Clone, Copy, Zeroable)]
+#[repr(align(64))]
+pub(super) struct ProjectedLeaf {
     /// The edge function across from each corner.
-    edges: [f32x16<S>; 3],
+    edges: [[f32; WIDTH]; 3],
     /// How far those are from differing in sign.
-    margin: f32x16<S>,
+    margins: [f32; WIDTH],
     /// How far each may be off.
-    error: f32x16<S>,
-    may_hit: mask32x16<S>,
+    errors: [f32; WIDTH],
 }
 
-impl<S: Simd> ProjectedLeaf<'_, S> {
-    #[inline(always)]
-    pub(super) fn bounds(self) -> LeafBounds<S> {
-        let Self { test, depths: z, edges: [a, b, c], margin, error, may_hit } = self;
-        let simd = margin.simd;
-        let (per_area, depth_spans) =
-            ((a + b + c).recip(), [(z[1] - z[0]) * test.pace, (z[2] - z[0]) * test.pace]);
-        let distance =
-            b.mul_add(depth_spans[0], c * depth_spans[1]).mul_add(per_area, (z[0] - test.depth) * test.pace);
-        // A weight is off by its own edge function's error, and by those of all three in the area.
-        let tolerance = ((depth_spans[0].abs() + depth_spans[1].abs()) * 5.0 * error)
-            .mul_add(per_area.abs(), test.depth_error);
-        // With no area these are NaN, which rules nothing out.
-        let (lower, upper) = (distance - tolerance, distance + tolerance);
-        let is_ahead = lower.simd_gt(0.0);
-        LeafBounds {
-            lanes: (may_hit & !upper.simd_lt(0.0)).to_bitmask() as u32,
-            lower: is_ahead.select(lower.bitcast(), i32x16::splat(simd, 0)),
-            upper: (margin.simd_gt(error) & is_ahead).select(upper.bitcast(), i32x16::splat(simd, i32::MAX)),
-        }
-    }
+/// Where along a ray its line meets one triangle. Distances are the bits of f32s.
+pub(super) struct DistanceBounds {
+    pub(super) is_behind: bool,
+    pub(super) lower: i32,
+    /// `i32::MAX` unless the ray surely hits.
+    pub(super) upper: i32,
 }

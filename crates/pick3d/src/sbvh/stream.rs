@@ -8,17 +8,19 @@ use std::hint::select_unpredictable;
 use bytemuck::Zeroable;
 use fearless_simd::{i32x16, mask32x16, prelude::*};
 
-use super::candidates::{Candidate, LeafBounds};
-use super::ray::enter;
+use super::candidates::Candidate;
+use super::ray::{DistanceBounds, ProjectedLeaf, enter};
 use super::stream_rays::{STREAM_SIZE, StreamRays};
 use super::{LEAF, Leaf, Node, Sbvh, WIDTH};
-use crate::base::{count_visits, prefetch};
+use crate::base::{bitmask, count_visits, prefetch};
 use crate::intersect::Ray;
 
 /// The rays that are left after this many steps are too few to overlap.
 const MOST_STEPS: usize = 48;
 /// How many steps before its test a leaf is fetched.
 const LEAD: usize = 6;
+/// How many leaves are projected before their candidates are bounded. Their rows stay in the first cache.
+const LEAVES_AT_ONCE: usize = 16;
 /// A distance's lowest bits give way to its lane, so that one minimum finds both. Limits are rounded up to match.
 const LANE_BITS: i32 = WIDTH as i32 - 1;
 /// The distance of an empty place in a queue, and the link after the last.
@@ -38,15 +40,39 @@ impl Queue {
     /// Adds the children that the ray enters, and says whether there was room for them all.
     #[inline(always)]
     fn push<S: Simd>(&mut self, node: &Node, near: i32x16<S>, entered: mask32x16<S>, limit: i32) -> bool {
-        let simd = near.simd;
-        let (distances, links) =
-            (i32x16::load_array_ref(simd, &self.distances), i32x16::load_array_ref(simd, &self.links));
-        let (children, free) =
-            (i32x16::load_array_ref(simd, bytemuck::cast_ref(&node.links)), distances.simd_gt(limit));
+        let distances = i32x16::load_array_ref(near.simd, &self.distances);
+        let free = distances.simd_gt(limit);
+        if S::f32s::LEN < WIDTH {
+            return self.push_each(node, near.as_slice(), bitmask(entered), bitmask(free));
+        }
+        let [children, links] = [bytemuck::cast_ref(&node.links), &self.links];
+        let (children, links) =
+            (i32x16::load_array_ref(near.simd, children), i32x16::load_array_ref(near.simd, links));
         self.links = children.compress(entered).expand_merge(free, links).to_array();
-        self.distances =
-            near.compress_merge(entered, i32x16::splat(simd, NONE)).expand_merge(free, distances).to_array();
+        self.distances = near
+            .compress_merge(entered, i32x16::splat(near.simd, NONE))
+            .expand_merge(free, distances)
+            .to_array();
         entered.to_bitmask().count_ones() <= free.to_bitmask().count_ones()
+    }
+
+    /// The same for a processor that is slow to compress lanes across registers. It fills four places at a time, with
+    /// `NONE` once the children run out, so that the loop's length is easy to predict.
+    #[inline(always)]
+    fn push_each(&mut self, node: &Node, near: &[i32], mut entered: u32, mut free: u32) -> bool {
+        while free.count_ones() >= 4 {
+            for _ in 0..4 {
+                let (lane, place) =
+                    (entered.trailing_zeros() as usize % WIDTH, free.trailing_zeros() as usize % WIDTH);
+                self.distances[place] = select_unpredictable(entered == 0, NONE, near[lane]);
+                self.links[place] = node.links[lane] as i32;
+                (entered, free) = (entered & entered.wrapping_sub(1), free & (free - 1));
+            }
+            if entered == 0 {
+                break;
+            }
+        }
+        entered == 0
     }
 
     /// Takes the link of the nearest child within the limit.
@@ -114,7 +140,8 @@ impl Sbvh {
             &mut vec![Queue { distances: [NONE; WIDTH], links: [NONE; WIDTH] }; STREAM_SIZE][..STREAM_SIZE];
         let mut unsorted = &mut Steps::to_root(&limits[..rays.len()]);
         let mut steps = &mut unsorted.clone();
-        let (mut tested, mut found) = (Vec::with_capacity(rays.len()), Vec::with_capacity(rays.len()));
+        let (mut projected, mut found) =
+            ([ProjectedLeaf::zeroed(); LEAVES_AT_ONCE], Vec::with_capacity(rays.len()));
         // Each stage of a step is a loop of its own, short enough for the processor to work on several rays at once.
         for _ in 0..MOST_STEPS {
             steps.partition(simd, unsorted);
@@ -131,28 +158,34 @@ impl Sbvh {
                     (limits[ray], is_certain[ray]) = (-1, false);
                 }
             }
-            for (at, (&ray, &link)) in leaf_rays.iter().zip(leaf_links).enumerate() {
-                fetched.get(at + LEAD).inspect(|&&link| self.prefetch(link as u32));
-                let Some(leaf) = self.at::<Leaf>(link as u32 & !LEAF) else { continue };
-                let ray = ray as usize % STREAM_SIZE;
-                tested.push((ray as u8, leaf, tests.leaf_test(ray).project(simd, &leaf.corners).bounds()));
-            }
-            for &(ray, leaf, LeafBounds { mut lanes, ref lower, ref upper }) in &tested {
-                // Whether a leaf has a candidate cannot be predicted, but it seldom has two. With none, this looks at
-                // lane 0, whose upper bound is then `i32::MAX`, and drops it again.
-                loop {
-                    let lane = lanes.trailing_zeros() as usize % WIDTH;
-                    prefetch(&leaf.triangles[lane]);
-                    limits[ray as usize] = limits[ray as usize].min(upper[lane] | LANE_BITS);
-                    found.push((ray, lower[lane], Candidate { leaf, lane }));
-                    found.truncate(found.len() - usize::from(lanes == 0));
-                    lanes &= lanes.wrapping_sub(1);
-                    if lanes == 0 {
-                        break;
+            for first in (0..leaf_rays.len()).step_by(LEAVES_AT_ONCE) {
+                let mut tested = [None; LEAVES_AT_ONCE];
+                for ((at, projected), tested) in (first..leaf_rays.len()).zip(&mut projected).zip(&mut tested)
+                {
+                    fetched.get(at + LEAD).inspect(|&&link| self.prefetch(link as u32));
+                    let Some(leaf) = self.at::<Leaf>(leaf_links[at] as u32 & !LEAF) else { continue };
+                    let ray = leaf_rays[at] as usize % STREAM_SIZE;
+                    *tested = Some((ray, leaf, tests.leaf_test(ray).project(simd, &leaf.corners, projected)));
+                }
+                for (projected, &tested) in projected.iter().zip(&tested) {
+                    let Some((ray, leaf, mut lanes)) = tested else { continue };
+                    // Whether a leaf has a candidate cannot be predicted, but it seldom has two. With none, this looks
+                    // at lane 0, whose upper bound is then `i32::MAX`, and drops it again.
+                    loop {
+                        let candidate = Candidate { leaf, lane: lanes.trailing_zeros() as usize % WIDTH };
+                        prefetch(candidate.triangle());
+                        let DistanceBounds { is_behind, lower, upper } =
+                            tests.leaf_test(ray).bounds(projected, candidate);
+                        limits[ray] = limits[ray].min(upper | LANE_BITS);
+                        found.push((ray, lower, candidate));
+                        found.truncate(found.len() - usize::from((lanes == 0) | is_behind));
+                        lanes &= lanes.wrapping_sub(1);
+                        if lanes == 0 {
+                            break;
+                        }
                     }
                 }
             }
-            tested.clear();
             for (&ray, link) in steps.rays[..steps.len].iter().zip(&mut steps.links) {
                 let ray = ray as usize % STREAM_SIZE;
                 *link = queues[ray].pop(simd, limits[ray]);
@@ -163,7 +196,7 @@ impl Sbvh {
             }
         }
         unsorted.rays[..unsorted.len].iter().for_each(|&ray| is_certain[ray as usize] = false);
-        let in_reach = found.into_iter().filter(move |&(ray, lower, _)| lower <= limits[ray as usize]);
-        in_reach.map(|(ray, _, candidate)| (ray as usize, candidate))
+        let in_reach = found.into_iter().filter(move |&(ray, lower, _)| lower <= limits[ray]);
+        in_reach.map(|(ray, _, candidate)| (ray, candidate))
     }
 }
