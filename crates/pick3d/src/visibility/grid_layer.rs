@@ -8,6 +8,7 @@ pub(super) type Lanes<T> = [T; 8];
 
 /// The triangles of one winding and about one depth that have reached a cell, until their edges cancel.
 #[derive(Clone, Copy)]
+#[repr(align(32))]
 pub(super) struct Layer {
     pub(super) open_edges: [Lanes<i32>; 2],
     pub(super) near: Lanes<f32>,

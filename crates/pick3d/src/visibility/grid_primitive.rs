@@ -187,7 +187,7 @@ impl GridPrimitive {
 
 #[inline(always)]
 pub(super) fn evaluate<S: Simd>([a, b, c]: [f32; 3], [x, y]: [f32x8<S>; 2]) -> f32x8<S> {
-    x * a + (y * b + c)
+    x.mul_add(a, y.mul_add(b, c))
 }
 
 /// The centres of the cells of the block with this corner.

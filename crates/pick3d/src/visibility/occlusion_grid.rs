@@ -37,6 +37,7 @@ pub(super) struct OcclusionGrid {
 
 /// What lies before the `far` of a block's cells.
 #[derive(Clone, Copy)]
+#[repr(align(64))]
 struct Front {
     /// The least depth of the layer that set `far`.
     cover: Lanes<f32>,
