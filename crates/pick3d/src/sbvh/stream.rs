@@ -17,9 +17,9 @@ use crate::intersect::Ray;
 
 /// The rays that are left after this many steps are too few to overlap.
 const MOST_STEPS: usize = 48;
-/// How many steps before its test a leaf is fetched.
-const LEAD: usize = 6;
-/// How many leaves are projected before their candidates are bounded. Their rows stay in the first cache.
+/// A leaf is fetched this many leaves before its test.
+const PREFETCH_DISTANCE: usize = 6;
+/// How many leaves are projected before their candidates are bounded. So few stay in the L1 cache.
 const LEAVES_AT_ONCE: usize = 16;
 /// A distance's lowest bits give way to its lane, so that one minimum finds both. Limits are rounded up to match.
 const LANE_BITS: i32 = WIDTH as i32 - 1;
@@ -149,7 +149,7 @@ impl Sbvh {
             let (node_rays, leaf_rays) = steps.rays[..steps.len].split_at(steps.node_count);
             let (node_links, leaf_links) = steps.links[..steps.len].split_at(steps.node_count);
             let fetched = if self.is_large() { leaf_links } else { &[] };
-            fetched.iter().take(LEAD).for_each(|&link| self.prefetch(link as u32));
+            fetched.iter().take(PREFETCH_DISTANCE).for_each(|&link| self.prefetch(link as u32));
             for (&ray, &link) in node_rays.iter().zip(node_links) {
                 let ray = ray as usize % STREAM_SIZE;
                 let Some(node) = self.at::<Node>(link as u32) else { continue };
@@ -162,7 +162,7 @@ impl Sbvh {
                 let mut tested = [None; LEAVES_AT_ONCE];
                 for ((at, projected), tested) in (first..leaf_rays.len()).zip(&mut projected).zip(&mut tested)
                 {
-                    fetched.get(at + LEAD).inspect(|&&link| self.prefetch(link as u32));
+                    fetched.get(at + PREFETCH_DISTANCE).inspect(|&&link| self.prefetch(link as u32));
                     let Some(leaf) = self.at::<Leaf>(leaf_links[at] as u32 & !LEAF) else { continue };
                     let ray = leaf_rays[at] as usize % STREAM_SIZE;
                     *tested = Some((ray, leaf, tests.leaf_test(ray).project(simd, &leaf.corners, projected)));
