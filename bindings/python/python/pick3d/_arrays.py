@@ -23,7 +23,7 @@ MOST_ROWS = 2**31 - 1
 # About the most that the extension holds for each vertex and each corner while it builds a geometry.
 _VERTEX_BYTES, _CORNER_BYTES = 128, 64
 _HUGE_PAGE = 2**21
-# In a larger array, the pages at its ends count for nothing.
+# Arrays of more bytes are not aligned to huge pages, since their ends are too small a part to matter.
 _MOST_ALIGNED = 2**28
 # What rounding may leave in an affine matrix. Below this, the core decides.
 _LAST_ROW_ERROR = 1e-6

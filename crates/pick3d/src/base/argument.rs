@@ -40,7 +40,7 @@ pub(crate) fn vec3<S: Scalar>(value: impl Into<[S; 3]>) -> DVec3 {
 #[inline]
 pub(crate) fn finite_vec3<S: Scalar>(value: impl Into<[S; 3]>, what: &'static str) -> Result<DVec3, Error> {
     let vector = vec3(value);
-    // This is quicker than `is_finite`, which counts in a batch of rays.
+    // Only a finite number times zero is zero. A batch of rays is measurably slower with `is_finite`.
     Error::unless_finite((vector * 0.0).element_sum() == 0.0, what)?;
     Ok(vector)
 }

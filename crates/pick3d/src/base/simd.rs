@@ -148,8 +148,8 @@ fn zip_halves<S: Simd, V: SimdSplit<S, Split: SimdCombine<S, Combined = V>>>(a: 
 #[cfg(test)]
 static FORCED: std::sync::RwLock<Option<Level>> = std::sync::RwLock::new(None);
 
-/// The result of `run` at every level that this machine has. The portable one is the slowest to compile, so the tests have it
-/// only where there is a single other level.
+/// The result of `run` at every level that this machine has. x86-64 leaves out the portable one, which is the slowest to
+/// compile, since it has other levels to compare.
 #[cfg(test)]
 pub(crate) fn at_every_level<T>(run: impl Fn() -> T) -> Vec<(Level, T)> {
     static ONE_AT_A_TIME: std::sync::Mutex<()> = std::sync::Mutex::new(());

@@ -187,7 +187,7 @@ pub(super) fn fill_by<Q, T, C: Columns<T>>(
     let ranges = (0..count).step_by(rows_per_job).map(|first| first..count.min(first + rows_per_job));
     let jobs = ranges.map(|rows| (columns.split_off(rows.len()), rows)).collect();
     let results = Threads::All.map(jobs, |(mut columns, rows): (C, Range<usize>)| {
-        // Read in a loop of their own, the questions overlap. Otherwise each answer would wait for its own.
+        // In a loop of its own, the processor reads and checks several rows at once, and no answer waits for its row.
         let mut questions = Vec::with_capacity(rows.len());
         for row in rows.clone().take_while(|_| !progress.is_cancelled()) {
             questions.push(question(row).map_err(|error| error.at(row))?);

@@ -19,8 +19,8 @@ const EPSILON: f32 = f32::EPSILON;
 /// How far a corner can be off across the ray: two of its coordinates, a slope of up to 1, its product, the sum, and an
 /// intercept of up to 4.
 const FLAT_ERROR: f32 = 2.0 * VERTEX_ERROR + 6.0 * EPSILON;
-/// The relative error of a few roundings. The next two grow by it for each unit of the origin's coordinate.
-pub(super) const PER_SIZE: f32 = 4.0 * EPSILON;
+/// The relative error of a few roundings. Times the origin's coordinate, it is added to [`BOX_MARGIN`] and [`DEPTH_ERROR`].
+pub(super) const RELATIVE_ERROR: f32 = 4.0 * EPSILON;
 /// The slab test rounds six times, each by at most half an epsilon of the way from the origin to a plane.
 pub(super) const BOX_MARGIN: f32 = 7.0 * EPSILON + VERTEX_ERROR;
 /// How far a distance would be off with exact weights.
@@ -42,8 +42,8 @@ impl Sbvh {
         if origin.abs().simd_lt(FARTHEST_ORIGIN).to_bitmask() & 0b111 != 0b111 {
             return Err(Uncertain);
         }
-        let slabs = SlabTest::new([origin, dir], origin.abs().mul_add(PER_SIZE, BOX_MARGIN), 1.0);
-        let cutoff = (ray.length * scale) as f32 * (inverse(dir)[3] * (1.0 + PER_SIZE));
+        let slabs = SlabTest::new([origin, dir], origin.abs().mul_add(RELATIVE_ERROR, BOX_MARGIN), 1.0);
+        let cutoff = (ray.length * scale) as f32 * (inverse(dir)[3] * (1.0 + RELATIVE_ERROR));
         let at_root = enter(&slabs, &self.at::<Node>(0).ok_or(Uncertain)?.planes, cutoff.to_bits() as i32);
         // Many rays miss, and need no test of leaves.
         if bitmask(at_root.1) == 0 {
@@ -119,7 +119,7 @@ impl LeafTest {
             intercepts: (origin.truncate() + slopes * origin.z).as_vec2().into(),
             depth,
             pace: pace as f32,
-            depth_error: depth.abs() * PER_SIZE + DEPTH_ERROR,
+            depth_error: depth.abs() * RELATIVE_ERROR + DEPTH_ERROR,
         }
     }
 

@@ -19,7 +19,7 @@ use crate::intersect::Ray;
 const MOST_STEPS: usize = 48;
 /// A leaf is fetched this many leaves before its test.
 const PREFETCH_DISTANCE: usize = 6;
-/// How many leaves are projected before their candidates are bounded. So few stay in the L1 cache.
+/// How many leaves are projected before their candidates are bounded. This many projections fit the L1 cache.
 const LEAVES_AT_ONCE: usize = 16;
 /// A distance's lowest bits give way to its lane, so that one minimum finds both. Limits are rounded up to match.
 const LANE_BITS: i32 = WIDTH as i32 - 1;

@@ -4,7 +4,7 @@
 use bytemuck::Zeroable;
 use fearless_simd::{f32x8, f32x16, f64x8, i32x8, mask32x8, mask64x8, prelude::*};
 
-use super::ray::{BOX_MARGIN, DEPTH_ERROR, LeafTest, PER_SIZE};
+use super::ray::{BOX_MARGIN, DEPTH_ERROR, LeafTest, RELATIVE_ERROR};
 use super::{FARTHEST_ORIGIN, Node, Sbvh};
 use crate::bvh::{SlabTest, inverse};
 use crate::intersect::{Axis, Ray};
@@ -49,7 +49,7 @@ impl StreamRays {
             let anchor = tree.frame.anchor;
             let origin = [(x - anchor.x) * scale, (y - anchor.y) * scale, (z - anchor.z) * scale];
             let reach = narrow(origin[0].abs().max(origin[1].abs()).max(origin[2].abs()));
-            let cutoff = narrow(length * scale) * (inverse(narrow(t_scale)) * (1.0 + PER_SIZE));
+            let cutoff = narrow(length * scale) * (inverse(narrow(t_scale)) * (1.0 + RELATIVE_ERROR));
             let [near, far] = self.fill_slabs(at, origin, dir, &bounds);
             self.fill_leaf_tests(at, origin, dir);
 
@@ -75,7 +75,8 @@ impl StreamRays {
             (f32x8::splat(simd, 0.0), f32x8::splat(simd, f32::INFINITY), i32x8::splat(simd, 0));
         for (axis, &[min, max]) in bounds.iter().enumerate() {
             let (origin, dir) = (narrow(origin[axis]), narrow(dir[axis]));
-            let (inverse, margin) = (inverse(dir), origin.abs().mul_add(PER_SIZE, BOX_MARGIN).copysign(dir));
+            let (inverse, margin) =
+                (inverse(dir), origin.abs().mul_add(RELATIVE_ERROR, BOX_MARGIN).copysign(dir));
             let offsets = [(-origin - margin) * inverse, (margin - origin) * inverse];
             let (goes_back, min, max) =
                 (dir.bitcast::<i32x8<S>>().simd_lt(0), f32x8::splat(simd, min), f32x8::splat(simd, max));
@@ -102,7 +103,7 @@ impl StreamRays {
         }
         store(&mut self.depths, at, depth.to_array());
         store(&mut self.paces, at, narrow(pace).to_array());
-        store(&mut self.depth_errors, at, depth.abs().mul_add(PER_SIZE, DEPTH_ERROR).to_array());
+        store(&mut self.depth_errors, at, depth.abs().mul_add(RELATIVE_ERROR, DEPTH_ERROR).to_array());
         let (y_bits, z_bits) = (is_y.to_bitmask(), is_z.to_bitmask());
         let [zero, one] = [i32x8::splat(x.simd, 0), i32x8::splat(x.simd, 1)];
         let axes = mask32x8::from_bitmask(x.simd, z_bits)
