@@ -6,6 +6,9 @@ use std::cmp::Ordering;
 
 /// What [`slice::sort_by`] does, through a list of indices.
 pub(crate) fn sort_indirectly<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
+    if items.len() < 2 {
+        return;
+    }
     let mut order = sorted_indices(items.len(), &|a, b| compare(&items[a], &items[b]));
     for start in 0..order.len() {
         let mut at = start;

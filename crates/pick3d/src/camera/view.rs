@@ -173,9 +173,11 @@ impl View {
     /// How a [line of sight](Self::sight_line) changes for a pixel along x, and along y.
     #[inline]
     pub(crate) fn sight_line_steps(&self) -> [(DVec3, DVec3); 2] {
-        let step = |axis: usize| self.unprojection.col(axis) / self.viewport.reach()[axis];
-        [0, 1]
-            .map(|axis| if self.perspective { (DVec3::ZERO, step(axis)) } else { (step(axis), DVec3::ZERO) })
+        let step = |axis: usize| {
+            let step = self.unprojection.col(axis) / self.viewport.reach()[axis];
+            if self.perspective { (DVec3::ZERO, step) } else { (step, DVec3::ZERO) }
+        };
+        [step(0), step(1)]
     }
 
     /// The points, less the eye, that appear at a position: the one at depth 0, and the step for each unit of depth.

@@ -135,7 +135,8 @@ impl LinearFormF32 {
         frame: &BvhFrame,
         to_eye: &DAffine3,
     ) -> [Self; 3] {
-        let [x, y, w] = screen.rows.map(LinearForm::over(frame, to_eye));
+        let over = LinearForm::over(frame, to_eye);
+        let [x, y, w] = [over(screen.rows[0]), over(screen.rows[1]), over(screen.rows[2])];
         let moved = |row: LinearForm, by: f64| LinearForm {
             equation: row.equation - w.equation * by,
             error: row.error + w.error * by.abs(),

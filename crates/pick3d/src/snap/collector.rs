@@ -49,6 +49,7 @@ pub(super) struct SnapCollector<'a> {
 }
 
 impl<'a> SnapCollector<'a> {
+    #[inline(always)]
     pub(super) fn new(
         context: &'a QueryContext<'a>,
         options: &QueryOptions,

@@ -42,11 +42,11 @@ impl Coverage {
         let mut used = 0_u128;
         for index in set_bits(triangles.into()) {
             let local = meshlet.local_indices_of(index as usize);
-            let (corners, ids) = (culler.corners(local), local.map(|at| u64::from(meshlet.vertex(at))));
+            let (corners, id) =
+                (culler.corners(local), |corner: usize| u64::from(meshlet.vertex(local[corner % 3])));
             let (distances, crossings) = (culler.side_distances(corners), corners.crossings());
             for side in 0..3 {
-                let (from, to, is_far) =
-                    (ids[side], ids[(side + 1) % 3], f64::from(distances[side]) > self.radius);
+                let (from, to, is_far) = (id(side), id(side + 1), f64::from(distances[side]) > self.radius);
                 let hash = mix(from << 32 | to).wrapping_sub(mix(to << 32 | from));
                 self.open_sides = self.open_sides.wrapping_add(if is_far { 0 } else { hash });
                 self.winding += if is_far { crossings[side] } else { 0 };

@@ -1,5 +1,6 @@
 //! The nearest vertex, edge or surface within some pixels of the cursor.
 
+mod candidate_source;
 mod candidates;
 mod centres;
 mod click;

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use glam::{DVec2, DVec3};
 
-use super::candidates::Pending;
+use super::candidate_source::Pending;
 use super::collector::SnapCollector;
 use super::instance_curves::{InstanceCurves, instance_of};
 use super::on_curves::CurveWalk;

@@ -3,13 +3,18 @@
 //! The tests are homogeneous, so they hold for triangles that pass behind the eye.
 
 use fearless_simd::{f32x8, prelude::*};
-use glam::{DVec2, Vec2, Vec3A, Vec3Swizzles};
+use glam::{DVec2, IVec3, Vec2, Vec3A, Vec3Swizzles};
 
 use super::instance::Instance;
 use crate::base::{count_visits, set_bits};
 use crate::bvh::{BvhFrame, WIDTH};
 use crate::geometry::{MAX_MESHLET_VERTICES, Meshlet};
 use crate::screen::{LinearFormF32, Screen};
+
+/// How much of its size a distance in pixels may lose to f32's arithmetic.
+const RELATIVE_ERROR: f32 = 16.0 * f32::EPSILON;
+/// With less error than this in pixels, no square overflows.
+const MOST_ERROR: f32 = 1e6;
 
 pub(crate) struct MeshletCuller {
     /// They give x and y from the middle times `w`, and `w`.
@@ -23,6 +28,7 @@ pub(crate) struct MeshletCuller {
 pub(crate) struct HomogeneousCorners([Vec3A; 3]);
 
 impl MeshletCuller {
+    #[inline(always)]
     pub(crate) fn new(screen: &Screen<'_>, instance: &Instance<'_>, frame: &BvhFrame, middle: DVec2) -> Self {
         Self {
             rows: LinearFormF32::rows_from(middle, screen, frame, &instance.transform),
@@ -30,13 +36,40 @@ impl MeshletCuller {
         }
     }
 
-    /// A bit for each vertex that may be in the rectangle. `reach` is from its middle to its sides.
+    /// Shows `visit` each vertex that may be within `radius` pixels of the middle, with its
+    /// [distance](Self::point_distances).
     #[inline(always)]
-    pub(crate) fn vertices_within<S: Simd>(&mut self, simd: S, meshlet: &Meshlet<'_>, reach: DVec2) -> u128 {
-        self.project(simd, meshlet, reach).0
+    pub(crate) fn vertices_near<S: Simd>(
+        &mut self,
+        simd: S,
+        meshlet: &Meshlet<'_>,
+        radius: f64,
+        mut visit: impl FnMut(usize, f32),
+    ) {
+        let (mut inside, ..) = self.project(simd, meshlet, DVec2::splat(radius));
+        let [x_error, y_error, w_error] = self.errors();
+        for block in 0..(u128::BITS - inside.leading_zeros()).div_ceil(WIDTH as u32) as usize {
+            let row = |row: usize| f32x8::load_array_ref(simd, &self.vertices[row][block]);
+            let per_w = row(2).recip();
+            let (x, y) = (row(0) * per_w, row(1) * per_w);
+            let size = x.abs() + y.abs();
+            let error = (size * w_error + (x_error + y_error)) * per_w * 2.0 + size * RELATIVE_ERROR;
+            let is_known = row(2).simd_gt(2.0 * w_error) & error.simd_lt(MOST_ERROR);
+            let distances = is_known.select((x * x + y * y).sqrt() - error, f32x8::splat(simd, 0.0));
+            // An f32 that is within the radius is also within the nearest f32 to it.
+            for lane in set_bits(distances.simd_le(radius as f32).to_bitmask() & inside as u64) {
+                visit(block * WIDTH + lane as usize, distances[lane as usize % WIDTH]);
+            }
+            inside >>= WIDTH;
+        }
     }
 
-    /// A bit for each triangle that may reach it.
+    #[inline(always)]
+    fn errors(&self) -> [f32; 3] {
+        [self.rows[0].error, self.rows[1].error, self.rows[2].error]
+    }
+
+    /// A bit for each triangle that may reach the rectangle. `reach` is from its middle to its sides.
     #[inline(always)]
     pub(crate) fn triangles_within<S: Simd>(&mut self, simd: S, meshlet: &Meshlet<'_>, reach: DVec2) -> u32 {
         let ((inside, outside, error), mut triangles) = (self.project(simd, meshlet, reach), meshlet.all());
@@ -142,13 +175,11 @@ impl MeshletCuller {
         HomogeneousCorners([x, y, w]): HomogeneousCorners,
         nearest: impl Fn(Vec3A, Vec3A) -> [Vec3A; 2],
     ) -> Vec3A {
-        // With less error than this in pixels, no square overflows.
-        const MOST_ERROR: Vec3A = Vec3A::splat(1e6);
-        let ([x_error, y_error, w_error], per_w) = (self.rows.each_ref().map(|row| row.error), w.recip());
+        let ([x_error, y_error, w_error], per_w) = (self.errors(), w.recip());
         let (x, y) = (x * per_w, y * per_w);
         let size = x.abs() + y.abs();
-        let error = 2.0 * (size * w_error + (x_error + y_error)) * per_w + 16.0 * f32::EPSILON * size;
-        if !(w.cmpgt(Vec3A::splat(2.0 * w_error)) & error.cmplt(MOST_ERROR)).all() {
+        let error = 2.0 * (size * w_error + (x_error + y_error)) * per_w + RELATIVE_ERROR * size;
+        if !(w.cmpgt(Vec3A::splat(2.0 * w_error)) & error.cmplt(Vec3A::splat(MOST_ERROR))).all() {
             return Vec3A::ZERO;
         }
         let [x, y] = nearest(x, y);
@@ -166,13 +197,11 @@ impl HomogeneousCorners {
 
     /// For each side that keeps clear of the middle, 1 or -1 as it crosses the positive x axis, or else 0.
     #[inline(always)]
-    pub(crate) fn crossings(self) -> [i32; 3] {
+    pub(crate) fn crossings(self) -> IVec3 {
         let [x, y, _] = self.0;
         let areas = x * y.yzx() - y * x.yzx();
-        [0, 1, 2].map(|side| {
-            let rise = i32::from(y[(side + 1) % 3] > 0.0) - i32::from(y[side] > 0.0);
-            rise * i32::from((areas[side] > 0.0) == (rise > 0))
-        })
+        let rises = IVec3::from(y.yzx().cmpgt(Vec3A::ZERO)) - IVec3::from(y.cmpgt(Vec3A::ZERO));
+        rises * IVec3::from(areas.cmpgt(Vec3A::ZERO) ^ y.cmpgt(Vec3A::ZERO))
     }
 
     /// Of the longest side, with parts whose sizes sum to 1. NaN if it has no length.

@@ -91,6 +91,7 @@ pub(crate) struct VisibilityTester<'a> {
 }
 
 impl<'a> VisibilityTester<'a> {
+    #[inline(always)]
     pub(crate) fn new(
         context: &QueryContext<'a>,
         screen: Screen<'a>,
@@ -127,9 +128,8 @@ impl<'a> VisibilityTester<'a> {
 
     /// Whether the occludee has a visible part in the region: some area of a triangle, or some length of a segment.
     fn is_visible_in(&mut self, region: Option<&Region>, occludee: &Occludee<'_>) -> bool {
-        let screen = self.screen;
         match occludee.corners {
-            &[point] => screen.shown(point, &occludee.instance.sections).is_some_and(|position| {
+            &[point] => self.screen.shown(point, &occludee.instance.sections).is_some_and(|position| {
                 region.is_none_or(|region| region.touches(&[position]))
                     && self.is_point_visible(occludee, position)
             }),
