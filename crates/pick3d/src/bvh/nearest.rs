@@ -114,7 +114,12 @@ impl Bvh {
             |node, limit| {
                 let (distances, wanted) = node_test(node, limit);
                 if let Some(prefetch_leaf) = fetching {
-                    node.fetch_children(&self.nodes, wanted.to_bitmask() as u32, prefetch_leaf);
+                    node.fetch_few_children(
+                        distances.simd,
+                        &self.nodes,
+                        wanted.to_bitmask() as u32,
+                        prefetch_leaf,
+                    );
                 }
                 (distances, wanted)
             },

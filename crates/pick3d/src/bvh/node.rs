@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x8, i32x8, prelude::*};
 
 use crate::base::{least, prefetch_whole, set_bits, with_simd};
 
@@ -192,6 +192,26 @@ impl Node {
                 Child::Node(index) => prefetch_whole(nodes.as_ptr().wrapping_add(index as usize)),
             }
         }
+    }
+
+    /// Starts to fetch every leaf with these bits, but only the first and the last inner node, since a ray seldom enters
+    /// more. Those two take no branch, so they are on their way before the walk mispredicts how many there are.
+    #[inline(always)]
+    pub(super) fn fetch_few_children<S: Simd>(
+        &self,
+        simd: S,
+        nodes: &[Self],
+        lanes: u32,
+        fetch_leaf: &impl Fn(Leaf),
+    ) {
+        let leaves =
+            i32x8::load_array_ref(simd, bytemuck::cast_ref(&self.links)).simd_lt(0).to_bitmask() as u32;
+        let inner = lanes & !leaves;
+        for lane in [inner.trailing_zeros(), !inner.leading_zeros()] {
+            let index = std::hint::select_unpredictable(inner == 0, 0, self.links[lane as usize % WIDTH]);
+            prefetch_whole(nodes.as_ptr().wrapping_add(index as usize));
+        }
+        self.fetch_children(nodes, lanes & leaves, fetch_leaf);
     }
 
     pub(super) fn set_payload(&mut self, lane: usize, payload: u32) {
