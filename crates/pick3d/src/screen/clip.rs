@@ -32,6 +32,9 @@ impl Screen<'_> {
 
     /// The fractions of the way along a segment between which it is shown.
     pub(crate) fn shown_span(&self, [a, b]: [DVec3; 2], sections: &[DVec4]) -> Option<[f64; 2]> {
+        if self.shown(a, sections).is_some() && self.shown(b, sections).is_some() {
+            return Some([0.0, 1.0]);
+        }
         let mut planes = self.limits(sections);
         planes.try_fold([0.0, 1.0], |span, plane| {
             kept_span(span, [plane_distance(plane, a), plane_distance(plane, b)])

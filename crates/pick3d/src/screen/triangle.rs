@@ -57,7 +57,8 @@ impl ScreenTriangle {
 
     #[inline]
     fn edges_at(&self, position: DVec2) -> DVec3 {
-        DVec3::from_array(self.edges.map(|edge| edge.dot(position.extend(1.0))))
+        let ([a, b, c], position) = (&self.edges, position.extend(1.0));
+        DVec3::new(a.dot(position), b.dot(position), c.dot(position))
     }
 
     pub(crate) fn point(&self, weights: DVec3) -> DVec3 {

@@ -73,11 +73,13 @@ impl VisibilityTester<'_> {
         occludee: &Occludee<'_>,
         search: impl FnOnce(&mut Self, &ScreenTriangle, &[DVec2]) -> Option<R>,
     ) -> Option<R> {
-        let (screen, instance) = (self.screen, occludee.instance);
-        let triangle = ScreenTriangle::new(&screen, occludee.corners.try_into().ok()?)
+        let (screen, instance) = (&self.screen, occludee.instance);
+        let triangle = ScreenTriangle::new(screen, occludee.corners.try_into().ok()?)
             .filter(|it| !instance.culls_triangle(it))?;
         let ([min, max], [a, b, c]) = (screen.window, triangle.corners);
-        if let [Some(a), Some(b), Some(c)] = [a, b, c].map(|corner| screen.shown(corner, &instance.sections))
+        let sections = &instance.sections;
+        if let [Some(a), Some(b), Some(c)] =
+            [screen.shown(a, sections), screen.shown(b, sections), screen.shown(c, sections)]
         {
             return search(self, &triangle, &[a, b, c]);
         }
@@ -86,7 +88,7 @@ impl VisibilityTester<'_> {
         polygon.clear();
         polygon.extend([min, min.with_x(max.x), max, min.with_y(max.y)]);
         let distances = screen
-            .cuts(&instance.sections)
+            .cuts(sections)
             .map(|plane| DVec3::from_array([a, b, c].map(|it| plane_distance(plane, it))));
         for line in triangle
             .edges
@@ -162,9 +164,11 @@ impl VisibilityTester<'_> {
             let plane =
                 space.depth_plane(screen, normal, corners[0] + unit(normal).unwrap_or_default() * error);
             let depths = [space.depth(nearest - error), f64::INFINITY];
-            GridPrimitive::new(lines.map(|line| space.line(line)), plane, depths, 0.0)
+            let [a, b, c] = *lines;
+            GridPrimitive::new([space.line(a), space.line(b), space.line(c)], plane, depths, 0.0)
         });
-        let rectangle = extremes(ray.fragment).map(|corner| space.cell(corner));
+        let [min, max] = extremes(ray.fragment);
+        let rectangle = [space.cell(min), space.cell(max)];
         with_simd!(simd => grid.open_cell(simd, primitive, rectangle)).map(|cell| space.position(cell))
     }
 }

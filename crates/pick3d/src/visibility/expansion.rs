@@ -3,7 +3,7 @@
 //! A straight path from the sample leaves a triangle by a side. If the triangle across that side hides the occludee
 //! too, the path is still in shadow. So only the sides that have no such neighbour bound the shadow.
 
-use fearless_simd::{f64x4, prelude::*};
+use fearless_simd::{f64x4, prelude::*, u32x16};
 use glam::{DVec2, DVec3};
 
 use super::VisibilityTester;
@@ -12,7 +12,7 @@ use crate::base::{count_visits, with_simd};
 use crate::math::extremes;
 use crate::screen::widened;
 
-/// Beyond so many triangles, the grid is likely to know that the rest is hidden.
+/// Beyond so many triangles, the grid is likely to know that the rest is hidden. Their numbers fill one vector.
 const MOST_TRIANGLES: usize = 16;
 
 impl VisibilityTester<'_> {
@@ -43,7 +43,7 @@ impl VisibilityTester<'_> {
                 let Some(&[from, to]) = queue[..end].get(next) else { return };
                 next += 1;
                 if let Some(id) = tile.triangle_with(to, from) {
-                    if reached.iter().fold(false, |found, &it| found | (it == id)) {
+                    if u32x16::load_array(simd, reached).simd_eq(id).any_true() {
                         continue;
                     }
                     corners = tile.anticlockwise(id);

@@ -61,8 +61,9 @@ impl GridOccluder {
         margin: Margin,
     ) -> Self {
         let depth = [-x, -y, -z + (depth_spread - 0.5 * (x.abs() + y.abs())) + margin.depth as f32];
+        let row = |at: usize| Vec4::new(a[at], b[at], c[at], depth[at]);
         Self {
-            rows: [0, 1, 2].map(|at| Vec4::new(a[at], b[at], c[at], depth[at])),
+            rows: [row(0), row(1), row(2)],
             slope: slope as f32,
             nearest: depth_range[0] - margin.depth as f32,
         }
@@ -118,20 +119,17 @@ impl GridPrimitive {
         let [u, v] = [(b.cell - a.cell, b.depth - a.depth), (c.cell - a.cell, c.depth - a.depth)];
         let gradient = (u.0.perp() * v.1 - v.0.perp() * u.1) * u.0.perp_dot(v.0).recip();
         // A sliver fills little of a cell, so the depth along its longest side bounds it better than its steep plane.
-        let longer = |a: (DVec2, f64), b: (DVec2, f64)| {
-            select_unpredictable(a.0.length_squared() > b.0.length_squared(), a, b)
-        };
-        let (side, rise) = longer(longer(u, v), (v.0 - u.0, v.1 - u.1));
+        // Choosing between floats would take a branch, and between references it takes none.
+        let (w, square) = ((v.0 - u.0, v.1 - u.1), |side: &(DVec2, f64)| side.0.length_squared());
+        let longer = select_unpredictable(square(&u) > square(&v), &u, &v);
+        let &(side, rise) = select_unpredictable(square(longer) > square(&w), longer, &w);
         let along = side * (rise / side.length_squared());
         // Two corners are on that side, so they share a height above it.
         let (first, second) = (u.1 - along.dot(u.0), v.1 - along.dot(v.0));
-        let height = select_unpredictable(first.abs() > second.abs(), first, second);
+        let height = [second, first][usize::from(first.abs() > second.abs())];
         let slope = gradient.abs().element_sum();
-        let (gradient, height) = select_unpredictable(
-            along.abs().element_sum() + height.abs() < slope,
-            (along, height),
-            (gradient, 0.0),
-        );
+        let (gradient, height) =
+            [(gradient, 0.0), (along, height)][usize::from(along.abs().element_sum() + height.abs() < slope)];
         let plane = gradient.extend(a.depth + height / 2.0 - gradient.dot(a.cell));
         let range = [a.depth.min(b.depth).min(c.depth), a.depth.max(b.depth).max(c.depth) + margin.depth];
         let thickness = height.abs() / 2.0 + slope * (margin.cells + f64::from(HALF_CELL) - 0.5);

@@ -345,6 +345,7 @@ impl OcclusionRay<'_> {
     }
 
     /// A corner within the two geometries' precision of the plane counts as on it, so coincident faces hide nothing.
+    #[inline(always)]
     pub(super) fn behind_plane(
         &self,
         screen: &Screen<'_>,

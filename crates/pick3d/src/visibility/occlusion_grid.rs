@@ -243,7 +243,7 @@ impl OcclusionGrid {
         let bounds = CellRect::of([a.cell.min(b.cell).min(c.cell), a.cell.max(b.cell).max(c.cell)]);
         let inner = CellRect([bounds.0[0] + (HALF_CELL - ROUNDED), bounds.0[1] - (HALF_CELL - ROUNDED)]);
         // The small triangles of one surface come in no order, and leave gaps in depth until all are there.
-        let evicts = (bounds.0[1] - bounds.0[0]).max_element() > 6.0;
+        let evicts = (bounds.0[1] - bounds.0[0]).max_element() > 3.0;
         let coarse = primitive.for_blocks(margin.depth as f32);
         let height = (bounds.0[1].y - bounds.0[0].y).min((self.size.y * BIN) as f32);
         self.work += 1 + height as usize / BIN as usize;

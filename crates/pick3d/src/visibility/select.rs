@@ -142,7 +142,7 @@ impl<'a> VisibleSelector<'a> {
         let mut tester = VisibilityTester::new(self.context, screen, self.options, self.progress);
         let is_left_out = &|slot| self.objects.get(&slot).is_none_or(|it| it.original.is_some());
         let budget = 20_000 + 100 * plan.load;
-        let mut cells = (64 * plan.load.isqrt()).min(MAX_CELLS);
+        let mut cells = (50 * plan.load.isqrt()).min(MAX_CELLS);
         if plan.clusters.iter().any(|cluster| cluster.has_discs) {
             // A disc covers only the cell of its centre, so cells are as large as that allows.
             let across = (screen.window[1] - screen.window[0]) * (2.9 / self.options.point_size);
@@ -310,12 +310,8 @@ impl TileSearch<'_, '_> {
         on_occluder: Option<bool>,
     ) -> bool {
         let (Tile { space, curved, discs, .. }, screen) = (self.tile, &self.tester.screen);
-        let (mut middle, mut corners) = (DVec3::ZERO, [DVec3::ZERO; 3]);
         let on_grid = |vertex: &TileVertex| vertex.on_grid.cell.extend(vertex.on_grid.depth);
-        for (vertex, corner) in vertices.iter().zip(&mut corners) {
-            (middle, *corner) = (middle + on_grid(vertex), vertex.point);
-        }
-        let middle = middle / vertices.len() as f64;
+        let middle = vertices.iter().map(|vertex| on_grid(vertex)).sum::<DVec3>() / vertices.len() as f64;
         if let Some(on_occluder) = on_occluder.filter(|_| curved.is_empty()) {
             if let [TileVertex { point, .. }] = vertices
                 && self.shows(middle, on_occluder)
@@ -324,7 +320,7 @@ impl TileSearch<'_, '_> {
                 return discs.is_empty() || discs.find(position, screen.depth(*point), radius).is_none();
             }
             let shows_near_corner =
-                |&vertex: &&TileVertex| self.shows(middle.lerp(on_grid(vertex), 0.75), on_occluder);
+                |&vertex: &&TileVertex| self.shows(middle.lerp(on_grid(vertex), 0.9), on_occluder);
             if discs.is_empty()
                 && (self.shows(middle, on_occluder)
                     || vertices.len() > 1 && vertices.iter().any(shows_near_corner))
@@ -332,6 +328,8 @@ impl TileSearch<'_, '_> {
                 return true;
             }
         }
+        let corners =
+            [vertices[0].point, vertices[vertices.len() / 2].point, vertices[vertices.len() - 1].point];
         self.tester.is_visible_in(
             self.region,
             &Occludee { instance, prim_index: Some(prim_index), corners: &corners[..vertices.len()] },

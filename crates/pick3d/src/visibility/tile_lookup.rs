@@ -50,8 +50,8 @@ impl<'a> Tile<'a> {
             let entry = rest[at];
             rest = &rest[at + 1..];
             let TileTriangle { vertices, instance, prim_index, .. } = self.triangles[entry as usize >> 8];
-            let [a, b, c] = vertices.map(|at| &self.vertices[at as usize]);
-            match test(&self.instances[instance as usize], prim_index, [a.point, b.point, c.point]) {
+            let point = |at: usize| self.vertices[vertices[at] as usize].point;
+            match test(&self.instances[instance as usize], prim_index, [point(0), point(1), point(2)]) {
                 ControlFlow::Break(Some(found)) => return Some((entry >> 8, found)),
                 ControlFlow::Break(None) if coplanar < FEW_COPLANAR => coplanar += 1,
                 ControlFlow::Break(None) => {
@@ -112,7 +112,7 @@ impl SideTable {
     fn of(tile: &Tile<'_>) -> Self {
         let count = tile.triangles.len();
         let (mut heads, mut links) =
-            (vec![u32::MAX; (4 * count).next_power_of_two()], vec![(0, 0); 3 * count]);
+            (vec![u32::MAX; (8 * count).next_power_of_two()], vec![(0, 0); 3 * count]);
         for id in (0..count as u32).filter(|&id| tile.is_solid(id)) {
             let (corners, mask) = (tile.anticlockwise(id), heads.len() - 1);
             for side in 0..3 {

@@ -12,7 +12,7 @@ use crate::traverse::Instance;
 
 /// The most cells in a tile's grid, which then still fits the cache.
 pub(super) const MAX_CELLS: usize = 96 * 96;
-/// A tile with more primitives is halved, if that divides them.
+/// A tile with more primitives is halved, if that divides them. One of discs alone may have four times as many.
 const PRIMS_PER_TILE: usize = 6000;
 
 /// Some primitives of one object, and where they appear.
@@ -94,7 +94,9 @@ impl TilePlan {
             let (axis, middle) = ((max - min).max_position(), min.midpoint(max));
             let (mut first_max, mut second_min) = (max, min);
             (first_max[axis], second_min[axis]) = (middle[axis], middle[axis]);
-            let halves = (tile.load > PRIMS_PER_TILE).then(|| {
+            // Discs are small to keep, and those along a border are gathered on both sides of it.
+            let most = PRIMS_PER_TILE * if tile.clusters.iter().all(|it| it.has_discs) { 4 } else { 1 };
+            let halves = (tile.load > most).then(|| {
                 [[min, first_max], [second_min, max]].map(|half| Self::within(half, &tile.clusters))
             });
             // Long primitives would only be set up again in both halves.
