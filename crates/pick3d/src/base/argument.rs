@@ -97,11 +97,11 @@ pub(crate) fn index_below(index: impl Index, count: usize) -> Option<u32> {
 
 #[inline]
 pub(crate) fn vertex_index(vertex: impl Index, element: usize, vertex_count: usize) -> Result<u32, Error> {
-    index_below(vertex, vertex_count).ok_or(Error::VertexOutOfRange {
-        element,
-        vertex: vertex.widen(),
-        vertex_count,
-    })
+    // With `ok_or`, a build for size would make and drop an error for every corner.
+    let Some(index) = index_below(vertex, vertex_count) else {
+        return Err(Error::VertexOutOfRange { element, vertex: vertex.widen(), vertex_count });
+    };
+    Ok(index)
 }
 
 /// The most vertices or elements that a geometry can have.

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use fearless_simd::{f32x4, f32x8, i32x4, prelude::*};
 
-use super::node::PrimRef;
+use super::node::{PrimRef, WIDTH};
 use crate::base::{least, transpose};
 
 /// One less than the lanes of a vector, each lane of which prices one plane between bins.
@@ -16,16 +16,23 @@ const BINS: usize = 8;
 /// Whether to build a looser tree sooner. Calling into WebAssembly costs more than tighter boxes could save.
 pub(super) const HURRIES: bool = cfg!(target_family = "wasm");
 
-/// Where the boxes were divided, and about how large each side is.
+/// Where the boxes were divided, and about how large each side is, or zero if that was not measured.
 pub(crate) struct Split {
     pub(crate) first_count: usize,
     pub(super) areas: [f32; 2],
 }
 
 /// Reorders two or more boxes into two sides, neither empty. A leaf tests up to `leaf_size` at the price of one.
-/// The plane is chosen from at least `samples` boxes.
+/// The heuristic looks at `samples` boxes or more.
 #[inline(always)]
 pub(crate) fn by_area<S: Simd>(simd: S, items: &mut [PrimRef], leaf_size: usize, samples: usize) -> Split {
+    // For boxes that fit one node, the heuristic would take longer than the rest of the split.
+    if HURRIES
+        && items.len() <= WIDTH * leaf_size
+        && let Some(split) = at_mean(simd, items)
+    {
+        return split;
+    }
     let stride = items.len() / (samples + items.len() / 64).min(1024);
     let stride = stride.max(1) | 1;
     let binner = Binner::over(simd, items, stride);
@@ -57,6 +64,22 @@ pub(crate) fn by_area<S: Simd>(simd: S, items: &mut [PrimRef], leaf_size: usize,
         }
     }
     in_half(items)
+}
+
+/// Divides the boxes at the mean of a sample's middles, along the sample's longest axis.
+#[inline(always)]
+fn at_mean<S: Simd>(simd: S, items: &mut [PrimRef]) -> Option<Split> {
+    const SAMPLES: usize = 16;
+    let (mut start, mut end, mut sum) =
+        (f32x4::splat(simd, f32::MAX), f32x4::splat(simd, f32::MIN), f32x4::splat(simd, 0.0));
+    for sample in 0..SAMPLES {
+        let middle = Binner::middle(items[(2 * sample + 1) * items.len() / (2 * SAMPLES)].load(simd));
+        (start, end, sum) = (start.min(middle), end.max(middle), sum + middle);
+    }
+    let [x, y, z, _] = (end - start).to_array();
+    let axis = if x >= y && x >= z { 0 } else { 1 + usize::from(z > y) };
+    let first_count = partition(items, axis, sum[axis] / SAMPLES as f32);
+    (0 < first_count && first_count < items.len()).then_some(Split { first_count, areas: [0.0; 2] })
 }
 
 /// Reorders the boxes into equal halves along their longest axis.

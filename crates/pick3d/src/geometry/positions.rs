@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use fearless_simd::{f32x4, f32x8, f64x4, prelude::*};
+use fearless_simd::{f32x4, f32x8, f64x4, i32x8, prelude::*};
 use glam::DVec3;
 
 use super::edit::Renumbering;
 use crate::base::{
     Buffer, Error, Scalar, Strided, check_count, collect_in_huge_pages, count_visits, least, prefetch,
-    vec_in_huge_pages,
+    vec_in_huge_pages, with_simd,
 };
 use crate::bvh::{BvhFrame, PrimRef};
 use crate::math::{Bounds, ROUNDING};
@@ -163,9 +163,7 @@ impl Positions {
     pub(super) fn are_exact_in(&self, vertices: Range<usize>, frame: &BvhFrame) -> bool {
         let Self::F32(coordinates) = self else { return false };
         let least = (f64::from(f32::MIN_POSITIVE) / frame.scale) as f32;
-        !coordinates[3 * vertices.start..3 * vertices.end]
-            .iter()
-            .fold(false, |any, &value| any | (value != 0.0) & (value.abs() < least))
+        size_range(&coordinates[3 * vertices.start..3 * vertices.end])[0] >= least
     }
 
     /// How far a vertex may be from where it was meant to be, relative to the size of its coordinates. It allows for
@@ -187,7 +185,7 @@ impl Positions {
         match self {
             // With no anchor, f32 vertices enter the frame unrounded, as long as its scale is an f32 too.
             Self::F32(coordinates) => {
-                let bounds = Bounds::of([DVec3::splat(greatest_finite_size(coordinates).into())]);
+                let bounds = Bounds::of([DVec3::splat(size_range(coordinates)[1].into())]);
                 let BvhFrame { anchor, scale } = BvhFrame::new(&bounds, DVec3::ZERO);
                 BvhFrame { anchor, scale: scale.min(1.0 / f64::from(f32::MIN_POSITIVE)) }
             }
@@ -205,11 +203,25 @@ fn store<S: Scalar, C: Coordinate>(coordinates: &mut [C], points: &[impl Copy + 
     }
 }
 
-/// Compares bits, since a maximum of integers is vectorised and one of floats is not.
-fn greatest_finite_size(values: &[f32]) -> f32 {
-    let sizes = values.iter().map(|value| value.abs().to_bits() as i32);
-    let finite = sizes.map(|size| if size < f32::INFINITY.to_bits() as i32 { size } else { 0 });
-    f32::from_bits(finite.fold(0, i32::max) as u32)
+/// The least absolute value that is not zero, or else infinity, and the greatest that is finite, or else zero.
+///
+/// It compares their bits as integers, which keeps their order and puts NaN last.
+fn size_range(values: &[f32]) -> [f32; 2] {
+    const INFINITY: i32 = f32::INFINITY.to_bits() as i32;
+    let ((chunks, rest), mut last) = (values.as_chunks(), [0.0; 8]);
+    last[..rest.len()].copy_from_slice(rest);
+    with_simd!(simd => {
+        let (zero, infinity) = (i32x8::splat(simd, 0), i32x8::splat(simd, INFINITY));
+        let (mut least, mut greatest) = (infinity, zero);
+        for chunks in [chunks, &[last]] {
+            for chunk in chunks {
+                let sizes = f32x8::load_array_ref(simd, chunk).abs().bitcast::<i32x8<_>>();
+                least = least.min(sizes.simd_eq(0).select(infinity, sizes));
+                greatest = greatest.max(sizes.simd_lt(infinity).select(sizes, zero));
+            }
+        }
+        [least.reduce_min(), greatest.reduce_max()].map(|bits| f32::from_bits(bits as u32))
+    })
 }
 
 /// `f32` or `f64`, as stored.
