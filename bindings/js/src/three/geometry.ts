@@ -259,11 +259,11 @@ function lowest(numbers: Uint16Array | Uint32Array): number {
   return least;
 }
 
-/** Three at a step, which takes half the time. */
+/** Three at a step, and from the end, where the highest mostly is. Each saves time. */
 function highest(numbers: Uint16Array | Uint32Array): number {
   const { length } = numbers;
   let most = Math.max(numbers[0] ?? 0, numbers[1] ?? 0);
-  for (let at = length % 3; at < length; at += 3) {
+  for (let at = length - 3; at >= 0; at -= 3) {
     const a = numbers[at]!;
     const b = numbers[at + 1]!;
     const c = numbers[at + 2]!;

@@ -32,6 +32,7 @@ interface BatchTables {
   _geometryInfo: (Bounded & { start: number; count: number })[];
 }
 
+const IDENTITY = new Matrix4();
 const [inverse, instanceMatrix, instanceWorld] = [new Matrix4(), new Matrix4(), new Matrix4()];
 const [localRay, parentRay, sphere] = [new Ray(), new Ray(), new Sphere()];
 
@@ -136,8 +137,13 @@ function meets(ray: Ray, bounds: Sphere | null, matrixWorld: Matrix4): boolean {
 
 /** Sets `localRay`, and says whether it meets the bounds. */
 function enter(matrixWorld: Matrix4, { boundingSphere, boundingBox }: Bounded, ray: Ray): boolean {
-  if (!meets(ray, boundingSphere, matrixWorld)) return false;
-  localRay.copy(ray).applyMatrix4(inverse.copy(matrixWorld).invert());
+  if (matrixWorld.equals(IDENTITY)) {
+    if (boundingSphere && !ray.intersectsSphere(boundingSphere)) return false;
+    localRay.copy(ray).direction.normalize();
+  } else {
+    if (!meets(ray, boundingSphere, matrixWorld)) return false;
+    localRay.copy(ray).applyMatrix4(inverse.copy(matrixWorld).invert());
+  }
   return !boundingBox || localRay.intersectsBox(boundingBox);
 }
 
