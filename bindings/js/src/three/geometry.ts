@@ -259,7 +259,7 @@ function lowest(numbers: Uint16Array | Uint32Array): number {
   return least;
 }
 
-/** Three at a step, and from the end, where the highest mostly is. Each saves time. */
+/** It reads three at a step from the end, where the highest mostly is, so that `most` seldom changes. */
 function highest(numbers: Uint16Array | Uint32Array): number {
   const { length } = numbers;
   let most = Math.max(numbers[0] ?? 0, numbers[1] ?? 0);

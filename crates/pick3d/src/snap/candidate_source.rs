@@ -175,7 +175,7 @@ impl<'s> CandidateSource<'s> {
         let (instance, kind, radius) = (self.instance, collector.kind, collector.radius);
         // Where faces are culled, filtered or cut out, a vertex must be tried in each of its faces.
         if kind == Snap::VERTEX && has_every_face {
-            // A meshlet mostly has no more, and growing by steps would take several allocations.
+            // Few meshlets have more vertices than this, and growing by steps would take several allocations.
             self.pending.reserve(32);
             let (knows_occluders, contact_depth) =
                 (collector.tester.knows_occluders(), instance.contact_depth());

@@ -41,7 +41,7 @@ impl SnapSearch<'_> {
             mesh.zip(angle).and_then(|(mesh, angle)| mesh.feature_index(angle, &instance.transform.matrix3));
         let mut source = CandidateSource::new(&collector.borrow(), instance, primitives, angle, pending);
         let mut culler = None;
-        // The leaves that the first look has gathered, by their first prim index. It stops after two.
+        // The first prim index of each leaf, of up to two, that the look along the cursor's ray has gathered.
         let gathered = Cell::new([None; 2]);
         // The leaf is of the index's tree, if one is given.
         let mut visit = |leaf: Leaf, index: Option<&FeatureIndex>, coverage: Option<&mut Coverage>| {

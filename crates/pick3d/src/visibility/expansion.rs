@@ -12,7 +12,7 @@ use crate::base::{count_visits, with_simd};
 use crate::math::extremes;
 use crate::screen::widened;
 
-/// Beyond so many triangles, the grid is likely to know that the rest is hidden. Their numbers fill one vector.
+/// Beyond so many triangles, the grid is likely to know that the rest is hidden. Their indices fill one `u32x16`.
 const MOST_TRIANGLES: usize = 16;
 
 impl VisibilityTester<'_> {

@@ -119,7 +119,7 @@ impl GridPrimitive {
         let [u, v] = [(b.cell - a.cell, b.depth - a.depth), (c.cell - a.cell, c.depth - a.depth)];
         let gradient = (u.0.perp() * v.1 - v.0.perp() * u.1) * u.0.perp_dot(v.0).recip();
         // A sliver fills little of a cell, so the depth along its longest side bounds it better than its steep plane.
-        // Choosing between floats would take a branch, and between references it takes none.
+        // The choices below are by reference or by index, since on x86 a choice between floats compiles to a branch.
         let (w, square) = ((v.0 - u.0, v.1 - u.1), |side: &(DVec2, f64)| side.0.length_squared());
         let longer = select_unpredictable(square(&u) > square(&v), &u, &v);
         let &(side, rise) = select_unpredictable(square(longer) > square(&w), longer, &w);
