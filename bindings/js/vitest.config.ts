@@ -10,7 +10,7 @@ export default defineConfig({
     execArgv: ['--expose-gc'],
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    // It has nothing to transform, and is large.
-    server: { deps: { external: [/src\/wasm\.js$/] } },
+    // They have nothing to transform, and are large.
+    server: { deps: { external: [/src\/wasm\/\w+\.js$/] } },
   },
 });

@@ -11,8 +11,9 @@ import { gzipSync } from 'node:zlib';
 import { chromium } from 'playwright-core';
 import { build, createServer, preview } from 'vite';
 
-// A little more than it is, so that growth is noticed. The aim of 350,000 is not met.
-const MOST_GZIPPED_BYTES = 955_000;
+const MOST_RAYCASTER_BYTES = 350_000;
+// A little more than it is, so that growth is noticed. The whole package misses the aim of 350,000.
+const MOST_PACKAGE_BYTES = 930_000;
 const host = '127.0.0.1';
 const home = join(import.meta.dirname, '..');
 const project = realpathSync(mkdtempSync(join(tmpdir(), 'pick3d-')));
@@ -30,13 +31,25 @@ const { devDependencies } = JSON.parse(readFileSync(join(home, 'package.json'), 
 const peers = ['three', '@types/three'].map((name) => `${name}@${devDependencies[name]}`);
 run(project, 'npm', 'install', '--prefer-offline', `./${tarball}`, ...peers);
 
+function checkSize(name, bytes, limit) {
+  const size = gzipSync(bytes, { level: 9 }).length;
+  console.log(`${name}: ${size} bytes gzipped.`);
+  ok(size <= limit, `the limit is ${limit}`);
+}
+
 const dist = join(project, 'node_modules/pick3d/dist');
 const scripts = readdirSync(dist, { recursive: true }).filter((name) => name.endsWith('.js'));
-const size = gzipSync(Buffer.concat(scripts.map((name) => readFileSync(join(dist, name)))), {
-  level: 9,
-}).length;
-console.log(`All its scripts are ${size} bytes gzipped.`);
-ok(size <= MOST_GZIPPED_BYTES, `the limit is ${MOST_GZIPPED_BYTES}`);
+const together = Buffer.concat(scripts.map((name) => readFileSync(join(dist, name))));
+checkSize('All its scripts', together, MOST_PACKAGE_BYTES);
+
+const vite = { root: project, configFile: false, logLevel: 'error', server: { host }, preview: { host } };
+write(
+  'rays.js',
+  "import { acceleratedRaycast, Raycaster } from 'pick3d/three';\nconsole.log(acceleratedRaycast, Raycaster);\n",
+);
+const rolldownOptions = { input: join(project, 'rays.js'), external: ['three'] };
+const { output } = await build({ ...vite, build: { write: false, rolldownOptions } });
+checkSize('A bundle that only casts rays', output[0].code, MOST_RAYCASTER_BYTES);
 
 const [withThree, withArrays] = examplesIn('README.md');
 const manual = examplesIn('../../docs/javascript.md');
@@ -88,7 +101,6 @@ async function visit(name, server, lines) {
 const tags = (...names) =>
   names.map((name) => `<script type="module" src="/${name}.js"></script>`).join('\n');
 write('index.html', tags('with-three', 'with-arrays', 'main'));
-const vite = { root: project, configFile: false, logLevel: 'error', server: { host }, preview: { host } };
 
 const development = await (await createServer(vite)).listen();
 await visit("in Vite's development server", development.httpServer, expected);

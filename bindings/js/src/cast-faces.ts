@@ -1,7 +1,7 @@
 // The rays of `pick3d/three`, which allocate nothing and check nothing.
 
-import { wasm } from './module.ts';
-import type { Scene } from './scene.ts';
+import { memoryBuffer, wasm } from './module.ts';
+import type { Store } from './store.ts';
 
 let hits = new Float64Array();
 
@@ -10,7 +10,7 @@ let hits = new Float64Array();
  * `side` is three.js's: 0 for front faces, 1 for back faces and 2 for both. `endFace` is at most 0xffffffff.
  */
 export function castFaces(
-  scene: Scene,
+  { address }: Store,
   x: number,
   y: number,
   z: number,
@@ -24,7 +24,6 @@ export function castFaces(
   endFace: number,
   firstOnly: boolean,
 ): number {
-  const { address } = scene.store;
   return viewHits(
     wasm().cast_faces(address, x, y, z, dx, dy, dz, near, far, side, firstFace, endFace, +firstOnly),
   );
@@ -35,7 +34,7 @@ export function castFaces(
  * two vertices of each segment, or each point twice.
  */
 export function castNear(
-  scene: Scene,
+  { address }: Store,
   x: number,
   y: number,
   z: number,
@@ -44,13 +43,12 @@ export function castNear(
   dz: number,
   radius: number,
 ): number {
-  return viewHits(wasm().cast_near(scene.store.address, x, y, z, dx, dy, dz, radius));
+  return viewHits(wasm().cast_near(address, x, y, z, dx, dy, dz, radius));
 }
 
 function viewHits(count: number): number {
   // The buffer moves only for more hits than ever before, and a view of memory that has grown is empty.
-  if (2 * count > hits.length)
-    hits = new Float64Array(wasm().memory.buffer, wasm().face_hits() >>> 0, 2 * count);
+  if (2 * count > hits.length) hits = new Float64Array(memoryBuffer(), wasm().face_hits() >>> 0, 2 * count);
   return count;
 }
 

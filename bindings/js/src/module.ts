@@ -2,7 +2,7 @@
 
 import { Pick3dError, type ErrorCode } from './error.ts';
 import { Reply } from './reply.ts';
-import { code } from './wasm.js';
+import { pieces } from './wasm/raycaster.js';
 
 /** A number is one word. A typed array is its length in bytes and then its bytes. Lists are flattened. */
 export type Argument = number | boolean | ArrayBufferView | readonly Argument[];
@@ -42,7 +42,6 @@ type Editing =
   | 'remove_object';
 
 interface Exports extends Record<Reading | Editing, (words: number, count: number) => number> {
-  memory: { buffer: ArrayBuffer };
   __stack_pointer: { value: number };
   allocate(count: number): number;
   deallocate(words: number, count: number): void;
@@ -59,6 +58,11 @@ export interface Callbacks {
   accept(hit: Reply): boolean;
 }
 
+/** As `scripts/build.sh` links it. The stack and the statics lie within these. */
+const [INITIAL_PAGES, PAGE_BYTES] = [32, 65_536];
+
+let rest: Record<number, string> | undefined;
+let memory: WebAssembly.Memory | undefined;
 let exports: Exports | undefined;
 let stackTop: number | undefined;
 let callbacks: Callbacks | undefined;
@@ -68,21 +72,37 @@ export function wasm(): Exports {
   return (exports ??= instantiate());
 }
 
-function instantiate(): Exports {
-  const bytes = new Uint8Array(code.length);
-  for (let at = 0; at < bytes.length; at++) bytes[at] = code.charCodeAt(at);
-  const imports = {
-    callbacks: {
-      filter: (index: number) => callbacks?.filter(index),
-      accept: (hit: number) => callbacks?.accept(new Reply(wasm().memory, hit)),
-    },
-  };
-  return new WebAssembly.Instance(new WebAssembly.Module(bytes), imports).exports as unknown as Exports;
+/**
+ * Adds the functions that `Raycaster` does without. Those who need them import them and pass them here, so a bundler
+ * leaves them out of a page that only casts rays.
+ */
+export function complete(given: Record<number, string>): void {
+  if (!rest) [rest, exports] = [given, undefined];
 }
 
-/** The size of the module's memory, which never shrinks. */
-export function memoryBytes(): number {
-  return wasm().memory.buffer.byteLength;
+function instantiate(): Exports {
+  // An object lists numbered keys in order.
+  const code = Object.values({ ...pieces, ...rest }).join('');
+  const bytes = new Uint8Array(code.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = code.charCodeAt(at) ^ 0x70;
+  // The complete module takes over the memory, and would reset the statics in it.
+  const statics = new Uint8Array(memory?.buffer.slice(0, INITIAL_PAGES * PAGE_BYTES) ?? []);
+  memory ??= new WebAssembly.Memory({ initial: INITIAL_PAGES });
+  const imports = {
+    env: { memory },
+    callbacks: {
+      filter: (index: number) => callbacks?.filter(index),
+      accept: (hit: number) => callbacks?.accept(new Reply(memoryBuffer(), hit)),
+    },
+  };
+  const instance = new WebAssembly.Instance(new WebAssembly.Module(bytes), imports);
+  new Uint8Array(memory.buffer).set(statics);
+  return instance.exports as unknown as Exports;
+}
+
+/** The module's memory, once it has started. That never shrinks, and gets a new buffer when it grows. */
+export function memoryBuffer(): ArrayBuffer {
+  return memory!.buffer;
 }
 
 /** Calls the module, and returns what `read` makes of its reply. */
@@ -95,7 +115,7 @@ export function call<T = void>(name: Reading | Editing, args: Argument, read?: (
   const stack = callbacks ? module.__stack_pointer.value : (stackTop ??= module.__stack_pointer.value);
   let address: number;
   try {
-    write([args], new Float64Array(module.memory.buffer, words, count), 0);
+    write([args], new Float64Array(memoryBuffer(), words, count), 0);
     address = module[name](words, count);
   } catch (cause) {
     module.__stack_pointer.value = stack;
@@ -103,7 +123,7 @@ export function call<T = void>(name: Reading | Editing, args: Argument, read?: (
   } finally {
     module.deallocate(words, count);
   }
-  const reply = new Reply(module.memory, address);
+  const reply = new Reply(memoryBuffer(), address);
   const owner = reply.number();
   try {
     if (reply.flag()) throw new Pick3dError(reply.text() as ErrorCode, reply.text());

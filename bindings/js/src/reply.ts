@@ -6,8 +6,8 @@ export class Reply {
   readonly #words: DataView;
   #at: number;
 
-  constructor(memory: { buffer: ArrayBuffer }, address: number) {
-    this.#buffer = memory.buffer;
+  constructor(buffer: ArrayBuffer, address: number) {
+    this.#buffer = buffer;
     this.#words = viewOf(this.#buffer);
     this.#at = address >>> 0;
   }

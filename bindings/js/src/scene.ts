@@ -1,13 +1,13 @@
 import { check, floats, list, optional, planes, record } from './arguments.ts';
 import type { GeometryData } from './geometry-data.ts';
 import { Geometry } from './geometry.ts';
-import { call, edit } from './module.ts';
+import { call, complete, edit } from './module.ts';
 import { SceneObject, type ObjectOptions } from './object.ts';
 import { Queries } from './queries.ts';
 import type { Reply } from './reply.ts';
-import { readBounds } from './results.ts';
 import { Store } from './store.ts';
 import type { Bounds, Numbers, Plane } from './types.ts';
+import { pieces } from './wasm/scene.js';
 
 /**
  * Objects, and the queries about them. There is nothing to commit: after any change, the next query is right.
@@ -18,7 +18,7 @@ import type { Bounds, Numbers, Plane } from './types.ts';
  */
 export class Scene extends Queries {
   /** @internal */
-  store = new Store(call('new_scene', [], (reply) => reply.number()));
+  store = newStore();
 
   /**
    * Opens what `bake` or the `pick3d bake` command wrote. It copies and checks the bytes, and builds no index.
@@ -89,7 +89,7 @@ export class Scene extends Queries {
 
   /** Of all that is shown, or null if there is nothing. */
   bounds(): Bounds | null {
-    return call('scene_bounds', this.store.address, readBounds);
+    return this.store.bounds();
   }
 
   /** Builds now the tables of edges and neighbours that the first snap or selection would. */
@@ -101,6 +101,11 @@ export class Scene extends Queries {
   dispose(): void {
     this.store.dispose();
   }
+}
+
+function newStore(): Store {
+  complete(pieces);
+  return new Store();
 }
 
 function readStore(reply: Reply): Store {

@@ -1,6 +1,8 @@
 import { Pick3dError } from './error.ts';
-import { refuseInCallback, wasm } from './module.ts';
+import { call, refuseInCallback, wasm } from './module.ts';
 import type { SceneObject } from './object.ts';
+import { readBounds } from './results.ts';
+import type { Bounds } from './types.ts';
 
 /** A scene's address in the module, or 0 once it is freed. Finalizers hold it, so it must not lead to the scene. */
 export interface Pointer {
@@ -20,7 +22,7 @@ export class Store {
   /** By index. */
   objects: (SceneObject | undefined)[] = [];
 
-  constructor(address: number) {
+  constructor(address = call('new_scene', [], (reply) => reply.number())) {
     this.pointer = { address };
     finalizers.register(this, this.pointer, this);
   }
@@ -43,6 +45,10 @@ export class Store {
   handle(object: SceneObject, what: string): number[] {
     if (object?.store === this && 'generation' in object) return [object.id, object.generation];
     throw new Pick3dError('unknown_object', `${what} is not an object of this scene`);
+  }
+
+  bounds(): Bounds | null {
+    return call('scene_bounds', this.address, readBounds);
   }
 
   dispose(): void {

@@ -2,7 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { Scene } from 'pick3d';
 import { expect, test } from 'vitest';
 
-import { memoryBytes } from '../src/module.ts';
+import { memoryBuffer } from '../src/module.ts';
 import { board, down, expectError, fromAbove, triangle } from './scenes.ts';
 
 const MEGABYTE = 2 ** 20;
@@ -25,9 +25,9 @@ test('memory is flat over 100,000 cycles that never yield and never dispose', ()
     expect(found).toBe(count);
   };
   cycles(2000);
-  const [module, heap] = [memoryBytes(), heapBytes()];
+  const [module, heap] = [memoryBuffer().byteLength, heapBytes()];
   cycles(100_000);
-  expect(memoryBytes()).toBe(module);
+  expect(memoryBuffer().byteLength).toBe(module);
   expect(heapBytes() - heap).toBeLessThan(2 * MEGABYTE);
 });
 
@@ -46,10 +46,10 @@ test.for<[string, () => unknown]>([
     }
   };
   await rounds(3);
-  const before = memoryBytes();
+  const before = memoryBuffer().byteLength;
   // To keep them all would take about 30 MB.
   await rounds(30);
-  expect(memoryBytes() - before).toBeLessThan(4 * MEGABYTE);
+  expect(memoryBuffer().byteLength - before).toBeLessThan(4 * MEGABYTE);
 });
 
 test('what is still reachable outlives the garbage collector', async () => {

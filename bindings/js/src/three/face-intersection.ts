@@ -14,7 +14,7 @@ import {
   Vector3,
 } from 'three';
 
-import type { Scene } from '../index.ts';
+import type { Store } from '../store.ts';
 import type { Attribute } from './attributes.ts';
 import type { Source } from './geometry.ts';
 
@@ -25,7 +25,7 @@ export interface MeshRay {
   mesh: Mesh;
   source: Source;
   /** Holds the source's geometry, as the mesh poses it. */
-  scene: Scene;
+  store: Store;
   matrixWorld: Matrix4;
   raycaster: AnyRaycaster;
   localRay: Ray;

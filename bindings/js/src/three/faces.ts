@@ -58,7 +58,7 @@ function addRange(
   intersects: Intersection[],
   firstOnly = ray.raycaster.firstHitOnly === true,
 ): void {
-  const { raycaster, matrixWorld, scene } = ray;
+  const { raycaster, matrixWorld, store } = ray;
   const { origin: o, direction: d } = ray.localRay;
   let near = 0;
   let far = Infinity;
@@ -73,7 +73,7 @@ function addRange(
     far = (raycaster.far / scale) * (1 + RANGE_MARGIN) + margin;
   }
   const count = castFaces(
-    scene,
+    store,
     o.x,
     o.y,
     o.z,

@@ -98,7 +98,7 @@ export class Source {
     }
     this.localRevision = this.revision;
     if (!this.hasBox()) {
-      const bounds = this.local.scene.bounds();
+      const bounds = this.local.store.bounds();
       this.fitBox(new Float64Array(bounds ? [...bounds.min, ...bounds.max] : []));
     }
     return this.local;

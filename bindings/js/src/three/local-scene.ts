@@ -1,4 +1,7 @@
-import { type Geometry, type GeometryData, Scene, type SceneObject } from '../index.ts';
+import type { GeometryData } from '../geometry-data.ts';
+import { Geometry } from '../geometry.ts';
+import { SceneObject } from '../object.ts';
+import { Store } from '../store.ts';
 
 /**
  * Finalizers run only between tasks, so a loop that makes and drops geometries would pile up their indexes. Of those
@@ -10,15 +13,16 @@ let built = 0;
 
 /** One geometry alone in its own space, for rays that have been taken there. */
 export class LocalScene {
-  readonly scene = new Scene();
+  /** Not a `Scene`, which would bring every query into the page. */
+  readonly store = new Store();
   readonly geometry: Geometry;
   readonly object: SceneObject;
   isDisposed = false;
 
   /** `previous` is the one that this replaces, if any. */
   constructor(data: GeometryData | Geometry, previous: LocalScene | undefined) {
-    this.geometry = this.scene.addGeometry(data);
-    this.object = this.scene.add({ geometry: this.geometry });
+    this.geometry = Geometry.add(this.store, data, true);
+    this.object = SceneObject.add(this.store, { geometry: this.geometry });
     if (previous) return;
     if (built === 0) setTimeout(() => ([recent, built] = [[], 0]));
     const slot = built++ % KEPT_IN_A_TASK;
@@ -31,6 +35,6 @@ export class LocalScene {
     this.isDisposed = true;
     // This cancels the geometry's finalizer, which would wait for the end of the task.
     this.geometry.dispose();
-    this.scene.dispose();
+    this.store.dispose();
   }
 }

@@ -1,6 +1,6 @@
 import type { Mesh } from 'three';
 
-import type { Scene } from '../index.ts';
+import type { Store } from '../store.ts';
 import { type Pose, poseOf, type Rig, rigOf } from './deformation.ts';
 import type { Source } from './geometry.ts';
 import type { LocalScene } from './local-scene.ts';
@@ -8,7 +8,7 @@ import type { LocalScene } from './local-scene.ts';
 const posed = new WeakMap<Mesh, { local: LocalScene; rig: Rig; pose?: Pose }>();
 
 /** A scene of the mesh as it is posed now, or undefined if pick3d would not pose it as three.js does. */
-export function posedScene(mesh: Mesh, source: Source): Scene | undefined {
+export function posedScene(mesh: Mesh, source: Source): Store | undefined {
   const rig = rigOf(mesh, source);
   if (!rig?.isFaithful) return undefined;
   let entry = posed.get(mesh);
@@ -21,5 +21,5 @@ export function posedScene(mesh: Mesh, source: Source): Scene | undefined {
   if (!pose) return undefined;
   if (pose !== entry.pose) entry.local.object.set({ pose });
   entry.pose = pose;
-  return entry.local.scene;
+  return entry.local.store;
 }

@@ -47,8 +47,8 @@ export function raycastMesh(mesh: Mesh, raycaster: AnyRaycaster, intersects: Int
     return true;
   if (!enter(matrixWorld, geometry, raycaster.ray)) return true;
   if (!hasWholeGroups(mesh, source)) return false;
-  const { scene } = source.localScene();
-  addFaces({ mesh, source, scene, matrixWorld, raycaster, localRay, isAnimated }, intersects);
+  const { store } = source.localScene();
+  addFaces({ mesh, source, store, matrixWorld, raycaster, localRay, isAnimated }, intersects);
   return true;
 }
 
@@ -112,10 +112,10 @@ function raycastPosed(
 ): boolean {
   const { matrixWorld } = mesh;
   if (!enter(matrixWorld, bounded, raycaster.ray)) return true;
-  const scene = hasWholeGroups(mesh, source) && posedScene(mesh, source);
-  if (scene)
-    addFaces({ mesh, source, scene, matrixWorld, raycaster, localRay, isAnimated: true }, intersects);
-  return !!scene;
+  const store = hasWholeGroups(mesh, source) && posedScene(mesh, source);
+  if (store)
+    addFaces({ mesh, source, store, matrixWorld, raycaster, localRay, isAnimated: true }, intersects);
+  return !!store;
 }
 
 /** A subclass may move its vertices, or test them, in a way of its own. */
@@ -164,6 +164,6 @@ function enterInstance(
   if (isAffine(mesh.matrixWorld) && source.box().isMissedBy(parentRay, instanceMatrix)) return undefined;
   const matrixWorld = instanceWorld.multiplyMatrices(mesh.matrixWorld, instanceMatrix);
   if (!enter(matrixWorld, bounded, raycaster.ray)) return undefined;
-  const { scene } = source.localScene();
-  return { mesh, source, scene, matrixWorld, raycaster, localRay, isAnimated: false };
+  const { store } = source.localScene();
+  return { mesh, source, store, matrixWorld, raycaster, localRay, isAnimated: false };
 }

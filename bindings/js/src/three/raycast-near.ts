@@ -69,9 +69,9 @@ export function raycastNear(
 /** In order, the places in the geometry's list of vertices at which a point or segment near the local ray may start. */
 function placesNear(source: Source, isIndexed: boolean, reach: number): number[] {
   const { origin: o, direction: d } = ray;
-  const { scene } = source.localScene();
+  const { store } = source.localScene();
   const radius = reach + MARGIN * (reach + source.box().reachFrom(o));
-  const count = castNear(scene, o.x, o.y, o.z, d.x, d.y, d.z, radius);
+  const count = castNear(store, o.x, o.y, o.z, d.x, d.y, d.z, radius);
   const vertices = new Set(count > 0 ? faceHits().subarray(0, 2 * count) : []);
   const places = isIndexed ? placesOf(vertices, usesOf(source)) : vertices;
   return Array.from(places, (place) => source.start + place).toSorted((a, b) => a - b);

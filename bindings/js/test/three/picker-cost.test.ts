@@ -87,7 +87,7 @@ test('memory is flat over 100,000 cycles of adding, picking and removing', () =>
   const used = (cycles: number) => {
     for (let number = 0; number < cycles; number++) cycle(number);
     globalThis.gc!();
-    return { module: module.memoryBytes(), heap: process.memoryUsage().heapUsed };
+    return { module: module.memoryBuffer().byteLength, heap: process.memoryUsage().heapUsed };
   };
   const [before, after] = [used(5000), used(100_000)];
   expect(after.module - before.module).toBeLessThan(2 ** 18);

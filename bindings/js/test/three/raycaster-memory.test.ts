@@ -4,7 +4,7 @@ import { Raycaster } from 'pick3d/three';
 import * as THREE from 'three';
 import { expect, test } from 'vitest';
 
-import { memoryBytes } from '../../src/module.ts';
+import { memoryBuffer } from '../../src/module.ts';
 
 const raycaster = new Raycaster(new THREE.Vector3(0.1, 0.23, 5), new THREE.Vector3(0, 0, -1));
 const material = new THREE.MeshBasicMaterial();
@@ -19,9 +19,9 @@ function hit(geometry: THREE.BufferGeometry): THREE.BufferGeometry {
 /** How much the module's memory grows over many rounds, once the first few have sized it. */
 async function growth(rounds: number, round: () => unknown): Promise<number> {
   for (let warming = 0; warming < 3; warming++) await round();
-  const before = memoryBytes();
+  const before = memoryBuffer().byteLength;
   for (let done = 0; done < rounds; done++) await round();
-  return memoryBytes() - before;
+  return memoryBuffer().byteLength - before;
 }
 
 const SLACK = 2 ** 20;
