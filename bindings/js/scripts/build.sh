@@ -18,7 +18,7 @@ CARGO_ENCODED_RUSTFLAGS=$(printf '%s\037%s\037%s' -Ctarget-feature=+simd128 \
 
 # Linking the same object again, with only what `Raycaster` calls, tells which functions that needs.
 exports='allocate deallocate release new_scene free_scene scene_bounds add_geometry remove_geometry set_vertices set_rig
-    add_object set_object cast_faces cast_near face_hits'
+    index_range add_object set_object cast_faces cast_near face_hits'
 rustc - --crate-type cdylib --target $wasm_target -o "$builds/raycaster.wasm" -Cstrip=debuginfo \
     -Clink-arg="$builds/pick3d_wasm.o" -Clink-args='--import-memory --allow-multiple-definition' \
     $(printf ' -Clink-arg=--export=%s' $exports) </dev/null

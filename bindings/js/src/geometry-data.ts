@@ -13,8 +13,8 @@ import {
   record,
   vector,
 } from './arguments.ts';
-import type { Argument } from './module.ts';
-import type { Numbers, Shape } from './types.ts';
+import { call, type Argument } from './module.ts';
+import type { Numbers, Shape, Vec2 } from './types.ts';
 
 /** The arrays are copied. A `Float32Array` is kept as it is, and anything else in double precision. */
 export interface Vertices {
@@ -113,8 +113,13 @@ export function geometryData(data: GeometryData): Argument {
   }
 }
 
-function indices(values: Numbers): Uint32Array {
-  return integers(values, 'the indices');
+function indices(values: Numbers): Argument {
+  return values instanceof Uint16Array ? [true, values] : [false, integers(values, 'the indices')];
+}
+
+/** The least and the greatest of one or more indices. */
+export function indexRange(values: Numbers): Vec2 {
+  return call('index_range', indices(values), (reply) => reply.vec2());
 }
 
 function mesh(data: MeshData): Argument {
@@ -132,12 +137,16 @@ function faces(data: MeshData): Argument {
   if (faceSizes) return [2, vertices, polygons(data, faceSizes)];
   const corners = data.indices ? indices(data.indices) : undefined;
   // The usual layout has a quicker way in.
-  const isPacked = positions instanceof Float32Array && stride === 3 && corners && corners.length % 3 === 0;
+  const isPacked =
+    positions instanceof Float32Array && stride === 3 && corners && data.indices!.length % 3 === 0;
   return isPacked ? [0, positions, corners] : [1, vertices, optional(corners, (given) => given)];
 }
 
 function polygons(data: MeshData, faceSizes: Numbers): Argument {
-  const [sizes, corners] = [integers(faceSizes, '`faceSizes`'), indices(data.indices as Numbers)];
+  const [sizes, corners] = [
+    integers(faceSizes, '`faceSizes`'),
+    integers(data.indices as Numbers, 'the indices'),
+  ];
   const total = sizes.reduce((sum, size) => sum + size, 0);
   check(total === corners.length, '`faceSizes`', 'must add up to the number of indices');
   return [sizes, corners, !(data.positions instanceof Float32Array)];

@@ -13,6 +13,7 @@ type Reading =
   | 'bake'
   | 'prepare'
   | 'scene_bounds'
+  | 'index_range'
   | 'count_elements'
   | 'edges'
   | 'position'

@@ -2,7 +2,8 @@
 
 import type { BufferGeometry, Line, LineLoop, LineSegments, Mesh, Object3D, Points } from 'three';
 
-import type { Geometry, GeometryData } from '../index.ts';
+import { type GeometryData, indexRange } from '../geometry-data.ts';
+import type { Geometry } from '../geometry.ts';
 import { type Attribute, readIndices, readItems, versionOf } from './attributes.ts';
 import { LocalBox } from './local-box.ts';
 import { LocalScene } from './local-scene.ts';
@@ -49,9 +50,10 @@ export class Source {
     this.index = index;
     this.indexVersion = index ? versionOf(index) : 0;
     const count = this.cornerCount();
-    const indices = index && readIndices(index, start, count);
-    this.firstVertex = indices && start > 0 ? lowest(indices) : start;
-    this.vertexCount = indices && count > 0 ? highest(indices) - this.firstVertex + 1 : count;
+    const [lowest, highest] =
+      index && count > 0 ? indexRange(readIndices(index, start, count)) : [start, start + count - 1];
+    this.firstVertex = index && start === 0 ? 0 : lowest;
+    this.vertexCount = highest - this.firstVertex + 1;
   }
 
   /** Whether this is still that range, with the same elements. */
@@ -251,23 +253,4 @@ function sequence(count: number): Uint32Array {
   const numbers = new Uint32Array(count);
   for (let number = 0; number < count; number++) numbers[number] = number;
   return numbers;
-}
-
-function lowest(numbers: Uint16Array | Uint32Array): number {
-  let least = numbers[0] ?? 0;
-  for (let at = 1; at < numbers.length; at++) if (numbers[at]! < least) least = numbers[at]!;
-  return least;
-}
-
-/** It reads three at a step from the end, where the highest mostly is, so that `most` seldom changes. */
-function highest(numbers: Uint16Array | Uint32Array): number {
-  const { length } = numbers;
-  let most = Math.max(numbers[0] ?? 0, numbers[1] ?? 0);
-  for (let at = length - 3; at >= 0; at -= 3) {
-    const a = numbers[at]!;
-    const b = numbers[at + 1]!;
-    const c = numbers[at + 2]!;
-    if (a > most || b > most || c > most) most = Math.max(a, b, c);
-  }
-  return most;
 }

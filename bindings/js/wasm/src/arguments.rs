@@ -63,8 +63,8 @@ impl<'a> Arguments<'a> {
     }
 
     pub(crate) fn indices(&mut self) -> Strided<'a> {
-        let bytes = self.bytes();
-        Strided::new(bytes, Component::U32, bytes.len() / 4, 4)
+        let (component, bytes) = (self.choice(&[Component::U32, Component::U16]), self.bytes());
+        Strided::new(bytes, component, bytes.len() / component.size(), component.size())
     }
 
     pub(crate) fn positions(&mut self) -> Strided<'a> {

@@ -1,5 +1,8 @@
 //! A scene's geometry.
 
+use std::arch::wasm32::{u16x8_max, u16x8_min, u32x4_max, u32x4_min, v128};
+
+use bytemuck::Pod;
 use pick3d::{AlphaMask, Cutout, Error, Geometry, Marker, Mesh, PointCloud, Polylines, Rig, Wrap};
 
 use crate::arguments::Arguments;
@@ -7,6 +10,7 @@ use crate::call::{Outcome, export};
 use crate::reply::Reply;
 
 export!(add_geometry, remove_geometry, set_vertices, set_rig, set_cutout, count_elements, edges, position);
+export!(index_range);
 
 fn add_geometry(args: &mut Arguments, reply: &mut Reply) -> Outcome {
     let geometry: Geometry = match args.integer() {
@@ -28,7 +32,10 @@ fn geometry<'a>(args: &mut Arguments<'a>) -> Result<&'a Geometry, Error> {
 
 fn mesh(args: &mut Arguments) -> Result<Mesh, Error> {
     let mesh = match args.integer() {
-        0 => Mesh::new(args.array::<[f32; 3]>(), args.array::<[u32; 3]>())?,
+        0 => match (args.array::<[f32; 3]>(), args.flag()) {
+            (positions, false) => Mesh::new(positions, args.array::<[u32; 3]>())?,
+            (positions, true) => Mesh::new(positions, args.array::<[u16; 3]>())?,
+        },
         1 => Mesh::from_strided(args.positions(), args.optional(Arguments::indices))?,
         _ => polygons(args)?,
     };
@@ -48,6 +55,21 @@ fn polygons(args: &mut Arguments) -> Result<Mesh, Error> {
         return Mesh::from_polygons(&points, faces);
     }
     Mesh::from_polygons(&Vec::from_iter(points.iter().map(|point| point.map(|x| x as f32))), faces)
+}
+
+/// The least index and the greatest. A loop in JavaScript would be slow until it had been compiled.
+fn index_range(args: &mut Arguments, reply: &mut Reply) -> Outcome {
+    fn range<T: Pod + Into<u32>>(indices: &[T], widen: impl Fn([v128; 2], &v128) -> [v128; 2]) -> [u32; 2] {
+        let (head, vectors, tail) = bytemuck::pod_align_to::<T, v128>(indices);
+        let ends = vectors.first().map(|&first| vectors.iter().fold([first; 2], widen));
+        let rest = [head, bytemuck::cast_slice(ends.as_slice()), tail].concat().into_iter().map(T::into);
+        rest.fold([u32::MAX, 0], |[least, greatest], index| [least.min(index), greatest.max(index)])
+    }
+    reply.put(&match args.flag() {
+        true => range(args.array::<u16>(), |[a, b], &next| [u16x8_min(a, next), u16x8_max(b, next)]),
+        false => range(args.array::<u32>(), |[a, b], &next| [u32x4_min(a, next), u32x4_max(b, next)]),
+    });
+    Ok(())
 }
 
 /// It stays if an object still uses it.

@@ -34,7 +34,7 @@ pub(crate) use revision::Revision;
 pub(crate) use simd::{
     baseline, bitmask, greatest, interleave, least, opaque, out_of_line, transpose, with_simd,
 };
-pub(crate) use sort::sort_indirectly;
+pub(crate) use sort::{partition_by_blocks, sort_indirectly};
 pub(crate) use strided::strided_elements;
 pub use strided::{Component, Strided};
 pub(crate) use threads::Threads;

@@ -73,16 +73,27 @@ impl<V> SlabTest<V> {
     where
         V: SimdFloat<S, Element = f32>,
     {
-        let mut ends = [[I::splat(self.inverses[0][0].token(), 0); 3]; 2];
-        for (end, reaches) in ends.iter_mut().enumerate() {
-            for (axis, reach) in reaches.iter_mut().enumerate() {
-                let row = V::load_array_ref(reach.token(), &planes[self.rows[axis][end] as usize]);
-                *reach = row.mul_add(self.inverses[end][axis], self.offsets[end][axis]).bitcast();
-            }
-        }
+        // Written out, since WebAssembly is compiled for size and would keep a loop.
+        let near: [I; 3] = [self.reach(planes, 0, 0), self.reach(planes, 0, 1), self.reach(planes, 0, 2)];
+        let far: [I; 3] = [self.reach(planes, 1, 0), self.reach(planes, 1, 1), self.reach(planes, 1, 2)];
         // As integers, positive floats keep their order and negative ones stay negative, and that is quicker.
-        let [near, far] = ends;
         [near[0].max(0).max(near[1].max(near[2])), far[0].min(far[1]).min(far[2])]
+    }
+
+    /// The bits of the distances to the planes that the ray meets first along an axis, or with `end` 1 to the others.
+    #[inline(always)]
+    fn reach<S: Simd, I: SimdInt<S, Element = i32, ByteVector = V::ByteVector>>(
+        &self,
+        planes: &[V::Array; 6],
+        end: usize,
+        axis: usize,
+    ) -> I
+    where
+        V: SimdFloat<S, Element = f32>,
+    {
+        let inverse = self.inverses[end][axis];
+        let row = V::load_array_ref(inverse.token(), &planes[self.rows[axis][end] as usize]);
+        row.mul_add(inverse, self.offsets[end][axis]).bitcast()
     }
 }
 

@@ -7,7 +7,7 @@ use std::ops::Range;
 use fearless_simd::{f32x4, f32x8, i32x4, prelude::*};
 
 use super::node::{PrimRef, WIDTH};
-use crate::base::{least, transpose};
+use crate::base::{least, partition_by_blocks, transpose};
 
 /// One less than the lanes of a vector, each lane of which prices one plane between bins.
 const PLANES: usize = BINS - 1;
@@ -70,13 +70,13 @@ pub(crate) fn by_area<S: Simd>(simd: S, items: &mut [PrimRef], leaf_size: usize,
 #[inline(always)]
 fn at_mean<S: Simd>(simd: S, items: &mut [PrimRef]) -> Option<Split> {
     const SAMPLES: usize = 16;
-    let (mut start, mut end, mut sum) =
-        (f32x4::splat(simd, f32::MAX), f32x4::splat(simd, f32::MIN), f32x4::splat(simd, 0.0));
+    let (mut extent, mut sum) = (f32x8::splat(simd, f32::MAX), f32x4::splat(simd, 0.0));
     for sample in 0..SAMPLES {
         let middle = Binner::middle(items[(2 * sample + 1) * items.len() / (2 * SAMPLES)].load(simd));
-        (start, end, sum) = (start.min(middle), end.max(middle), sum + middle);
+        (extent, sum) = (least(extent, middle.combine(-middle)), sum + middle);
     }
-    let [x, y, z, _] = (end - start).to_array();
+    let (start, negated_end) = extent.split();
+    let [x, y, z, _] = (-negated_end - start).to_array();
     let axis = if x >= y && x >= z { 0 } else { 1 + usize::from(z > y) };
     let first_count = partition(items, axis, sum[axis] / SAMPLES as f32);
     (0 < first_count && first_count < items.len()).then_some(Split { first_count, areas: [0.0; 2] })
@@ -204,6 +204,9 @@ fn sizes<S: Simd>(first: f32x8<S>, second: f32x8<S>) -> f32x8<S> {
 /// Moves the boxes whose middle is below `position` to the front, with no branch to mispredict.
 #[inline(always)]
 fn partition(items: &mut [PrimRef], axis: usize, position: f32) -> usize {
+    if HURRIES {
+        return partition_by_blocks(items, |item| item.middle(axis) < position);
+    }
     let mut below = 0;
     for index in 0..items.len() {
         let is_below = items[index].middle(axis) < position;
