@@ -1,15 +1,29 @@
 //! A loop on all cores, for the queries that the core has no batch of.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use numpy::{Element, PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
 use crate::arrays::{Array, RowReader};
 use crate::error::{Error, Result};
+use crate::memory::can_allocate;
 use crate::run::Interrupt;
 
 /// Enough that handing a job to another core costs little beside it.
 const ROWS_PER_JOB: usize = 256;
+
+/// What one job of a batch gathers.
+pub(crate) trait Gathered: Default + Send {
+    fn bytes(&self) -> usize;
+}
+
+impl<T: Send> Gathered for Vec<T> {
+    fn bytes(&self) -> usize {
+        size_of_val(self.as_slice())
+    }
+}
 
 /// What each job of a batch has gathered, in the order of the rows.
 pub(crate) struct Answers<J>(Vec<J>);
@@ -47,12 +61,12 @@ impl<T> Answers<Vec<T>> {
 
 /// Calls `answer` with each row's number and its vector from each of the inputs, which are equally long. It may add
 /// any number of answers to those of its job.
-pub(crate) fn answer_rows<J: Default + Send, const INPUTS: usize, const N: usize>(
+pub(crate) fn answer_rows<J: Gathered, const INPUTS: usize, const N: usize>(
     inputs: [RowReader<'_>; INPUTS],
     interrupt: &Interrupt,
     answer: impl Fn(usize, [[f64; N]; INPUTS], &mut J) -> std::result::Result<(), pick3d::Error> + Sync,
 ) -> Result<Answers<J>> {
-    let count = inputs[0].count;
+    let (count, held) = (inputs[0].count, AtomicU64::new(0));
     let job = |job: usize| {
         let first = job * ROWS_PER_JOB;
         let length = ROWS_PER_JOB.min(count - first);
@@ -63,6 +77,13 @@ pub(crate) fn answer_rows<J: Default + Send, const INPUTS: usize, const N: usize
             let row = first + offset;
             answer(row, std::array::from_fn(|input| vectors[input][offset]), &mut answers)
                 .map_err(|error| Error::value(format!("row {row}: {error}")))?;
+        }
+        // Each time that the answers have doubled, there must be room for them to do so again.
+        let before = held.fetch_add(answers.bytes() as u64, Relaxed);
+        let now = before + answers.bytes() as u64;
+        if now.leading_zeros() < before.leading_zeros() && !can_allocate(2 * now) {
+            interrupt.set();
+            return Err(Error::memory("the answers are too many for memory; ask for fewer rows or fields"));
         }
         Ok(answers)
     };

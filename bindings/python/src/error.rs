@@ -4,7 +4,7 @@ use std::any::Any;
 use std::io;
 
 use pick3d_io::{ErrorCode, PoseError};
-use pyo3::exceptions::{PyOSError, PyRuntimeError, PyValueError};
+use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
 /// An exception. It can be made on any thread, without the GIL.
@@ -15,6 +15,10 @@ pub(crate) type Result<T> = std::result::Result<T, Error>;
 impl Error {
     pub(crate) fn value(message: impl ToString) -> Self {
         Self(PyValueError::new_err(message.to_string()))
+    }
+
+    pub(crate) fn memory(message: impl ToString) -> Self {
+        Self(PyMemoryError::new_err(message.to_string()))
     }
 
     pub(crate) fn of_panic(payload: Box<dyn Any + Send>) -> Self {

@@ -12,6 +12,7 @@ use pyo3::types::PyBytes;
 
 use crate::arrays::{Array, slice};
 use crate::error::{Error, Result};
+use crate::memory::{FallibleBuffer, load_limits};
 use crate::names::choose;
 use crate::run::{Interrupt, Work, released};
 use crate::scene::{Content, SceneCell};
@@ -57,11 +58,21 @@ fn load(
     bytes: Option<&[u8]>,
     options: Option<LoadOptions>,
 ) -> Result<(SceneCell, Vec<String>)> {
+    let mut lowered = load_limits();
+    lowered
+        .retain(|(limit, _)| options.as_ref().is_none_or(|it| !it.limits.contains_key(&limit.to_string())));
     let loader = options.map_or_else(|| Ok(Loader::new().verify(true)), LoadOptions::loader)?;
+    let loader = lowered.iter().fold(loader, |loader, &(limit, most)| loader.limit(limit, most));
     let model = released(py, || {
         Work::Long.run(|interrupt| {
             let loader = loader.progress(interrupt.progress());
-            Ok(bytes.map_or_else(|| loader.load(&path), |bytes| loader.load_bytes(bytes, &path))?)
+            let model = bytes.map_or_else(|| loader.load(&path), |bytes| loader.load_bytes(bytes, &path));
+            model.map_err(|error| match lowered.iter().any(|&(limit, _)| error.limit() == Some(limit)) {
+                true => {
+                    Error::memory(format!("{error} for this much memory; raise it in `limits` to try anyway"))
+                }
+                false => error.into(),
+            })
         })
     })?;
     let warnings = model.warnings().iter().map(ToString::to_string).collect();
@@ -77,12 +88,12 @@ fn bake(py: Python<'_>, scene: &SceneCell, path: PathBuf) -> Result<()> {
 
 #[pyfunction]
 fn baked_bytes<'py>(py: Python<'py>, scene: &SceneCell) -> Result<Bound<'py, PyBytes>> {
-    let mut bytes = Vec::new();
+    let mut bytes = FallibleBuffer(Vec::new());
     scene.read(py, Work::Long, |content, interrupt| {
         Ok(bake_to(content, Interruptible { out: &mut bytes, interrupt })?)
     })?;
-    Ok(PyBytes::new_with(py, bytes.len(), |copy| {
-        copy.copy_from_slice(&bytes);
+    Ok(PyBytes::new_with(py, bytes.0.len(), |copy| {
+        copy.copy_from_slice(&bytes.0);
         Ok(())
     })?)
 }

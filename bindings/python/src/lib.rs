@@ -7,6 +7,7 @@ mod error;
 mod files;
 mod geometry;
 mod images;
+mod memory;
 mod names;
 mod objects;
 mod proximity;

@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::arrays::{Array, Columns, Rows};
-use crate::batch::{Answers, answer_rows};
+use crate::batch::{Answers, Gathered, answer_rows};
 use crate::error::Result;
 use crate::run::Work;
 use crate::scene::SceneCell;
@@ -98,6 +98,12 @@ macro_rules! hit_lists {
         struct HitLists {
             rows: Vec<i64>,
             $($field: Vec<$number>,)*
+        }
+
+        impl Gathered for HitLists {
+            fn bytes(&self) -> usize {
+                self.rows.bytes() $(+ self.$field.bytes())*
+            }
         }
 
         struct Wanted {

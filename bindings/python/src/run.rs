@@ -67,7 +67,7 @@ impl Work {
                     Err(RecvTimeoutError::Timeout) => {}
                 }
                 if let Some(Err(raised)) = Python::try_attach(|py| py.check_signals()) {
-                    interrupt.0.store(true, SeqCst);
+                    interrupt.set();
                     return Err(raised.into());
                 }
             }
@@ -75,11 +75,15 @@ impl Work {
     }
 }
 
-/// Set once a signal's handler has raised an exception, as that of Ctrl-C does.
+/// Set once a call must end early, such as when the handler of Ctrl-C has raised an exception.
 #[derive(Clone, Default)]
 pub(crate) struct Interrupt(Arc<AtomicBool>);
 
 impl Interrupt {
+    pub(crate) fn set(&self) {
+        self.0.store(true, SeqCst);
+    }
+
     pub(crate) fn is_set(&self) -> bool {
         self.0.load(SeqCst)
     }

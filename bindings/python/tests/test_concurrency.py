@@ -18,6 +18,14 @@ origins = np.tile([0.0, 0, 5], (1000, 1))
 def total(scene=scene):
     return scene.cast(origins, [0, 0, -1]).distance.sum()
 
+def leave_memory(megabytes):
+    import resource
+
+    total()
+    with open("/proc/self/statm") as sizes:
+        limit = int(sizes.read().split()[0]) * resource.getpagesize() + (megabytes << 20)
+    resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
+
 def endless():
     # Each ray passes through the bounds of every ball, and hits none.
     crowd = pick3d.Scene()
@@ -26,6 +34,7 @@ def endless():
     return lambda: crowd.cast(np.broadcast_to([0.9, 0.9, 5], (20_000_000, 3)), [0, 0, -1], fields=["face"])
 """
 
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="other systems do not limit the address space")
 on_unix = pytest.mark.skipif(sys.platform == "win32", reason="Windows has neither fork nor these signals")
 
 
@@ -128,7 +137,7 @@ def test_a_panic_in_the_pool_is_an_exception():
     assert run(script).startswith("4000.0 a bug in pick3d: ")
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="other systems do not limit the address space")
+@on_linux
 def test_too_large_a_batch_is_a_memory_error():
     script = """
         import resource
@@ -149,16 +158,11 @@ def test_too_large_a_batch_is_a_memory_error():
     assert run(script) == "." * 8
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="other systems do not limit the address space")
+@on_linux
 def test_too_large_a_geometry_is_a_memory_error():
     script = """
-        import resource
-
         points, faces = np.zeros((8_000_000, 3), np.float32), np.zeros((8_000_000, 3), np.int64)
-        total()
-        with open("/proc/self/statm") as sizes:
-            limit = int(sizes.read().split()[0]) * resource.getpagesize() + (300 << 20)
-        resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
+        leave_memory(300)
         for add, arguments in [
             (scene.add_points, [points]),
             (scene.add_mesh, [points[:3], faces]),
@@ -171,3 +175,34 @@ def test_too_large_a_geometry_is_a_memory_error():
         print(total())
     """
     assert run(script).strip() == "...4000.0"
+
+
+@on_linux
+def test_too_large_a_file_is_a_memory_error():
+    script = """
+        model = b"v 0 0 0\\nv 1 0 0\\nv 0 1 0\\n" + b"f 1 2 3\\n" * 4_000_000
+        leave_memory(100)
+        try:
+            pick3d.load(model)
+        except MemoryError as error:
+            print(error)
+        print(len(pick3d.load(model[:32])))
+    """
+    message, objects = run(script).splitlines()
+    assert "the limit `elements` for this much memory" in message
+    assert objects == "1"
+
+
+@on_linux
+def test_too_many_hits_are_a_memory_error():
+    script = """
+        stack = pick3d.Scene()
+        for height in range(100):
+            stack.add(pick3d.Sphere([0, 0, -3 * height], 1))
+        leave_memory(200)
+        try:
+            stack.cast_all(np.broadcast_to([0, 0, 5.0], (100_000, 3)), [0, 0, -1])
+        except MemoryError as error:
+            print(error)
+    """
+    assert run(script).startswith("the answers are too many for memory")

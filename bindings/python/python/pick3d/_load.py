@@ -31,8 +31,8 @@ def load(
     """Reads OBJ, STL, PLY, glTF, GLB, 3MF, CSV, XYZ, LAS, LAZ, PCD, E57 or a baked scene.
 
     `source` is a path, a file's bytes, or an open binary file. Files that the model refers to, such as .bin or
-    .mtl, are found only if it is a path. It raises OSError if a file cannot be read and ValueError if it is
-    wrong, and issues a `LoadWarning` for what it skips.
+    .mtl, are found only if it is a path. It raises OSError if a file cannot be read, ValueError if it is
+    wrong and MemoryError if it is too large, and issues a `LoadWarning` for what it skips.
 
     cutouts: whether the alpha of masked materials cuts holes.
     proxies: a mesh named X_collision, UCX_X or the like stands in for X.
