@@ -45,7 +45,7 @@ fn measuring_a_plate(folder: &Path) -> User {
 }
 
 impl User {
-    fn finish_measuring(&mut self) {
+    pub(super) fn finish_measuring(&mut self) {
         while self.viewer().viewport.measuring.waited.is_some() {
             std::thread::sleep(std::time::Duration::from_millis(20));
             self.step();

@@ -163,6 +163,7 @@ fn all_the_faces_of_a_hovered_surface_are_blue() {
     let is_blue = |user: &User| matches!(user.color_of([1.5, 0.5, 0.0]), [red, _, blue] if blue > red + 50);
     assert!(!is_blue(&user));
     user.move_to(user.pixel(dvec3(0.4, 0.3, 0.0)));
+    user.finish_measuring();
     assert!(is_blue(&user));
 }
 
