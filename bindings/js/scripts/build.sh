@@ -16,7 +16,8 @@ CARGO_ENCODED_RUSTFLAGS=$(printf '%s\037%s\037%s' -Ctarget-feature=+simd128 \
     -- --emit=obj="$builds/pick3d_wasm.o" -Clink-args='--export=__stack_pointer --compress-relocations' \
     -Clink-args='--import-memory --initial-memory=2097152'
 
-# Linking the same object again, with only what `Raycaster` calls, tells which functions that needs.
+# Linking the same object again, with only what `Raycaster` calls, tells which functions that needs. One that is
+# missing from this list would trap, and reach users as `out_of_memory`.
 exports='allocate deallocate release new_scene free_scene scene_bounds add_geometry remove_geometry set_vertices set_rig
     index_range add_object set_object cast_faces cast_near face_hits'
 rustc - --crate-type cdylib --target $wasm_target -o "$builds/raycaster.wasm" -Cstrip=debuginfo \

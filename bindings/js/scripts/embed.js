@@ -82,7 +82,9 @@ function write(name, pieces, functions) {
   const sorted = functions.toSorted((a, b) => (a.name < b.name ? -1 : 1));
   const entries = [...pieces, ...sorted.map(({ piece, body }) => [piece, body])];
   const text = entries.map(([piece, bytes]) => `${piece}:${quote(bytes)}`).join();
-  writeFileSync(new URL(`../src/wasm/${name}.js`, import.meta.url), `export const pieces = {${text}};\n`);
+  const byteCount = entries.reduce((sum, [, bytes]) => sum + bytes.length, 0);
+  const script = `export const ${name}Pieces = {${text}};\nexport const byteCount = ${byteCount};\n`;
+  writeFileSync(new URL(`../src/wasm/${name}.js`, import.meta.url), script);
 }
 
 const { head, functions, tail } = read(process.argv[2]);

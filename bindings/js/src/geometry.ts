@@ -99,7 +99,7 @@ export class Geometry {
 
   /** Frees it as soon as no object uses it, without waiting for the garbage collector. */
   dispose(): void {
-    refuseInCallback();
+    refuseInCallback(this.#store.pointer.address);
     finalizers.unregister(this);
     this.#isKept = false;
     this.freeIfUnused();

@@ -2,7 +2,7 @@
 
 import { Pick3dError, type ErrorCode } from './error.ts';
 import { Reply } from './reply.ts';
-import { pieces } from './wasm/raycaster.js';
+import { byteCount, raycasterPieces } from './wasm/raycaster.js';
 
 /** A number is one word. A typed array is its length in bytes and then its bytes. Lists are flattened. */
 export type Argument = number | boolean | ArrayBufferView | readonly Argument[];
@@ -62,11 +62,13 @@ export interface Callbacks {
 /** As `scripts/build.sh` links it. The stack and the statics lie within these. */
 const [INITIAL_PAGES, PAGE_BYTES] = [32, 65_536];
 
-let rest: Record<number, string> | undefined;
+let scenePieces: Record<number, string> | undefined;
 let memory: WebAssembly.Memory | undefined;
 let exports: Exports | undefined;
 let stackTop: number | undefined;
 let callbacks: Callbacks | undefined;
+/** The addresses of the scenes whose queries are calling back. */
+const queried: number[] = [];
 
 /** It is compiled on first use, and synchronously: top-level `await` would break workers and some bundlers. */
 export function wasm(): Exports {
@@ -77,27 +79,30 @@ export function wasm(): Exports {
  * Adds the functions that `Raycaster` does without. Those who need them import them and pass them here, so a bundler
  * leaves them out of a page that only casts rays.
  */
-export function complete(given: Record<number, string>): void {
-  if (!rest) [rest, exports] = [given, undefined];
+export function addSceneFunctions(pieces: Record<number, string>): void {
+  if (!scenePieces) [scenePieces, exports] = [pieces, undefined];
 }
 
 function instantiate(): Exports {
+  if (Object.values(raycasterPieces).join('').length !== byteCount)
+    throw new Pick3dError('damaged', 'pick3d was not read as UTF-8; add <meta charset="utf-8"> to the page');
   // An object lists numbered keys in order.
-  const code = Object.values({ ...pieces, ...rest }).join('');
+  const code = Object.values({ ...raycasterPieces, ...scenePieces }).join('');
   const bytes = new Uint8Array(code.length);
+  // `scripts/embed.js` has flipped these bits.
   for (let at = 0; at < bytes.length; at++) bytes[at] = code.charCodeAt(at) ^ 0x70;
-  // The complete module takes over the memory, and would reset the statics in it.
-  const statics = new Uint8Array(memory?.buffer.slice(0, INITIAL_PAGES * PAGE_BYTES) ?? []);
-  memory ??= new WebAssembly.Memory({ initial: INITIAL_PAGES });
+  // A second instance takes over the memory, and would reset the statics in its first pages.
+  const firstPages = new Uint8Array(memory?.buffer.slice(0, INITIAL_PAGES * PAGE_BYTES) ?? []);
   const imports = {
-    env: { memory },
+    env: { memory: memory ?? new WebAssembly.Memory({ initial: INITIAL_PAGES }) },
     callbacks: {
       filter: (index: number) => callbacks?.filter(index),
       accept: (hit: number) => callbacks?.accept(new Reply(memoryBuffer(), hit)),
     },
   };
   const instance = new WebAssembly.Instance(new WebAssembly.Module(bytes), imports);
-  new Uint8Array(memory.buffer).set(statics);
+  memory = imports.env.memory;
+  new Uint8Array(memory.buffer).set(firstPages);
   return instance.exports as unknown as Exports;
 }
 
@@ -141,25 +146,28 @@ function outOfMemory(cause?: unknown): Pick3dError {
   });
 }
 
-/** A call that changes a scene. */
+/** A call that changes the scene whose address is its first number. */
 export function edit<T = void>(name: Editing, args: Argument, read?: (reply: Reply) => T): T {
-  refuseInCallback();
+  if (callbacks) refuseInCallback(([args] as unknown[]).flat(Infinity)[0] as number);
   return call(name, args, read);
 }
 
 /** A query that calls back is still reading its scene. */
-export function refuseInCallback(): void {
-  if (callbacks) throw new Pick3dError('invalid', 'a scene cannot be changed from `filter` or `accept`');
+export function refuseInCallback(scene: number): void {
+  if (queried.includes(scene))
+    throw new Pick3dError('invalid', 'a scene cannot be changed from `filter` or `accept`');
 }
 
 /** Runs a query with its callbacks, which must not throw. */
-export function withCallbacks<T>(given: Callbacks, query: () => T): T {
+export function withCallbacks<T>(scene: number, given: Callbacks, query: () => T): T {
   const outer = callbacks;
   callbacks = given;
+  queried.push(scene);
   try {
     return query();
   } finally {
     callbacks = outer;
+    queried.pop();
   }
 }
 

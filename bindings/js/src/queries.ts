@@ -249,7 +249,7 @@ export abstract class Queries {
       filter: (index: number) => guarded(() => filter?.(store.object(index))),
       accept: (hit: Reply) => guarded(() => accept?.(read.readHit(hit, store))),
     };
-    const result = withCallbacks(callbacks, ask);
+    const result = withCallbacks(store.address, callbacks, ask);
     if (thrown.length > 0) throw thrown[0];
     return result;
   }

@@ -1,13 +1,13 @@
 import { check, floats, list, optional, planes, record } from './arguments.ts';
 import type { GeometryData } from './geometry-data.ts';
 import { Geometry } from './geometry.ts';
-import { call, complete, edit } from './module.ts';
+import { addSceneFunctions, call, edit } from './module.ts';
 import { SceneObject, type ObjectOptions } from './object.ts';
 import { Queries } from './queries.ts';
 import type { Reply } from './reply.ts';
 import { Store } from './store.ts';
 import type { Bounds, Numbers, Plane } from './types.ts';
-import { pieces } from './wasm/scene.js';
+import { scenePieces } from './wasm/scene.js';
 
 /**
  * Objects, and the queries about them. There is nothing to commit: after any change, the next query is right.
@@ -104,7 +104,7 @@ export class Scene extends Queries {
 }
 
 function newStore(): Store {
-  complete(pieces);
+  addSceneFunctions(scenePieces);
   return new Store();
 }
 

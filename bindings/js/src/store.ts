@@ -52,7 +52,7 @@ export class Store {
   }
 
   dispose(): void {
-    refuseInCallback();
+    refuseInCallback(this.pointer.address);
     finalizers.unregister(this);
     free(this.pointer);
     this.objects = [];

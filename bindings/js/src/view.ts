@@ -1,7 +1,7 @@
 import { check, choice, number, record, vector } from './arguments.ts';
-import { call, complete, type Argument } from './module.ts';
+import { addSceneFunctions, call, type Argument } from './module.ts';
 import type { Numbers, Vec2, Vec3 } from './types.ts';
-import { pieces } from './wasm/scene.js';
+import { scenePieces } from './wasm/scene.js';
 
 /** The part of the window that shows a view. Cursors start at the window's top left. */
 export interface Viewport {
@@ -49,7 +49,7 @@ export class View {
       [number(width, '`width`'), number(height, '`height`'), vector(offset, 2, '`offset`')],
       [number(scaleFactor, '`scaleFactor`'), Boolean(yDown), camera],
     ];
-    complete(pieces);
+    addSceneFunctions(scenePieces);
     call('check_view', this.words);
   }
 

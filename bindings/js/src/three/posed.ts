@@ -7,8 +7,8 @@ import type { LocalScene } from './local-scene.ts';
 
 const posed = new WeakMap<Mesh, { local: LocalScene; rig: Rig; pose?: Pose }>();
 
-/** A scene of the mesh as it is posed now, or undefined if pick3d would not pose it as three.js does. */
-export function posedScene(mesh: Mesh, source: Source): Store | undefined {
+/** It holds the mesh as it is posed now. It is undefined if pick3d would not pose it as three.js does. */
+export function posedStore(mesh: Mesh, source: Source): Store | undefined {
   const rig = rigOf(mesh, source);
   if (!rig?.isFaithful) return undefined;
   let entry = posed.get(mesh);

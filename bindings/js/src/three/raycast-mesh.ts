@@ -18,7 +18,7 @@ import type { AnyRaycaster, MeshRay } from './face-intersection.ts';
 import { addFaces, hasWholeGroups } from './faces.ts';
 import { type Source, sourceOf } from './geometry.ts';
 import { isAffine } from './local-box.ts';
-import { posedScene } from './posed.ts';
+import { posedStore } from './posed.ts';
 
 /** three.js passes over whatever lies outside these, even when they are out of date. */
 interface Bounded {
@@ -112,7 +112,7 @@ function raycastPosed(
 ): boolean {
   const { matrixWorld } = mesh;
   if (!enter(matrixWorld, bounded, raycaster.ray)) return true;
-  const store = hasWholeGroups(mesh, source) && posedScene(mesh, source);
+  const store = hasWholeGroups(mesh, source) && posedStore(mesh, source);
   if (store)
     addFaces({ mesh, source, store, matrixWorld, raycaster, localRay, isAnimated: true }, intersects);
   return !!store;

@@ -1,2 +1,2 @@
 /** The rest of the WebAssembly module. `scripts/embed.js` writes it. */
-export declare const pieces: Record<number, string>;
+export declare const scenePieces: Record<number, string>;
