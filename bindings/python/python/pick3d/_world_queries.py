@@ -87,7 +87,7 @@ class WorldQueries(SceneBase):
         max_distance: float = inf,
         **filters: Unpack[Filters],
     ) -> Mask:
-        """Whether each ray hits anything, which is the quickest test of a line of sight."""
+        """Whether each ray hits anything, as a test of a line of sight. A locked wall counts."""
         given, shape = rays(origins, directions, max_distance)
         reserve(shape, 3)
         return _pick3d.cast_any(self._native, self._settings(filters), given).reshape(shape)[()]

@@ -139,12 +139,18 @@ class RayMeshIntersector:
     def intersects_first(self, ray_origins: ArrayLike, ray_directions: ArrayLike, **_ignored: Any) -> Indices:
         """The first triangle that each ray hits, or -1."""
         scene = self._index.faces()
-        found = self._ask(lambda *rays: scene.cast(*rays, fields=["face"]).face, ray_origins, ray_directions)
-        return _spread(*found, missing=-1).astype(np.int64)
+
+        def query(origins: Floats, directions: Floats) -> Indices:
+            hits = scene.cast(origins, directions, fields=["face"])
+            # The faces are widened into the unwanted column of objects, since fresh pages are slow to get.
+            np.copyto(hits.object, hits.face)
+            return hits.object
+
+        return _spread(*self._ask(query, ray_origins, ray_directions), missing=-1)
 
     def intersects_any(self, ray_origins: ArrayLike, ray_directions: ArrayLike, **_ignored: Any) -> Mask:
         """Whether each ray hits the mesh."""
-        return _spread(*self._ask(self._index.faces().cast_any, ray_origins, ray_directions), missing=False)
+        return self.intersects_first(ray_origins, ray_directions) >= 0
 
     def contains_points(self, points: ArrayLike) -> Mask:
         """Whether each point is in the mesh or on it.
