@@ -74,9 +74,17 @@ impl Mesh {
     }
 
     fn contains(&self, point: DVec3, is_hidden: &dyn Fn(u32) -> bool) -> bool {
+        // A ray misses a face that it runs along, so one axis does not find all that the point is on.
+        let starts = |dir| Ray { length: 0.0, ..Ray::along(point, dir) };
+        let rays = [Ray::along(point, DVec3::X), starts(DVec3::Y), starts(DVec3::Z)];
+        rays.iter().any(|ray| self.starts_in_solid(ray, is_hidden))
+    }
+
+    /// A ray of no length can only find that it starts on the surface.
+    fn starts_in_solid(&self, ray: &Ray, is_hidden: &dyn Fn(u32) -> bool) -> bool {
         // By part: the winding number, and whether the point is on the surface.
         let mut windings = BTreeMap::<u32, (i32, bool)>::new();
-        self.intersect_dyn(&Ray::along(point, DVec3::X), f64::INFINITY, &mut |_, triangle, hit| {
+        self.intersect_dyn(ray, ray.length, &mut |_, triangle, hit| {
             if !self.group_of(triangle.face).is_some_and(is_hidden) {
                 let (winding, is_on) = windings.entry(self.part_of(triangle.face)).or_default();
                 if hit.location != (HitLocation::Border { owns: false }) {
@@ -84,7 +92,7 @@ impl Mesh {
                 }
                 *is_on |= hit.distance == 0.0;
             }
-            f64::INFINITY
+            ray.length
         });
         windings
             .into_iter()

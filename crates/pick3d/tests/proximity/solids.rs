@@ -38,6 +38,25 @@ fn signed_distances_are_those_of_the_equations() {
 }
 
 #[test]
+fn a_solid_contains_its_surface_and_nothing_just_beyond() {
+    let mut random = Random::new(2);
+    // Small integers, so that the faces stay exactly flat. The shear leaves some of them parallel to an axis.
+    let shear = glam::DMat3::from_cols_array(&[3.0, 0.0, 0.0, 5.0, 7.0, 2.0, -1.0, 3.0, 11.0]);
+    for matrix in [glam::DMat3::IDENTITY, shear] {
+        let cube = meshes::cube(2);
+        let corners = Vec::from_iter(cube.positions.iter().map(|&at| (matrix * DVec3::from(at)).to_array()));
+        let scene = scene_of(Mesh::new(&corners, &cube.indices).unwrap(), DMat4::IDENTITY);
+        for nth in 0..3000 {
+            let steps = if nth % 2 == 0 { 2.0 } else { f64::from(1 << 30) };
+            let mut on_cube = (random.point(1.0) * steps).round() / steps;
+            on_cube[random.below(3)] = [-1.0, 1.0][random.below(2)];
+            let contains = |scale: f64| scene.query_world().contains(matrix * on_cube * scale).unwrap();
+            assert_eq!([contains(1.0), contains(1.0 + 1e-12)], [true, false], "{on_cube}");
+        }
+    }
+}
+
+#[test]
 fn an_open_mesh_or_one_that_is_left_out_contains_nothing() {
     let mut open = meshes::cube(1);
     open.indices.pop();
