@@ -1,18 +1,18 @@
 //! A loop on all cores, for the queries that the core has no batch of.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
 use numpy::{Element, PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
 use crate::arrays::{Array, RowReader};
 use crate::error::{Error, Result};
-use crate::memory::can_allocate;
+use crate::memory::Held;
 use crate::run::Interrupt;
 
 /// Enough that handing a job to another core costs little beside it.
 const ROWS_PER_JOB: usize = 256;
+/// A job reports its answers' size at its end, and whenever they have grown by this much.
+const BYTES_PER_COUNT: usize = 1 << 18;
 
 /// What one job of a batch gathers.
 pub(crate) trait Gathered: Default + Send {
@@ -66,24 +66,22 @@ pub(crate) fn answer_rows<J: Gathered, const INPUTS: usize, const N: usize>(
     interrupt: &Interrupt,
     answer: impl Fn(usize, [[f64; N]; INPUTS], &mut J) -> std::result::Result<(), pick3d::Error> + Sync,
 ) -> Result<Answers<J>> {
-    let (count, held) = (inputs[0].count, AtomicU64::new(0));
+    let (count, held) = (inputs[0].count, Held::default());
     let job = |job: usize| {
         let first = job * ROWS_PER_JOB;
         let length = ROWS_PER_JOB.min(count - first);
         let vectors = inputs.iter().map(|input| input.strided(first, length).to_vec::<N>());
         let vectors = vectors.collect::<std::result::Result<Vec<_>, _>>()?;
         let mut answers = J::default();
+        let mut counted = 0;
         for offset in (0..length).take_while(|_| !interrupt.is_set()) {
             let row = first + offset;
             answer(row, std::array::from_fn(|input| vectors[input][offset]), &mut answers)
                 .map_err(|error| Error::value(format!("row {row}: {error}")))?;
-        }
-        // Each time that the answers have doubled, there must be room for them to do so again.
-        let before = held.fetch_add(answers.bytes() as u64, Relaxed);
-        let now = before + answers.bytes() as u64;
-        if now.leading_zeros() < before.leading_zeros() && !can_allocate(2 * now) {
-            interrupt.set();
-            return Err(Error::memory("the answers are too many for memory; ask for fewer rows or fields"));
+            if offset + 1 == length || answers.bytes() > counted + BYTES_PER_COUNT {
+                let more = answers.bytes() - std::mem::replace(&mut counted, answers.bytes());
+                held.grow(more as u64).inspect_err(|_| interrupt.set())?;
+            }
         }
         Ok(answers)
     };

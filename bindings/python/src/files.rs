@@ -5,14 +5,14 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use numpy::PyReadonlyArray1;
-use pick3d::ObjectId;
+use pick3d::{Baked, ObjectId};
 use pick3d_io::{Limit, Loader, Model, replace_file};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
 use crate::arrays::{Array, slice};
 use crate::error::{Error, Result};
-use crate::memory::{FallibleBuffer, load_limits};
+use crate::memory::{FallibleBuffer, load_limits, reserve};
 use crate::names::choose;
 use crate::run::{Interrupt, Work, released};
 use crate::scene::{Content, SceneCell};
@@ -58,13 +58,17 @@ fn load(
     bytes: Option<&[u8]>,
     options: Option<LoadOptions>,
 ) -> Result<(SceneCell, Vec<String>)> {
-    let mut lowered = load_limits();
-    lowered
-        .retain(|(limit, _)| options.as_ref().is_none_or(|it| !it.limits.contains_key(&limit.to_string())));
+    let given = Vec::from_iter(options.iter().flat_map(|it| it.limits.keys().cloned()));
     let loader = options.map_or_else(|| Ok(Loader::new().verify(true)), LoadOptions::loader)?;
-    let loader = lowered.iter().fold(loader, |loader, &(limit, most)| loader.limit(limit, most));
     let model = released(py, || {
         Work::Long.run(|interrupt| {
+            if let Some(baked) = bytes.filter(|bytes| Baked::recognises(bytes)) {
+                // The loader copies it, and the core does so again to align it.
+                reserve(2 * baked.len() as u64, "the baked scene")?;
+            }
+            let mut lowered = load_limits();
+            lowered.retain(|(limit, _)| !given.contains(&limit.to_string()));
+            let loader = lowered.iter().fold(loader, |loader, &(limit, most)| loader.limit(limit, most));
             let loader = loader.progress(interrupt.progress());
             let model = bytes.map_or_else(|| loader.load(&path), |bytes| loader.load_bytes(bytes, &path));
             model.map_err(|error| match lowered.iter().any(|&(limit, _)| error.limit() == Some(limit)) {

@@ -2,8 +2,11 @@
 
 use std::hint::black_box;
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use pick3d_io::Limit;
+
+use crate::error::{Error, Result};
 
 /// About the most that a load holds for each thing that a limit counts.
 const BYTES_EACH: [(Limit, u64); 6] = [
@@ -15,12 +18,34 @@ const BYTES_EACH: [(Limit, u64); 6] = [
     (Limit::RigValues, 32),
 ];
 
-pub(crate) fn can_allocate(bytes: u64) -> bool {
+fn can_allocate(bytes: u64) -> bool {
     let mut block = Vec::<u8>::new();
     let fits = usize::try_from(bytes).is_ok_and(|bytes| block.try_reserve_exact(bytes).is_ok());
     // The compiler may otherwise take an unused allocation to succeed.
     black_box(block);
     fits
+}
+
+/// Fails unless there is room for this many more bytes of `what`.
+pub(crate) fn reserve(bytes: u64, what: &str) -> Result<()> {
+    can_allocate(bytes).then_some(()).ok_or_else(|| Error::memory(format!("there is no memory for {what}")))
+}
+
+/// The bytes of a batch's answers so far.
+#[derive(Default)]
+pub(crate) struct Held(AtomicU64);
+
+impl Held {
+    /// Each time that they have doubled, there must be room for them to do so again, in lists that are half empty.
+    pub(crate) fn grow(&self, bytes: u64) -> Result<()> {
+        let before = self.0.fetch_add(bytes, Relaxed);
+        let has_doubled = (before + bytes).leading_zeros() < before.leading_zeros();
+        if has_doubled {
+            reserve(3 * (before + bytes), "so many answers; ask for fewer rows or fields")
+        } else {
+            Ok(())
+        }
+    }
 }
 
 /// The loader's limits whose defaults are more than memory holds, each with how much it does hold.

@@ -117,7 +117,10 @@ fn pool() -> Result<&'static ThreadPool> {
     }
     let pool =
         ThreadPoolBuilder::new().stack_size(STACK_BYTES).thread_name(|n| format!("pick3d-{n}")).build();
-    let pool = pool.map_err(|error| PyRuntimeError::new_err(format!("cannot start threads: {error}")))?;
+    let pool =
+        pool.map_err(|error| Error::from(std::io::Error::other(format!("cannot start threads: {error}"))))?;
+    // Each thread takes its share of memory now, before any call asks what is left.
+    pool.broadcast(|_| std::hint::black_box(Box::new(0)));
     // It is never dropped, since that would signal threads that a child does not have.
     Ok(*slot.insert(Box::leak(Box::new(pool))))
 }

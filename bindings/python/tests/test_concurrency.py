@@ -194,15 +194,30 @@ def test_too_large_a_file_is_a_memory_error():
 
 
 @on_linux
-def test_too_many_hits_are_a_memory_error():
-    script = """
-        stack = pick3d.Scene()
-        for height in range(100):
-            stack.add(pick3d.Sphere([0, 0, -3 * height], 1))
+@pytest.mark.parametrize(("layers", "rays"), [(100, 100_000), (20_000, 500)])
+def test_too_many_hits_are_a_memory_error(layers, rays):
+    script = f"""
+        stack, corners = pick3d.Scene(), [[[-1, -1, -z], [1, -1, -z], [0, 1, -z]] for z in range({layers})]
+        stack.add_mesh(corners, np.arange({3 * layers}).reshape(-1, 3))
         leave_memory(200)
         try:
-            stack.cast_all(np.broadcast_to([0, 0, 5.0], (100_000, 3)), [0, 0, -1])
+            stack.cast_all(np.broadcast_to([0, 0, 5.0], ({rays}, 3)), [0, 0, -1])
         except MemoryError as error:
             print(error)
     """
-    assert run(script).startswith("the answers are too many for memory")
+    assert run(script).startswith("there is no memory for so many answers")
+
+
+@on_linux
+def test_too_large_a_pickle_is_a_memory_error():
+    script = """
+        scene.add_points(np.random.default_rng(1).random((3_000_000, 3)))
+        state = scene.__getstate__()
+        leave_memory(10)
+        for step in [scene.__getstate__, lambda: scene.__setstate__(state)]:
+            try:
+                step()
+            except MemoryError:
+                print(end=".")
+    """
+    assert run(script) == ".."

@@ -5,6 +5,7 @@ import io
 import json
 import pickle
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -143,3 +144,12 @@ def test_pickles_and_copies_are_independent(scene, cube, view):
         other["cube"].hidden = True
         assert not other.cast([0, 0, 9], DOWN)
     assert scene.cast([0, 0, 9], DOWN)
+
+
+def test_a_pickle_of_the_first_release_opens():
+    # It names private modules and attributes, so those must stay readable. Never write the file again.
+    stored = pickle.loads(Path(__file__).with_name("release-1.pickle").read_bytes())
+    scene, sail, view, hits = stored
+    assert scene["sail"] == sail
+    assert scene.pick(view, [50, 50]).distance == pytest.approx(hits.distance)
+    assert (hits.face, hits.point.tolist()) == (0, [0, 0, 0])

@@ -159,7 +159,7 @@ def test_far_from_the_origin_nothing_is_lost():
         ),
         (lambda s: s.cast([1j, 0, 0], DOWN), TypeError, "real numbers"),
         (lambda s: s.cast(None, DOWN), TypeError, "real numbers"),
-        (lambda s: s.cast([0, 0, 0], DOWN, max_distance=-1), ValueError, "length"),
+        (lambda s: s.cast([0, 0, 0], DOWN, max_distance=-1), ValueError, "max_distance must be zero"),
         (lambda s: s.cast([0, 0, 0], DOWN, max_distance=[1, 2]), TypeError, "max_distance must be one"),
         (lambda s: s.cast([0, 0, 0], DOWN, cull="front"), ValueError, "choose from none, back"),
         (lambda s: s.cast([0, 0, 0], DOWN, fields=["uv"]), ValueError, "no field 'uv'"),

@@ -13,7 +13,7 @@ from . import _pick3d, trimesh
 from ._hits import Field, Hits, Separation, Snaps
 from ._load import LoadWarning, load
 from ._object import Edited, Object, ObjectOptions, Renumbering
-from ._options import Filters
+from ._options import Filters, ObjectLike
 from ._scene import Scene
 from ._selection import IdBuffer, Selection, Surface, Target
 from ._shapes import Box, Brush, Capsule, Circle, Cylinder, Lasso, Plane, Rectangle, Region, Sphere, Volume
@@ -34,6 +34,7 @@ __all__ = [
     "Lasso",
     "LoadWarning",
     "Object",
+    "ObjectLike",
     "ObjectOptions",
     "Plane",
     "Rectangle",

@@ -32,7 +32,9 @@ _LAST_ROW_ERROR = 1e-6
 def _array(value: ArrayLike) -> NDArray[Any]:
     array = np.asarray(value)
     # Such as pandas gives for a table of mixed types.
-    return np.array(array.tolist()) if array.dtype == object else array
+    return (
+        np.array(array.tolist() if array.size else np.empty(array.shape)) if array.dtype == object else array
+    )
 
 
 def numbers(value: ArrayLike, what: str) -> NDArray[Any]:
@@ -113,12 +115,17 @@ def empty(shape: Shape, kind: type[np.generic]) -> NDArray[Any]:
 
 def reserve(shape: Shape, row_bytes: int) -> None:
     """Raises MemoryError if the extension could not allocate about this much, where that would abort."""
-    np.empty((*shape, row_bytes), np.uint8)
+    try:
+        np.empty((*shape, row_bytes), np.uint8)
+    except MemoryError:
+        raise MemoryError(f"this needs about {math.prod(shape) * row_bytes >> 20} MiB of memory") from None
 
 
 def limit(max_distance: float) -> float:
     if np.ndim(max_distance):
         raise TypeError("max_distance must be one number for the whole batch")
+    if not max_distance >= 0:
+        raise ValueError(f"max_distance must be zero or more, not {max_distance}")
     return max_distance
 
 

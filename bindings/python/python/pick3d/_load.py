@@ -51,7 +51,9 @@ def load(
         "separate_parts": bool(separate_parts),
         "markers": markers,
         "columns": None if columns is None else [str(column) for column in columns],
-        "limits": {name: unsigned(most, name, 64) for name, most in (limits or {}).items()},
+        "limits": {
+            name: unsigned(int(min(most, 2**64 - 1)), name, 64) for name, most in (limits or {}).items()
+        },
         "verify": bool(verify),
         "mmap": bool(mmap),
     }

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, TypeAlias, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, TypeAlias, TypedDict, Union
 
 from . import _pick3d
 from ._arrays import unsigned
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from ._object import Object
 
 # An object, or its id as a result gives it.
-ObjectLike: TypeAlias = "Object | SupportsIndex"
+ObjectLike: TypeAlias = Union["Object", SupportsIndex]
 
 
 class Filters(TypedDict, total=False):
