@@ -26,6 +26,7 @@
  *   that a call is using is safe, and frees it when that call ends.
  *   A scene is changed by the functions with `add`, `set` or `remove` in their names that take it, by
  *   pick3d_mesh_edit_apply, and by updating, placing or cancelling a drag that carries its objects. All others read it.
+ *   A click changes its cycler, and aiming changes a drag.
  *   Building a large mesh, batches and visible-only regions use all cores, on threads that start at first use and
  *   last as long as the process. The environment variable RAYON_NUM_THREADS sets their number.
  *   A child of fork() lacks those threads and can wait for them for ever, so fork before your first call to pick3d.
@@ -42,7 +43,7 @@
  * LISTS
  *   A function that ends in `items, capacity, count` lists things. It sets *count to how many there are. If that is
  *   over `capacity`, it writes the first ones that fit and returns PICK3D_BUFFER_TOO_SMALL. To ask only how many, pass
- *   NULL and 0. In a list of structs, only the first needs to start from its default.
+ *   NULL and 0, which returns PICK3D_OK. Of the structs that it fills, only the first needs to start from its default.
  *
  * UNITS
  *   A matrix is 16 numbers, column by column as in OpenGL, with the translation in elements 12 to 14. Angles are in
@@ -83,7 +84,7 @@ enum {
     PICK3D_NOT_FINITE = 1,          /* A number is NaN or infinite. */
     PICK3D_INVALID = 2,             /* A value is outside the range in which it has a meaning. */
     PICK3D_INVALID_ROW = 3,         /* A row of a batch is invalid. The message gives its number. */
-    PICK3D_TOO_LARGE = 4,           /* A lasso or a brush has too many points. */
+    PICK3D_TOO_LARGE = 4,           /* A lasso or a brush has over a million points. */
     PICK3D_VERTEX_OUT_OF_RANGE = 5, /* An index names a vertex that does not exist. */
     PICK3D_TOO_FEW_CORNERS = 6,     /* A polygon has fewer than three. */
     PICK3D_UNKNOWN_OBJECT = 8,      /* The object is null, was removed, or was never in this scene. */
@@ -128,7 +129,8 @@ typedef struct pick3d_mesh_mapping { uint64_t id; } pick3d_mesh_mapping;
 
 /* These two do not know their scene. Scenes that are built in the same order give out the same ids, and baking keeps
  * them, so you may store them. One from another scene may therefore name something unrelated. Since 0 is null, an
- * object's id is one more than the id that the command and the other languages give it. */
+ * object's id is one more than the other languages give it. Its low 32 bits, less one, are the number that the command
+ * and error messages show. */
 typedef struct pick3d_geometry { uint64_t id; } pick3d_geometry;
 typedef struct pick3d_object { uint64_t id; } pick3d_object;
 
@@ -192,11 +194,11 @@ pick3d_status pick3d_scene_objects(pick3d_scene scene, pick3d_object *objects, s
 /* The world box round all that is not hidden. If there is nothing, `min` is infinity and `max` minus infinity. */
 pick3d_status pick3d_scene_bounds(pick3d_scene scene, double min[3], double max[3]);
 
-/* Cuts every object with these world planes, in place of any before. A plane is 4 numbers, and keeps the points where
- * a x + b y + c z + d >= 0. */
+/* Sections are clipping planes. These cut every object, in place of any before. A plane is 4 numbers in world space,
+ * and keeps the points where a x + b y + c z + d >= 0. */
 pick3d_status pick3d_scene_set_sections(pick3d_scene scene, pick3d_array planes);
 
-/* Closes each solid where a plane cuts it, or leaves it open, as at first. */
+/* Closes each solid with a flat cap where a plane cuts it, or leaves it open, as at first. */
 pick3d_status pick3d_scene_set_caps(pick3d_scene scene, pick3d_bool has_caps);
 
 /* Gives each object its matrix. For a good share of the scene, that is quicker than one by one. */
@@ -220,7 +222,8 @@ typedef struct pick3d_mesh_def {
 pick3d_status pick3d_scene_add_mesh(pick3d_scene scene, const pick3d_mesh_def *def, pick3d_geometry *geometry);
 
 /* A line list: two indices for each segment or, if they are absent, two vertices. Rays pass through lines, points and
- * markers. Clicks, snaps, regions and nearness find them. */
+ * markers. Clicks, snaps, regions and nearness find them. Segments are numbered as edges are, and not in your order:
+ * see pick3d_geometry_edge. Points make a cloud. */
 pick3d_status pick3d_scene_add_lines(pick3d_scene scene, pick3d_array positions, pick3d_array indices,
                                      pick3d_geometry *geometry);
 pick3d_status pick3d_scene_add_points(pick3d_scene scene, pick3d_array positions, pick3d_geometry *geometry);
@@ -557,7 +560,8 @@ typedef struct pick3d_hit {
 /* Functions of yours, which return true to keep a thing or to go on. They are called only during the query, in any
  * order, and in batches and visible-only regions from several threads at once. Progress is reported from one thread at
  * a time. They may read the scene, and must not throw or longjmp. Changing the scene from one is PICK3D_BUSY. Volumes,
- * and regions that are not visible-only, never call `accept`. */
+ * pick3d_contains, and regions that are not visible-only never call `accept`. The element of a mesh that is filtered is
+ * always a face, even when edges or vertices are selected. */
 typedef pick3d_bool (*pick3d_filter_fn)(void *user, pick3d_object object, uint64_t tag);
 typedef pick3d_bool (*pick3d_element_filter_fn)(void *user, pick3d_object object, uint64_t tag, uint32_t element);
 typedef pick3d_bool (*pick3d_accept_fn)(void *user, const pick3d_hit *hit);
@@ -628,7 +632,8 @@ typedef struct pick3d_hit_columns {
 
 /* ==== Rays ======================================================================================================
  * Rays hit meshes and shapes, and none slips through a shared edge. `pick` is under a cursor, and `cast` is along a
- * world ray. A direction may have any length but zero. A ray's length may be INFINITY. */
+ * world ray. A direction may have any length but zero. A ray's `length` and all distances are in world units,
+ * however long the direction is. The length may be INFINITY. */
 
 pick3d_status pick3d_pick(const pick3d_query *query, double x, double y, pick3d_hit *hit);
 pick3d_status pick3d_cast(const pick3d_query *query, const double origin[3], const double direction[3], double length,
@@ -815,7 +820,8 @@ pick3d_status pick3d_selection_convert(pick3d_selection selection, pick3d_scene 
 /* The nearest point of anything. A solid counts as its surface, also from inside. */
 pick3d_status pick3d_nearest(const pick3d_query *query, const double point[3], double max_distance, pick3d_hit *hit);
 
-/* As pick3d_nearest, with a negative distance inside a solid. */
+/* As pick3d_nearest, with a negative distance inside a solid, and nothing culled. A point that is deeper inside than
+ * `max_distance` is a miss too, at plus infinity. */
 pick3d_status pick3d_signed_distance(const pick3d_query *query, const double point[3], double max_distance,
                                      pick3d_hit *hit);
 
@@ -866,7 +872,8 @@ pick3d_status pick3d_drag_create(pick3d_view view, double x, double y, const dou
 pick3d_status pick3d_drag_destroy(pick3d_drag drag);
 
 /* Makes it move these objects, from where they now are and whatever their parents' transforms. Surfaces and snapping
- * then ignore them. A second call replaces the list. A drag that carries nothing only gives motions. */
+ * then ignore them. A drag that carries nothing only gives motions. A second call replaces the list. Once the drag has
+ * moved its objects that is PICK3D_INVALID, so cancel it first: the next update moves the new list all the way. */
 pick3d_status pick3d_drag_carry(pick3d_drag drag, pick3d_scene scene, const pick3d_object *objects, size_t count);
 
 /* Steps count from where the drag began, and 0 is none. */

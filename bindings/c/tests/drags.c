@@ -140,7 +140,22 @@ static void the_gizmo_is_drawn_where_it_is_dragged(void) {
     FAILS(pick3d_gizmo_drag(&gizmo, view, 0, 0, PICK3D_GIZMO_NONE, &drag), INVALID, "cannot be dragged");
 }
 
+static void a_drag_carries_others_only_once_it_is_cancelled(void) {
+    pick3d_object both[] = {cube, place(mesh, 7, 0, 5, 0)};
+    pick3d_drag drag;
+    OK(pick3d_drag_create(view, 400, 300, V(0, 0, 0), PICK3D_CONSTRAINT_SCREEN, NULL, &drag));
+    OK(pick3d_drag_carry(drag, scene, &cube, 1));
+    OK(pick3d_drag_update(drag, &query, 500, 300, NULL));
+    FAILS(pick3d_drag_carry(drag, scene, both, 2), INVALID, "cancel it");
+    OK(pick3d_drag_cancel(drag));
+    OK(pick3d_drag_carry(drag, scene, both, 2));
+    OK(pick3d_drag_update(drag, &query, 500, 300, NULL));
+    NEAR3(transform_of_the_cube() + 12, 1, 0, 0);
+    OK(pick3d_drag_destroy(drag));
+}
+
 void test_drags(void) {
+    RUN(a_drag_carries_others_only_once_it_is_cancelled);
     RUN(each_constraint_moves_as_it_says);
     RUN(a_drag_steps_and_snaps_and_stays_in_its_scene);
     RUN(the_gizmo_is_drawn_where_it_is_dragged);

@@ -31,6 +31,13 @@ impl SceneDrag {
         })
     }
 
+    fn has_moved(&self) -> Outcome<bool> {
+        let Some(scene) = self.scene else { return Ok(false) };
+        scene.read(|scene| {
+            Ok(self.drag.originals().any(|(id, at)| scene.object(id).is_ok_and(|it| it.transform() != at)))
+        })
+    }
+
     fn move_carried(&self, body: impl FnOnce(&mut pick3d::Scene) -> Result<(), pick3d::Error>) -> Outcome {
         self.scene.map_or(Ok(()), |scene| scene.write(|scene| Ok(body(scene)?)))
     }
@@ -65,6 +72,12 @@ pub(crate) fn drag_destroy(drag: Drag) -> Outcome {
 
 pub(crate) fn drag_carry(drag: Drag, scene: Scene, objects: Vec<Object>) -> Outcome {
     drag.write(|it| {
+        // The motion counts from the press, so it would be applied to them a second time.
+        if it.has_moved()? {
+            return Err(Failure::invalid(
+                "the drag has moved its objects; cancel it before it carries others",
+            ));
+        }
         it.drag =
             scene.read(|scene| Ok(it.drag.clone().carry(scene, objects.into_iter().map(Into::into))?))?;
         it.scene = Some(scene);

@@ -71,6 +71,9 @@ impl Drag {
     }
 
     /// Makes it move these objects, whatever their parents' transforms. One that is under another moves only once.
+    ///
+    /// Each starts from where it is now, and a motion counts from the press. So before you change the objects of a drag
+    /// that is under way, put the [`originals`](Self::originals) back.
     pub fn carry(self, scene: &Scene, objects: impl IntoIterator<Item = ObjectId>) -> Result<Self, Error> {
         Ok(Self { dragged: DraggedObjects::of(scene, objects)?, ..self })
     }
