@@ -26,7 +26,7 @@
  *   that a call is using is safe, and frees it when that call ends.
  *   A scene is changed by the functions with `add`, `set` or `remove` in their names that take it, by
  *   pick3d_mesh_edit_apply, and by updating, placing or cancelling a drag that carries its objects. All others read it.
- *   A click changes its cycler, and aiming changes a drag.
+ *   pick3d_cycler_click changes its cycler, and pick3d_drag_aim its drag.
  *   Building a large mesh, batches and visible-only regions use all cores, on threads that start at first use and
  *   last as long as the process. The environment variable RAYON_NUM_THREADS sets their number.
  *   A child of fork() lacks those threads and can wait for them for ever, so fork before your first call to pick3d.
@@ -223,7 +223,7 @@ pick3d_status pick3d_scene_add_mesh(pick3d_scene scene, const pick3d_mesh_def *d
 
 /* A line list: two indices for each segment or, if they are absent, two vertices. Rays pass through lines, points and
  * markers. Clicks, snaps, regions and nearness find them. Segments are numbered as edges are, and not in your order:
- * see pick3d_geometry_edge. Points make a cloud. */
+ * see pick3d_geometry_edge. A geometry of points is called a cloud. */
 pick3d_status pick3d_scene_add_lines(pick3d_scene scene, pick3d_array positions, pick3d_array indices,
                                      pick3d_geometry *geometry);
 pick3d_status pick3d_scene_add_points(pick3d_scene scene, pick3d_array positions, pick3d_geometry *geometry);
@@ -872,8 +872,9 @@ pick3d_status pick3d_drag_create(pick3d_view view, double x, double y, const dou
 pick3d_status pick3d_drag_destroy(pick3d_drag drag);
 
 /* Makes it move these objects, from where they now are and whatever their parents' transforms. Surfaces and snapping
- * then ignore them. A drag that carries nothing only gives motions. A second call replaces the list. Once the drag has
- * moved its objects that is PICK3D_INVALID, so cancel it first: the next update moves the new list all the way. */
+ * then ignore them. A drag that carries nothing only gives motions. A second call replaces the list, but is
+ * PICK3D_INVALID while the objects are moved. Call pick3d_drag_cancel first. The next update then gives the new objects
+ * the whole motion since the press. */
 pick3d_status pick3d_drag_carry(pick3d_drag drag, pick3d_scene scene, const pick3d_object *objects, size_t count);
 
 /* Steps count from where the drag began, and 0 is none. */

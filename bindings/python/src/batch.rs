@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::arrays::{Array, RowReader};
 use crate::error::{Error, Result};
-use crate::memory::Held;
+use crate::memory::AnswerBytes;
 use crate::run::Interrupt;
 
 /// Enough that handing a job to another core costs little beside it.
@@ -66,7 +66,7 @@ pub(crate) fn answer_rows<J: Gathered, const INPUTS: usize, const N: usize>(
     interrupt: &Interrupt,
     answer: impl Fn(usize, [[f64; N]; INPUTS], &mut J) -> std::result::Result<(), pick3d::Error> + Sync,
 ) -> Result<Answers<J>> {
-    let (count, held) = (inputs[0].count, Held::default());
+    let (count, total) = (inputs[0].count, AnswerBytes::default());
     let job = |job: usize| {
         let first = job * ROWS_PER_JOB;
         let length = ROWS_PER_JOB.min(count - first);
@@ -80,7 +80,7 @@ pub(crate) fn answer_rows<J: Gathered, const INPUTS: usize, const N: usize>(
                 .map_err(|error| Error::value(format!("row {row}: {error}")))?;
             if offset + 1 == length || answers.bytes() > counted + BYTES_PER_COUNT {
                 let more = answers.bytes() - std::mem::replace(&mut counted, answers.bytes());
-                held.grow(more as u64).inspect_err(|_| interrupt.set())?;
+                total.grow(more as u64).inspect_err(|_| interrupt.set())?;
             }
         }
         Ok(answers)

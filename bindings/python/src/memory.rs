@@ -33,10 +33,11 @@ pub(crate) fn reserve(bytes: u64, what: &str) -> Result<()> {
 
 /// The bytes of a batch's answers so far.
 #[derive(Default)]
-pub(crate) struct Held(AtomicU64);
+pub(crate) struct AnswerBytes(AtomicU64);
 
-impl Held {
-    /// Each time that they have doubled, there must be room for them to do so again, in lists that are half empty.
+impl AnswerBytes {
+    /// Adds to the total. Each time that it passes a power of two, this checks that there is room to reach the next. It
+    /// asks for three times the total, since a growing `Vec` takes up to twice what it holds.
     pub(crate) fn grow(&self, bytes: u64) -> Result<()> {
         let before = self.0.fetch_add(bytes, Relaxed);
         let has_doubled = (before + bytes).leading_zeros() < before.leading_zeros();

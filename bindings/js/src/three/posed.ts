@@ -7,7 +7,7 @@ import type { LocalScene } from './local-scene.ts';
 
 const posed = new WeakMap<Mesh, { local: LocalScene; rig: Rig; pose?: Pose }>();
 
-/** It holds the mesh as it is posed now. It is undefined if pick3d would not pose it as three.js does. */
+/** A store with the mesh as it is posed now, or undefined if pick3d would not pose it as three.js does. */
 export function posedStore(mesh: Mesh, source: Source): Store | undefined {
   const rig = rigOf(mesh, source);
   if (!rig?.isFaithful) return undefined;

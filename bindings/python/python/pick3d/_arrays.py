@@ -31,10 +31,10 @@ _LAST_ROW_ERROR = 1e-6
 
 def _array(value: ArrayLike) -> NDArray[Any]:
     array = np.asarray(value)
-    # Such as pandas gives for a table of mixed types.
-    return (
-        np.array(array.tolist() if array.size else np.empty(array.shape)) if array.dtype == object else array
-    )
+    if array.dtype != object:
+        return array
+    # Such as pandas gives for a table of mixed types. An empty one would lose its shape as a list.
+    return np.array(array.tolist()) if array.size else np.empty(array.shape)
 
 
 def numbers(value: ArrayLike, what: str) -> NDArray[Any]:

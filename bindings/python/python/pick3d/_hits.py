@@ -49,7 +49,7 @@ _LAYOUTS: dict[str, tuple[type[np.generic], Shape]] = {
 ALL_FIELDS = tuple(_LAYOUTS)
 RAY_FIELDS = tuple(name for name in _LAYOUTS if name not in ("edge", "vertex"))
 POINT_FIELDS = ("object", "tag", "distance", "point", "vertex")
-# What the extension holds for each answer before it has made the arrays: at least for a hit, and about for a snap.
+# The extension holds answers in lists before it makes the arrays. A hit takes more with each field.
 LISTED_HIT_BYTES, SNAP_BYTES = 32, 480
 
 # In the order of `KINDS` in `snap.rs`.

@@ -74,9 +74,9 @@ impl Mesh {
     }
 
     fn contains(&self, point: DVec3, is_hidden: &dyn Fn(u32) -> bool) -> bool {
-        // A ray misses a face that it runs along, so one axis does not find all that the point is on.
-        let starts = |dir| Ray { length: 0.0, ..Ray::along(point, dir) };
-        let rays = [Ray::along(point, DVec3::X), starts(DVec3::Y), starts(DVec3::Z)];
+        // A ray misses a face that it runs along, so the other two axes also test whether the point is on one.
+        let zero_length = |dir| Ray { length: 0.0, ..Ray::along(point, dir) };
+        let rays = [Ray::along(point, DVec3::X), zero_length(DVec3::Y), zero_length(DVec3::Z)];
         rays.iter().any(|ray| self.starts_in_solid(ray, is_hidden))
     }
 
